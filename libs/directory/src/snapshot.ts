@@ -1,0 +1,56 @@
+import type { EndpointCredentials } from '@hookjet/egress';
+import type { Profile } from '@hookjet/profiles';
+import type { EndpointUid, Position, WorkspaceUid } from '@hookjet/records';
+import type { SigningKeys } from '@hookjet/signing';
+
+/** Why an active endpoint gets nothing. Its deliveries are logged `cancelled`. */
+export type Block =
+  | 'webhooks_disabled'
+  | 'workspace_scope_disabled'
+  | 'owner_inactive'
+  | 'key_deleted'
+  | 'key_inactive'
+  | 'key_not_admin';
+
+export interface EndpointSecrets {
+  readonly signing: SigningKeys;
+  readonly credentials?: EndpointCredentials;
+}
+
+export interface EndpointSnapshot {
+  readonly uid: EndpointUid;
+  readonly id: string;
+  readonly url: string;
+  readonly scope: 'workspace' | 'user';
+  readonly userId: string | null;
+  readonly keyId: string | null;
+  /** Its own profile, or else its workspace's; always the current version. */
+  readonly profile: Profile;
+  /** Names and patterns; empty for all. */
+  readonly eventTypes: readonly string[];
+  readonly filter: string | null;
+  readonly ordered: boolean;
+  readonly rateLimit: number | null;
+  readonly active: boolean;
+  readonly blockedBy: Block | null;
+  /** Events before this marker are not its own. */
+  readonly created: Position;
+  /** Events before this marker came while it was off. */
+  readonly enabled: Position;
+  /** The revision that last enabled it. Jobs made under an earlier one are cancelled. */
+  readonly enabledRevision: number;
+  /** Decrypts on first use. Throws if this process lacks the key. */
+  secrets(): EndpointSecrets;
+}
+
+/** A workspace as it stood at one revision. A change gives a new snapshot. */
+export interface WorkspaceSnapshot {
+  readonly uid: WorkspaceUid;
+  readonly id: string;
+  readonly name: string;
+  readonly externalId: string | number | null;
+  readonly revision: number;
+  /** Always the current version. */
+  readonly profile: Profile;
+  readonly endpoints: ReadonlyMap<EndpointUid, EndpointSnapshot>;
+}
