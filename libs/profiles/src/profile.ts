@@ -1,3 +1,5 @@
+import type { Stamp } from '@hookjet/records';
+
 export interface RetryRules {
   readonly delays: readonly number[];
   readonly jitter: number;
@@ -43,11 +45,92 @@ export interface EventType {
   readonly collapseWindow: number | null;
 }
 
+/** What an envelope can say about an event. */
+export interface EnvelopeValues {
+  readonly event: {
+    readonly id: string;
+    readonly type: string;
+    readonly occurredAt: number;
+    readonly acceptance: Stamp;
+    readonly reference?: string;
+  };
+  readonly workspace: {
+    readonly id: string;
+    readonly name: string;
+    readonly externalId: string | number | null;
+  };
+  readonly messageId?: string;
+}
+
+/**
+ * A body is `before`, then the members of the data (the bytes between its outer braces), then
+ * `after`. That holds for nested and flat envelopes alike: the braces, and the comma that a flat
+ * one needs if the data has members, are part of the two texts.
+ */
+export interface Envelope {
+  before(values: EnvelopeValues, hasMembers: boolean): string;
+  after(values: EnvelopeValues): string;
+}
+
+export type Scope = 'workspace' | 'user';
+
+/** Text with holes: `texts` has one item more than `names`, and they alternate. */
+export interface Template<Name extends string> {
+  readonly texts: readonly string[];
+  readonly names: readonly Name[];
+}
+
+export const REQUEST_VALUES = [
+  'id',
+  'event_id',
+  'type',
+  'delivery_id',
+  'attempt',
+  'timestamp',
+  'timestamp_ms',
+] as const;
+export type RequestValue = (typeof REQUEST_VALUES)[number];
+
+/** `signature` is the current secret's alone; `signatures` adds the previous one's in a rotation. */
+export type HeaderValue = RequestValue | 'signature' | 'signatures';
+
+export interface SignatureRules {
+  /** What is signed: `before`, the body, `after`. */
+  readonly before: Template<RequestValue>;
+  readonly after: Template<RequestValue>;
+  readonly hash: 'sha1' | 'sha256' | 'sha512';
+  /** The HMAC key: the base64 after the secret's prefix, decoded, or the whole secret as text. */
+  readonly key: 'base64' | 'text';
+  readonly encoding: 'base64' | 'hex';
+  readonly prefix: string;
+  readonly ed25519Prefix: string;
+  readonly separator: string;
+}
+
+export interface SecretFormat {
+  readonly prefix: string;
+  readonly alphabet: 'base64' | 'alphanumeric' | 'hex';
+  /** In characters, after the prefix. */
+  readonly length: number;
+}
+
+export interface IdFormat {
+  readonly prefix: string;
+  readonly format: 'ulid' | 'uuid' | 'alphanumeric' | 'integer';
+}
+
+/** One thing wrong with some input. `location` is a dotted path, such as `retry.delays.2`. */
+export interface Fault {
+  readonly location: string;
+  readonly message: string;
+}
+
 /** A profile with everything inherited filled in, and durations in milliseconds. */
 export interface Profile extends ExchangeRules {
   readonly name: string;
   /** Its own name, then each one that it extends. */
   readonly lineage: readonly string[];
+  readonly description: string;
   readonly retry: RetryRules;
   /** Requests a second, for an endpoint that sets no limit of its own. */
   readonly rateLimit: number | null;
@@ -67,7 +150,21 @@ export interface Profile extends ExchangeRules {
   readonly logRetention: number;
   /** Null accepts any type. */
   readonly eventTypes: ReadonlyMap<string, EventType> | null;
-  readonly testEvent: { readonly type: string };
+  /** `testEventData` fills in the data's placeholders. */
+  readonly testEvent: { readonly type: string; readonly data: object };
+  /** By the scope of the endpoint. */
+  readonly envelope: Readonly<Record<Scope, Envelope>>;
+  /** Names that a flat envelope takes, in either scope, and so data may not. Empty if it nests. */
+  readonly reservedNames: ReadonlySet<string>;
+  /** Names are spelt as they go on the wire. */
+  readonly headers: readonly (readonly [name: string, value: Template<HeaderValue>])[];
+  readonly signature: SignatureRules;
+  readonly secret: SecretFormat;
+  readonly eventIds: IdFormat;
+  readonly endpointIds: IdFormat;
+  /** If set, each recipient gets the event under an id of its own, with this prefix. */
+  readonly messageIdPrefix: string | null;
+  readonly integerEndpointIds: boolean;
   readonly integerDeliveryIds: boolean;
   readonly revealSecret: boolean;
   readonly retrySucceeded: boolean;
@@ -77,13 +174,13 @@ export interface Profile extends ExchangeRules {
     readonly max: number | null;
     readonly uniqueUrl: boolean;
     readonly adminsOnly: boolean;
-    readonly defaultScope: 'workspace' | 'user';
+    readonly defaultScope: Scope;
     /** A workspace endpoint delivers only while the key that created it is an admin's. */
     readonly followKey: boolean;
     readonly maxNameLength: number;
     readonly requireName: boolean;
     /** The scopes in which an endpoint must name at least one event type. */
-    readonly requireEventTypes: readonly ('workspace' | 'user')[];
+    readonly requireEventTypes: readonly Scope[];
     readonly maxEventTypes: number | null;
     readonly unknownEventTypes: 'refuse' | 'drop';
     readonly repeatedEventTypes: 'refuse' | 'drop';

@@ -1,0 +1,2 @@
+export { Keyring, SecretUnreadable } from './keyring';
+export { hashToken } from './token';
