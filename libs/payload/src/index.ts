@@ -1,0 +1,12 @@
+export { collapse } from './collapse';
+export type { EventDraft, EventLimits } from './draft';
+export {
+  type BatchLimits,
+  checkBatchLength,
+  MARGIN_BYTES,
+  readBatch,
+  readEvent,
+} from './read-json';
+export { type EventMessage, readMessage } from './read-message';
+export { Refusal, type RefusalCode, shortened, tooLarge } from './refusal';
+export { mergeObjects } from './splice';

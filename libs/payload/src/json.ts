@@ -1,0 +1,32 @@
+import { isUtf8 } from 'node:buffer';
+import { Refusal } from './refusal';
+import { skipSpace } from './scanner';
+
+export type JsonObject = Readonly<Record<string, unknown>>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export interface ParsedJson {
+  readonly value: unknown;
+  /** Where the value begins, after any byte-order mark and white space. */
+  readonly start: number;
+}
+
+/** The one parse that a request gets. Its values are looked at, and never written out again. */
+export function parseJson(bytes: Buffer, what: string): ParsedJson | Refusal {
+  const afterMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
+  try {
+    const value: unknown = JSON.parse(bytes.toString('utf8', afterMark));
+    return { value, start: skipSpace(bytes, afterMark) };
+  } catch (error) {
+    // The parser quotes the text around the fault, and payloads must stay out of the log.
+    const cause = (error as Error).message.replace(/, (\.\.\.)?".*/s, '');
+    return new Refusal('MALFORMED_JSON', `${what} is not valid JSON: ${cause}`);
+  }
+}
+
+export function checkUtf8(bytes: Buffer, what: string): Refusal | undefined {
+  return isUtf8(bytes) ? undefined : new Refusal('MALFORMED_JSON', `${what} is not valid UTF-8`);
+}

@@ -1,0 +1,31 @@
+import type { Fault } from '@hookjet/profiles';
+
+export type RefusalCode = 'MALFORMED_JSON' | 'PAYLOAD_TOO_LARGE' | 'VALIDATION_ERROR';
+
+/** Why an event or a batch cannot be taken. It is a value, so a batch of them costs no stack traces. */
+export class Refusal<Code extends string = RefusalCode> {
+  constructor(
+    readonly code: Code,
+    readonly detail: string,
+    readonly errors?: readonly Fault[],
+  ) {}
+}
+
+/** Keeps an answer short when each of thousands of recipients has the same fault. */
+const MAX_FAULTS = 20;
+const MAX_QUOTED = 100;
+
+export function invalid(faults: readonly Fault[]): Refusal {
+  const errors = faults.slice(0, MAX_FAULTS);
+  const detail = errors.map(({ location, message }) => `${location}: ${message}`).join('; ');
+  return new Refusal('VALIDATION_ERROR', detail, errors);
+}
+
+export function tooLarge(what: 'event' | 'batch', limit: number): Refusal {
+  return new Refusal('PAYLOAD_TOO_LARGE', `The ${what} is over the size limit of ${limit} bytes`);
+}
+
+/** A producer's name for something, cut to a length that can be repeated in an answer and a log. */
+export function shortened(name: string): string {
+  return name.length > MAX_QUOTED ? `${name.slice(0, MAX_QUOTED)}…` : name;
+}
