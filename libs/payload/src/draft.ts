@@ -124,7 +124,7 @@ function readRecipients(read: FieldReader, raw: RawEvent, limit: number): Recipi
   if (entries.length === 0) return [];
   const recipients = new Map<string, Recipient>();
   entries.forEach((entry, index) => {
-    const location = `recipients[${index}]`;
+    const location = `recipients.${index}`;
     if (!isObject(entry)) return read.refuse(location, 'must be an object with a user_id');
     const userId = read.requiredText(entry.user_id, `${location}.user_id`, NAME);
     if (userId && recipients.has(userId)) {
@@ -144,7 +144,7 @@ function readRemovals(
   if (entries.length === 0) return undefined;
   const kept = new Set(recipients.map(({ userId }) => userId));
   return entries.map((entry, index) => {
-    const location = `remove_recipients[${index}]`;
+    const location = `remove_recipients.${index}`;
     const userId = read.requiredText(entry, location, NAME);
     if (userId && kept.has(userId)) read.refuse(location, 'is also among the recipients');
     return userId;

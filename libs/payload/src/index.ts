@@ -1,3 +1,4 @@
+export { checkDraft } from './check-draft';
 export { collapse } from './collapse';
 export type { EventDraft, EventLimits } from './draft';
 export {
@@ -9,4 +10,5 @@ export {
 } from './read-json';
 export { type EventMessage, readMessage } from './read-message';
 export { Refusal, type RefusalCode, shortened, tooLarge } from './refusal';
+export { type BodyParts, renderBody } from './render';
 export { mergeObjects } from './splice';

@@ -66,7 +66,7 @@ function readRecipientData(
     const value = values[index];
     if (!isObject(value)) continue;
     const [fault] = checkNames(json, level, value, RECIPIENT_FIELDS);
-    if (fault) return invalid([{ ...fault, location: `recipients[${index}].${fault.location}` }]);
+    if (fault) return invalid([{ ...fault, location: `recipients.${index}.${fault.location}` }]);
     found[index] = bytesOf(json, memberOf(level, value, 'data'));
   }
   return found;

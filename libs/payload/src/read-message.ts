@@ -37,7 +37,7 @@ function fieldsOf(
     data: payload(message.data, 'data', 1),
     recipients: present(message.recipients)?.map(({ user_id, data }, index) => ({
       user_id: present(user_id),
-      data: payload(data, `recipients[${index}].data`, 3),
+      data: payload(data, `recipients.${index}.data`, 3),
     })),
     remove_recipients: present(message.remove_recipients),
     workspace_data: payload(message.workspace_data, 'workspace_data', 1),
@@ -80,7 +80,7 @@ export function readMessage(message: EventMessage, limits: EventLimits): EventDr
       depth,
       data: payloads.get('data'),
       workspaceData: payloads.get('workspace_data'),
-      recipientData: recipients.map((_, index) => payloads.get(`recipients[${index}].data`)),
+      recipientData: recipients.map((_, index) => payloads.get(`recipients.${index}.data`)),
     },
     limits,
   );
