@@ -1,0 +1,45 @@
+const { compilerOptions } = require('./tsconfig.json');
+
+const swc = {
+  swcrc: false,
+  module: { type: 'commonjs' },
+  jsc: {
+    target: 'es2022',
+    parser: { syntax: 'typescript', decorators: true },
+    transform: { legacyDecorator: true, decoratorMetadata: true, useDefineForClassFields: false },
+    // swc rewrites the aliases, because Jest does not map names for the global set-up.
+    baseUrl: __dirname,
+    paths: compilerOptions.paths,
+  },
+};
+
+const shared = {
+  rootDir: __dirname,
+  testEnvironment: 'node',
+  transform: { '\\.ts$|node_modules/.+\\.js$': ['@swc/jest', swc] },
+  // These are published only as ES modules.
+  transformIgnorePatterns: ['node_modules/(?!.*(content-disposition|@octokit)/)'],
+  // A lazy `import()` names the compiled file.
+  moduleNameMapper: { '^(\\.\\.?/.*)\\.js$': '$1' },
+};
+
+module.exports = {
+  // The apps and servers under test need the cores more than a third worker does.
+  maxWorkers: 2,
+  testTimeout: 120_000,
+  projects: [
+    {
+      ...shared,
+      displayName: 'unit',
+      roots: ['<rootDir>/libs', '<rootDir>/apps'],
+      testMatch: ['**/*.spec.ts'],
+      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/apps/portal/'],
+    },
+    {
+      ...shared,
+      displayName: 'end-to-end',
+      roots: ['<rootDir>/test'],
+      testMatch: ['**/*.spec.ts'],
+    },
+  ],
+};

@@ -1,0 +1,91 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { loadSettings, readEnvironment, unknownSettings } from '.';
+
+describe('settings', () => {
+  it('have defaults, which an empty value leaves in place', () => {
+    expect(loadSettings({ HOOKJET_HTTP_PORT: ' ' })).toMatchObject({
+      httpPort: 8470,
+      idempotencyWindow: 3_600_000,
+      maxEventBytes: 1_048_576,
+      allowNetworks: [],
+      secretsKey: undefined,
+    });
+  });
+
+  it.each([
+    ['HOOKJET_LEASE_TTL', '1.5s', { leaseTtl: 1500 }],
+    ['HOOKJET_MAX_EVENT_BYTES', '2 MiB', { maxEventBytes: 2_097_152 }],
+    ['HOOKJET_MAX_EVENT_BYTES', '4096', { maxEventBytes: 4096 }],
+    ['HOOKJET_LOG_LEVEL', 'WARN', { logLevel: 'warn' }],
+    [
+      'HOOKJET_ALLOW_NETWORKS',
+      '127.0.0.0/8, ::1/128,',
+      { allowNetworks: ['127.0.0.0/8', '::1/128'] },
+    ],
+    ['HOOKJET_DNS_SERVERS', '[::1]:53,127.0.0.1', { dnsServers: ['[::1]:53', '127.0.0.1'] }],
+    ['HOOKJET_NATS_URL', 'nats://a:1, tls://u:p@b:2', { natsUrl: 'nats://a:1,tls://u:p@b:2' }],
+    ['HOOKJET_PUBLIC_URL', 'https://a.test/', { publicUrl: 'https://a.test' }],
+    ['HOOKJET_PORTAL_ORIGINS', 'HTTPS://App.test/', { portalOrigins: ['https://app.test'] }],
+    ['HOOKJET_SECRETS_KEY', `${'A'.repeat(43)}=`, { secretsKey: Buffer.alloc(32) }],
+  ])('read %s=%s', (name, value, expected) => {
+    expect(loadSettings({ [name]: value })).toMatchObject(expected);
+  });
+
+  it.each([
+    ['HOOKJET_HTTP_PORT', '65536'],
+    ['HOOKJET_HTTP_PORT', '80a'],
+    ['HOOKJET_LEASE_TTL', '10000'],
+    ['HOOKJET_LEASE_TTL', 'soon'],
+    ['HOOKJET_MAX_EVENT_BYTES', '4096 apples'],
+    ['HOOKJET_ALLOW_NETWORKS', '127.0.0.1'],
+    ['HOOKJET_ALLOW_NETWORKS', '127/8'],
+    ['HOOKJET_DNS_SERVERS', 'dns.test:53'],
+    ['HOOKJET_DNS_SERVERS', '127.0.0.1:0'],
+    ['HOOKJET_PORTAL_ORIGINS', 'https://app.test/settings'],
+    ['HOOKJET_OPERATOR_KEY', 'short'],
+    ['HOOKJET_SECRETS_KEY', 'c2hvcnQ='],
+  ])('refuse %s=%s by name', (name, value) => {
+    expect(() => loadSettings({ [name]: value })).toThrow(`${name} must be`);
+  });
+
+  it('name every fault at once, and repeat no value', () => {
+    const load = () =>
+      loadSettings({ HOOKJET_DATABASE_URL: 'mysql://u:hunter2@db', HOOKJET_SMTP_URL: 'smtp://m' });
+    expect(load).toThrow(/HOOKJET_DATABASE_URL must be .*\nHOOKJET_MAIL_FROM must be set/);
+    expect(load).not.toThrow('hunter2');
+  });
+
+  it('point out a misspelt name', () => {
+    const environment = { HOOKJET_PORT: '1', HOOKJET_HTTP_PORT: '1', PATH: '/bin' };
+    expect(unknownSettings(environment)).toEqual(['HOOKJET_PORT']);
+  });
+});
+
+describe('a .env file', () => {
+  const directory = mkdtempSync(join(tmpdir(), 'hookjet-'));
+  const file = join(directory, '.env');
+  afterAll(() => rmSync(directory, { recursive: true }));
+
+  it('may have a byte-order mark, CRLF, comments and quotes', () => {
+    writeFileSync(
+      file,
+      '\ufeffHOOKJET_HTTP_PORT=81\r\n\r\n# c\r\nHOOKJET_PORTAL_NAME="Büro 1"\r\n',
+    );
+    expect(loadSettings(readEnvironment(file))).toMatchObject({
+      httpPort: 81,
+      portalName: 'Büro 1',
+    });
+  });
+
+  it('yields to the environment', () => {
+    writeFileSync(file, 'PATH=elsewhere');
+    expect(readEnvironment(file).PATH).toBe(process.env.PATH);
+  });
+
+  it('is refused, not ignored, when it is not UTF-8', () => {
+    writeFileSync(file, Buffer.from('\ufeffHOOKJET_HTTP_PORT=81', 'utf16le'));
+    expect(() => readEnvironment(file)).toThrow('UTF-8');
+  });
+});

@@ -1,0 +1,66 @@
+import { Injectable } from '@nestjs/common';
+import { pino, type Level, type Logger } from 'pino';
+import { Settings } from '@hookjet/settings';
+import { textLines } from './text-lines';
+
+export type LogFields = object;
+
+/** Drivers hang queries, parameters and connection options on their errors; none is logged. */
+function describeError(value: unknown): unknown {
+  if (!(value instanceof Error)) return value;
+  const { name, message, stack, code } = value as NodeJS.ErrnoException;
+  const cause = value.cause instanceof Error ? value.cause.message : undefined;
+  return { type: name, message, code, cause, stack };
+}
+
+function createLogger({ logLevel, logFormat }: Pick<Settings, 'logLevel' | 'logFormat'>): Logger {
+  const options = {
+    level: logLevel,
+    timestamp: pino.stdTimeFunctions.isoTime,
+    formatters: { level: (level: string) => ({ level }) },
+    serializers: { err: describeError, error: describeError, cause: describeError },
+  };
+  return logFormat === 'text' ? pino(options, textLines(process.stderr)) : pino(options);
+}
+
+/** One JSON object a line on standard output. An Error goes in `err`, `error` or `cause`. */
+@Injectable()
+export class Log {
+  private logger: Logger;
+
+  constructor(settings: Settings) {
+    this.logger = createLogger(settings);
+  }
+
+  debug(fields: LogFields | string, message?: string): void {
+    this.write('debug', fields, message);
+  }
+
+  info(fields: LogFields | string, message?: string): void {
+    this.write('info', fields, message);
+  }
+
+  warn(fields: LogFields | string, message?: string): void {
+    this.write('warn', fields, message);
+  }
+
+  error(fields: LogFields | string, message?: string): void {
+    this.write('error', fields, message);
+  }
+
+  isLevelEnabled(level: Level): boolean {
+    return this.logger.isLevelEnabled(level);
+  }
+
+  /** A log that adds these fields to each line. */
+  child(fields: LogFields): Log {
+    const child = Object.create(this) as Log;
+    child.logger = this.logger.child(fields);
+    return child;
+  }
+
+  private write(level: Level, fields: LogFields | string, message: string | undefined): void {
+    if (typeof fields === 'string') this.logger[level](fields);
+    else this.logger[level](fields, message);
+  }
+}
