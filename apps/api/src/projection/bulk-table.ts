@@ -1,0 +1,33 @@
+import type { ClientBase } from 'pg';
+import { binaryArray, type ColumnType, type ColumnValue } from './binary-array';
+
+/** Encoding this many takes a few milliseconds, for which nothing else in the process runs. */
+const ROWS_PER_STATEMENT = 2500;
+
+type Columns<Row> = Record<string, [type: ColumnType, value: (row: Row) => ColumnValue]>;
+
+/** Writes many rows in one statement, as one array for each column. */
+export class BulkTable<Row> {
+  private readonly sql: string;
+
+  /** In `onConflict` the row that is already there is called `old`. */
+  constructor(
+    table: string,
+    private readonly columns: Columns<Row>,
+    onConflict: string,
+  ) {
+    const arrays = Object.values(columns).map(([type], at) => `unnest($${at + 1}::${type}[])`);
+    this.sql = `insert into ${table} as old (${Object.keys(columns).join(', ')})
+      select ${arrays.join(', ')} on conflict ${onConflict}`;
+  }
+
+  async write(client: ClientBase, rows: readonly Row[]): Promise<void> {
+    for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
+      const part = rows.slice(start, start + ROWS_PER_STATEMENT);
+      const arrays = Object.values(this.columns).map(([type, value]) =>
+        binaryArray(type, part.map(value)),
+      );
+      await client.query(this.sql, arrays);
+    }
+  }
+}

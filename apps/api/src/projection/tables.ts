@@ -1,0 +1,75 @@
+import type { Decision, EndpointUpdate, Job, SetAside } from '@hookjet/records';
+import { BulkTable } from './bulk-table';
+
+/** The parts of a decision that most events lack, kept as JSON. */
+export type EventDetail = Pick<Decision, 'recipients' | 'collapsedInto' | 'reason' | 'filtered'>;
+
+function detailOf({ recipients, collapsedInto, reason, filtered }: Decision): string | undefined {
+  if (!recipients?.length && !collapsedInto && !reason && !filtered?.length) return undefined;
+  return JSON.stringify({ recipients, collapsedInto, reason, filtered } satisfies EventDetail);
+}
+
+export const eventsTable = new BulkTable<Decision>(
+  'log_events',
+  {
+    workspace_uid: ['int8', (event) => event.workspace],
+    acceptance: ['uuid', (event) => event.acceptance],
+    occurred_at: ['int8', (event) => event.occurredAt],
+    id: ['text', (event) => event.id],
+    type: ['text', (event) => event.type],
+    outcome: ['text', (event) => event.outcome],
+    reference: ['text', (event) => event.reference],
+    detail: ['text', detailOf],
+  },
+  `(workspace_uid, acceptance) do update set outcome = excluded.outcome, detail = excluded.detail
+  where old.outcome = 'held' and excluded.outcome <> 'held'`,
+);
+
+export const recipientsTable = new BulkTable<{ event: Decision; userId: string }>(
+  'log_recipients',
+  {
+    workspace_uid: ['int8', ({ event }) => event.workspace],
+    acceptance: ['uuid', ({ event }) => event.acceptance],
+    user_id: ['text', ({ userId }) => userId],
+  },
+  'do nothing',
+);
+
+/** A redelivery has a copy under its own stamp, so that it can outlive the first delivery. */
+export const bodiesTable = new BulkTable<Job>(
+  'log_bodies',
+  {
+    workspace_uid: ['int8', (job) => job.delivery.workspace],
+    stamp: ['uuid', (job) => job.delivery.stamp],
+    body_key: ['text', (job) => job.delivery.bodyKey],
+    body: ['bytea', (job) => job.body],
+  },
+  'do nothing',
+);
+
+export const pausesTable = new BulkTable<EndpointUpdate>(
+  'log_pauses',
+  {
+    endpoint_uid: ['int8', (update) => update.endpoint],
+    workspace_uid: ['int8', (update) => update.workspace],
+    revision: ['int8', (update) => update.revision],
+    changed_at: ['int8', (update) => update.at],
+    change: ['text', (update) => update.change],
+  },
+  `(endpoint_uid) do update set
+    revision = excluded.revision, changed_at = excluded.changed_at, change = excluded.change
+  where excluded.changed_at >= old.changed_at`,
+);
+
+/** The reason is stored as JSON, because it may quote the very bytes that Postgres refused. */
+export const setAsideTable = new BulkTable<SetAside>(
+  'log_set_aside',
+  {
+    stream: ['text', (message) => message.stream],
+    sequence: ['int8', (message) => message.sequence],
+    set_aside_at: ['int8', (message) => message.at],
+    reason: ['text', (message) => JSON.stringify(String(message.reason))],
+  },
+  `(stream, sequence) do update set set_aside_at = excluded.set_aside_at, reason = excluded.reason
+  where old.reason <> excluded.reason`,
+);
