@@ -1,0 +1,214 @@
+import { ChangeSignals } from '@hookjet/broker';
+import type { ProfileBook } from '@hookjet/profiles';
+import { SHARED, type WorkspaceUid } from '@hookjet/records';
+import { Keyring } from '@hookjet/secrets';
+import { Database, isDatabaseOutage } from '@hookjet/storage';
+import { Log } from '@hookjet/telemetry';
+import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import type { Freshness } from './freshness';
+import { readRevisions } from './queries';
+import { RevisionPoller } from './revision-poller';
+import { type ProducerGrant, SharedCache } from './shared-cache';
+import type { WorkspaceSnapshot } from './snapshot';
+import { type Entry, WorkspaceCache } from './workspace-cache';
+
+const POLL_INTERVAL_MS = 1000;
+const EVICTION_INTERVAL_MS = 10 * 60_000;
+/** Well past a read on a busy server; an outage that is known fails at once. */
+const LOAD_TIMEOUT_MS = 5000;
+
+export class DirectoryUnavailable extends Error {}
+
+/** The engine's view of the settings. A `peek` never waits, so the hot path tries it first. */
+@Injectable()
+export class Directory implements OnModuleInit, OnApplicationShutdown {
+  private readonly shared: SharedCache;
+  private readonly workspaces: WorkspaceCache;
+  private readonly poller: RevisionPoller;
+  private readonly listeners: ((uid: WorkspaceUid) => void)[] = [];
+  private evictAt = Date.now() + EVICTION_INTERVAL_MS;
+  private mustRecheck = true;
+  private timer?: NodeJS.Timeout;
+  private stopped = false;
+
+  constructor(
+    private readonly database: Database,
+    private readonly signals: ChangeSignals,
+    private readonly log: Log,
+    keyring: Keyring,
+  ) {
+    this.shared = new SharedCache(database.pool);
+    this.workspaces = new WorkspaceCache(database.pool, this.shared, keyring);
+    this.poller = new RevisionPoller(database.pool);
+  }
+
+  get available(): boolean {
+    return this.database.available;
+  }
+
+  /** Only the built-in ones until `loadShared` or `load` has first succeeded. */
+  get profiles(): ProfileBook {
+    return this.shared.profiles;
+  }
+
+  /** The revision of `profiles`; -1 until they are loaded. */
+  get sharedRevision(): number {
+    return this.shared.freshness.loaded;
+  }
+
+  /** Null if it was deleted; undefined if it must be loaded first. */
+  peek(uid: WorkspaceUid, minRevision = 0): WorkspaceSnapshot | null | undefined {
+    return this.current(this.workspaces.byUid.get(uid), minRevision);
+  }
+
+  peekById(id: string): WorkspaceSnapshot | undefined {
+    return this.current(this.workspaces.byId.get(id), 0) ?? undefined;
+  }
+
+  /** Waits out an open change. `minRevision` then counts as seen, even if it was rolled back. */
+  async load(uid: WorkspaceUid, minRevision = 0): Promise<WorkspaceSnapshot | null> {
+    const cached = this.peek(uid, minRevision);
+    return cached !== undefined ? cached : this.read(() => this.workspaces.load(uid, minRevision));
+  }
+
+  async loadById(id: string): Promise<WorkspaceSnapshot | null> {
+    // Postgres cannot store a NUL, and asking for one would fail the whole batch.
+    if (id.includes('\0')) return null;
+    return this.peekById(id) ?? this.read(() => this.workspaces.loadById(id));
+  }
+
+  /** Whether `loadShared(minRevision)` would have nothing to do. */
+  hasShared(minRevision = 0): boolean {
+    return this.shared.freshness.satisfies(minRevision);
+  }
+
+  async loadShared(minRevision = 0): Promise<void> {
+    if (!this.hasShared(minRevision)) await this.read(() => this.shared.load(minRevision));
+  }
+
+  /** Asks Postgres, so that it includes what another replica saved a moment ago. */
+  async latestProfiles(): Promise<ProfileBook> {
+    await this.read(() => this.shared.loadLatest());
+    return this.profiles;
+  }
+
+  /** Undefined if it is unknown here, or may have changed: `loadProducerKey` settles that. */
+  producerKey(tokenHash: string): ProducerGrant | undefined {
+    return this.isSharedUsable ? this.shared.producerKeys.get(tokenHash) : undefined;
+  }
+
+  async loadProducerKey(tokenHash: string): Promise<ProducerGrant | undefined> {
+    await this.read(() => this.shared.loadLatest());
+    return this.shared.producerKeys.get(tokenHash);
+  }
+
+  /** A marker was seen: a cached copy that is older is stale from now on. */
+  expect(uid: WorkspaceUid, revision: number): void {
+    const cached = this.freshnessOf(uid);
+    if (!cached || cached.want(0) >= revision) return;
+    cached.want(revision);
+    this.refresh(uid);
+  }
+
+  /** A change was committed. */
+  changed(uid: WorkspaceUid, revision: number): void {
+    this.expect(uid, revision);
+    for (const listener of this.listeners) listener(uid);
+  }
+
+  /** Hears of every change, cached or not, at least once. */
+  onChange(listener: (uid: WorkspaceUid) => void): void {
+    this.listeners.push(listener);
+  }
+
+  onAvailable(listener: () => void): void {
+    this.database.onAvailable(listener);
+  }
+
+  onModuleInit(): void {
+    this.signals.listen((uid, revision) => this.changed(uid, revision));
+    this.database.onAvailable(() => (this.mustRecheck = true));
+    void this.keepFresh();
+  }
+
+  onApplicationShutdown(): void {
+    this.stopped = true;
+    clearTimeout(this.timer);
+  }
+
+  /** In an outage the profiles at hand are better than stopping every workspace. */
+  private get isSharedUsable(): boolean {
+    return !this.shared.freshness.isStale || !this.available;
+  }
+
+  private current(
+    entry: Entry | undefined,
+    minRevision: number,
+  ): WorkspaceSnapshot | null | undefined {
+    if (!entry) return undefined;
+    entry.used = true;
+    return entry.satisfies(minRevision) && this.isSharedUsable ? entry.snapshot : undefined;
+  }
+
+  private freshnessOf(uid: WorkspaceUid): Freshness | undefined {
+    return uid === SHARED ? this.shared.freshness : this.workspaces.byUid.get(uid);
+  }
+
+  private read<Result>(start: () => Promise<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      const fail = (cause?: unknown): void =>
+        reject(new DirectoryUnavailable('The settings cannot be read from Postgres', { cause }));
+      if (!this.available) return fail();
+      const timer = setTimeout(fail, LOAD_TIMEOUT_MS);
+      start()
+        .then(resolve, (error) => fail(this.report(error)))
+        .finally(() => clearTimeout(timer));
+    });
+  }
+
+  /** Reloads ahead of need, so that what is in use is current when an outage begins. */
+  private refresh(uid: WorkspaceUid): void {
+    if (!this.available || !this.freshnessOf(uid)?.isStale) return;
+    const entry = this.workspaces.byUid.get(uid);
+    (entry ? this.workspaces.refresh(entry) : this.shared.load(0)).catch((error) => {
+      this.mustRecheck = true;
+      this.report(error);
+    });
+  }
+
+  private async keepFresh(): Promise<void> {
+    try {
+      if (this.mustRecheck) await this.recheck();
+      for (const { uid, revision } of await this.poller.poll()) this.changed(uid, revision);
+      if (Date.now() >= this.evictAt) {
+        this.evictAt = Date.now() + EVICTION_INTERVAL_MS;
+        this.mustRecheck = true;
+        this.workspaces.evictIdle();
+      }
+    } catch (error) {
+      this.mustRecheck = true;
+      this.report(error);
+    }
+    if (!this.stopped) this.timer = setTimeout(() => void this.keepFresh(), POLL_INTERVAL_MS);
+  }
+
+  /** Compares everything cached: after an outage Postgres may even hold an older backup. */
+  private async recheck(): Promise<void> {
+    this.mustRecheck = false;
+    const uids = [SHARED, ...this.workspaces.byUid.keys()];
+    for (const { uid, revision } of await readRevisions(this.database.pool, uids)) {
+      const cached = this.freshnessOf(uid);
+      const differs = cached !== undefined && cached.loaded >= 0 && cached.loaded !== revision;
+      if (differs) cached.invalidate();
+      this.refresh(uid);
+      if (differs) this.changed(uid, revision);
+    }
+  }
+
+  private report(error: unknown): unknown {
+    if (this.available && !this.stopped && !isDatabaseOutage(error)) {
+      this.log.error({ err: error }, 'The settings could not be read');
+    }
+    return error;
+  }
+}

@@ -1,0 +1,7 @@
+export { type BlockFacts, blockOf } from './block';
+export { type Change, Changes } from './changes';
+export { Directory, DirectoryUnavailable } from './directory';
+export { DirectoryModule } from './directory.module';
+export { openSecrets, sealSecrets } from './endpoint-secrets';
+export type { ProducerGrant } from './shared-cache';
+export type * from './snapshot';

@@ -1,0 +1,133 @@
+import type { ProfileDocument } from '@hookjet/profiles';
+import { type Position, SHARED, type WorkspaceUid } from '@hookjet/records';
+import type { Endpoint, Workspace } from '@hookjet/storage';
+import type { Pool } from 'pg';
+import type { BlockFacts } from './block';
+
+export type EndpointRow = Pick<
+  Endpoint,
+  | 'uid'
+  | 'id'
+  | 'url'
+  | 'scope'
+  | 'userId'
+  | 'keyId'
+  | 'profile'
+  | 'eventTypes'
+  | 'filter'
+  | 'ordered'
+  | 'rateLimit'
+  | 'status'
+  | 'secrets'
+  | 'enabledRevision'
+> &
+  Pick<BlockFacts, 'owner' | 'key' | 'keyOwner'> & { created: Position; enabled: Position };
+
+export type WorkspaceRow = Omit<Workspace, 'createdAt' | 'updatedAt'> & {
+  endpoints: EndpointRow[];
+};
+
+export interface WorkspaceReading {
+  uid: WorkspaceUid;
+  revision: number;
+  sharedRevision: number;
+  workspace: WorkspaceRow | null;
+}
+
+export interface SharedReading {
+  revision: number;
+  profiles: [name: string, document: ProfileDocument][];
+  producerKeys: { id: string; name: string; tokenHash: string; workspaces: string[] | null }[];
+}
+
+export interface Revision {
+  uid: WorkspaceUid;
+  revision: number;
+}
+
+// Uids and revisions fit in 53 bits, so `float8` brings them back exactly, and as numbers.
+
+/** A change holds its row from before its marker until it ends. */
+export async function awaitOpenChanges(pool: Pool, uids: WorkspaceUid[]): Promise<void> {
+  await pool.query('select from revisions where uid = any($1) order by uid for share', [uids]);
+}
+
+const standing = (row: string): string =>
+  `case when ${row}.id is not null then json_build_object('active', ${row}.active, 'admin', ${row}.admin) end`;
+
+const ENDPOINTS = `
+  select e.uid, e.id, e.url, e.scope, e.user_id as "userId", e.key_id as "keyId", e.profile,
+    e.event_types as "eventTypes", e.filter, e.ordered, e.rate_limit as "rateLimit", e.status,
+    e.secrets, e.enabled_revision as "enabledRevision",
+    json_build_object('sequence', e.created_sequence, 'time', e.created_time) as created,
+    json_build_object('sequence', e.enabled_sequence, 'time', e.enabled_time) as enabled,
+    ${standing('o')} as owner, ${standing('k')} as key, ${standing('ko')} as "keyOwner"
+  from endpoints e
+  left join users o on (o.workspace_uid, o.id) = (e.workspace_uid, e.user_id)
+  left join api_keys k on (k.workspace_uid, k.id) = (e.workspace_uid, e.key_id)
+  left join users ko on (ko.workspace_uid, ko.id) = (k.workspace_uid, k.user_id)
+  where e.workspace_uid = w.uid
+  order by e.created_at, e.uid`;
+
+/** One statement, so that each workspace agrees with its revision. */
+export async function readWorkspaces(
+  pool: Pool,
+  uids: WorkspaceUid[],
+): Promise<WorkspaceReading[]> {
+  const { rows } = await pool.query<WorkspaceReading>(
+    `select asked.uid::float8, coalesce(r.revision, 0)::float8 as revision,
+       (select revision::float8 from revisions where uid = ${SHARED}) as "sharedRevision",
+       (select json_build_object(
+          'uid', w.uid, 'id', w.id, 'name', w.name, 'profile', w.profile,
+          'externalIdJson', w.external_id_json, 'webhooksEnabled', w.webhooks_enabled,
+          'workspaceScopeEnabled', w.workspace_scope_enabled,
+          'endpoints', (select coalesce(json_agg(e), '[]') from (${ENDPOINTS}) e))
+        from workspaces w where w.uid = asked.uid) as workspace
+     from unnest($1::bigint[]) as asked (uid) left join revisions r using (uid)`,
+    [uids],
+  );
+  return rows;
+}
+
+export async function readShared(pool: Pool): Promise<SharedReading> {
+  const { rows } = await pool.query<SharedReading>(
+    `select revision::float8,
+       (select coalesce(json_agg(json_build_array(name, document::json)), '[]') from profiles) as profiles,
+       (select coalesce(json_agg(k), '[]')
+        from (select id, name, token_hash as "tokenHash", workspaces from producer_keys) k) as "producerKeys"
+     from revisions where uid = ${SHARED}`,
+  );
+  if (!rows[0]) throw new Error('the revisions table lacks its shared row');
+  return rows[0];
+}
+
+export async function readUids(pool: Pool, ids: string[]): Promise<Map<string, WorkspaceUid>> {
+  const { rows } = await pool.query<Pick<Workspace, 'id' | 'uid'>>(
+    'select id, uid::float8 from workspaces where id = any($1)',
+    [ids],
+  );
+  return new Map(rows.map(({ id, uid }) => [id, uid]));
+}
+
+export async function readRevisions(pool: Pool, uids: WorkspaceUid[]): Promise<Revision[]> {
+  const { rows } = await pool.query<Revision>(
+    `select asked.uid::float8, coalesce(revision, 0)::float8 as revision
+     from unnest($1::bigint[]) as asked (uid) left join revisions using (uid)`,
+    [uids],
+  );
+  return rows;
+}
+
+/** What changed since `since`, less the overlap. Times are by the clock of Postgres. */
+export async function readChanges(
+  pool: Pool,
+  since: Date | undefined,
+  overlapMs: number,
+): Promise<{ now: Date | undefined; changes: Revision[] }> {
+  const { rows } = await pool.query<{ now: Date; changes: Revision[] }>({
+    text: `select now(), coalesce(json_agg(json_build_object('uid', uid, 'revision', revision)), '[]') as changes
+           from revisions where changed_at > coalesce($1, now()) - $2 * interval '1 ms'`,
+    values: [since, overlapMs],
+  });
+  return { now: rows[0]?.now, changes: rows[0]?.changes ?? [] };
+}

@@ -1,0 +1,45 @@
+import type { Settings } from '@hookjet/settings';
+import type { Options } from '@mikro-orm/postgresql';
+import { type ClientConfig, Pool, type PoolConfig } from 'pg';
+import { ApiKey } from './entities/api-key';
+import { AuditEntry } from './entities/audit-entry';
+import { Endpoint } from './entities/endpoint';
+import { ProducerKey } from './entities/producer-key';
+import { StoredProfile } from './entities/stored-profile';
+import { User } from './entities/user';
+import { Workspace } from './entities/workspace';
+
+const CONNECT_TIMEOUT_MS = 10_000;
+
+export function connectionOptions({ databaseUrl }: Pick<Settings, 'databaseUrl'>): ClientConfig {
+  // Makes `sslmode` mean what it means to psql.
+  const flag = `${databaseUrl.includes('?') ? '&' : '?'}uselibpqcompat=true`;
+  return {
+    connectionString: databaseUrl + flag,
+    application_name: 'hookjet',
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    keepAlive: true,
+  };
+}
+
+/** A lost connection fails its query; as an unheard event it would also end the process. */
+export function openPool(config: PoolConfig): Pool {
+  const ignore = (): void => undefined;
+  return new Pool(config).on('error', ignore).on('connect', (client) => client.on('error', ignore));
+}
+
+export function ormOptions(connection: ClientConfig, poolSize: number): Options {
+  const silent = (): void => undefined;
+  return {
+    entities: [Workspace, User, ApiKey, ProducerKey, StoredProfile, Endpoint, AuditEntry],
+    // MikroORM insists on a name, but the connection string decides.
+    dbName: 'postgres',
+    ensureDatabase: false,
+    pool: { min: 0, max: poolSize },
+    driverOptions: {
+      connection,
+      acquireConnectionTimeout: CONNECT_TIMEOUT_MS,
+      log: { warn: silent, error: silent },
+    },
+  };
+}

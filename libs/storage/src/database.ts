@@ -1,0 +1,126 @@
+import { Socket } from 'node:net';
+import { Settings } from '@hookjet/settings';
+import { Log, Metrics, Readiness } from '@hookjet/telemetry';
+import { type EntityManager, MikroORM } from '@mikro-orm/postgresql';
+import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import type { Pool } from 'pg';
+import { Gauge } from 'prom-client';
+import { connectionOptions, openPool, ormOptions } from './connection';
+import { MIGRATIONS_TABLE, migrationsList } from './migrations';
+
+const PROBE_INTERVAL_MS = 1000;
+const PROBE_TIMEOUT_MS = 4000;
+/** One missed probe may be this process's own stall. */
+const MISSES_BEFORE_CUTTING = 2;
+
+@Injectable()
+export class Database implements OnModuleInit, OnApplicationShutdown {
+  /** For raw, batched SQL. As always with pg, a `bigint` comes back as a string. */
+  readonly pool: Pool;
+  private readonly orm: MikroORM;
+  private readonly probes: Pool;
+  private readonly sockets = new Set<Socket>();
+  private readonly listeners: (() => void)[] = [];
+  private state: 'unknown' | 'up' | 'down' = 'unknown';
+  private misses = 0;
+  private timer?: NodeJS.Timeout;
+  private closed = false;
+
+  constructor(
+    settings: Settings,
+    private readonly log: Log,
+    metrics: Metrics,
+    readiness: Readiness,
+  ) {
+    const connection = { ...connectionOptions(settings), stream: () => this.newSocket() };
+    this.pool = openPool({ ...connection, max: settings.databasePoolSize });
+    this.orm = MikroORM.initSync(ormOptions(connection, settings.databasePoolSize));
+    // A connection of its own, so that a busy pool is not taken for an outage.
+    this.probes = openPool({
+      ...connection,
+      max: 1,
+      connectionTimeoutMillis: PROBE_TIMEOUT_MS,
+      query_timeout: PROBE_TIMEOUT_MS,
+    });
+
+    const isUp = (): boolean => this.state === 'up';
+    readiness.register('postgres', isUp);
+    new Gauge({
+      name: 'hookjet_database_connected',
+      help: 'Whether Postgres answers and has the current schema.',
+      registers: [metrics.registry],
+      collect(): void {
+        this.set(Number(isUp()));
+      },
+    });
+  }
+
+  /** False while Postgres is known to be away. */
+  get available(): boolean {
+    return this.state !== 'down';
+  }
+
+  /** Calls `listener` when Postgres first answers, and after each outage. */
+  onAvailable(listener: () => void): void {
+    this.listeners.push(listener);
+  }
+
+  /** An entity manager with an identity map of its own. */
+  fork(): EntityManager {
+    return this.orm.em.fork();
+  }
+
+  onModuleInit(): void {
+    void this.probe();
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    this.closed = true;
+    clearTimeout(this.timer);
+    const cut = setTimeout(() => this.cutConnections(), PROBE_INTERVAL_MS);
+    await Promise.allSettled([this.pool.end(), this.probes.end(), this.orm.close()]);
+    clearTimeout(cut);
+    this.cutConnections();
+  }
+
+  private async probe(): Promise<void> {
+    const startedAt = performance.now();
+    const fault = await this.checkSchema().catch((error: Error) => error.message || error.name);
+    if (this.closed) return;
+
+    const unanswered = fault !== undefined && performance.now() - startedAt > PROBE_TIMEOUT_MS / 2;
+    this.misses = unanswered ? this.misses + 1 : 0;
+    // A server that hangs closes nothing, so open queries would wait for ever.
+    if (this.misses >= MISSES_BEFORE_CUTTING) this.cutConnections();
+    this.timer = setTimeout(() => void this.probe(), PROBE_INTERVAL_MS);
+
+    const state = fault === undefined ? 'up' : 'down';
+    if (state === this.state) return;
+    if (state === 'down') this.log.error({ reason: fault }, 'Postgres is unavailable');
+    else if (this.state === 'down') this.log.info({}, 'Postgres is available again');
+    this.state = state;
+    if (state === 'up') this.listeners.forEach((listener) => listener());
+  }
+
+  private async checkSchema(): Promise<string | undefined> {
+    const outdated = 'its schema is out of date: run `hookjet migrate`';
+    try {
+      const { rowCount } = await this.probes.query(`select from ${MIGRATIONS_TABLE}`);
+      return (rowCount ?? 0) < migrationsList.length ? outdated : undefined;
+    } catch (error) {
+      const undefinedTable = '42P01';
+      if ((error as { code?: string }).code === undefinedTable) return outdated;
+      throw error;
+    }
+  }
+
+  private newSocket(): Socket {
+    const socket = new Socket();
+    this.sockets.add(socket);
+    return socket.once('close', () => this.sockets.delete(socket));
+  }
+
+  private cutConnections(): void {
+    for (const socket of this.sockets) socket.destroy();
+  }
+}

@@ -1,0 +1,25 @@
+import type { WorkspaceUid } from '@hookjet/records';
+import { Entity } from '@mikro-orm/core';
+import {
+  FlagColumn,
+  JsonColumn,
+  NULLABLE,
+  NumberKey,
+  TextColumn,
+  TextKey,
+  TimeColumn,
+} from './columns';
+
+@Entity({ tableName: 'api_keys' })
+export class ApiKey {
+  @NumberKey() workspaceUid!: WorkspaceUid;
+  @TextKey() id!: string;
+  @TextColumn() userId!: string;
+  @TextColumn(NULLABLE) name!: string | null;
+  @TextColumn() tokenHash!: string;
+  @FlagColumn() admin!: boolean;
+  @FlagColumn() active!: boolean;
+  /** Null grants every scope. */
+  @JsonColumn(NULLABLE) scopes!: string[] | null;
+  @TimeColumn() createdAt!: Date;
+}

@@ -1,0 +1,19 @@
+import type { WorkspaceUid } from '@hookjet/records';
+import { Entity, type Opt } from '@mikro-orm/core';
+import { JsonColumn, NULLABLE, NumberColumn, NumberKey, TextColumn, TimeColumn } from './columns';
+
+export type ActorType = 'operator' | 'key' | 'portal' | 'system';
+
+@Entity({ tableName: 'audit_entries' })
+export class AuditEntry {
+  @NumberKey(true) id!: number & Opt;
+  @NumberColumn() workspaceUid!: WorkspaceUid;
+  @TextColumn() action!: string;
+  @TextColumn() actorType!: ActorType;
+  @TextColumn(NULLABLE) actorUserId!: string | null;
+  @TextColumn(NULLABLE) actorKeyId!: string | null;
+  @TextColumn() targetId!: string;
+  /** Never a secret. */
+  @JsonColumn() details!: Record<string, unknown>;
+  @TimeColumn() createdAt!: Date;
+}

@@ -1,0 +1,21 @@
+import type { WorkspaceUid } from '@hookjet/records';
+import { Entity } from '@mikro-orm/core';
+import { FlagColumn, NULLABLE, NumberKey, TextColumn, TimeColumn } from './columns';
+
+@Entity({ tableName: 'workspaces' })
+export class Workspace {
+  @NumberKey() uid!: WorkspaceUid;
+  @TextColumn() id!: string;
+  @TextColumn() name!: string;
+  @TextColumn() profile!: string;
+  /** JSON text, because `7` and `"7"` are written differently in an envelope. */
+  @TextColumn(NULLABLE) externalIdJson!: string | null;
+  @FlagColumn() webhooksEnabled!: boolean;
+  @FlagColumn() workspaceScopeEnabled!: boolean;
+  @TimeColumn() createdAt!: Date;
+  @TimeColumn() updatedAt!: Date;
+}
+
+export function externalIdOf(workspace: Pick<Workspace, 'externalIdJson'>): string | number | null {
+  return JSON.parse(workspace.externalIdJson ?? 'null') as string | number | null;
+}

@@ -1,0 +1,12 @@
+export { connectionOptions, openPool } from './connection';
+export { Database } from './database';
+export * from './entities/api-key';
+export * from './entities/audit-entry';
+export * from './entities/endpoint';
+export * from './entities/producer-key';
+export * from './entities/stored-profile';
+export * from './entities/user';
+export * from './entities/workspace';
+export { migrateDatabase } from './migrate-database';
+export { isDatabaseOutage } from './outage';
+export { StorageModule } from './storage.module';
