@@ -1,1 +1,10 @@
+export { catalogAsOpenApi } from './catalog';
+export type { ProfileDocument, ResolvedDocument } from './document';
+export { parseDuration } from './duration';
+export { checkEventData } from './event-schema';
+export { isEventTypeName } from './event-type-name';
+export { newEndpointId, newEventId, messageIdFor, randomText } from './ids';
 export * from './profile';
+export { ProfileBook } from './profile-book';
+export { fillTemplate } from './template';
+export { testEventData } from './test-event';

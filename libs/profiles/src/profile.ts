@@ -68,6 +68,8 @@ export interface EnvelopeValues {
  * one needs if the data has members, are part of the two texts.
  */
 export interface Envelope {
+  /** As the profile wrote it, for describing a body. */
+  readonly layout: object;
   before(values: EnvelopeValues, hasMembers: boolean): string;
   after(values: EnvelopeValues): string;
 }

@@ -1,0 +1,5 @@
+export { checkFilter, compileFilter, type Filter } from './filter';
+export { afterFailure, type Health, shouldDisable, shouldPause } from './health';
+export { RateLimiter, type Slot } from './rate-limiter';
+export { type AttemptOutcome, decideNextStep, hasExpired, type NextStep } from './retry';
+export { checkPattern, isPattern, matchesType, subscribes } from './subscription';

@@ -1,0 +1,69 @@
+const SECOND_MS = 1000;
+/** Timers fire late. Making up this much lets a high limit be reached without a visible burst. */
+const CATCH_UP_MS = 20;
+/** An unanswered request is taken to have arrived by now, so a slow receiver keeps 80% of its rate. */
+const LONGEST_TRANSIT_MS = 250;
+
+/** One request's place in the limit. */
+export interface Slot {
+  freeAt: number;
+  next?: Slot;
+}
+
+/**
+ * Paces requests evenly, and keeps to the limit as the receiver counts it. A request arrives at
+ * some time between its start and its answer, so its slot is free a full second after the answer.
+ */
+export class RateLimiter {
+  private nextStartAt: number;
+  private oldest?: Slot;
+  private newest?: Slot;
+  private taken = 0;
+
+  /** `limit` is a whole number of requests a second. None starts before `notBefore`. */
+  constructor(
+    readonly limit: number,
+    notBefore = 0,
+  ) {
+    this.nextStartAt = notBefore;
+  }
+
+  /** Whole milliseconds until a request may start. An answer in the meantime can shorten it. */
+  delay(now: number): number {
+    this.release(now);
+    const slotAt = this.oldest && this.taken >= this.limit ? this.oldest.freeAt : now;
+    return Math.max(0, Math.ceil(Math.max(slotAt, this.nextStartAt) - now));
+  }
+
+  /** For a request that starts now, when `delay` has given 0. */
+  take(now: number): Slot {
+    this.nextStartAt = Math.max(this.nextStartAt, now - CATCH_UP_MS) + SECOND_MS / this.limit;
+    const slot = { freeAt: now + LONGEST_TRANSIT_MS + SECOND_MS, next: undefined };
+    if (this.newest) this.newest.next = slot;
+    else this.oldest = slot;
+    this.newest = slot;
+    this.taken++;
+    return slot;
+  }
+
+  /** The request was answered. One more millisecond covers the clock's rounding. */
+  settle(slot: Slot, now: number): void {
+    slot.freeAt = Math.min(slot.freeAt, now + SECOND_MS + 1);
+  }
+
+  /** Whether a new limiter would behave the same, so that this one can be dropped. */
+  isIdle(now: number): boolean {
+    this.release(now);
+    return this.taken === 0 && now >= this.nextStartAt;
+  }
+
+  private release(now: number): void {
+    for (let slot = this.oldest; slot && slot.freeAt <= now; slot = this.oldest) {
+      this.oldest = slot.next;
+      // A request that hangs still holds its slot, and must not hold every later one with it.
+      slot.next = undefined;
+      this.taken--;
+    }
+    if (!this.oldest) this.newest = undefined;
+  }
+}

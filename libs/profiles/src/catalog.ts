@@ -1,0 +1,115 @@
+import { firstStampAt } from '@hookjet/records';
+import { DATA, SPREAD } from './envelope';
+import { messageIdFor } from './ids';
+import { isObject, type JsonObject } from './json';
+import type { EventType, Profile } from './profile';
+import { fillTemplate } from './template';
+
+const EXAMPLE_TIME = Date.UTC(2026, 0, 15, 9, 30);
+
+/** A whole body around `data`, rendered by the same envelope as a real one. */
+function bodyAround(profile: Profile, type: string, data: object): unknown {
+  const id = `${profile.eventIds.prefix}example`;
+  const values = {
+    event: { id, type, occurredAt: EXAMPLE_TIME, acceptance: firstStampAt(EXAMPLE_TIME) },
+    workspace: { id: 'acme', name: 'Acme', externalId: null },
+    messageId: messageIdFor(profile, id, null),
+  };
+  const envelope = profile.envelope[profile.endpoints.defaultScope];
+  const members = JSON.stringify(data).slice(1, -1);
+  return JSON.parse(envelope.before(values, members !== '') + members + envelope.after(values));
+}
+
+/** The types of the placeholders that are not always strings. */
+const PLACEHOLDER_SCHEMAS = new Map<unknown, object>([
+  ['{occurred_at}', { type: 'string', format: 'date-time' }],
+  ['{accepted_at}', { type: 'string', format: 'date-time' }],
+  ['{occurred_at_unix}', { type: 'integer' }],
+  ['{reference}', { type: ['string', 'null'] }],
+  ['{workspace_external_id}', { type: ['string', 'number'] }],
+  ['{null}', { type: 'null' }],
+]);
+
+function schemaOf(layout: unknown, type: string, data: object): object {
+  if (layout === DATA) return data;
+  if (layout === '{type}') return { type: 'string', const: type };
+  if (Array.isArray(layout)) return { type: 'array' };
+  if (!isObject(layout)) return PLACEHOLDER_SCHEMAS.get(layout) ?? { type: typeof layout };
+  const members = Object.entries(layout).filter(
+    ([name, value]) => value !== null && name !== SPREAD,
+  );
+  const own = {
+    type: 'object',
+    required: members.map(([name]) => name),
+    properties: Object.fromEntries(
+      members.map(([name, value]) => [name, schemaOf(value, type, data)]),
+    ),
+  };
+  return layout[SPREAD] ? { allOf: [own, data] } : own;
+}
+
+/**
+ * The producer's schema is about `data` as published. A receiver also sees additions and a flat
+ * envelope's members, so the top level is left open; and `#` now starts at the whole document.
+ */
+function receivedData(schema: object | null, pointer: string): JsonObject {
+  if (!schema) return { type: 'object' };
+  const rebase = (name: string, value: unknown): unknown =>
+    name === '$ref' && typeof value === 'string' && /^#(\/|$)/.test(value) && !('$id' in schema)
+      ? pointer + value.slice(1)
+      : value;
+  const received = JSON.parse(JSON.stringify(schema), rebase) as Record<string, unknown>;
+  delete received.additionalProperties;
+  delete received.unevaluatedProperties;
+  return received;
+}
+
+function operation(profile: Profile, type: EventType, dataPointer: string): object {
+  return {
+    operationId: type.name,
+    description: type.description,
+    parameters: profile.headers
+      .filter(([name]) => name.toLowerCase() !== 'content-type')
+      .map(([name, value]) => ({
+        name,
+        in: 'header',
+        required: true,
+        description: fillTemplate(value, (placeholder) => `{${placeholder}}`),
+        schema: { type: 'string' },
+      })),
+    requestBody: {
+      required: true,
+      content: {
+        'application/json': {
+          schema: schemaOf(profile.envelope.user.layout, type.name, { $ref: dataPointer }),
+          ...(type.example && { example: bodyAround(profile, type.name, type.example) }),
+        },
+      },
+    },
+    responses: { '2XX': { description: 'The event was received.' } },
+  };
+}
+
+/** The profile's event types as the `webhooks` of an OpenAPI 3.1 document. */
+export function catalogAsOpenApi(profile: Profile): Record<string, unknown> {
+  const types = [...(profile.eventTypes?.values() ?? [])].map((type) => {
+    // A component's name may have no ":" or "/", and "-" is the escape.
+    const component = type.name.replace(/[:/-]/g, (character) => `-${character.charCodeAt(0)}`);
+    return { type, component, pointer: `#/components/schemas/${component}` };
+  });
+  return {
+    openapi: '3.1.0',
+    info: { title: `Webhooks (${profile.name})`, description: profile.description, version: '1' },
+    webhooks: Object.fromEntries(
+      types.map(({ type, pointer }) => [type.name, { post: operation(profile, type, pointer) }]),
+    ),
+    components: {
+      schemas: Object.fromEntries(
+        types.map(({ type, component, pointer }) => [
+          component,
+          receivedData(type.schema, pointer),
+        ]),
+      ),
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { customAlphabet } from 'nanoid';
+import type { IdFormat, Profile } from './profile';
+
+const CROCKFORD = '0123456789abcdefghjkmnpqrstvwxyz';
+const ALPHANUMERIC = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
+
+/** Each makes text of the given length from the system's secure random source. */
+export const randomText = {
+  base64: customAlphabet(`${ALPHANUMERIC}+/`),
+  alphanumeric: customAlphabet(ALPHANUMERIC),
+  hex: customAlphabet('0123456789abcdef'),
+};
+
+const ulidTail = customAlphabet(CROCKFORD, 16);
+
+function lowerCaseUlid(): string {
+  let time = '';
+  for (let rest = Date.now(); time.length < 10; rest = Math.floor(rest / 32)) {
+    time = CROCKFORD.charAt(rest % 32) + time;
+  }
+  return time + ulidTail();
+}
+
+function newId({ prefix, format }: IdFormat, nextInteger?: number): string {
+  switch (format) {
+    case 'ulid':
+      return prefix + lowerCaseUlid();
+    case 'uuid':
+      return prefix + randomUUID();
+    case 'alphanumeric':
+      return prefix + randomText.alphanumeric(16);
+    case 'integer':
+      if (nextInteger === undefined) throw new Error('an integer id needs the next number');
+      return String(nextInteger);
+  }
+}
+
+export function newEventId(profile: Profile): string {
+  return newId(profile.eventIds);
+}
+
+/** `nextInteger` is needed where `profile.integerEndpointIds`. */
+export function newEndpointId(profile: Profile, nextInteger?: number): string {
+  return newId(profile.endpointIds, nextInteger);
+}
+
+/**
+ * The id under which a recipient (or, for null, the workspace) gets an event, where the profile
+ * gives each their own. One URL that serves several users can then drop repeats by it.
+ */
+export function messageIdFor(
+  profile: Profile,
+  eventId: string,
+  recipientUserId: string | null,
+): string | undefined {
+  if (profile.messageIdPrefix === null) return undefined;
+  const digest = createHash('sha256').update(JSON.stringify([eventId, recipientUserId]));
+  return profile.messageIdPrefix + digest.digest('hex').slice(0, 32);
+}

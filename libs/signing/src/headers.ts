@@ -1,0 +1,79 @@
+import { fillTemplate, type HeaderValue, type Profile } from '@hookjet/profiles';
+import { type Delivery, deliveryId } from '@hookjet/records';
+import type { SigningKeys } from './secret';
+import { type Signer, signerFor } from './signer';
+
+export interface SigningRequest {
+  readonly profile: Profile;
+  readonly keys: SigningKeys;
+  readonly delivery: Pick<
+    Delivery,
+    'stamp' | 'endpoint' | 'alias' | 'eventId' | 'eventType' | 'messageId'
+  >;
+  readonly attempt: number;
+  readonly body: Buffer;
+  readonly now: number;
+}
+
+interface Signers {
+  readonly profile: Profile;
+  readonly current: Signer;
+  readonly previous?: Signer;
+}
+
+const signersByKeys = new WeakMap<SigningKeys, Signers>();
+
+function signersFor(profile: Profile, keys: SigningKeys): Signers {
+  let signers = signersByKeys.get(keys);
+  if (signers?.profile !== profile) {
+    signers = {
+      profile,
+      current: signerFor(profile, keys.algorithm, keys.secret),
+      previous: keys.previous && signerFor(profile, keys.algorithm, keys.previous.secret),
+    };
+    signersByKeys.set(keys, signers);
+  }
+  return signers;
+}
+
+/** Every header that the profile sends. In a rotation the new secret's signature comes first. */
+export function signedHeaders(request: SigningRequest): Record<string, string> {
+  const { profile, keys, delivery, attempt, body, now } = request;
+  const valueOf = (name: HeaderValue): string => {
+    switch (name) {
+      case 'id':
+        return delivery.messageId ?? delivery.eventId;
+      case 'event_id':
+        return delivery.eventId;
+      case 'type':
+        return delivery.eventType;
+      case 'delivery_id':
+        return deliveryId(delivery);
+      case 'attempt':
+        return String(attempt);
+      case 'timestamp':
+        return String(Math.floor(now / 1000));
+      case 'timestamp_ms':
+        return String(Math.floor(now));
+      case 'signature':
+        return signature;
+      case 'signatures':
+        return previous && now < (keys.previous?.expiresAt ?? 0)
+          ? signature + profile.signature.separator + previous(before, body, after)
+          : signature;
+    }
+  };
+  const { current, previous } = signersFor(profile, keys);
+  const before = fillTemplate(profile.signature.before, valueOf);
+  const after = fillTemplate(profile.signature.after, valueOf);
+  const signature = current(before, body, after);
+
+  const headers: Record<string, string> = {};
+  for (const [name, template] of profile.headers) headers[name] = fillTemplate(template, valueOf);
+  return headers;
+}
+
+/** In lower case. An endpoint's own headers may not take these names. */
+export function headerNames(profile: Profile): string[] {
+  return profile.headers.map(([name]) => name.toLowerCase());
+}

@@ -1,0 +1,105 @@
+import { createPrivateKey, createPublicKey, type KeyObject, randomBytes } from 'node:crypto';
+import { type Profile, randomText } from '@hookjet/profiles';
+
+export type Algorithm = 'hmac' | 'ed25519';
+
+export interface SigningKeys {
+  readonly algorithm: Algorithm;
+  readonly secret: string;
+  /** Signs beside the current one until it expires. */
+  readonly previous?: { readonly secret: string; readonly expiresAt: number };
+}
+
+export const PRIVATE_KEY_PREFIX = 'whsk_';
+export const PUBLIC_KEY_PREFIX = 'whpk_';
+const STANDARD_PREFIX = 'whsec_';
+
+const SEED_BYTES = 32;
+const MAX_SECRET_LENGTH = 512;
+/** The DER that wraps a raw Ed25519 key (RFC 8410), since Node takes no raw ones. */
+const PKCS8_HEAD = Buffer.from('302e020100300506032b657004220420', 'hex');
+const SPKI_HEAD = Buffer.from('302a300506032b6570032100', 'hex');
+
+/** Either alphabet, padded or not: what the receivers' decoders take. */
+const BASE64 = /^[\w+/-]{2,}={0,2}$/;
+
+const bytesAfter = (prefix: string, text: string): Buffer =>
+  Buffer.from(text.slice(prefix.length), 'base64');
+
+export function newSecret(profile: Profile, algorithm: Algorithm): string {
+  if (algorithm === 'ed25519')
+    return PRIVATE_KEY_PREFIX + randomBytes(SEED_BYTES).toString('base64');
+  const { prefix, alphabet, length } = profile.secret;
+  return prefix + randomText[alphabet](length);
+}
+
+function withoutPrefix(profile: Profile, secret: string): string {
+  const prefix = [profile.secret.prefix, STANDARD_PREFIX].find(
+    (each) => each && secret.startsWith(each),
+  );
+  return secret.slice(prefix?.length);
+}
+
+export function hmacKeyOf(profile: Profile, secret: string): Buffer {
+  return profile.signature.key === 'text'
+    ? Buffer.from(secret)
+    : Buffer.from(withoutPrefix(profile, secret), 'base64');
+}
+
+export function privateKeyOf(secret: string): KeyObject {
+  const seed = bytesAfter(PRIVATE_KEY_PREFIX, secret).subarray(0, SEED_BYTES);
+  return createPrivateKey({ key: Buffer.concat([PKCS8_HEAD, seed]), format: 'der', type: 'pkcs8' });
+}
+
+function rawPublicKeyOf(secret: string): Buffer {
+  const der = createPublicKey(privateKeyOf(secret)).export({ format: 'der', type: 'spki' });
+  return der.subarray(SPKI_HEAD.length);
+}
+
+/** The `whpk_` key that verifies what a `whsk_` key signs. */
+export function publicKeyOf(secret: string): string {
+  return PUBLIC_KEY_PREFIX + rawPublicKeyOf(secret).toString('base64');
+}
+
+/** Undefined if the text does not hold a key of the right length. */
+export function parsePublicKey(text: string): KeyObject | undefined {
+  const raw = bytesAfter(PUBLIC_KEY_PREFIX, text);
+  if (raw.length !== SEED_BYTES) return undefined;
+  return createPublicKey({ key: Buffer.concat([SPKI_HEAD, raw]), format: 'der', type: 'spki' });
+}
+
+/** Senders store either the seed alone, or the seed and then the public key. */
+function checkPrivateKey(secret: string): string | undefined {
+  const bytes = bytesAfter(PRIVATE_KEY_PREFIX, secret);
+  const wellFormed = secret.startsWith(PRIVATE_KEY_PREFIX) && BASE64.test(secret);
+  if (!wellFormed || (bytes.length !== SEED_BYTES && bytes.length !== 2 * SEED_BYTES)) {
+    return `must be ${PRIVATE_KEY_PREFIX} and the base64 of an Ed25519 private key of 32 or 64 bytes`;
+  }
+  const publicHalf = bytes.subarray(SEED_BYTES);
+  return publicHalf.length === 0 || publicHalf.equals(rawPublicKeyOf(secret))
+    ? undefined
+    : 'holds a public key that does not belong to its private key';
+}
+
+/**
+ * Why a secret from another sender cannot sign, if it cannot. It need not look like one of ours:
+ * the receiver already holds it, and refusing it would break them.
+ */
+export function checkSecret(
+  profile: Profile,
+  algorithm: Algorithm,
+  secret: string,
+): string | undefined {
+  if (secret === '' || secret.length > MAX_SECRET_LENGTH) {
+    return `must have 1 to ${MAX_SECRET_LENGTH} characters`;
+  }
+  if (/[\p{Cc}\p{Cs}]/u.test(secret)) return 'must not contain control characters';
+  if (algorithm === 'ed25519') return checkPrivateKey(secret);
+  if (secret.startsWith(PRIVATE_KEY_PREFIX) || secret.startsWith(PUBLIC_KEY_PREFIX)) {
+    return 'is an Ed25519 key, but the signature is "hmac"';
+  }
+  if (profile.signature.key === 'base64' && !BASE64.test(withoutPrefix(profile, secret))) {
+    return `must be base64, with or without "${profile.secret.prefix}" before it`;
+  }
+  return undefined;
+}
