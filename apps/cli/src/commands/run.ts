@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import { loadSettings } from '@hookjet/settings';
+import { duration } from './options';
+
+const APPS = [
+  ['api', 'run the API app: ingest, management, the delivery log and the portal'],
+  ['fanout', 'run the fan-out app, which matches events to endpoints'],
+  ['delivery', 'run the delivery app, which signs, sends and retries'],
+] as const;
+
+/** The commands that run Hookjet itself. Each loads Nest only when it is chosen. */
+export function addRunCommands(program: Command): void {
+  program
+    .command('up')
+    .description('run all three apps, with a private NATS and Postgres unless their URLs are set')
+    .action(async () => {
+      await (await import('../run/up.js')).up(loadSettings());
+    });
+
+  for (const [role, description] of APPS) {
+    program
+      .command(role)
+      .description(description)
+      .action(async () => (await import('../run/serve.js')).serve(role));
+  }
+
+  program
+    .command('migrate')
+    .description('bring the schema and the streams up to date; safe to run twice or at once')
+    .option('--wait <duration>', 'keep trying this long while a server is away', duration)
+    .action(async ({ wait = 0 }: { wait?: number }) =>
+      (await import('../run/maintenance.js')).migrateNow(wait),
+    );
+
+  program
+    .command('rebuild-log')
+    .description('rebuild the delivery log from the streams; sends nothing')
+    .action(async () => (await import('../run/maintenance.js')).rebuildLogNow());
+}

@@ -1,0 +1,95 @@
+import 'reflect-metadata';
+import type { DynamicModule, INestApplicationContext, Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { readEnvironment, SettingsModule, unknownSettings, type Settings } from '@hookjet/settings';
+import { Log, NestLog, OpsServer, Readiness, TelemetryModule } from '@hookjet/telemetry';
+import { addressOf } from './listening';
+
+export type Role = 'api' | 'fanout' | 'delivery';
+
+/** After the drain's own deadline, this long is left for closing connections. */
+const CLOSING_MS = 5000;
+
+/** Each is loaded only by a process that runs it. */
+const MODULES: Record<Role, () => Promise<Type>> = {
+  api: async () => (await import('@hookjet/api')).ApiModule,
+  fanout: async () => (await import('@hookjet/fanout')).FanoutModule,
+  delivery: async () => (await import('@hookjet/delivery')).DeliveryModule,
+};
+
+class RootModule {}
+
+export interface Application {
+  /** Resolves to the names of what is not ready yet. */
+  missing(): Promise<string[]>;
+  stop(): Promise<void>;
+}
+
+/** Runs these apps as one Nest application. */
+export async function startApplication(roles: Role[], settings: Settings): Promise<Application> {
+  const apps = await Promise.all(roles.map((role) => MODULES[role]()));
+  const root: DynamicModule = {
+    module: RootModule,
+    imports: [SettingsModule.forRoot(settings), TelemetryModule, ...apps],
+  };
+  const log = new Log(settings);
+  const names = unknownSettings(readEnvironment());
+  if (names.length > 0) log.warn({ names }, 'These are not settings, and are ignored');
+  // One stray promise is no reason to drop every open attempt.
+  process.on('unhandledRejection', (err) => log.error({ err }, 'A failure was not handled'));
+
+  const servesApi = roles.includes('api');
+  const app = await (servesApi ? startWithHttp : startWorkers)(root, settings, log);
+  const readiness = app.get(Readiness);
+  readiness.enter('running');
+  const ports = servesApi ? { http: settings.httpPort, grpc: settings.grpcPort } : {};
+  const addresses = Object.entries({ ...ports, ops: settings.opsPort }).map(
+    ([name, port]) => [name, addressOf(settings, port)] as const,
+  );
+  log.info({ apps: roles, ...Object.fromEntries(addresses) }, 'Hookjet has started');
+
+  return {
+    missing: () => readiness.missing(),
+    async stop(): Promise<void> {
+      log.info('Hookjet is stopping');
+      readiness.enter('stopping');
+      const ops = app.get(OpsServer);
+      const deadline = setTimeout(() => {
+        log.error('The stop took too long; unfinished work will be taken up again');
+        process.exit(1);
+      }, settings.stopTimeout + CLOSING_MS);
+      await app.close();
+      clearTimeout(deadline);
+      ops.close();
+      log.info('Hookjet has stopped');
+    },
+  };
+}
+
+type Starter = (
+  root: DynamicModule,
+  settings: Settings,
+  log: Log,
+) => Promise<INestApplicationContext>;
+
+const startWithHttp: Starter = async (root, settings, log) => {
+  const { configureApi, createHttpAdapter } = await import('@hookjet/api');
+  const app = await NestFactory.create<NestFastifyApplication>(root, createHttpAdapter(settings), {
+    logger: new NestLog(log),
+    abortOnError: false,
+  });
+  await app.get(OpsServer).listen();
+  await configureApi(app);
+  await app.listen(settings.httpPort, settings.host);
+  return app;
+};
+
+const startWorkers: Starter = async (root, _settings, log) => {
+  const app = await NestFactory.createApplicationContext(root, {
+    logger: new NestLog(log),
+    abortOnError: false,
+  });
+  await app.get(OpsServer).listen();
+  return app;
+};

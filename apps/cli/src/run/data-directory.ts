@@ -1,0 +1,90 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { Failure } from '../failure';
+import { tryLock } from '../servers/file-lock';
+
+const GENERATORS = {
+  operator_key: (): string => `hj_operator_${randomBytes(24).toString('hex')}`,
+  secrets_key: (): string => randomBytes(32).toString('base64'),
+  nats_token: (): string => randomBytes(24).toString('hex'),
+  postgres_password: (): string => randomBytes(24).toString('hex'),
+};
+type KeyName = keyof typeof GENERATORS;
+
+/** How other commands find the local `up`. */
+export interface Running {
+  pid: number;
+  url: string;
+  grpc_address: string;
+  ops_url: string;
+  /** Only those of private servers. */
+  nats_url?: string;
+  database_url?: string;
+}
+
+/** What `hookjet up` keeps: generated keys, its addresses, and the private servers' data. */
+export class DataDirectory {
+  readonly path: string;
+
+  constructor(path: string) {
+    this.path = resolve(path);
+  }
+
+  /** Makes the directory this process's own until it ends. */
+  lock(): void {
+    try {
+      mkdirSync(this.path, { recursive: true, mode: 0o700 });
+      if (tryLock(join(this.path, 'lock')) !== undefined) return this.withdraw();
+    } catch (error) {
+      throw new Failure(`HOOKJET_DATA_DIR cannot be used: ${(error as Error).message}`);
+    }
+    const pid = this.running()?.pid;
+    const holder = pid === undefined ? '' : ` (process ${pid})`;
+    throw new Failure(`Another hookjet up${holder} is using ${this.path}`);
+  }
+
+  keys(): Partial<Record<KeyName, string>> {
+    return this.read('keys.json') ?? {};
+  }
+
+  /** The kept key, which is generated the first time that it is needed. */
+  key(name: KeyName): string {
+    const keys = this.keys();
+    const key = keys[name] ?? GENERATORS[name]();
+    if (keys[name] === undefined) this.write('keys.json', { ...keys, [name]: key });
+    return key;
+  }
+
+  running(): Running | undefined {
+    return this.read('running.json');
+  }
+
+  announce(running: Running): void {
+    this.write('running.json', running);
+  }
+
+  withdraw(): void {
+    rmSync(join(this.path, 'running.json'), { force: true });
+  }
+
+  private read<T>(name: string): T | undefined {
+    const file = join(this.path, name);
+    if (!existsSync(file)) return undefined;
+    try {
+      return JSON.parse(readFileSync(file, 'utf8')) as T;
+    } catch (error) {
+      // The parser's own message quotes the text, which holds keys.
+      const reason = error instanceof SyntaxError ? 'it is not JSON' : (error as Error).message;
+      throw new Failure(`${file} cannot be read: ${reason}`);
+    }
+  }
+
+  /** Flushed and renamed into place: a lost secrets key would lose every endpoint's secret. */
+  private write(name: string, content: object): void {
+    const file = join(this.path, name);
+    const text = JSON.stringify({ version: 1, ...content }, null, 2);
+    writeFileSync(`${file}.new`, `${text}\n`, { mode: 0o600, flush: true });
+    renameSync(`${file}.new`, file);
+  }
+}

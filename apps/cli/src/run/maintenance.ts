@@ -1,0 +1,37 @@
+import 'reflect-metadata';
+import { loadSettings, Settings } from '@hookjet/settings';
+import { DataDirectory } from './data-directory';
+import { migrate } from './migrate';
+import { requireServers } from './serve';
+
+/** The given servers, or else the private ones of the local `up`. */
+function settingsFor(command: string): Settings {
+  const given = loadSettings();
+  const local =
+    given.natsUrl && given.databaseUrl ? undefined : new DataDirectory(given.dataDir).running();
+  const settings = new Settings({
+    ...given,
+    natsUrl: given.natsUrl || (local?.nats_url ?? ''),
+    databaseUrl: given.databaseUrl || (local?.database_url ?? ''),
+  });
+  requireServers(settings, command);
+  return settings;
+}
+
+/** `hookjet migrate`. */
+export async function migrateNow(wait: number): Promise<void> {
+  const settings = settingsFor('migrate');
+  const deadline = Date.now() + wait;
+  await migrate(settings, (failure) => {
+    if (Date.now() >= deadline) throw failure;
+  });
+  console.log('The schema and the streams are up to date');
+}
+
+/** `hookjet rebuild-log`. */
+export async function rebuildLogNow(): Promise<void> {
+  const settings = settingsFor('rebuild-log');
+  const { rebuildLog } = await import('@hookjet/api');
+  const { facts } = await rebuildLog(settings);
+  console.log(`The delivery log was rebuilt from ${facts} records`);
+}

@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Settings } from '@hookjet/settings';
+import type { Log } from '@hookjet/telemetry';
+import { privateNats } from '../servers/nats';
+import { freePort } from '../servers/ports';
+import { privatePostgres, versionOfData } from '../servers/postgres';
+import { findNatsServer, findPostgres, type Search } from '../servers/programs';
+import type { ServerProcess } from '../servers/server-process';
+import type { DataDirectory } from './data-directory';
+
+const RESTART_DELAY_MS = 1000;
+
+/** The servers that `up` runs itself: each of NATS and Postgres whose URL is not set. */
+export class PrivateServers {
+  nats: ServerProcess | undefined;
+  postgres: ServerProcess | undefined;
+  private stopping = false;
+
+  constructor(
+    private readonly data: DataDirectory,
+    private readonly log: Log,
+  ) {}
+
+  async start(settings: Settings): Promise<void> {
+    const search: Search = { settings, say: (line) => process.stderr.write(`${line}\n`) };
+    if (settings.natsUrl === '') {
+      this.nats = privateNats({
+        program: await findNatsServer(search),
+        directory: join(this.data.path, 'nats'),
+        port: await freePort(),
+        credentials: { token: this.data.key('nats_token') },
+      });
+    }
+    if (settings.databaseUrl === '') {
+      const directory = join(this.data.path, 'postgres');
+      this.postgres = privatePostgres({
+        program: await findPostgres(search, versionOfData(directory)),
+        directory,
+        port: await freePort(),
+        password: this.data.key('postgres_password'),
+      });
+    }
+    await Promise.all(this.servers().map((server) => server.start()));
+    for (const server of this.servers()) void this.keepRunning(server);
+  }
+
+  async stop(): Promise<void> {
+    this.stopping = true;
+    await Promise.all(this.servers().map((server) => server.stop()));
+  }
+
+  private servers(): ServerProcess[] {
+    return [this.nats, this.postgres].filter((server) => server !== undefined);
+  }
+
+  private async keepRunning(server: ServerProcess): Promise<void> {
+    const fields = { server: server.name, log_file: server.logFile };
+    for (;;) {
+      await server.exited;
+      if (this.stopping) return;
+      this.log.error(fields, 'A private server has ended, and will be started again');
+      await sleep(RESTART_DELAY_MS);
+      if (this.stopping) return;
+      await server.start().catch((err: unknown) => {
+        if (!this.stopping) this.log.error({ ...fields, err }, 'A private server did not start');
+      });
+    }
+  }
+}

@@ -1,0 +1,28 @@
+import { loadSettings, type Settings } from '@hookjet/settings';
+import { Failure } from '../failure';
+import { startApplication, type Role } from './application';
+import { claimPorts } from './listening';
+import { aborted, stopSignal } from './stop-signal';
+
+/** `hookjet api`, `fanout` or `delivery`: one app, until it is told to stop. It writes no file. */
+export async function serve(role: Role): Promise<void> {
+  const stop = stopSignal();
+  const settings = loadSettings();
+  requireServers(settings, role);
+  if (role === 'delivery' && !settings.secretsKey) {
+    throw new Failure('HOOKJET_SECRETS_KEY must be set for hookjet delivery, which signs with it');
+  }
+  const application = await startApplication([role], await claimPorts(settings, role === 'api'));
+  await aborted(stop);
+  await application.stop();
+}
+
+export function requireServers({ natsUrl, databaseUrl }: Settings, command: string): void {
+  const missing = Object.entries({ HOOKJET_NATS_URL: natsUrl, HOOKJET_DATABASE_URL: databaseUrl })
+    .filter(([, url]) => url === '')
+    .map(([name]) => name);
+  if (missing.length === 0) return;
+  throw new Failure(
+    `${missing.join(' and ')} must be set for hookjet ${command}; only hookjet up starts its own servers`,
+  );
+}

@@ -1,0 +1,59 @@
+import 'reflect-metadata';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Settings } from '@hookjet/settings';
+import { Log } from '@hookjet/telemetry';
+import { startApplication } from './application';
+import { DataDirectory } from './data-directory';
+import { addressOf, claimPorts } from './listening';
+import { migrate } from './migrate';
+import { PrivateServers } from './private-servers';
+import { aborted, stopSignal } from './stop-signal';
+
+/** `hookjet up`: all three apps in one process. `onReady` runs once they can all do their work. */
+export async function up(
+  given: Settings,
+  onReady?: (settings: Settings) => Promise<void>,
+): Promise<void> {
+  const data = new DataDirectory(given.dataDir);
+  data.lock();
+  const keyed = new Settings({
+    ...(await claimPorts(given, true)),
+    operatorKey: given.operatorKey ?? data.key('operator_key'),
+    secretsKey: given.secretsKey ?? Buffer.from(data.key('secrets_key'), 'base64'),
+  });
+  const log = new Log(keyed);
+  const servers = new PrivateServers(data, log);
+  try {
+    await servers.start(keyed);
+    const settings = new Settings({
+      ...keyed,
+      natsUrl: servers.nats?.url ?? keyed.natsUrl,
+      databaseUrl: servers.postgres?.url ?? keyed.databaseUrl,
+    });
+    await migrate(settings, ({ message }) => log.warn({ cause: message }, 'Waiting for a server'));
+
+    // Until here there is nothing to drain, and a signal ends us and the servers tied to us.
+    const stop = stopSignal();
+    const application = await startApplication(['api', 'fanout', 'delivery'], settings);
+    try {
+      data.announce({
+        pid: process.pid,
+        url: `http://${addressOf(settings, settings.httpPort)}`,
+        grpc_address: addressOf(settings, settings.grpcPort),
+        ops_url: `http://${addressOf(settings, settings.opsPort)}`,
+        nats_url: servers.nats?.url,
+        database_url: servers.postgres?.url,
+      });
+      if (onReady) {
+        while (!stop.aborted && (await application.missing()).length > 0) await sleep(50);
+        if (!stop.aborted) await Promise.race([onReady(settings), aborted(stop)]);
+      }
+      await aborted(stop);
+    } finally {
+      await application.stop();
+    }
+  } finally {
+    data.withdraw();
+    await servers.stop();
+  }
+}
