@@ -1,0 +1,36 @@
+import { Global, Module } from '@nestjs/common';
+import { Bookmarks } from './bookmarks';
+import { Broker } from './broker';
+import { BrokerStatus } from './broker-status';
+import { ChangeSignals } from './change-signals';
+import { Dispatch } from './dispatch';
+import { EventLog } from './event-log';
+import { FactLog } from './fact-log';
+import { HeldStore } from './held-store';
+import { Leases } from './leases';
+import { Queues } from './queues';
+import { SetAsideStore } from './set-aside';
+import { StateStore } from './state-store';
+import { StorageGauge } from './storage-gauge';
+import { StreamTrimmer } from './stream-trimmer';
+
+const services = [
+  Bookmarks,
+  Broker,
+  BrokerStatus,
+  ChangeSignals,
+  Dispatch,
+  EventLog,
+  FactLog,
+  HeldStore,
+  Leases,
+  Queues,
+  SetAsideStore,
+  StateStore,
+  StorageGauge,
+  StreamTrimmer,
+];
+
+@Global()
+@Module({ providers: services, exports: services })
+export class BrokerModule {}

@@ -1,0 +1,219 @@
+import { EventEmitter, once } from 'node:events';
+import type { WorkspaceUid } from '@hookjet/records';
+import { Settings } from '@hookjet/settings';
+import { Log, Metrics, Readiness } from '@hookjet/telemetry';
+import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import { connect, Events, type JetStreamManager, type MsgHdrs, type NatsConnection } from 'nats';
+import { Counter, Gauge } from 'prom-client';
+import { natsConnectionOptions } from './connection-options';
+import { ensureStreams } from './ensure-streams';
+import { BrokerUnavailable, PublishRefused } from './errors';
+import { persist } from './persist';
+import { Requests } from './requests';
+
+export interface Stored {
+  readonly seq: number;
+  readonly duplicate?: boolean;
+}
+
+interface Link {
+  readonly connection: NatsConnection;
+  readonly manager: JetStreamManager;
+  readonly requests: Requests;
+}
+
+const DEFAULT_MAX_PAYLOAD = 1024 * 1024;
+/** Room in a message for its head and headers, and in a body for its envelope. */
+const OVERHEAD_BYTES = 32 * 1024;
+const COMPLAINT_INTERVAL_MS = 10_000;
+
+/** The process's one connection to NATS. It is `connected` only once the streams exist. */
+@Injectable()
+export class Broker implements OnModuleInit, OnApplicationShutdown {
+  private readonly signals = new EventEmitter().setMaxListeners(0);
+  private readonly closing = new AbortController();
+  private readonly losses: Counter;
+  private link?: Link;
+  private recordedPartitions?: number;
+  private online = false;
+  private prepared = false;
+  private checking?: Promise<void>;
+  private complainedAt = 0;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly log: Log,
+    metrics: Metrics,
+    readiness: Readiness,
+  ) {
+    const registers = [metrics.registry];
+    readiness.register('nats', () => this.connected);
+    const connected: Gauge = new Gauge({
+      name: 'hookjet_broker_connected',
+      help: 'Whether this process can reach NATS and its streams.',
+      registers,
+      collect: (): void => connected.set(Number(this.connected)),
+    });
+    const partitions: Gauge = new Gauge({
+      name: 'hookjet_partitions',
+      help: 'The number of partitions, as recorded with the streams.',
+      registers,
+      collect: (): void => partitions.set(this.partitions),
+    });
+    this.losses = new Counter({
+      name: 'hookjet_streams_lost_total',
+      help: 'Times that a stream was found missing, or without messages that it once had.',
+      registers,
+    });
+  }
+
+  onModuleInit(): void {
+    this.maintain().catch((error: unknown) => {
+      if (!this.closed.aborted) this.log.error({ err: error }, 'the NATS connection failed');
+    });
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    this.closing.abort();
+    await this.link?.connection.close();
+  }
+
+  get closed(): AbortSignal {
+    return this.closing.signal;
+  }
+
+  get connected(): boolean {
+    return this.online && this.prepared;
+  }
+
+  get partitions(): number {
+    return this.recordedPartitions ?? this.settings.partitions;
+  }
+
+  get clustered(): boolean {
+    return Boolean(this.link?.connection.info?.cluster);
+  }
+
+  get maxMessageBytes(): number {
+    return (this.link?.connection.info?.max_payload ?? DEFAULT_MAX_PAYLOAD) - 1024;
+  }
+
+  get maxEventBytes(): number {
+    return this.maxMessageBytes - OVERHEAD_BYTES;
+  }
+
+  get connection(): NatsConnection {
+    return this.current().connection;
+  }
+
+  get manager(): JetStreamManager {
+    return this.current().manager;
+  }
+
+  partitionOf(workspace: WorkspaceUid): number {
+    return workspace % this.partitions;
+  }
+
+  async ready(): Promise<void> {
+    if (!this.connected) await once(this.signals, 'connected', { signal: this.closed });
+  }
+
+  /** Called after the first connection and each later one. Returns a function that unsubscribes. */
+  onConnected(listener: () => void): () => void {
+    this.signals.on('connected', listener);
+    return () => this.signals.off('connected', listener);
+  }
+
+  async request(subject: string, data: Uint8Array, headers?: MsgHdrs): Promise<Buffer> {
+    return this.current().requests.send(subject, data, headers);
+  }
+
+  async publish(subject: string, data: Uint8Array, headers?: MsgHdrs): Promise<Stored> {
+    const reply = await this.current().requests.send(subject, data, headers);
+    const answer = JSON.parse(reply.toString()) as Stored & {
+      error?: { err_code: number; description: string };
+    };
+    if (answer.error) throw new PublishRefused(answer.error.err_code, answer.error.description);
+    return answer;
+  }
+
+  /** Repeats `action` through any outage, until it succeeds or `signal` aborts. */
+  persist<Result>(action: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
+    return persist(action, signal, (error) => this.noteFailure(error));
+  }
+
+  /** A failure on a live connection may mean that a stream has gone, so they are checked. */
+  noteFailure(error: unknown): void {
+    if (Date.now() - this.complainedAt < COMPLAINT_INTERVAL_MS || this.closed.aborted) return;
+    this.complainedAt = Date.now();
+    this.log.warn({ cause: String(error) }, 'a request to NATS failed and will be tried again');
+    if (this.connected) this.checkStreams();
+  }
+
+  reportLoss(streams: readonly string[]): void {
+    this.losses.inc();
+    this.log.error(
+      { streams },
+      'DATA LOST: NATS no longer has what it stored, so accepted events may never be delivered',
+    );
+  }
+
+  private current(): Link {
+    if (!this.link || !this.connected) throw new BrokerUnavailable('away', 'NATS is not reachable');
+    return this.link;
+  }
+
+  /** The client reconnects by itself; the outer loop is for errors that make it give up. */
+  private async maintain(): Promise<void> {
+    while (!this.closed.aborted) {
+      const connection = await this.persist(
+        () => connect(natsConnectionOptions(this.settings)),
+        this.closed,
+      );
+      if (this.closed.aborted) return connection.close();
+      const manager = await connection.jetstreamManager({ checkAPI: false });
+      this.link = { connection, manager, requests: new Requests(connection) };
+      void this.follow(connection);
+      this.setOnline(true);
+      await connection.closed();
+      this.setOnline(false);
+    }
+  }
+
+  private async follow(connection: NatsConnection): Promise<void> {
+    for await (const { type } of connection.status()) {
+      if (type === Events.Disconnect) this.setOnline(false);
+      if (type === Events.Reconnect) this.setOnline(true);
+    }
+  }
+
+  private setOnline(online: boolean): void {
+    this.online = online;
+    this.prepared = false;
+    if (online) return this.checkStreams();
+    this.link?.requests.failAll();
+    if (!this.closed.aborted) this.log.warn({}, 'the connection to NATS was lost');
+  }
+
+  private checkStreams(): void {
+    this.checking ??= this.persist(() => this.prepare(), this.closed)
+      .catch(() => undefined)
+      .finally(() => (this.checking = undefined));
+  }
+
+  private async prepare(): Promise<void> {
+    if (!this.link || !this.online) throw new BrokerUnavailable('away', 'NATS is not reachable');
+    const known = this.recordedPartitions;
+    const { partitions, created } = await ensureStreams(this.link.manager, this.settings, known);
+    if (!this.online) throw new BrokerUnavailable('away', 'NATS is not reachable');
+    if (known !== undefined && created.length > 0) this.reportLoss(created);
+    if (known === undefined && partitions !== this.settings.partitions) {
+      this.log.warn({ partitions }, 'HOOKJET_PARTITIONS is ignored: the streams already exist');
+    }
+    this.recordedPartitions = partitions;
+    if (this.prepared) return;
+    this.prepared = true;
+    this.log.info({ server: this.link.connection.info?.version }, 'connected to NATS');
+    this.signals.emit('connected');
+  }
+}

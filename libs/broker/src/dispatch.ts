@@ -1,0 +1,67 @@
+import { encodePack, type Pack } from '@hookjet/records';
+import { Injectable } from '@nestjs/common';
+import { Broker } from './broker';
+import { BrokerUnavailable } from './errors';
+import { dispatchStream, FACTS } from './layout';
+import type { Lease } from './lease';
+import { publishPromptly } from './publish-promptly';
+import { StorageGauge } from './storage-gauge';
+import { removeConsumers, type WorkListener, WorkReader } from './work-reader';
+
+const hasWork = (pack: Pack): boolean => pack.jobs.some((job) => !job.cancelled);
+
+/** DISPATCH: packs on their way to the delivery app. Each is also a fact. */
+@Injectable()
+export class Dispatch {
+  constructor(
+    private readonly broker: Broker,
+    private readonly storage: StorageGauge,
+  ) {}
+
+  /**
+   * Sends one workspace's jobs for a caller who is waiting, and resolves to their place in FACTS.
+   * The work goes first, so that a failure never leaves a logged delivery that nothing will send.
+   */
+  async send(pack: Pack): Promise<number> {
+    const frame = encodePack(pack);
+    if (frame.length > this.broker.maxMessageBytes && pack.jobs.length > 1) {
+      const half = pack.jobs.length >> 1;
+      await this.send({ ...pack, jobs: pack.jobs.slice(0, half) });
+      return this.send({ ...pack, decisions: [], jobs: pack.jobs.slice(half) });
+    }
+    this.checkRoom('ingest', frame);
+    const [first] = pack.jobs;
+    if (first && hasWork(pack)) {
+      const { subject } = dispatchStream(this.broker.partitionOf(first.delivery.workspace));
+      await publishPromptly(this.broker, subject, frame);
+    }
+    return (await publishPromptly(this.broker, FACTS.subject, frame)).seq;
+  }
+
+  /** Sends a pack for fan-out, waiting out any outage for as long as the lease lasts. */
+  async forward(partition: number, pack: Pack, frame: Buffer, lease: Lease): Promise<void> {
+    const subjects = [...(hasWork(pack) ? [dispatchStream(partition).subject] : []), FACTS.subject];
+    await Promise.all(
+      subjects.map((subject) =>
+        this.broker.persist(() => {
+          if (!lease.valid()) throw new Error('the lease has run out');
+          this.checkRoom('fanout', frame);
+          return this.broker.publish(subject, frame);
+        }, lease.signal),
+      ),
+    );
+  }
+
+  /** Takes over a partition's packs, beginning with any that the last owner left unacked. */
+  async read(partition: number, lease: Lease, listener: WorkListener): Promise<WorkReader> {
+    const source = { stream: dispatchStream(partition).name, prefix: 'packs_' };
+    await this.broker.persist(() => removeConsumers(this.broker, source, lease), lease.signal);
+    return new WorkReader(this.broker, source, lease, listener);
+  }
+
+  private checkRoom(stage: 'ingest' | 'fanout', frame: Buffer): void {
+    if (!this.storage.hasRoom(stage, frame.length)) {
+      throw new BrokerUnavailable('full', 'the broker is nearly out of storage');
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import { NatsError } from 'nats';
+
+export class BrokerUnavailable extends Error {
+  constructor(
+    readonly reason: 'away' | 'full',
+    message: string,
+    /** False when the broker may have stored the message and only its answer is missing. */
+    readonly certain: boolean = true,
+  ) {
+    super(message);
+  }
+}
+
+/** JetStream's own error numbers. */
+export const JetStreamCode = {
+  consumerNotFound: 10014,
+  noMessage: 10037,
+  messageDeleteFailed: 10057,
+  sequenceNotFound: 10043,
+  wrongLastSequence: 10071,
+} as const;
+
+export class PublishRefused extends BrokerUnavailable {
+  constructor(
+    readonly code: number,
+    description: string,
+  ) {
+    const full = /insufficient|resource limits|maximum (bytes|messages)|no space/i.test(
+      description,
+    );
+    super(full ? 'full' : 'away', `NATS refused a message: ${description}`);
+  }
+}
+
+export function hasCode(error: unknown, ...codes: number[]): boolean {
+  if (error instanceof PublishRefused) return codes.includes(error.code);
+  return error instanceof NatsError && codes.includes(error.api_error?.err_code ?? 0);
+}
+
+/** For `catch`: swallows the given JetStream errors and no others. */
+export function ignoring(...codes: number[]): (error: unknown) => undefined {
+  return (error) => {
+    if (hasCode(error, ...codes)) return undefined;
+    throw error;
+  };
+}

@@ -1,0 +1,71 @@
+import { decodeFact, encodeFact, type Fact } from '@hookjet/records';
+import { Injectable } from '@nestjs/common';
+import { Broker } from './broker';
+import type { Message } from './consumer';
+import { FACTS } from './layout';
+import { type Cursor, cursorAt, LogReader } from './log-reader';
+import { publishPromptly } from './publish-promptly';
+
+export type FactCursor = Cursor;
+
+export interface FactEntry {
+  readonly sequence: number;
+  readonly time: number;
+  readonly bytes: number;
+  /** Absent if the message could not be read; `reason` then says why. */
+  readonly fact: Fact | undefined;
+  readonly reason?: string;
+}
+
+export interface FactBatch {
+  readonly entries: readonly FactEntry[];
+  readonly cursor: FactCursor;
+  /** How many facts lay beyond this batch when it was sent. */
+  readonly pending: number;
+}
+
+function entryOf({ sequence, time, data }: Message): FactEntry {
+  try {
+    return { sequence, time, bytes: data.length, fact: decodeFact(data) };
+  } catch (error) {
+    return { sequence, time, bytes: data.length, fact: undefined, reason: String(error) };
+  }
+}
+
+/** FACTS: what fan-out decided and what became of each delivery. */
+@Injectable()
+export class FactLog {
+  constructor(private readonly broker: Broker) {}
+
+  /** For a caller who is waiting: fails fast if the broker is away. */
+  async append(fact: Fact): Promise<number> {
+    return (await publishPromptly(this.broker, FACTS.subject, encodeFact(fact))).seq;
+  }
+
+  /** For a worker: waits out any outage, until `signal` aborts. */
+  async record(frame: Buffer, signal: AbortSignal): Promise<void> {
+    await this.broker.persist(() => this.broker.publish(FACTS.subject, frame), signal);
+  }
+
+  async lastSequence(): Promise<number> {
+    return (await this.broker.manager.streams.info(FACTS.name)).state.last_seq;
+  }
+
+  /** Every fact after the cursor, in order, until `signal` aborts. No batch is empty. */
+  async *read(after: FactCursor | undefined, signal: AbortSignal): AsyncGenerator<FactBatch> {
+    const reader = new LogReader(this.broker, FACTS.name, after);
+    const close = (): void => void reader.close();
+    signal.addEventListener('abort', close);
+    try {
+      while (!signal.aborted) {
+        const messages = await reader.next();
+        const last = messages.at(-1);
+        if (last)
+          yield { entries: messages.map(entryOf), cursor: cursorAt(last), pending: last.pending };
+      }
+    } finally {
+      signal.removeEventListener('abort', close);
+      close();
+    }
+  }
+}

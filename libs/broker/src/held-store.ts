@@ -1,0 +1,57 @@
+import { Injectable } from '@nestjs/common';
+import { Broker } from './broker';
+import { ignoring, JetStreamCode } from './errors';
+import { HELD } from './layout';
+import type { Lease } from './lease';
+
+export interface HeldMessage {
+  readonly stream: string;
+  readonly sequence: number;
+  readonly data: Buffer;
+}
+
+/** HELD: events waiting for their collapse window to close. Each call waits out any outage. */
+@Injectable()
+export class HeldStore {
+  constructor(private readonly broker: Broker) {}
+
+  async add(partition: number, frame: Buffer, lease: Lease): Promise<number> {
+    const subject = `${HELD.subject}.${partition}`;
+    return (await this.broker.persist(() => this.broker.publish(subject, frame), lease.signal)).seq;
+  }
+
+  get(sequence: number, lease: Lease): Promise<HeldMessage | undefined> {
+    return this.fetch({ seq: sequence }, lease);
+  }
+
+  async *all(partition: number, lease: Lease): AsyncGenerator<HeldMessage> {
+    const next_by_subj = `${HELD.subject}.${partition}`;
+    let message = await this.fetch({ seq: 1, next_by_subj }, lease);
+    while (message) {
+      yield message;
+      message = await this.fetch({ seq: message.sequence + 1, next_by_subj }, lease);
+    }
+  }
+
+  async remove(sequence: number, lease: Lease): Promise<void> {
+    const gone = ignoring(JetStreamCode.messageDeleteFailed, JetStreamCode.sequenceNotFound);
+    await this.broker.persist(
+      () => this.broker.manager.streams.deleteMessage(HELD.name, sequence, false).catch(gone),
+      lease.signal,
+    );
+  }
+
+  private async fetch(
+    query: { seq: number; next_by_subj?: string },
+    lease: Lease,
+  ): Promise<HeldMessage | undefined> {
+    const stored = await this.broker.persist(
+      () =>
+        this.broker.manager.streams
+          .getMessage(HELD.name, query)
+          .catch(ignoring(JetStreamCode.noMessage)),
+      lease.signal,
+    );
+    return stored && { stream: HELD.name, sequence: stored.seq, data: Buffer.from(stored.data) };
+  }
+}

@@ -1,0 +1,64 @@
+import type { Settings } from '@hookjet/settings';
+import { DiscardPolicy, nanos, RetentionPolicy, StorageType, type StreamConfig } from 'nats';
+
+export interface Stream {
+  readonly name: string;
+  /** Its one subject, or the prefix of its subjects. */
+  readonly subject: string;
+}
+
+const stream = (kind: string, partition?: number): Stream => ({
+  name: `HOOKJET_${kind.toUpperCase()}${partition === undefined ? '' : `_${partition}`}`,
+  subject: `hookjet.${kind}${partition === undefined ? '' : `.${partition}`}`,
+});
+
+export const eventsStream = (partition: number): Stream => stream('events', partition);
+export const dispatchStream = (partition: number): Stream => stream('dispatch', partition);
+export const queueStream = (partition: number): Stream => stream('queue', partition);
+export const FACTS = stream('facts');
+export const HELD = stream('held');
+export const STATE = stream('state');
+export const SET_ASIDE = stream('set_aside');
+export const LEASES: Stream = { name: 'KV_hookjet_leases', subject: '$KV.hookjet_leases' };
+
+/** Kept as the description of FACTS: workspaces are placed by it, so it can never change. */
+export interface Layout {
+  readonly version: number;
+  readonly partitions: number;
+}
+
+export const LAYOUT_VERSION = 1;
+
+export type StreamPlan = Partial<StreamConfig> & { name: string };
+
+/** No stream of work has a size or an age limit: nothing leaves one until it has been dealt with. */
+export function planStreams(settings: Settings, partitions: number): StreamPlan[] {
+  const plan = (of: Stream, wildcard: boolean, rest: Partial<StreamConfig> = {}): StreamPlan => ({
+    name: of.name,
+    subjects: [wildcard ? `${of.subject}.>` : of.subject],
+    storage: StorageType.File,
+    retention: RetentionPolicy.Limits,
+    discard: DiscardPolicy.New,
+    num_replicas: settings.streamReplicas,
+    ...rest,
+  });
+  const work = { retention: RetentionPolicy.Workqueue };
+  const latestOnly = { max_msgs_per_subject: 1, discard: DiscardPolicy.Old };
+  const layout: Layout = { version: LAYOUT_VERSION, partitions };
+  return [
+    plan(FACTS, false, { description: JSON.stringify(layout) }),
+    plan(HELD, true),
+    plan(STATE, true, latestOnly),
+    plan(SET_ASIDE, false),
+    plan(LEASES, true, {
+      ...latestOnly,
+      max_age: nanos(settings.leaseTtl),
+      duplicate_window: nanos(settings.leaseTtl),
+    }),
+    ...Array.from({ length: partitions }, (_, partition) => [
+      plan(eventsStream(partition), false, { duplicate_window: nanos(settings.idempotencyWindow) }),
+      plan(dispatchStream(partition), false, work),
+      plan(queueStream(partition), true, work),
+    ]).flat(),
+  ];
+}

@@ -1,0 +1,65 @@
+import { randomBytes } from 'node:crypto';
+import { hostname } from 'node:os';
+import { Settings } from '@hookjet/settings';
+import { Log, Metrics } from '@hookjet/telemetry';
+import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
+import { Gauge } from 'prom-client';
+import { Broker } from './broker';
+import { Broadcast } from './broadcast';
+import type { Lease, LeasedWork } from './lease';
+import { LeaseHolder } from './lease-holder';
+
+const asToken = (text: string): string => text.replace(/[^\w-]/g, '_');
+
+/** Spreads each role's slots evenly over the processes that want them. */
+@Injectable()
+export class Leases implements BeforeApplicationShutdown {
+  private readonly holders = new Map<string, LeaseHolder>();
+  private readonly changes: Broadcast<string>;
+  private member = asToken(`${hostname()}-${randomBytes(4).toString('hex')}`);
+  private stopping?: Promise<unknown>;
+
+  constructor(
+    private readonly broker: Broker,
+    private readonly settings: Settings,
+    private readonly log: Log,
+    metrics: Metrics,
+  ) {
+    this.changes = new Broadcast(broker, 'hookjet.signal.leases');
+    this.changes.listen((role) => this.holders.get(role)?.lookNow());
+    broker.onConnected(() => this.holders.forEach((holder) => holder.lookNow()));
+    const held: Gauge<'role'> = new Gauge({
+      name: 'hookjet_partitions_held',
+      help: 'Leases that this process holds, by role.',
+      labelNames: ['role'],
+      registers: [metrics.registry],
+      collect: (): void => this.holders.forEach(({ size }, role) => held.set({ role }, size)),
+    });
+  }
+
+  /**
+   * For a process that can prove that no other of this name is alive. It then takes over what its
+   * predecessor held at once, without waiting for the leases to run out. Call it before `hold`.
+   */
+  claimName(name: string): void {
+    this.member = asToken(name);
+  }
+
+  /** Starts competing for `slots` leases, once NATS is there. They are handed over at a stop. */
+  hold(role: string, slots: number, work: (slot: number, lease: Lease) => LeasedWork): void {
+    if (this.stopping) return;
+    const announce = (): void => this.changes.send(role);
+    const holder = new LeaseHolder(
+      this.broker,
+      this.log,
+      { name: role, slots, member: this.member, work, announce },
+      this.settings.leaseTtl,
+    );
+    this.holders.set(role, holder);
+    if (this.broker.connected) holder.lookNow();
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    await (this.stopping ??= Promise.all([...this.holders.values()].map((each) => each.stop())));
+  }
+}

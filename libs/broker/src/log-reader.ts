@@ -1,0 +1,133 @@
+import { randomUUID } from 'node:crypto';
+import { AckPolicy, type ConsumerConfig, type ConsumerInfo, DeliverPolicy, nanos } from 'nats';
+import type { Broker } from './broker';
+import type { Message } from './consumer';
+import { ignoring, JetStreamCode } from './errors';
+import { Reader } from './reader';
+
+/** The last message dealt with. Its time tells it from a namesake in a stream that was replaced. */
+export interface Cursor {
+  readonly sequence: number;
+  readonly time: string;
+}
+
+export function cursorAt({ sequence, time }: Message): Cursor {
+  return { sequence, time: new Date(time).toISOString() };
+}
+
+const BUFFER_MESSAGES = 512;
+const BUFFER_BYTES = 2 * 1024 * 1024;
+const ABANDONED_AFTER_MS = 60_000;
+const CLOCK_SKEW_MS = 5000;
+
+/**
+ * Reads an append-only stream in order. The caller keeps the cursor, not the broker, since a
+ * consumer can vanish in a crash and would take the position with it.
+ */
+export class LogReader extends Reader {
+  private buffer: Message[] = [];
+  private bufferedBytes = 0;
+  private last?: Message;
+  private consumerName?: string;
+  private wake?: () => void;
+
+  constructor(
+    broker: Broker,
+    stream: string,
+    private readonly after: Cursor | undefined,
+  ) {
+    super(broker, stream);
+    this.reopen();
+  }
+
+  /** True when the broker is known to have nothing that `next` has not returned. */
+  get caughtUp(): boolean {
+    return this.pending === 0 && this.buffer.length === 0 && this.broker.connected;
+  }
+
+  /** Whatever has arrived, as soon as there is any. Empty after `timeoutMs`, or once closed. */
+  async next(timeoutMs?: number): Promise<Message[]> {
+    if (this.buffer.length === 0 && !this.ended.aborted) {
+      const timer =
+        timeoutMs === undefined ? undefined : setTimeout(() => this.wake?.(), timeoutMs);
+      await new Promise<void>((resolve) => (this.wake = resolve));
+      clearTimeout(timer);
+    }
+    const messages = this.buffer;
+    this.buffer = [];
+    this.bufferedBytes = 0;
+    this.resume();
+    return messages;
+  }
+
+  async close(): Promise<void> {
+    this.buffer = [];
+    const ending = this.end();
+    this.wake?.();
+    await ending;
+    this.discardConsumer();
+  }
+
+  protected async create(): Promise<ConsumerInfo> {
+    this.discardConsumer();
+    const start = await this.start();
+    this.consumerName = `read_${randomUUID()}`;
+    return this.broker.manager.consumers.add(this.stream, {
+      ...start,
+      name: this.consumerName,
+      ack_policy: AckPolicy.None,
+      mem_storage: true,
+      num_replicas: 1,
+      inactive_threshold: nanos(ABANDONED_AFTER_MS),
+    });
+  }
+
+  protected opened(): void {
+    this.wake?.();
+  }
+
+  protected receive(message: Message): void {
+    this.last = message;
+    this.buffer.push(message);
+    this.bufferedBytes += message.data.length;
+    this.wake?.();
+    this.wake = undefined;
+  }
+
+  protected room(): number {
+    const full = this.buffer.length >= BUFFER_MESSAGES || this.bufferedBytes >= BUFFER_BYTES;
+    return full ? 0 : BUFFER_MESSAGES;
+  }
+
+  protected async isStuck(): Promise<boolean> {
+    const { state } = await this.broker.manager.streams.info(this.stream);
+    return state.messages > 0 && state.last_seq !== (this.last ?? this.after)?.sequence;
+  }
+
+  private async start(): Promise<Partial<ConsumerConfig>> {
+    const cursor = this.last ? cursorAt(this.last) : this.after;
+    if (!cursor) return { deliver_policy: DeliverPolicy.All };
+    const { streams } = this.broker.manager;
+    const stored = await streams
+      .getMessage(this.stream, { seq: cursor.sequence })
+      .catch(ignoring(JetStreamCode.noMessage));
+    const intact = stored
+      ? stored.time.toISOString() === cursor.time
+      : (await streams.info(this.stream)).state.last_seq >= cursor.sequence;
+    if (intact) {
+      return { deliver_policy: DeliverPolicy.StartSequence, opt_start_seq: cursor.sequence + 1 };
+    }
+    // The stream was recreated, or restored from an older backup: its sequences mean nothing now.
+    this.broker.reportLoss([this.stream]);
+    const since = new Date(Date.parse(cursor.time) - CLOCK_SKEW_MS);
+    return { deliver_policy: DeliverPolicy.StartTime, opt_start_time: since.toISOString() };
+  }
+
+  /** If this fails, the broker removes the consumer once it has been abandoned for a while. */
+  private discardConsumer(): void {
+    if (this.consumerName && this.broker.connected) {
+      this.broker.manager.consumers.delete(this.stream, this.consumerName).catch(() => undefined);
+    }
+    this.consumerName = undefined;
+  }
+}

@@ -1,0 +1,68 @@
+import type { EndpointUid, WorkspaceUid } from '@hookjet/records';
+import { Injectable } from '@nestjs/common';
+import { Broker } from './broker';
+import { queueStream } from './layout';
+import type { Lease } from './lease';
+import { removeConsumers, type WorkListener, WorkReader } from './work-reader';
+
+export interface QueueAddress {
+  readonly workspace: WorkspaceUid;
+  readonly endpoint: EndpointUid;
+}
+
+export interface QueueSize extends QueueAddress {
+  readonly messages: number;
+  /** Estimated: the broker counts bytes only for the whole partition. */
+  readonly bytes: number;
+}
+
+const PREFIX = 'endpoint_';
+
+/** QUEUE: a subject for each endpoint, holding whatever must wait. */
+@Injectable()
+export class Queues {
+  constructor(private readonly broker: Broker) {}
+
+  /** Waits out any outage for as long as the lease lasts. Resolves to the message's sequence. */
+  async add(address: QueueAddress, frame: Buffer, lease: Lease): Promise<number> {
+    const publish = async (): Promise<number> => {
+      if (!lease.valid()) throw new Error('the lease has run out');
+      return (await this.broker.publish(this.subjectOf(address), frame)).seq;
+    };
+    return this.broker.persist(publish, lease.signal);
+  }
+
+  read(address: QueueAddress, lease: Lease, listener: WorkListener): WorkReader {
+    const source = {
+      stream: queueStream(this.broker.partitionOf(address.workspace)).name,
+      prefix: `${PREFIX}${address.endpoint}_`,
+      subject: this.subjectOf(address),
+    };
+    return new WorkReader(this.broker, source, lease, listener);
+  }
+
+  /** A reused consumer would skip what the last owner left unacked, and still obey its acks. */
+  removeConsumers(partition: number, lease: Lease): Promise<void> {
+    const source = { stream: queueStream(partition).name, prefix: PREFIX };
+    return removeConsumers(this.broker, source, lease);
+  }
+
+  /** The truth about what is queued in a partition. */
+  async sizes(partition: number): Promise<QueueSize[]> {
+    const { name, subject } = queueStream(partition);
+    const { state } = await this.broker.manager.streams.info(name, {
+      subjects_filter: `${subject}.*.*`,
+    });
+    return Object.entries(state.subjects ?? {})
+      .map(([found, messages]) => {
+        const [workspace, endpoint] = found.split('.').slice(-2).map(Number);
+        const bytes = (state.bytes * messages) / state.messages;
+        return { workspace, endpoint, messages, bytes } as QueueSize;
+      })
+      .filter(({ workspace, endpoint }) => [workspace, endpoint].every(Number.isSafeInteger));
+  }
+
+  private subjectOf({ workspace, endpoint }: QueueAddress): string {
+    return `${queueStream(this.broker.partitionOf(workspace)).subject}.${workspace}.${endpoint}`;
+  }
+}

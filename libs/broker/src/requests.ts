@@ -1,0 +1,71 @@
+import { createInbox, type Msg, type MsgHdrs, type NatsConnection } from 'nats';
+import { BrokerUnavailable } from './errors';
+
+const TICK_MS = 500;
+/** Counted in ticks, so that a stalled process does not mistake its own stall for the broker's. */
+const TIMEOUT_TICKS = 9;
+const NO_RESPONDERS = 503;
+
+interface Pending {
+  readonly tick: number;
+  resolve(data: Buffer): void;
+  reject(error: Error): void;
+}
+
+export function asBuffer(data: Uint8Array): Buffer {
+  return Buffer.from(data.buffer, data.byteOffset, data.byteLength);
+}
+
+/** Request and reply for the hot path: the client's own costs a timer and a random id for each. */
+export class Requests {
+  private readonly prefix = `${createInbox()}.`;
+  private readonly pending = new Map<number, Pending>();
+  private nextId = 0;
+  private tick = 0;
+  private timer?: NodeJS.Timeout;
+
+  constructor(private readonly connection: NatsConnection) {
+    connection.subscribe(`${this.prefix}*`, {
+      callback: (error, message) => {
+        if (!error) this.answer(message);
+      },
+    });
+  }
+
+  send(subject: string, data: Uint8Array, headers?: MsgHdrs): Promise<Buffer> {
+    return new Promise((resolve, reject) => {
+      const id = this.nextId++;
+      this.connection.publish(subject, data, { reply: this.prefix + id, headers });
+      this.pending.set(id, { tick: this.tick, resolve, reject });
+      this.timer ??= setTimeout(() => this.expire(), TICK_MS);
+    });
+  }
+
+  failAll(): void {
+    const error = new BrokerUnavailable('away', 'the connection to NATS was lost', false);
+    for (const request of this.pending.values()) request.reject(error);
+    this.pending.clear();
+  }
+
+  private answer(message: Msg): void {
+    const id = Number(message.subject.slice(this.prefix.length));
+    const request = this.pending.get(id);
+    if (!request) return;
+    this.pending.delete(id);
+    if (message.headers?.code === NO_RESPONDERS) {
+      request.reject(new BrokerUnavailable('away', 'no NATS server holds the stream just now'));
+    } else {
+      request.resolve(asBuffer(message.data));
+    }
+  }
+
+  private expire(): void {
+    this.tick++;
+    for (const [id, request] of this.pending) {
+      if (this.tick - request.tick < TIMEOUT_TICKS) break;
+      this.pending.delete(id);
+      request.reject(new BrokerUnavailable('away', 'NATS did not answer in time', false));
+    }
+    this.timer = this.pending.size > 0 ? setTimeout(() => this.expire(), TICK_MS) : undefined;
+  }
+}

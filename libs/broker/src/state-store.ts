@@ -1,0 +1,93 @@
+import { decodeFrame, encodeFrame } from '@hookjet/records';
+import { Log } from '@hookjet/telemetry';
+import { Injectable } from '@nestjs/common';
+import { Broker } from './broker';
+import { ignoring, JetStreamCode } from './errors';
+import { STATE } from './layout';
+import type { Lease } from './lease';
+
+/** Lookups in flight while a table loads. */
+const LOADED_AT_ONCE = 64;
+
+/** What a partition's owner must hand to the next: the latest value for each key, written in order. */
+export class StateTable<Value> {
+  private readonly writes = new Map<string, Promise<void>>();
+
+  constructor(
+    private readonly store: StateStore,
+    private readonly prefix: string,
+    private readonly lease: Lease,
+  ) {}
+
+  load(): Promise<Map<string, Value>> {
+    return this.store.broker.persist(() => this.store.readAll(this.prefix), this.lease.signal);
+  }
+
+  put(key: string, value: Value): Promise<void> {
+    const frame = encodeFrame(value);
+    return this.write(key, (subject) => this.store.broker.publish(subject, frame));
+  }
+
+  delete(key: string): Promise<void> {
+    return this.write(key, (filter) =>
+      this.store.broker.manager.streams.purge(STATE.name, { filter }),
+    );
+  }
+
+  private write(key: string, action: (subject: string) => Promise<unknown>): Promise<void> {
+    const attempt = (): Promise<unknown> => {
+      if (!this.lease.valid()) throw new Error('the lease has run out');
+      return action(`${this.prefix}.${key}`);
+    };
+    const written: Promise<void> = (this.writes.get(key) ?? Promise.resolve()).then(async () => {
+      await this.store.broker.persist(attempt, this.lease.signal);
+      if (this.writes.get(key) === written) this.writes.delete(key);
+    });
+    this.writes.set(key, written);
+    return written;
+  }
+}
+
+@Injectable()
+export class StateStore {
+  constructor(
+    readonly broker: Broker,
+    private readonly log: Log,
+  ) {}
+
+  /** Keys become part of a subject, so they are our own ids and never a user's text. */
+  table<Value>(name: string, partition: number, lease: Lease): StateTable<Value> {
+    return new StateTable(this, `${STATE.subject}.${name}.${partition}`, lease);
+  }
+
+  /** One value, for someone who does not hold the partition. */
+  read<Value>(name: string, partition: number, key: string): Promise<Value | undefined> {
+    return this.readOne(`${STATE.subject}.${name}.${partition}.${key}`);
+  }
+
+  async readAll<Value>(prefix: string): Promise<Map<string, Value>> {
+    const { state } = await this.broker.manager.streams.info(STATE.name, {
+      subjects_filter: `${prefix}.*`,
+    });
+    const subjects = Object.keys(state.subjects ?? {});
+    const values = new Map<string, Value>();
+    const load = async (subject: string): Promise<void> => {
+      const value = await this.readOne<Value>(subject);
+      if (value !== undefined) values.set(subject.slice(prefix.length + 1), value);
+    };
+    while (subjects.length > 0) await Promise.all(subjects.splice(0, LOADED_AT_ONCE).map(load));
+    return values;
+  }
+
+  private async readOne<Value>(subject: string): Promise<Value | undefined> {
+    const stored = await this.broker.manager.streams
+      .getMessage(STATE.name, { last_by_subj: subject })
+      .catch(ignoring(JetStreamCode.noMessage));
+    try {
+      return stored && decodeFrame<Value>(Buffer.from(stored.data)).head;
+    } catch (error) {
+      this.log.error({ err: error, subject }, 'stored state is unreadable and is ignored');
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,244 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { AckPolicy, type ConsumerInfo, DeliverPolicy, nanos } from 'nats';
+import type { Broker } from './broker';
+import type { Message } from './consumer';
+import { ignoring, JetStreamCode } from './errors';
+import type { Lease } from './lease';
+import { Reader } from './reader';
+
+/** A message that stays in its stream until it is acked. */
+export interface Work {
+  readonly stream: string;
+  readonly sequence: number;
+  readonly time: number;
+  readonly bytes: number;
+  ack(): void;
+  /** Hands it back to the broker, to be delivered again at about `until`. */
+  defer(until: number): void;
+}
+
+export interface WorkListener {
+  receive(work: Work, data: Buffer): void;
+  room(): number;
+}
+
+export interface WorkSource {
+  readonly stream: string;
+  /** Begins the names of this source's consumers, which end with the lease's epoch. */
+  readonly prefix: string;
+  readonly subject?: string;
+}
+
+interface Held {
+  readonly time: number;
+  ackSubject: string;
+  ackedAt?: number;
+}
+
+const ACK = Buffer.from('+ACK');
+const ACK_WAIT_MS = 30_000;
+const KEEP_ALIVE_MS = 10_000;
+/** An ack whose answer was lost is never confirmed; by now its message would have come back. */
+const UNCONFIRMED_ACK_MS = 60_000;
+/** Each NAK restarts the broker's redelivery timer, so a steady run of them would hold it back. */
+const NAK_BUNCH_MS = 100;
+const SETTLE_TIMEOUT_MS = 3000;
+/** A cluster confirms an ack before all replicas have it; deleting the consumer then undoes it. */
+const REPLICATION_MS = 1000;
+
+let consumersMade = 0;
+
+/** Removes the consumers that this lease or an earlier one made. Their unacked messages stay. */
+export async function removeConsumers(
+  broker: Broker,
+  { stream, prefix }: WorkSource,
+  lease: Lease,
+): Promise<void> {
+  const names: string[] = [];
+  for await (const { name } of broker.manager.consumers.list(stream)) names.push(name);
+  for (const name of names.filter((each) => each.startsWith(prefix))) {
+    if (!lease.valid()) throw new Error('the lease has run out');
+    await broker.manager.consumers
+      .delete(stream, name)
+      .catch(ignoring(JetStreamCode.consumerNotFound));
+  }
+}
+
+/** Reads a work queue. A message that is already in hand is never handed on a second time. */
+export class WorkReader extends Reader {
+  private readonly held = new Map<number, Held>();
+  private readonly deferred = new Map<number, number>();
+  private readonly keepAlive = setInterval(() => this.showProgress(), KEEP_ALIVE_MS);
+  private naks: { held: Held; sequence: number; until: number }[] = [];
+  private consumerName?: string;
+  private contested = false;
+  private lastAckAt = 0;
+
+  constructor(
+    broker: Broker,
+    private readonly source: WorkSource,
+    private readonly lease: Lease,
+    private readonly listener: WorkListener,
+  ) {
+    super(broker, source.stream);
+    this.reopen();
+  }
+
+  /** Whether the broker may have messages that it has not sent even once. */
+  get hasUnread(): boolean {
+    return this.pending !== 0;
+  }
+
+  get heldCount(): number {
+    return this.held.size;
+  }
+
+  get deferredCount(): number {
+    return this.deferred.size;
+  }
+
+  get earliestDeferred(): number {
+    let earliest = Infinity;
+    for (const until of this.deferred.values()) earliest = Math.min(earliest, until);
+    return earliest;
+  }
+
+  /** Takes no more messages; those in hand can still be acked. */
+  stopReading(): Promise<void> {
+    return this.end();
+  }
+
+  /** Waits for the acks to be safe, then removes the consumer. */
+  async close(): Promise<void> {
+    await this.end();
+    const deadline = Date.now() + SETTLE_TIMEOUT_MS;
+    while (this.hasUnconfirmedAcks() && this.lease.valid() && Date.now() < deadline)
+      await sleep(10);
+    clearInterval(this.keepAlive);
+    if (!this.lease.valid()) return;
+    if (this.broker.clustered)
+      await sleep(Math.max(0, this.lastAckAt + REPLICATION_MS - Date.now()));
+    // Whoever reads this source next removes a consumer that is left behind.
+    await this.removeOwnConsumer().catch(() => undefined);
+  }
+
+  protected async create(): Promise<ConsumerInfo> {
+    if (!this.lease.valid()) throw new Error('the lease has run out');
+    // A work queue allows one consumer for a subject, so after a failure we look for another.
+    const { contested } = this;
+    this.contested = true;
+    if (this.broker.clustered)
+      await sleep(Math.max(0, this.lastAckAt + REPLICATION_MS - Date.now()));
+    await this.removeOwnConsumer();
+    if (contested) await removeConsumers(this.broker, this.source, this.lease);
+    this.consumerName = `${this.source.prefix}${this.lease.epoch}_${consumersMade++}`;
+    const info = await this.broker.manager.consumers.add(this.stream, {
+      durable_name: this.consumerName,
+      filter_subject: this.source.subject,
+      deliver_policy: DeliverPolicy.All,
+      ack_policy: AckPolicy.Explicit,
+      ack_wait: nanos(ACK_WAIT_MS),
+      // A deferred message keeps its slot, so any limit would let waiting retries stop the queue.
+      max_ack_pending: -1,
+      mem_storage: true,
+    });
+    this.contested = false;
+    return info;
+  }
+
+  protected opened(): void {
+    this.deferred.clear();
+    for (const { sequence } of this.naks) this.held.delete(sequence);
+    this.naks = [];
+  }
+
+  protected room(): number {
+    return this.listener.room();
+  }
+
+  protected async isStuck(info: ConsumerInfo): Promise<boolean> {
+    if (info.num_pending > 0) return true;
+    if (this.source.subject) return false;
+    const { state } = await this.broker.manager.streams.info(this.stream);
+    return state.messages > 0 && this.held.size === 0;
+  }
+
+  protected receive({ sequence, time, ackSubject, data }: Message): void {
+    const known = this.held.get(sequence);
+    if (known?.time === time) {
+      known.ackSubject = ackSubject;
+      if (known.ackedAt) this.sendAck(sequence, known);
+      return;
+    }
+    const held: Held = { time, ackSubject };
+    this.held.set(sequence, held);
+    this.deferred.delete(sequence);
+    const work: Work = {
+      stream: this.stream,
+      sequence,
+      time,
+      bytes: data.length,
+      ack: this.ack.bind(this, sequence, held),
+      defer: this.defer.bind(this, sequence, held),
+    };
+    this.listener.receive(work, data);
+  }
+
+  private ack(sequence: number, held: Held): void {
+    held.ackedAt = Date.now();
+    this.sendAck(sequence, held);
+  }
+
+  private sendAck(sequence: number, held: Held): void {
+    this.broker.request(held.ackSubject, ACK).then(
+      () => {
+        this.lastAckAt = Date.now();
+        if (this.held.get(sequence) === held) this.held.delete(sequence);
+      },
+      // It stays in hand, and is acked again when it comes back or at the next keep-alive.
+      () => undefined,
+    );
+  }
+
+  private defer(sequence: number, held: Held, until: number): void {
+    if (this.naks.push({ held, sequence, until }) === 1) {
+      setTimeout(() => this.sendNaks(), NAK_BUNCH_MS);
+    }
+  }
+
+  private sendNaks(): void {
+    const now = Date.now();
+    for (const { held, sequence, until } of this.naks) {
+      this.held.delete(sequence);
+      this.deferred.set(sequence, until);
+      this.signal(held, `-NAK {"delay":${nanos(Math.max(1, Math.ceil(until - now)))}}`);
+    }
+    this.naks = [];
+  }
+
+  private showProgress(): void {
+    for (const [sequence, held] of this.held) {
+      if (!held.ackedAt) this.signal(held, '+WPI');
+      else if (Date.now() - held.ackedAt > UNCONFIRMED_ACK_MS) this.held.delete(sequence);
+      else this.sendAck(sequence, held);
+    }
+  }
+
+  /** Nothing depends on these arriving: a reconnect brings a new consumer, and every message. */
+  private signal(held: Held, text: string): void {
+    if (this.broker.connected) this.broker.connection.publish(held.ackSubject, text);
+  }
+
+  private hasUnconfirmedAcks(): boolean {
+    return [...this.held.values()].some((held) => held.ackedAt);
+  }
+
+  private async removeOwnConsumer(): Promise<void> {
+    if (!this.consumerName) return;
+    const name = this.consumerName;
+    this.consumerName = undefined;
+    await this.broker.manager.consumers
+      .delete(this.stream, name)
+      .catch(ignoring(JetStreamCode.consumerNotFound));
+  }
+}
