@@ -1,0 +1,99 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { createSecureContext, rootCertificates, type SecureContext } from 'node:tls';
+import type { TlsIdentity } from './dial';
+import { type BodyReader, maskedExcerpt } from './excerpt';
+
+export interface OAuthCredentials {
+  readonly tokenUrl: string;
+  readonly clientId: string;
+  readonly clientSecret: string;
+  readonly scope?: string;
+  readonly audience?: string;
+}
+
+/** In PEM. With `ca`, the receiver's certificate must come from it. */
+export interface TlsCredentials {
+  readonly cert?: string;
+  readonly key?: string;
+  readonly ca?: string;
+}
+
+/** How Hookjet proves itself to a receiver, besides the signature. */
+export interface EndpointCredentials {
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly oauth?: OAuthCredentials;
+  readonly tls?: TlsCredentials;
+}
+
+/** Credentials with all that need not be worked out again for each request. */
+export interface Prepared {
+  readonly identity: TlsIdentity;
+  readonly secrets: readonly string[];
+  readonly reader: BodyReader;
+  readonly grant: Grant | undefined;
+}
+
+/** A way to get an access token. Equal ones have the same `id`, and share their token. */
+export interface Grant {
+  readonly id: string;
+  readonly oauth: OAuthCredentials;
+  readonly identity: TlsIdentity;
+}
+
+export const ANONYMOUS = identityOf('', () => createSecureContext());
+
+const prepared = new WeakMap<EndpointCredentials, Prepared>();
+
+export function prepare(credentials: EndpointCredentials): Prepared {
+  let result = prepared.get(credentials);
+  if (!result) {
+    const { headers, oauth, tls } = credentials;
+    const secrets = Object.values(headers ?? {});
+    const identity = tls ? identityOf(digest(tls), () => contextOf(tls)) : ANONYMOUS;
+    const grant = oauth && {
+      id: digest([oauth, tls]),
+      oauth,
+      identity: tls?.ca ? alsoTrustingTheUsual(tls, tls.ca) : identity,
+    };
+    result = { identity, secrets, reader: maskedExcerpt(secrets), grant };
+    prepared.set(credentials, result);
+  }
+  return result;
+}
+
+/** Ours win, since a profile can gain a header after an endpoint has taken its name. */
+export function withCustomHeaders(
+  ours: Readonly<Record<string, string>>,
+  custom: EndpointCredentials['headers'],
+  mask?: string,
+): Readonly<Record<string, string>> {
+  if (!custom) return ours;
+  const taken = new Set(Object.keys(ours).map((name) => name.toLowerCase()));
+  const added = Object.entries(custom)
+    .filter(([name]) => !taken.has(name.toLowerCase()))
+    .map(([name, value]): [string, string] => [name, mask ?? value]);
+  return { ...ours, ...Object.fromEntries(added) };
+}
+
+/** A receiver under a private authority often takes its tokens from a public server. */
+function alsoTrustingTheUsual(tls: TlsCredentials, ca: string): TlsIdentity {
+  return identityOf(`${digest(tls)} token`, () => {
+    const file = process.env.NODE_EXTRA_CA_CERTS;
+    const extra = file && existsSync(file) ? [readFileSync(file, 'utf8')] : [];
+    return contextOf({ ...tls, ca: [ca, ...extra, ...rootCertificates].join('\n') });
+  });
+}
+
+export function contextOf({ cert, key, ca }: TlsCredentials): SecureContext {
+  return createSecureContext({ cert, key, ca });
+}
+
+function identityOf(id: string, create: () => SecureContext): TlsIdentity {
+  let context: SecureContext | undefined;
+  return { id, context: () => (context ??= create()) };
+}
+
+function digest(value: object): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('base64');
+}

@@ -1,0 +1,115 @@
+import { once } from 'node:events';
+import net, { type Socket } from 'node:net';
+import tls, { type SecureContext } from 'node:tls';
+import type { LRUCache } from 'lru-cache';
+import type { Guard } from './guard';
+import { causeOf, type Failure, failure, INTERRUPTED, networkFailure } from './outcome';
+import type { HttpProxy, Opening } from './proxy';
+import type { Target } from './target';
+
+/** What a TLS connection presents and trusts. Connections are shared only within one `id`. */
+export interface TlsIdentity {
+  readonly id: string;
+  context(): SecureContext;
+}
+
+export interface Destination {
+  readonly target: Target;
+  readonly identity: TlsIdentity;
+  /** Names the connections and TLS sessions that it may reuse. */
+  readonly key: string;
+}
+
+export interface Network {
+  readonly guard: Guard;
+  readonly proxy: HttpProxy | undefined;
+  readonly tlsSessions: LRUCache<string, Buffer>;
+}
+
+/** Before the next address is tried. It leaves room for a lost SYN, which is resent after 1 s. */
+const ADDRESS_PATIENCE = 2500;
+
+const ignore = (): void => undefined;
+
+/** Opens one socket: DNS, the guard, each address in turn, then TLS. */
+export class Dial {
+  /** What to report if time runs out now. */
+  timeout: Failure = failure('dns_lookup_failed', 'DNS did not answer in time');
+  private pending: Pick<Opening, 'destroy'> | undefined;
+  private cancelled = false;
+
+  constructor(
+    private readonly network: Network,
+    private readonly destination: Destination,
+  ) {}
+
+  /** The caller cancels at its deadline; `timeLeft` only shares that time among the addresses. */
+  async open(timeLeft: number): Promise<Socket | Failure> {
+    const { host, secure } = this.destination.target;
+    const addresses = await this.network.guard.addressesOf(host);
+    if ('errorCode' in addresses) return addresses;
+
+    this.timeout = failure('connection_timeout', 'no connection was made in time');
+    const patience = Math.min(ADDRESS_PATIENCE, timeLeft / Math.min(addresses.length, 3));
+    let result: Socket | Failure = INTERRUPTED;
+    for (const [index, address] of addresses.entries()) {
+      if (this.cancelled) return INTERRUPTED;
+      result = await this.connect(address, index < addresses.length - 1 ? patience : undefined);
+      if (!('errorCode' in result)) return secure ? this.handshake(result) : result;
+    }
+    return result;
+  }
+
+  cancel(): void {
+    this.cancelled = true;
+    this.pending?.destroy(new Error('the connection was abandoned'));
+  }
+
+  private async connect(address: string, patience?: number): Promise<Socket | Failure> {
+    const { port } = this.destination.target;
+    const opening = this.network.proxy?.tunnel(address, port) ?? connectDirectly(address, port);
+    const giveUp = (): void => opening.destroy(new Error('no connection was made in time'));
+    const timer = patience === undefined ? undefined : setTimeout(giveUp, patience);
+    this.pending = opening;
+    try {
+      return (await opening.socket).on('error', ignore).setNoDelay();
+    } catch (error) {
+      return networkFailure(error as Error);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  private async handshake(plain: Socket): Promise<Socket | Failure> {
+    const { target, identity, key } = this.destination;
+    const { tlsSessions } = this.network;
+    this.timeout = failure('connection_timeout', 'the TLS handshake did not finish in time');
+    try {
+      const socket = tls.connect({
+        socket: plain,
+        host: target.host,
+        servername: net.isIP(target.host) ? undefined : target.host,
+        secureContext: identity.context(),
+        session: tlsSessions.get(key),
+        ALPNProtocols: ['http/1.1'],
+      });
+      socket.on('error', ignore).on('session', (session) => tlsSessions.set(key, session));
+      this.pending = socket;
+      if (this.cancelled) this.cancel();
+      await once(socket, 'secureConnect');
+      return socket;
+    } catch (error) {
+      plain.destroy();
+      tlsSessions.delete(key);
+      return failure('failed_tls', causeOf(error as Error));
+    }
+  }
+}
+
+function connectDirectly(host: string, port: number): Opening {
+  const socket = net.connect({ host, port });
+  return {
+    socket: once(socket, 'connect').then(() => socket),
+    destroy: (error) => socket.destroy(error),
+  };
+}

@@ -1,0 +1,158 @@
+import { randomBytes } from 'node:crypto';
+import type { ExchangeRules, Fault, UrlRules } from '@hookjet/profiles';
+import { Settings } from '@hookjet/settings';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { AccessTokens } from './access-tokens';
+import { AddressRules } from './address-rules';
+import { BearerExchange } from './bearer-exchange';
+import { ConnectionPool } from './connection-pool';
+import { checkCredentials } from './credential-check';
+import { ANONYMOUS, type EndpointCredentials, prepare, withCustomHeaders } from './credentials';
+import type { Network, TlsIdentity } from './dial';
+import { type BodyReader, MASK, maskedExcerpt, PLAIN_EXCERPT, wholeText } from './excerpt';
+import { Guard, type UrlCheck } from './guard';
+import { HostResolver } from './host-resolver';
+import { type Exchange, failure } from './outcome';
+import { HttpProxy } from './proxy';
+import { parseTarget, type Target } from './target';
+import { Transfer } from './transfer';
+
+type HeaderFields = Readonly<Record<string, string>>;
+
+export interface OutgoingRequest {
+  readonly url: string;
+  readonly headers: HeaderFields;
+  readonly body: Buffer;
+  readonly rules: ExchangeRules;
+  /** Pass the same object each time: what is derived from it is cached on it. */
+  readonly credentials?: EndpointCredentials;
+}
+
+/** About 20 MB of parsed URLs at most. They are also dropped when the last connection closes. */
+const MAX_TARGETS = 50_000;
+/** For the requests that are not deliveries, whose answers are read whole. */
+const WHOLE_ANSWER = wholeText(64 * 1024);
+const USER_AGENT = { 'user-agent': 'Hookjet' };
+
+const questionRules = (timeout: number): ExchangeRules => ({
+  timeout,
+  connectTimeout: null,
+  answerTimeout: null,
+  reply: { waitForBody: true, maxBytes: WHOLE_ANSWER.bytes, failWhenLarger: true },
+});
+
+/** The one way out to a customer's URL, for deliveries, tests, challenges and tokens. */
+@Injectable()
+export class Egress implements OnApplicationShutdown {
+  private readonly resolver: HostResolver;
+  private readonly network: Network;
+  private readonly targets = new Map<string, Target>();
+  private readonly pool = new ConnectionPool(() => this.targets.clear());
+  private readonly tokens = new AccessTokens(({ url, identity, headers, body, timeout }) => {
+    const request = {
+      url,
+      headers: { ...USER_AGENT, ...headers },
+      body,
+      rules: questionRules(timeout),
+    };
+    return this.post(request, identity, WHOLE_ANSWER).outcome;
+  });
+
+  constructor(settings: Settings) {
+    this.resolver = new HostResolver(settings.dnsServers);
+    this.network = {
+      guard: new Guard(new AddressRules(settings.allowNetworks), this.resolver),
+      proxy: settings.proxyUrl ? new HttpProxy(settings.proxyUrl) : undefined,
+      tlsSessions: new LRUCache({ max: 512, ttl: 60_000, ttlAutopurge: true }),
+    };
+  }
+
+  send(request: OutgoingRequest): Exchange {
+    return request.credentials
+      ? this.postWith(request.credentials, request)
+      : this.post(request, ANONYMOUS, PLAIN_EXCERPT);
+  }
+
+  /** What `send` puts on the wire for these, as the log may show it. */
+  loggedHeaders(headers: HeaderFields, credentials?: EndpointCredentials): HeaderFields {
+    const ours = credentials?.oauth ? { ...headers, authorization: MASK } : headers;
+    return withCustomHeaders(ours, credentials?.headers, MASK);
+  }
+
+  /** Gives the URL as it should be stored. A name that does not resolve yet is accepted. */
+  checkUrl(text: string, rules: UrlRules): Promise<UrlCheck> {
+    return this.network.guard.checkUrl(text, rules);
+  }
+
+  /** Checks form only: the token URL also has to pass `checkUrl`. */
+  checkCredentials(
+    credentials: EndpointCredentials,
+    reservedHeaderNames: Iterable<string>,
+  ): Fault[] {
+    return checkCredentials(credentials, reservedHeaderNames);
+  }
+
+  /** Asks the URL to echo a random text, and says why it failed if it did. */
+  async challenge(
+    url: string,
+    timeout: number,
+    credentials?: EndpointCredentials,
+  ): Promise<string | undefined> {
+    const challenge = randomBytes(24).toString('hex');
+    const request = {
+      url,
+      headers: { ...USER_AGENT, 'content-type': 'application/json' },
+      body: Buffer.from(JSON.stringify({ type: 'url_verification', challenge })),
+      rules: questionRules(timeout),
+    };
+    const exchange = this.postWith(credentials ?? {}, request, WHOLE_ANSWER);
+    const { errorCode, errorDetail, status, excerpt } = await exchange.outcome;
+    if (errorCode) return `URL failed verification: ${errorDetail ?? `it answered ${status}`}`;
+    if (excerpt?.trim() === challenge) return undefined;
+    return `URL failed verification: it answered ${status} without the challenge as its body`;
+  }
+
+  onApplicationShutdown(): void {
+    this.resolver.close();
+    this.pool.close();
+  }
+
+  private postWith(
+    credentials: EndpointCredentials,
+    request: OutgoingRequest,
+    unmasked?: BodyReader,
+  ): Exchange {
+    const { identity, secrets, reader, grant } = prepare(credentials);
+    const headers = withCustomHeaders(request.headers, credentials.headers);
+    if (!grant) return this.post({ ...request, headers }, identity, unmasked ?? reader);
+
+    const tokens: string[] = [];
+    return new BearerExchange(this.tokens, grant, request.rules.timeout, (token, timeout) => {
+      tokens.push(token);
+      const authorized = {
+        ...request,
+        headers: { ...headers, authorization: `Bearer ${token}` },
+        rules: { ...request.rules, timeout },
+      };
+      return this.post(authorized, identity, unmasked ?? maskedExcerpt([...secrets, ...tokens]));
+    });
+  }
+
+  private post(request: OutgoingRequest, identity: TlsIdentity, reader: BodyReader): Exchange {
+    const { url, headers, body, rules } = request;
+    let target = this.targets.get(url);
+    if (!target) {
+      const parsed = parseTarget(url);
+      if ('code' in parsed) {
+        const outcome = Promise.resolve(failure('destination_unreachable', parsed.message));
+        return { outcome, interrupt: () => undefined };
+      }
+      if (this.targets.size >= MAX_TARGETS) this.targets.clear();
+      this.targets.set(url, (target = parsed));
+    }
+    const key = identity === ANONYMOUS ? target.origin : `${target.origin} ${identity.id}`;
+    const destination = { target, identity, key };
+    return new Transfer(this.pool, this.network, { destination, headers, body, rules, reader });
+  }
+}

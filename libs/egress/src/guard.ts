@@ -1,0 +1,67 @@
+import { isIP } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { UrlRules } from '@hookjet/profiles';
+import type { AddressRules } from './address-rules';
+import type { HostResolver, Resolution } from './host-resolver';
+import { failure } from './outcome';
+import { parseTarget, type UrlFault, type UrlFaultCode } from './target';
+
+export type UrlCheck = { readonly url: string } | { readonly fault: UrlFault };
+
+const LOOPBACK = ['127.0.0.1', '::1'];
+const PRIVATE = failure('private_uri', 'the host has a private or reserved address');
+/** A person is waiting at creation, and each connection is checked again anyway. */
+const CREATION_DNS_WAIT = 2000;
+
+const isUnder = (host: string, suffix: string): boolean =>
+  host === suffix || host.endsWith(`.${suffix}`);
+
+const refuse = (code: UrlFaultCode, message: string): UrlCheck => ({ fault: { code, message } });
+
+/** Decides where requests may go. Nothing connects to an address that did not come from here. */
+export class Guard {
+  constructor(
+    private readonly addressRules: AddressRules,
+    private readonly resolver: Pick<HostResolver, 'resolve'>,
+  ) {}
+
+  /** One address that is not permitted refuses the whole name. */
+  async addressesOf(host: string): Promise<Resolution> {
+    const permitted = (address: string): boolean => this.addressRules.permits(address);
+    if (isUnder(host, 'localhost')) {
+      const allowed = LOOPBACK.filter(permitted);
+      return allowed.length > 0 ? allowed : PRIVATE;
+    }
+    const found = isIP(host) ? [host] : await this.resolver.resolve(host);
+    return 'errorCode' in found || found.every(permitted) ? found : PRIVATE;
+  }
+
+  async checkUrl(text: string, rules: UrlRules): Promise<UrlCheck> {
+    if (text.trim().length > rules.maxLength) {
+      return refuse('url_too_long', `URL must be at most ${rules.maxLength} characters`);
+    }
+    if (rules.httpsOnly && !/^\s*https:\/\//i.test(text)) {
+      return refuse('https_required', 'URL must start with https://');
+    }
+    const target = parseTarget(text);
+    if ('code' in target) return { fault: target };
+
+    const found = await Promise.race([
+      this.addressesOf(target.host),
+      sleep<string[]>(CREATION_DNS_WAIT, [], { ref: false }),
+    ]);
+    if (found === PRIVATE) {
+      return refuse('private_uri', 'URL must not point at a private, loopback or reserved address');
+    }
+    const addresses = 'errorCode' in found ? [] : found;
+    const exempt = addresses.length > 0 && addresses.every((a) => this.addressRules.exempts(a));
+    const fault = exempt || isIP(target.host) ? undefined : hostNameFault(target.host, rules);
+    return fault ? refuse('forbidden_host', fault) : { url: target.url };
+  }
+}
+
+function hostNameFault(host: string, rules: UrlRules): string | undefined {
+  if (rules.requireDot && !host.includes('.')) return 'URL must have a host name with a dot';
+  const suffix = rules.forbiddenSuffixes.find((forbidden) => isUnder(host, forbidden));
+  return suffix && `URL must not have a host name under .${suffix}`;
+}

@@ -1,0 +1,7 @@
+export type { EndpointCredentials, OAuthCredentials, TlsCredentials } from './credentials';
+export { Egress, type OutgoingRequest } from './egress';
+export { EgressModule } from './egress.module';
+export { MASK } from './excerpt';
+export type { Exchange, Outcome } from './outcome';
+export type { UrlFault, UrlFaultCode } from './target';
+export type { UrlCheck } from './guard';
