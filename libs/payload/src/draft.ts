@@ -1,4 +1,4 @@
-import type { Fault } from '@hookjet/profiles';
+import { type Fault, isEventTypeName } from '@hookjet/profiles';
 import type { Recipient } from '@hookjet/records';
 import { isObject, type JsonObject } from './json';
 import { invalid, type Refusal, shortened, tooLarge } from './refusal';
@@ -45,7 +45,7 @@ export interface Addition {
 }
 
 interface TextRule {
-  readonly pattern: RegExp;
+  readonly pattern: Pick<RegExp, 'test'>;
   readonly message: string;
 }
 
@@ -54,9 +54,8 @@ const ID: TextRule = {
   message: 'must be 1 to 128 letters, digits, "_", ":" or "-"',
 };
 
-/** A type travels in headers. */
 const TYPE: TextRule = {
-  pattern: /^[A-Za-z0-9_.:/-]{1,128}$/,
+  pattern: { test: isEventTypeName },
   message: 'must be 1 to 128 letters, digits, "_", ".", ":", "/" or "-"',
 };
 

@@ -1,0 +1,31 @@
+import { Metadata, status, type StatusObject } from '@grpc/grpc-js';
+import type { HeaderReader } from '../producers';
+import { type IngestCode, isTransient, type Refused, RETRY_AFTER_SECONDS } from '../result';
+
+const GRPC_STATUS: Readonly<Record<IngestCode, status>> = {
+  MALFORMED_JSON: status.INVALID_ARGUMENT,
+  VALIDATION_ERROR: status.INVALID_ARGUMENT,
+  UNAUTHORIZED: status.UNAUTHENTICATED,
+  WORKSPACE_NOT_FOUND: status.NOT_FOUND,
+  // What gRPC itself answers to a message that is too large.
+  PAYLOAD_TOO_LARGE: status.RESOURCE_EXHAUSTED,
+  INTERNAL_ERROR: status.INTERNAL,
+  BROKER_UNAVAILABLE: status.UNAVAILABLE,
+  DATABASE_UNAVAILABLE: status.UNAVAILABLE,
+};
+
+/** Details travel percent-encoded in a trailer, and many clients allow trailers only 8 KB. */
+const MAX_DETAIL_LENGTH = 700;
+
+export function statusOf(refusal: Refused): StatusObject {
+  const metadata = new Metadata();
+  metadata.set('hookjet-code', refusal.code);
+  if (isTransient(refusal)) metadata.set('retry-after', String(RETRY_AFTER_SECONDS));
+  // Through UTF-8 and back, since a lone surrogate cannot be percent-encoded.
+  const details = Buffer.from(refusal.detail.slice(0, MAX_DETAIL_LENGTH)).toString();
+  return { code: GRPC_STATUS[refusal.code], details, metadata };
+}
+
+export function headersOf(metadata: Metadata): HeaderReader {
+  return (name) => metadata.get(name)[0]?.toString();
+}

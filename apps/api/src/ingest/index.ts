@@ -1,0 +1,3 @@
+export { IngestModule } from './ingest.module';
+export { describeIngest } from './rest/describe-ingest';
+export { configureIngest } from './transports';

@@ -1,0 +1,139 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { type CustomTransportStrategy, ServerNats } from '@nestjs/microservices';
+import { natsConnectionOptions } from '@hookjet/broker';
+import { Refusal } from '@hookjet/payload';
+import { Settings } from '@hookjet/settings';
+import { Log } from '@hookjet/telemetry';
+import { onTheWire, type Result } from '../result';
+import { Tally } from '../tally';
+import type { PlainRequest } from './nats.controller';
+
+// The little that is used of the `nats` package, which Nest loads.
+interface Message {
+  readonly data: Uint8Array;
+  readonly headers?: Iterable<[name: string, values: string[]]>;
+  respond(data: string): boolean;
+}
+
+interface Subscription {
+  drain(): Promise<void>;
+}
+
+interface Connection {
+  subscribe(subject: string, options: { queue: string; callback: unknown }): Subscription;
+  flush(): Promise<void>;
+  close(): Promise<void>;
+  closed(): Promise<unknown>;
+}
+
+/** Each request goes to one replica of the API. */
+const QUEUE_GROUP = 'hookjet-api';
+const RECONNECT_MS = 500;
+const DRAIN_MS = 3000;
+
+/** Core NATS has no flow control, so requests beyond this much unstored work are refused. */
+const MAX_OPEN_BYTES = 64 * 1024 * 1024;
+const BYTES_PER_REQUEST = 2048;
+const OVERLOADED = new Refusal('BROKER_UNAVAILABLE', 'Too many events are waiting to be stored');
+
+function requestOf({ data, headers }: Message): PlainRequest {
+  const values = new Map(
+    [...(headers ?? [])].map(([name, [value]]) => [name.toLowerCase(), value]),
+  );
+  return {
+    body: Buffer.from(data.buffer, data.byteOffset, data.length),
+    header: (name) => values.get(name),
+  };
+}
+
+/**
+ * Nest's NATS transport without its envelope, so that any client can publish: bytes in, plain JSON
+ * out. It connects in the background, for as long as it takes, and answers what is open when it stops.
+ */
+@Injectable()
+export class PlainNatsServer extends ServerNats implements CustomTransportStrategy {
+  private readonly stopped = new AbortController();
+  private readonly open = new Set<Promise<unknown>>();
+  private openBytes = 0;
+  private link: { connection: Connection; subscriptions: Subscription[] } | undefined;
+
+  constructor(
+    settings: Settings,
+    private readonly log: Log,
+    private readonly tally: Tally,
+  ) {
+    super({ ...natsConnectionOptions(settings), waitOnFirstConnect: false });
+  }
+
+  override async listen(callback: () => void): Promise<void> {
+    // With NATS there, start-up ends subscribed; without it, start-up does not wait.
+    await Promise.race([
+      new Promise<void>((tried) => void this.stayConnected(tried)),
+      sleep(RECONNECT_MS),
+    ]);
+    callback();
+  }
+
+  override async handleMessage(subject: string, message: Message): Promise<void> {
+    const bytes = message.data.length + BYTES_PER_REQUEST;
+    this.openBytes += bytes;
+    const answered = this.answer(subject, message);
+    this.open.add(answered);
+    await answered.finally(() => {
+      this.open.delete(answered);
+      this.openBytes -= bytes;
+    });
+  }
+
+  override async close(): Promise<void> {
+    this.stopped.abort();
+    if (!this.link) return;
+    const { connection, subscriptions } = this.link;
+    const drain = async (): Promise<void> => {
+      await Promise.allSettled(subscriptions.map((subscription) => subscription.drain()));
+      await Promise.allSettled(this.open);
+      await Promise.allSettled([connection.flush()]);
+    };
+    await Promise.race([drain(), sleep(DRAIN_MS, undefined, { ref: false })]);
+    await connection.close();
+  }
+
+  private async answer(subject: string, message: Message): Promise<void> {
+    const result =
+      this.openBytes > MAX_OPEN_BYTES
+        ? this.tally.refuse('nats', OVERLOADED)
+        : ((await this.getHandlerByPattern(subject)?.(requestOf(message))) as Result);
+    message.respond(JSON.stringify(onTheWire(result)));
+  }
+
+  /** The client reconnects by itself; this covers the first connection, and one that it gives up. */
+  private async stayConnected(tried: () => void): Promise<void> {
+    for (let failures = 0; !this.stopped.signal.aborted;) {
+      try {
+        const connection = (await this.createNatsClient()) as Connection;
+        if (this.stopped.signal.aborted) return await connection.close();
+        failures = 0;
+        await this.subscribe(connection);
+        tried();
+        await connection.closed();
+      } catch (error) {
+        if (failures++ === 0)
+          this.log.warn({ cause: String(error) }, 'NATS ingest cannot connect yet');
+        tried();
+      }
+      await sleep(RECONNECT_MS, undefined, { ref: false });
+    }
+  }
+
+  private async subscribe(connection: Connection): Promise<void> {
+    const subscriptions = [...this.getHandlers().keys()].map((subject) =>
+      connection.subscribe(subject, {
+        queue: QUEUE_GROUP,
+        callback: this.getMessageHandler(subject),
+      }),
+    );
+    this.link = { connection, subscriptions };
+    await Promise.allSettled([connection.flush()]);
+  }
+}

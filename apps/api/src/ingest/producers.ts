@@ -1,0 +1,47 @@
+import { Injectable } from '@nestjs/common';
+import { Directory } from '@hookjet/directory';
+import { Refusal } from '@hookjet/payload';
+import { hashToken } from '@hookjet/secrets';
+import { Settings } from '@hookjet/settings';
+import type { Refused } from './result';
+
+export interface Producer {
+  /** The ids of the workspaces that it may publish to; null for all. */
+  readonly workspaces: ReadonlySet<string> | null;
+}
+
+/** Gives a header's value by its lower-case name, whatever the transport. */
+export type HeaderReader = (name: string) => string | undefined;
+
+const OPERATOR: Producer = { workspaces: null };
+
+const NO_KEY = new Refusal('UNAUTHORIZED', 'Send a key in "Authorization: Bearer" or "X-API-Key"');
+const WRONG_KEY = new Refusal(
+  'UNAUTHORIZED',
+  'The key is neither a producer key nor the operator key',
+);
+
+@Injectable()
+export class Producers {
+  private readonly operatorHash: string | undefined;
+
+  constructor(
+    settings: Settings,
+    private readonly directory: Directory,
+  ) {
+    this.operatorHash = settings.operatorKey && hashToken(settings.operatorKey);
+  }
+
+  async identify(header: HeaderReader): Promise<Producer | Refused> {
+    const token = (
+      header('authorization')?.replace(/^\s*bearer\s+/i, '') ?? header('x-api-key')
+    )?.trim();
+    if (!token) return NO_KEY;
+    // Hashes are compared, so the time that it takes says nothing about the key.
+    const hash = hashToken(token);
+    if (hash === this.operatorHash) return OPERATOR;
+    return (
+      this.directory.producerKey(hash) ?? (await this.directory.loadProducerKey(hash)) ?? WRONG_KEY
+    );
+  }
+}

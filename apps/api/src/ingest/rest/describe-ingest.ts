@@ -1,0 +1,123 @@
+import type { OpenAPIObject } from '@nestjs/swagger';
+
+type Schemas = NonNullable<NonNullable<OpenAPIObject['components']>['schemas']>;
+type Operation = NonNullable<OpenAPIObject['paths'][string]['post']>;
+type Schema = Schemas[string];
+
+const ref = (name: string): Schema => ({ $ref: `#/components/schemas/${name}` });
+const text = (description: string): Schema => ({ type: 'string', description });
+const members = (description: string): Schema => ({
+  type: 'object',
+  additionalProperties: true,
+  description,
+});
+
+const SCHEMAS: Schemas = {
+  NewEvent: {
+    type: 'object',
+    required: ['workspace', 'type'],
+    additionalProperties: false,
+    example: { workspace: 'acme', type: 'invoice.paid', data: { invoice: 'in_17' } },
+    properties: {
+      workspace: text('The id of the workspace'),
+      type: text("Must be in the profile's catalog, if it has one"),
+      data: members('Reaches the receiver as it is written here. Required, except in a retraction'),
+      id: {
+        type: 'string',
+        pattern: '^[A-Za-z0-9_:-]{1,128}$',
+        description: 'A repeat within the idempotency window is answered as a duplicate',
+      },
+      reference: text('Your own name for the thing concerned, to search by'),
+      occurred_at: { type: 'string', format: 'date-time', description: 'Now, if absent' },
+      recipients: {
+        type: 'array',
+        description: 'The users whose own endpoints get the event',
+        items: {
+          type: 'object',
+          required: ['user_id'],
+          additionalProperties: false,
+          properties: { user_id: { type: 'string' }, data: members('Added to data for this user') },
+        },
+      },
+      workspace_data: members('Added to data for workspace endpoints'),
+      collapse_key: text(
+        'Where the type has a collapse window, events with one key go out as the last',
+      ),
+      remove_recipients: {
+        type: 'array',
+        description: 'Users to take off the recipients of the events held under collapse_key',
+        items: { type: 'string' },
+      },
+      retract: { type: 'boolean', description: 'Drops the events held under collapse_key' },
+    },
+  },
+  EventReceipt: {
+    type: 'object',
+    required: ['id', 'duplicate'],
+    properties: { id: { type: 'string' }, duplicate: { type: 'boolean' } },
+  },
+  EventRefusal: {
+    type: 'object',
+    required: ['error'],
+    properties: {
+      error: {
+        type: 'object',
+        required: ['code', 'detail'],
+        properties: { code: { type: 'string' }, detail: { type: 'string' } },
+      },
+    },
+  },
+};
+
+const listOf = (name: string, items: Schema): Schema => ({
+  type: 'object',
+  required: [name],
+  properties: { [name]: { type: 'array', items } },
+});
+
+function operation(
+  operationId: string,
+  summary: string,
+  request: Schema,
+  answer: Schema,
+): Operation {
+  return {
+    operationId,
+    summary,
+    description: 'Needs a producer key or the operator key.',
+    tags: ['Events'],
+    requestBody: { required: true, content: { 'application/json': { schema: request } } },
+    responses: {
+      202: {
+        description: 'Answered once stored',
+        content: { 'application/json': { schema: answer } },
+      },
+      400: { description: 'The body is not JSON in UTF-8' },
+      401: { description: 'The key is missing or wrong' },
+      413: { description: 'Over the size limit' },
+      422: { description: 'A field is at fault; `errors` names it' },
+      503: { description: 'The broker is full or away; try again as `Retry-After` says' },
+    },
+  };
+}
+
+/** These routes bypass Nest's router, so Swagger cannot find them by itself. */
+export function describeIngest(document: OpenAPIObject): void {
+  const one = operation('publishEvent', 'Publish an event', ref('NewEvent'), ref('EventReceipt'));
+  one.responses[404] = { description: 'The workspace does not exist, or the key is not for it' };
+  const batch = operation(
+    'publishEventBatch',
+    'Publish events, each with its own result',
+    listOf('events', ref('NewEvent')),
+    listOf('results', { oneOf: [ref('EventReceipt'), ref('EventRefusal')] }),
+  );
+  document.paths = {
+    '/v1/events': { post: one },
+    '/v1/events/batch': { post: batch },
+    ...document.paths,
+  };
+  document.components = {
+    ...document.components,
+    schemas: { ...document.components?.schemas, ...SCHEMAS },
+  };
+}

@@ -1,0 +1,65 @@
+import { BrokerUnavailable } from '@hookjet/broker';
+import { DirectoryUnavailable } from '@hookjet/directory';
+import { Refusal, type RefusalCode } from '@hookjet/payload';
+
+export const TRANSPORTS = ['rest', 'grpc', 'nats'] as const;
+export type Transport = (typeof TRANSPORTS)[number];
+
+export type IngestCode =
+  | RefusalCode
+  | 'UNAUTHORIZED'
+  | 'WORKSPACE_NOT_FOUND'
+  | 'BROKER_UNAVAILABLE'
+  | 'DATABASE_UNAVAILABLE'
+  | 'INTERNAL_ERROR';
+
+export type Refused = Refusal<IngestCode>;
+
+export interface Receipt {
+  readonly id: string;
+  readonly duplicate: boolean;
+}
+
+export type Result = Receipt | Refused;
+
+export const HTTP_STATUS: Readonly<Record<IngestCode, number>> = {
+  MALFORMED_JSON: 400,
+  UNAUTHORIZED: 401,
+  WORKSPACE_NOT_FOUND: 404,
+  PAYLOAD_TOO_LARGE: 413,
+  VALIDATION_ERROR: 422,
+  INTERNAL_ERROR: 500,
+  BROKER_UNAVAILABLE: 503,
+  DATABASE_UNAVAILABLE: 503,
+};
+
+/** About as long as a reconnect or a leader election takes. */
+export const RETRY_AFTER_SECONDS = 2;
+
+export function isRefused(value: unknown): value is Refused {
+  return value instanceof Refusal;
+}
+
+export function isTransient(result: Result): result is Refused {
+  return isRefused(result) && HTTP_STATUS[result.code] === 503;
+}
+
+/** The refusal for an outage, or undefined if the error is a fault of ours. */
+export function outageOf(error: unknown): Refused | undefined {
+  if (error instanceof BrokerUnavailable) {
+    const state = error.reason === 'full' ? 'is full' : 'cannot be reached';
+    return new Refusal('BROKER_UNAVAILABLE', `The broker ${state}; send the event again later`);
+  }
+  if (error instanceof DirectoryUnavailable) {
+    const detail = 'The database cannot be reached, and the key or workspace is not loaded yet';
+    return new Refusal('DATABASE_UNAVAILABLE', detail);
+  }
+  return undefined;
+}
+
+export type WireResult = Receipt | { readonly error: Pick<Refused, 'code' | 'detail'> };
+
+/** The shape that all transports share. */
+export function onTheWire(result: Result): WireResult {
+  return isRefused(result) ? { error: { code: result.code, detail: result.detail } } : result;
+}
