@@ -92,13 +92,15 @@ export class Directory implements OnModuleInit, OnApplicationShutdown {
     return this.profiles;
   }
 
-  /** Undefined if it is unknown here, or may have changed: `loadProducerKey` settles that. */
-  producerKey(tokenHash: string): ProducerGrant | undefined {
-    return this.isSharedUsable ? this.shared.producerKeys.get(tokenHash) : undefined;
-  }
-
-  async loadProducerKey(tokenHash: string): Promise<ProducerGrant | undefined> {
-    await this.read(() => this.shared.loadLatest());
+  /** A known key is answered from memory. An unknown one may be new, so Postgres is asked. */
+  async producerKey(tokenHash: string): Promise<ProducerGrant | undefined> {
+    const known = this.shared.producerKeys.get(tokenHash);
+    if (known && this.isSharedUsable) return known;
+    try {
+      await this.latestProfiles();
+    } catch (error) {
+      if (this.sharedRevision < 0) throw error;
+    }
     return this.shared.producerKeys.get(tokenHash);
   }
 

@@ -1,0 +1,131 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { Directory } from '@hookjet/directory';
+import type { WorkspaceUid } from '@hookjet/records';
+import { hashToken } from '@hookjet/secrets';
+import { Settings } from '@hookjet/settings';
+import { ApiKey, Database, User, Workspace } from '@hookjet/storage';
+import { type EntityManager, raw } from '@mikro-orm/postgresql';
+import { Injectable } from '@nestjs/common';
+import { Problem } from '../http';
+import { type Actor, type Caller, OPERATOR, requireAdmin, requireOperator } from './caller';
+import { profileNamed } from './profile-named';
+
+/** Tokens that act as a user, with all of that user's rights, without being an API key. */
+export interface TokenKind {
+  readonly prefix: string;
+  /** Undefined for an unknown token. It may also throw a Problem, as for an expired one. */
+  resolve(token: string): Promise<{ workspaceUid: WorkspaceUid; userId: string } | undefined>;
+}
+
+/** The operator belongs to no workspace. */
+interface Identity {
+  readonly actor: Actor;
+  readonly workspaceUid?: WorkspaceUid;
+}
+
+function tokenIn(headers: IncomingHttpHeaders): string {
+  const bearer = /^bearer\s+(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+  const token = bearer ?? headers['x-api-key']?.toString();
+  if (!token) throw Problem.unauthorized('Send a key in "Authorization: Bearer" or "X-API-Key"');
+  return token;
+}
+
+@Injectable()
+export class Authenticator {
+  private readonly operatorHash: string | undefined;
+  private readonly tokenKinds: TokenKind[] = [];
+
+  constructor(
+    settings: Settings,
+    private readonly database: Database,
+    private readonly directory: Directory,
+  ) {
+    this.operatorHash = settings.operatorKey && hashToken(settings.operatorKey);
+  }
+
+  addTokenKind(kind: TokenKind): void {
+    this.tokenKinds.push(kind);
+  }
+
+  async operator(headers: IncomingHttpHeaders): Promise<void> {
+    const { actor } = await this.identify(tokenIn(headers));
+    requireOperator({ operator: actor.operator && !headers['x-on-behalf-of'] });
+  }
+
+  isOperatorKey(headers: IncomingHttpHeaders): boolean {
+    return hashToken(tokenIn(headers)) === this.operatorHash;
+  }
+
+  /** With no `workspaceId`, the key names the workspace. Another's is as good as absent. */
+  async caller(headers: IncomingHttpHeaders, workspaceId?: string): Promise<Caller> {
+    return this.callerWith(tokenIn(headers), headers['x-on-behalf-of']?.toString(), workspaceId);
+  }
+
+  async callerWith(token: string, onBehalfOf?: string, workspaceId?: string): Promise<Caller> {
+    const { actor, workspaceUid } = await this.identify(token);
+    if (workspaceUid === undefined && workspaceId === undefined) {
+      throw Problem.unauthorized("This needs one of a workspace's keys");
+    }
+    if (workspaceId?.includes('\0')) throw Problem.notFound('workspace');
+    const em = this.database.fork();
+    const workspace = await em.findOne(Workspace, {
+      ...(workspaceUid !== undefined && { uid: workspaceUid }),
+      ...(workspaceId !== undefined && { id: workspaceId }),
+    });
+    if (!workspace) throw Problem.notFound('workspace');
+
+    const profile = profileNamed(await this.directory.latestProfiles(), workspace.profile);
+    const acting = onBehalfOf ? await this.actFor(em, actor, workspace, onBehalfOf) : actor;
+    return { ...acting, workspace, profile };
+  }
+
+  private async identify(token: string): Promise<Identity> {
+    // Hashes are compared, so the time that it takes says nothing about the key.
+    const tokenHash = hashToken(token);
+    if (tokenHash === this.operatorHash) return { actor: OPERATOR };
+
+    const em = this.database.fork();
+    const key = await em.findOne(ApiKey, { tokenHash });
+    const holder =
+      key ?? (await this.tokenKinds.find(({ prefix }) => token.startsWith(prefix))?.resolve(token));
+    if (!holder) {
+      if (await this.directory.producerKey(tokenHash)) {
+        throw new Problem(403, 'PRODUCER_KEY', 'A producer key can only publish events');
+      }
+      throw Problem.unauthorized('The key is not known');
+    }
+
+    const { workspaceUid, userId } = holder;
+    const user = await em.findOne(User, { workspaceUid, id: userId });
+    if (key && !key.active) throw Problem.unauthorized('The key is deactivated');
+    if (!user?.active) throw Problem.unauthorized("The key's user is deactivated");
+    const actor: Actor = {
+      type: key ? 'key' : 'portal',
+      operator: false,
+      admin: user.admin && (key?.admin ?? true),
+      userId,
+      keyId: key?.id ?? null,
+      scopes: key?.scopes ?? null,
+    };
+    return { actor, workspaceUid };
+  }
+
+  private async actFor(
+    em: EntityManager,
+    actor: Actor,
+    workspace: Workspace,
+    name: string,
+  ): Promise<Actor> {
+    requireAdmin(actor, 'X-On-Behalf-Of');
+    const where = { workspaceUid: workspace.uid, active: true };
+    const byId = await em.findOne(User, { ...where, id: name });
+    const [user, namesake] = byId
+      ? [byId]
+      : await em.find(User, { ...where, [raw('lower(email)')]: name.toLowerCase() }, { limit: 2 });
+    if (!user || namesake) {
+      const detail = `X-On-Behalf-Of names ${user ? 'more than one' : 'no'} active user`;
+      throw new Problem(403, 'ON_BEHALF_OF_UNKNOWN', detail);
+    }
+    return { ...actor, operator: false, admin: false, userId: user.id };
+  }
+}

@@ -1,0 +1,51 @@
+import type { Profile } from '@hookjet/profiles';
+import type { ActorType, Workspace } from '@hookjet/storage';
+import { Problem } from '../http';
+
+export interface Actor {
+  /** What the request came with. */
+  readonly type: ActorType;
+  /** May do everything. False once the operator acts on behalf of a user. */
+  readonly operator: boolean;
+  /** True for the operator as well. */
+  readonly admin: boolean;
+  readonly userId: string | null;
+  readonly keyId: string | null;
+  /** Null grants every scope. */
+  readonly scopes: readonly string[] | null;
+}
+
+/** Who is asking, and in which workspace. */
+export interface Caller extends Actor {
+  readonly workspace: Workspace;
+  /** The workspace's. An endpoint may be on another. */
+  readonly profile: Profile;
+}
+
+export const OPERATOR: Actor = {
+  type: 'operator',
+  operator: true,
+  admin: true,
+  userId: null,
+  keyId: null,
+  scopes: null,
+};
+
+/** Hookjet itself. */
+export const SYSTEM: Actor = { ...OPERATOR, type: 'system' };
+
+export function requireOperator(actor: Pick<Actor, 'operator'>, what = 'This'): void {
+  if (!actor.operator)
+    throw new Problem(403, 'OPERATOR_REQUIRED', `${what} needs the operator key`);
+}
+
+export function requireAdmin(actor: Actor, what = 'This', code = 'ADMIN_REQUIRED'): void {
+  if (!actor.admin) throw new Problem(403, code, `${what} needs an admin's key`);
+}
+
+export function requireScope(actor: Actor, scope: string | null): void {
+  if (scope === null || actor.scopes === null || actor.scopes.includes(scope)) return;
+  throw new Problem(403, 'SCOPE_REQUIRED', `This needs a key with the scope ${scope}`, {
+    facts: { scope },
+  });
+}

@@ -1,0 +1,5 @@
+export { AccessModule } from './access.module';
+export { Authenticator, type TokenKind } from './authenticator';
+export * from './caller';
+export * from './guards';
+export { profileNamed } from './profile-named';

@@ -1,0 +1,174 @@
+import { applyDecorators, type Type } from '@nestjs/common';
+import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
+import { Transform, Type as Instance } from 'class-transformer';
+import { isISO8601, registerDecorator, ValidateIf, ValidateNested } from 'class-validator';
+
+/** Each decorator here both checks a field and describes it in OpenAPI, so the two cannot differ. */
+export interface FieldOptions {
+  readonly description?: string;
+  readonly optional?: boolean;
+  readonly nullable?: boolean;
+  readonly example?: unknown;
+}
+
+export interface TextRules {
+  readonly min?: number;
+  readonly max?: number;
+  readonly pattern?: { readonly test: RegExp; readonly message: string };
+}
+
+/** Gives the fault in a value, if it has one. */
+type Check = (value: unknown) => string | undefined;
+
+export function Field(schema: object, check: Check, options: FieldOptions): PropertyDecorator {
+  const { description, example, optional = false, nullable = false } = options;
+  const checked: PropertyDecorator = (target, property) =>
+    registerDecorator({
+      name: 'field',
+      target: target.constructor,
+      propertyName: String(property),
+      validator: {
+        validate: (value: unknown) => check(value) === undefined,
+        defaultMessage: (given) => check(given?.value) ?? '',
+      },
+    });
+  return applyDecorators(
+    ApiProperty({
+      ...schema,
+      description,
+      example,
+      required: !optional,
+      ...(nullable && { nullable }),
+    } as ApiPropertyOptions),
+    ValidateIf((_, value) => !(value === undefined && optional) && !(value === null && nullable)),
+    checked,
+  );
+}
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function checkText(
+  value: unknown,
+  { min = 0, max = Infinity, pattern }: TextRules,
+): string | undefined {
+  if (typeof value !== 'string') return 'must be a string';
+  if (value.length < min)
+    return min === 1 ? 'must not be empty' : `must have at least ${min} characters`;
+  if (value.length > max && [...value].length > max) return `must have at most ${max} characters`;
+  return pattern && !pattern.test.test(value) ? pattern.message : undefined;
+}
+
+function checkList(value: unknown, maxItems: number, checkItem: Check): string | undefined {
+  if (!Array.isArray(value)) return 'must be a list';
+  if (value.length > maxItems) return `must have at most ${maxItems} items`;
+  const index = value.findIndex((item) => checkItem(item) !== undefined);
+  return index < 0 ? undefined : `item ${index} ${checkItem(value[index])}`;
+}
+
+export function Text(options: FieldOptions & TextRules = {}): PropertyDecorator {
+  const schema = { type: String, minLength: options.min, maxLength: options.max };
+  return Field(schema, (value) => checkText(value, options), options);
+}
+
+export function TextList(
+  options: FieldOptions & TextRules & { maxItems?: number } = {},
+): PropertyDecorator {
+  const { maxItems } = options;
+  const check: Check = (value) =>
+    checkList(value, maxItems ?? Infinity, (item) => checkText(item, options));
+  return Field({ type: [String], maxItems }, check, options);
+}
+
+export function Flag(options: FieldOptions = {}): PropertyDecorator {
+  const check: Check = (value) =>
+    typeof value === 'boolean' ? undefined : 'must be true or false';
+  return Field({ type: Boolean }, check, options);
+}
+
+/** `inQuery` reads it from its digits. */
+export function Whole(
+  options: FieldOptions & { min?: number; max?: number; inQuery?: boolean } = {},
+): PropertyDecorator {
+  const { min = 0, max = Number.MAX_SAFE_INTEGER, inQuery } = options;
+  const check: Check = (value) =>
+    typeof value === 'number' && Number.isInteger(value) && value >= min && value <= max
+      ? undefined
+      : `must be a whole number from ${min} to ${max}`;
+  const field = Field({ type: 'integer', minimum: min, maximum: options.max }, check, options);
+  return inQuery
+    ? applyDecorators(
+        field,
+        Instance(() => Number),
+      )
+    : field;
+}
+
+export function Choice(values: readonly string[], options: FieldOptions = {}): PropertyDecorator {
+  const check: Check = (value) =>
+    values.includes(value as string) ? undefined : `must be one of ${values.join(', ')}`;
+  return Field(
+    { type: String, enum: options.nullable ? [...values, null] : values },
+    check,
+    options,
+  );
+}
+
+const TIME =
+  /^(?!0000)(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+ -]\d\d:?\d\d)?)?$/i;
+
+/** A time with no offset is in UTC. A `+` in a query string arrives as a space. */
+function parseTime(value: unknown): unknown {
+  const [, day, clock = '00:00', offset = 'Z'] =
+    (typeof value === 'string' && TIME.exec(value)) || [];
+  const text = `${day}T${clock}${offset.replace(' ', '+').toUpperCase()}`;
+  return isISO8601(text, { strict: true }) ? new Date(text) : value;
+}
+
+/** ISO 8601 on the wire, a `Date` in the program. */
+export function Time(options: FieldOptions = {}): PropertyDecorator {
+  const check: Check = (value) =>
+    value instanceof Date && value.getUTCFullYear() >= 1000 && value.getUTCFullYear() <= 9999
+      ? undefined
+      : 'must be an ISO 8601 time, such as 2026-09-28T10:00:00Z';
+  return applyDecorators(
+    Field({ type: String, format: 'date-time' }, check, options),
+    Transform(({ obj, key }) => parseTime((obj as Record<string, unknown>)[key])),
+  );
+}
+
+/** An object whose members are all strings. */
+export function TextMap(options: FieldOptions = {}): PropertyDecorator {
+  const check: Check = (value) =>
+    isObject(value) && Object.values(value).every((member) => typeof member === 'string')
+      ? undefined
+      : 'must be an object whose values are strings';
+  return Field({ type: Object, additionalProperties: { type: 'string' } }, check, options);
+}
+
+const checkObject: Check = (value) => (isObject(value) ? undefined : 'must be an object');
+
+export function AnyObject(options: FieldOptions = {}): PropertyDecorator {
+  return Field({ type: Object, additionalProperties: true }, checkObject, options);
+}
+
+export function Nested(type: Type, options: FieldOptions = {}): PropertyDecorator {
+  return applyDecorators(
+    Field({ type }, checkObject, options),
+    ValidateNested(),
+    Instance(() => type),
+  );
+}
+
+export function NestedList(
+  type: Type,
+  options: FieldOptions & { maxItems?: number } = {},
+): PropertyDecorator {
+  const { maxItems } = options;
+  const check: Check = (value) => checkList(value, maxItems ?? Infinity, checkObject);
+  return applyDecorators(
+    Field({ type: [type], maxItems }, check, options),
+    ValidateNested(),
+    Instance(() => type),
+  );
+}

@@ -1,0 +1,44 @@
+import type { Settings } from '@hookjet/settings';
+import { FastifyAdapter } from '@nestjs/platform-fastify';
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { parseJsonBody } from './json-body';
+import { Problem } from './problem';
+import { sendProblem } from './problem-filter';
+
+const BODY_LIMIT = 1024 * 1024;
+/** Room for the longest id, percent-encoded. */
+const MAX_PARAM_LENGTH = 2048;
+/** Longer than a load balancer keeps an idle connection, so that it never reuses a closed one. */
+const KEEP_ALIVE_MS = 75_000;
+const REQUEST_TIMEOUT_MS = 120_000;
+
+class JsonAdapter extends FastifyAdapter {
+  /** Every body is JSON, whatever it is labelled. No route trusts a cookie, so that is safe. */
+  override registerParserMiddleware(): void {
+    const fastify = this.getInstance();
+    fastify.removeAllContentTypeParsers();
+    fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request: unknown, bytes: Buffer) =>
+      Promise.resolve(bytes).then(parseJsonBody),
+    );
+  }
+}
+
+export function createHttpAdapter(settings: Pick<Settings, 'maxBatchBytes'>): FastifyAdapter {
+  const adapter = new JsonAdapter({
+    bodyLimit: BODY_LIMIT,
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    routerOptions: { maxParamLength: MAX_PARAM_LENGTH, ignoreTrailingSlash: true },
+    frameworkErrors: (error: FastifyError, _request: FastifyRequest, reply: FastifyReply) =>
+      sendProblem(reply, new Problem(400, 'BAD_REQUEST', error.message)),
+  });
+  adapter.getInstance().addHook('onRoute', (route) => {
+    if ((route.config as BulkRoute | undefined)?.bulk) route.bodyLimit = settings.maxBatchBytes;
+  });
+  return adapter;
+}
+
+/** As a route's config, it raises the body limit to that of a batch of events. */
+export interface BulkRoute {
+  bulk?: boolean;
+}

@@ -1,0 +1,72 @@
+import { applyDecorators, HttpCode, type INestApplication, type Type } from '@nestjs/common';
+import {
+  ApiOperation,
+  ApiResponse,
+  DocumentBuilder,
+  getSchemaPath,
+  type OpenAPIObject,
+  SwaggerModule,
+} from '@nestjs/swagger';
+import { NestedList, Text, Whole } from './fields';
+
+class FieldError {
+  @Text({ example: 'url' }) location!: string;
+  @Text({ example: 'is required' }) message!: string;
+}
+
+class ProblemDetails {
+  @Text({ example: 'about:blank' }) type!: string;
+  @Text() title!: string;
+  @Whole() status!: number;
+  @Text({ description: 'Stable, for programs', example: 'VALIDATION_ERROR' }) code!: string;
+  @Text({ description: 'For people' }) detail!: string;
+  @NestedList(FieldError, { optional: true, description: 'With 422' }) errors?: FieldError[];
+}
+
+/** A route's summary, status and answer. */
+export function Answers(status: number, summary: string, type?: Type): MethodDecorator {
+  return applyDecorators(
+    HttpCode(status),
+    ApiOperation({ summary }),
+    ApiResponse({ status, type, description: 'Done' }),
+  );
+}
+
+function describeApi(app: INestApplication): OpenAPIObject {
+  const config = new DocumentBuilder()
+    .setTitle('Hookjet')
+    .setDescription('Publish events, and manage the endpoints that receive them as webhooks.')
+    .setVersion('1')
+    .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'key' })
+    .addApiKey({ type: 'apiKey', in: 'header', name: 'X-API-Key' }, 'apiKey')
+    .addSecurityRequirements('bearer')
+    .addSecurityRequirements('apiKey')
+    .addGlobalResponse({
+      status: 'default',
+      description: 'A refusal, as RFC 9457 problem details',
+      content: { 'application/problem+json': { schema: { $ref: getSchemaPath(ProblemDetails) } } },
+    })
+    .build();
+  return SwaggerModule.createDocument(app, config, {
+    extraModels: [ProblemDetails],
+    operationIdFactory: (controller, method) =>
+      `${controller.replace(/Controller$/, '')}_${method}`,
+  });
+}
+
+/** The document is built when it is first asked for. `amend` adds what Nest does not route. */
+export function serveOpenApi(
+  app: INestApplication,
+  amend: (document: OpenAPIObject) => void,
+): void {
+  let document: OpenAPIObject | undefined;
+  const build = (): OpenAPIObject => {
+    if (!document) amend((document = describeApi(app)));
+    return document;
+  };
+  SwaggerModule.setup('docs', app, build, {
+    jsonDocumentUrl: 'openapi.json',
+    raw: ['json'],
+    customSiteTitle: 'Hookjet API',
+  });
+}

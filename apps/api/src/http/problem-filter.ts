@@ -1,0 +1,80 @@
+import { STATUS_CODES } from 'node:http';
+import { BrokerUnavailable } from '@hookjet/broker';
+import { DirectoryUnavailable } from '@hookjet/directory';
+import { SecretUnreadable } from '@hookjet/secrets';
+import { isDatabaseOutage } from '@hookjet/storage';
+import { Log } from '@hookjet/telemetry';
+import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Problem } from './problem';
+
+const pathOf = (request: FastifyRequest): string => request.url.replace(/\?.*/s, '');
+
+function problemOf(error: unknown, request: FastifyRequest): Problem {
+  if (error instanceof Problem) return error;
+  if (error instanceof BrokerUnavailable) {
+    return error.reason === 'full'
+      ? Problem.unavailable('BROKER_FULL', 'The broker is full')
+      : Problem.unavailable('BROKER_UNAVAILABLE', 'The broker cannot be reached');
+  }
+  if (error instanceof DirectoryUnavailable || isDatabaseOutage(error)) {
+    return Problem.unavailable('DATABASE_UNAVAILABLE', 'The database cannot be reached');
+  }
+  if (error instanceof SecretUnreadable) {
+    return Problem.unavailable(
+      'SECRET_UNREADABLE',
+      `A stored secret cannot be read: ${error.message}`,
+    );
+  }
+  if (error instanceof HttpException && error.getStatus() < 500) {
+    const status = error.getStatus();
+    const code = (STATUS_CODES[status] ?? 'Bad Request').toUpperCase().replace(/\W+/g, '_');
+    if (status === 404)
+      return new Problem(404, code, `No route is ${request.method} ${pathOf(request)}`);
+    if (status !== 413) return new Problem(status, code, error.message);
+    return new Problem(
+      413,
+      code,
+      `The body is over the limit of ${request.routeOptions.bodyLimit} bytes`,
+    );
+  }
+  return new Problem(500, 'INTERNAL_ERROR', 'Something went wrong on our side');
+}
+
+export function sendProblem(reply: FastifyReply, problem: Problem): void {
+  const { status, code, detail, errors, facts, headers } = problem;
+  void reply
+    .code(status)
+    .headers(headers)
+    .type('application/problem+json')
+    .send({
+      type: 'about:blank',
+      title: STATUS_CODES[status],
+      status,
+      code,
+      detail,
+      errors,
+      ...facts,
+    });
+}
+
+/** Logs each failure once and answers it. Routes with errors of another shape override `send`. */
+@Catch()
+export class ProblemFilter implements ExceptionFilter {
+  constructor(private readonly log: Log) {}
+
+  catch(error: unknown, host: ArgumentsHost): void {
+    const request = host.switchToHttp().getRequest<FastifyRequest>();
+    const problem = problemOf(error, request);
+    const { status, code, detail } = problem;
+    const fields = { method: request.method, path: pathOf(request), status, code, detail };
+    if (status === 500) this.log.error({ ...fields, err: error }, 'A request failed');
+    else this.log[status > 500 ? 'warn' : 'info'](fields, 'A request was refused');
+    this.send(host.switchToHttp().getResponse<FastifyReply>(), problem, request);
+  }
+
+  protected send(reply: FastifyReply, problem: Problem, request: FastifyRequest): void;
+  protected send(reply: FastifyReply, problem: Problem): void {
+    sendProblem(reply, problem);
+  }
+}
