@@ -1,0 +1,148 @@
+/** Series, in promtool's notation, with a sample a minute. Each gets the job and namespace labels. */
+export type Series = Record<string, string>;
+
+export const MINUTES = 90;
+export const steady = (value: number) => `${value}x${MINUTES}`;
+export const rising = (step: number) => `0+${step}x${MINUTES}`;
+/** At `before`, then at `after` for the last `minutes`. */
+export const turning = (before: number | '_', after: number, minutes: number) =>
+  `${before}x${MINUTES - minutes} ${after}x${minutes}`;
+
+const API = 'up{app="api",instance="a"}';
+const SECOND_API = 'up{app="api",instance="b"}';
+const SUCCEEDED = 'hookjet_attempts_total{outcome="succeeded"}';
+const TIMED_OUT = 'hookjet_attempts_total{outcome="failed",error_code="timeout"}';
+const CONNECTED = 'hookjet_broker_connected{instance="a"}';
+const DATABASE = 'hookjet_database_connected{instance="a"}';
+const HELD = 'hookjet_partitions_held{role="delivery",instance="b"}';
+const PROJECTOR = 'hookjet_partitions_held{role="projector",instance="a"}';
+const STORED = 'hookjet_broker_storage_bytes{}';
+const LIMIT = 'hookjet_broker_storage_limit_bytes{}';
+const LOST = 'hookjet_streams_lost_total{}';
+const SET_ASIDE = 'hookjet_set_aside_total{stream="EVENTS"}';
+const refused = (code: string) => `hookjet_events_refused_total{code="${code}"}`;
+const requests = (status: number) => `hookjet_http_requests_total{status="${status}"}`;
+const failing = (workspace: string, endpoint = 'e') =>
+  `hookjet_worst_endpoint_failures{workspace="${workspace}",endpoint="${endpoint}"}`;
+
+export const healthy: Series = {
+  [API]: steady(1),
+  [SECOND_API]: steady(1),
+  'up{app="fanout",instance="a"}': steady(1),
+  'up{app="delivery",instance="a"}': steady(1),
+  [CONNECTED]: steady(1),
+  [DATABASE]: steady(1),
+  'hookjet_partitions{}': steady(16),
+  'hookjet_partitions_held{role="fanout",instance="a"}': steady(16),
+  'hookjet_partitions_held{role="delivery",instance="a"}': steady(8),
+  [HELD]: steady(8),
+  [PROJECTOR]: steady(1),
+  [STORED]: steady(10),
+  [LIMIT]: steady(100),
+  [LOST]: steady(0),
+  [SET_ASIDE]: steady(0),
+  [SUCCEEDED]: rising(600),
+  [requests(200)]: rising(100),
+};
+
+/** One customer, the only one with traffic, whose endpoints all hang. */
+export const brokenCustomer: Series = {
+  [SUCCEEDED]: steady(0),
+  [TIMED_OUT]: rising(6000),
+  [failing('acme', 'one')]: rising(2000),
+  [failing('acme', 'two')]: rising(2000),
+  [failing('acme', 'three')]: rising(2000),
+  'hookjet_backlog_deliveries{}': rising(100_000),
+  'hookjet_backlog_oldest_age_seconds{}': rising(60),
+  'hookjet_retries_waiting{}': rising(1000),
+  'hookjet_endpoints_paused{}': steady(3),
+  'hookjet_endpoints_disabled{reason="failing"}': steady(1),
+  'hookjet_deliveries_dead_total{reason="exhausted"}': rising(100),
+};
+
+const threeFailing = {
+  [TIMED_OUT]: rising(60),
+  [failing('a')]: rising(1),
+  [failing('b')]: rising(1),
+  [failing('c')]: rising(1),
+};
+const lag = (metric: string, over: number, minutes: number) => ({
+  firing: [{ [`${metric}{}`]: turning(0, over + 1, minutes + 1) }],
+  quiet: [{ [`${metric}{}`]: steady(over) }, { [`${metric}{}`]: turning(0, over + 1, 2) }],
+});
+
+/** For each alert, changes to `healthy` that fire it, and near misses that do not. */
+export const cases: Record<string, { firing: Series[]; quiet: Series[] }> = {
+  HookjetAppDown: {
+    firing: [
+      { [API]: turning(1, 0, 5), [SECOND_API]: turning(1, 0, 5) },
+      { 'up{app="fanout",instance="a"}': '1x10 stale' },
+    ],
+    quiet: [{ [API]: steady(0) }],
+  },
+  HookjetReplicaDown: {
+    firing: [{ [API]: turning(1, 0, 20) }],
+    quiet: [{ [API]: turning(1, 0, 5) }],
+  },
+  HookjetBrokerUnreachable: {
+    firing: [{ [CONNECTED]: turning(1, 0, 5) }],
+    quiet: [{ [CONNECTED]: turning(1, 0, 1) }],
+  },
+  HookjetDatabaseUnreachable: {
+    firing: [{ [DATABASE]: turning(1, 0, 7) }],
+    quiet: [{ [DATABASE]: turning(1, 0, 2) }],
+  },
+  HookjetPartitionsUnheld: {
+    firing: [{ [HELD]: turning(8, 7, 5) }],
+    quiet: [{ [HELD]: turning(8, 0, 1) }],
+  },
+  HookjetEventsRefused: {
+    firing: [{ [refused('BROKER_UNAVAILABLE')]: rising(5) }],
+    quiet: [
+      { [refused('VALIDATION_FAILED')]: rising(500) },
+      { [refused('BROKER_UNAVAILABLE')]: turning(0, 40, 6) },
+    ],
+  },
+  HookjetFanoutLagging: lag('hookjet_fanout_lag_seconds', 60, 5),
+  HookjetDeliveryLagging: lag('hookjet_dispatch_lag_seconds', 60, 5),
+  HookjetLogLagging: lag('hookjet_projection_lag_seconds', 300, 10),
+  HookjetLogStopped: {
+    firing: [{ [PROJECTOR]: turning(1, 0, 12) }],
+    quiet: [{ [PROJECTOR]: turning(1, 0, 2) }],
+  },
+  HookjetBrokerStorageFilling: {
+    firing: [{ [STORED]: steady(61) }],
+    quiet: [{ [STORED]: steady(59) }, { [LIMIT]: steady(0) }],
+  },
+  HookjetBrokerStorageNearlyFull: {
+    firing: [{ [STORED]: steady(76) }],
+    quiet: [{ [STORED]: steady(74) }, { [LIMIT]: steady(0) }],
+  },
+  HookjetStreamsLost: {
+    firing: [{ [LOST]: turning(0, 1, 2) }, { [LOST]: turning('_', 1, 2) }],
+    quiet: [{ [LOST]: turning(0, 1, 40) }, { [LOST]: turning('_', 0, 2) }],
+  },
+  HookjetMessagesSetAside: {
+    firing: [{ [SET_ASIDE]: turning(0, 1, 2) }, { [SET_ASIDE]: turning('_', 1, 2) }],
+    quiet: [{ [SET_ASIDE]: turning(0, 1, 40) }],
+  },
+  HookjetNoEndpointAnswers: {
+    firing: [{ ...threeFailing, [SUCCEEDED]: steady(9) }],
+    quiet: [
+      threeFailing,
+      {
+        ...threeFailing,
+        [SUCCEEDED]: steady(9),
+        'hookjet_attempts_total{outcome="failed",error_code="http_5xx"}': rising(1),
+      },
+    ],
+  },
+  HookjetApiErrors: {
+    firing: [{ [requests(500)]: rising(5) }],
+    quiet: [{ [requests(404)]: rising(500) }],
+  },
+  HookjetNoticesStuck: {
+    firing: [{ 'hookjet_notices_waiting{}': turning(0, 1, 65) }],
+    quiet: [{ 'hookjet_notices_waiting{}': turning(0, 1, 30) }],
+  },
+};

@@ -1,0 +1,62 @@
+import { generateKeyPairSync, randomUUID } from 'node:crypto';
+import { freePort, until } from '../../../test/support';
+import { launch, run, scratchDirectory } from './tools';
+
+/** A real kube-apiserver and its etcd, with no nodes. Both listen and advertise on loopback only. */
+export async function startApiServer() {
+  const scratch = scratchDirectory();
+  const etcdUrl = `http://127.0.0.1:${await freePort()}`;
+  const peerUrl = `http://127.0.0.1:${await freePort()}`;
+  const port = await freePort();
+  const token = randomUUID();
+  const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
+  const key = scratch.write('key.pem', String(privateKey.export({ type: 'sec1', format: 'pem' })));
+
+  const etcd = launch('etcd', [
+    `--data-dir=${scratch.path}/etcd`,
+    `--listen-client-urls=${etcdUrl}`,
+    `--advertise-client-urls=${etcdUrl}`,
+    `--listen-peer-urls=${peerUrl}`,
+    `--initial-advertise-peer-urls=${peerUrl}`,
+    `--initial-cluster=default=${peerUrl}`,
+  ]);
+  const server = launch('kube-apiserver', [
+    `--etcd-servers=${etcdUrl}`,
+    '--bind-address=127.0.0.1',
+    '--advertise-address=127.0.0.1',
+    // It would refuse to publish a loopback address as the `kubernetes` Service's endpoint.
+    '--endpoint-reconciler-type=none',
+    `--secure-port=${port}`,
+    `--cert-dir=${scratch.path}`,
+    `--token-auth-file=${scratch.write('tokens.csv', `${token},check,1,system:masters\n`)}`,
+    '--authorization-mode=RBAC',
+    `--service-account-issuer=https://127.0.0.1:${port}`,
+    `--service-account-key-file=${key}`,
+    `--service-account-signing-key-file=${key}`,
+    '--service-cluster-ip-range=10.96.0.0/24',
+  ]);
+
+  const connection = [
+    `--server=https://127.0.0.1:${port}`,
+    `--certificate-authority=${scratch.path}/apiserver.crt`,
+    `--token=${token}`,
+    `--cache-dir=${scratch.path}/cache`,
+  ];
+  const kubectl = (args: string[], input?: string) =>
+    run('kubectl', [...connection, ...args], { input });
+  const stop = async () => {
+    await Promise.all([server.stop('SIGKILL'), etcd.stop('SIGKILL')]);
+    scratch.remove();
+  };
+
+  try {
+    await until(() => kubectl(['get', '--raw=/readyz']) === 'ok', {
+      timeout: 100_000,
+      every: 1000,
+    });
+  } catch (cause) {
+    await stop();
+    throw new Error(`The API server did not start:\n${server.output().slice(-2000)}`, { cause });
+  }
+  return { kubectl, stop };
+}

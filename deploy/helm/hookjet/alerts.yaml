@@ -1,0 +1,177 @@
+# Compose loads this file as it is. The chart narrows each job matcher to its own release.
+# `critical` pages. Nothing that one broken endpoint causes may fire a rule.
+groups:
+  - name: hookjet
+    rules:
+      - alert: HookjetAppDown
+        expr: |
+          max by (namespace, app) (up{job="hookjet"}) == 0
+          or absent(up{job="hookjet",app="api"})
+          or absent(up{job="hookjet",app="fanout"})
+          or absent(up{job="hookjet",app="delivery"})
+        for: 3m
+        labels: { severity: critical }
+        annotations:
+          summary: No replica of {{ $labels.app }} answers.
+          runbook_url: docs/runbook.md#hookjetappdown
+
+      - alert: HookjetReplicaDown
+        expr: up{job="hookjet"} == 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: A replica of {{ $labels.app }} does not answer.
+          runbook_url: docs/runbook.md#hookjetreplicadown
+
+      - alert: HookjetBrokerUnreachable
+        expr: count by (namespace) (hookjet_broker_connected{job="hookjet"} == 0)
+        for: 3m
+        labels: { severity: critical }
+        annotations:
+          summary: 'Replicas that cannot reach NATS: {{ $value }}.'
+          runbook_url: docs/runbook.md#hookjetbrokerunreachable
+
+      - alert: HookjetDatabaseUnreachable
+        expr: count by (namespace) (hookjet_database_connected{job="hookjet"} == 0)
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: 'Replicas that cannot reach Postgres: {{ $value }}.'
+          runbook_url: docs/runbook.md#hookjetdatabaseunreachable
+
+      - alert: HookjetPartitionsUnheld
+        expr: |
+          sum by (namespace, role) (hookjet_partitions_held{job="hookjet",role=~"fanout|delivery"})
+          < on (namespace) group_left ()
+          max by (namespace) (hookjet_partitions{job="hookjet"})
+        for: 3m
+        labels: { severity: critical }
+        annotations:
+          summary: Some partitions have no {{ $labels.role }} replica.
+          runbook_url: docs/runbook.md#hookjetpartitionsunheld
+
+      - alert: HookjetEventsRefused
+        expr: |
+          sum by (namespace, code) (
+            rate(hookjet_events_refused_total{job="hookjet",code=~"BROKER_.+|.+_UNAVAILABLE|INTERNAL.*"}[2m])
+          ) > 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: Valid events are being refused with {{ $labels.code }}.
+          runbook_url: docs/runbook.md#hookjeteventsrefused
+
+      - alert: HookjetFanoutLagging
+        expr: max by (namespace) (hookjet_fanout_lag_seconds{job="hookjet"}) > 60
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: Fan-out is {{ $value | humanizeDuration }} behind.
+          runbook_url: docs/runbook.md#hookjetfanoutlagging
+
+      - alert: HookjetDeliveryLagging
+        expr: max by (namespace) (hookjet_dispatch_lag_seconds{job="hookjet"}) > 60
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: Delivery is {{ $value | humanizeDuration }} behind.
+          runbook_url: docs/runbook.md#hookjetdeliverylagging
+
+      - alert: HookjetLogLagging
+        expr: max by (namespace) (hookjet_projection_lag_seconds{job="hookjet"}) > 300
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: The delivery log is {{ $value | humanizeDuration }} behind.
+          runbook_url: docs/runbook.md#hookjetloglagging
+
+      - alert: HookjetLogStopped
+        expr: sum by (namespace) (hookjet_partitions_held{job="hookjet",role="projector"}) == 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: No replica is writing the delivery log.
+          runbook_url: docs/runbook.md#hookjetlogstopped
+
+      - alert: HookjetBrokerStorageFilling
+        expr: |
+          max by (namespace) (
+            hookjet_broker_storage_bytes{job="hookjet"}
+            / (hookjet_broker_storage_limit_bytes{job="hookjet"} > 0)
+          ) > 0.6
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: The streams take {{ $value | humanizePercentage }} of their storage.
+          runbook_url: docs/runbook.md#hookjetbrokerstoragefilling
+
+      - alert: HookjetBrokerStorageNearlyFull
+        expr: |
+          max by (namespace) (
+            hookjet_broker_storage_bytes{job="hookjet"}
+            / (hookjet_broker_storage_limit_bytes{job="hookjet"} > 0)
+          ) > 0.75
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: The streams take {{ $value | humanizePercentage }} of their storage. Ingest stops at 80%.
+          runbook_url: docs/runbook.md#hookjetbrokerstoragenearlyfull
+
+      # The second clause catches a count that came before the first scrape.
+      - alert: HookjetStreamsLost
+        expr: |
+          count by (namespace) (
+            increase(hookjet_streams_lost_total{job="hookjet"}[30m]) > 0
+            or (hookjet_streams_lost_total{job="hookjet"} > 0 unless hookjet_streams_lost_total{job="hookjet"} offset 30m)
+          )
+        labels: { severity: critical }
+        annotations:
+          summary: NATS came back without our streams. Accepted events may be lost.
+          runbook_url: docs/runbook.md#hookjetstreamslost
+
+      - alert: HookjetMessagesSetAside
+        expr: |
+          count by (namespace, stream) (
+            increase(hookjet_set_aside_total{job="hookjet"}[30m]) > 0
+            or (hookjet_set_aside_total{job="hookjet"} > 0 unless hookjet_set_aside_total{job="hookjet"} offset 30m)
+          )
+        labels: { severity: warning }
+        annotations:
+          summary: A message in {{ $labels.stream }} could not be processed and was set aside.
+          runbook_url: docs/runbook.md#hookjetmessagessetaside
+
+      # On a quiet night a few dead endpoints look the same, so this one does not page.
+      - alert: HookjetNoEndpointAnswers
+        expr: |
+          sum by (namespace) (rate(hookjet_attempts_total{job="hookjet"}[10m])) > 0
+          and count by (namespace) (
+            max by (namespace, workspace) (hookjet_worst_endpoint_failures{job="hookjet"}) > 0
+          ) >= 3
+          unless sum by (namespace) (
+            rate(hookjet_attempts_total{job="hookjet",outcome="succeeded"}[10m])
+            or rate(hookjet_attempts_total{job="hookjet",error_code=~"http_.+"}[10m])
+          ) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: No attempt gets an HTTP answer, in several workspaces. The way out may be broken.
+          runbook_url: docs/runbook.md#hookjetnoendpointanswers
+
+      - alert: HookjetApiErrors
+        expr: |
+          sum by (namespace) (rate(hookjet_http_requests_total{job="hookjet",status="500"}[5m]))
+          / sum by (namespace) (rate(hookjet_http_requests_total{job="hookjet"}[5m]))
+          > 0.02
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $value | humanizePercentage }} of management requests end in 500.'
+          runbook_url: docs/runbook.md#hookjetapierrors
+
+      - alert: HookjetNoticesStuck
+        expr: max by (namespace) (hookjet_notices_waiting{job="hookjet"}) > 0
+        for: 1h
+        labels: { severity: warning }
+        annotations:
+          summary: Notices about disabled endpoints have waited for an hour.
+          runbook_url: docs/runbook.md#hookjetnoticesstuck

@@ -1,0 +1,16 @@
+{{- range $app, $values := pick .Values "api" "fanout" "delivery" }}
+{{- $context := dict "root" $ "app" $app "suffix" $app "values" $values }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {{- include "hookjet.metadata" $context | nindent 2 }}
+spec:
+  {{- if not $values.autoscaling.enabled }}
+  replicas: {{ $values.replicas }}
+  {{- end }}
+  strategy:
+    rollingUpdate: { maxUnavailable: 0, maxSurge: 1 }
+  selector:
+    matchLabels: {{- include "hookjet.appSelector" $context | nindent 6 }}
+  template: {{- include "hookjet.pod" $context | nindent 4 }}
+{{- end }}
