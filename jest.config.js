@@ -39,6 +39,10 @@ module.exports = {
       ...shared,
       displayName: 'end-to-end',
       roots: ['<rootDir>/test'],
+      // Jest runs these only when a test of this project is selected.
+      globalSetup: '<rootDir>/test/support/jest/start-shared.ts',
+      globalTeardown: '<rootDir>/test/support/jest/stop-shared.ts',
+      setupFilesAfterEnv: ['<rootDir>/test/support/jest/close-after-file.ts'],
       testMatch: ['**/*.spec.ts'],
     },
   ],

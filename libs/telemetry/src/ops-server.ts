@@ -44,23 +44,24 @@ export class OpsServer {
   }
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { status, type, body } = await this.answer(request.url?.split('?')[0]).catch(
-      (err: unknown) => {
-        this.log.error({ err }, 'Metrics could not be collected');
-        return json(500, { status: 'failed' });
-      },
-    );
+    const { status, type, body } = await this.answer(request.url ?? '').catch((err: unknown) => {
+      this.log.error({ err }, 'Metrics could not be collected');
+      return json(500, { status: 'failed' });
+    });
     response.writeHead(status, { 'content-type': type, 'cache-control': 'no-store' }).end(body);
   }
 
-  private async answer(path: string | undefined): Promise<Answer> {
+  private async answer(target: string): Promise<Answer> {
+    const [path, query] = target.split('?');
     switch (path) {
       case '/healthz':
         return json(200, { status: 'alive' });
       case '/readyz': {
         const missing = await this.readiness.missing();
-        return missing.length === 0
-          ? json(200, { status: 'ready' })
+        // A probe may excuse a check: an API without Postgres should still be sent events.
+        const excused = new URLSearchParams(query).getAll('exclude');
+        return missing.every((name) => excused.includes(name))
+          ? json(200, { status: 'ready', not_ready: missing })
           : json(503, { status: 'not_ready', not_ready: missing });
       }
       case '/metrics': {

@@ -1,6 +1,6 @@
 export { freePort } from './ports';
 export { privateNats, type NatsOptions } from './nats';
-export { privatePostgres, type PostgresOptions } from './postgres';
+export { postgresAccount, privatePostgres, type PostgresOptions } from './postgres';
 export { findNatsServer, findPostgres, type Program, type Search } from './programs';
 export { ServerProcess } from './server-process';
 export { spawnTied } from './tied-process';

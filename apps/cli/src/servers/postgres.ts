@@ -50,7 +50,7 @@ export function versionOfData(directory: string): string | undefined {
 export function privatePostgres(options: PostgresOptions): ServerProcess {
   const { program, port, password } = options;
   const directory = resolve(options.directory);
-  const account = process.getuid?.() === 0 ? unprivilegedAccount() : undefined;
+  const account = postgresAccount();
   const seenAs = account ? INHERITED_DIRECTORY : directory;
   const url = `postgres://${USER}:${password}@127.0.0.1:${port}/postgres`;
   const config = Object.entries({ ...CONFIG, port, ...options.config });
@@ -98,7 +98,8 @@ export function privatePostgres(options: PostgresOptions): ServerProcess {
 }
 
 /** Postgres refuses to run as root. `nobody` comes first because it is there from the start. */
-function unprivilegedAccount(): { uid: number; gid: number } {
+export function postgresAccount(): { uid: number; gid: number } | undefined {
+  if (process.getuid?.() !== 0) return undefined;
   const name = ['nobody', 'postgres'].find((user) => spawnSync('id', [user]).status === 0);
   if (name === undefined || process.platform !== 'linux') {
     throw new Failure('Postgres cannot run as root here: run this as an ordinary user');

@@ -1,0 +1,53 @@
+// Brings a checkout to the point where it runs: installs and builds, each only when it is stale.
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { run } from './run.mjs';
+
+const SOURCES = ['apps', 'libs', 'package-lock.json', 'tsconfig.json', 'nest-cli.json'];
+// The portal is built last, so a build that failed half-way never looks finished.
+const OUTPUTS = ['dist/apps/cli/src/main.js', 'dist/portal/index.html'];
+
+const readJson = (file) => (existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined);
+
+function isInstalled() {
+  const { packages } = readJson('package-lock.json');
+  const { dependencies, devDependencies } = packages[''];
+  return Object.keys({ ...dependencies, ...devDependencies })
+    .map((name) => `node_modules/${name}`)
+    .every((path) => readJson(join(path, 'package.json'))?.version === packages[path].version);
+}
+
+/** A directory's own time counts too: it is all that a deleted file leaves behind. */
+function lastChange(path) {
+  const stats = statSync(path);
+  const inside = stats.isDirectory() ? readdirSync(path) : [];
+  const sources = inside.filter((name) => !/^node_modules$|^\.|\.spec\.tsx?$/.test(name));
+  return Math.max(stats.mtimeMs, ...sources.map((name) => lastChange(join(path, name))));
+}
+
+function isBuilt() {
+  const changedAt = Math.max(...SOURCES.map(lastChange));
+  return OUTPUTS.every((file) => existsSync(file) && statSync(file).mtimeMs >= changedAt);
+}
+
+// An installed package has no sources, and is built already.
+if (existsSync('apps')) {
+  if (!isInstalled()) {
+    // `npm install -g git+...` runs this script with its own options still in the environment.
+    const here = [
+      '--global=false',
+      '--location=project',
+      `--prefix=${process.cwd()}`,
+      '--dry-run=false',
+    ];
+    const quiet = ['--no-audit', '--no-fund', '--loglevel=error'];
+    run('Installing packages', 'npm', [
+      'ci',
+      '--include=dev',
+      '--ignore-scripts',
+      ...here,
+      ...quiet,
+    ]);
+  }
+  if (!isBuilt()) run('Building', 'npm', ['run', '--silent', 'build']);
+}

@@ -1,0 +1,14 @@
+export * from './api';
+export * from './app';
+export * from './certificates';
+export * from './command';
+export * from './leftovers';
+export * from './nats';
+export * from './postgres';
+export * from './receiver';
+export * from './resolver';
+export * from './shared';
+export * from './stack';
+export * from './until';
+export * from './workspace';
+export { freePort } from '../../apps/cli/src/servers';

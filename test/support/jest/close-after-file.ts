@@ -1,0 +1,3 @@
+import { closeEverything } from '../leftovers';
+
+afterAll(closeEverything, 120_000);

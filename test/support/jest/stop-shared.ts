@@ -1,0 +1,1 @@
+export { closeEverything as default } from '../leftovers';

@@ -1,0 +1,123 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { connect, type NatsConnection } from 'nats';
+import {
+  findNatsServer,
+  freePort,
+  privateNats,
+  type NatsOptions,
+} from '../../apps/cli/src/servers';
+import { removeDirectory, temporaryDirectory } from './leftovers';
+import { search, TestServer } from './server';
+import { writeTlsFiles } from './tls-files';
+import { until } from './until';
+
+export interface TestNatsOptions {
+  /** 3 makes a cluster, and its `env` asks for three-way replication. */
+  nodes?: number;
+  tls?: boolean;
+  /** A generated token unless given. */
+  credentials?: NatsOptions['credentials'];
+  /** For example `{ max_payload: 1048576, jetstream: { max_file_store: 50_000_000 } }`. */
+  config?: NatsOptions['config'];
+}
+
+/** One nats-server or a cluster. Its methods act on every node; `nodes` has each alone. */
+export class TestNats {
+  /** The settings that point an app at it. */
+  readonly env: Record<string, string>;
+
+  constructor(
+    readonly nodes: TestServer[],
+    readonly url: string,
+    readonly caFile: string | undefined,
+  ) {
+    this.env = {
+      HOOKJET_NATS_URL: url,
+      HOOKJET_STREAM_REPLICAS: String(Math.min(nodes.length, 3)),
+      ...(caFile && { HOOKJET_NATS_TLS_CA_FILE: caFile }),
+    };
+  }
+
+  start = (): Promise<void> => this.each((node) => node.start());
+  stop = (): Promise<void> => this.each((node) => node.stop());
+  kill = (): Promise<void> => this.each((node) => node.kill());
+  restart = (): Promise<void> => this.each((node) => node.restart());
+  freeze = (): Promise<void> => this.each((node) => node.freeze());
+  thaw = (): Promise<void> => this.each((node) => node.thaw());
+  close = (): Promise<void> => this.each((node) => node.close());
+
+  /** Empties the store of a NATS that has been stopped or killed. */
+  wipe = (): Promise<void> =>
+    this.each((node) => removeDirectory(join(node.directory, 'jetstream')));
+
+  connect(): Promise<NatsConnection> {
+    return connectToNats(this.url, this.caFile);
+  }
+
+  /** The node that leads this stream now. */
+  leaderOf(stream: string): Promise<TestServer> {
+    return until(async () => {
+      const connection = await this.connect();
+      try {
+        const { cluster } = await (await connection.jetstreamManager()).streams.info(stream);
+        return this.nodes.find((_, index) => nodeName(index) === cluster?.leader);
+      } finally {
+        await connection.close();
+      }
+    });
+  }
+
+  private async each(act: (node: TestServer) => unknown): Promise<void> {
+    await Promise.all(this.nodes.map(act));
+  }
+}
+
+const nodeName = (index: number): string => `node-${index}`;
+
+export async function startNats(options: TestNatsOptions = {}): Promise<TestNats> {
+  const { nodes = 1, credentials = { token: randomUUID() } } = options;
+  const program = await findNatsServer(search);
+  const tls = options.tls ? await writeTlsFiles(temporaryDirectory()) : undefined;
+  const routePorts = await Promise.all(Array.from({ length: nodes }, () => freePort()));
+  const routes = routePorts.map((port) => `nats://127.0.0.1:${port}`);
+
+  const servers: TestServer[] = [];
+  const urls: string[] = [];
+  for (const [index, routePort] of routePorts.entries()) {
+    const config = {
+      server_name: nodeName(index),
+      ...(nodes > 1 && { cluster: { name: 'test', listen: `127.0.0.1:${routePort}`, routes } }),
+      ...(tls && { tls: { cert_file: tls.cert, key_file: tls.key } }),
+      ...options.config,
+    };
+    const directory = temporaryDirectory();
+    const server = privateNats({ program, directory, port: await freePort(), credentials, config });
+    servers.push(new TestServer(server, directory));
+    urls.push(tls ? server.url.replace('nats:', 'tls:') : server.url);
+  }
+  const nats = new TestNats(servers, urls.join(','), tls?.ca);
+  await nats.start();
+  if (nodes > 1) await until(() => hasElectedLeader(nats), { what: 'the NATS cluster to form' });
+  return nats;
+}
+
+async function hasElectedLeader(nats: TestNats): Promise<boolean> {
+  const connection = await nats.connect();
+  try {
+    return Boolean(await connection.jetstreamManager({ timeout: 1000 }));
+  } finally {
+    await connection.close();
+  }
+}
+
+/** A plain client, for a URL as HOOKJET_NATS_URL takes it. The caller closes it. */
+export function connectToNats(url: string, caFile?: string): Promise<NatsConnection> {
+  const urls = url.split(',').map((text) => new URL(text));
+  const { username, password } = urls[0];
+  return connect({
+    servers: urls.map(({ host }) => host),
+    ...(password ? { user: username, pass: password } : { token: username }),
+    ...(caFile && { tls: { caFile } }),
+  });
+}

@@ -1,0 +1,92 @@
+import { randomBytes } from 'node:crypto';
+import { chownSync } from 'node:fs';
+import { Client, type QueryResultRow } from 'pg';
+import {
+  findPostgres,
+  freePort,
+  postgresAccount,
+  privatePostgres,
+  type ServerProcess,
+} from '../../apps/cli/src/servers';
+import { temporaryDirectory } from './leftovers';
+import { search, TestServer } from './server';
+import { writeTlsFiles } from './tls-files';
+
+export interface TestPostgresOptions {
+  /** Its URL then demands TLS and checks the certificate. */
+  tls?: boolean;
+  config?: Record<string, string>;
+}
+
+export class TestPostgres extends TestServer {
+  /** The settings that point an app at it. */
+  readonly env: Record<string, string>;
+
+  constructor(
+    server: ServerProcess,
+    directory: string,
+    readonly url: string,
+    /** Holds `pg_dump`, `psql` and the rest. */
+    readonly binDir: string,
+  ) {
+    super(server, directory, () => backends(url));
+    this.env = { HOOKJET_DATABASE_URL: url };
+  }
+
+  query(sql: string, values?: unknown[]): Promise<QueryResultRow[]> {
+    return query(this.url, sql, values);
+  }
+}
+
+export async function startPostgres(options: TestPostgresOptions = {}): Promise<TestPostgres> {
+  const directory = temporaryDirectory();
+  const tls = options.tls ? await writeTlsFiles(directory) : undefined;
+  const account = postgresAccount();
+  if (tls && account)
+    [tls.cert, tls.key].forEach((file) => chownSync(file, account.uid, account.gid));
+
+  const program = await findPostgres(search);
+  const server = privatePostgres({
+    program,
+    directory,
+    port: await freePort(),
+    password: randomBytes(16).toString('hex'),
+    config: {
+      max_connections: '200',
+      ...(tls && { ssl: 'on', ssl_cert_file: '../cert.pem', ssl_key_file: '../key.pem' }),
+      ...options.config,
+    },
+    // Tests kill processes, never the machine, so the first files need not reach the disk.
+    initArgs: ['--no-sync'],
+  });
+  const url = tls ? `${server.url}?sslmode=verify-full&sslrootcert=${tls.ca}` : server.url;
+  const postgres = new TestPostgres(server, directory, url, program.path);
+  await postgres.start();
+  return postgres;
+}
+
+/** Makes an empty database on the server of this URL, and returns its URL. */
+export async function createDatabase(serverUrl: string): Promise<string> {
+  const name = `test_${randomBytes(6).toString('hex')}`;
+  await query(serverUrl, `create database ${name}`);
+  return Object.assign(new URL(serverUrl), { pathname: name }).href;
+}
+
+export async function query(
+  url: string,
+  sql: string,
+  values?: unknown[],
+): Promise<QueryResultRow[]> {
+  const client = new Client({ connectionString: url });
+  await client.connect();
+  try {
+    return (await client.query(sql, values)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+async function backends(url: string): Promise<number[]> {
+  const rows = await query(url, 'select pid from pg_stat_activity where pid <> pg_backend_pid()');
+  return rows.map(({ pid }) => pid);
+}

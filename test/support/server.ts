@@ -1,0 +1,93 @@
+import type { Search, ServerProcess } from '../../apps/cli/src/servers';
+import { loadSettings } from '../../libs/settings/src';
+import { closeLater, removeDirectory } from './leftovers';
+
+const PROGRAM_SETTINGS = [
+  'HOOKJET_CACHE_DIR',
+  'HOOKJET_NATS_SERVER_BIN',
+  'HOOKJET_POSTGRES_BIN_DIR',
+];
+
+/** The only settings that tests take from outside: those that choose the servers' programs. */
+export const programSettings = Object.fromEntries(
+  PROGRAM_SETTINGS.map((name) => [name, process.env[name]]),
+);
+
+export const search: Search = {
+  settings: loadSettings(programSettings),
+  say: (line) => process.stderr.write(`${line}\n`),
+};
+
+/** A real server that a test can break. It always comes back on the same port. */
+export class TestServer {
+  private frozen: number[] = [];
+
+  constructor(
+    private readonly server: ServerProcess,
+    readonly directory: string,
+    /** Its other processes, which a kill or a freeze must reach too. */
+    private readonly workers: () => Promise<number[]> = async () => [],
+  ) {
+    closeLater(() => this.close());
+  }
+
+  get pid(): number | undefined {
+    return this.server.pid;
+  }
+
+  get logFile(): string {
+    return this.server.logFile;
+  }
+
+  /** Resolves when it answers. */
+  async start(): Promise<void> {
+    if (this.pid === undefined) await this.server.start();
+  }
+
+  async stop(): Promise<void> {
+    this.thaw();
+    await this.server.stop();
+  }
+
+  /** `kill -9`. */
+  async kill(): Promise<void> {
+    signal(await this.processes(), 'SIGKILL');
+    this.frozen = [];
+    await this.server.exited;
+  }
+
+  async restart(): Promise<void> {
+    await this.stop();
+    await this.start();
+  }
+
+  async freeze(): Promise<void> {
+    this.frozen = await this.processes();
+    signal(this.frozen, 'SIGSTOP');
+  }
+
+  thaw(): void {
+    signal(this.frozen.splice(0), 'SIGCONT');
+  }
+
+  /** Ends it for good, and removes its data. */
+  async close(): Promise<void> {
+    await this.kill();
+    await removeDirectory(this.directory);
+  }
+
+  private async processes(): Promise<number[]> {
+    if (this.pid === undefined) return [];
+    return this.frozen.length > 0 ? this.frozen : [this.pid, ...(await this.workers())];
+  }
+}
+
+function signal(pids: number[], name: NodeJS.Signals): void {
+  for (const pid of pids) {
+    try {
+      process.kill(pid, name);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
+    }
+  }
+}
