@@ -19,7 +19,7 @@ const PROJECTOR = 'hookjet_partitions_held{role="projector",instance="a"}';
 const STORED = 'hookjet_broker_storage_bytes{}';
 const LIMIT = 'hookjet_broker_storage_limit_bytes{}';
 const LOST = 'hookjet_streams_lost_total{}';
-const SET_ASIDE = 'hookjet_set_aside_total{stream="EVENTS"}';
+const SET_ASIDE = 'hookjet_set_aside_total{stream="events"}';
 const refused = (code: string) => `hookjet_events_refused_total{code="${code}"}`;
 const requests = (status: number) => `hookjet_http_requests_total{status="${status}"}`;
 const failing = (workspace: string, endpoint = 'e') =>
@@ -99,7 +99,7 @@ export const cases: Record<string, { firing: Series[]; quiet: Series[] }> = {
   HookjetEventsRefused: {
     firing: [{ [refused('BROKER_UNAVAILABLE')]: rising(5) }],
     quiet: [
-      { [refused('VALIDATION_FAILED')]: rising(500) },
+      { [refused('VALIDATION_ERROR')]: rising(500) },
       { [refused('BROKER_UNAVAILABLE')]: turning(0, 40, 6) },
     ],
   },
