@@ -1,82 +1,40 @@
 import { compile, type JSONValue, TreeInterpreter } from '@jmespath-community/jmespath';
+import type { Node } from './filter-check';
 
 export type Filter = (data: unknown) => boolean;
 
-type Node = ReturnType<typeof compile>;
+/** Enough to search a list of some 30,000 items, and little enough not to stall a partition. */
+const MAX_STEPS = 250_000;
+const CHARACTERS_PER_STEP = 16;
+const STEPS_PER_NAMED_MEMBER = 3;
 
-const MAX_LENGTH = 1024;
+class OutOfSteps extends Error {}
 
-/**
- * These only select from the data or reduce it. With nothing that builds a larger value or looks
- * back at the root, a filter's work is at most its own length times the size of the data.
- */
-const SELECTING = new Set(
-  `Field Subexpression IndexExpression Index Slice Projection ValueProjection FilterProjection Flatten
-   Current Identity Pipe Comparator AndExpression OrExpression NotExpression Literal Function`.split(
-    /\s+/,
-  ),
-);
-
-/** With the number of arguments that each takes, which the parser does not check. */
-const FUNCTIONS = new Map<string, number | undefined>([
-  ...'abs avg ceil floor keys length lower max min sum to_number type upper values'
-    .split(' ')
-    .map((name) => [name, 1] as const),
-  ...['contains', 'starts_with', 'ends_with'].map((name) => [name, 2] as const),
-  ['not_null', undefined],
-]);
-
-function childrenOf(node: Node): Node[] {
-  if (node.type === 'Literal') return [];
-  return Object.values(node)
-    .flat()
-    .filter((member): member is Node => typeof member === 'object' && member !== null);
+/** The work of going through a value: its top level, or all of it where it is compared. */
+function stepsFor(value: unknown, deep: boolean): number {
+  if (typeof value === 'string') return 1 + value.length / CHARACTERS_PER_STEP;
+  if (typeof value !== 'object' || value === null) return 1;
+  const members: unknown[] = Array.isArray(value) ? value : Object.values(value);
+  const own = 1 + members.length * (Array.isArray(value) ? 1 : STEPS_PER_NAMED_MEMBER);
+  return deep
+    ? members.reduce<number>((steps, member) => steps + stepsFor(member, true), own)
+    : own;
 }
 
-function isCollection(node: Node): boolean {
-  return node.type === 'Literal'
-    ? typeof node.value === 'object' && node.value !== null
-    : node.type === 'MultiSelectList' && node.children.every(({ type }) => type === 'Literal');
-}
+let stepsLeft = 0;
+let parent: Node | undefined;
 
-function checkCall({ name, children }: Extract<Node, { type: 'Function' }>): string | undefined {
-  if (!FUNCTIONS.has(name)) {
-    return `cannot call ${name}(); it can call ${[...FUNCTIONS.keys()].sort().join(', ')}`;
-  }
-  const wanted = FUNCTIONS.get(name);
-  if (children.length === (wanted ?? (children.length || 1))) return undefined;
-  return `must give ${name}() ${wanted ?? 'at least 1'} argument${wanted === 2 ? 's' : ''}`;
-}
-
-/** A written-out list is harmless where only true or false comes of it. Elsewhere it multiplies. */
-function checkNode(node: Node, isCompared = false): string | undefined {
-  if (isCollection(node)) {
-    return isCompared
-      ? undefined
-      : 'can use a list or an object only in a comparison or in contains()';
-  }
-  if (!SELECTING.has(node.type)) {
-    return 'can only select and compare: no multi-select, arithmetic, "? :", let, "$" or "&"';
-  }
-  if (node.type === 'Slice' && node.step === 0) return 'cannot slice with a step of 0';
-  const compares =
-    node.type === 'Comparator' || (node.type === 'Function' && node.name === 'contains');
-  let fault = node.type === 'Function' ? checkCall(node) : undefined;
-  for (const child of childrenOf(node)) fault ??= checkNode(child, compares);
-  return fault;
-}
-
-/** Why the text is not a JMESPath expression that we will run, if it is not. */
-export function checkFilter(text: string): string | undefined {
-  if (text.length > MAX_LENGTH) return `must have at most ${MAX_LENGTH} characters`;
-  if (text.trim() === '') return 'must not be empty';
-  try {
-    return checkNode(compile(text));
-  } catch (error) {
-    const example = "amount > `100` && status == 'paid'";
-    return `is not valid JMESPath (${(error as Error).message}); a filter looks like: ${example}`;
-  }
-}
+/** The library's interpreter, charged for each value before anything is done with it. */
+const metered = Object.create(TreeInterpreter) as typeof TreeInterpreter;
+metered.visit = (node, value) => {
+  const consumer = parent;
+  parent = node;
+  const result = TreeInterpreter.visit.call(metered, node, value);
+  parent = consumer;
+  stepsLeft -= stepsFor(result, consumer?.type === 'Comparator');
+  if (stepsLeft < 0) throw new OutOfSteps();
+  return result;
+};
 
 /** In JMESPath false, null and whatever is empty are false. Zero is true. */
 function isTrue(value: JSONValue): boolean {
@@ -85,14 +43,19 @@ function isTrue(value: JSONValue): boolean {
   return value !== false && value !== '' && value !== undefined && typeof value !== 'function';
 }
 
-/** For text that `checkFilter` has passed. Data of a kind that it cannot work on does not match. */
+/**
+ * For text that `checkFilter` has passed. Data of a kind that it cannot work on does not match.
+ * Data too large to judge does: an event too many is better than one lost.
+ */
 export function compileFilter(text: string): Filter {
   const expression = compile(text);
   return (data) => {
+    stepsLeft = MAX_STEPS;
+    parent = undefined;
     try {
-      return isTrue(TreeInterpreter.search(expression, data as JSONValue));
-    } catch {
-      return false;
+      return isTrue(metered.search(expression, data as JSONValue));
+    } catch (error) {
+      return error instanceof OutOfSteps;
     }
   };
 }

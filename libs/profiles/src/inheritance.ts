@@ -20,7 +20,7 @@ export function lineageOf(name: string, documents: Documents): string[] | { brok
   return [...lineage, ROOT_PROFILE];
 }
 
-/** Objects merge, and anything else replaces. A member keeps the place that it first had. */
+/** Objects merge, and anything else replaces. Only in an envelope does the child set the order. */
 export function merge(parent: JsonObject, child: JsonObject, path = ''): JsonObject {
   const identity = (name: string): string => (path === '.headers' ? name.toLowerCase() : name);
   const members = new Map<string, [string, unknown]>();
@@ -29,6 +29,7 @@ export function merge(parent: JsonObject, child: JsonObject, path = ''): JsonObj
     const here = `${path}.${name}`;
     // A sample payload is one value: mixing two would give a shape that neither author wrote.
     const merges = isObject(inherited) && isObject(value) && here !== '.test_event.data';
+    if (path.startsWith('.envelope')) members.delete(name);
     members.set(identity(name), [name, merges ? merge(inherited, value, here) : value]);
   }
   return Object.fromEntries(members.values());
