@@ -2,7 +2,7 @@ import { createInbox, type Msg, type NatsConnection, type Subscription } from 'n
 import { asBuffer } from './requests';
 
 export interface Message {
-  readonly subject: string;
+  readonly stream: string;
   readonly data: Buffer;
   readonly sequence: number;
   /** When the broker stored it, by the broker's clock. */
@@ -92,7 +92,7 @@ export class Consumer {
     this.typicalBytes = Math.max(data.length, 0.9 * this.typicalBytes, 1);
     const { pull } = this;
     this.listener.message({
-      subject,
+      stream: this.address.stream,
       data: asBuffer(data),
       sequence: Number(tokens[at]),
       time: Number(tokens[at + 2]?.slice(0, -6)),

@@ -8,6 +8,7 @@ import { Broker } from './broker';
 import { Broadcast } from './broadcast';
 import type { Lease, LeasedWork } from './lease';
 import { LeaseHolder } from './lease-holder';
+import { persist } from './persist';
 
 const asToken = (text: string): string => text.replace(/[^\w-]/g, '_');
 
@@ -57,6 +58,19 @@ export class Leases implements BeforeApplicationShutdown {
     );
     this.holders.set(role, holder);
     if (this.broker.connected) holder.lookNow();
+  }
+
+  /** Holds a share of the partitions, from the moment that `prepare` has once succeeded. */
+  holdPartitions(
+    role: string,
+    prepare: () => Promise<void>,
+    work: (partition: number, lease: Lease) => LeasedWork,
+  ): void {
+    persist(prepare, this.broker.closed)
+      .then(() => this.broker.ready())
+      .then(() => this.hold(role, this.broker.partitions, work))
+      // Both waits end only when the process stops.
+      .catch(() => undefined);
   }
 
   async beforeApplicationShutdown(): Promise<void> {

@@ -89,6 +89,10 @@ export class WorkReader extends Reader {
     return this.pending !== 0;
   }
 
+  get isOpen(): boolean {
+    return this.pending !== undefined;
+  }
+
   get heldCount(): number {
     return this.held.size;
   }

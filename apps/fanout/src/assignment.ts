@@ -1,0 +1,15 @@
+import type { Lease } from '@hookjet/broker';
+import type { Directory } from '@hookjet/directory';
+import type { FanoutMetrics } from './fanout-metrics';
+import type { Router } from './router';
+import type { Streams } from './streams';
+
+/** One partition, for as long as its lease is held, and what working on it takes. */
+export interface Assignment {
+  readonly partition: number;
+  readonly lease: Lease;
+  readonly streams: Streams;
+  readonly directory: Directory;
+  readonly router: Router;
+  readonly metrics: FanoutMetrics;
+}

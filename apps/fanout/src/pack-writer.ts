@@ -1,0 +1,64 @@
+import { type Decision, encodePack, type Job, type Pack } from '@hookjet/records';
+import type { Assignment } from './assignment';
+
+/** Large enough to make the round trip cheap, small enough that a crash repeats little. */
+const PACK_ITEMS = 500;
+const PACK_BYTES = 512 * 1024;
+
+/** Gathers jobs and decisions into packs, and sends them in order. */
+export class PackWriter {
+  private jobs: Job[] = [];
+  private decisions: Decision[] = [];
+  private bytes = 0;
+
+  constructor(private readonly assignment: Assignment) {}
+
+  get full(): boolean {
+    return this.jobs.length + this.decisions.length >= PACK_ITEMS || this.bytes >= PACK_BYTES;
+  }
+
+  add(item: Job | Decision): void {
+    if ('outcome' in item) {
+      this.decisions.push(item);
+      return;
+    }
+    if (item.body !== this.jobs.at(-1)?.body) this.bytes += item.body.length;
+    this.jobs.push(item);
+  }
+
+  async flush(): Promise<void> {
+    const { jobs, decisions } = this;
+    if (jobs.length + decisions.length === 0) return;
+    this.jobs = [];
+    this.decisions = [];
+    this.bytes = 0;
+    const { sharedRevision } = this.assignment.directory;
+    await this.send({ kind: 'pack', sharedRevision, decisions, jobs });
+  }
+
+  private async send(pack: Pack): Promise<void> {
+    const { partition, lease, streams, metrics } = this.assignment;
+    const frame = encodePack(pack);
+    if (frame.length > streams.broker.maxMessageBytes) {
+      for (const part of smaller(pack)) await this.send(part);
+      return;
+    }
+    await streams.dispatch.forward(partition, pack, frame, lease);
+    metrics.count(pack);
+  }
+}
+
+/** One job always fits. A lone decision that does not loses its lists, which only explain it. */
+function smaller(pack: Pack): Pack[] {
+  const { jobs, decisions } = pack;
+  const [decision] = decisions;
+  if (decision && jobs.length + decisions.length === 1) {
+    return [{ ...pack, decisions: [{ ...decision, recipients: undefined, filtered: undefined }] }];
+  }
+  const half = (jobs.length + decisions.length) >> 1;
+  const decisionsInFirst = Math.max(0, half - jobs.length);
+  return [
+    { ...pack, jobs: jobs.slice(0, half), decisions: decisions.slice(0, decisionsInFirst) },
+    { ...pack, jobs: jobs.slice(half), decisions: decisions.slice(decisionsInFirst) },
+  ];
+}

@@ -1,0 +1,69 @@
+import type { EndpointSnapshot, WorkspaceSnapshot } from '@hookjet/directory';
+import { mergeObjects, renderBody } from '@hookjet/payload';
+import { compileFilter, type Filter } from '@hookjet/policy';
+import { messageIdFor } from '@hookjet/profiles';
+import type { AcceptedEvent } from '@hookjet/records';
+import type { Match } from './subscriptions';
+
+/** An event as some endpoints receive it. */
+export interface View {
+  readonly bodyKey: string;
+  readonly messageId?: string;
+  body(): Buffer;
+  passes(endpoint: EndpointSnapshot): boolean;
+}
+
+const filters = new WeakMap<EndpointSnapshot, Filter>();
+
+function filterOf(endpoint: EndpointSnapshot, text: string): Filter {
+  let filter = filters.get(endpoint);
+  if (!filter) filters.set(endpoint, (filter = compileFilter(text)));
+  return filter;
+}
+
+/** Renders each distinct body of one event once. */
+export class Views {
+  private readonly shared = new Map<string, View>();
+  /** Only the latest of a single recipient's views is kept: there may be thousands, each large. */
+  private personal?: View;
+
+  constructor(
+    private readonly event: AcceptedEvent,
+    private readonly workspace: WorkspaceSnapshot,
+  ) {}
+
+  for(match: Match): View {
+    const { endpoint, recipient } = match;
+    const messageId = messageIdFor(endpoint.profile, this.event.head.id, recipient?.userId ?? null);
+    const format =
+      endpoint.profile.name === this.workspace.profile.name ? '' : endpoint.profile.name;
+    if (recipient && (recipient.data ?? messageId)) {
+      const bodyKey = `u${format}:${recipient.userId}`;
+      if (this.personal?.bodyKey !== bodyKey) this.personal = this.make(match, bodyKey, messageId);
+      return this.personal;
+    }
+    const bodyKey = `${recipient ? 'u' : 'w'}${format}`;
+    let view = this.shared.get(bodyKey);
+    if (!view) this.shared.set(bodyKey, (view = this.make(match, bodyKey, messageId)));
+    return view;
+  }
+
+  private make({ endpoint, recipient }: Match, bodyKey: string, messageId?: string): View {
+    const { event, workspace } = this;
+    const { profile, scope } = endpoint;
+    const addition = recipient ? recipient.data : event.workspaceData;
+    let body: Buffer | undefined;
+    let data: unknown;
+    return {
+      bodyKey,
+      messageId,
+      body: () => (body ??= renderBody({ profile, event, workspace, scope, addition, messageId })),
+      passes: (each) =>
+        each.filter === null ||
+        filterOf(
+          each,
+          each.filter,
+        )((data ??= JSON.parse(mergeObjects(event.data, addition).toString()))),
+    };
+  }
+}
