@@ -4,10 +4,14 @@ import { EgressModule } from '@hookjet/egress';
 import { StorageModule } from '@hookjet/storage';
 import { Module } from '@nestjs/common';
 import { AccessModule } from './access';
+import { EndpointsModule } from './endpoints';
 import { ManagementHooks, ProblemFilter } from './http';
 import { IngestModule } from './ingest';
+import { KeysModule } from './keys';
 import { HistoryModule } from './log';
 import { PortalModule } from './portal';
+import { ProfilesModule } from './profiles';
+import { WorkspacesModule } from './workspaces';
 
 @Module({
   imports: [
@@ -17,6 +21,10 @@ import { PortalModule } from './portal';
     EgressModule,
     AccessModule,
     IngestModule,
+    ProfilesModule,
+    WorkspacesModule,
+    KeysModule,
+    EndpointsModule,
     HistoryModule,
     PortalModule,
   ],

@@ -17,6 +17,16 @@ export interface TextRules {
   readonly pattern?: { readonly test: RegExp; readonly message: string };
 }
 
+/** An id must be usable as one segment of a path, and in a header. */
+const ID_RULES: TextRules = {
+  min: 1,
+  max: 128,
+  pattern: {
+    test: /^(?!\.\.?$)[^\s\p{Cc}]+$/u,
+    message: 'must have no spaces or control characters, and not be "." or ".."',
+  },
+};
+
 /** Gives the fault in a value, if it has one. */
 type Check = (value: unknown) => string | undefined;
 
@@ -170,5 +180,15 @@ export function NestedList(
     Field({ type: [type], maxItems }, check, options),
     ValidateNested(),
     Instance(() => type),
+  );
+}
+
+/** An id that its owner chose. Other systems number theirs, so a whole number is read as its digits. */
+export function Id(options: FieldOptions & TextRules = {}): PropertyDecorator {
+  return applyDecorators(
+    Text({ ...ID_RULES, ...options }),
+    Transform(({ value }: { value: unknown }) =>
+      Number.isSafeInteger(value) ? String(value) : value,
+    ),
   );
 }

@@ -7,3 +7,4 @@ export { pageById } from './page-by-id';
 export * from './paging';
 export * from './problem';
 export { ProblemFilter, sendProblem } from './problem-filter';
+export { given } from './given';

@@ -63,6 +63,14 @@ export function toPage<Row>(
   };
 }
 
+/** A page of a short list that is held in memory. */
+export function pageOfNames(names: readonly string[], { cursor, limit }: PageQuery): Page<string> {
+  const [after] = decodeCursor(cursor, ['string']) ?? [];
+  if (after !== undefined && !names.includes(after)) throw badCursor();
+  const rest = after === undefined ? names : names.slice(names.indexOf(after) + 1);
+  return toPage(rest, limit, (name) => [name]);
+}
+
 export function mapPage<Row, Item>(page: Page<Row>, view: (row: Row) => Item): Page<Item> {
   return { ...page, data: page.data.map(view) };
 }

@@ -1,0 +1,79 @@
+import { type ActorType, AuditEntry, Database } from '@hookjet/storage';
+import { Controller, Get, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { AdminsOnly, type Caller, CurrentCaller, WorkspaceRoutes } from '../access';
+import {
+  AnyObject,
+  ApiPage,
+  Choice,
+  decodeCursor,
+  given,
+  Id,
+  mapPage,
+  Nested,
+  type Page,
+  PageQuery,
+  Text,
+  Time,
+  toPage,
+} from '../http';
+
+class AuditQuery extends PageQuery {
+  @Text({ max: 128, optional: true }) action?: string;
+  @Id({ optional: true }) target_id?: string;
+}
+
+class AuditActor {
+  @Choice(['operator', 'key', 'portal', 'system']) type!: ActorType;
+  @Text({ nullable: true }) user_id!: string | null;
+  @Text({ nullable: true }) key_id!: string | null;
+}
+
+class AuditEntryView {
+  @Text() id!: string;
+  @Text({ example: 'endpoint.updated' }) action!: string;
+  @Nested(AuditActor) actor!: AuditActor;
+  @Text({ description: 'The id of the endpoint, key, user or workspace' }) target_id!: string;
+  @AnyObject({ example: { fields: ['url'] } }) details!: object;
+  @Time() created_at!: Date;
+}
+
+const viewOf = (entry: AuditEntry): AuditEntryView => ({
+  id: String(entry.id),
+  action: entry.action,
+  actor: { type: entry.actorType, user_id: entry.actorUserId, key_id: entry.actorKeyId },
+  target_id: entry.targetId,
+  details: entry.details,
+  created_at: entry.createdAt,
+});
+
+@ApiTags('Audit log')
+@WorkspaceRoutes()
+@Controller('v1/workspaces/:ws/audit-log')
+export class AuditController {
+  constructor(private readonly database: Database) {}
+
+  @Get()
+  @AdminsOnly()
+  @ApiOperation({ summary: 'List who changed what, newest first' })
+  @ApiPage(AuditEntryView)
+  async list(
+    @CurrentCaller() caller: Caller,
+    @Query() query: AuditQuery,
+  ): Promise<Page<AuditEntryView>> {
+    const [before] = decodeCursor(query.cursor, ['number']) ?? [Number.MAX_SAFE_INTEGER];
+    const entries = await this.database.fork().find(
+      AuditEntry,
+      {
+        workspaceUid: caller.workspace.uid,
+        id: { $lt: before },
+        ...given({ action: query.action, targetId: query.target_id }),
+      },
+      { orderBy: { id: 'desc' }, limit: query.limit + 1 },
+    );
+    return mapPage(
+      toPage(entries, query.limit, ({ id }) => [id]),
+      viewOf,
+    );
+  }
+}

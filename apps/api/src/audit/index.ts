@@ -1,0 +1,2 @@
+export { audit } from './audit';
+export { AuditController } from './audit.controller';

@@ -1,0 +1,104 @@
+import {
+  type EndpointCredentials,
+  MASK,
+  type OAuthCredentials,
+  type TlsCredentials,
+} from '@hookjet/egress';
+import type { CredentialOutline } from '@hookjet/storage';
+import { given } from '../http';
+import type { EndpointSettings, OAuthSettings, TlsSettings } from './endpoint-input';
+import type { EndpointView } from './endpoint-view';
+
+export type CredentialSettings = Pick<EndpointSettings, 'headers' | 'oauth' | 'tls'>;
+type HeaderFields = NonNullable<EndpointCredentials['headers']>;
+
+const TLS_PARTS = ['cert', 'key', 'ca'] as const;
+
+/** A mask with nothing behind it stays, and is then refused as a value. */
+const unmask = (value: string, stored: string | undefined): string =>
+  value === MASK ? (stored ?? MASK) : value;
+
+function headersFrom(headers: HeaderFields, stored: HeaderFields = {}): HeaderFields | undefined {
+  const kept = new Map(Object.entries(stored).map(([name, value]) => [name.toLowerCase(), value]));
+  const entries = Object.entries(headers).map(
+    ([name, value]) => [name, unmask(value, kept.get(name.toLowerCase()))] as const,
+  );
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+const originOf = (url: string): string => (URL.canParse(url) ? new URL(url).origin : url);
+
+function oauthFrom(oauth: OAuthSettings, stored: OAuthCredentials | undefined): OAuthCredentials {
+  // Someone who never knew the client secret must not be able to send it to another server.
+  const sameServer = stored && originOf(stored.tokenUrl) === originOf(oauth.token_url);
+  return {
+    tokenUrl: oauth.token_url.trim(),
+    clientId: oauth.client_id,
+    clientSecret: unmask(oauth.client_secret, sameServer ? stored.clientSecret : undefined),
+    scope: oauth.scope || undefined,
+    audience: oauth.audience || undefined,
+  };
+}
+
+function tlsFrom(tls: TlsSettings, stored: TlsCredentials = {}): TlsCredentials {
+  const [cert, key, ca] = TLS_PARTS.map(
+    (part) => unmask(tls[part] ?? '', stored[part]) || undefined,
+  );
+  return { cert, key, ca };
+}
+
+function replace<Input, Stored>(
+  input: Input | null | undefined,
+  stored: Stored | undefined,
+  read: (input: Input, stored: Stored | undefined) => Stored | undefined,
+): Stored | undefined {
+  if (input === undefined) return stored;
+  return input === null ? undefined : read(input, stored);
+}
+
+/** Each of the three is kept if left out, removed by null, and otherwise replaced as a whole. */
+export function mergeCredentials(
+  input: CredentialSettings,
+  stored: EndpointCredentials = {},
+): EndpointCredentials | undefined {
+  const merged = given({
+    headers: replace(input.headers, stored.headers, headersFrom),
+    oauth: replace(input.oauth, stored.oauth, oauthFrom),
+    tls: replace(input.tls, stored.tls, tlsFrom),
+  });
+  return Object.keys(merged).length > 0 ? merged : undefined;
+}
+
+export function outlineOf({ headers, oauth, tls }: EndpointCredentials = {}): CredentialOutline {
+  return given({
+    headers: headers && Object.keys(headers),
+    oauth: oauth && {
+      tokenUrl: oauth.tokenUrl,
+      clientId: oauth.clientId,
+      scope: oauth.scope,
+      audience: oauth.audience,
+    },
+    tls: tls && TLS_PARTS.filter((part) => tls[part]),
+  });
+}
+
+export function maskedCredentials({
+  headers = [],
+  oauth,
+  tls,
+}: CredentialOutline): Pick<EndpointView, keyof CredentialSettings> {
+  const [cert, key, ca] = TLS_PARTS.map((part) => (tls?.includes(part) ? MASK : null));
+  return {
+    headers: Object.fromEntries(headers.map((name) => [name, MASK])),
+    oauth: oauth
+      ? {
+          token_url: oauth.tokenUrl,
+          client_id: oauth.clientId,
+          client_secret: MASK,
+          scope: oauth.scope ?? null,
+          audience: oauth.audience ?? null,
+        }
+      : null,
+    tls: tls ? { cert, key, ca } : null,
+  };
+}

@@ -1,0 +1,100 @@
+import { type Block, blockOf, Directory } from '@hookjet/directory';
+import { ApiKey, Database, type Endpoint, User, type Workspace } from '@hookjet/storage';
+import { Injectable } from '@nestjs/common';
+import { profileNamed } from '../access';
+import { LogQueries } from '../log/log-queries';
+import { maskedCredentials } from './credentials';
+import type { EndpointView } from './endpoint-view';
+
+type Standing = Pick<EndpointView, 'profile' | 'blocked_by' | 'latest_delivery'>;
+
+function viewOf(endpoint: Endpoint, standing: Standing): EndpointView {
+  const overlapEnd = endpoint.previousSecretExpiresAt;
+  return {
+    id: endpoint.id,
+    name: endpoint.name,
+    description: endpoint.description,
+    url: endpoint.url,
+    scope: endpoint.scope,
+    user_id: endpoint.userId,
+    key_id: endpoint.keyId,
+    event_types: endpoint.eventTypes,
+    filter: endpoint.filter,
+    ordered: endpoint.ordered,
+    rate_limit: endpoint.rateLimit,
+    signature: endpoint.signature,
+    public_key: endpoint.publicKey,
+    ...maskedCredentials(endpoint.credentialOutline),
+    status: endpoint.status,
+    disabled_reason: endpoint.disabledReason,
+    ...standing,
+    previous_secret_expires_at: overlapEnd && overlapEnd > new Date() ? overlapEnd : null,
+    created_at: endpoint.createdAt,
+    updated_at: endpoint.updatedAt,
+  };
+}
+
+/** Adds to endpoints what is known of them elsewhere: their keys, owners and log. */
+@Injectable()
+export class EndpointPresenter {
+  constructor(
+    private readonly database: Database,
+    private readonly directory: Directory,
+    private readonly log: LogQueries,
+  ) {}
+
+  async one(workspace: Workspace, endpoint: Endpoint): Promise<EndpointView> {
+    return viewOf(endpoint, (await this.standings(workspace, [endpoint]))(endpoint));
+  }
+
+  async many(workspace: Workspace, endpoints: Endpoint[]): Promise<EndpointView[]> {
+    const standingOf = await this.standings(workspace, endpoints);
+    return endpoints.map((endpoint) => viewOf(endpoint, standingOf(endpoint)));
+  }
+
+  private async standings(
+    workspace: Workspace,
+    endpoints: Endpoint[],
+  ): Promise<(endpoint: Endpoint) => Standing> {
+    const uids = endpoints.map(({ uid }) => uid);
+    const [latest, paused, blockFor] = await Promise.all([
+      this.log.latestDeliveries(uids),
+      this.log.pausedEndpoints(uids),
+      this.blocks(workspace, endpoints),
+    ]);
+    return (endpoint) => ({
+      profile: endpoint.profile ?? workspace.profile,
+      blocked_by:
+        endpoint.status === 'active'
+          ? (blockFor(endpoint) ?? (paused.has(endpoint.uid) ? 'paused' : null))
+          : null,
+      latest_delivery: latest.get(endpoint.uid) ?? null,
+    });
+  }
+
+  private async blocks(
+    workspace: Workspace,
+    endpoints: Endpoint[],
+  ): Promise<(endpoint: Endpoint) => Block | null> {
+    const em = this.database.fork();
+    const workspaceUid = workspace.uid;
+    const keyIds = endpoints.flatMap(({ keyId }) => keyId ?? []);
+    const keys = keyIds.length ? await em.find(ApiKey, { workspaceUid, id: keyIds }) : [];
+    const userIds = [...endpoints, ...keys].flatMap(({ userId }) => userId ?? []);
+    const users = userIds.length ? await em.find(User, { workspaceUid, id: userIds }) : [];
+
+    const keysById = new Map<unknown, ApiKey>(keys.map((key) => [key.id, key]));
+    const usersById = new Map<unknown, User>(users.map((user) => [user.id, user]));
+    return (endpoint) => {
+      const key = keysById.get(endpoint.keyId) ?? null;
+      return blockOf({
+        endpoint,
+        workspace,
+        key,
+        owner: usersById.get(endpoint.userId) ?? null,
+        keyOwner: usersById.get(key?.userId) ?? null,
+        profile: profileNamed(this.directory.profiles, endpoint.profile ?? workspace.profile),
+      });
+    };
+  }
+}

@@ -1,0 +1,83 @@
+import type { Block } from '@hookjet/directory';
+import type {
+  DisabledReason,
+  EndpointScope,
+  EndpointStatus,
+  SignatureAlgorithm,
+} from '@hookjet/storage';
+import { Choice, Flag, Nested, Text, TextList, TextMap, Time, Whole } from '../http';
+import {
+  ALGORITHMS,
+  DISABLED_REASONS,
+  OAuthSettings,
+  SCOPES,
+  STATUSES,
+  TlsSettings,
+} from './endpoint-input';
+
+const nullable = true;
+
+const BLOCKS: (Block | 'paused')[] = [
+  'webhooks_disabled',
+  'workspace_scope_disabled',
+  'owner_inactive',
+  'key_deleted',
+  'key_inactive',
+  'key_not_admin',
+  'paused',
+];
+
+export class LatestDeliveryView {
+  @Text() id!: string;
+  @Text() event_type!: string;
+  @Text() state!: string;
+  @Whole({ nullable }) response_status!: number | null;
+  @Text({ nullable }) error_code!: string | null;
+  @Time() created_at!: Date | string;
+}
+
+export class EndpointView {
+  @Text() id!: string;
+  @Text({ nullable }) name!: string | null;
+  @Text() description!: string;
+  @Text() url!: string;
+  @Choice(SCOPES) scope!: EndpointScope;
+  @Text({ nullable, description: 'Its owner, or who created it' }) user_id!: string | null;
+  @Text({ nullable, description: 'The key that created a workspace endpoint' }) key_id!:
+    string | null;
+  @Text({ description: "Its own, or else the workspace's" }) profile!: string;
+  @TextList({ description: 'Empty for all' }) event_types!: string[];
+  @Text({ nullable }) filter!: string | null;
+  @Flag() ordered!: boolean;
+  @Whole({ nullable }) rate_limit!: number | null;
+  @Choice(ALGORITHMS) signature!: SignatureAlgorithm;
+  @Text({ nullable, description: 'With `ed25519`' }) public_key!: string | null;
+  @TextMap({ description: 'The values are masked' }) headers!: Record<string, string>;
+  @Nested(OAuthSettings, { nullable }) oauth!: OAuthSettings | null;
+  @Nested(TlsSettings, { nullable, description: 'Masked' }) tls!: TlsSettings | null;
+  @Choice(STATUSES) status!: EndpointStatus;
+  @Choice(DISABLED_REASONS, { nullable }) disabled_reason!: DisabledReason | null;
+
+  @Choice(BLOCKS, { nullable, description: 'Why an active endpoint gets nothing' })
+  blocked_by!: Block | 'paused' | null;
+
+  @Time({ nullable, description: 'While a rotation overlaps' })
+  previous_secret_expires_at!: Date | null;
+  @Nested(LatestDeliveryView, { nullable }) latest_delivery!: LatestDeliveryView | null;
+  @Time() created_at!: Date;
+  @Time() updated_at!: Date;
+}
+
+export class CreatedEndpoint extends EndpointView {
+  @Text({ optional: true, description: 'With `hmac`' }) secret?: string;
+}
+
+/** What a receiver verifies with. An Ed25519 private key is never shown. */
+export class VerificationKey {
+  @Text({ optional: true, description: 'With `hmac`' }) secret?: string;
+  @Text({ optional: true, description: 'With `ed25519`' }) public_key?: string;
+}
+
+export class Rotation extends VerificationKey {
+  @Time() previous_secret_expires_at!: Date;
+}

@@ -1,0 +1,162 @@
+import {
+  type Change,
+  Changes,
+  Directory,
+  type EndpointSecrets,
+  openSecrets,
+} from '@hookjet/directory';
+import type { Profile } from '@hookjet/profiles';
+import type { EndpointUid, WorkspaceUid } from '@hookjet/records';
+import { Keyring } from '@hookjet/secrets';
+import { checkSecret } from '@hookjet/signing';
+import { ApiKey, Database, Endpoint, type EndpointStatus } from '@hookjet/storage';
+import type { EntityManager } from '@mikro-orm/postgresql';
+import { Injectable } from '@nestjs/common';
+import { type Caller, chosenProfile, SYSTEM } from '../access';
+import { audit } from '../audit';
+import { given, Problem } from '../http';
+import { LogEraser } from '../log/log-eraser';
+import { urlTaken } from './capacity';
+import { enabledAt } from './draft';
+import { EndpointChecks } from './endpoint-checks';
+import { EndpointFinder } from './endpoint-finder';
+import type { UpdateEndpoint } from './endpoint-input';
+import type { SubscriptionOptions } from './event-type-rules';
+import { requireOperatorFor, requireSwitchedOn } from './permissions';
+import { requireKeyring, secretColumns } from './sealing';
+
+function setStatus(endpoint: Endpoint, status: EndpointStatus, change: Change): void {
+  if (status === 'active' && endpoint.status !== 'active')
+    Object.assign(endpoint, enabledAt(change));
+  endpoint.status = status;
+  endpoint.disabledReason = status === 'active' ? null : 'manual';
+}
+
+/** Changes and deletes endpoints. */
+@Injectable()
+export class EndpointsService {
+  constructor(
+    private readonly database: Database,
+    private readonly directory: Directory,
+    private readonly changes: Changes,
+    private readonly keyring: Keyring,
+    private readonly finder: EndpointFinder,
+    private readonly checks: EndpointChecks,
+    private readonly eraser: LogEraser,
+  ) {}
+
+  async update(
+    caller: Caller,
+    id: string,
+    input: UpdateEndpoint,
+    options: SubscriptionOptions = {},
+  ): Promise<Endpoint> {
+    const before = await this.finder.changeable(caller, id);
+    requireOperatorFor(caller, input, ['profile', 'skip_verification']);
+    requireSwitchedOn(caller, before.scope);
+    const ownProfile = input.profile === undefined ? before.profile : input.profile;
+    const profile = chosenProfile(this.directory.profiles, ownProfile ?? caller.workspace.profile);
+    await this.requireCreatingKey(caller, before, profile);
+
+    const settings = await this.checks.settings(input, profile, before.scope, options);
+    await this.checks.tokenUrl(input, profile);
+    const { url = before.url } = settings;
+    if (url !== before.url && !input.skip_verification && profile.verifyUrlTimeout !== null) {
+      await this.checks.challenge(
+        url,
+        this.secretsAfter(before, input, profile).credentials,
+        profile,
+      );
+    }
+
+    return this.changes.commit(before.workspaceUid, async (em, change) => {
+      const endpoint = await em.findOne(Endpoint, { uid: before.uid });
+      if (!endpoint) throw Problem.notFound('endpoint');
+      if (settings.url !== undefined && settings.url !== endpoint.url)
+        await this.requireFreeUrl(em, caller, settings.url);
+      if (
+        [input.headers, input.oauth, input.tls, input.profile].some((part) => part !== undefined)
+      ) {
+        const secrets = this.secretsAfter(endpoint, input, profile);
+        Object.assign(endpoint, secretColumns(this.keyring, endpoint.uid, secrets));
+      }
+      Object.assign(endpoint, settings, { updatedAt: new Date() });
+      if (input.status) setStatus(endpoint, input.status, change);
+      audit(em, endpoint.workspaceUid, caller, 'endpoint.updated', id, {
+        url: endpoint.url,
+        fields: Object.keys(given(input)),
+        status: input.status,
+      });
+      return endpoint;
+    });
+  }
+
+  async remove(caller: Caller, id: string): Promise<void> {
+    const { uid, workspaceUid, url } = await this.finder.changeable(caller, id);
+    await this.changes.commit(workspaceUid, async (em) => {
+      if (!(await em.nativeDelete(Endpoint, { workspaceUid, uid })))
+        throw Problem.notFound('endpoint');
+      audit(em, workspaceUid, caller, 'endpoint.deleted', id, { url });
+    });
+    await this.eraser.eraseEndpoint(uid);
+  }
+
+  /** Does nothing, and says so, if the endpoint is off or has been enabled since `revision`. */
+  async disableAutomatically(
+    workspaceUid: WorkspaceUid,
+    uid: EndpointUid,
+    reason: 'failing' | 'gone',
+    revision: number,
+  ): Promise<boolean> {
+    const where = {
+      workspaceUid,
+      uid,
+      status: 'active',
+      enabledRevision: { $lte: revision },
+    } as const;
+    if (!(await this.database.fork().count(Endpoint, where))) return false;
+    return this.changes.commit(workspaceUid, async (em) => {
+      const endpoint = await em.findOne(Endpoint, where);
+      if (!endpoint) return false;
+      em.assign(endpoint, { status: 'disabled', disabledReason: reason, updatedAt: new Date() });
+      audit(em, workspaceUid, SYSTEM, 'endpoint.disabled', endpoint.id, {
+        url: endpoint.url,
+        reason,
+      });
+      return true;
+    });
+  }
+
+  private secretsAfter(
+    endpoint: Endpoint,
+    input: UpdateEndpoint,
+    profile: Profile,
+  ): EndpointSecrets {
+    requireKeyring(this.keyring);
+    const { signing, credentials } = openSecrets(this.keyring, endpoint);
+    if (input.profile !== undefined && checkSecret(profile, signing.algorithm, signing.secret)) {
+      throw Problem.field('profile', "cannot sign with this endpoint's secret", 'INVALID_SECRET');
+    }
+    return { signing, credentials: this.checks.credentials(input, credentials, profile) };
+  }
+
+  private async requireFreeUrl(
+    em: EntityManager,
+    { workspace, profile }: Caller,
+    url: string,
+  ): Promise<void> {
+    if (!profile.endpoints.uniqueUrl) return;
+    if (await em.count(Endpoint, { workspaceUid: workspace.uid, url })) throw urlTaken();
+  }
+
+  private async requireCreatingKey(
+    caller: Caller,
+    { workspaceUid, keyId }: Endpoint,
+    profile: Profile,
+  ): Promise<void> {
+    if (caller.operator || keyId === null || !profile.endpoints.followKey) return;
+    if (await this.database.fork().count(ApiKey, { workspaceUid, id: keyId })) return;
+    const detail = 'The key that created this endpoint was deleted, so it can only be deleted';
+    throw new Problem(409, 'ENDPOINT_KEY_DELETED', detail);
+  }
+}

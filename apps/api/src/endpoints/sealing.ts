@@ -1,0 +1,40 @@
+import { type EndpointSecrets, sealSecrets } from '@hookjet/directory';
+import type { EndpointUid } from '@hookjet/records';
+import type { Keyring } from '@hookjet/secrets';
+import { publicKeyOf, type SigningKeys } from '@hookjet/signing';
+import type { Endpoint } from '@hookjet/storage';
+import { Problem } from '../http';
+import { outlineOf } from './credentials';
+import type { VerificationKey } from './endpoint-view';
+
+export type SecretColumns = Pick<
+  Endpoint,
+  'secrets' | 'signature' | 'publicKey' | 'previousSecretExpiresAt' | 'credentialOutline'
+>;
+
+export function requireKeyring(keyring: Keyring): void {
+  if (keyring.configured) return;
+  const detail = 'Webhook delivery is not configured: HOOKJET_SECRETS_KEY is not set';
+  throw new Problem(503, 'WEBHOOK_DELIVERY_UNCONFIGURED', detail);
+}
+
+export function verificationKeyOf({ algorithm, secret }: SigningKeys): VerificationKey {
+  return algorithm === 'hmac' ? { secret } : { public_key: publicKeyOf(secret) };
+}
+
+/** The sealed secrets, and what may be shown of them. A secret that has expired is dropped. */
+export function secretColumns(
+  keyring: Keyring,
+  uid: EndpointUid,
+  { signing, credentials }: EndpointSecrets,
+): SecretColumns {
+  const previous =
+    signing.previous && signing.previous.expiresAt > Date.now() ? signing.previous : undefined;
+  return {
+    secrets: sealSecrets(keyring, uid, { signing: { ...signing, previous }, credentials }),
+    signature: signing.algorithm,
+    publicKey: verificationKeyOf(signing).public_key ?? null,
+    previousSecretExpiresAt: previous ? new Date(previous.expiresAt) : null,
+    credentialOutline: outlineOf(credentials),
+  };
+}

@@ -1,0 +1,2 @@
+export { CreateKey, newKey } from './key-fields';
+export { KeysModule } from './keys.module';

@@ -1,0 +1,97 @@
+import { randomText } from '@hookjet/profiles';
+import type { WorkspaceUid } from '@hookjet/records';
+import { hashToken } from '@hookjet/secrets';
+import type { ApiKey } from '@hookjet/storage';
+import { Flag, given, Id, Problem, Text, TextList, Time } from '../http';
+
+const optional = true;
+const nullable = true;
+
+const TOKEN = { test: /^[!-~]+$/, message: 'must be printable ASCII without spaces' };
+const SHA256 = { test: /^[0-9a-f]{64}$/i, message: 'must be 64 hex digits' };
+
+export class KeySettings {
+  @Text({ optional, nullable, max: 255 }) name?: string | null;
+
+  @Flag({ optional, description: 'Counts only while its user is an admin too. By default, false' })
+  admin?: boolean;
+
+  @TextList({
+    optional,
+    nullable,
+    maxItems: 100,
+    min: 1,
+    max: 128,
+    description: 'All, if null or absent',
+  })
+  scopes?: string[] | null;
+
+  @Flag({ optional, description: 'By default, true' }) active?: boolean;
+}
+
+export class CreateKey extends KeySettings {
+  @Id() user_id!: string;
+  @Id({ optional, description: 'An id to keep' }) id?: string;
+  @Text({ optional, min: 8, max: 2048, pattern: TOKEN, description: 'A token to keep' })
+  token?: string;
+
+  @Text({
+    optional,
+    pattern: SHA256,
+    description: 'A token to keep, of which you have only the hash',
+  })
+  token_sha256?: string;
+}
+
+export class KeyView {
+  @Text() id!: string;
+  @Text({ nullable }) name!: string | null;
+  @Text() user_id!: string;
+  @Flag() admin!: boolean;
+  @TextList({ nullable }) scopes!: string[] | null;
+  @Flag() active!: boolean;
+  @Time() created_at!: Date;
+}
+
+export class CreatedKey extends KeyView {
+  @Text({ nullable, description: 'Shown only here. Null if only its hash was given' })
+  token!: string | null;
+}
+
+export const newKeyId = (): string => `key_${randomText.alphanumeric(20)}`;
+
+/** 40 alphanumerics are 238 bits. The prefix tells a secret scanner what it has found. */
+export const newToken = (prefix: string): string => `${prefix}_${randomText.alphanumeric(40)}`;
+
+export function keyColumns({ name, admin, scopes, active }: KeySettings): Partial<ApiKey> {
+  return given({ name, admin, scopes, active });
+}
+
+export function newKey(
+  workspaceUid: WorkspaceUid,
+  input: CreateKey,
+  operatorKey: string | undefined,
+): ApiKey {
+  const { token, token_sha256: hash } = input;
+  if (token && hash) throw Problem.field('token_sha256', 'cannot be given together with token');
+  const tokenHash = token ? hashToken(token) : hash?.toLowerCase();
+  if (!tokenHash) throw Problem.field('token', 'or token_sha256 is required');
+  if (operatorKey && tokenHash === hashToken(operatorKey))
+    throw Problem.field('token', 'is the operator key');
+  return {
+    workspaceUid,
+    id: input.id ?? newKeyId(),
+    userId: input.user_id,
+    tokenHash,
+    name: null,
+    admin: false,
+    scopes: null,
+    active: true,
+    ...keyColumns(input),
+    createdAt: new Date(),
+  };
+}
+
+export function keyView({ id, name, userId, admin, scopes, active, createdAt }: ApiKey): KeyView {
+  return { id, name, user_id: userId, admin, scopes, active, created_at: createdAt };
+}

@@ -1,0 +1,88 @@
+import { Changes, Directory } from '@hookjet/directory';
+import { ProfileBook, type ProfileDocument, type ResolvedDocument } from '@hookjet/profiles';
+import { SHARED } from '@hookjet/records';
+import { StoredProfile } from '@hookjet/storage';
+import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
+import { ApiBody, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { OperatorRoutes, profileNamed } from '../access';
+import { ApiPage, Flag, mapPage, type Page, pageOfNames, PageQuery, Problem, Text } from '../http';
+
+class ProfileSummary {
+  @Text() name!: string;
+  @Flag() built_in!: boolean;
+  @Text({ nullable: true }) extends!: string | null;
+  @Text() description!: string;
+}
+
+const RESOLVED = {
+  description: 'The profile, with everything that it inherits filled in',
+  schema: { type: 'object', example: new ProfileBook().document('standard') },
+};
+
+function documentIn(book: ProfileBook, name: string): ResolvedDocument {
+  const document = book.document(name);
+  if (!document) throw Problem.notFound('profile');
+  return document;
+}
+
+function requireValid(
+  book: ProfileBook,
+  name: string,
+  document: unknown,
+): asserts document is ProfileDocument {
+  const faults = book.check(name, document);
+  if (faults.length > 0) throw Problem.invalid(faults);
+}
+
+@ApiTags('Profiles')
+@OperatorRoutes()
+@Controller('v1/profiles')
+export class ProfilesController {
+  constructor(
+    private readonly directory: Directory,
+    private readonly changes: Changes,
+  ) {}
+
+  @Get()
+  @ApiOperation({ summary: 'List profiles by name' })
+  @ApiPage(ProfileSummary)
+  async list(@Query() query: PageQuery): Promise<Page<ProfileSummary>> {
+    const book = await this.directory.latestProfiles();
+    return mapPage(pageOfNames(book.names().sort(), query), (name) => {
+      const { lineage, description } = profileNamed(book, name);
+      return { name, built_in: book.isBuiltIn(name), extends: lineage[1] ?? null, description };
+    });
+  }
+
+  @Get(':name')
+  @ApiOperation({ summary: 'Show a profile' })
+  @ApiOkResponse(RESOLVED)
+  async show(@Param('name') name: string): Promise<ResolvedDocument> {
+    return documentIn(await this.directory.latestProfiles(), name);
+  }
+
+  @Put(':name')
+  @ApiOperation({ summary: 'Create or replace a profile of your own' })
+  @ApiBody({
+    description: 'The fields in which it differs from the profile that it extends',
+    schema: { type: 'object', example: { extends: 'standard', retry: { delays: ['1m', '1h'] } } },
+  })
+  @ApiOkResponse(RESOLVED)
+  async put(@Param('name') name: string, @Body() document: unknown): Promise<ResolvedDocument> {
+    requireValid(await this.directory.latestProfiles(), name, document);
+    return this.changes.commit(SHARED, async (em) => {
+      const rows = await em.findAll(StoredProfile);
+      const stored = new Map(
+        rows.map((row) => [row.name, JSON.parse(row.document) as ProfileDocument]),
+      );
+      // Again, since a profile that it extends, or that extends it, may just have changed.
+      requireValid(new ProfileBook(stored), name, document);
+      await em.upsert(StoredProfile, {
+        name,
+        document: JSON.stringify(document),
+        updatedAt: new Date(),
+      });
+      return documentIn(new ProfileBook(stored.set(name, document)), name);
+    });
+  }
+}

@@ -1,0 +1,58 @@
+import { Changes } from '@hookjet/directory';
+import { Database, Endpoint, User } from '@hookjet/storage';
+import type { EntityManager } from '@mikro-orm/postgresql';
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '../access';
+import { audit } from '../audit';
+import { given, Problem } from '../http';
+import { LogEraser } from '../log/log-eraser';
+import { lockedWorkspace } from './locked-workspace';
+import { newUser, userColumns, type UserSettings } from './user-fields';
+
+@Injectable()
+export class UsersService {
+  constructor(
+    private readonly database: Database,
+    private readonly changes: Changes,
+    private readonly eraser: LogEraser,
+  ) {}
+
+  async find(
+    { workspace }: Caller,
+    id: string,
+    em: EntityManager = this.database.fork(),
+  ): Promise<User> {
+    const user = await em.findOne(User, { workspaceUid: workspace.uid, id });
+    if (!user) throw Problem.notFound('user');
+    return user;
+  }
+
+  put(caller: Caller, id: string, input: UserSettings): Promise<User> {
+    const workspaceUid = caller.workspace.uid;
+    return this.changes.commit(workspaceUid, async (em) => {
+      await lockedWorkspace(em, workspaceUid);
+      const user = await em.findOne(User, { workspaceUid, id });
+      const details = { fields: Object.keys(given(input)) };
+      audit(em, workspaceUid, caller, user ? 'user.updated' : 'user.created', id, details);
+      return user
+        ? Object.assign(user, userColumns(input), { updatedAt: new Date() })
+        : em.create(User, newUser(workspaceUid, id, input));
+    });
+  }
+
+  /** Their keys and their own endpoints go with them. Workspace endpoints that they made stay. */
+  async remove(caller: Caller, id: string): Promise<void> {
+    const workspaceUid = caller.workspace.uid;
+    const endpoints = await this.changes.commit(workspaceUid, async (em) => {
+      const user = await this.find(caller, id, em);
+      const own = await em.find(Endpoint, { workspaceUid, scope: 'user', userId: id });
+      em.remove(user).remove(own);
+      for (const { id: endpointId, url } of own) {
+        audit(em, workspaceUid, caller, 'endpoint.deleted', endpointId, { url });
+      }
+      audit(em, workspaceUid, caller, 'user.deleted', id);
+      return own;
+    });
+    for (const { uid } of endpoints) await this.eraser.eraseEndpoint(uid);
+  }
+}

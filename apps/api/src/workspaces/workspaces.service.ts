@@ -1,0 +1,73 @@
+import { Changes, Directory } from '@hookjet/directory';
+import { SHARED, type WorkspaceUid } from '@hookjet/records';
+import { Database, Endpoint, Workspace } from '@hookjet/storage';
+import { UniqueConstraintViolationException } from '@mikro-orm/postgresql';
+import { Injectable } from '@nestjs/common';
+import { chosenProfile, OPERATOR } from '../access';
+import { audit } from '../audit';
+import { given, Problem } from '../http';
+import { LogEraser } from '../log/log-eraser';
+import { lockedWorkspace } from './locked-workspace';
+import { newWorkspace, type PutWorkspace, workspaceColumns } from './workspace-fields';
+
+/** A deleted workspace's row is only numbers. It stays for a day, for every cache to see. */
+const FORGET_DELETED = `
+  delete from revisions where uid in (
+    select uid from revisions r
+    where uid <> ${SHARED} and changed_at < now() - interval '1 day'
+      and not exists (select from workspaces w where w.uid = r.uid)
+    for update skip locked)`;
+
+@Injectable()
+export class WorkspacesService {
+  constructor(
+    private readonly database: Database,
+    private readonly directory: Directory,
+    private readonly changes: Changes,
+    private readonly eraser: LogEraser,
+  ) {}
+
+  async put(id: string, input: PutWorkspace): Promise<Workspace> {
+    if (input.profile !== undefined)
+      chosenProfile(await this.directory.latestProfiles(), input.profile);
+    const existing = await this.database.fork().findOne(Workspace, { id });
+    if (existing) return this.update(existing.uid, input);
+    try {
+      return await this.create(newWorkspace(id, input));
+    } catch (error) {
+      // Another request created it first.
+      if (error instanceof UniqueConstraintViolationException) return this.put(id, input);
+      throw error;
+    }
+  }
+
+  async remove({ uid }: Workspace): Promise<void> {
+    await this.changes.commit(uid, async (em) => em.remove(await lockedWorkspace(em, uid)));
+    await this.eraser.eraseWorkspace(uid);
+    await this.database.pool.query(FORGET_DELETED);
+  }
+
+  private create(workspace: Workspace): Promise<Workspace> {
+    return this.changes.commit(workspace.uid, async (em) => {
+      await em.insert(Workspace, { ...workspace });
+      audit(em, workspace.uid, OPERATOR, 'workspace.created', workspace.id);
+      return workspace;
+    });
+  }
+
+  private update(uid: WorkspaceUid, input: PutWorkspace): Promise<Workspace> {
+    return this.changes.commit(uid, async (em) => {
+      const workspace = await lockedWorkspace(em, uid);
+      const changesProfile = (input.profile ?? workspace.profile) !== workspace.profile;
+      if (changesProfile && !input.force && (await em.count(Endpoint, { workspaceUid: uid }))) {
+        const detail =
+          'Another profile changes what the existing endpoints receive; add "force": true to do so';
+        throw new Problem(409, 'WORKSPACE_HAS_ENDPOINTS', detail);
+      }
+      audit(em, uid, OPERATOR, 'workspace.updated', workspace.id, {
+        fields: Object.keys(given(input)),
+      });
+      return Object.assign(workspace, workspaceColumns(input), { updatedAt: new Date() });
+    });
+  }
+}
