@@ -24,7 +24,7 @@ export class EndpointQueue {
   private activeAt = 0;
   private adding = 0;
   private addingFirst = 0;
-  private inOrder: Promise<unknown> = Promise.resolve();
+  private inOrder = Promise.resolve(0);
   private lastAdded = 0;
   private lastFirst = 0;
   private lastRead = 0;

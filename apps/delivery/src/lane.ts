@@ -243,7 +243,7 @@ export class Lane {
       outcome,
       profile: endpoint.profile,
       now,
-      random: Math.random(),
+      random: Math.random,
     });
     if (next.kind === 'succeeded') health.succeeded(endpoint);
     // An attempt that we cut off, or that outlived our lease, says nothing about the endpoint.
