@@ -3,21 +3,52 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { SettingsError } from '@hookjet/settings';
+import { addDeliveryCommands } from './commands/deliveries';
+import { addEndpointCommands } from './commands/endpoints';
+import { addEventCommands } from './commands/events';
+import { addImportCommand } from './commands/import';
+import { addKeyCommands } from './commands/keys';
+import { addListenCommand } from './commands/listen';
+import { addProfileCommands } from './commands/profiles';
+import { addPublishCommand } from './commands/publish';
+import { addRotateSecretsKeyCommand } from './commands/rotate-secrets-key';
 import { addRunCommands } from './commands/run';
+import { addStatusCommand } from './commands/status';
+import { addWorkspaceCommands } from './commands/workspaces';
 import { Failure } from './failure';
 import { PACKAGE_ROOT } from './package-root';
+import { harmlessLines } from './terminal/harmless';
 
 const { version, description } = JSON.parse(
   readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8'),
 ) as { version: string; description: string };
 
 const program = new Command('hookjet').description(description).version(version);
+program.commandsGroup('Run:');
 addRunCommands(program);
+program.commandsGroup('Send and receive:');
+addPublishCommand(program);
+addListenCommand(program);
+program.commandsGroup('Manage:');
+addWorkspaceCommands(program);
+addKeyCommands(program);
+addProfileCommands(program);
+addEndpointCommands(program);
+addDeliveryCommands(program);
+addEventCommands(program);
+addStatusCommand(program);
+addImportCommand(program);
+addRotateSecretsKeyCommand(program);
+
+// A reader such as `head` has had enough, which is no fault. A running app goes on without it.
+process.stdout.on('error', () => {
+  if (!process.listenerCount('SIGTERM')) process.exit();
+});
 
 function report(error: unknown): void {
   const foreseen = error instanceof Failure || error instanceof SettingsError;
   const text = foreseen ? error.message : ((error as Error).stack ?? String(error));
-  console.error(`hookjet: ${text}`);
+  console.error(`hookjet: ${harmlessLines(text)}`);
   process.exitCode = 1;
 }
 

@@ -6,3 +6,35 @@ export function duration(text: string): number {
   if (value >= 0) return value;
   throw new InvalidArgumentError('Give a duration such as 30s or 2h.');
 }
+
+/** An ISO 8601 time, which the API checks, or a duration that means so long ago. */
+export function time(text: string): string {
+  if (/^\d{4}-/.test(text)) return text;
+  const then = new Date(Date.now() - duration(text));
+  if (then.getFullYear() > 0) return then.toISOString();
+  throw new InvalidArgumentError('That is too long ago.');
+}
+
+export const wholeNumber =
+  (min: number, max = 1_000_000_000) =>
+  (text: string): number => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
+  };
+
+/** Comma-separated, and the option may be repeated. */
+export const names = (text: string, earlier: string[] = []): string[] =>
+  [...earlier, ...text.split(',').map((name) => name.trim())].filter((name) => name !== '');
+
+export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+export function header(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = /^([^:]+):(.*)$/s.exec(text) ?? [];
+  if (name && value !== undefined) return { ...earlier, [name.trim()]: value.trim() };
+  throw new InvalidArgumentError('Give it as "Name: value".');
+}
+
+export function httpUrl(text: string): URL {
+  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
+  throw new InvalidArgumentError('Give a URL such as http://127.0.0.1:3000/webhooks.');
+}

@@ -13,8 +13,10 @@ export function addRunCommands(program: Command): void {
   program
     .command('up')
     .description('run all three apps, with a private NATS and Postgres unless their URLs are set')
-    .action(async () => {
-      await (await import('../run/up.js')).up(loadSettings());
+    .option('--demo', 'also make a demo workspace, send it an event and say what to try next')
+    .action(async ({ demo }: { demo?: boolean }) => {
+      if (demo) await (await import('../demo/demo.js')).upWithDemo();
+      else await (await import('../run/up.js')).up(loadSettings());
     });
 
   for (const [role, description] of APPS) {

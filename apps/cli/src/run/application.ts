@@ -2,6 +2,7 @@ import 'reflect-metadata';
 import type { DynamicModule, INestApplicationContext, Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { Leases } from '@hookjet/broker';
 import { readEnvironment, SettingsModule, unknownSettings, type Settings } from '@hookjet/settings';
 import { Log, NestLog, OpsServer, Readiness, TelemetryModule } from '@hookjet/telemetry';
 import { addressOf } from './listening';
@@ -26,8 +27,15 @@ export interface Application {
   stop(): Promise<void>;
 }
 
-/** Runs these apps as one Nest application. */
-export async function startApplication(roles: Role[], settings: Settings): Promise<Application> {
+/**
+ * Runs these apps as one Nest application. `soleName` is one that no other live process can have,
+ * which lets it take back a killed predecessor's partitions at once.
+ */
+export async function startApplication(
+  roles: Role[],
+  settings: Settings,
+  soleName?: string,
+): Promise<Application> {
   const apps = await Promise.all(roles.map((role) => MODULES[role]()));
   const root: DynamicModule = {
     module: RootModule,
@@ -40,7 +48,9 @@ export async function startApplication(roles: Role[], settings: Settings): Promi
   process.on('unhandledRejection', (err) => log.error({ err }, 'A failure was not handled'));
 
   const servesApi = roles.includes('api');
-  const app = await (servesApi ? startWithHttp : startWorkers)(root, settings, log);
+  const app = await (servesApi
+    ? startWithHttp(root, settings, log, soleName)
+    : startWorkers(root, log));
   const readiness = app.get(Readiness);
   readiness.enter('running');
   const ports = servesApi ? { http: settings.httpPort, grpc: settings.grpcPort } : {};
@@ -67,29 +77,29 @@ export async function startApplication(roles: Role[], settings: Settings): Promi
   };
 }
 
-type Starter = (
+async function startWithHttp(
   root: DynamicModule,
   settings: Settings,
   log: Log,
-) => Promise<INestApplicationContext>;
-
-const startWithHttp: Starter = async (root, settings, log) => {
+  soleName: string | undefined,
+): Promise<INestApplicationContext> {
   const { configureApi, createHttpAdapter } = await import('@hookjet/api');
   const app = await NestFactory.create<NestFastifyApplication>(root, createHttpAdapter(settings), {
     logger: new NestLog(log),
     abortOnError: false,
   });
+  if (soleName !== undefined) app.get(Leases).claimName(soleName);
   await app.get(OpsServer).listen();
   await configureApi(app);
   await app.listen(settings.httpPort, settings.host);
   return app;
-};
+}
 
-const startWorkers: Starter = async (root, _settings, log) => {
+async function startWorkers(root: DynamicModule, log: Log): Promise<INestApplicationContext> {
   const app = await NestFactory.createApplicationContext(root, {
     logger: new NestLog(log),
     abortOnError: false,
   });
   await app.get(OpsServer).listen();
   return app;
-};
+}

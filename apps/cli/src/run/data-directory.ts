@@ -1,5 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Failure } from '../failure';
 import { tryLock } from '../servers/file-lock';
@@ -42,6 +51,12 @@ export class DataDirectory {
     const pid = this.running()?.pid;
     const holder = pid === undefined ? '' : ` (process ${pid})`;
     throw new Failure(`Another hookjet up${holder} is using ${this.path}`);
+  }
+
+  /** Names whoever has the lock. A copy of the directory gives another name. */
+  holderName(): string {
+    const { dev, ino } = statSync(join(this.path, 'lock'));
+    return `${hostname()}-up-${dev}-${ino}`;
   }
 
   keys(): Partial<Record<KeyName, string>> {

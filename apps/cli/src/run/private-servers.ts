@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs';
+import { mkdir, readdir, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Settings } from '@hookjet/settings';
@@ -10,11 +12,26 @@ import type { ServerProcess } from '../servers/server-process';
 import type { DataDirectory } from './data-directory';
 
 const RESTART_DELAY_MS = 1000;
+/** The rest is left to Postgres and the system. */
+const BROKER_SHARE_OF_DISK = 0.7;
+
+/** The disk's free bytes, and those that this directory has taken already. */
+async function roomFor(directory: string): Promise<number> {
+  await mkdir(directory, { recursive: true, mode: 0o700 });
+  const { bavail, bsize } = await statfs(directory);
+  const names = await readdir(directory, { recursive: true });
+  // A server left by a killed `up` may still be removing files.
+  const sizeOf = (name: string): number =>
+    statSync(join(directory, name), { throwIfNoEntry: false })?.size ?? 0;
+  return names.reduce((sum, name) => sum + sizeOf(name), bavail * bsize);
+}
 
 /** The servers that `up` runs itself: each of NATS and Postgres whose URL is not set. */
 export class PrivateServers {
   nats: ServerProcess | undefined;
   postgres: ServerProcess | undefined;
+  /** What the private NATS may fill. */
+  storageLimit: number | undefined;
   private stopping = false;
 
   constructor(
@@ -25,11 +42,15 @@ export class PrivateServers {
   async start(settings: Settings): Promise<void> {
     const search: Search = { settings, say: (line) => process.stderr.write(`${line}\n`) };
     if (settings.natsUrl === '') {
+      const directory = join(this.data.path, 'nats');
+      const room = await roomFor(directory);
+      this.storageLimit = Math.floor(room * BROKER_SHARE_OF_DISK);
       this.nats = privateNats({
         program: await findNatsServer(search),
-        directory: join(this.data.path, 'nats'),
+        directory,
         port: await freePort(),
         credentials: { token: this.data.key('nats_token') },
+        config: { jetstream: { max_file_store: room } },
       });
     }
     if (settings.databaseUrl === '') {

@@ -27,6 +27,7 @@ export async function up(
     await servers.start(keyed);
     const settings = new Settings({
       ...keyed,
+      storageLimit: keyed.storageLimit ?? servers.storageLimit,
       natsUrl: servers.nats?.url ?? keyed.natsUrl,
       databaseUrl: servers.postgres?.url ?? keyed.databaseUrl,
     });
@@ -34,7 +35,11 @@ export async function up(
 
     // Until here there is nothing to drain, and a signal ends us and the servers tied to us.
     const stop = stopSignal();
-    const application = await startApplication(['api', 'fanout', 'delivery'], settings);
+    const application = await startApplication(
+      ['api', 'fanout', 'delivery'],
+      settings,
+      data.holderName(),
+    );
     try {
       data.announce({
         pid: process.pid,

@@ -1,0 +1,126 @@
+import { loadSettings } from '@hookjet/settings';
+import { Failure } from '../failure';
+import { DataDirectory } from '../run/data-directory';
+import { addressOf } from '../run/listening';
+import type { Fields } from '../terminal/output';
+
+export interface Problem {
+  code?: string;
+  detail?: string;
+  errors?: { location: string; message: string }[];
+}
+
+export interface Page<Item = Fields> {
+  data: Item[];
+  next_cursor: string | null;
+}
+
+export type Query = Record<string, string | number | undefined>;
+
+const MAX_PAGE = 250;
+
+/** The API said no. */
+export class Refused extends Failure {
+  constructor(
+    readonly status: number,
+    readonly problem: Problem,
+  ) {
+    const { code = `HTTP ${status}`, detail = 'The request was refused', errors = [] } = problem;
+    const faults = errors.map(({ location, message }) => `${location} ${message}`);
+    const unsaid = faults.filter((fault) => !detail.includes(fault));
+    super([`${detail} (${code})`, ...unsaid].join('\n  '));
+  }
+}
+
+/** A path in which each `${value}` stays one segment. */
+export function route(parts: TemplateStringsArray, ...values: string[]): string {
+  const bad = values.find((value) => /^\.{0,2}$/.test(value));
+  // URL parsing would drop such a segment, and a command could then act on its parent.
+  if (bad !== undefined) throw new Failure(`"${bad}" is not an id`);
+  return String.raw(parts, ...values.map(encodeURIComponent));
+}
+
+export class ApiClient {
+  constructor(
+    readonly url: string,
+    private readonly key: string,
+  ) {}
+
+  /** HOOKJET_URL with HOOKJET_KEY, or else the local `up` with its operator key. */
+  static fromSettings(): ApiClient {
+    const settings = loadSettings();
+    if (settings.url && settings.key) return new ApiClient(settings.url, settings.key);
+    const data = new DataDirectory(settings.dataDir);
+    const local = data.running()?.url ?? `http://${addressOf(settings, settings.httpPort)}`;
+    // The local key is never sent to another server.
+    if (settings.url && settings.url !== local) {
+      throw new Failure('HOOKJET_KEY must be set when HOOKJET_URL is');
+    }
+    const key = settings.key ?? settings.operatorKey ?? data.keys().operator_key;
+    if (key !== undefined) return new ApiClient(local, key);
+    throw new Failure(
+      `No hookjet up has run with ${data.path}. Start one, or set HOOKJET_URL and HOOKJET_KEY`,
+    );
+  }
+
+  get<T = Fields>(path: string, query: Query = {}): Promise<T> {
+    const given = Object.entries(query).filter(([, value]) => value !== undefined);
+    const search = new URLSearchParams(
+      given.map(([name, value]): [string, string] => [name, String(value)]),
+    );
+    return this.send('GET', `${path}?${search.toString()}`);
+  }
+
+  /** Up to `limit` items, over as many pages as that takes. */
+  async list<Item = Fields>(
+    path: string,
+    query: Query = {},
+    limit = Infinity,
+  ): Promise<Page<Item>> {
+    const data: Item[] = [];
+    for (let cursor: string | undefined; ;) {
+      const size = Math.min(MAX_PAGE, limit - data.length);
+      const page = await this.get<Page<Item>>(path, { ...query, cursor, limit: size });
+      data.push(...page.data);
+      if (!page.next_cursor || data.length >= limit) return { data, next_cursor: page.next_cursor };
+      cursor = page.next_cursor;
+    }
+  }
+
+  /** A Buffer is sent as it is. */
+  async send<T = Fields>(method: string, path: string, body?: object): Promise<T> {
+    const { status, text } = await this.exchange(method, path, body);
+    let answer: unknown;
+    try {
+      answer = JSON.parse(text || '{}');
+    } catch {
+      throw new Failure(
+        `${this.url} answered ${status}, but not as Hookjet does: check HOOKJET_URL`,
+      );
+    }
+    if (status >= 300) throw new Refused(status, answer as Problem);
+    return answer as T;
+  }
+
+  private async exchange(
+    method: string,
+    path: string,
+    body: object | undefined,
+  ): Promise<{ status: number; text: string }> {
+    try {
+      const response = await fetch(this.url + path, {
+        method,
+        headers: {
+          authorization: `Bearer ${this.key}`,
+          ...(body && { 'content-type': 'application/json' }),
+        },
+        body: Buffer.isBuffer(body) ? body : JSON.stringify(body),
+        redirect: 'manual',
+      });
+      return { status: response.status, text: await response.text() };
+    } catch (error) {
+      const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+      throw new Failure(`Hookjet cannot be reached at ${this.url}: ${code ?? message}`);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import type { Command } from 'commander';
+import { ApiClient, type Query } from '../client/api-client';
+import { Failure } from '../failure';
+import {
+  note,
+  printFields,
+  printJson,
+  printTable,
+  say,
+  type Columns,
+  type Fields,
+} from '../terminal/output';
+import { wholeNumber } from './options';
+
+export interface Output {
+  json?: boolean;
+}
+
+export interface ListOptions extends Output {
+  limit: number;
+}
+
+export const api = (): ApiClient => ApiClient.fromSettings();
+
+/** A command that talks to the API. */
+export function clientCommand(parent: Command, usage: string, description: string): Command {
+  return parent.command(usage).description(description).option('--json', 'print JSON, for scripts');
+}
+
+export function listCommand(parent: Command, usage: string, description: string): Command {
+  return clientCommand(parent, usage, description).option(
+    '--limit <n>',
+    'at most this many',
+    wholeNumber(1),
+    50,
+  );
+}
+
+export async function printList<Row = Fields>(
+  path: string,
+  options: ListOptions,
+  columns: Columns<Row>,
+  query: Query = {},
+): Promise<void> {
+  const page = await api().list<Row>(path, query, options.limit);
+  if (options.json) return printJson(page);
+  if (page.data.length === 0) return note('There are none');
+  printTable(page.data, columns);
+  if (page.next_cursor) note('There are more: raise --limit');
+}
+
+export function print<T extends object>(
+  answer: T,
+  { json }: Output,
+  forPeople: (answer: T) => void = printFields,
+): void {
+  if (json) printJson(answer);
+  else forPeople(answer);
+}
+
+/** Prints a sentence for people, or the fields for scripts. */
+export function report(fields: object, options: Output, sentence: string): void {
+  print(fields, options, () => say(sentence));
+}
+
+export async function remove(path: string, id: string, options: Output): Promise<void> {
+  await api().send('DELETE', path);
+  report({ id, deleted: true }, options, `Deleted ${id}`);
+}
+
+export function requireYes({ yes }: { yes?: boolean }, loss: string): void {
+  if (!yes) throw new Failure(`This deletes ${loss} for good. Add --yes to go on`);
+}

@@ -1,0 +1,121 @@
+import type { Command } from 'commander';
+import { route, type Query } from '../client/api-client';
+import { answerOf, stateOf, type Delivery, type FullDelivery } from '../client/delivery';
+import { followDeliveries } from '../client/follow';
+import { indented } from '../terminal/harmless';
+import { printFields, printJsonLine, printTable, say } from '../terminal/output';
+import {
+  api,
+  clientCommand,
+  listCommand,
+  print,
+  printList,
+  report,
+  type ListOptions,
+  type Output,
+} from './client-command';
+import { time } from './options';
+
+interface Filters {
+  endpoint?: string;
+  event?: string;
+  type?: string;
+  state?: string;
+  since?: string;
+  until?: string;
+}
+
+const EXCERPT_LENGTH = 80;
+
+const listPath = (ws: string): string => route`/v1/workspaces/${ws}/deliveries`;
+const pathOf = (ws: string, id: string): string => listPath(ws) + route`/${id}`;
+
+const withFilters = (command: Command): Command =>
+  command
+    .option('--endpoint <id>')
+    .option('--event <id>')
+    .option('--type <event type>')
+    .option('--state <states>', 'pending, delivering, succeeded, failed, dead or cancelled')
+    .option('--since <time>', 'an ISO 8601 time, or a duration ago such as 2h', time)
+    .option('--until <time>', 'likewise', time);
+
+const queryOf = ({ endpoint, event, type, state, since, until }: Filters): Query => ({
+  endpoint_id: endpoint,
+  event_id: event,
+  event_type: type,
+  state,
+  since,
+  until,
+});
+
+export function addDeliveryCommands(program: Command): void {
+  const deliveries = program.command('deliveries').description('the delivery log');
+
+  withFilters(listCommand(deliveries, 'list <workspace>', 'list deliveries, newest first')).action(
+    (ws: string, options: ListOptions & Filters) =>
+      printList<Delivery>(
+        listPath(ws),
+        options,
+        {
+          ID: 'id',
+          CREATED: 'created_at',
+          TYPE: 'event_type',
+          ENDPOINT: 'endpoint_id',
+          STATE: stateOf,
+          ATTEMPTS: 'attempt_count',
+          ANSWER: answerOf,
+          NEXT: 'next_attempt_at',
+        },
+        queryOf(options),
+      ),
+  );
+
+  clientCommand(
+    deliveries,
+    'show <workspace> <delivery>',
+    'show its body and every attempt',
+  ).action(async (ws: string, id: string, options: Output) =>
+    print(await api().get<FullDelivery>(pathOf(ws, id)), options, printDelivery),
+  );
+
+  withFilters(
+    clientCommand(deliveries, 'follow <workspace>', 'print deliveries as they change'),
+  ).action(async (ws: string, options: Output & Filters) => {
+    for await (const delivery of followDeliveries(api(), listPath(ws), queryOf(options))) {
+      if (options.json) printJsonLine(delivery);
+      else say(lineOf(delivery));
+    }
+  });
+
+  for (const [verb, description] of [
+    ['redeliver', 'send the same bytes again, as a new delivery'],
+    ['retry', 'make one more attempt now, then a fresh run of retries'],
+  ] as const) {
+    clientCommand(deliveries, `${verb} <workspace> <delivery>`, description).action(
+      async (ws: string, id: string, options: Output) => {
+        const delivery = await api().send<Delivery>('POST', `${pathOf(ws, id)}/${verb}`);
+        report(delivery, options, `${delivery.id} is on its way`);
+      },
+    );
+  }
+}
+
+function lineOf(delivery: Delivery): string {
+  const { created_at, id, event_type, endpoint_id, attempt_count } = delivery;
+  const attempt = attempt_count > 0 ? `  attempt ${attempt_count}: ${answerOf(delivery)}` : '';
+  return `${created_at}  ${id}  ${event_type} to ${endpoint_id}  ${stateOf(delivery)}${attempt}`;
+}
+
+function printDelivery({ body, attempts, ...fields }: FullDelivery): void {
+  printFields(fields);
+  console.log(`\nBody\n${indented(body ?? '-')}\n`);
+  if (attempts.length === 0) return;
+  printTable(attempts, {
+    ATTEMPT: 'number',
+    STARTED: 'started_at',
+    MS: 'duration_ms',
+    ANSWER: answerOf,
+    REPLY: (attempt) =>
+      (attempt.response_excerpt || attempt.error_detail)?.slice(0, EXCERPT_LENGTH),
+  });
+}

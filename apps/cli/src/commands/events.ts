@@ -1,0 +1,63 @@
+import type { Command } from 'commander';
+import { route } from '../client/api-client';
+import { stateOf, type Delivery } from '../client/delivery';
+import { printFields, printTable, say } from '../terminal/output';
+import {
+  api,
+  clientCommand,
+  listCommand,
+  print,
+  printList,
+  type ListOptions,
+  type Output,
+} from './client-command';
+import { time } from './options';
+
+interface Event {
+  endpoints: { endpoint_id: string; delivery: Delivery | null; reason: string | null }[];
+}
+
+type Filters = Partial<Record<'type' | 'reference' | 'recipient' | 'since' | 'until', string>>;
+
+export function addEventCommands(program: Command): void {
+  const events = program.command('events').description('what was published, and who was sent it');
+
+  listCommand(events, 'list <workspace>', 'list events, newest first')
+    .option('--type <event type>')
+    .option('--reference <reference>')
+    .option('--recipient <user>')
+    .option('--since <time>', 'an ISO 8601 time, or a duration ago such as 2h', time)
+    .option('--until <time>', 'likewise', time)
+    .action((ws: string, { json, limit, ...filters }: ListOptions & Filters) =>
+      printList(
+        route`/v1/workspaces/${ws}/events`,
+        { json, limit },
+        {
+          ID: 'id',
+          ACCEPTED: 'accepted_at',
+          TYPE: 'type',
+          REFERENCE: 'reference',
+          OUTCOME: 'outcome',
+        },
+        filters,
+      ),
+    );
+
+  clientCommand(
+    events,
+    'show <workspace> <event>',
+    'say why each endpoint did or did not get it',
+  ).action(async (ws: string, id: string, options: Output) =>
+    print(await api().get<Event>(route`/v1/workspaces/${ws}/events/${id}`), options, printEvent),
+  );
+}
+
+function printEvent({ endpoints, ...fields }: Event): void {
+  printFields(fields);
+  say();
+  printTable(endpoints, {
+    ENDPOINT: 'endpoint_id',
+    DELIVERY: ({ delivery }) => delivery?.id,
+    OUTCOME: ({ delivery, reason }) => (delivery ? stateOf(delivery) : reason),
+  });
+}

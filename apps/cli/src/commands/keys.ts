@@ -1,0 +1,74 @@
+import type { Command } from 'commander';
+import { route } from '../client/api-client';
+import { note } from '../terminal/output';
+import {
+  api,
+  clientCommand,
+  listCommand,
+  print,
+  printList,
+  remove,
+  type ListOptions,
+  type Output,
+} from './client-command';
+import { names } from './options';
+
+export function addKeyCommands(program: Command): void {
+  addApiKeys(program.command('keys').description("API keys of a workspace's users"));
+  addProducerKeys(program.command('producer-keys').description('keys that only publish events'));
+}
+
+async function createKey(path: string, body: object, options: Output): Promise<void> {
+  print(await api().send('POST', path, body), options);
+  if (!options.json) note('The token is shown only this once');
+}
+
+function addApiKeys(keys: Command): void {
+  listCommand(keys, 'list <workspace>', 'list keys').action((ws: string, options: ListOptions) =>
+    printList(route`/v1/workspaces/${ws}/keys`, options, {
+      ID: 'id',
+      USER: 'user_id',
+      ADMIN: 'admin',
+      ACTIVE: 'active',
+      SCOPES: ({ scopes }) => scopes ?? 'all',
+      CREATED: 'created_at',
+    }),
+  );
+
+  clientCommand(keys, 'create <workspace> <user>', 'create a key and print its token')
+    .option('--admin', "give it its user's admin rights")
+    .option('--scopes <scopes>', 'comma-separated; all if left out', names)
+    .action(
+      (
+        ws: string,
+        user: string,
+        { json, ...body }: Output & { admin?: boolean; scopes?: string[] },
+      ) => createKey(route`/v1/workspaces/${ws}/keys`, { user_id: user, ...body }, { json }),
+    );
+
+  clientCommand(keys, 'delete <workspace> <key>', 'delete a key').action(
+    (ws: string, id: string, options: Output) =>
+      remove(route`/v1/workspaces/${ws}/keys/${id}`, id, options),
+  );
+}
+
+function addProducerKeys(keys: Command): void {
+  listCommand(keys, 'list', 'list producer keys').action((options: ListOptions) =>
+    printList('/v1/producer-keys', options, {
+      ID: 'id',
+      NAME: 'name',
+      WORKSPACES: ({ workspaces }) => workspaces ?? 'all',
+      CREATED: 'created_at',
+    }),
+  );
+
+  clientCommand(keys, 'create <name>', 'create a producer key and print its token')
+    .option('--workspaces <ids>', 'comma-separated; all if left out', names)
+    .action((name: string, options: Output & { workspaces?: string[] }) =>
+      createKey('/v1/producer-keys', { name, workspaces: options.workspaces }, options),
+    );
+
+  clientCommand(keys, 'delete <key>', 'delete a producer key').action(
+    (id: string, options: Output) => remove(route`/v1/producer-keys/${id}`, id, options),
+  );
+}

@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import { route } from '../client/api-client';
+import { readJsonFile } from '../client/files';
+import { printJson } from '../terminal/output';
+import {
+  api,
+  clientCommand,
+  listCommand,
+  printList,
+  report,
+  type ListOptions,
+  type Output,
+} from './client-command';
+
+export function addProfileCommands(program: Command): void {
+  const profiles = program.command('profiles').description('webhook contracts');
+
+  listCommand(profiles, 'list', 'list profiles').action((options: ListOptions) =>
+    printList('/v1/profiles', options, {
+      NAME: 'name',
+      'BUILT IN': 'built_in',
+      EXTENDS: 'extends',
+      DESCRIPTION: 'description',
+    }),
+  );
+
+  clientCommand(profiles, 'show <profile>', 'print a profile, which is always JSON').action(
+    async (name: string) => printJson(await api().get(route`/v1/profiles/${name}`)),
+  );
+
+  clientCommand(
+    profiles,
+    'put <profile> <file>',
+    'store a profile from a JSON file, or - for standard input',
+  ).action(async (name: string, file: string, options: Output) => {
+    const { bytes } = await readJsonFile(file);
+    const stored = await api().send('PUT', route`/v1/profiles/${name}`, bytes);
+    report(stored, options, `Stored the profile ${name}`);
+  });
+}

@@ -1,0 +1,119 @@
+import type { Command } from 'commander';
+import { route } from '../client/api-client';
+import { say } from '../terminal/output';
+import {
+  api,
+  clientCommand,
+  listCommand,
+  print,
+  printList,
+  remove,
+  requireYes,
+  type ListOptions,
+  type Output,
+} from './client-command';
+
+interface WorkspaceOptions extends Output {
+  name?: string;
+  profile?: string;
+  externalId?: string;
+  webhooks?: boolean;
+  workspaceScope?: boolean;
+}
+
+interface UserOptions extends Output {
+  name?: string;
+  email?: string;
+  admin?: boolean;
+  active?: boolean;
+}
+
+export function addWorkspaceCommands(program: Command): void {
+  addWorkspaces(program.command('workspaces').description("your customers' accounts"));
+  addUsers(program.command('users').description('the people in a workspace'));
+
+  clientCommand(program, 'portal-link <workspace> <user>', 'print a short-lived link to the portal')
+    .option('--expires-in <duration>', 'how long it works, such as 24h')
+    .action(async (ws: string, user: string, options: Output & { expiresIn?: string }) => {
+      const body = { user_id: user, expires_in: options.expiresIn };
+      const link = await api().send<{ url: string }>(
+        'POST',
+        route`/v1/workspaces/${ws}/portal-links`,
+        body,
+      );
+      print(link, options, ({ url }) => say(url));
+    });
+}
+
+function addWorkspaces(workspaces: Command): void {
+  listCommand(workspaces, 'list', 'list workspaces').action((options: ListOptions) =>
+    printList('/v1/workspaces', options, {
+      ID: 'id',
+      NAME: 'name',
+      PROFILE: 'profile',
+      WEBHOOKS: 'webhooks_enabled',
+      CREATED: 'created_at',
+    }),
+  );
+
+  clientCommand(workspaces, 'show <workspace>', 'show a workspace').action(
+    async (ws: string, options: Output) =>
+      print(await api().get(route`/v1/workspaces/${ws}`), options),
+  );
+
+  clientCommand(workspaces, 'put <workspace>', 'create a workspace, or change the given fields')
+    .option('--name <name>')
+    .option('--profile <profile>', 'its webhook contract; standard for a new one')
+    .option('--external-id <id>', 'its id in envelopes')
+    .option('--webhooks', 'turn its webhooks on')
+    .option('--no-webhooks', 'turn its webhooks off')
+    .option('--workspace-scope', 'allow workspace endpoints')
+    .option('--no-workspace-scope', 'allow only user endpoints')
+    .action(async (ws: string, options: WorkspaceOptions) => {
+      const body = {
+        name: options.name,
+        profile: options.profile,
+        external_id: options.externalId,
+        webhooks_enabled: options.webhooks,
+        workspace_scope_enabled: options.workspaceScope,
+      };
+      print(await api().send('PUT', route`/v1/workspaces/${ws}`, body), options);
+    });
+
+  clientCommand(workspaces, 'delete <workspace>', 'delete a workspace and everything in it')
+    .option('--yes', 'confirm it')
+    .action((ws: string, options: Output & { yes?: boolean }) => {
+      requireYes(options, `${ws} with its endpoints, keys and log`);
+      return remove(route`/v1/workspaces/${ws}`, ws, options);
+    });
+}
+
+function addUsers(users: Command): void {
+  listCommand(users, 'list <workspace>', 'list users').action((ws: string, options: ListOptions) =>
+    printList(route`/v1/workspaces/${ws}/users`, options, {
+      ID: 'id',
+      NAME: 'name',
+      EMAIL: 'email',
+      ADMIN: 'admin',
+      ACTIVE: 'active',
+    }),
+  );
+
+  clientCommand(users, 'put <workspace> <user>', 'create a user, or change the given fields')
+    .option('--name <name>')
+    .option('--email <address>')
+    .option('--admin')
+    .option('--no-admin')
+    .option('--active')
+    .option('--no-active')
+    .action(async (ws: string, user: string, { json, ...body }: UserOptions) =>
+      print(await api().send('PUT', route`/v1/workspaces/${ws}/users/${user}`, body), { json }),
+    );
+
+  clientCommand(users, 'delete <workspace> <user>', 'delete a user')
+    .option('--yes', 'confirm it')
+    .action((ws: string, user: string, options: Output & { yes?: boolean }) => {
+      requireYes(options, `the user ${user}`);
+      return remove(route`/v1/workspaces/${ws}/users/${user}`, user, options);
+    });
+}

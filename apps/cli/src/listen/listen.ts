@@ -1,0 +1,139 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ProfileBook, type Profile, type ProfileDocument } from '@hookjet/profiles';
+import { checkSecret, verifyRequest } from '@hookjet/signing';
+import { ApiClient, route } from '../client/api-client';
+import { Failure } from '../failure';
+import { aborted, stopSignal } from '../run/stop-signal';
+import { indented } from '../terminal/harmless';
+import { note, printJsonLine, say } from '../terminal/output';
+import { forward } from './forward';
+import { challengeOf, startReceiver, type Received, type Reply } from './receiver';
+
+export interface ListenOptions {
+  port: number;
+  secret?: string[];
+  profile: string;
+  workspace?: string;
+  events?: string[];
+  forward?: URL;
+  /** How many requests to fail; true for all. */
+  fail?: number | true;
+  status: number;
+  delay?: number;
+  headers?: boolean;
+  json?: boolean;
+}
+
+type Verdict = 'verified' | 'invalid' | 'unchecked' | 'challenge';
+
+const VERDICTS: Record<Verdict, string> = {
+  verified: 'signature verified',
+  invalid: 'SIGNATURE INVALID',
+  unchecked: 'signature not checked',
+  challenge: 'challenge',
+};
+
+/** `hookjet listen`. */
+export class Listener {
+  private secrets: string[];
+  private failed = 0;
+
+  constructor(private readonly options: ListenOptions) {
+    this.secrets = options.secret?.map((secret) => secret.trim()) ?? [];
+  }
+
+  async run(): Promise<void> {
+    const { workspace, port } = this.options;
+    const stop = stopSignal();
+    const profile = await findProfile(
+      workspace ? await profileOf(workspace) : this.options.profile,
+    );
+    this.secrets.forEach((secret) => requireUsable(profile, secret));
+    const url = await startReceiver(port, (request) => this.receive(profile, request));
+    const unregister = workspace ? await this.register(workspace, url) : undefined;
+    note(
+      `Listening on ${url}${this.secrets.length > 0 ? '' : '; give --secret to verify signatures'}`,
+    );
+    await aborted(stop);
+    await unregister?.();
+  }
+
+  private async register(workspace: string, url: string): Promise<() => Promise<unknown>> {
+    const client = ApiClient.fromSettings();
+    const path = route`/v1/workspaces/${workspace}/endpoints`;
+    const fields = { url, name: 'hookjet listen', event_types: this.options.events };
+    const { id, secret } = await client.send<{ id: string; secret: string }>('POST', path, fields);
+    this.secrets = [secret];
+    note(`Created the endpoint ${id}, which goes when this stops. Its secret is ${secret}`);
+    return () => client.send('DELETE', path + route`/${id}`);
+  }
+
+  private async receive(profile: Profile, request: Received): Promise<Reply> {
+    const challenge = challengeOf(request);
+    const verdict = challenge === undefined ? this.verify(profile, request) : 'challenge';
+    const reply =
+      challenge === undefined
+        ? await this.replyTo(request, verdict)
+        : { status: 200, body: challenge };
+    this.print(request, verdict, reply.status);
+    return reply;
+  }
+
+  private verify(profile: Profile, { headers, body }: Received): Verdict {
+    if (this.secrets.length === 0) return 'unchecked';
+    const signs = (secret: string): boolean =>
+      verifyRequest(profile, secret, headers, body, Date.now());
+    return this.secrets.some(signs) ? 'verified' : 'invalid';
+  }
+
+  private async replyTo(request: Received, verdict: Verdict): Promise<Reply> {
+    const { fail = 0, status, delay, forward: url } = this.options;
+    if (verdict === 'invalid') return { status: 401, body: 'The signature is not valid' };
+    const fails = fail === true || this.failed++ < fail;
+    if (delay) await sleep(delay);
+    if (fails) return { status, body: 'hookjet listen is failing on purpose' };
+    return url ? forward(request, url) : { status: 200, body: 'OK' };
+  }
+
+  private print(
+    { method, target, headers, body }: Received,
+    verdict: Verdict,
+    status: number,
+  ): void {
+    const at = new Date().toISOString();
+    if (this.options.json) {
+      return printJsonLine({ at, method, target, headers, body: body.toString(), verdict, status });
+    }
+    say(`${at}  ${method} ${target}  ${VERDICTS[verdict]}  answered ${status}`);
+    for (const [name, value] of this.options.headers ? Object.entries(headers) : []) {
+      say(`  ${name}: ${String(value)}`);
+    }
+    console.log(`${indented(body.toString())}\n`);
+  }
+}
+
+function requireUsable(profile: Profile, secret: string): void {
+  const fault = /^wh[ps]k_/.test(secret) ? undefined : checkSecret(profile, 'hmac', secret);
+  if (fault) throw new Failure(`--secret ${fault}, for the profile ${profile.name}`);
+}
+
+async function profileOf(workspace: string): Promise<string> {
+  const path = route`/v1/workspaces/${workspace}`;
+  return (await ApiClient.fromSettings().get<{ profile: string }>(path)).profile;
+}
+
+/** A built-in profile needs no server; another is fetched with those that it extends. */
+async function findProfile(name: string): Promise<Profile> {
+  const builtIn = new ProfileBook();
+  const stored = new Map<string, ProfileDocument>();
+  for (let next: unknown = name; typeof next === 'string' && !builtIn.isBuiltIn(next);) {
+    const document: ProfileDocument = await ApiClient.fromSettings().get(
+      route`/v1/profiles/${next}`,
+    );
+    stored.set(next, document);
+    next = document.extends;
+  }
+  const profile = new ProfileBook(stored).get(name);
+  if (!profile) throw new Failure(`The profile ${name} cannot be read`);
+  return profile;
+}
