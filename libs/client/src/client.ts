@@ -20,8 +20,10 @@ export interface ClientOptions {
 const FIRST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 5000;
 
+const OUTAGES = ['BROKER_FULL', 'BROKER_UNAVAILABLE', 'DATABASE_UNAVAILABLE'];
+
 const failedForNow = (result: Result): boolean =>
-  'error' in result && result.error.code.endsWith('_UNAVAILABLE');
+  'error' in result && OUTAGES.includes(result.error.code);
 
 /** Publishes over REST. Each event has an id before its first try, so no retry can send it twice. */
 export class HookjetClient {

@@ -52,10 +52,11 @@ export class IngestService {
     private readonly tracing: Tracing,
   ) {}
 
-  /** Read for each request, since the broker's own limit is learnt on connecting. */
+  /** Read for each request, since the broker's own limit is known only while it is connected. */
   get limits(): BatchLimits {
     const { maxEventDepth, maxRecipients, maxBatchEvents, maxBatchBytes } = this.settings;
-    const maxEventBytes = Math.min(this.settings.maxEventBytes, this.broker.maxEventBytes);
+    const brokerLimit = this.broker.connected ? this.broker.maxEventBytes : Infinity;
+    const maxEventBytes = Math.min(this.settings.maxEventBytes, brokerLimit);
     return { maxEventBytes, maxEventDepth, maxRecipients, maxBatchEvents, maxBatchBytes };
   }
 

@@ -40,8 +40,6 @@ export class Producers {
     // Hashes are compared, so the time that it takes says nothing about the key.
     const hash = hashToken(token);
     if (hash === this.operatorHash) return OPERATOR;
-    return (
-      this.directory.producerKey(hash) ?? (await this.directory.loadProducerKey(hash)) ?? WRONG_KEY
-    );
+    return (await this.directory.producerKey(hash)) ?? WRONG_KEY;
   }
 }

@@ -9,6 +9,7 @@ export type IngestCode =
   | RefusalCode
   | 'UNAUTHORIZED'
   | 'WORKSPACE_NOT_FOUND'
+  | 'BROKER_FULL'
   | 'BROKER_UNAVAILABLE'
   | 'DATABASE_UNAVAILABLE'
   | 'INTERNAL_ERROR';
@@ -29,6 +30,7 @@ export const HTTP_STATUS: Readonly<Record<IngestCode, number>> = {
   PAYLOAD_TOO_LARGE: 413,
   VALIDATION_ERROR: 422,
   INTERNAL_ERROR: 500,
+  BROKER_FULL: 503,
   BROKER_UNAVAILABLE: 503,
   DATABASE_UNAVAILABLE: 503,
 };
@@ -47,8 +49,9 @@ export function isTransient(result: Result): result is Refused {
 /** The refusal for an outage, or undefined if the error is a fault of ours. */
 export function outageOf(error: unknown): Refused | undefined {
   if (error instanceof BrokerUnavailable) {
-    const state = error.reason === 'full' ? 'is full' : 'cannot be reached';
-    return new Refusal('BROKER_UNAVAILABLE', `The broker ${state}; send the event again later`);
+    return error.reason === 'full'
+      ? new Refusal('BROKER_FULL', 'The broker is full')
+      : new Refusal('BROKER_UNAVAILABLE', 'The broker cannot be reached');
   }
   if (error instanceof DirectoryUnavailable) {
     const detail = 'The database cannot be reached, and the key or workspace is not loaded yet';

@@ -10,6 +10,7 @@ const GRPC_STATUS: Readonly<Record<IngestCode, status>> = {
   // What gRPC itself answers to a message that is too large.
   PAYLOAD_TOO_LARGE: status.RESOURCE_EXHAUSTED,
   INTERNAL_ERROR: status.INTERNAL,
+  BROKER_FULL: status.UNAVAILABLE,
   BROKER_UNAVAILABLE: status.UNAVAILABLE,
   DATABASE_UNAVAILABLE: status.UNAVAILABLE,
 };

@@ -92,11 +92,10 @@ function operation(
         description: 'Answered once stored',
         content: { 'application/json': { schema: answer } },
       },
-      400: { description: 'The body is not JSON in UTF-8' },
-      401: { description: 'The key is missing or wrong' },
-      413: { description: 'Over the size limit' },
-      422: { description: 'A field is at fault; `errors` names it' },
-      503: { description: 'The broker is full or away; try again as `Retry-After` says' },
+      default: {
+        description: 'A refusal. With 503, try again as `Retry-After` says',
+        content: { 'application/problem+json': { schema: ref('ProblemDetails') } },
+      },
     },
   };
 }
@@ -104,7 +103,6 @@ function operation(
 /** These routes bypass Nest's router, so Swagger cannot find them by itself. */
 export function describeIngest(document: OpenAPIObject): void {
   const one = operation('publishEvent', 'Publish an event', ref('NewEvent'), ref('EventReceipt'));
-  one.responses[404] = { description: 'The workspace does not exist, or the key is not for it' };
   const batch = operation(
     'publishEventBatch',
     'Publish events, each with its own result',

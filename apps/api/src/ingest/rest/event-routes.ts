@@ -1,8 +1,8 @@
-import { STATUS_CODES } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { MARGIN_BYTES, readBatch, readEvent, Refusal, tooLarge } from '@hookjet/payload';
 import { Settings } from '@hookjet/settings';
+import { Problem, sendProblem } from '../../http';
 import { type Call, IngestService } from '../ingest.service';
 import {
   HTTP_STATUS,
@@ -19,15 +19,12 @@ const NO_BODY = Buffer.alloc(0);
 
 const bodyOf = (request: FastifyRequest): Buffer => (request.body as Buffer | undefined) ?? NO_BODY;
 
-function sendProblem(reply: FastifyReply, refusal: Refused): FastifyReply {
+function refuse(reply: FastifyReply, refusal: Refused): FastifyReply {
   const { code, detail, errors } = refusal;
-  const status = HTTP_STATUS[code];
   if (isTransient(refusal)) reply.header('retry-after', RETRY_AFTER_SECONDS);
-  if (status === 401) reply.header('www-authenticate', 'Bearer');
-  return reply
-    .code(status)
-    .type('application/problem+json')
-    .send({ type: 'about:blank', title: STATUS_CODES[status], status, code, detail, errors });
+  if (code === 'UNAUTHORIZED') reply.header('www-authenticate', 'Bearer');
+  sendProblem(reply, new Problem(HTTP_STATUS[code], code, detail, { errors }));
+  return reply;
 }
 
 /** Plain Fastify routes: the body must stay bytes, and Nest's pipeline would cost more than the work. */
@@ -52,7 +49,7 @@ export class EventRoutes {
       const call = await this.ingest.authenticate('rest', (name) =>
         request.headers[name]?.toString(),
       );
-      if (isRefused(call)) return sendProblem(reply, call);
+      if (isRefused(call)) return refuse(reply, call);
       request.setDecorator(CALL, call);
     });
 
@@ -73,13 +70,13 @@ export class EventRoutes {
   private async publish(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
     const reading = readEvent(bodyOf(request), this.ingest.limits);
     const result = await this.ingest.publish(request.getDecorator<Call>(CALL), reading);
-    return isRefused(result) ? sendProblem(reply, result) : reply.code(202).send(result);
+    return isRefused(result) ? refuse(reply, result) : reply.code(202).send(result);
   }
 
   private async publishBatch(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
     const readings = readBatch(bodyOf(request), this.ingest.limits);
     const results = await this.ingest.publishBatch(request.getDecorator<Call>(CALL), readings);
-    if (isRefused(results)) return sendProblem(reply, results);
+    if (isRefused(results)) return refuse(reply, results);
     if (results.some(isTransient)) reply.header('retry-after', RETRY_AFTER_SECONDS);
     return reply.code(202).send({ results: results.map(onTheWire) });
   }
@@ -94,6 +91,6 @@ export class EventRoutes {
     } else {
       refusal = this.tally.explain(error);
     }
-    sendProblem(reply, this.tally.refuse('rest', refusal));
+    refuse(reply, this.tally.refuse('rest', refusal));
   }
 }
