@@ -6,6 +6,7 @@ import { Module } from '@nestjs/common';
 import { AccessModule } from './access';
 import { EndpointsModule } from './endpoints';
 import { ManagementHooks, ProblemFilter } from './http';
+import { ImportModule } from './import';
 import { IngestModule } from './ingest';
 import { KeysModule } from './keys';
 import { HistoryModule } from './log';
@@ -25,6 +26,7 @@ import { WorkspacesModule } from './workspaces';
     WorkspacesModule,
     KeysModule,
     EndpointsModule,
+    ImportModule,
     HistoryModule,
     PortalModule,
   ],

@@ -12,7 +12,7 @@ class CatalogQuery extends PageQuery {
 
 class EventTypeView {
   @Text() name!: string;
-  @Text() description!: string;
+  @Text({ nullable: true }) description!: string | null;
   @AnyObject({ nullable: true, description: 'The JSON Schema of its data' }) schema!: object | null;
   @AnyObject({ nullable: true }) example!: object | null;
   @Text({ nullable: true, example: '30s' }) collapse_window!: string | null;
@@ -32,7 +32,7 @@ export class EventTypesController {
     const types = new Map(catalog.map((type) => [type.name, type]));
     return mapPage(pageOfNames([...types.keys()], query), (name) => {
       const {
-        description = '',
+        description = null,
         schema = null,
         example = null,
         collapse_window = null,

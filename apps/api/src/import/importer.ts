@@ -1,0 +1,148 @@
+import { type Change, Changes, Directory } from '@hookjet/directory';
+import type { WorkspaceUid } from '@hookjet/records';
+import { Keyring } from '@hookjet/secrets';
+import { Settings } from '@hookjet/settings';
+import { ApiKey, Database, Endpoint, User, Workspace } from '@hookjet/storage';
+import {
+  type EntityManager,
+  type EntityName,
+  UniqueConstraintViolationException,
+} from '@mikro-orm/postgresql';
+import { Injectable } from '@nestjs/common';
+import { OPERATOR } from '../access';
+import { audit } from '../audit';
+import { Drafter, endpointFrom, requireKeyring, reserveEndpointIds } from '../endpoints';
+import { Problem } from '../http';
+import type { ImportCount, ImportedWorkspace, ImportReport, ImportRequest } from './import-fields';
+import { takeInventory } from './inventory';
+import { Plan, type PlanContext } from './plan';
+
+type Part = 'users' | 'keys' | 'endpoints';
+type Additions = Record<Part, number>;
+
+const PARTS: readonly Part[] = ['users', 'keys', 'endpoints'];
+const ROWS_AN_INSERT = 250;
+
+const conflict = (): Problem =>
+  new Problem(
+    409,
+    'IMPORT_CONFLICT',
+    'Something else changed these workspaces meanwhile; repeat the call',
+  );
+
+/** The workspaces that the plan changes, and how much it adds to each. */
+function additionsOf(plan: Plan): Map<WorkspaceUid, Additions> {
+  const none = (): Additions => ({ users: 0, keys: 0, endpoints: 0 });
+  const additions = new Map(plan.workspaces.map(({ uid }) => [uid, none()]));
+  for (const part of PARTS) {
+    for (const { workspaceUid } of plan[part]) {
+      const counts = additions.get(workspaceUid) ?? none();
+      counts[part] += 1;
+      additions.set(workspaceUid, counts);
+    }
+  }
+  return additions;
+}
+
+function reportOf({ workspaces, dry_run = false }: ImportRequest, plan: Plan): ImportReport {
+  const count = (given: number, created: number): ImportCount => ({
+    created,
+    existing: given - created,
+  });
+  const countOf = (part: Part): ImportCount =>
+    count(
+      workspaces.reduce((sum, each) => sum + (each[part]?.length ?? 0), 0),
+      plan[part].length,
+    );
+  return {
+    dry_run,
+    workspaces: count(workspaces.length, plan.workspaces.length),
+    users: countOf('users'),
+    keys: countOf('keys'),
+    endpoints: countOf('endpoints'),
+  };
+}
+
+async function insert<Row extends object>(
+  em: EntityManager,
+  entity: EntityName<Row>,
+  rows: Row[],
+): Promise<void> {
+  for (let start = 0; start < rows.length; start += ROWS_AN_INSERT) {
+    await em.insertMany(
+      entity,
+      rows.slice(start, start + ROWS_AN_INSERT).map((row) => ({ ...row })),
+    );
+  }
+}
+
+/** Adds what is missing and leaves what exists, all or nothing. */
+@Injectable()
+export class Importer {
+  constructor(
+    private readonly settings: Settings,
+    private readonly database: Database,
+    private readonly directory: Directory,
+    private readonly changes: Changes,
+    private readonly keyring: Keyring,
+    private readonly drafter: Drafter,
+  ) {}
+
+  async run(request: ImportRequest): Promise<ImportReport> {
+    const { workspaces } = request;
+    if (workspaces.some(({ endpoints }) => endpoints?.length)) requireKeyring(this.keyring);
+    const context: PlanContext = {
+      settings: this.settings,
+      profiles: await this.directory.latestProfiles(),
+      drafter: this.drafter,
+      workspaces: new Map(),
+      drafts: new Map(),
+    };
+    const first = await this.plan(this.database.fork(), workspaces, context);
+    const locked = additionsOf(first);
+    if (request.dry_run || locked.size === 0) return reportOf(request, first);
+
+    try {
+      return await this.changes.commitMany([...locked.keys()], async (em, changeOf) => {
+        // Again, now that nothing else can change these workspaces.
+        const plan = await this.plan(em, workspaces, context);
+        if ([...additionsOf(plan).keys()].some((uid) => !locked.has(uid))) throw conflict();
+        await this.write(em, plan, changeOf);
+        return reportOf(request, plan);
+      });
+    } catch (error) {
+      throw error instanceof UniqueConstraintViolationException ? conflict() : error;
+    }
+  }
+
+  private async plan(
+    em: EntityManager,
+    workspaces: ImportedWorkspace[],
+    context: PlanContext,
+  ): Promise<Plan> {
+    const plan = await Plan.of(workspaces, await takeInventory(em, workspaces), context);
+    if (plan.faults.length > 0) throw Problem.invalid(plan.faults);
+    return plan;
+  }
+
+  private async write(
+    em: EntityManager,
+    plan: Plan,
+    changeOf: (uid: WorkspaceUid) => Change,
+  ): Promise<void> {
+    await insert(em, Workspace, plan.workspaces);
+    await insert(em, User, plan.users);
+    await insert(em, ApiKey, plan.keys);
+    const endpoints = plan.endpoints.map(({ draft, workspaceUid, id }) =>
+      endpointFrom(draft, workspaceUid, id, changeOf(workspaceUid)),
+    );
+    await insert(em, Endpoint, endpoints);
+    await reserveEndpointIds(
+      em,
+      endpoints.map(({ id }) => id),
+    );
+    for (const [uid, added] of additionsOf(plan)) {
+      audit(em, uid, OPERATOR, 'workspace.imported', plan.idOf(uid), added);
+    }
+  }
+}
