@@ -3,7 +3,14 @@ import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { freePort, spawnTied } from '../../apps/cli/src/servers';
 import { Api, type Json } from './api';
-import { environmentWith, HOOKJET_MAIN, type Env } from './command';
+import {
+  environmentWith,
+  HOOKJET_MAIN,
+  RunningCommand,
+  type CommandOptions,
+  type CommandResult,
+  type Env,
+} from './command';
 import { closeLater, temporaryDirectory } from './leftovers';
 import { until } from './until';
 
@@ -48,6 +55,17 @@ export class AppView {
   logs(): Json[] {
     const lines = this.output().split('\n').slice(0, -1);
     return lines.filter((line) => line.startsWith('{')).map((line) => JSON.parse(line));
+  }
+
+  /** Runs a client command against it. */
+  run(args: string[], options?: CommandOptions): Promise<CommandResult> {
+    return this.launch(args, options).result;
+  }
+
+  /** Likewise for one that keeps running. */
+  launch(args: string[], options: CommandOptions = {}): RunningCommand {
+    const env = { HOOKJET_URL: this.url, HOOKJET_KEY: this.operatorKey, ...options.env };
+    return new RunningCommand(args, { ...options, env });
   }
 
   async isReady(): Promise<boolean> {

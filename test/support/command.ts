@@ -1,7 +1,6 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { closeLater, temporaryDirectory } from './leftovers';
 import { programSettings } from './server';
 
@@ -30,22 +29,38 @@ export interface CommandResult {
   stderr: string;
 }
 
+/** `hookjet ...args` while it runs, with what it has printed so far. */
+export class RunningCommand {
+  stdout = '';
+  stderr = '';
+  readonly result: Promise<CommandResult>;
+  private readonly child: ChildProcessWithoutNullStreams;
+
+  constructor(args: string[], options: CommandOptions = {}) {
+    this.child = spawn(process.execPath, [HOOKJET_MAIN, ...args], {
+      env: environmentWith(options.env ?? {}),
+      cwd: options.cwd ?? temporaryDirectory(),
+    });
+    closeLater(() => this.child.kill('SIGKILL'));
+    // A command that fails early leaves its input unread.
+    this.child.stdin.on('error', () => undefined).end(options.input);
+    this.child.stdout.setEncoding('utf8').on('data', (text) => (this.stdout += text));
+    this.child.stderr.setEncoding('utf8').on('data', (text) => (this.stderr += text));
+    this.result = once(this.child, 'close').then(([code]) => ({
+      code,
+      stdout: this.stdout,
+      stderr: this.stderr,
+    }));
+  }
+
+  /** Ctrl-C. */
+  stop(): Promise<CommandResult> {
+    this.child.kill('SIGINT');
+    return this.result;
+  }
+}
+
 /** Runs `hookjet ...args` to its end. */
-export async function runHookjet(
-  args: string[],
-  options: CommandOptions = {},
-): Promise<CommandResult> {
-  const child = spawn(process.execPath, [HOOKJET_MAIN, ...args], {
-    env: environmentWith(options.env ?? {}),
-    cwd: options.cwd ?? temporaryDirectory(),
-  });
-  closeLater(() => child.kill('SIGKILL'));
-  // A command that fails early leaves its input unread.
-  child.stdin.on('error', () => undefined).end(options.input);
-  const [stdout, stderr, [code]] = await Promise.all([
-    text(child.stdout),
-    text(child.stderr),
-    once(child, 'close'),
-  ]);
-  return { code, stdout, stderr };
+export function runHookjet(args: string[], options?: CommandOptions): Promise<CommandResult> {
+  return new RunningCommand(args, options).result;
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AppView, startApp } from './app';
 import type { Certificate } from './certificates';
-import { runHookjet, type CommandOptions, type CommandResult, type Env } from './command';
+import type { Env } from './command';
 import { query } from './postgres';
 import { createSurroundings } from './surroundings';
 
@@ -33,12 +33,6 @@ export class SharedHookjet extends AppView {
 
   query(sql: string, values?: unknown[]): ReturnType<typeof query> {
     return query(this.databaseUrl, sql, values);
-  }
-
-  /** Runs a client command against it. */
-  run(args: string[], options: CommandOptions = {}): Promise<CommandResult> {
-    const env = { HOOKJET_URL: this.url, HOOKJET_KEY: this.operatorKey, ...options.env };
-    return runHookjet(args, { ...options, env });
   }
 }
 

@@ -39,7 +39,7 @@ export function listCommand(parent: Command, usage: string, description: string)
 export async function printList<Row = Fields>(
   path: string,
   options: ListOptions,
-  columns: Columns<Row>,
+  columns: Columns<NoInfer<Row>>,
   query: Query = {},
 ): Promise<void> {
   const page = await api().list<Row>(path, query, options.limit);

@@ -12,11 +12,11 @@ export type Role = 'api' | 'fanout' | 'delivery';
 /** After the drain's own deadline, this long is left for closing connections. */
 const CLOSING_MS = 5000;
 
-/** Each is loaded only by a process that runs it. */
+/** Each is loaded only where it runs, through a file of ours: `import()` cannot take an alias. */
 const MODULES: Record<Role, () => Promise<Type>> = {
-  api: async () => (await import('@hookjet/api')).ApiModule,
-  fanout: async () => (await import('@hookjet/fanout')).FanoutModule,
-  delivery: async () => (await import('@hookjet/delivery')).DeliveryModule,
+  api: async () => (await import('./apps/api.js')).ApiModule,
+  fanout: async () => (await import('./apps/fanout.js')).FanoutModule,
+  delivery: async () => (await import('./apps/delivery.js')).DeliveryModule,
 };
 
 class RootModule {}
@@ -83,7 +83,7 @@ async function startWithHttp(
   log: Log,
   soleName: string | undefined,
 ): Promise<INestApplicationContext> {
-  const { configureApi, createHttpAdapter } = await import('@hookjet/api');
+  const { configureApi, createHttpAdapter } = await import('./apps/api.js');
   const app = await NestFactory.create<NestFastifyApplication>(root, createHttpAdapter(settings), {
     logger: new NestLog(log),
     abortOnError: false,

@@ -31,7 +31,7 @@ export async function migrateNow(wait: number): Promise<void> {
 /** `hookjet rebuild-log`. */
 export async function rebuildLogNow(): Promise<void> {
   const settings = settingsFor('rebuild-log');
-  const { rebuildLog } = await import('@hookjet/api');
+  const { rebuildLog } = await import('./apps/api.js');
   const { facts } = await rebuildLog(settings);
   console.log(`The delivery log was rebuilt from ${facts} records`);
 }

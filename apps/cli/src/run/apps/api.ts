@@ -1,0 +1,1 @@
+export { ApiModule, configureApi, createHttpAdapter, rebuildLog } from '@hookjet/api';

@@ -1,0 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describeSettings } from '.';
+
+it('the manual lists every setting once, with its default, and no others', () => {
+  const manual = readFileSync(join(__dirname, '../../../docs/configuration.md'), 'utf8');
+  // A default that is a value stands in backticks; one in words describes being unset.
+  const rows = [...manual.matchAll(/^\| `(HOOKJET_\w+)` +\| (?:`([^`]+)` +\|)?/gm)];
+  const documented = rows.map(([, name, preset]) => `${name}=${preset ?? ''}`);
+  const defined = describeSettings().map(({ name, preset }) => `${name}=${preset ?? ''}`);
+  expect(documented.sort()).toEqual(defined.sort());
+});

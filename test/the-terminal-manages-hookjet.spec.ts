@@ -1,0 +1,110 @@
+import { sharedHookjet, startReceiver, uniqueName, until } from './support';
+
+const hookjet = sharedHookjet();
+
+async function json(...args: string[]) {
+  const { code, stdout, stderr } = await hookjet.run([...args, '--json']);
+  expect([code, stderr]).toEqual([0, '']);
+  return JSON.parse(stdout);
+}
+
+describe('the terminal', () => {
+  it('sets up a customer, from profile to portal link', async () => {
+    const [profile, ws] = [uniqueName('profile'), uniqueName('ws')];
+    const input = '\ufeff{"extends": "standard",\r\n"timeout": "3s"}';
+    expect((await hookjet.run(['profiles', 'put', profile, '-'], { input })).code).toBe(0);
+    expect(await json('workspaces', 'put', ws, '--profile', profile)).toMatchObject({ profile });
+    await json('users', 'put', ws, 'u1', '--admin');
+
+    const [key, producerKey, link, shown] = await Promise.all([
+      json('keys', 'create', ws, 'u1', '--admin'),
+      json('producer-keys', 'create', 'billing', '--workspaces', ws),
+      hookjet.run(['portal-link', ws, 'u1']),
+      json('profiles', 'show', profile),
+    ]);
+    expect(shown.timeout).toBe('3s');
+    expect(link.stdout).toMatch(/^http:\S+\n$/);
+    const event = { workspace: ws, type: 'a', data: {} };
+    expect((await hookjet.api.as(producerKey.token).post('/v1/events', event)).status).toBe(202);
+
+    const auditLog = () => hookjet.api.as(key.token).get(`/v1/workspaces/${ws}/audit-log`);
+    expect((await auditLog()).status).toBe(200);
+    await json('keys', 'delete', ws, key.id);
+    expect((await auditLog()).status).toBe(401);
+  });
+
+  it('follows a failed delivery, shows why, and sends it again', async () => {
+    const receiver = await startReceiver({ reply: [{ status: 500, body: '\x1b[2Joops' }, 200] });
+    const workspace = await hookjet.api.createWorkspace({ profile: { retry: { delays: [] } } });
+    const ws = workspace.id;
+    const endpoint = await json('endpoints', 'create', ws, receiver.url, '--events', 'thing.*');
+    const follower = hookjet.launch(['deliveries', 'follow', ws]);
+    const event = await workspace.publish({ data: { n: 1 } });
+    const dead = await workspace.waitForDelivery({ state: 'dead' });
+    await until(() => follower.stdout.includes(`${endpoint.id}  dead  attempt 1: http_500`));
+
+    const [list, shown, why] = await Promise.all([
+      hookjet.run(['deliveries', 'list', ws, '--state', 'dead', '--since', '1h']),
+      hookjet.run(['deliveries', 'show', ws, dead.id]),
+      hookjet.run(['events', 'show', ws, event.id]),
+    ]);
+    expect(list.stdout).toMatch(new RegExp(`^ID +CREATED.*\n${dead.id} .* dead +1 +http_500`));
+    expect(shown.stdout).toContain(dead.body);
+    expect(shown.stdout).toContain('\\u001b[2Joops');
+    expect(why.stdout).toMatch(new RegExp(`${endpoint.id} +${dead.id} +dead`));
+
+    const again = await json('deliveries', 'redeliver', ws, dead.id);
+    await until(() => new RegExp(`${again.id}.*succeeded`).test(follower.stdout));
+    expect(receiver.requests.map(({ text }) => text)).toEqual([dead.body, dead.body]);
+    await Promise.all([follower.stop(), receiver.close()]);
+  });
+
+  it('imports a file of many workspaces, after a dry run and once only', async () => {
+    const prefix = uniqueName('imported');
+    const workspaces = Array.from({ length: 201 }, (_, n) => ({ id: `${prefix}-${n}` }));
+    const run = (list: object[], ...options: string[]) =>
+      hookjet.run(['import', '-', '--json', ...options], {
+        input: JSON.stringify({ workspaces: list }),
+      });
+
+    const faulty = await run([...workspaces, { id: prefix, profile: 'none' }]);
+    expect([faulty.code, faulty.stderr]).toEqual([
+      1,
+      expect.stringContaining('workspaces[201].profile'),
+    ]);
+    const counts = async (...options: string[]) =>
+      JSON.parse((await run(workspaces.slice(0, 2), ...options)).stdout).workspaces;
+    expect(await counts('--dry-run')).toEqual({ created: 2, existing: 0 });
+    expect(await counts()).toEqual({ created: 2, existing: 0 });
+    expect(await counts()).toEqual({ created: 0, existing: 2 });
+  });
+
+  it('shows the state of the engine', async () => {
+    const { code, stdout } = await until(async () => {
+      const result = await hookjet.run(['status']);
+      return !result.stderr.includes('holds') && result;
+    });
+    expect(code).toBe(0);
+    expect(stdout).toMatch(
+      /NATS +connected.*\nPostgres +connected\n[^]*Backlog +\d+ deliveries[^]*\n15 /,
+    );
+  });
+
+  it('fails with the reason, and changes nothing', async () => {
+    const { id, path } = await hookjet.api.createWorkspace();
+    const results = await Promise.all([
+      hookjet.run(['endpoints', 'create', id, 'not a url']),
+      hookjet.run(['deliveries', 'list', id, '--limit', 'many']),
+      hookjet.run(['workspaces', 'delete', id]),
+      hookjet.run(['endpoints', 'delete', id, '..', '--yes']),
+    ]);
+    expect(results.map(({ code, stdout, stderr }) => [code, stdout, stderr])).toEqual(
+      ['url', '--limit', '--yes', 'is not an id'].map((part) => [
+        1,
+        '',
+        expect.stringContaining(part),
+      ]),
+    );
+    expect(await hookjet.api.list(`${path}/endpoints`)).toEqual([]);
+  });
+});
