@@ -23,12 +23,21 @@ export class Connection {
   /** When its last answer ended, by `performance.now()`; undefined while it is new. */
   idleSince: number | undefined;
   isIdle = false;
+  /** The receiver had closed it before our last bytes came, so it cannot have read them. */
+  closedUnread = false;
 
   constructor(
     readonly socket: Socket,
     { target, key }: Destination,
   ) {
     this.key = key;
+    socket.prependOnceListener('end', () => {
+      if (this.isIdle || !socket.writable) return;
+      // TCP answers bytes that come after a close with a reset, which an empty write reveals.
+      // Node's TLS layer does not pass that on, so this tells nothing over HTTPS.
+      socket.write('');
+      this.closedUnread = socket.errored !== null;
+    });
     this.client = new Client(target.origin, {
       ...CLIENT_OPTIONS,
       // undici stalls if this calls back at once.

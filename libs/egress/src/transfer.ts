@@ -101,10 +101,11 @@ export class Transfer implements Exchange, Dispatcher.DispatchHandler {
    * Whether a reused connection was dead before the request reached the receiver. A plain close
    * proves nothing: a receiver that read the request and crashed looks the same.
    */
-  private wasStale({ idleSince }: Connection, { code }: NodeJS.ErrnoException): boolean {
+  private wasStale(connection: Connection, { code }: NodeJS.ErrnoException): boolean {
+    const { idleSince, closedUnread } = connection;
     if (idleSince === undefined || this.stage === 'answering') return false;
-    if (this.stage === 'unsent') return true;
-    // TCP resets a connection that gets bytes which nobody will read.
+    if (this.stage === 'unsent' || closedUnread) return true;
+    // A load balancer or NAT that has forgotten a connection resets it.
     return (code === 'ECONNRESET' || code === 'EPIPE') && this.startedAt - idleSince > STALE_AFTER;
   }
 

@@ -1,0 +1,46 @@
+import { startResolver } from '../../../test/support/resolver';
+import { HostResolver, parseHosts } from './host-resolver';
+
+let dns, resolver;
+beforeEach(async () => {
+  dns = await startResolver();
+  resolver = new HostResolver([dns.address]);
+});
+afterEach(() => {
+  resolver.close();
+  return dns.close();
+});
+
+test('asks once for many callers, puts IPv4 first, and keeps the answer for its TTL', async () => {
+  dns.set('a.test', ['::1', '127.0.0.2'], 60);
+  const [first] = await Promise.all([resolver.resolve('a.test'), resolver.resolve('a.test')]);
+  expect(first[0]).toBe('127.0.0.2');
+  expect(await resolver.resolve('a.test')).toBe(first);
+  expect(dns.queries.filter(({ type }) => type === 'A')).toHaveLength(1);
+});
+
+test('keeps neither a failure nor an answer without a TTL', async () => {
+  dns.set('a.test', 'nxdomain');
+  expect(await resolver.resolve('a.test')).toMatchObject({ errorCode: 'dns_lookup_failed' });
+  for (const address of ['127.0.0.2', '::1']) {
+    dns.set('a.test', [address]);
+    expect(await resolver.resolve('a.test')).toEqual([address]);
+  }
+});
+
+test('names that hang do not hold up another', async () => {
+  let answered = 0;
+  for (let n = 0; n < 20; n += 1) {
+    dns.set(`slow${n}.test`, 'hang');
+    void resolver.resolve(`slow${n}.test`).then(() => (answered += 1));
+  }
+  expect(await resolver.resolve('a.test')).toEqual(['127.0.0.1']);
+  expect(answered).toBe(0);
+});
+
+test('reads a hosts file', () => {
+  expect([...parseHosts('# 127.0.0.9 x\n127.0.0.2\tA.test b # c\r\n\n::1 b')]).toEqual([
+    ['a.test', ['127.0.0.2']],
+    ['b', ['127.0.0.2', '::1']],
+  ]);
+});
