@@ -1,4 +1,4 @@
-import type { ClientBase } from 'pg';
+import type { ClientBase, Pool } from 'pg';
 import { binaryArray, type ColumnType, type ColumnValue } from './binary-array';
 
 /** Encoding this many takes a few milliseconds, for which nothing else in the process runs. */
@@ -21,7 +21,7 @@ export class BulkTable<Row> {
       select ${arrays.join(', ')} on conflict ${onConflict}`;
   }
 
-  async write(client: ClientBase, rows: readonly Row[]): Promise<void> {
+  async write(client: ClientBase | Pool, rows: readonly Row[]): Promise<void> {
     for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
       const part = rows.slice(start, start + ROWS_PER_STATEMENT);
       const arrays = Object.values(this.columns).map(([type, value]) =>

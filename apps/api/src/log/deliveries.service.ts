@@ -1,0 +1,99 @@
+import { Injectable } from '@nestjs/common';
+import type { DeliveryState, EndpointUid } from '@hookjet/records';
+import type { Caller } from '../access';
+import { decodeCursor, type Page, type PageQuery, Problem, toPage } from '../http';
+import { type Period, stampInCursor } from './conditions';
+import type { DeliverySearch } from './delivery-search';
+import {
+  attemptView,
+  type DeliveryDetail,
+  type DeliveryView,
+  deliveryView,
+} from './delivery-views';
+import { LogQueries } from './log-queries';
+import { type Sight, Sights, type Target } from './sight';
+import type { StoredDelivery } from './stored-delivery';
+
+export interface DeliveryFilter extends Period {
+  readonly endpointId?: string;
+  readonly eventId?: string;
+  readonly eventType?: string;
+  /** At least one. */
+  readonly states?: readonly DeliveryState[];
+}
+
+function searchFor(sight: Sight, { endpointId, ...filter }: DeliveryFilter): DeliverySearch {
+  return { ...filter, workspace: sight.workspace.uid, endpoints: sight.confine(endpointId) };
+}
+
+/** The delivery log as one caller may see it, newest first. */
+@Injectable()
+export class DeliveriesService {
+  constructor(
+    private readonly queries: LogQueries,
+    private readonly sights: Sights,
+  ) {}
+
+  async list(
+    caller: Caller,
+    filter: DeliveryFilter,
+    paging: PageQuery,
+  ): Promise<Page<DeliveryView>> {
+    const cursor = decodeCursor(paging.cursor, ['string', 'number']);
+    const after = cursor && { stamp: stampInCursor(cursor[0]), endpoint: cursor[1] as EndpointUid };
+    const sight = await this.sights.of(caller);
+    const found = await this.queries.list({ ...searchFor(sight, filter), after }, paging.limit + 1);
+    const page = toPage(found, paging.limit, ({ delivery }) => [delivery.stamp, delivery.endpoint]);
+    return { ...page, data: await this.views(sight, page.data) };
+  }
+
+  /** For contracts that number their pages, from 1. It costs in proportion to the total. */
+  async listNumbered(
+    caller: Caller,
+    filter: DeliveryFilter,
+    { page, perPage }: { page: number; perPage: number },
+  ): Promise<{ data: DeliveryView[]; total: number }> {
+    const sight = await this.sights.of(caller);
+    const search = searchFor(sight, filter);
+    const total = await this.queries.count(search);
+    const skip = (page - 1) * perPage;
+    const found = skip < total ? await this.queries.list(search, perPage, skip) : [];
+    return { data: await this.views(sight, found), total };
+  }
+
+  /** The newest delivery of that event to that endpoint. */
+  async ofEvent(caller: Caller, endpointId: string, eventId: string): Promise<DeliveryView> {
+    const [found] = (await this.list(caller, { endpointId, eventId }, { limit: 1 })).data;
+    if (!found) throw Problem.notFound('delivery');
+    return found;
+  }
+
+  async detail(caller: Caller, id: string): Promise<DeliveryDetail> {
+    const { stored, endpoint } = await this.find(caller, id);
+    const paused = await this.queries.pausedEndpoints([endpoint.uid]);
+    return {
+      ...deliveryView(stored, endpoint, paused.size > 0),
+      body: (await this.queries.body(stored.delivery))?.toString() ?? null,
+      attempts: stored.attempts.map(attemptView),
+    };
+  }
+
+  async find(caller: Caller, id: string): Promise<Target & { stored: StoredDelivery }> {
+    const sight = await this.sights.of(caller);
+    const stored = await this.queries.find(sight.workspace.uid, id);
+    const endpoint = stored && sight.byUid(stored.delivery.endpoint);
+    if (!stored || !endpoint) throw Problem.notFound('delivery');
+    return { stored, endpoint, workspace: sight.workspace };
+  }
+
+  /** Leaves out the deliveries of a deleted endpoint that are still being erased. */
+  async views(sight: Sight, found: readonly StoredDelivery[]): Promise<DeliveryView[]> {
+    const waiting = found.filter(({ state }) => state === 'pending' || state === 'failed');
+    const uids = [...new Set(waiting.map(({ delivery }) => delivery.endpoint))];
+    const paused = uids.length ? await this.queries.pausedEndpoints(uids) : new Set();
+    return found.flatMap((stored) => {
+      const endpoint = sight.byUid(stored.delivery.endpoint);
+      return endpoint ? [deliveryView(stored, endpoint, paused.has(endpoint.uid))] : [];
+    });
+  }
+}

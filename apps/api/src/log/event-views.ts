@@ -1,0 +1,41 @@
+import type { EventOutcome } from '@hookjet/records';
+import { Choice, Nested, NestedList, Text, TextList, Time } from '../http';
+import { DeliveryView } from './delivery-views';
+
+const OUTCOMES: EventOutcome[] = ['held', 'collapsed', 'retracted', 'routed', 'set_aside'];
+
+const NO_DELIVERY = [
+  'not_routed',
+  'test_event',
+  'created_later',
+  'not_a_recipient',
+  'filtered',
+  'expired',
+  'not_subscribed',
+] as const;
+
+export type NoDelivery = (typeof NO_DELIVERY)[number];
+
+export class EventView {
+  @Text() id!: string;
+  @Text() type!: string;
+  @Text({ nullable: true }) reference!: string | null;
+  @TextList() recipients!: readonly string[];
+  @Choice(OUTCOMES) outcome!: EventOutcome;
+  @Text({ nullable: true, description: 'The id of the event that it went out as' })
+  collapsed_into!: string | null;
+  @Text({ nullable: true, description: 'Why it was set aside' }) reason!: string | null;
+  @Time() occurred_at!: string;
+  @Time() accepted_at!: string;
+}
+
+export class EventAtEndpoint {
+  @Text() endpoint_id!: string;
+  @Nested(DeliveryView, { nullable: true }) delivery!: DeliveryView | null;
+  @Choice(NO_DELIVERY, { nullable: true, description: 'Why there is no delivery' })
+  reason!: NoDelivery | null;
+}
+
+export class EventDetailView extends EventView {
+  @NestedList(EventAtEndpoint) endpoints!: EventAtEndpoint[];
+}

@@ -1,0 +1,116 @@
+import { Injectable } from '@nestjs/common';
+import type { EndpointSnapshot } from '@hookjet/directory';
+import { type EventOutcome, type Stamp, timeOf } from '@hookjet/records';
+import { Database } from '@hookjet/storage';
+import { type Caller, requireAdmin } from '../access';
+import { decodeCursor, mapPage, type Page, type PageQuery, Problem, toPage } from '../http';
+import type { EventDetail } from '../projection/tables';
+import { stampInCursor } from './conditions';
+import { DeliveriesService } from './deliveries.service';
+import { type EventFilter, eventsQuery } from './event-search';
+import type { EventDetailView, EventView, NoDelivery } from './event-views';
+import { LogQueries } from './log-queries';
+import { Sights } from './sight';
+import { isoTime, toStamp } from './vocabulary';
+
+interface EventColumns {
+  acceptance: string;
+  occurred_at: string;
+  id: string;
+  type: string;
+  outcome: EventOutcome;
+  reference: string | null;
+  detail: string | null;
+}
+
+type StoredEvent = Omit<EventColumns, 'detail'> & EventDetail & { acceptance: Stamp };
+
+function eventView(event: StoredEvent): EventView {
+  return {
+    id: event.id,
+    type: event.type,
+    reference: event.reference,
+    recipients: event.recipients ?? [],
+    outcome: event.outcome,
+    collapsed_into: event.collapsedInto ?? null,
+    reason: event.reason ?? null,
+    occurred_at: isoTime(Number(event.occurred_at)),
+    accepted_at: isoTime(timeOf(event.acceptance)),
+  };
+}
+
+/** By elimination: recording a reason for every endpoint would cost more than the deliveries. */
+function whyNot(event: StoredEvent, endpoint: EndpointSnapshot, isTest: boolean): NoDelivery {
+  const acceptedAt = timeOf(event.acceptance);
+  if (event.outcome !== 'routed') return 'not_routed';
+  if (isTest) return 'test_event';
+  if (endpoint.created.time >= acceptedAt) return 'created_later';
+  if (endpoint.scope === 'user' && !event.recipients?.includes(endpoint.userId ?? '')) {
+    return 'not_a_recipient';
+  }
+  if (event.filtered?.includes(endpoint.uid)) return 'filtered';
+  return Date.now() - acceptedAt > endpoint.profile.logRetention ? 'expired' : 'not_subscribed';
+}
+
+@Injectable()
+export class EventsService {
+  constructor(
+    private readonly database: Database,
+    private readonly queries: LogQueries,
+    private readonly deliveries: DeliveriesService,
+    private readonly sights: Sights,
+  ) {}
+
+  async list(caller: Caller, filter: EventFilter, paging: PageQuery): Promise<Page<EventView>> {
+    const cursor = decodeCursor(paging.cursor, ['string']);
+    const found = await this.read(
+      caller,
+      filter,
+      paging.limit + 1,
+      cursor && stampInCursor(cursor[0]),
+    );
+    return mapPage(
+      toPage(found, paging.limit, (event) => [event.acceptance]),
+      eventView,
+    );
+  }
+
+  /** An id can come again once the idempotency window has passed: this is its latest event. */
+  async detail(caller: Caller, id: string): Promise<EventDetailView> {
+    const [event] = await this.read(caller, { id }, 1);
+    if (!event) throw Problem.notFound('event');
+    const sight = await this.sights.of(caller);
+    const { uid: workspace, endpoints } = sight.workspace;
+    const since = new Date(timeOf(event.acceptance));
+    const until = new Date(since.getTime() + 1);
+    const found = await this.queries.list({ workspace, eventId: id, since, until }, endpoints.size);
+    const views = await this.deliveries.views(sight, found);
+    const byEndpoint = new Map(views.map((view) => [view.endpoint_id, view]));
+    const isTest = views.some((view) => view.test);
+    return {
+      ...eventView(event),
+      endpoints: [...endpoints.values()]
+        .sort((a, b) => a.created.time - b.created.time || a.uid - b.uid)
+        .map((endpoint) => {
+          const delivery = byEndpoint.get(endpoint.id) ?? null;
+          const reason = delivery ? null : whyNot(event, endpoint, isTest);
+          return { endpoint_id: endpoint.id, delivery, reason };
+        }),
+    };
+  }
+
+  private async read(
+    caller: Caller,
+    filter: EventFilter,
+    limit: number,
+    after?: Stamp,
+  ): Promise<StoredEvent[]> {
+    requireAdmin(caller, 'The event log');
+    const query = eventsQuery(caller.workspace.uid, filter, limit, after);
+    return (await this.database.pool.query<EventColumns>(query)).rows.map(({ detail, ...row }) => ({
+      ...row,
+      ...(JSON.parse(detail ?? '{}') as EventDetail),
+      acceptance: toStamp(row.acceptance),
+    }));
+  }
+}

@@ -1,0 +1,35 @@
+import { Module } from '@nestjs/common';
+import { EndpointsModule } from '../endpoints';
+import { Disabler } from '../notices/disabler';
+import { Mailer } from '../notices/mailer';
+import { OperationalEvents } from '../notices/operational-events';
+import { ProjectionModule } from '../projection/projection.module';
+import { RecoveriesService } from '../resend/recoveries.service';
+import { RecoveryRunner } from '../resend/recovery-runner';
+import { ResendController } from '../resend/resend.controller';
+import { ResendService } from '../resend/resend.service';
+import { TestSender } from '../resend/test-sender';
+import { Retention } from '../retention/retention';
+import { LogHealth } from '../status/log-health';
+import { StatusController } from '../status/status.controller';
+import { CatchUp } from './catch-up';
+import { DeliveriesController } from './deliveries.controller';
+import { DeliveriesService } from './deliveries.service';
+import { DeliveryStats } from './delivery-stats';
+import { EventsController } from './events.controller';
+import { EventsService } from './events.service';
+import { LogKeeper } from './log-keeper';
+import { LogModule } from './log.module';
+import { Sights } from './sight';
+
+const services = [DeliveriesService, EventsService, ResendService, TestSender, RecoveriesService];
+const workers = [LogKeeper, Retention, RecoveryRunner, Disabler, Mailer, OperationalEvents];
+
+/** The routes that read the log or send from it, and the workers that keep it. */
+@Module({
+  imports: [LogModule, ProjectionModule, EndpointsModule],
+  controllers: [DeliveriesController, EventsController, ResendController, StatusController],
+  providers: [...services, ...workers, Sights, CatchUp, DeliveryStats, LogHealth],
+  exports: services,
+})
+export class HistoryModule {}

@@ -1,0 +1,18 @@
+import type { DeliveryState, Stamp } from '@hookjet/records';
+
+export const FINISHED_STATES: readonly DeliveryState[] = ['succeeded', 'dead', 'cancelled'];
+export const UNFINISHED_STATES: readonly DeliveryState[] = ['pending', 'delivering', 'failed'];
+export const STATES: readonly DeliveryState[] = [...UNFINISHED_STATES, ...FINISHED_STATES];
+
+export const sqlList = (states: readonly DeliveryState[]): string => `('${states.join(`', '`)}')`;
+
+/** Naming every state lets `log_deliveries_by_state` find a workspace's deliveries by stamp. */
+export const IN_ANY_STATE = `state in ${sqlList(STATES)}`;
+
+/** Marks the delivery of a test event, which is never recovered or reported as given up. */
+export const TEST_BODY_KEY = '#test';
+
+/** Postgres writes a uuid with hyphens. */
+export const toStamp = (uuid: string): Stamp => uuid.replaceAll('-', '') as Stamp;
+
+export const isoTime = (time: number): string => new Date(time).toISOString();

@@ -1,0 +1,60 @@
+import type {
+  Decision,
+  DeliveryKey,
+  DeliveryUpdate,
+  EndpointUpdate,
+  Fact,
+  Job,
+  SetAside,
+} from '@hookjet/records';
+import { absorb, type DeliveryRow, rowOfJob, rowOfUpdate } from './delivery-row';
+
+export const keyOf = ({ stamp, endpoint }: DeliveryKey): string => stamp + endpoint;
+
+/** What a batch of facts changes, with each delivery and event in it once. */
+export class Fold {
+  readonly deliveries = new Map<string, DeliveryRow>();
+  readonly events = new Map<string, Decision>();
+  readonly jobs: Job[] = [];
+  readonly endpointUpdates: EndpointUpdate[] = [];
+  readonly setAside: SetAside[] = [];
+  /** What the provider has not yet been told of. */
+  readonly newlyDead: DeliveryUpdate[] = [];
+  readonly newEndpointUpdates: EndpointUpdate[] = [];
+
+  /** News of a delivery that is `held` from an earlier batch is folded into it there. */
+  constructor(private readonly held?: ReadonlyMap<string, DeliveryRow>) {}
+
+  add(fact: Fact, replayed: boolean): void {
+    if (fact.kind === 'pack') {
+      for (const decision of fact.decisions) this.addEvent(decision);
+      for (const job of fact.jobs) {
+        this.jobs.push(job);
+        this.addDelivery(rowOfJob(job));
+      }
+    } else if (fact.kind === 'updates') {
+      for (const update of fact.deliveries) {
+        this.addDelivery(rowOfUpdate(update));
+        if (update.state === 'dead' && !replayed) this.newlyDead.push(update);
+      }
+      for (const update of fact.endpoints) {
+        this.endpointUpdates.push(update);
+        if (!replayed) this.newEndpointUpdates.push(update);
+      }
+    } else {
+      this.setAside.push(fact);
+    }
+  }
+
+  addEvent(decision: Decision): void {
+    const old = this.events.get(decision.acceptance);
+    if (!old || old.outcome === 'held') this.events.set(decision.acceptance, decision);
+  }
+
+  private addDelivery(row: DeliveryRow): void {
+    const key = keyOf(row.delivery);
+    const old = this.held?.get(key) ?? this.deliveries.get(key);
+    if (old) absorb(old, row);
+    else this.deliveries.set(key, row);
+  }
+}

@@ -1,0 +1,104 @@
+import { randomUUID } from 'node:crypto';
+import type { ClientBase, Pool } from 'pg';
+import type { FactCursor } from '@hookjet/broker';
+import { inTransaction } from '../log/transaction';
+
+/** A rebuild holds this advisory lock, and the apps' projector stands back meanwhile. */
+export const REBUILD_LOCK = 0x686a_6c67;
+
+export interface Place {
+  /** Every fact up to here is wholly in the log. */
+  readonly resume: FactCursor | undefined;
+  /** The last fact read. Only new deliveries that are being held can be missing up to here. */
+  readonly seen: number;
+  /** When the last fact read was stored, if more were waiting behind it. */
+  readonly behindSince: number | undefined;
+}
+
+/** The projector must go back to the stored cursor, and need not wait before it does. */
+export class StartOver extends Error {}
+
+const MOVED = 'the cursor was moved by a rebuild, a restore or another projector';
+
+interface CursorRow {
+  sequence: string;
+  time: string | null;
+  quiet_through: string;
+}
+
+/** The right to write the log. Each write replaces the version, so a stale writer finds out. */
+export class LogCursor {
+  private constructor(
+    private version: string,
+    readonly start: FactCursor | undefined,
+    /** Facts up to this one are being replayed: their notices have gone out before. */
+    private quietThrough: number,
+  ) {}
+
+  /**
+   * Undefined while another connection is rebuilding. A cursor that is missing was deleted along
+   * with the log, so all up to `projectedBefore()` counts as a replay.
+   */
+  static async claim(
+    client: ClientBase | Pool,
+    projectedBefore: () => Promise<number>,
+  ): Promise<LogCursor | undefined> {
+    if (!(await client.query('select from log_cursor')).rowCount) {
+      await client.query(
+        'insert into log_cursor (quiet_through) values ($1) on conflict do nothing',
+        [await projectedBefore()],
+      );
+    }
+    const version = randomUUID();
+    const { rows } = await client.query<CursorRow>(
+      `update log_cursor set version = $1 where pg_try_advisory_xact_lock($2)
+       returning sequence, time, quiet_through`,
+      [version, REBUILD_LOCK],
+    );
+    const [row] = rows;
+    if (!row) return undefined;
+    const start = row.time ? { sequence: Number(row.sequence), time: row.time } : undefined;
+    return new LogCursor(version, start, Number(row.quiet_through));
+  }
+
+  isReplay(sequence: number): boolean {
+    return sequence <= this.quietThrough;
+  }
+
+  /** Moves the cursor and does `work` in one transaction. An erasure waits for the row's lock. */
+  async advance(
+    pool: Pool,
+    { resume, seen, behindSince }: Place,
+    work: (client: ClientBase) => Promise<void>,
+  ): Promise<void> {
+    const version = randomUUID();
+    const replayIsOver = resume?.sequence === seen && behindSince === undefined;
+    const quietThrough = replayIsOver ? 0 : this.quietThrough;
+    await inTransaction(pool, async (client) => {
+      // A commit that a crash loses takes the cursor with it, so there is no need to wait for disk.
+      const { rowCount } = await client.query(
+        `update log_cursor set version = $2, sequence = $3, time = $4, seen = $5,
+           behind_since = $6, quiet_through = $7
+         where version = $1 returning set_config('synchronous_commit', 'off', true)`,
+        [
+          this.version,
+          version,
+          resume?.sequence ?? 0,
+          resume?.time,
+          seen,
+          behindSince,
+          quietThrough,
+        ],
+      );
+      if (!rowCount) throw new StartOver(MOVED);
+      await work(client);
+    });
+    this.version = version;
+    this.quietThrough = quietThrough;
+  }
+
+  async check(pool: Pool): Promise<void> {
+    const found = await pool.query('select from log_cursor where version = $1', [this.version]);
+    if (!found.rowCount) throw new StartOver(MOVED);
+  }
+}

@@ -1,0 +1,127 @@
+import type { Pool } from 'pg';
+import type { FactBatch, FactCursor } from '@hookjet/broker';
+import type { Fact, SetAside } from '@hookjet/records';
+import { isBadFact, partsOf } from './bad-facts';
+import { Fold } from './fold';
+import { type FoldWriter, oldestTimeIn } from './fold-writer';
+import { Holding } from './holding';
+import type { LogCursor, Place } from './log-cursor';
+
+export interface ProjectionPorts {
+  readonly pool: Pool;
+  readonly writer: FoldWriter;
+  /** Whether retention could reach a delivery of this age, and take its body, while it is held. */
+  nearExpiry(time: number): boolean;
+  written(fold: Fold): void;
+  setAside(message: SetAside): void;
+}
+
+const FACTS = 'HOOKJET_FACTS';
+
+interface Numbered {
+  readonly sequence: number;
+  readonly fact: Fact;
+}
+
+/** One unbroken run of batches under one claim on the cursor. After an error it is thrown away. */
+export class Projection {
+  private readonly holding = new Holding();
+  private current: FactCursor | undefined;
+  private behindSince: number | undefined;
+
+  constructor(
+    private readonly cursor: LogCursor,
+    private readonly ports: ProjectionPorts,
+  ) {
+    this.current = cursor.start;
+  }
+
+  get holds(): boolean {
+    return this.holding.rows.size > 0;
+  }
+
+  get seen(): number {
+    return this.current?.sequence ?? 0;
+  }
+
+  async apply(batch: FactBatch): Promise<void> {
+    const now = Date.now();
+    const fold = this.fold(this.readable(batch));
+    if (!this.ports.nearExpiry(oldestTimeIn(fold))) this.holding.takeFrom(fold, this.current, now);
+    this.holding.releaseInto(fold, now);
+    this.moveTo(batch);
+    await this.write(fold);
+  }
+
+  /** Slower, but gets past bad facts: it narrows each failure down and sets that part aside. */
+  async applyWithCare(batch: FactBatch): Promise<void> {
+    const failures = new Map<number, string>();
+    await this.narrowDown(this.readable(batch), failures, true);
+    const messages = [...failures].map(([sequence, reason]) => this.setAside(sequence, reason));
+    this.moveTo(batch);
+    await this.write(this.fold(messages));
+  }
+
+  async release(): Promise<void> {
+    const fold = new Fold();
+    this.holding.releaseInto(fold, Infinity);
+    await this.write(fold);
+  }
+
+  private async narrowDown(
+    facts: readonly Numbered[],
+    failures: Map<number, string>,
+    whole: boolean,
+  ): Promise<void> {
+    const [first] = facts;
+    if (!first) return;
+    try {
+      await this.write(this.fold(facts));
+    } catch (error) {
+      if (!isBadFact(error)) throw error;
+      if (facts.length > 1) {
+        const half = Math.ceil(facts.length / 2);
+        await this.narrowDown(facts.slice(0, half), failures, whole);
+        await this.narrowDown(facts.slice(half), failures, whole);
+      } else if (whole) {
+        failures.set(first.sequence, error.message);
+        const parts = partsOf(first.fact).map((fact) => ({ sequence: first.sequence, fact }));
+        await this.narrowDown(parts, failures, false);
+      }
+    }
+  }
+
+  private readable({ entries }: FactBatch): Numbered[] {
+    return entries.map(({ sequence, fact, reason }) =>
+      fact ? { sequence, fact } : this.setAside(sequence, reason ?? 'unreadable'),
+    );
+  }
+
+  private setAside(sequence: number, reason: string): Numbered {
+    const fact: SetAside = { kind: 'set_aside', stream: FACTS, sequence, reason, at: Date.now() };
+    if (!this.cursor.isReplay(sequence)) this.ports.setAside(fact);
+    return { sequence, fact };
+  }
+
+  private fold(facts: readonly Numbered[]): Fold {
+    const fold = new Fold(this.holding.rows);
+    for (const { sequence, fact } of facts) fold.add(fact, this.cursor.isReplay(sequence));
+    return fold;
+  }
+
+  private moveTo({ cursor, pending }: FactBatch): void {
+    this.current = cursor;
+    this.behindSince = pending > 0 ? Date.parse(cursor.time) : undefined;
+  }
+
+  private async write(fold: Fold): Promise<void> {
+    const { pool, writer } = this.ports;
+    const place: Place = {
+      resume: this.holding.resumeFrom(this.current),
+      seen: this.seen,
+      behindSince: this.behindSince,
+    };
+    await this.cursor.advance(pool, place, (client) => writer.write(client, fold));
+    this.ports.written(fold);
+  }
+}

@@ -1,0 +1,104 @@
+import { Injectable } from '@nestjs/common';
+import { Dispatch } from '@hookjet/broker';
+import { Directory } from '@hookjet/directory';
+import { type Delivery, deliveryId, type Job, newStamp } from '@hookjet/records';
+import { Database } from '@hookjet/storage';
+import { type Caller, requireScope } from '../access';
+import { requireMayChange } from '../endpoints';
+import { Problem } from '../http';
+import { CatchUp } from '../log/catch-up';
+import { DeliveriesService } from '../log/deliveries.service';
+import { type DeliveryView, deliveryView } from '../log/delivery-views';
+import { LogQueries } from '../log/log-queries';
+import type { Target } from '../log/sight';
+import type { StoredDelivery } from '../log/stored-delivery';
+import { firstJob, packOf, requireSendable } from './jobs';
+
+/** Calls that come before the last one's attempt is logged still get a number each. */
+const TAKE_NUMBER = `
+  update log_deliveries set attempts_asked = greatest(attempts_asked, attempt_count) + 1
+  where endpoint_uid = $1 and stamp = $2 returning attempts_asked`;
+
+const RETURN_NUMBER = `
+  update log_deliveries set attempts_asked = $3 - 1
+  where endpoint_uid = $1 and stamp = $2 and attempts_asked = $3`;
+
+@Injectable()
+export class ResendService {
+  constructor(
+    private readonly deliveries: DeliveriesService,
+    private readonly queries: LogQueries,
+    private readonly catchUp: CatchUp,
+    private readonly dispatch: Dispatch,
+    private readonly directory: Directory,
+    private readonly database: Database,
+  ) {}
+
+  /** A new delivery of the same bytes, from attempt 1. */
+  async redeliver(caller: Caller, id: string): Promise<DeliveryView> {
+    const { stored, ...target } = await this.deliveries.find(caller, id);
+    requireMayChange(caller, target.endpoint);
+    requireSendable(target.endpoint);
+    const job = firstJob(target, stored.delivery, newStamp(), await this.bodyOf(stored.delivery));
+    await this.send(job);
+    const { delivery } = job;
+    return this.answer(target, { delivery, state: 'pending', attemptCount: 0, attempts: [] });
+  }
+
+  /** One more attempt at the same delivery now, then a fresh run of retries. */
+  async retry(caller: Caller, id: string): Promise<DeliveryView> {
+    // A caller who may not retry it is refused without the wait.
+    const { endpoint } = await this.deliveries.find(caller, id);
+    requireScope(caller, endpoint.profile.retryScope);
+    requireMayChange(caller, endpoint);
+
+    await this.catchUp.beforeDeciding();
+    const { stored, ...target } = await this.deliveries.find(caller, id);
+    const { delivery, state } = stored;
+    if (state === 'succeeded' && !endpoint.profile.retrySucceeded) {
+      throw new Problem(409, 'DELIVERY_NOT_REPLAYABLE', 'This delivery has already succeeded');
+    }
+    requireSendable(target.endpoint);
+    if (state === 'pending' && target.endpoint.ordered) {
+      const detail = 'This delivery is waiting its turn at an ordered endpoint';
+      throw new Problem(409, 'DELIVERY_WAITING_IN_ORDER', detail);
+    }
+
+    const body = await this.bodyOf(delivery);
+    const { pool } = this.database;
+    const key = [delivery.endpoint, delivery.stamp];
+    const taken = await pool.query<{ attempts_asked: number }>(TAKE_NUMBER, key);
+    const attempt = taken.rows[0]?.attempts_asked;
+    if (attempt === undefined) throw Problem.notFound('delivery');
+    const progress = { attempt, step: 0, runStartedAt: Date.now() };
+    const { revision } = target.workspace;
+    await this.send({ delivery, progress, revision, body, manual: true }).catch(async (error) => {
+      await pool.query(RETURN_NUMBER, [...key, attempt]);
+      throw error;
+    });
+    return this.answer(target, stored);
+  }
+
+  private async bodyOf(delivery: Delivery): Promise<Buffer> {
+    const body = await this.queries.body(delivery);
+    if (body) return body;
+    throw new Problem(409, 'BODY_UNAVAILABLE', 'The body of this delivery is not in the log');
+  }
+
+  private async send(job: Job): Promise<void> {
+    const sequence = await this.dispatch.send(packOf(this.directory.sharedRevision, [job]));
+    await this.catchUp.afterWrite(sequence);
+  }
+
+  /** The job has gone, so a log that lags or is away must not turn the answer into an error. */
+  private async answer(
+    { workspace, endpoint }: Target,
+    known: StoredDelivery,
+  ): Promise<DeliveryView> {
+    const [stored, paused] = await Promise.all([
+      this.queries.find(workspace.uid, deliveryId(known.delivery)),
+      this.queries.pausedEndpoints([endpoint.uid]),
+    ]).catch(() => []);
+    return deliveryView(stored ?? known, endpoint, paused?.has(endpoint.uid) ?? false);
+  }
+}

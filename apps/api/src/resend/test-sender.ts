@@ -1,0 +1,132 @@
+import { Injectable } from '@nestjs/common';
+import { Broker, FactLog } from '@hookjet/broker';
+import { Directory, type EndpointSecrets, type EndpointSnapshot } from '@hookjet/directory';
+import { Egress } from '@hookjet/egress';
+import { renderBody } from '@hookjet/payload';
+import { messageIdFor, newEventId, testEventData } from '@hookjet/profiles';
+import {
+  type Attempt,
+  type DeliveryUpdate,
+  deliveryId,
+  type EventHead,
+  type Job,
+  newStamp,
+} from '@hookjet/records';
+import { signedHeaders } from '@hookjet/signing';
+import { Log } from '@hookjet/telemetry';
+import type { Caller } from '../access';
+import { requireMayChange } from '../endpoints';
+import { Flag, Problem, Text } from '../http';
+import { CatchUp } from '../log/catch-up';
+import { AttemptView, attemptView } from '../log/delivery-views';
+import { Sights, type Target } from '../log/sight';
+import { TEST_BODY_KEY } from '../log/vocabulary';
+import { firstJob, packOf, requireUnblocked } from './jobs';
+
+export class TestResult extends AttemptView {
+  @Flag() succeeded!: boolean;
+  @Text() delivery_id!: string;
+  @Text() event_id!: string;
+}
+
+function testJob(target: Target, head: EventHead): Job {
+  const { workspace, endpoint } = target;
+  const { profile, scope } = endpoint;
+  const messageId = messageIdFor(profile, head.id, scope === 'user' ? endpoint.userId : null);
+  const event = { head, data: testEventData(profile, endpoint), recipients: [] };
+  const delivery = {
+    workspace: workspace.uid,
+    endpoint: endpoint.uid,
+    acceptance: head.acceptance,
+    eventId: head.id,
+    eventType: head.type,
+    messageId,
+    bodyKey: TEST_BODY_KEY,
+  };
+  const body = renderBody({ profile, event, workspace, scope, messageId });
+  return firstJob(target, delivery, head.acceptance, body);
+}
+
+function secretsOf(endpoint: EndpointSnapshot): EndpointSecrets {
+  try {
+    return endpoint.secrets();
+  } catch {
+    const detail = "HOOKJET_SECRETS_KEY is missing or does not open this endpoint's secret";
+    throw new Problem(503, 'WEBHOOK_DELIVERY_UNCONFIGURED', detail);
+  }
+}
+
+/** Sends the profile's test event at once, outside the queue, whether or not the endpoint is on. */
+@Injectable()
+export class TestSender {
+  constructor(
+    private readonly sights: Sights,
+    private readonly egress: Egress,
+    private readonly broker: Broker,
+    private readonly facts: FactLog,
+    private readonly catchUp: CatchUp,
+    private readonly directory: Directory,
+    private readonly log: Log,
+  ) {}
+
+  async send(caller: Caller, endpointId: string): Promise<TestResult> {
+    const target = (await this.sights.of(caller)).target(endpointId);
+    const { workspace, endpoint } = target;
+    requireMayChange(caller, endpoint);
+    requireUnblocked(endpoint);
+    if (!this.broker.connected) {
+      throw Problem.unavailable('BROKER_UNAVAILABLE', 'The broker cannot be reached');
+    }
+    const head: EventHead = {
+      workspace: workspace.uid,
+      acceptance: newStamp(),
+      id: newEventId(endpoint.profile),
+      type: endpoint.profile.testEvent.type,
+      occurredAt: Date.now(),
+    };
+    const job = testJob(target, head);
+    const attempt = await this.attempt(endpoint, job);
+    await this.record(head, job, attempt).catch((error: unknown) =>
+      this.log.warn({ error, endpoint: endpoint.id }, 'A test was sent but could not be logged'),
+    );
+    return {
+      ...attemptView(attempt),
+      succeeded: attempt.errorCode === undefined,
+      delivery_id: deliveryId(job.delivery),
+      event_id: head.id,
+    };
+  }
+
+  private async attempt(endpoint: EndpointSnapshot, { delivery, body }: Job): Promise<Attempt> {
+    const { profile, url } = endpoint;
+    const { signing: keys, credentials } = secretsOf(endpoint);
+    const now = Date.now();
+    const headers = signedHeaders({ profile, keys, delivery, attempt: 1, body, now });
+    const exchange = this.egress.send({ url, headers, body, rules: profile, credentials });
+    const { status, excerpt, errorCode, errorDetail } = await exchange.outcome;
+    return {
+      number: 1,
+      startedAt: now,
+      durationMs: Date.now() - now,
+      requestHeaders: this.egress.loggedHeaders(headers, credentials),
+      responseStatus: status,
+      responseExcerpt: excerpt,
+      errorCode,
+      errorDetail,
+    };
+  }
+
+  /** The result goes first and the job is marked as no work, so it is never seen as pending. */
+  private async record(head: EventHead, job: Job, attempt: Attempt): Promise<void> {
+    const result: Pick<DeliveryUpdate, 'state' | 'deadReason'> = attempt.errorCode
+      ? { state: 'dead', deadReason: 'retries_exhausted' }
+      : { state: 'succeeded' };
+    const update = { ...result, delivery: job.delivery, attemptCount: 1, attempt };
+    await this.facts.append({ kind: 'updates', deliveries: [update], endpoints: [] });
+    const sequence = await this.facts.append({
+      ...packOf(this.directory.sharedRevision, [{ ...job, cancelled: true }]),
+      decisions: [{ ...head, outcome: 'routed' }],
+    });
+    await this.catchUp.afterWrite(sequence);
+  }
+}
