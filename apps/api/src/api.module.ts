@@ -10,7 +10,6 @@ import { ImportModule } from './import';
 import { IngestModule } from './ingest';
 import { KeysModule } from './keys';
 import { HistoryModule } from './log';
-import { PortalModule } from './portal';
 import { ProfilesModule } from './profiles';
 import { WorkspacesModule } from './workspaces';
 
@@ -28,7 +27,6 @@ import { WorkspacesModule } from './workspaces';
     EndpointsModule,
     ImportModule,
     HistoryModule,
-    PortalModule,
   ],
   providers: [ManagementHooks, ProblemFilter],
 })
