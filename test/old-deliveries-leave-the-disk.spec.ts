@@ -1,0 +1,73 @@
+import {
+  eventually,
+  type Hookjet,
+  type Receiver,
+  startHookjet,
+  startReceiver,
+  succeeded,
+  until,
+} from './support';
+
+let hookjet: Hookjet;
+let receiver: Receiver;
+
+beforeAll(async () => {
+  receiver = await startReceiver({ reply: ({ text }) => (text.includes('refuse') ? 500 : 200) });
+  hookjet = await startHookjet({ HOOKJET_RETENTION_INTERVAL: '200ms', HOOKJET_PARTITIONS: '1' });
+});
+afterAll(() => receiver.close());
+
+const number = async (sql: string) => Number(Object.values((await hookjet.query(sql))[0])[0]);
+const bytesOnDisk = () =>
+  number(`select sum(pg_total_relation_size(oid)) from pg_class
+          where relname like 'log\\_%' and relkind = 'r'`);
+const rows = () =>
+  Promise.all(
+    ['deliveries', 'bodies', 'events', 'recipients'].map((name) =>
+      number(`select count(*) from log_${name}`),
+    ),
+  );
+
+test('finished rows leave the disk, and a waiting delivery keeps its body', async () => {
+  const { api } = hookjet;
+  const document = { extends: 'standard', retry: { delays: ['1h'] } };
+  const profile = await api.createProfile(document);
+  const ws = await api.createWorkspace({ profile });
+  const keeper = await api.createWorkspace();
+  await Promise.all([ws, keeper].map((each) => each.createEndpoint({ url: receiver.url })));
+  await keeper.publish();
+  const data = { filler: 'x'.repeat(20_000) };
+  await ws.publishMany(300, () => ({ data, recipients: [{ user_id: 'u' }] }));
+  await ws.publish({ data: { please: 'refuse' } });
+  const waiting = await ws.waitForDelivery({ state: 'failed' });
+  await until(async () => (await ws.deliveries({ state: 'succeeded' })).length === 300);
+  const full = await bytesOnDisk();
+  expect(full).toBeGreaterThan(6_000_000);
+
+  await succeeded(api.put(`/v1/profiles/${profile}`, { ...document, log_retention: '1s' }));
+  await eventually(async () => expect(await rows()).toEqual([2, 2, 2, 0]));
+  await eventually(async () => expect(await bytesOnDisk()).toBeLessThan(full / 5));
+  expect(await ws.delivery(waiting.id)).toEqual(waiting);
+  expect(await keeper.deliveries()).toMatchObject([{ state: 'succeeded' }]);
+
+  await succeeded(api.delete(ws.path));
+  await succeeded(api.delete(keeper.path));
+  expect(await rows()).toEqual([0, 0, 0, 0]);
+});
+
+test('deleting an endpoint deletes its log, but not a body that another shares', async () => {
+  const ws = await hookjet.api.createWorkspace();
+  const first = await ws.createEndpoint({ url: receiver.url });
+  const second = await ws.createEndpoint({ url: receiver.url });
+  await ws.publish();
+  await until(async () => (await ws.deliveries({ state: 'succeeded' })).length === 2);
+
+  await succeeded(hookjet.api.delete(`${ws.path}/endpoints/${first.id}`));
+  expect(await rows()).toEqual([1, 1, 1, 0]);
+  expect((await ws.waitForDelivery()).body).toBe(receiver.requests.at(-1).text);
+
+  // As if the process had died between deleting an endpoint and erasing its log.
+  await hookjet.query('delete from endpoints where id = $1', [second.id]);
+  await hookjet.restart();
+  await eventually(async () => expect(await rows()).toEqual([0, 0, 1, 0]));
+});

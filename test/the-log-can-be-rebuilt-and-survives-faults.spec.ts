@@ -1,0 +1,154 @@
+import { encodeFact, newStamp } from '@hookjet/records';
+import {
+  eventually,
+  type Hookjet,
+  type Receiver,
+  startHookjet,
+  startReceiver,
+  succeeded,
+  until,
+  type Workspace,
+} from './support';
+import { type MailServer, startMailServer } from './support/mail-server';
+
+let hookjet: Hookjet;
+let mail: MailServer;
+let receiver: Receiver;
+
+beforeAll(async () => {
+  mail = await startMailServer();
+  receiver = await startReceiver({ reply: ({ target }) => Number(target.split('/').at(-1)) });
+  hookjet = await startHookjet({
+    HOOKJET_SMTP_URL: mail.url,
+    HOOKJET_MAIL_FROM: 'hooks@example.test',
+    HOOKJET_OPERATIONS_WORKSPACE: 'ops',
+    HOOKJET_PARTITIONS: '1',
+  });
+});
+afterAll(() => receiver.close());
+
+const answering = (status: number) => ({ url: `${receiver.url}/${status}` });
+
+const idle = () =>
+  until(async () => {
+    const { log } = await succeeded(hookjet.api.get('/v1/status'));
+    return log.lag_messages === 0 && log.notices_waiting === 0;
+  });
+
+async function answers(ws: Workspace) {
+  const { api } = hookjet;
+  const events = await api.list(`${ws.path}/events`);
+  return Promise.all([
+    ...(await ws.deliveries()).map(({ id }) => ws.delivery(id)),
+    ...events.map(({ id }) => succeeded(api.get(`${ws.path}/events/${id}`))),
+    api.list(`${ws.path}/endpoints`),
+  ]);
+}
+
+test('a rebuild gives the same answers, revives nothing and tells nobody', async () => {
+  const { api } = hookjet;
+  const ops = await api.createWorkspace({ id: 'ops' });
+  await ops.createEndpoint(answering(204));
+  const ws = await api.createWorkspace({ profile: { retry: { delays: ['10ms', '1h'] } } });
+  const brief = await api.createWorkspace({ profile: { log_retention: '1s' } });
+  await ws.createUser({ admin: true });
+  await brief.createEndpoint(answering(200));
+  await brief.publish();
+  const [good, , gone, deleted] = [
+    await ws.createEndpoint(answering(200)),
+    await ws.createEndpoint(answering(500)),
+    await ws.createEndpoint(answering(410)),
+    await ws.createEndpoint(answering(200)),
+  ];
+  await ws.publish({ reference: 'r', recipients: [{ user_id: 'u' }] });
+  await ws.waitForDelivery({ state: 'failed' }, (each) => each.attempt_count === 2);
+  await ws.waitForDelivery({ endpoint_id: deleted.id, state: 'succeeded' });
+  const first = await ws.waitForDelivery({ endpoint_id: good.id, state: 'succeeded' });
+  await succeeded(api.post(`${ws.path}/deliveries/${first.id}/redeliver`));
+  await succeeded(api.post(`${ws.path}/endpoints/${good.id}/test`));
+  await until(() => mail.mails.length === 1);
+  await succeeded(api.patch(`${ws.path}/endpoints/${gone.id}`, { status: 'active' }));
+  await succeeded(api.delete(`${ws.path}/endpoints/${deleted.id}`));
+  await until(async () => (await ops.deliveries({ state: 'succeeded' })).length === 2);
+  await until(async () => (await ws.deliveries({ state: 'succeeded' })).length === 3);
+  const expiring = await brief.waitForDelivery({ state: 'succeeded' });
+  await until(() => Date.now() > Date.parse(expiring.created_at) + 1000);
+  await idle();
+  const [before, requests] = [await answers(ws), receiver.requests.length];
+
+  const expectAsBefore = async () => {
+    await eventually(async () => expect(await answers(ws)).toEqual(before));
+    await idle();
+    expect(await brief.deliveries()).toEqual([]);
+    expect(await hookjet.query('select from log_deliveries')).toHaveLength(7);
+    expect(await api.list(`${ops.path}/events`)).toHaveLength(2);
+    expect([receiver.requests.length, mail.mails.length]).toEqual([requests, 1]);
+  };
+  const tables = 'log_deliveries, log_bodies, log_events, log_recipients';
+  await hookjet.query(`truncate ${tables}`);
+  expect(await ws.deliveries()).toEqual([]);
+  expect(await hookjet.stack.run(['rebuild-log'])).toMatchObject({ code: 0 });
+  expect(await answers(ws)).toEqual(before);
+  await expectAsBefore();
+
+  await hookjet.query(`truncate log_cursor, ${tables}`);
+  await expectAsBefore();
+});
+
+test('a bad fact is set aside, and takes nothing else with it', async () => {
+  const ws = await hookjet.api.createWorkspace();
+  await ws.createEndpoint(answering(200));
+  const [owner] = await hookjet.query(
+    `select e.workspace_uid::float8 as workspace, e.uid::float8 as endpoint
+     from endpoints e join workspaces w on w.uid = e.workspace_uid where w.id = $1`,
+    [ws.id],
+  );
+  const update = (eventId: string, fields = {}) => {
+    const stamp = newStamp();
+    const delivery = { ...owner, stamp, acceptance: stamp, eventId, eventType: 't', bodyKey: '' };
+    return { delivery, state: 'succeeded' as const, attemptCount: 1, ...fields };
+  };
+  const deliveries = [update('nul\0'), update('sound'), update('huge', { attemptCount: 1e99 })];
+  const nats = await hookjet.nats.connect();
+  await nats.request('hookjet.facts', Buffer.from('not a frame'));
+  await nats.request('hookjet.facts', encodeFact({ kind: 'updates', deliveries, endpoints: [] }));
+  await nats.close();
+  const { id } = await ws.publish();
+
+  await ws.waitForDelivery({ event_id: id, state: 'succeeded' });
+  expect((await ws.deliveries()).map((each) => each.event_id)).toEqual([id, 'sound']);
+  await eventually(async () =>
+    expect(await hookjet.api.list('/v1/set-aside', { limit: '1' })).toMatchObject([
+      { stream: 'HOOKJET_FACTS', reason: expect.stringContaining('is not a valid') },
+      { stream: 'HOOKJET_FACTS', reason: expect.stringContaining('format version') },
+    ]),
+  );
+  expect(await hookjet.metric('hookjet_set_aside_total', { stream: 'facts' })).toBe(2);
+});
+
+test('a recovery that a crash cuts short is finished, under the same delivery ids', async () => {
+  const ws = await hookjet.api.createWorkspace();
+  const endpoint = await ws.createEndpoint({ ...answering(202), status: 'disabled' });
+  const path = `${ws.path}/endpoints/${endpoint.id}`;
+  const since = new Date().toISOString();
+  const ids = await ws.publishMany(1100);
+  await until(async () => (await ws.deliveries({ state: 'cancelled' })).length === 1100);
+  await succeeded(hookjet.api.patch(path, { status: 'active' }));
+
+  const { id, total } = await succeeded(hookjet.api.post(`${path}/recover`, { since }));
+  expect(total).toBe(1100);
+  const where = ({ target }) => target.endsWith('/202');
+  await receiver.waitFor(1, { where });
+  await hookjet.kill();
+  await hookjet.start();
+
+  await eventually(async () =>
+    expect(await succeeded(hookjet.api.get(`${path}/recoveries/${id}`))).toMatchObject({
+      state: 'completed',
+      succeeded: 1100,
+    }),
+  );
+  const received = receiver.requests.filter(where).map((each) => each.json().id);
+  expect(new Set(received)).toEqual(new Set(ids));
+  expect(await ws.deliveries()).toHaveLength(2200);
+});
