@@ -11,6 +11,14 @@ const TWO_TO_32 = 2 ** 32;
 /** A value that its column cannot hold. */
 export class UnfitValue extends Error {}
 
+const LATEST_TIME = 8.64e15;
+
+/** A time that no `Date` can hold would be stored, and then fail every page that shows it. */
+export function validTime(time: number): number {
+  if (typeof time === 'number' && Math.abs(time) <= LATEST_TIME) return Math.round(time);
+  throw new UnfitValue(`${String(time).slice(0, 60)} is not a valid time`);
+}
+
 function roomFor(type: ColumnType, value: ColumnValue): number {
   if (value === undefined) return 0;
   if (type === 'text' && typeof value === 'string') return value.length * 3;

@@ -1,5 +1,5 @@
 import type { DeadReason, Delivery, DeliveryState, DeliveryUpdate, Job } from '@hookjet/records';
-import { UnfitValue } from './binary-array';
+import { UnfitValue, validTime } from './binary-array';
 import { BulkTable } from './bulk-table';
 
 /** All that some facts say about one delivery. */
@@ -46,13 +46,14 @@ export function rowOfJob({ delivery, progress, cancelled, manual }: Job): Delive
 
 export function rowOfUpdate(update: DeliveryUpdate): DeliveryRow {
   const { delivery, state, attempt, nextAttemptAt } = update;
+  if (attempt) validTime(attempt.startedAt);
   const attemptCount = Math.max(update.attemptCount, attempt?.number ?? 0);
   return {
     delivery,
     state,
     rank: rankOf(state, attemptCount),
     attemptCount,
-    nextAttemptAt: nextAttemptAt === undefined ? undefined : Math.round(nextAttemptAt),
+    nextAttemptAt: nextAttemptAt === undefined ? undefined : validTime(nextAttemptAt),
     deadReason: update.deadReason,
     attempts: attempt ? `${JSON.stringify(attempt)}\n` : '',
   };

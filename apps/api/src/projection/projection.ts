@@ -99,7 +99,6 @@ export class Projection {
 
   private setAside(sequence: number, reason: string): Numbered {
     const fact: SetAside = { kind: 'set_aside', stream: FACTS, sequence, reason, at: Date.now() };
-    if (!this.cursor.isReplay(sequence)) this.ports.setAside(fact);
     return { sequence, fact };
   }
 
@@ -121,7 +120,12 @@ export class Projection {
       seen: this.seen,
       behindSince: this.behindSince,
     };
+    // What other stages set aside, they have counted themselves.
+    const uncounted = fold.setAside.filter(
+      ({ stream, sequence }) => stream === FACTS && !this.cursor.isReplay(sequence),
+    );
     await this.cursor.advance(pool, place, (client) => writer.write(client, fold));
+    for (const message of uncounted) this.ports.setAside(message);
     this.ports.written(fold);
   }
 }

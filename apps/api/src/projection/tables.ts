@@ -1,4 +1,5 @@
 import type { Decision, EndpointUpdate, Job, SetAside } from '@hookjet/records';
+import { validTime } from './binary-array';
 import { BulkTable } from './bulk-table';
 
 /** The parts of a decision that most events lack, kept as JSON. */
@@ -14,7 +15,7 @@ export const eventsTable = new BulkTable<Decision>(
   {
     workspace_uid: ['int8', (event) => event.workspace],
     acceptance: ['uuid', (event) => event.acceptance],
-    occurred_at: ['int8', (event) => event.occurredAt],
+    occurred_at: ['int8', (event) => validTime(event.occurredAt)],
     id: ['text', (event) => event.id],
     type: ['text', (event) => event.type],
     outcome: ['text', (event) => event.outcome],
@@ -67,7 +68,7 @@ export const setAsideTable = new BulkTable<SetAside>(
   {
     stream: ['text', (message) => message.stream],
     sequence: ['int8', (message) => message.sequence],
-    set_aside_at: ['int8', (message) => message.at],
+    set_aside_at: ['int8', (message) => validTime(message.at)],
     reason: ['text', (message) => JSON.stringify(String(message.reason))],
   },
   `(stream, sequence) do update set set_aside_at = excluded.set_aside_at, reason = excluded.reason
