@@ -28,9 +28,14 @@ export class Freshness {
     this.satisfied = -1;
   }
 
-  /** `target` is what was wanted before the read waited for open changes. */
-  record(revision: number, target: number): void {
-    this.loaded = revision;
-    this.satisfied = Math.max(revision, target);
+  /**
+   * `target` is what was wanted before the read made sure that no change was open. False if the
+   * read brought nothing new, as when another has overtaken it.
+   */
+  record(revision: number, target: number): boolean {
+    const isNews = this.satisfied < 0 ? revision !== this.loaded : revision > this.loaded;
+    if (isNews) this.loaded = revision;
+    this.satisfied = Math.max(this.satisfied, revision, target);
+    return isNews;
   }
 }

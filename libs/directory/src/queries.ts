@@ -52,6 +52,19 @@ export async function awaitOpenChanges(pool: Pool, uids: WorkspaceUid[]): Promis
   await pool.query('select from revisions where uid = any($1) order by uid for share', [uids]);
 }
 
+/** Those of `uids` that have an open change. It does not wait. */
+export async function findOpenChanges(
+  pool: Pool,
+  uids: WorkspaceUid[],
+): Promise<Set<WorkspaceUid>> {
+  const { rows } = await pool.query<{ uid: WorkspaceUid }>(
+    `with free as (select uid from revisions where uid = any($1) for share skip locked)
+     select uid::float8 from revisions where uid = any($1) and uid not in (select uid from free)`,
+    [uids],
+  );
+  return new Set(rows.map(({ uid }) => uid));
+}
+
 const standing = (row: string): string =>
   `case when ${row}.id is not null then json_build_object('active', ${row}.active, 'admin', ${row}.admin) end`;
 

@@ -46,7 +46,7 @@ export class SharedCache {
     const target = this.freshness.want(0);
     await awaitOpenChanges(this.pool, [SHARED]);
     const { revision, profiles, producerKeys } = await readShared(this.pool);
-    if (revision !== this.freshness.loaded) {
+    if (this.freshness.record(revision, target)) {
       this.profiles = new ProfileBook(new Map(profiles));
       for (const name of this.profiles.names()) {
         const profile = this.profiles.get(name);
@@ -59,6 +59,5 @@ export class SharedCache {
         ]),
       );
     }
-    this.freshness.record(revision, target);
   }
 }

@@ -3,7 +3,7 @@ import type { Keyring } from '@hookjet/secrets';
 import type { Pool } from 'pg';
 import { Batcher } from './batcher';
 import { Freshness } from './freshness';
-import { awaitOpenChanges, readUids, readWorkspaces } from './queries';
+import { awaitOpenChanges, findOpenChanges, readUids, readWorkspaces } from './queries';
 import type { SharedCache } from './shared-cache';
 import type { WorkspaceSnapshot } from './snapshot';
 import { type Lookups, snapshotOf } from './snapshot-of';
@@ -18,10 +18,18 @@ export class Entry extends Freshness {
   }
 }
 
+type Requests = Map<WorkspaceUid, { entry: Entry; target: number }>;
+
+function requestsFor(entries: Entry[]): Requests {
+  const stale = entries.filter((entry) => entry.isStale);
+  return new Map(stale.map((entry) => [entry.uid, { entry, target: entry.want(0) }]));
+}
+
 export class WorkspaceCache {
   readonly byUid = new Map<WorkspaceUid, Entry>();
   readonly byId = new Map<string, Entry>();
-  private readonly reads = new Batcher((entries: Entry[]) => this.read(entries));
+  private readonly reads = new Batcher((entries: Entry[]) => this.readUnlessOpen(entries));
+  private readonly waits = new Batcher((entries: Entry[]) => this.readOnceClosed(entries));
   private readonly searches = new Batcher((ids: string[]) => readUids(this.pool, ids));
   private readonly lookups: Lookups;
 
@@ -37,7 +45,7 @@ export class WorkspaceCache {
     let entry = this.byUid.get(uid);
     if (!entry) this.byUid.set(uid, (entry = new Entry(uid)));
     entry.used = true;
-    if (!entry.hasReached(entry.want(minRevision))) await this.reads.add(entry);
+    if (!entry.hasReached(entry.want(minRevision))) await this.refresh(entry);
     await this.shared.load(0);
     return entry.snapshot;
   }
@@ -51,8 +59,10 @@ export class WorkspaceCache {
     return uid === undefined ? null : this.load(uid, 0);
   }
 
-  refresh(entry: Entry): Promise<void> {
-    return this.reads.add(entry);
+  /** One with an open change waits apart, so that a long change holds up no other workspace. */
+  async refresh(entry: Entry): Promise<void> {
+    const open = await this.reads.add(entry);
+    if (open.has(entry.uid)) await this.waits.add(entry);
   }
 
   /** Drops what has not been used since the last call. */
@@ -66,28 +76,33 @@ export class WorkspaceCache {
     }
   }
 
-  private async read(entries: Entry[]): Promise<void> {
-    const asked = new Map(
-      entries
-        .filter((entry) => entry.isStale)
-        .map((entry) => [entry.uid, { entry, target: entry.want(0) }]),
-    );
-    if (asked.size === 0) return;
-    await awaitOpenChanges(this.pool, [...asked.keys()]);
-    const readings = await readWorkspaces(this.pool, [...asked.keys()]);
+  private async readUnlessOpen(entries: Entry[]): Promise<Set<WorkspaceUid>> {
+    const requests = requestsFor(entries);
+    if (requests.size === 0) return new Set();
+    const open = await findOpenChanges(this.pool, [...requests.keys()]);
+    for (const uid of open) requests.delete(uid);
+    await this.read(requests);
+    return open;
+  }
+
+  private async readOnceClosed(entries: Entry[]): Promise<void> {
+    const requests = requestsFor(entries);
+    if (requests.size > 0) await awaitOpenChanges(this.pool, [...requests.keys()]);
+    await this.read(requests);
+  }
+
+  private async read(requests: Requests): Promise<void> {
+    if (requests.size === 0) return;
+    const readings = await readWorkspaces(this.pool, [...requests.keys()]);
     // A workspace may be on a profile that is newer than ours.
     await this.shared.load(readings[0]?.sharedRevision ?? 0);
 
     for (const { uid, revision, workspace } of readings) {
-      const request = asked.get(uid);
-      if (!request) continue;
-      const { entry, target } = request;
-      if (revision !== entry.loaded) {
-        this.forgetId(entry);
-        entry.snapshot = workspace && snapshotOf(workspace, revision, this.lookups);
-        if (workspace && this.byUid.get(uid) === entry) this.byId.set(workspace.id, entry);
-      }
-      entry.record(revision, target);
+      const { entry, target = 0 } = requests.get(uid) ?? {};
+      if (!entry?.record(revision, target)) continue;
+      this.forgetId(entry);
+      entry.snapshot = workspace && snapshotOf(workspace, revision, this.lookups);
+      if (workspace && this.byUid.get(uid) === entry) this.byId.set(workspace.id, entry);
     }
   }
 

@@ -1,0 +1,152 @@
+import { createHash, randomBytes, randomInt } from 'node:crypto';
+import { Webhook } from 'standardwebhooks';
+import {
+  sharedHookjet,
+  startReceiver,
+  succeeded,
+  uniqueName,
+  Workspace,
+  type Json,
+} from './support';
+
+const { api } = sharedHookjet();
+// Never sent to.
+const url = `${sharedHookjet().opsUrl}/hook`;
+const newSecret = () => `whsec_${randomBytes(24).toString('base64')}`;
+const run = (workspaces: Json[], more = {}) => api.post('/v1/import', { workspaces, ...more });
+
+test('an old token manages its old endpoint, and deliveries verify with the old secrets', async () => {
+  const receiver = await startReceiver();
+  try {
+    const [token, hashed, secret, previous] = [
+      uniqueName('old'),
+      uniqueName('old'),
+      newSecret(),
+      newSecret(),
+    ];
+    const ws = new Workspace(api, uniqueName('ws'));
+    const file = [
+      {
+        id: ws.id,
+        profile: await api.createProfile({ verify_url: true }),
+        users: [{ id: 17, admin: true }],
+        keys: [
+          { id: 'k1', user_id: 17, admin: true, token },
+          {
+            user_id: 17,
+            token_sha256: createHash('sha256').update(hashed).digest('hex').toUpperCase(),
+          },
+        ],
+        endpoints: [
+          { id: 'k3G7', url: receiver.url, secret, previous_secret: previous, key_id: 'k1' },
+          {
+            id: 'off',
+            url,
+            secret,
+            user_id: 17,
+            scope: 'user',
+            status: 'disabled',
+            disabled_reason: 'failing',
+          },
+        ],
+      },
+    ];
+    const counts = {
+      workspaces: { created: 1 },
+      users: { created: 1 },
+      keys: { created: 2 },
+      endpoints: { created: 2 },
+    };
+    expect(await succeeded(run(file, { dry_run: true }))).toMatchObject({
+      dry_run: true,
+      ...counts,
+    });
+    expect((await api.get(ws.path)).status).toBe(404);
+    expect(await succeeded(run(file))).toMatchObject(counts);
+
+    const renamed = await api.as(token).patch(`${ws.path}/endpoints/k3G7`, { name: 'Mine' });
+    expect(renamed.body).toMatchObject({ id: 'k3G7', user_id: '17', key_id: 'k1' });
+    expect(await api.as(hashed).list(`${ws.path}/endpoints`)).toMatchObject([
+      { id: 'off', disabled_reason: 'failing' },
+    ]);
+
+    expect(await succeeded(run(file))).toMatchObject({
+      keys: { created: 0, existing: 2 },
+      endpoints: { created: 0, existing: 2 },
+    });
+    expect((await ws.endpoint('k3G7')).name).toBe('Mine');
+
+    await ws.publish({ data: { n: 1 } });
+    // A challenge would have come first.
+    const [request] = await receiver.waitFor(1);
+    for (const each of [secret, previous]) {
+      expect(new Webhook(each).verify(request.text, request.headers)).toMatchObject({
+        data: { n: 1 },
+      });
+    }
+  } finally {
+    await receiver.close();
+  }
+});
+
+test('every fault is named by its path, and nothing is imported', async () => {
+  const good = { id: uniqueName('ws'), endpoints: [{ id: 'a', url, secret: newSecret() }] };
+  const secret = newSecret();
+  const { status, body } = await run([
+    good,
+    {
+      id: uniqueName('ws'),
+      profile: await api.createProfile({ endpoints: { max: 1 } }),
+      keys: [{ user_id: 'nobody', token: uniqueName() }],
+      endpoints: [
+        { id: 'a', url, secret },
+        { id: 'a', url, secret },
+        { id: 'b', url: 'junk', secret },
+        { id: 'c', url },
+        { id: 'd', url, secret },
+      ],
+    },
+  ]);
+  expect(status).toBe(422);
+  expect(body.errors.map(({ location }: Json) => location.replace('workspaces[1].', ''))).toEqual([
+    'keys[0].user_id',
+    'endpoints[1].id',
+    'endpoints[2].url',
+    'endpoints[3].secret',
+    'endpoints[4]',
+  ]);
+  expect((await api.get(`/v1/workspaces/${good.id}`)).status).toBe(404);
+
+  const misspelt = await run([{ ...good, users: [{ id: 'u', emale: 'x' }] }]);
+  expect(misspelt.body.errors[0].location).toBe('workspaces[0].users[0].emale');
+});
+
+test('imported and generated integer ids never meet', async () => {
+  const ws = await api.createWorkspace({
+    profile: { ids: { endpoint: { prefix: '', format: 'integer' } } },
+  });
+  const generated = Number((await ws.createEndpoint({ url })).id);
+  const endpoint = (id: number) => [{ id: ws.id, endpoints: [{ id, url, secret: newSecret() }] }];
+  expect((await run(endpoint(generated))).body.errors[0].location).toBe(
+    'workspaces[0].endpoints[0].id',
+  );
+
+  const imported = generated + randomInt(1000, 2000);
+  await succeeded(run(endpoint(imported)));
+  expect(Number((await ws.createEndpoint({ url })).id)).toBeGreaterThan(imported);
+});
+
+test('two imports of one file at once create each thing once', async () => {
+  const file = Array.from({ length: 20 }, () => ({
+    id: uniqueName('ws'),
+    endpoints: [1, 2].map((id) => ({
+      id,
+      url,
+      secret: newSecret(),
+      description: 'x'.repeat(2000),
+    })),
+  }));
+  const answers = await Promise.all([run(file), run(file)]);
+  expect(answers.filter(({ status }) => status !== 200 && status !== 409)).toEqual([]);
+  expect(answers.reduce((sum, { body }) => sum + (body.endpoints?.created ?? 0), 0)).toBe(40);
+});
