@@ -12,3 +12,4 @@ export * from './stack';
 export * from './until';
 export * from './workspace';
 export { freePort } from '../../apps/cli/src/servers';
+export * from './arrivals';

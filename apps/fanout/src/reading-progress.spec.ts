@@ -1,0 +1,49 @@
+import type { Message } from '@hookjet/broker';
+import type { WorkspaceUid } from '@hookjet/records';
+import fc from 'fast-check';
+import { ReadingProgress } from './reading-progress';
+
+const cursor = (sequence: number) => ({ sequence, time: new Date(1000).toISOString() });
+
+it('takes each event once and in order, through any outages and restarts', () => {
+  const steps = fc.array(
+    fc.record({
+      size: fc.integer({ min: 1, max: 5 }),
+      unloadable: fc.subarray([1, 2, 3]),
+      then: fc.constantFrom('continue', 'reread', 'restart'),
+    }),
+  );
+  const streams = fc.array(fc.constantFrom(1, 2, 3), { minLength: 1, maxLength: 30 });
+  fc.assert(
+    fc.property(streams, steps, (stream, script) => {
+      const taken: number[] = [];
+      let progress = new ReadingProgress({ postponed: {} });
+      let position = progress.begin()?.sequence ?? 0;
+      const read = (size: number, unloadable: number[]) => {
+        const end = Math.min(stream.length, position + size);
+        for (let sequence = position + 1; sequence <= end; sequence++) {
+          const workspace = stream[sequence - 1] as WorkspaceUid;
+          if (!progress.wants(workspace, { sequence, time: 1000 } as Message)) continue;
+          if (!unloadable.includes(workspace)) taken.push(sequence);
+          else progress.postpone(workspace, sequence > 1 ? cursor(sequence - 1) : undefined);
+        }
+        if (end > position) progress.advance(cursor((position = end)));
+      };
+      for (const { size, unloadable, then } of script) {
+        read(size, unloadable);
+        if (then === 'restart')
+          progress = new ReadingProgress(JSON.parse(JSON.stringify(progress.bookmark)));
+        if (then !== 'continue') position = progress.begin()?.sequence ?? 0;
+      }
+      position = progress.begin()?.sequence ?? 0;
+      read(stream.length, []);
+
+      for (const workspace of [1, 2, 3]) {
+        const own = (sequence: number) => stream[sequence - 1] === workspace;
+        expect(taken.filter(own)).toEqual(stream.map((_, index) => index + 1).filter(own));
+      }
+      expect(progress.bookmark.postponed).toEqual({});
+    }),
+    { seed: 7, numRuns: 2000 },
+  );
+});

@@ -1,0 +1,149 @@
+import fc from 'fast-check';
+import {
+  decodeEventsRecord,
+  decodeFact,
+  decodePack,
+  deliveryId,
+  encodeEventsRecord,
+  encodePack,
+  type EndpointUid,
+  type Job,
+  newStamp,
+  newUid,
+  type Pack,
+  parseDeliveryId,
+  precedes,
+  timeOf,
+  UnreadableRecord,
+  type WorkspaceUid,
+} from './index';
+
+const seeded = { seed: 20_260_101, numRuns: 200 };
+const text = fc.string({ unit: 'binary' });
+const bytes = fc.uint8Array({ maxLength: 200 }).map((each) => Buffer.from(each));
+const workspace = newUid<WorkspaceUid>();
+
+function job(body: Buffer, eventId = 'e1', attempt = 1): Job {
+  const stamp = newStamp();
+  const endpoint = newUid<EndpointUid>();
+  return {
+    delivery: {
+      stamp,
+      endpoint,
+      workspace,
+      acceptance: stamp,
+      eventId,
+      eventType: 't',
+      bodyKey: 'w',
+    },
+    progress: { attempt, runStartedAt: timeOf(stamp), step: attempt - 1 },
+    revision: 1,
+    body,
+  };
+}
+
+const packOf = (jobs: Job[]): Pack => ({ kind: 'pack', sharedRevision: 3, decisions: [], jobs });
+
+const packs = fc
+  .tuple(
+    fc.array(bytes, { minLength: 1 }),
+    fc.array(fc.tuple(fc.nat(), text, fc.integer({ min: 1 }))),
+  )
+  .map(([bodies, picks]) =>
+    packOf(picks.map(([pick, id, attempt]) => job(bodies[pick % bodies.length], id, attempt))),
+  );
+
+describe('a pack', () => {
+  it('comes back as it was written, as work and as a fact', () => {
+    fc.assert(
+      fc.property(packs, (pack) => {
+        expect(decodePack(encodePack(pack))).toEqual(pack);
+        expect(decodeFact(encodePack(pack))).toEqual(pack);
+      }),
+      seeded,
+    );
+  });
+
+  it('is refused wherever it is cut short', () => {
+    fc.assert(
+      fc.property(packs, fc.nat(), (pack, cut) => {
+        const frame = encodePack(pack);
+        expect(() => decodePack(frame.subarray(0, cut % frame.length))).toThrow(UnreadableRecord);
+      }),
+      seeded,
+    );
+  });
+
+  it('stores a shared body once', () => {
+    const body = Buffer.alloc(100_000, 'x');
+    expect(encodePack(packOf([job(body), job(body), job(body)])).length).toBeLessThan(102_000);
+  });
+
+  it('is refused if a later release wrote it', () => {
+    const frame = encodePack(packOf([]));
+    frame[0] = 2;
+    expect(() => decodePack(frame)).toThrow('format version 2');
+  });
+
+  it('opens from the bytes of format 1', () => {
+    const stamp = '019b76daa800000000aabbccddeeff00';
+    const head = `{"kind":"pack","sharedRevision":0,"decisions":[],"jobs":[{"delivery":{"stamp":"${stamp}","endpoint":7,"workspace":5,"acceptance":"${stamp}","eventId":"e1","eventType":"t","bodyKey":"w"},"progress":{"attempt":2,"runStartedAt":1,"step":1,"dueAt":9},"revision":4,"body":0}]}`;
+    const length = Buffer.from([1, 0, 0, head.length >> 8, head.length & 255]);
+    const frame = Buffer.concat([length, Buffer.from(head), Buffer.from('\0\0\0\x02{}')]);
+    const [{ delivery, progress, body }] = decodePack(frame).jobs;
+    expect([deliveryId(delivery), progress.dueAt, String(body)]).toEqual([
+      `dlv_${stamp}00000000000007`,
+      9,
+      '{}',
+    ]);
+  });
+});
+
+describe('an events record', () => {
+  it('keeps each payload with its owner', () => {
+    const optional = fc.option(bytes, { nil: undefined });
+    const events = fc.array(
+      fc.record({
+        head: text.map((id) => ({
+          workspace,
+          acceptance: newStamp(),
+          id,
+          type: 't',
+          occurredAt: 1,
+        })),
+        data: bytes,
+        workspaceData: optional,
+        recipients: fc.array(fc.record({ userId: text, data: optional })),
+      }),
+      { maxLength: 4 },
+    );
+    fc.assert(
+      fc.property(events, (each) => {
+        const record = { kind: 'events', events: each } as const;
+        expect(decodeEventsRecord(encodeEventsRecord(record))).toEqual(record);
+      }),
+      seeded,
+    );
+  });
+});
+
+describe('ids', () => {
+  it('stamps sort in the order made, even if the clock goes back', () => {
+    const now = Date.now();
+    const stamps = [now, now, now - 5000, now + 1].map((time) => newStamp(time));
+    expect([...new Set(stamps)].sort()).toEqual(stamps);
+  });
+
+  it('a delivery id names its delivery', () => {
+    const { stamp, endpoint } = job(Buffer.alloc(0)).delivery;
+    expect(parseDeliveryId(deliveryId({ stamp, endpoint }))).toEqual({ stamp, endpoint });
+    expect(parseDeliveryId(deliveryId({ stamp, endpoint, alias: 42 }))).toEqual({ alias: 42 });
+    expect(parseDeliveryId('dlv_nonsense')).toBeUndefined();
+  });
+
+  it('an event in a stream that started again does not precede an old marker', () => {
+    const stamp = newStamp();
+    expect(precedes(3, stamp, { sequence: 900, time: timeOf(stamp) })).toBe(true);
+    expect(precedes(3, stamp, { sequence: 900, time: timeOf(stamp) - 60_000 })).toBe(false);
+  });
+});

@@ -1,0 +1,107 @@
+import { createHmac } from 'node:crypto';
+import {
+  type Api,
+  type ReceivedRequest,
+  type Reply,
+  startReceiver,
+  type Workspace,
+} from '../support';
+import { chance } from './chance';
+
+export type Kind = 'healthy' | 'flaky' | 'slow' | 'limited' | 'ordered';
+
+export interface Endpoint {
+  readonly id: string;
+  readonly kind: Kind;
+  readonly key: Buffer;
+  /** By event id, in the order of first arrival. */
+  readonly arrivals: Map<string, { firstAt: number; requests: number }>;
+}
+
+export interface Customer {
+  readonly workspace: Workspace;
+  readonly endpoints: Endpoint[];
+}
+
+const PROFILE = {
+  timeout: '10s',
+  retry: { delays: ['300ms', '1s'], repeat_last: true, give_up_after: '1h' },
+};
+/** Every workspace has a healthy endpoint, and some have a second one. */
+const SECOND: (Kind | undefined)[] = ['flaky', 'slow', 'limited', undefined, undefined, undefined];
+/** Long enough for the attempt to be open, and logged as such, when a fault comes. */
+const SLOW_MS = 1500;
+
+/** The workspaces, and the one server behind all their endpoints, which checks what it is sent. */
+export class Customers {
+  readonly all: Customer[] = [];
+  ordered!: Customer;
+  badSignatures = 0;
+  wrongBodies = 0;
+  private readonly byPath = new Map<string, Endpoint>();
+  private receiver!: Awaited<ReturnType<typeof startReceiver>>;
+
+  constructor(private readonly seed: number) {}
+
+  async create(api: Api, count: number): Promise<void> {
+    this.receiver = await startReceiver({ reply: (request) => this.answer(request) });
+    const profile = await api.createProfile(PROFILE);
+    const customer = async (kinds: (Kind | undefined)[]): Promise<Customer> => {
+      const workspace = await api.createWorkspace({ profile });
+      const endpoints: Endpoint[] = [];
+      for (const kind of kinds)
+        if (kind) endpoints.push(await this.createEndpoint(workspace, kind));
+      return { workspace, endpoints };
+    };
+    while (this.all.length < count) {
+      this.all.push(await customer(['healthy', SECOND[this.all.length % SECOND.length]]));
+    }
+    this.ordered = await customer(['ordered']);
+  }
+
+  /** How many requests it takes, when nothing goes wrong, for this endpoint to accept this event. */
+  requestsNeeded({ kind }: Endpoint, eventId: string): number {
+    const luck = chance(this.seed, eventId);
+    if (kind === 'flaky') return luck < 0.1 ? 3 : luck < 0.4 ? 2 : 1;
+    return kind === 'ordered' && luck < 0.05 ? 2 : 1;
+  }
+
+  hasTaken(endpoint: Endpoint, eventId: string): boolean {
+    return (
+      (endpoint.arrivals.get(eventId)?.requests ?? 0) >= this.requestsNeeded(endpoint, eventId)
+    );
+  }
+
+  close(): Promise<void> {
+    return this.receiver.close();
+  }
+
+  private async createEndpoint(workspace: Workspace, kind: Kind): Promise<Endpoint> {
+    const path = `/${workspace.id}/${kind}`;
+    const { id, secret } = await workspace.createEndpoint({
+      url: this.receiver.origin + path,
+      ordered: kind === 'ordered',
+      rate_limit: kind === 'limited' ? 10 : undefined,
+    });
+    const key = Buffer.from(secret.replace('whsec_', ''), 'base64');
+    const endpoint = { id, kind, key, arrivals: new Map() };
+    this.byPath.set(path, endpoint);
+    return endpoint;
+  }
+
+  private answer({ target, headers, text, at }: ReceivedRequest): Reply {
+    this.receiver.requests.length = 0;
+    const endpoint = this.byPath.get(target) as Endpoint;
+    const eventId = headers['webhook-id'];
+    const signed = `${eventId}.${headers['webhook-timestamp']}.${text}`;
+    const signature = `v1,${createHmac('sha256', endpoint.key).update(signed).digest('base64')}`;
+    if (headers['webhook-signature'] !== signature) this.badSignatures++;
+    if (JSON.parse(text).data.sent_as !== eventId) this.wrongBodies++;
+
+    const arrival = endpoint.arrivals.get(eventId) ?? { firstAt: at, requests: 0 };
+    endpoint.arrivals.set(eventId, arrival);
+    arrival.requests++;
+    if (!this.hasTaken(endpoint, eventId)) return 500;
+    return endpoint.kind === 'slow' ? { delay: SLOW_MS } : 200;
+  }
+}

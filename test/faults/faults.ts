@@ -1,0 +1,102 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type App, type Role, type Stack, until } from '../support';
+import { pick } from './chance';
+
+export interface Scene {
+  readonly seed: number;
+  readonly stack: Stack;
+  readonly partitions: number;
+  readonly leaseMs: number;
+}
+
+export interface Fault {
+  readonly name: string;
+  /** Whether a request may be sent twice because of it. */
+  readonly mayRepeat: boolean;
+  /** Breaks something, leaves it broken for a while, and mends it. */
+  inflict(scene: Scene): Promise<unknown>;
+}
+
+const SERVER_DOWN_MS = 5000;
+/** Long enough for the other replica to take over, so that its recovery is what is measured. */
+const pastTheLease = ({ leaseMs }: Scene): Promise<void> => sleep(leaseMs * 1.6);
+
+const replicas = ({ stack }: Scene, role: Role): App[] =>
+  stack.apps.filter((app) => app.role === role);
+
+/** Waits until each replica holds its half of the partitions. */
+export async function balanced(scene: Scene): Promise<void> {
+  for (const role of ['fanout', 'delivery'] as const) {
+    for (const app of replicas(scene, role)) {
+      const held = (): Promise<number> => app.metric('hookjet_partitions_held', { role });
+      await until(async () => (await held()) === scene.partitions / 2, {
+        what: `a ${role} replica to hold half of the partitions`,
+        timeout: 120_000,
+        interval: 200,
+      });
+    }
+  }
+}
+
+function killing(role: Role): Fault {
+  return {
+    name: `kill-${role}`,
+    mayRepeat: true,
+    async inflict(scene) {
+      const apps = replicas(scene, role);
+      // Of the API's replicas, the one that is writing the log has the most to lose.
+      const projecting = await Promise.all(
+        apps.map((app) => app.metric('hookjet_partitions_held', { role: 'projector' })),
+      );
+      const app = apps[projecting.indexOf(1)] ?? pick(scene.seed, role, apps);
+      await app.kill();
+      await pastTheLease(scene);
+      await app.start();
+    },
+  };
+}
+
+async function crash(server: { kill(): Promise<void>; start(): Promise<void> }): Promise<void> {
+  await server.kill();
+  await sleep(SERVER_DOWN_MS);
+  await server.start();
+}
+
+export const FAULTS: Fault[] = [
+  { name: 'none', mayRepeat: false, inflict: async () => undefined },
+  killing('api'),
+  killing('fanout'),
+  killing('delivery'),
+  {
+    name: 'kill-stream-leader',
+    mayRepeat: true,
+    async inflict({ seed, stack, partitions }) {
+      const kind = pick(seed, 'stream', ['EVENTS', 'DISPATCH', 'QUEUE']);
+      const partition = pick(seed, 'partition', [...Array(partitions).keys()]);
+      await crash(await stack.nats.leaderOf(`HOOKJET_${kind}_${partition}`));
+    },
+  },
+  { name: 'kill-all-nats', mayRepeat: true, inflict: ({ stack }) => crash(stack.nats) },
+  { name: 'kill-postgres', mayRepeat: false, inflict: ({ stack }) => crash(stack.postgres) },
+  {
+    name: 'freeze-delivery',
+    mayRepeat: true,
+    async inflict(scene) {
+      const app = pick(scene.seed, 'frozen', replicas(scene, 'delivery'));
+      app.freeze();
+      await pastTheLease(scene);
+      app.thaw();
+    },
+  },
+  {
+    name: 'rolling-restart',
+    mayRepeat: false,
+    async inflict(scene) {
+      for (const index of [0, 1]) {
+        const roles = ['api', 'fanout', 'delivery'] as const;
+        await Promise.all(roles.map((role) => replicas(scene, role)[index].restart()));
+        await balanced(scene);
+      }
+    },
+  },
+];

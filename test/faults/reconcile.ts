@@ -1,0 +1,94 @@
+import type { Json } from '../support';
+import type { Customers } from './customers';
+import type { Fault } from './faults';
+import type { Offer } from './producer';
+
+export interface Round {
+  readonly fault: Fault;
+  readonly offers: Offer[];
+  faultAt: number;
+  /** When the log first showed a delivery that was created after the fault. */
+  loggedAt?: number;
+}
+
+export interface Tally {
+  fault: string;
+  accepted: number;
+  /** Offered and never accepted. */
+  refused: number;
+  deliveries: number;
+  lost: number;
+  duplicated: number;
+  /** Deliveries about which the log and the receiver disagree. */
+  mislogged: number;
+  /** Until every workspace had been sent an event that was offered after the fault. */
+  recovery_ms: number | null;
+  log_recovery_ms: number | null;
+}
+
+/** Every delivery in the log, by endpoint and event. */
+export type LogIndex = Map<string, Json[]>;
+
+export async function readLog(customers: Customers): Promise<LogIndex> {
+  const log: LogIndex = new Map();
+  for (const { workspace } of [...customers.all, customers.ordered]) {
+    for (const delivery of await workspace.deliveries()) {
+      const key = `${delivery.endpoint_id} ${delivery.event_id}`;
+      log.set(key, [...(log.get(key) ?? []), delivery]);
+    }
+  }
+  return log;
+}
+
+export function tally(round: Round, customers: Customers, log: LogIndex): Tally {
+  const { fault, offers, faultAt, loggedAt } = round;
+  const accepted = offers.filter((offer) => offer.accepted).length;
+  const counts = { deliveries: 0, lost: 0, duplicated: 0, mislogged: 0 };
+  for (const offer of offers) {
+    for (const endpoint of offer.customer.endpoints) {
+      const requests = endpoint.arrivals.get(offer.id)?.requests ?? 0;
+      const logged = log.get(`${endpoint.id} ${offer.id}`) ?? [];
+      // An event whose answer never came may have been stored all the same.
+      if (!offer.accepted && requests + logged.length === 0) continue;
+      const needed = customers.requestsNeeded(endpoint, offer.id);
+      counts.deliveries++;
+      counts.duplicated += Math.max(0, requests - needed);
+      if (requests < needed) counts.lost++;
+      const succeeded = logged.length > 0 && logged.every(({ state }) => state === 'succeeded');
+      // A crash can take the record of an attempt with it, but never the record of the outcome.
+      const exact =
+        fault.mayRepeat || (logged.length === 1 && logged[0].attempt_count === requests);
+      if (succeeded !== requests >= needed || !exact) counts.mislogged++;
+    }
+  }
+  return {
+    fault: fault.name,
+    accepted,
+    refused: offers.length - accepted,
+    ...counts,
+    recovery_ms: recovery(round),
+    log_recovery_ms: loggedAt === undefined ? null : loggedAt - faultAt,
+  };
+}
+
+function recovery({ offers, faultAt }: Round): number | null {
+  const firstArrivals = new Map<object, number>();
+  for (const { id, customer, offeredAt } of offers) {
+    const [endpoint] = customer.endpoints;
+    if (offeredAt < faultAt || endpoint.kind !== 'healthy') continue;
+    const at = endpoint.arrivals.get(id)?.firstAt ?? Infinity;
+    firstArrivals.set(customer, Math.min(at, firstArrivals.get(customer) ?? Infinity));
+  }
+  const slowest = Math.max(...firstArrivals.values());
+  return Number.isFinite(slowest) ? slowest - faultAt : null;
+}
+
+/** How many of the ordered endpoint's events first arrived before one that was accepted earlier. */
+export function countOutOfOrder(rounds: Round[], customers: Customers): number {
+  const accepted = rounds.flatMap(({ offers }) => offers.filter((offer) => offer.accepted));
+  const places = new Map(accepted.map(({ id }, place) => [id, place]));
+  const arrived = [...customers.ordered.endpoints[0].arrivals.keys()].flatMap(
+    (id) => places.get(id) ?? [],
+  );
+  return arrived.filter((place, index) => place > (arrived[index + 1] ?? Infinity)).length;
+}

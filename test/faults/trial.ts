@@ -1,0 +1,150 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type App, type Json, startStack, until } from '../support';
+import { chance } from './chance';
+import { Customers } from './customers';
+import { balanced, FAULTS, type Scene } from './faults';
+import { Producer } from './producer';
+import { countOutOfOrder, readLog, type Round, type Tally, tally } from './reconcile';
+
+export interface TrialOptions {
+  seed: number;
+  /** At least this many are published, shared among the faults. */
+  events: number;
+  rate: number;
+  faults: string[];
+  partitions: number;
+  leaseMs: number;
+  /** How long a delivery may take after its fault is mended, before it counts as lost. */
+  patienceMs: number;
+  /** Another build's main.js. */
+  main?: string;
+  onRound?(fault: string, apps: App[]): void;
+}
+
+export interface Result {
+  seed: number;
+  nats_version: string;
+  rounds: Tally[];
+  bad_signatures: number;
+  wrong_bodies: number;
+  ordered_events: number;
+  out_of_order: number;
+  /** The promises that were broken. */
+  failures: string[];
+}
+
+/** Enough that nearly every partition has a workspace. */
+const WORKSPACES_PER_PARTITION = 3;
+
+export async function runTrial(options: TrialOptions): Promise<Result> {
+  const { seed, partitions, leaseMs, main } = options;
+  const stack = await startStack(
+    { HOOKJET_PARTITIONS: String(partitions), HOOKJET_LEASE_TTL: `${leaseMs}ms` },
+    { nats: { nodes: 3 }, postgres: {} },
+  );
+  const scene: Scene = { seed, stack, partitions, leaseMs };
+  const customers = new Customers(seed);
+  await stack.migrate();
+  const roles = ['api', 'api', 'fanout', 'fanout', 'delivery', 'delivery'] as const;
+  const apps = await Promise.all(roles.map((role) => stack.startApp(role, {}, { main })));
+  await customers.create(apps[0].api, partitions * WORKSPACES_PER_PARTITION);
+  const producer = new Producer(seed, [apps[0].api, apps[1].api], customers);
+
+  const rounds: Round[] = FAULTS.filter(({ name }) => options.faults.includes(name))
+    .sort((a, b) => chance(seed, a.name) - chance(seed, b.name))
+    .map((fault) => ({ fault, offers: [], faultAt: 0 }));
+  for (const round of rounds) {
+    options.onRound?.(round.fault.name, apps);
+    await balanced(scene);
+    let mended = false;
+    const share = options.events / rounds.length;
+    await Promise.all([
+      producer.run(round.offers, options.rate, () => mended && round.offers.length >= share),
+      inflict(round, scene, customers, apps.slice(0, 2)).finally(() => (mended = true)),
+    ]);
+    await settle(round, customers, apps[0], options.patienceMs);
+  }
+
+  const connection = await stack.nats.connect();
+  const nats_version = connection.info?.version ?? '';
+  await connection.close();
+  const log = await readLog(customers);
+  await customers.close();
+  const measured = {
+    seed,
+    nats_version,
+    rounds: rounds.map((round) => tally(round, customers, log)),
+    bad_signatures: customers.badSignatures,
+    wrong_bodies: customers.wrongBodies,
+    ordered_events: customers.ordered.endpoints[0].arrivals.size,
+    out_of_order: countOutOfOrder(rounds, customers),
+  };
+  return { ...measured, failures: judge(measured) };
+}
+
+async function inflict(
+  round: Round,
+  scene: Scene,
+  customers: Customers,
+  apis: App[],
+): Promise<void> {
+  await sleep(1000 + 2000 * chance(scene.seed, `moment of ${round.fault.name}`));
+  round.faultAt = Date.now();
+  const since = new Date(round.faultAt + 200).toISOString();
+  const path = `${customers.ordered.workspace.path}/deliveries?limit=1&state=succeeded&since=${since}`;
+  const shown = (): Promise<boolean> =>
+    Promise.any(
+      apis.map(async ({ api }) => (await api.get(path, { timeout: 2000 })).body.data.length > 0),
+    );
+  await Promise.all([
+    round.fault.inflict(scene),
+    until(shown, { timeout: 120_000 }).then(
+      () => (round.loggedAt = Date.now()),
+      () => undefined,
+    ),
+  ]);
+  // Some events should meet the mended system too.
+  await sleep(1000);
+}
+
+/** Waits until all is delivered and logged. Running out of patience is left for the tally to show. */
+async function settle(
+  round: Round,
+  customers: Customers,
+  api: App,
+  timeout: number,
+): Promise<void> {
+  let waiting = round.offers.filter(({ accepted }) => accepted);
+  const delivered = (): boolean => {
+    waiting = waiting.filter(({ id, customer }) =>
+      customer.endpoints.some((endpoint) => !customers.hasTaken(endpoint, id)),
+    );
+    return waiting.length === 0;
+  };
+  const drained = async (): Promise<boolean> => {
+    const { broker, log } = (await api.api.get('/v1/status')).body;
+    const isEmpty = (each: Json): boolean =>
+      each.unread_events + each.open_packs + each.queued === 0;
+    return broker.partitions.every(isEmpty) && log.lag_messages === 0;
+  };
+  await until(async () => delivered() && (await drained()), { timeout, interval: 100 }).catch(
+    () => undefined,
+  );
+}
+
+function judge(result: Omit<Result, 'failures'>): string[] {
+  const counts: [number, string][] = [
+    [result.bad_signatures, 'signatures did not verify'],
+    [result.wrong_bodies, "bodies were not their event's"],
+    [result.out_of_order, 'ordered events came early'],
+  ];
+  for (const { fault, lost, duplicated, mislogged } of result.rounds) {
+    const mayRepeat = FAULTS.some((each) => each.name === fault && each.mayRepeat);
+    counts.push(
+      [lost, `lost in ${fault}`],
+      [mislogged, `logged wrongly in ${fault}`],
+      [mayRepeat ? 0 : duplicated, `duplicated in ${fault}`],
+    );
+  }
+  return counts.filter(([count]) => count > 0).map((failure) => failure.join(' '));
+}

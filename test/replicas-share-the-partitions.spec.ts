@@ -1,0 +1,99 @@
+import {
+  type App,
+  busiestSecond,
+  eventIds,
+  eventually,
+  type Stack,
+  startReceiver,
+  startStack,
+  until,
+} from './support';
+
+let stack: Stack;
+let front: App;
+let replicas: App[];
+
+const held = (app: App) => app.metric('hookjet_partitions_held', { role: 'delivery' });
+const holding = (apps: App[], shares: number[]) =>
+  eventually(async () => expect(await Promise.all(apps.map(held))).toEqual(shares));
+
+beforeAll(async () => {
+  // Credentials and TLS on both stores, as a production deployment has them.
+  stack = await startStack(
+    { HOOKJET_LEASE_TTL: '5s' },
+    {
+      nats: { tls: true, credentials: { user: 'hookjet', password: 'a-password' } },
+      postgres: { tls: true },
+    },
+  );
+  await stack.migrate();
+  [front, , ...replicas] = await Promise.all([
+    stack.startApp('api'),
+    stack.startApp('fanout'),
+    stack.startApp('delivery'),
+  ]);
+});
+
+it('after a clean stop with 500 queued, two replicas send each once', async () => {
+  const receiver = await startReceiver({ reply: { delay: 300 } });
+  const workspace = await front.api.createWorkspace({ profile: { concurrency: 4 } });
+  await workspace.createEndpoint({ url: receiver.url });
+  const ids = await workspace.publishMany(600);
+  await receiver.waitFor(4);
+
+  expect(await replicas[0].stop()).toBe(0);
+  expect(ids.length - receiver.requests.length).toBeGreaterThanOrEqual(500);
+  receiver.replyWith({ delay: 5 });
+  [replicas[1]] = await Promise.all([stack.startApp('delivery'), replicas[0].start()]);
+
+  await holding(replicas, [8, 8]);
+  await eventually(async () =>
+    expect(await workspace.deliveries({ state: 'succeeded' })).toHaveLength(600),
+  );
+  expect(eventIds(receiver.requests).sort()).toEqual(ids.sort());
+  await receiver.close();
+});
+
+it('a limit of 2 a second holds across replicas and a change of owner', async () => {
+  const receiver = await startReceiver();
+  const workspace = await front.api.createWorkspace();
+  await workspace.createEndpoint({ url: receiver.url, rate_limit: 2 });
+  const ids = await workspace.publishMany(10);
+  await receiver.waitFor(2);
+
+  const consumers = await Promise.all(
+    replicas.map((app) => app.metric('hookjet_backlog_deliveries')),
+  );
+  await replicas[consumers[0] > 0 ? 0 : 1].restart();
+
+  await eventually(async () => {
+    const log = await workspace.deliveries();
+    expect(log.map((each) => [each.state, each.attempt_count])).toEqual(
+      ids.map(() => ['succeeded', 1]),
+    );
+  });
+  expect(receiver.requests).toHaveLength(10);
+  expect(busiestSecond(receiver.requests)).toBeLessThanOrEqual(2);
+  await receiver.close();
+});
+
+it('the survivor of a crash takes over, and logs the cut-off attempt as interrupted', async () => {
+  await holding(replicas, [8, 8]);
+  const receiver = await startReceiver({ reply: ['hang', 200] });
+  const workspace = await front.api.createWorkspace({ profile: { timeout: '2m' } });
+  await workspace.createEndpoint({ url: receiver.url });
+  await workspace.publish();
+  await workspace.waitForDelivery({ state: 'delivering' });
+
+  const owner = (await replicas[0].metric('hookjet_attempts_open')) > 0 ? 0 : 1;
+  await replicas[owner].kill();
+
+  await until(async () => (await held(replicas[1 - owner])) === 16);
+  const { attempts } = await workspace.waitForDelivery({ state: 'succeeded' });
+  expect(attempts.map((each: { error_code: string }) => each.error_code)).toEqual([
+    'interrupted',
+    null,
+  ]);
+  expect(receiver.requests[1].body).toEqual(receiver.requests[0].body);
+  await receiver.close();
+});

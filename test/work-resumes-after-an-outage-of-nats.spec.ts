@@ -1,0 +1,56 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { eventIds, eventually, startHookjet, startReceiver, until } from './support';
+
+async function engineWithRetryWaiting() {
+  const hookjet = await startHookjet();
+  const receiver = await startReceiver({ reply: [500, 200] });
+  const workspace = await hookjet.api.createWorkspace({ profile: { retry: { delays: ['10s'] } } });
+  await workspace.createEndpoint({ url: receiver.url });
+  const { id } = await workspace.publish();
+  await workspace.waitForDelivery({ state: 'failed' });
+  return { hookjet, receiver, workspace, id };
+}
+
+it.concurrent(
+  'after a minute away, with no restart and nothing lost',
+  async () => {
+    const { hookjet, receiver, workspace, id } = await engineWithRetryWaiting();
+    await hookjet.nats.kill();
+    const minute = sleep(60_000);
+
+    await until(async () => !(await hookjet.isReady()));
+    const refused = await hookjet.api.post('/v1/events', workspace.event());
+    expect(refused.status).toBe(503);
+    expect(Number(refused.headers['retry-after'])).toBeGreaterThan(0);
+    expect((await hookjet.ops('/healthz')).status).toBe(200);
+
+    await minute;
+    await hookjet.nats.start();
+    await until(() => hookjet.isReady());
+    const later = await workspace.publish();
+    await eventually(async () =>
+      expect(await workspace.deliveries({ state: 'succeeded' })).toHaveLength(2),
+    );
+    expect(new Set(eventIds(receiver.requests))).toEqual(new Set([id, later.id]));
+    expect(await hookjet.metric('hookjet_streams_lost_total')).toBe(0);
+    await receiver.close();
+  },
+  180_000,
+);
+
+it.concurrent('after it comes back empty, with the loss reported loudly', async () => {
+  const { hookjet, receiver, workspace } = await engineWithRetryWaiting();
+  await hookjet.nats.kill();
+  await hookjet.nats.wipe();
+  await hookjet.nats.start();
+
+  await until(() => hookjet.metric('hookjet_streams_lost_total'));
+  await until(() => hookjet.isReady());
+  expect(hookjet.logs()).toContainEqual(
+    expect.objectContaining({ level: 'error', msg: expect.stringContaining('DATA LOST') }),
+  );
+  const { id } = await workspace.publish();
+  await workspace.waitForDelivery({ event_id: id, state: 'succeeded' });
+  expect(eventIds(receiver.requests)).toContain(id);
+  await receiver.close();
+});
