@@ -10,6 +10,7 @@ import { ImportModule } from './import';
 import { IngestModule } from './ingest';
 import { KeysModule } from './keys';
 import { HistoryModule } from './log';
+import { PortalModule } from './portal';
 import { ProfilesModule } from './profiles';
 import { WorkspacesModule } from './workspaces';
 
@@ -27,6 +28,7 @@ import { WorkspacesModule } from './workspaces';
     EndpointsModule,
     ImportModule,
     HistoryModule,
+    PortalModule,
   ],
   providers: [ManagementHooks, ProblemFilter],
 })

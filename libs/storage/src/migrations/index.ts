@@ -1,6 +1,7 @@
 import type { MigrationObject } from '@mikro-orm/core';
 import { CreateSettings } from './0001-create-settings';
 import { CreateLog } from './0002-create-log';
+import { CreatePortalLinks } from './0003-create-portal-links';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
 
@@ -8,4 +9,5 @@ export const MIGRATIONS_TABLE = 'hookjet_migrations';
 export const migrationsList: MigrationObject[] = [
   { name: '0001-create-settings', class: CreateSettings },
   { name: '0002-create-log', class: CreateLog },
+  { name: '0003-create-portal-links', class: CreatePortalLinks },
 ];

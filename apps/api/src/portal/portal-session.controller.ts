@@ -1,0 +1,39 @@
+import { Settings } from '@hookjet/settings';
+import { Database, User } from '@hookjet/storage';
+import { Controller, Get, UseGuards } from '@nestjs/common';
+import { ApiExcludeController } from '@nestjs/swagger';
+import { type Caller, CallerGuard, CurrentCaller } from '../access';
+import { Problem } from '../http';
+import { brandingOf, type BrandingView, rulesOf, type SessionView } from './session-view';
+
+/** What the page needs before it can use the public routes. It ships with them, as one piece. */
+@ApiExcludeController()
+@Controller('v1/portal')
+export class PortalSessionController {
+  constructor(
+    private readonly settings: Settings,
+    private readonly database: Database,
+  ) {}
+
+  /** Needs no token, so that an expired link is still explained in the provider's name. */
+  @Get('branding')
+  branding(): BrandingView {
+    return brandingOf(this.settings);
+  }
+
+  @Get('session')
+  @UseGuards(CallerGuard)
+  async session(@CurrentCaller() caller: Caller): Promise<SessionView> {
+    const { workspace, userId, admin, profile } = caller;
+    const user =
+      userId &&
+      (await this.database.fork().findOne(User, { workspaceUid: workspace.uid, id: userId }));
+    if (!user) throw Problem.unauthorized('The portal needs a user');
+    return {
+      workspace: { id: workspace.id, name: workspace.name },
+      user: { id: user.id, name: user.name || user.email || user.id, admin },
+      branding: brandingOf(this.settings),
+      rules: rulesOf(profile),
+    };
+  }
+}
