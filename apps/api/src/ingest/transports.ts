@@ -2,7 +2,7 @@ import { type INestMicroservice, Injectable, type OnApplicationBootstrap } from 
 import type { MicroserviceOptions } from '@nestjs/microservices';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { GrpcListener } from './grpc/grpc-listener';
-import { PlainNatsServer } from './nats/plain-nats-server';
+import { PlainNatsServer } from './plain-nats-server';
 import { EventRoutes } from './rest/event-routes';
 
 /** Joins the three transports to the application, which also closes them. */

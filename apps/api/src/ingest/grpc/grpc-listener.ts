@@ -5,16 +5,14 @@ import { loadSync } from '@grpc/proto-loader';
 import { ReflectionService } from '@grpc/reflection';
 import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
 import { type GrpcOptions, Transport } from '@nestjs/microservices';
-import {
-  HealthImplementation,
-  protoPath as healthProto,
-  type ServingStatus,
-} from 'grpc-health-check';
+import { HealthImplementation, type ServingStatus } from 'grpc-health-check';
 import { Broker } from '@hookjet/broker';
 import { Settings } from '@hookjet/settings';
 
 /** From dist/apps/api/src/ingest/grpc to the root of the package. */
-const EVENTS_PROTO = join(__dirname, '../../../../../../proto/hookjet/v1/events.proto');
+const PROTO_DIRECTORY = join(__dirname, '../../../../../../proto');
+const EVENTS_PROTO = join(PROTO_DIRECTORY, 'hookjet/v1/events.proto');
+const HEALTH_PROTO = join(PROTO_DIRECTORY, 'health-for-reflection.proto');
 
 /** The empty name stands for the server as a whole. */
 const HEALTH_NAMES = ['', 'hookjet.v1.Events'];
@@ -70,7 +68,7 @@ export class GrpcListener implements BeforeApplicationShutdown {
   private equip(server: Server): void {
     this.server = server;
     this.health.addToServer(server);
-    new ReflectionService(loadSync([EVENTS_PROTO, healthProto], { keepCase: true })).addToServer(
+    new ReflectionService(loadSync([EVENTS_PROTO, HEALTH_PROTO], { keepCase: true })).addToServer(
       server,
     );
     const check = (): void => this.report(this.broker.connected ? 'SERVING' : 'NOT_SERVING');

@@ -5,8 +5,8 @@ import { natsConnectionOptions } from '@hookjet/broker';
 import { Refusal } from '@hookjet/payload';
 import { Settings } from '@hookjet/settings';
 import { Log } from '@hookjet/telemetry';
-import { onTheWire, type Result } from '../result';
-import { Tally } from '../tally';
+import { onTheWire, type Result } from './result';
+import { Tally } from './tally';
 import type { PlainRequest } from './nats.controller';
 
 // The little that is used of the `nats` package, which Nest loads.

@@ -1,9 +1,9 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern, Transport } from '@nestjs/microservices';
 import { readEvent } from '@hookjet/payload';
-import { IngestService } from '../ingest.service';
-import type { HeaderReader } from '../producers';
-import { isRefused, type Result } from '../result';
+import { IngestService } from './ingest.service';
+import type { HeaderReader } from './producers';
+import { isRefused, type Result } from './result';
 
 export interface PlainRequest {
   readonly body: Buffer;
