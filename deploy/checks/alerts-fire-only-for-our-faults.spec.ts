@@ -8,8 +8,6 @@ const rules = readYaml(RULES).groups.flatMap((group) => group.rules);
 const names = rules.map(({ alert }) => alert);
 const scratch = scratchDirectory();
 
-afterAll(() => scratch.remove());
-
 /** Has promtool run the rules over the series, and check how many of the chosen alerts fire. */
 function promtoolTest(changes: Series, alertname: string, firing: number) {
   const input = Object.entries({ ...healthy, ...changes }).map(([series, values]) => ({

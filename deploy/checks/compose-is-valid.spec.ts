@@ -1,5 +1,7 @@
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { findNatsServer } from '../../apps/cli/src/servers';
+import { search } from '../../test/support/server';
 import { CHART } from './support/chart';
 import { ROOT, run, scratchDirectory } from './support/tools';
 
@@ -20,10 +22,9 @@ beforeAll(() => {
     cpSync(join(ROOT, path), copy(path), { recursive: true });
   }
 });
-afterAll(() => scratch.remove());
 
 function resolveWith(names: string[]) {
-  scratch.write('deploy/compose/.env', names.map((name) => `${name}=x\n`).join(''));
+  scratch.write('deploy/compose/.env', names.map((name) => `${name}=12k\n`).join(''));
   const file = copy('deploy/compose/compose.yaml');
   return JSON.parse(run('docker-compose', ['--file', file, 'config', '--format=json'])).services;
 }
@@ -48,4 +49,11 @@ test("promtool passes Prometheus's configuration, with the rules beside it", () 
   cpSync(copy(`${CHART}/alerts.yaml`), copy('deploy/compose/alerts.yaml'));
   const output = run('promtool', ['check', 'config', copy('deploy/compose/prometheus.yaml')]);
   expect(output).toMatch(/SUCCESS: \d+ rules found/);
+});
+
+test('nats-server takes its configuration, with a token that looks like a size', async () => {
+  const { environment } = resolveWith(SECRETS).nats;
+  const { path, env } = await findNatsServer(search);
+  const args = ['-t', '--config', 'deploy/compose/nats.conf'];
+  expect(() => run(path, args, { env: { ...env, ...environment } })).not.toThrow();
 });

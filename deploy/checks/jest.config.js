@@ -1,13 +1,12 @@
-const { projects, testTimeout } = require('../../jest.config');
+const { projects, maxWorkers, testTimeout } = require('../../jest.config');
 
-const { rootDir, transform, transformIgnorePatterns, moduleNameMapper } = projects[0];
-
+// As the end-to-end tests, without their shared Hookjet.
 module.exports = {
-  rootDir,
-  transform,
-  transformIgnorePatterns,
-  moduleNameMapper,
-  testTimeout,
+  ...projects.find(({ displayName }) => displayName === 'end-to-end'),
+  displayName: 'deploy',
   roots: [__dirname],
-  maxWorkers: 2,
+  globalSetup: undefined,
+  globalTeardown: undefined,
+  maxWorkers,
+  testTimeout,
 };

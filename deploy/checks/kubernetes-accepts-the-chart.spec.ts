@@ -29,11 +29,6 @@ beforeAll(async () => {
   server.kubectl(['create', 'serviceaccount', 'default', '--namespace', NAMESPACE]);
 });
 
-afterAll(async () => {
-  scratch.remove();
-  await server?.stop();
-});
-
 function dryRun(items: Manifest[]) {
   const args = [
     'apply',
@@ -90,5 +85,8 @@ test('custom resources match their published schemas', () => {
     'ScaledObject',
     'ServiceMonitor',
   ]);
-  expect(() => validate({ ...resources[0], spec: {} })).toThrow(/required property/);
+  for (const resource of resources) {
+    const spec = { groups: [{}] };
+    expect(() => validate({ ...resource, spec })).toThrow(/required property/);
+  }
 });

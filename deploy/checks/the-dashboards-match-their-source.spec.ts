@@ -8,10 +8,6 @@ const contents = (directory: string) =>
 
 test('the committed JSON is what `npm run dashboards` writes', () => {
   const scratch = scratchDirectory();
-  try {
-    run('node', ['deploy/dashboards/generate.mjs', scratch.path]);
-    expect(contents(join(ROOT, CHART, 'dashboards'))).toEqual(contents(scratch.path));
-  } finally {
-    scratch.remove();
-  }
+  run('node', ['deploy/dashboards/generate.mjs', scratch.path]);
+  expect(contents(join(ROOT, CHART, 'dashboards'))).toEqual(contents(scratch.path));
 });

@@ -37,7 +37,7 @@ services:
   migrate:
     <<: *hookjet
     build: { context: ../.., dockerfile: deploy/Dockerfile }
-    command: [migrate]
+    command: [migrate, --wait, 2m]
     depends_on:
       nats: { condition: service_healthy }
       postgres: { condition: service_healthy }

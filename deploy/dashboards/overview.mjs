@@ -60,10 +60,10 @@ export const overview = board({
     ],
     'Waiting for endpoints': [
       graph('Backlog', "Deliveries in endpoints' own queues.", 'short', {
-        queued: sum(series('hookjet_backlog_deliveries')),
+        'due now': sum(series('hookjet_backlog_deliveries')),
         'waiting retries': sum(series('hookjet_retries_waiting')),
       }),
-      graph('Oldest queued delivery', 'Hours are normal while any endpoint is down.', 's', {
+      graph('Oldest due delivery', 'Hours are normal while any endpoint is paused.', 's', {
         age: max(series('hookjet_backlog_oldest_age_seconds')),
       }),
       graph('Endpoints not receiving', 'A paused one resumes by itself.', 'short', {

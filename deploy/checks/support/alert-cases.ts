@@ -11,7 +11,7 @@ export const turning = (before: number | '_', after: number, minutes: number) =>
 const API = 'up{app="api",instance="a"}';
 const SECOND_API = 'up{app="api",instance="b"}';
 const SUCCEEDED = 'hookjet_attempts_total{outcome="succeeded"}';
-const TIMED_OUT = 'hookjet_attempts_total{outcome="failed",error_code="timeout"}';
+const TIMED_OUT = 'hookjet_attempts_total{outcome="failed",error_code="connection_timeout"}';
 const CONNECTED = 'hookjet_broker_connected{instance="a"}';
 const DATABASE = 'hookjet_database_connected{instance="a"}';
 const HELD = 'hookjet_partitions_held{role="delivery",instance="b"}';
@@ -57,7 +57,7 @@ export const brokenCustomer: Series = {
   'hookjet_retries_waiting{}': rising(1000),
   'hookjet_endpoints_paused{}': steady(3),
   'hookjet_endpoints_disabled{reason="failing"}': steady(1),
-  'hookjet_deliveries_dead_total{reason="exhausted"}': rising(100),
+  'hookjet_deliveries_dead_total{reason="retries_exhausted"}': rising(100),
 };
 
 const threeFailing = {

@@ -12,7 +12,7 @@ export async function startApiServer() {
   const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
   const key = scratch.write('key.pem', String(privateKey.export({ type: 'sec1', format: 'pem' })));
 
-  const etcd = launch('etcd', [
+  launch('etcd', [
     `--data-dir=${scratch.path}/etcd`,
     `--listen-client-urls=${etcdUrl}`,
     `--advertise-client-urls=${etcdUrl}`,
@@ -44,19 +44,14 @@ export async function startApiServer() {
   ];
   const kubectl = (args: string[], input?: string) =>
     run('kubectl', [...connection, ...args], { input });
-  const stop = async () => {
-    await Promise.all([server.stop('SIGKILL'), etcd.stop('SIGKILL')]);
-    scratch.remove();
-  };
 
   try {
     await until(() => kubectl(['get', '--raw=/readyz']) === 'ok', {
       timeout: 100_000,
-      every: 1000,
+      interval: 500,
     });
   } catch (cause) {
-    await stop();
     throw new Error(`The API server did not start:\n${server.output().slice(-2000)}`, { cause });
   }
-  return { kubectl, stop };
+  return { kubectl };
 }

@@ -1,21 +1,32 @@
 import { randomInt } from 'node:crypto';
 import { until } from '../../../test/support';
 import type { Manifest } from './chart';
-import { launch } from './tools';
+import { launch, scratchDirectory } from './tools';
 
 /** Secrets by name, each with its keys. */
 export type Secrets = Record<string, Record<string, string>>;
 
 export type Pod = ReturnType<typeof startPod>;
 
-function environmentOf(container: Manifest, address: string, secrets: Secrets) {
+/** Writes the pod's Secret volumes under a directory that stands for its root, and returns that. */
+function mountSecrets({ volumes, containers: [{ volumeMounts }] }: Manifest, secrets: Secrets) {
+  const root = scratchDirectory();
+  for (const { name, secret } of volumes.filter((volume) => volume.secret)) {
+    const { mountPath } = volumeMounts.find((mount) => mount.name === name);
+    for (const { key, path } of secret.items) {
+      root.write(`${mountPath}/${path}`, secrets[secret.secretName][key]);
+    }
+  }
+  return root.path;
+}
+
+function environmentOf(container: Manifest, address: string, root: string, secrets: Secrets) {
   const environment: Record<string, string> = {};
   for (const { name, value, valueFrom } of container.env) {
     if (value !== undefined) {
-      environment[name] = value.replace(
-        /\$\((\w+)\)/g,
-        (text, other) => environment[other] ?? text,
-      );
+      environment[name] = value
+        .replace('/etc/hookjet/', `${root}/etc/hookjet/`)
+        .replace(/\$\((\w+)\)/g, (text, other) => environment[other] ?? text);
     } else if (valueFrom.fieldRef?.fieldPath === 'status.podIP') {
       environment[name] = address;
     } else {
@@ -35,7 +46,11 @@ export function startPod({ spec }: Manifest, secrets: Secrets) {
   const [container] = spec.containers;
   const address = `127.${randomInt(1, 255)}.${randomInt(256)}.${randomInt(1, 255)}`;
   const [command, ...args] = [...container.command, ...container.args];
-  const environment = { PATH: process.env.PATH, ...environmentOf(container, address, secrets) };
+  const root = mountSecrets(spec, secrets);
+  const environment = {
+    PATH: process.env.PATH,
+    ...environmentOf(container, address, root, secrets),
+  };
   const running = launch(command, args, environment);
 
   const addressOf = (port: string) =>

@@ -1,8 +1,8 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { closeLater, temporaryDirectory } from '../../../test/support';
 
 export const ROOT = join(__dirname, '../../..');
 
@@ -23,30 +23,27 @@ export function run(
   return stdout;
 }
 
-/** Starts a server. `stop` sends SIGTERM, or the given signal, and resolves to the exit code. */
+/** Starts a server, which is killed after the file's tests. `exited` gives its exit code. */
 export function launch(command: string, args: string[], env = process.env) {
   const child = spawn(command, args, { cwd: ROOT, env, stdio: ['ignore', 'pipe', 'pipe'] });
   const exited = once(child, 'close').then(([code]) => code as number | null);
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
-  return {
-    exited,
-    output: () => output,
-    stop(signal: NodeJS.Signals = 'SIGTERM') {
-      child.kill(signal);
-      return exited;
-    },
+  const stop = (signal: NodeJS.Signals) => {
+    child.kill(signal);
+    return exited;
   };
+  closeLater(() => stop('SIGKILL'));
+  return { exited, stop, output: () => output };
 }
 
 export function scratchDirectory() {
-  const path = mkdtempSync(join(tmpdir(), 'hookjet-deploy-'));
-  return {
-    path,
-    write(name: string, content: string) {
-      writeFileSync(join(path, name), content);
-      return join(path, name);
-    },
-    remove: () => rmSync(path, { recursive: true, force: true }),
-  };
+  const path = temporaryDirectory();
+  function write(name: string, content: string) {
+    const file = join(path, name);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, content);
+    return file;
+  }
+  return { path, write };
 }

@@ -10,7 +10,8 @@ nats:
 
 settings:
   HOOKJET_PUBLIC_URL: https://webhooks.example.com
-  HOOKJET_STORAGE_LIMIT: 100GB
+  # The three NATS volumes together, since every copy of a stream counts.
+  HOOKJET_STORAGE_LIMIT: 300GB
 
 ingress:
   http:

@@ -107,8 +107,9 @@ pods:
   nodeSelector: {}
   tolerations: []
   affinity: {}
-  # When empty, an app's replicas prefer different nodes.
-  topologySpreadConstraints: []
+  # One with no labelSelector counts the app's own pods.
+  topologySpreadConstraints:
+    - { maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: ScheduleAnyway }
   priorityClassName: ''
   serviceAccountName: ''
   securityContext:

@@ -23,15 +23,14 @@ spec:
   terminationGracePeriodSeconds: {{ add $unlistSeconds $root.Values.stopTimeoutSeconds $closeSeconds }}
   {{- if eq .app "migrate" }}
   restartPolicy: Never
-  {{- else if not $pod.topologySpreadConstraints }}
+  {{- else }}
+  {{- $ownPods := dict "labelSelector" (dict "matchLabels" (include "hookjet.appSelector" . | fromYaml)) }}
   topologySpreadConstraints:
-    - maxSkew: 1
-      topologyKey: kubernetes.io/hostname
-      whenUnsatisfiable: ScheduleAnyway
-      labelSelector:
-        matchLabels: {{- include "hookjet.appSelector" . | nindent 10 }}
+    {{- range $pod.topologySpreadConstraints }}
+    - {{ hasKey . "labelSelector" | ternary . (merge (dict) . $ownPods) | toJson }}
+    {{- end }}
   {{- end }}
-  {{- range $field, $value := omit $pod "labels" "annotations" "env" }}
+  {{- range $field, $value := omit $pod "labels" "annotations" "env" "topologySpreadConstraints" }}
   {{- if $value }}
   {{- dict $field $value | toYaml | nindent 2 }}
   {{- end }}
@@ -47,7 +46,7 @@ spec:
       image: "{{ $root.Values.image.repository }}:{{ default $root.Chart.AppVersion $root.Values.image.tag }}"
       imagePullPolicy: {{ $root.Values.image.pullPolicy }}
       command: [node, dist/apps/cli/src/main.js]
-      args: [{{ .app }}]
+      args: [{{ .app }}{{ if eq .app "migrate" }}, --wait, {{ .values.deadlineSeconds }}s{{ end }}]
       env:
         {{- include "hookjet.environment" . | nindent 8 }}
         {{- with concat $root.Values.pods.env (default list .values.pod.env) }}
