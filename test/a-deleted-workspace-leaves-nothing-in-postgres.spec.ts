@@ -1,4 +1,4 @@
-import { sharedHookjet, startReceiver } from './support';
+import { sharedHookjet, startReceiver, succeeded } from './support';
 import { tablesHolding } from './support/dump';
 
 const hookjet = sharedHookjet();
@@ -10,6 +10,7 @@ test('its rows go at once, its keys stop, and a namesake starts empty', async ()
     const ws = await api.createWorkspace();
     const admin = await ws.createMember({ admin: true });
     await ws.createEndpoint({ url: receiver.url });
+    await succeeded(api.post(`${ws.path}/portal-links`, { user_id: admin.id }));
     const event = { id: 'the-same-id', recipients: [{ user_id: admin.id }] };
     await ws.publish(event);
     await ws.waitForDelivery({ state: 'succeeded' });

@@ -1,5 +1,5 @@
 import { applyDecorators, type Type } from '@nestjs/common';
-import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
+import { ApiProperty } from '@nestjs/swagger';
 import { Transform, Type as Instance } from 'class-transformer';
 import { isISO8601, registerDecorator, ValidateIf, ValidateNested } from 'class-validator';
 
@@ -49,7 +49,7 @@ export function Field(schema: object, check: Check, options: FieldOptions): Prop
       example,
       required: !optional,
       ...(nullable && { nullable }),
-    } as ApiPropertyOptions),
+    }),
     ValidateIf((_, value) => !(value === undefined && optional) && !(value === null && nullable)),
     checked,
   );

@@ -33,7 +33,8 @@ export function createHttpAdapter(settings: Pick<Settings, 'maxBatchBytes'>): Fa
       sendProblem(reply, new Problem(400, 'BAD_REQUEST', error.message)),
   });
   adapter.getInstance().addHook('onRoute', (route) => {
-    if ((route.config as BulkRoute | undefined)?.bulk) route.bodyLimit = settings.maxBatchBytes;
+    const config: BulkRoute | undefined = route.config;
+    if (config?.bulk) route.bodyLimit = settings.maxBatchBytes;
   });
   return adapter;
 }
