@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
+import rows from '../../dist/apps/api/src/projection/delivery-row.js';
+import tables from '../../dist/apps/api/src/projection/tables.js';
+
+const FLUSH_INTERVAL_MS = 100;
+
+/**
+ * Writes Hookjet's own tables with Hookjet's own bulk statements, so that the log costs both the
+ * same. What it holds between flushes is lost in a crash, which favours the baseline.
+ */
+export class LogWriter {
+  #events = [];
+  #bodies = [];
+  #deliveries = new Map();
+
+  async start(databaseUrl) {
+    const client = new pg.Client(databaseUrl);
+    await client.connect();
+    // A failed write is an unhandled rejection, which ends the process and so fails the run.
+    void this.#keepFlushing(client);
+  }
+
+  accepted(decision, deliveries, body) {
+    this.#events.push(decision);
+    if (deliveries.length > 0)
+      this.#bodies.push({ delivery: deliveries[0], body: Buffer.from(body) });
+  }
+
+  /** A delivery's row is first written with its attempt, so most are written only once. */
+  attempted(update) {
+    const row = rows.rowOfUpdate(update);
+    const key = `${row.delivery.stamp}${row.delivery.endpoint}`;
+    const old = this.#deliveries.get(key);
+    if (old) rows.absorb(old, row);
+    else this.#deliveries.set(key, row);
+  }
+
+  async #keepFlushing(client) {
+    for (;;) {
+      await sleep(FLUSH_INTERVAL_MS);
+      if (this.#events.length + this.#deliveries.size === 0) continue;
+      const [events, bodies] = [this.#events.splice(0), this.#bodies.splice(0)];
+      const deliveries = [...this.#deliveries.values()];
+      this.#deliveries.clear();
+      await client.query('begin');
+      await tables.eventsTable.write(client, events);
+      await tables.bodiesTable.write(client, bodies);
+      await rows.deliveriesTable.write(client, deliveries);
+      await client.query('commit');
+    }
+  }
+}

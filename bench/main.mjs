@@ -1,0 +1,82 @@
+import { resolve } from 'node:path';
+import { Command, InvalidArgumentError } from 'commander';
+import { machine, tableOf } from './report.mjs';
+import { Lab, SYSTEMS } from './rig/lab.mjs';
+import { WORKLOADS } from './workloads.mjs';
+
+function refuse(message) {
+  throw new InvalidArgumentError(message);
+}
+
+const someOf = (known) => (text) =>
+  text
+    .split(',')
+    .map((name) => (known.includes(name) ? name : refuse(`Choose from ${known.join(', ')}.`)));
+const positive = (text) =>
+  Number(text) > 0 && Number.isFinite(Number(text)) ? Number(text) : refuse('It must be above 0.');
+const count = (text) =>
+  /^[1-9]\d*$/.test(text) ? Number(text) : refuse('It must be a whole number from 1.');
+
+function addVariable(text, env) {
+  const [, name, value] = /^(\w+)=(.*)$/s.exec(text) ?? refuse('Write it as NAME=VALUE.');
+  return { ...env, [name]: value };
+}
+
+const names = Object.keys(WORKLOADS);
+const options = new Command('npm run bench --')
+  .option(
+    '-w, --workloads <names>',
+    'comma-separated, from the list below (default: all)',
+    someOf(names),
+  )
+  .option('-s, --systems <names>', 'comma-separated', someOf(SYSTEMS), SYSTEMS)
+  .option('-r, --runs <count>', 'runs of each contender', count, 3)
+  .option('--scale <factor>', 'multiplies the numbers of events', positive, 1)
+  .option('--json', 'print data, with every run, in place of the table')
+  .option('--cpu-prof <directory>', "write a V8 profile of each of Hookjet's processes", (path) =>
+    resolve(path),
+  )
+  .option(
+    '--node-arg <argument>',
+    "for Hookjet's Node; may be repeated",
+    (each, all) => [...all, each],
+    [],
+  )
+  .option('--env <NAME=VALUE>', "for Hookjet's environment; may be repeated", addVariable, {})
+  .option('--baseline-concurrency <count>', "of BullMQ's worker", count, 256)
+  .addHelpText(
+    'after',
+    `\nWorkloads:\n${names.map((name) => `  ${name.padEnd(17)}${WORKLOADS[name].about}`).join('\n')}`,
+  )
+  .parse()
+  .opts();
+
+if (process.platform !== 'linux') {
+  console.error('The benchmark reads CPU time and memory from /proc, so it needs Linux.');
+  process.exit(1);
+}
+
+const lab = new Lab(options);
+const report = { machine: machine(), runs: options.runs, scale: options.scale, workloads: [] };
+for (const signal of ['SIGINT', 'SIGTERM']) {
+  process.once(signal, () => lab.close().finally(() => process.exit(1)));
+}
+
+try {
+  await lab.open();
+  for (const name of names.filter((each) => options.workloads?.includes(each) ?? true)) {
+    const { about, run } = WORKLOADS[name];
+    lab.say(`${name}: ${about}`);
+    try {
+      report.workloads.push({ name, about, ...(await run(lab)) });
+    } catch (error) {
+      lab.say(`  FAILED: ${error.stack}`);
+      report.workloads.push({ name, about, error: error.message.split('\n')[0] });
+      process.exitCode = 1;
+      await lab.reset();
+    }
+  }
+} finally {
+  await lab.close();
+}
+console.log(options.json ? JSON.stringify(report, null, 2) : tableOf(report));

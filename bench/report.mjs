@@ -1,0 +1,37 @@
+import { cpus, totalmem } from 'node:os';
+import { rounded } from './scenarios/figures.mjs';
+
+export function machine() {
+  return {
+    cpu: cpus()[0]?.model,
+    cores: cpus().length,
+    memory_gb: Math.round(totalmem() / 2 ** 30),
+    node: process.version,
+  };
+}
+
+function rowOf(name, { measure, value, unit, at_least, at_most, met }) {
+  const target = at_least === undefined ? `at most ${at_most}` : `at least ${at_least}`;
+  const verdict = met === undefined ? ['', ''] : [target, met ? 'met' : 'MISSED'];
+  return [name, measure, `${rounded(value).toLocaleString('en')} ${unit}`.trim(), ...verdict];
+}
+
+export function tableOf({ machine: { cpu, cores, node }, runs, scale, workloads }) {
+  const rows = [['Workload', 'Measure', 'Median', 'Target', '']];
+  for (const { name, figures = [], error } of workloads) {
+    if (error) rows.push([name, 'FAILED', '', '', error]);
+    rows.push(...figures.map((figure, index) => rowOf(index === 0 ? name : '', figure)));
+  }
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const lines = rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column]))
+      .join('  ')
+      .trimEnd(),
+  );
+  return [
+    ...lines,
+    '',
+    `Runs: ${runs}. Scale: ${scale}. ${cores} cores of ${cpu}, Node ${node}.`,
+  ].join('\n');
+}

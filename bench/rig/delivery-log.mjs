@@ -1,0 +1,49 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
+import records from '../../dist/libs/records/src/index.js';
+import { now } from './traffic.mjs';
+
+const STALL_MS = 45_000;
+
+/** A view of the log's tables, which Hookjet and the baseline have in common. */
+export class DeliveryLog {
+  static async open(databaseUrl) {
+    const log = new DeliveryLog();
+    // The tables have no statistics yet, and a count must not read rows that are not its own.
+    log.client = new pg.Client({ connectionString: databaseUrl, options: '-c enable_seqscan=off' });
+    await log.client.connect();
+    return log;
+  }
+
+  /** The time at which the log first had `count` deliveries in these states, made since `since`. */
+  async waitFor({ workspaces, since, count, states = ['succeeded'] }) {
+    const sql = `select count(*)::int as found from log_deliveries
+      where workspace_uid = any($1) and state = any($2) and stamp >= $3`;
+    for (let best = -1, bestAt; ;) {
+      const askedAt = now();
+      const [{ found }] = (
+        await this.client.query(sql, [workspaces, states, records.firstStampAt(since)])
+      ).rows;
+      if (found >= count) return askedAt;
+      if (found > best) [best, bestAt] = [found, askedAt];
+      if (askedAt - bestAt > STALL_MS)
+        throw new Error(`${count - found} of ${count} deliveries never reached the log`);
+      // Counting takes CPU from the writer, so it gets at most a fifth of one core.
+      await sleep(Math.max(20, 4 * (now() - askedAt)));
+    }
+  }
+
+  async uidsByWorkspace() {
+    const { rows } = await this.client.query('select id, uid from workspaces');
+    return new Map(rows.map(({ id, uid }) => [id, uid]));
+  }
+
+  /** Every run starts alike, and leaves no vacuum to fall into another system's turn. */
+  async empty() {
+    await this.client.query('truncate log_events, log_bodies, log_deliveries');
+  }
+
+  close() {
+    return this.client.end();
+  }
+}

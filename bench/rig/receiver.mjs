@@ -1,0 +1,109 @@
+// The receiver's process: it answers at once, and notes when each expected delivery first came.
+import { createHmac } from 'node:crypto';
+import { once } from 'node:events';
+import net from 'node:net';
+import tls from 'node:tls';
+import { serve } from './children.mjs';
+import { onMessages } from './http-messages.mjs';
+import { FAILING_SLOT, HANGING_SLOT, MARK, now, SECRET } from './traffic.mjs';
+
+const OK = Buffer.from('HTTP/1.1 200 OK\r\ncontent-length: 0\r\n\r\n');
+const FAILED = Buffer.from('HTTP/1.1 500 Internal Server Error\r\ncontent-length: 0\r\n\r\n');
+const MARK_BYTES = Buffer.from(MARK);
+const KEY = Buffer.from(SECRET.slice('whsec_'.length), 'base64');
+const SLOT_AT = 'POST /'.length;
+
+/** A run fails once nothing new has come for this long. It outlasts a probe and a first retry. */
+const STALL_MS = 45_000;
+/** Checking every signature would take CPU from the sender. */
+const VERIFY_EVERY = 256;
+
+const expected = new Map();
+const hanging = new Set();
+let lastNews = 0;
+const mode = { faulty: false, revived: false };
+
+function isSigned(head, body) {
+  const header = (name) => new RegExp(`\\r\\nwebhook-${name}: *([^\\r]*)`, 'i').exec(head)?.[1];
+  const mac = createHmac('sha256', KEY)
+    .update(`${header('id')}.${header('timestamp')}.`)
+    .update(body);
+  return header('signature') === `v1,${mac.digest('base64')}`;
+}
+
+function note(head, body, slot) {
+  const at = body.indexOf(MARK_BYTES) + MARK_BYTES.length;
+  const mark = Number(body.toString('latin1', at, at + 12));
+  const series = expected.get(Math.floor(mark / 1e8));
+  if (!series) return;
+  const index = (mark % 1e8) * series.copies + (series.copies > 1 ? slot : 0);
+  if (series.arrivals[index] !== 0) return void series.duplicates++;
+  series.arrivals[index] = series.lastAt = lastNews = now();
+  if (series.received++ % VERIFY_EVERY === 0 && !isSigned(head, body)) series.badSignatures++;
+  if (series.received === series.count) series.onComplete?.();
+}
+
+function attend(socket) {
+  socket.setNoDelay(true).on('error', () => socket.destroy());
+  onMessages(socket, (head, body) => {
+    const slot = Number(head[SLOT_AT]);
+    if (mode.faulty && slot === HANGING_SLOT) return void hanging.add(socket);
+    if (mode.faulty && slot === FAILING_SLOT) return void socket.write(FAILED);
+    socket.write(OK);
+    note(head, body, slot);
+  });
+}
+
+async function originOf(scheme, server) {
+  await once(server.listen({ port: 0, host: '127.0.0.1', backlog: 4096 }), 'listening');
+  return `${scheme}://127.0.0.1:${server.address().port}`;
+}
+
+serve({
+  listen: async (certificate) => ({
+    http: await originOf('http', net.createServer(attend)),
+    https: await originOf('https', tls.createServer(certificate, attend)),
+    dead: await originOf(
+      'http',
+      net.createServer((socket) => (mode.revived ? attend(socket) : socket.resetAndDestroy())),
+    ),
+  }),
+
+  setMode(change) {
+    Object.assign(mode, change);
+    for (const socket of hanging) socket.destroy();
+    hanging.clear();
+  },
+
+  expect({ series, events, copies, count }) {
+    const arrivals = new Float64Array(events * copies);
+    expected.set(series, {
+      arrivals,
+      copies,
+      count,
+      received: 0,
+      duplicates: 0,
+      badSignatures: 0,
+      lastAt: 0,
+    });
+  },
+
+  /** Resolves when the whole series has come, and rejects if it does not. */
+  async collect({ series: number, withArrivals }) {
+    const series = expected.get(number);
+    const since = now();
+    let watch;
+    await new Promise((resolve) => {
+      series.onComplete = resolve;
+      watch = setInterval(() => now() - Math.max(since, lastNews) > STALL_MS && resolve(), 1000);
+      if (series.received === series.count) resolve();
+    });
+    clearInterval(watch);
+    expected.delete(number);
+    const { count, received, duplicates, badSignatures, lastAt, arrivals } = series;
+    if (received !== count)
+      throw new Error(`${count - received} of ${count} deliveries never arrived`);
+    if (badSignatures > 0) throw new Error(`${badSignatures} sampled signatures did not verify`);
+    return { duplicates, lastAt, arrivals: withArrivals ? arrivals : undefined };
+  },
+});

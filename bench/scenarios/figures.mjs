@@ -1,0 +1,36 @@
+export function percentile(values, share) {
+  const sorted = Float64Array.from(values).sort();
+  return sorted[Math.max(0, Math.ceil(sorted.length * share) - 1)];
+}
+
+export const median = (values) => percentile(values, 0.5);
+export const medianOf = (runs, field) => runs && median(runs.map((run) => run[field]));
+
+/** One line of the table. It is left out if a system that it needs was not run. */
+export function figure(measure, value, unit, { atLeast, atMost } = {}) {
+  if (!Number.isFinite(value)) return [];
+  const hasTarget = atLeast !== undefined || atMost !== undefined;
+  const met = hasTarget
+    ? value >= (atLeast ?? -Infinity) && value <= (atMost ?? Infinity)
+    : undefined;
+  return [{ measure, value, unit, at_least: atLeast, at_most: atMost, met }];
+}
+
+/** Runs each contender in turn, `runs` times, reversing the order each round. */
+export async function interleave(lab, names, run) {
+  const runs = Object.fromEntries(names.map((name) => [name, []]));
+  for (let round = 0; round < lab.options.runs; round++) {
+    for (const name of round % 2 ? names.toReversed() : names) runs[name].push(await run(name));
+  }
+  return runs;
+}
+
+export const rounded = (value) => (value >= 100 ? Math.round(value) : Number(value.toPrecision(3)));
+
+export function describe(name, { cpu_seconds: cpu = {}, ...rest }) {
+  const list = (fields) =>
+    Object.entries(fields)
+      .map(([field, value]) => `${field} ${rounded(value)}`)
+      .join(', ');
+  return `  ${name.padEnd(16)} ${list(rest)}${Object.keys(cpu).length > 0 ? `; CPU seconds: ${list(cpu)}` : ''}`;
+}

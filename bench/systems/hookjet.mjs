@@ -1,0 +1,104 @@
+import { execFileSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { waitUntil } from '../rig/children.mjs';
+import { inLanes } from '../rig/publishers.mjs';
+import { freePort, newKey, openLog, startNats, startPostgres, startProgram } from './servers.mjs';
+
+const MAIN = fileURLToPath(new URL('../../dist/apps/cli/src/main.js', import.meta.url));
+const WORKSPACES_PER_IMPORT = 50;
+
+/** None of the caller's own HOOKJET_ settings come through, so no real server can be reached. */
+async function environmentFor(system, lab) {
+  const [http, grpc] = [await freePort(), await freePort()];
+  Object.assign(system, {
+    url: `http://127.0.0.1:${http}`,
+    grpcAddress: `127.0.0.1:${grpc}`,
+    operatorKey: newKey(),
+  });
+  return {
+    ...lab.options.env,
+    PATH: process.env.PATH,
+    HOME: process.env.HOME,
+    NODE_EXTRA_CA_CERTS: lab.certificateFile,
+    HOOKJET_DATA_DIR: system.directory,
+    HOOKJET_NATS_URL: undefined,
+    HOOKJET_DATABASE_URL: undefined,
+    HOOKJET_HTTP_PORT: String(http),
+    HOOKJET_GRPC_PORT: String(grpc),
+    HOOKJET_OPERATOR_KEY: system.operatorKey,
+    HOOKJET_SECRETS_KEY: randomBytes(32).toString('base64'),
+    HOOKJET_ALLOW_NETWORKS: '127.0.0.1/32',
+  };
+}
+
+async function startApp(system, name, command, env, { options }) {
+  const profiling = options.cpuProf
+    ? [
+        '--cpu-prof',
+        `--cpu-prof-dir=${options.cpuProf}`,
+        `--cpu-prof-name=${system.name}-${command}-${Date.now()}.cpuprofile`,
+      ]
+    : [];
+  const port = await freePort();
+  const args = [...profiling, ...options.nodeArg, MAIN, command];
+  const child = startProgram(system, name, process.execPath, args, {
+    ...env,
+    HOOKJET_OPS_PORT: String(port),
+  });
+  await waitUntil(`hookjet ${command}`, async () => {
+    if (child.exitCode !== null)
+      throw new Error(readFileSync(join(system.directory, `${name}.log`), 'utf8'));
+    return (await fetch(`http://127.0.0.1:${port}/readyz`).catch(() => undefined))?.ok;
+  });
+}
+
+export async function callApi(system, path, body) {
+  const response = await fetch(system.url + path, {
+    method: body ? 'POST' : 'GET',
+    headers: { authorization: `Bearer ${system.operatorKey}`, 'content-type': 'application/json' },
+    body: body && JSON.stringify(body),
+  });
+  if (!response.ok)
+    throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
+  return response.json();
+}
+
+async function seed(system, customers, databaseUrl) {
+  await inLanes(2, Math.ceil(customers.length / WORKSPACES_PER_IMPORT), (part) => {
+    const some = customers.slice(part * WORKSPACES_PER_IMPORT, (part + 1) * WORKSPACES_PER_IMPORT);
+    return callApi(system, '/v1/import', {
+      workspaces: some.map((each) => ({ ...each, name: each.id })),
+    });
+  });
+  system.key = (await callApi(system, '/v1/producer-keys', { name: 'benchmark' })).token;
+  await openLog(system, databaseUrl);
+  system.uids = await system.log.uidsByWorkspace();
+}
+
+/** `hookjet up`, with the private servers that it starts itself. */
+export async function startUp(system, customers, lab) {
+  await startApp(system, 'hookjet', 'up', await environmentFor(system, lab), lab);
+  const file = join(system.directory, 'running.json');
+  await waitUntil(file, () => existsSync(file));
+  const running = JSON.parse(readFileSync(file, 'utf8'));
+  system.natsUrl = running.nats_url;
+  await seed(system, customers, running.database_url);
+}
+
+/** A process for each app. */
+export async function startSplit(system, customers, lab) {
+  const [natsUrl, databaseUrl] = await Promise.all([startNats(system), startPostgres(system)]);
+  const env = {
+    ...(await environmentFor(system, lab)),
+    HOOKJET_NATS_URL: natsUrl,
+    HOOKJET_DATABASE_URL: databaseUrl,
+  };
+  execFileSync(process.execPath, [MAIN, 'migrate'], { cwd: system.directory, env, stdio: 'pipe' });
+  await Promise.all(
+    ['api', 'fanout', 'delivery'].map((app) => startApp(system, app, app, env, lab)),
+  );
+  await seed(system, customers, databaseUrl);
+}

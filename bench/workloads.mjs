@@ -1,0 +1,119 @@
+import {
+  grpcSingles,
+  grpcStream,
+  natsSingles,
+  restBatches,
+  restSingles,
+} from './rig/publishers.mjs';
+import { workspaceId } from './rig/traffic.mjs';
+import { backlog } from './scenarios/backlog.mjs';
+import { idle } from './scenarios/idle.mjs';
+import { latency, noisyNeighbours } from './scenarios/latency.mjs';
+import { throughput } from './scenarios/throughput.mjs';
+
+const batches = restBatches(100);
+const hookjet = (own) => ({ system: 'hookjet', ...own });
+
+const againstBaseline = (atLeast, shape) =>
+  throughput({
+    publish: batches,
+    contenders: { hookjet: {}, baseline: {} },
+    ratios: [['hookjet', 'baseline', atLeast]],
+    ...shape,
+  });
+
+/** In the order in which they run, which lets neighbours share running systems. */
+export const WORKLOADS = {
+  single: {
+    about: 'Single REST events, 1,000 endpoints, one endpoint an event',
+    run: againstBaseline(1.5, { events: 12_000, publish: restSingles }),
+  },
+  batch: {
+    about: 'Batches of 100, one endpoint an event',
+    run: againstBaseline(2.5, { events: 20_000 }),
+  },
+  'fan-out': {
+    about: 'Batches of 100, ten endpoints an event',
+    run: throughput({
+      events: 2500,
+      fanOut: true,
+      publish: batches,
+      contenders: { hookjet: {}, baseline: {}, floor: {} },
+      ratios: [
+        ['hookjet', 'baseline', 3],
+        ['hookjet', 'floor', 0.4],
+      ],
+    }),
+  },
+  'one-endpoint': {
+    about: 'Batches of 100, everything to one endpoint',
+    run: againstBaseline(2, { events: 16_000, target: { workspace: workspaceId(0), slot: 0 } }),
+  },
+  ids: {
+    about: "Batches of 100, each event with the producer's id",
+    run: againstBaseline(undefined, { events: 10_000, withIds: true }),
+  },
+  'large-bodies': {
+    about: 'Batches of 10, bodies of 100 KB',
+    run: againstBaseline(undefined, { events: 400, bodyBytes: 102_400, publish: restBatches(10) }),
+  },
+  latency: { about: 'Publish to receipt at 500 events a second', run: latency },
+  grpc: {
+    about: 'Single gRPC calls and one gRPC stream, against single REST events',
+    run: throughput({
+      events: 8000,
+      contenders: {
+        rest: hookjet({ publish: restSingles }),
+        grpc: hookjet({ publish: grpcSingles }),
+        'grpc stream': hookjet({ publish: grpcStream }),
+      },
+      ratios: [
+        ['grpc', 'rest'],
+        ['grpc stream', 'rest'],
+      ],
+    }),
+  },
+  nats: {
+    about: 'NATS requests, against single REST events',
+    run: throughput({
+      events: 8000,
+      contenders: {
+        rest: hookjet({ publish: restSingles }),
+        nats: hookjet({ publish: natsSingles }),
+      },
+      ratios: [['nats', 'rest']],
+    }),
+  },
+  'three-processes': {
+    about: 'Batches of 100, a process for each app against `hookjet up`',
+    run: throughput({
+      events: 20_000,
+      publish: batches,
+      contenders: { hookjet: {}, split: {} },
+      ratios: [['split', 'hookjet']],
+    }),
+  },
+  'many-endpoints': {
+    about: '100,000 endpoints in 10,000 workspaces, against 1,000 in 100',
+    run: throughput({
+      events: 20_000,
+      publish: batches,
+      countsConsumers: true,
+      contenders: { few: hookjet(), many: hookjet({ workspaces: 10_000 }) },
+      ratios: [['many', 'few', 0.7]],
+    }),
+  },
+  noisy: {
+    about: '500 events a second, while 100 endpoints hang and 100 answer 500',
+    run: noisyNeighbours,
+  },
+  idle: { about: 'Nothing to do', run: idle },
+  https: {
+    about: 'Batches of 100, to HTTPS receivers',
+    run: againstBaseline(undefined, { events: 10_000, scheme: 'https' }),
+  },
+  backlog: {
+    about: "A dead endpoint's queue and log of 1,000,000 deliveries, against 100,000",
+    run: backlog,
+  },
+};
