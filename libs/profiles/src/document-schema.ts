@@ -26,7 +26,7 @@ const text = (pattern: RegExp, description: string): SchemaObject => ({
 });
 const duration = (least: string, most: string): SchemaObject => ({
   type: 'string',
-  durationWithin: [millisecondsOf(least), millisecondsOf(most)],
+  'x-milliseconds': [millisecondsOf(least), millisecondsOf(most)],
   description: `a duration from ${least} to ${most}, written like "200ms", "5s", "5m", "2h" or "30d"`,
 });
 const fields = (
@@ -45,6 +45,7 @@ const mark = text(/^[!-~]{0,32}$/, 'up to 32 ASCII characters, without spaces');
 const typeName = text(EVENT_TYPE_NAME, '1 to 128 letters, digits or any of _ . : / -');
 const ID_FORMATS = ['ulid', 'uuid', 'alphanumeric'];
 
+/** Describes a resolved document. An author's own may leave out any field. */
 export const DOCUMENT_SCHEMA = fields({
   extends: orNull({ type: 'string' }),
   description: prose,
@@ -166,7 +167,7 @@ let validate: ValidateFunction | undefined;
 function compile(): ValidateFunction {
   return new Ajv({ allErrors: true, verbose: true, allowUnionTypes: true })
     .addKeyword({
-      keyword: 'durationWithin',
+      keyword: 'x-milliseconds',
       type: 'string',
       validate: ([least, most]: [number, number], value: string) => {
         const milliseconds = parseDuration(value);

@@ -1,5 +1,6 @@
 export { catalogAsOpenApi } from './catalog';
 export type { ProfileDocument, ResolvedDocument } from './document';
+export { DOCUMENT_SCHEMA } from './document-schema';
 export { parseDuration } from './duration';
 export { checkEventData } from './event-schema';
 export { isEventTypeName } from './event-type-name';
