@@ -29,7 +29,7 @@ const INSERT_LINK = `
 /** Short-lived tokens that act as one user. Only their hashes are stored. */
 @Injectable()
 export class PortalLinks implements TokenKind {
-  readonly prefix = 'hjp_';
+  readonly prefix = 'hjl_';
 
   constructor(
     private readonly database: Database,

@@ -1,0 +1,65 @@
+import { Text } from '@mantine/core';
+import { ScrollText } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { usePages } from '../api/hooks';
+import { useSession } from '../api/session';
+import { Empty } from '../ui/empty';
+import { Page } from '../ui/page';
+import { PagedTable, type Column } from '../ui/paged-table';
+import { Panel } from '../ui/panel';
+import { Time } from '../ui/time';
+
+interface AuditEntry {
+  readonly id: string;
+  readonly action: string;
+  readonly actor: {
+    readonly type: 'operator' | 'key' | 'portal' | 'system';
+    readonly user_id: string | null;
+  };
+  readonly target_id: string;
+  readonly details: { readonly url?: string; readonly fields?: string[]; readonly reason?: string };
+  readonly created_at: string;
+}
+
+/** `endpoint.secret_rotated` reads "Endpoint secret rotated". */
+function whatHappened({ action, details }: AuditEntry): string {
+  const words = action.replace(/^key/, 'API key').replace(/[._]/g, ' ');
+  const particulars = details.reason ?? details.fields?.join(', ').replaceAll('_', ' ');
+  return words.charAt(0).toUpperCase() + words.slice(1) + (particulars ? `: ${particulars}` : '');
+}
+
+function whoDidIt({ actor }: AuditEntry, provider: string): string {
+  if (actor.type === 'system') return 'Automatic';
+  if (actor.type === 'operator')
+    return actor.user_id ? `${provider}, for ${actor.user_id}` : provider;
+  return `${actor.user_id}, ${actor.type === 'key' ? 'by API' : 'in the portal'}`;
+}
+
+export function AuditPage(): ReactNode {
+  const { branding } = useSession();
+  const pages = usePages<AuditEntry>('/audit-log');
+  const change = (entry: AuditEntry): ReactNode => (
+    <>
+      <Text fw={550}>{whatHappened(entry)}</Text>
+      <Text c="dimmed" size="xs">
+        {entry.details.url ?? entry.target_id}
+      </Text>
+      <Text c="dimmed" size="xs" hiddenFrom="sm">
+        {whoDidIt(entry, branding.name)}
+      </Text>
+    </>
+  );
+  const columns: Column<AuditEntry>[] = [
+    { title: 'Change', cell: change },
+    { title: 'By', width: 260, wideOnly: true, cell: (entry) => whoDidIt(entry, branding.name) },
+    { title: 'When', width: 145, cell: (entry) => <Time at={entry.created_at} /> },
+  ];
+  const empty = <Empty icon={ScrollText} title="No changes yet" text="They will be listed here." />;
+  return (
+    <Page title="Audit log" hint="Who changed this workspace’s endpoints, keys and users.">
+      <Panel flush>
+        <PagedTable label="Audit log" pages={pages} columns={columns} empty={empty} />
+      </Panel>
+    </Page>
+  );
+}

@@ -1,0 +1,92 @@
+import { Accordion, Button, SimpleGrid, Stack, Text } from '@mantine/core';
+import { BookOpen, Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useCatalog, type EventType } from '../api/catalog';
+import { useChange } from '../api/hooks';
+import { CodeBlock } from '../ui/code-block';
+import { Empty } from '../ui/empty';
+import { Loaded } from '../ui/loaded';
+import { Page } from '../ui/page';
+import { Panel } from '../ui/panel';
+import { toastError } from '../ui/toast';
+
+function download(name: string, content: unknown): void {
+  const file = new Blob([JSON.stringify(content, null, 2)], { type: 'application/json' });
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+function Details({ type }: { type: EventType }): ReactNode {
+  const { example, schema, collapse_window } = type;
+  const block = (label: string, value: object | null): ReactNode =>
+    value && (
+      <CodeBlock captioned label={label} text={JSON.stringify(value, null, 2)} language="json" />
+    );
+  return (
+    <Stack gap="sm">
+      {collapse_window && (
+        <Text>Events about one thing within {collapse_window} arrive as one, the latest.</Text>
+      )}
+      <SimpleGrid cols={{ base: 1, sm: example && schema ? 2 : 1 }}>
+        {block('Example data', example)}
+        {block('JSON Schema', schema)}
+        {!example && !schema && <Text c="dimmed">This type has no example or schema.</Text>}
+      </SimpleGrid>
+    </Stack>
+  );
+}
+
+function Types({ types }: { types: readonly EventType[] }): ReactNode {
+  if (types.length === 0) {
+    const text = 'Events of any type may be sent. The delivery log shows those that you receive.';
+    return <Empty icon={BookOpen} title="No event types are listed" text={text} />;
+  }
+  return (
+    <Accordion multiple order={2} defaultValue={types.slice(0, 1).map(({ name }) => name)} mb={-1}>
+      {types.map((type) => (
+        <Accordion.Item key={type.name} value={type.name}>
+          <Accordion.Control>
+            <Text span display="block" fw={550}>
+              {type.name}
+            </Text>
+            <Text span display="block" c="dimmed">
+              {type.description}
+            </Text>
+          </Accordion.Control>
+          <Accordion.Panel>
+            <Details type={type} />
+          </Accordion.Panel>
+        </Accordion.Item>
+      ))}
+    </Accordion>
+  );
+}
+
+export function CatalogPage(): ReactNode {
+  const catalog = useCatalog();
+  const save = useChange(async (send) =>
+    download('webhooks.openapi.json', await send('/event-types/openapi')),
+  );
+  const button = (
+    <Button
+      variant="default"
+      leftSection={<Download size={14} />}
+      loading={save.isPending}
+      onClick={() => save.mutate(undefined, { onError: toastError })}
+    >
+      Download OpenAPI
+    </Button>
+  );
+  return (
+    <Page
+      title="Event catalog"
+      hint="The events that an endpoint can subscribe to, and the data that each carries."
+      actions={Boolean(catalog.data?.length) && button}
+    >
+      <Panel flush>
+        <Loaded query={catalog}>{(types) => <Types types={types} />}</Loaded>
+      </Panel>
+    </Page>
+  );
+}

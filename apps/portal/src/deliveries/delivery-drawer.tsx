@@ -1,0 +1,107 @@
+import { Anchor, Drawer, Group, Stack, Text, Title } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Link, useLocation } from 'wouter';
+import type { Delivery, DeliveryDetail } from '../api/delivery';
+import { LIVE_MS, useRead } from '../api/hooks';
+import { path } from '../api/request';
+import { EndpointName } from '../endpoints/endpoint-name';
+import { CodeBlock } from '../ui/code-block';
+import { Facts, Mono } from '../ui/facts';
+import { Loaded } from '../ui/loaded';
+import { Notice } from '../ui/notice';
+import { Status } from '../ui/status';
+import { Time } from '../ui/time';
+import { dateAndTime } from '../ui/wording';
+import { Attempts } from './attempts';
+import { explainFailure, GIVEN_UP, STATES, WAITING } from './explanations';
+import { Resend } from './resend';
+
+function nextAttempt(delivery: Delivery): ReactNode {
+  if (delivery.dead_reason) return GIVEN_UP[delivery.dead_reason];
+  if (delivery.waiting_for) return WAITING[delivery.waiting_for];
+  const at = delivery.next_attempt_at;
+  return (
+    at && (
+      <>
+        {dateAndTime(at)} (<Time at={at} />)
+      </>
+    )
+  );
+}
+
+function Why({ delivery }: { delivery: Delivery }): ReactNode {
+  if (delivery.state === 'cancelled') {
+    const text =
+      'Once it receives events again, redeliver this one, or recover all that it missed.';
+    return <Notice tone="idle" title="The endpoint was off or blocked" text={text} />;
+  }
+  if (!delivery.error_code || delivery.state === 'succeeded') return null;
+  const tone = delivery.state === 'dead' ? 'bad' : 'warn';
+  return <Notice tone={tone} {...explainFailure(delivery.error_code)} />;
+}
+
+function Details({ base, id }: { base: string; id: string }): ReactNode {
+  const query = useRead<DeliveryDetail>(path`/deliveries/${id}`, {
+    refreshMs: (delivery) => (delivery?.state === 'succeeded' ? 10 * LIVE_MS : LIVE_MS / 2),
+  });
+  return (
+    <Loaded query={query}>
+      {(delivery) => (
+        <Stack gap="lg">
+          <Group justify="space-between" gap="sm">
+            <Group gap="xs">
+              <Title order={3} size="h1">
+                {delivery.event_type}
+              </Title>
+              <Status {...STATES[delivery.state]} />
+            </Group>
+            <Resend base={base} delivery={delivery} />
+          </Group>
+          <Why delivery={delivery} />
+          <Facts
+            of={{
+              Endpoint: (
+                <Anchor component={Link} href={path`/endpoints/${delivery.endpoint_id}`}>
+                  <EndpointName id={delivery.endpoint_id} />
+                </Anchor>
+              ),
+              Created: dateAndTime(delivery.created_at),
+              'Next attempt': nextAttempt(delivery),
+              'Event ID': <Mono>{delivery.event_id}</Mono>,
+              'Delivery ID': <Mono>{delivery.id}</Mono>,
+            }}
+          />
+          <Stack gap="xs">
+            <Title order={3}>Attempts</Title>
+            <Attempts attempts={delivery.attempts} />
+          </Stack>
+          <Stack gap="xs">
+            <Title order={3}>Body</Title>
+            {delivery.body === null ? (
+              <Text c="dimmed">The body is no longer kept.</Text>
+            ) : (
+              <CodeBlock label="Body" text={delivery.body} language="json" />
+            )}
+          </Stack>
+        </Stack>
+      )}
+    </Loaded>
+  );
+}
+
+export function DeliveryDrawer({ base, id }: { base: string; id?: string }): ReactNode {
+  const [, navigate] = useLocation();
+  return (
+    <Drawer
+      opened={id !== undefined}
+      onClose={() => navigate(base)}
+      title="Delivery"
+      position="right"
+      size={680}
+      padding="lg"
+      overlayProps={{ backgroundOpacity: 0.3 }}
+    >
+      {id !== undefined && <Details key={id} base={base} id={id} />}
+    </Drawer>
+  );
+}

@@ -1,0 +1,109 @@
+import { ActionIcon, Button, Menu } from '@mantine/core';
+import { Ellipsis, History, Pencil, Power, Trash2 } from 'lucide-react';
+import { useRef, useState, type ReactNode } from 'react';
+import { Link, useLocation } from 'wouter';
+import type { Endpoint } from '../api/endpoint';
+import { useChange } from '../api/hooks';
+import { path } from '../api/request';
+import { Confirm } from '../ui/confirm';
+import { toast, toastError } from '../ui/toast';
+import { nameOf } from './endpoint-name';
+import { RecoverDialog } from './recovery';
+import { SendTest } from './send-test';
+
+type Question = 'recover' | 'off' | 'delete';
+
+export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const [, navigate] = useLocation();
+  const [question, setQuestion] = useState<Question>();
+  const menuButton = useRef<HTMLButtonElement>(null);
+  const route = path`/endpoints/${endpoint.id}`;
+  const isOn = endpoint.status === 'active';
+  const setStatus = useChange((send, status: Endpoint['status']) =>
+    send(route, { method: 'PATCH', body: { status } }),
+  );
+  const remove = useChange(async (send) => {
+    await send(route, { method: 'DELETE' });
+    toast('The endpoint was deleted.');
+    navigate('/endpoints', { replace: true });
+  });
+  const ask = (next: Question) => (): void => {
+    // The menu item is about to go, so the dialog must give the focus back to something else.
+    menuButton.current?.focus();
+    setStatus.reset();
+    remove.reset();
+    setQuestion(next);
+  };
+  const close = (): void => setQuestion(undefined);
+  return (
+    <>
+      {!isOn && (
+        <Button
+          leftSection={<Power size={14} />}
+          loading={setStatus.isPending}
+          onClick={() => setStatus.mutate('active', { onError: toastError })}
+        >
+          Turn on
+        </Button>
+      )}
+      <SendTest endpointId={endpoint.id} />
+      <Button
+        variant="default"
+        component={Link}
+        href={`${route}/edit`}
+        leftSection={<Pencil size={14} />}
+      >
+        Edit
+      </Button>
+      <Menu
+        position="bottom-end"
+        shadow="md"
+        withInitialFocusPlaceholder={false}
+        returnFocus={!question}
+      >
+        <Menu.Target>
+          <ActionIcon ref={menuButton} variant="default" size={36} aria-label="More actions">
+            <Ellipsis size={16} />
+          </ActionIcon>
+        </Menu.Target>
+        <Menu.Dropdown>
+          {isOn && (
+            <>
+              <Menu.Item leftSection={<History size={14} />} onClick={ask('recover')}>
+                Recover missed events
+              </Menu.Item>
+              <Menu.Item leftSection={<Power size={14} />} onClick={ask('off')}>
+                Turn off
+              </Menu.Item>
+            </>
+          )}
+          <Menu.Item c="var(--bad)" leftSection={<Trash2 size={14} />} onClick={ask('delete')}>
+            Delete
+          </Menu.Item>
+        </Menu.Dropdown>
+      </Menu>
+      {question === 'recover' && <RecoverDialog endpoint={endpoint} onClose={close} />}
+      {question === 'off' && (
+        <Confirm
+          title="Turn this endpoint off?"
+          text="Waiting retries are cancelled, and new events are logged but not sent. You can recover them after you turn it on again."
+          action="Turn off"
+          change={setStatus}
+          onConfirm={() => setStatus.mutate('disabled', { onSuccess: close })}
+          onClose={close}
+        />
+      )}
+      {question === 'delete' && (
+        <Confirm
+          danger
+          title="Delete this endpoint?"
+          text={`${nameOf(endpoint)} gets nothing more, and its secret and delivery log are deleted. This cannot be undone.`}
+          action="Delete"
+          change={remove}
+          onConfirm={() => remove.mutate()}
+          onClose={close}
+        />
+      )}
+    </>
+  );
+}

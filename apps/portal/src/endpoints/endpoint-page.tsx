@@ -1,0 +1,56 @@
+import { SimpleGrid } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Endpoint } from '../api/endpoint';
+import { LIVE_MS } from '../api/hooks';
+import { path } from '../api/request';
+import { DeliveryChart } from '../deliveries/chart';
+import { DeliveryLog } from '../deliveries/delivery-log';
+import { Loaded } from '../ui/loaded';
+import { Notice } from '../ui/notice';
+import { Page } from '../ui/page';
+import { Status } from '../ui/status';
+import { EndpointActions } from './endpoint-actions';
+import { nameOf, useEndpoint } from './endpoint-name';
+import { healthOf } from './health';
+import { useMayChange } from './permission';
+import { RecoveryProgress } from './recovery';
+import { SettingsPanel } from './settings-panel';
+import { SigningPanel } from './signing-panel';
+
+function Content({ endpoint, deliveryId }: { endpoint: Endpoint; deliveryId?: string }): ReactNode {
+  const mayChange = useMayChange(endpoint);
+  const health = healthOf(endpoint);
+  return (
+    <Page
+      title={nameOf(endpoint)}
+      badge={<Status {...health} />}
+      hint={endpoint.description}
+      back={{ href: '/endpoints', label: 'Endpoints' }}
+      actions={mayChange && <EndpointActions endpoint={endpoint} />}
+    >
+      {health.reason && <Notice tone={health.tone} {...health.reason} />}
+      {!mayChange && (
+        <Notice tone="idle" title={`Only its owner, ${endpoint.user_id}, can change it`} />
+      )}
+      <RecoveryProgress endpoint={endpoint} />
+      <SimpleGrid cols={{ base: 1, sm: 2 }}>
+        <SettingsPanel endpoint={endpoint} />
+        <SigningPanel endpoint={endpoint} />
+      </SimpleGrid>
+      <DeliveryChart endpointId={endpoint.id} />
+      <DeliveryLog
+        base={path`/endpoints/${endpoint.id}`}
+        endpointId={endpoint.id}
+        openId={deliveryId}
+      />
+    </Page>
+  );
+}
+
+export function EndpointPage({ id, deliveryId }: { id: string; deliveryId?: string }): ReactNode {
+  return (
+    <Loaded query={useEndpoint(id, LIVE_MS)}>
+      {(endpoint) => <Content endpoint={endpoint} deliveryId={deliveryId} />}
+    </Loaded>
+  );
+}

@@ -1,0 +1,104 @@
+import { Button, Text } from '@mantine/core';
+import { Plus, Webhook } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Endpoint } from '../api/endpoint';
+import { usePages } from '../api/hooks';
+import { path } from '../api/request';
+import { useSession } from '../api/session';
+import { resultOf, STATES } from '../deliveries/explanations';
+import { Empty } from '../ui/empty';
+import { Page } from '../ui/page';
+import { PagedTable, type Column } from '../ui/paged-table';
+import { Panel } from '../ui/panel';
+import { Status } from '../ui/status';
+import { Time } from '../ui/time';
+import { count } from '../ui/wording';
+import { nameOf } from './endpoint-name';
+import { healthOf } from './health';
+
+const hrefOf = ({ id }: Endpoint): string => path`/endpoints/${id}`;
+
+function TwoLines({ first, second }: { first: ReactNode; second: ReactNode }): ReactNode {
+  return (
+    <>
+      <Text truncate>{first}</Text>
+      <Text truncate c="dimmed" size="xs">
+        {second}
+      </Text>
+    </>
+  );
+}
+
+function subscription({ event_types: types, filter, scope, user_id }: Endpoint): ReactNode {
+  const what = types.length > 1 ? count(types.length, 'event type') : (types[0] ?? 'All events');
+  const whose = scope === 'workspace' ? 'Whole workspace' : `Only for ${user_id}`;
+  return <TwoLines first={filter ? `${what}, filtered` : what} second={whose} />;
+}
+
+function latestDelivery({ latest_delivery: latest }: Endpoint): ReactNode {
+  if (!latest) return <Text c="dimmed">None yet</Text>;
+  const result = resultOf(latest) ?? STATES[latest.state].label;
+  return (
+    <TwoLines
+      first={latest.event_type}
+      second={
+        <>
+          {result} · <Time at={latest.created_at} />
+        </>
+      }
+    />
+  );
+}
+
+const COLUMNS: Column<Endpoint>[] = [
+  {
+    title: 'Endpoint',
+    cell: (row) => (
+      <TwoLines
+        first={<Link href={hrefOf(row)}>{nameOf(row)}</Link>}
+        second={row.name ? row.url : row.description}
+      />
+    ),
+  },
+  { title: 'Health', width: 120, cell: (row) => <Status {...healthOf(row)} /> },
+  { title: 'Receives', width: 210, wideOnly: true, cell: subscription },
+  { title: 'Latest delivery', width: 230, wideOnly: true, cell: latestDelivery },
+];
+
+export function EndpointsPage(): ReactNode {
+  const { branding } = useSession();
+  const pages = usePages<Endpoint>('/endpoints');
+  const isEmpty = pages.page.data?.data.length === 0;
+  const add = (
+    <Button component={Link} href="/endpoints/new" leftSection={<Plus size={15} />}>
+      Add endpoint
+    </Button>
+  );
+  const empty = (
+    <Empty
+      icon={Webhook}
+      title="No endpoints yet"
+      text="Add a URL on your server, choose the events that you care about, and send it a test."
+    >
+      {add}
+    </Empty>
+  );
+  return (
+    <Page
+      title="Endpoints"
+      hint={`${branding.name} sends a signed request to these URLs when something happens.`}
+      actions={!isEmpty && add}
+    >
+      <Panel flush>
+        <PagedTable
+          label="Endpoints"
+          pages={pages}
+          columns={COLUMNS}
+          hrefOf={hrefOf}
+          empty={empty}
+        />
+      </Panel>
+    </Page>
+  );
+}

@@ -1,0 +1,55 @@
+import { Checkbox, Group, Radio, Stack, TextInput } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Scope } from '../../api/endpoint';
+import { useSession } from '../../api/session';
+import { Panel } from '../../ui/panel';
+import type { DraftForm } from './draft';
+import { EventPicker } from './event-picker';
+import { CODE_FIELD } from './secret-field';
+
+export function EventFields({ form, isNew }: { form: DraftForm; isNew: boolean }): ReactNode {
+  const { user, rules } = useSession();
+  const mustChoose = (scope: Scope): boolean => rules.require_event_types.includes(scope);
+  const setScope = (scope: Scope): void =>
+    form.setValues({ scope, allEvents: form.values.allEvents && !mustChoose(scope) });
+  return (
+    <Panel title="Events">
+      <Stack>
+        {isNew && user.admin && (
+          <Radio.Group
+            label="Scope"
+            description="This cannot be changed later."
+            value={form.values.scope}
+            onChange={(scope) => setScope(scope as Scope)}
+          >
+            <Group mt="xs">
+              <Radio value="workspace" label="The whole workspace" />
+              <Radio value="user" label="Only events for me" />
+            </Group>
+          </Radio.Group>
+        )}
+        {!mustChoose(form.values.scope) && (
+          <Checkbox
+            label="Send all event types"
+            description="Including any that are added later. Clear this to choose some."
+            {...form.getInputProps('allEvents', { type: 'checkbox' })}
+          />
+        )}
+        {!form.values.allEvents && (
+          <EventPicker
+            chosen={form.values.event_types}
+            error={form.errors.event_types}
+            onChange={(types) => form.setFieldValue('event_types', types)}
+          />
+        )}
+        <TextInput
+          label="Filter"
+          description="A JMESPath condition on the event’s data. Text goes in single quotes, numbers in backticks."
+          placeholder="status == 'paid' && amount > `100`"
+          {...CODE_FIELD}
+          {...form.getInputProps('filter')}
+        />
+      </Stack>
+    </Panel>
+  );
+}

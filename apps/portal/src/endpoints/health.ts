@@ -1,0 +1,46 @@
+import type { Endpoint } from '../api/endpoint';
+import type { Explanation } from '../ui/notice';
+import type { StatusProps } from '../ui/status';
+
+const TURN_ON = 'Events are logged as cancelled meanwhile. Turn it on, then recover them.';
+
+const OFF: Record<NonNullable<Endpoint['disabled_reason']>, Explanation> = {
+  manual: { title: 'This endpoint was turned off by hand', text: TURN_ON },
+  failing: { title: 'This endpoint was turned off because it kept failing', text: TURN_ON },
+  gone: { title: 'This endpoint was turned off because it answered 410 Gone', text: TURN_ON },
+};
+
+const BLOCKS: Record<string, string> = {
+  webhooks_disabled: 'Webhooks are switched off for this workspace.',
+  workspace_scope_disabled: 'Workspace-wide endpoints are switched off for this workspace.',
+  owner_inactive: 'The user that it belongs to is deactivated.',
+  key_deleted: 'The API key that created it was deleted. Create a new endpoint in its place.',
+  key_inactive: 'The API key that created it is deactivated.',
+  key_not_admin: 'The user or API key that created it is no longer an admin.',
+};
+
+export interface Health extends StatusProps {
+  /** Why it gets no events, when it does not. */
+  readonly reason?: Explanation;
+}
+
+export function healthOf(endpoint: Endpoint): Health {
+  const { status, disabled_reason, blocked_by, latest_delivery: latest } = endpoint;
+  if (status === 'disabled') {
+    const cause = disabled_reason ?? 'manual';
+    return { tone: cause === 'manual' ? 'idle' : 'bad', label: 'Off', reason: OFF[cause] };
+  }
+  if (blocked_by === 'paused') {
+    const title = 'Deliveries are paused after many failures';
+    const text = 'Events are queued. One is tried now and then, and the rest follow its success.';
+    return { tone: 'warn', label: 'Paused', reason: { title, text } };
+  }
+  if (blocked_by) {
+    const reason = { title: 'This endpoint gets no events', text: BLOCKS[blocked_by] };
+    return { tone: 'warn', label: 'Blocked', reason };
+  }
+  if (latest?.state === 'succeeded') return { tone: 'good', label: 'Healthy' };
+  if (latest?.state === 'failed' || latest?.state === 'dead')
+    return { tone: 'bad', label: 'Failing' };
+  return { tone: 'info', label: 'On' };
+}

@@ -1,0 +1,8 @@
+import type { Endpoint } from '../api/endpoint';
+import { useSession } from '../api/session';
+
+/** The API decides; this only keeps the page from offering what it would refuse. */
+export function useMayChange(endpoint: Endpoint | undefined): boolean {
+  const { user } = useSession();
+  return endpoint?.scope === 'workspace' ? user.admin : endpoint?.user_id === user.id;
+}

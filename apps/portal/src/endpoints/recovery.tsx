@@ -1,0 +1,86 @@
+import { Progress, TextInput } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import type { Endpoint, Recovery } from '../api/endpoint';
+import { LIVE_MS, useChange, useRead, type Page } from '../api/hooks';
+import { path } from '../api/request';
+import { Confirm } from '../ui/confirm';
+import { Notice } from '../ui/notice';
+import { count, dateAndTime, DAY, HOUR, MINUTE } from '../ui/wording';
+
+/** A time as a `datetime-local` field writes it. */
+function fieldValue(time: number): string {
+  const local = time - new Date(time).getTimezoneOffset() * MINUTE;
+  return new Date(local).toISOString().slice(0, 'YYYY-MM-DDThh:mm'.length);
+}
+
+export function RecoverDialog(props: { endpoint: Endpoint; onClose: () => void }): ReactNode {
+  const { endpoint, onClose } = props;
+  const [since, setSince] = useState(() => fieldValue(Date.now() - DAY));
+  const recover = useChange((send) =>
+    send(path`/endpoints/${endpoint.id}/recover`, {
+      method: 'POST',
+      body: { since: new Date(since) },
+    }),
+  );
+  return (
+    <Confirm
+      title="Recover missed events"
+      text="Every event that never got through is sent again, oldest first and within the rate limit. Nothing that succeeded is repeated."
+      action="Recover"
+      change={recover}
+      onConfirm={() => recover.mutate(undefined, { onSuccess: onClose })}
+      onClose={onClose}
+    >
+      <TextInput
+        type="datetime-local"
+        label="Since"
+        description="In your local time"
+        required
+        max={fieldValue(Date.now())}
+        value={since}
+        onChange={(event) => setSince(event.target.value)}
+      />
+    </Confirm>
+  );
+}
+
+const TITLES = {
+  running: 'Recovering missed events',
+  completed: 'The recovery has finished',
+  cancelled: 'The recovery was stopped',
+};
+
+/** The latest recovery, while it runs or is recent. */
+export function RecoveryProgress({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const { data } = useRead<Page<Recovery>>(path`/endpoints/${endpoint.id}/recoveries`, {
+    query: { limit: 1 },
+    refreshMs: (page) => (page?.data[0]?.state === 'running' ? LIVE_MS / 3 : 10 * LIVE_MS),
+  });
+  const recovery = data?.data[0];
+  if (!recovery) return null;
+  const { state, total, succeeded, failed, since } = recovery;
+  if (state !== 'running' && Date.now() - Date.parse(recovery.created_at) > HOUR) return null;
+
+  const outcome = failed > 0 || state === 'cancelled' ? 'warn' : 'good';
+  const tally = `${succeeded} of ${count(total, 'event')} got through${failed ? `, and ${failed} did not` : ''}.`;
+  const text =
+    total === 0 && state === 'completed'
+      ? `There was nothing to send again since ${dateAndTime(since)}.`
+      : `Since ${dateAndTime(since)}: ${tally}`;
+  return (
+    <Notice
+      role="status"
+      tone={state === 'running' ? 'info' : outcome}
+      title={TITLES[state]}
+      text={text}
+    >
+      {state === 'running' && (
+        <Progress
+          mt={4}
+          aria-label="Recovery"
+          value={total && (100 * (succeeded + failed)) / total}
+        />
+      )}
+    </Notice>
+  );
+}

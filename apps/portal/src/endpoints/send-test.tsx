@@ -1,0 +1,52 @@
+import { Button, Stack } from '@mantine/core';
+import { Send } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Attempt } from '../api/delivery';
+import { useChange } from '../api/hooks';
+import { path } from '../api/request';
+import { Exchange } from '../deliveries/attempts';
+import { explainFailure } from '../deliveries/explanations';
+import { Dialog } from '../ui/dialog';
+import { ErrorNotice, Notice } from '../ui/notice';
+import { duration } from '../ui/wording';
+
+function Answer({ attempt }: { attempt: Attempt }): ReactNode {
+  const success = `Your server answered ${attempt.response_status} in ${duration(attempt.duration_ms ?? 0)}`;
+  return (
+    <>
+      {attempt.error_code ? (
+        <Notice role="alert" tone="bad" {...explainFailure(attempt.error_code)} />
+      ) : (
+        <Notice role="alert" tone="good" title={success} />
+      )}
+      <Exchange attempt={attempt} />
+    </>
+  );
+}
+
+export function SendTest({ endpointId }: { endpointId: string }): ReactNode {
+  const test = useChange((send) =>
+    send<Attempt>(path`/endpoints/${endpointId}/test`, { method: 'POST' }),
+  );
+  return (
+    <>
+      <Button variant="default" leftSection={<Send size={14} />} onClick={() => test.mutate()}>
+        Send test
+      </Button>
+      {!test.isIdle && (
+        <Dialog title="Test event" size="lg" onClose={test.reset}>
+          <Stack>
+            {test.isPending && (
+              <Notice role="status" tone="info" title="Waiting for your server…" />
+            )}
+            <ErrorNotice title="The test was not sent" error={test.error} />
+            {test.data && <Answer attempt={test.data} />}
+            <Button ml="auto" onClick={test.reset}>
+              Done
+            </Button>
+          </Stack>
+        </Dialog>
+      )}
+    </>
+  );
+}

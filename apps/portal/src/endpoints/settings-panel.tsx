@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import type { Endpoint } from '../api/endpoint';
+import { useSession } from '../api/session';
+import { Facts, Mono } from '../ui/facts';
+import { Panel } from '../ui/panel';
+import { count } from '../ui/wording';
+
+export function SettingsPanel({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const { user, rules } = useSession();
+  const { event_types: types, filter, oauth, tls } = endpoint;
+  const headers = Object.keys(endpoint.headers ?? {}).join(', ');
+  const rateLimit = endpoint.rate_limit ?? rules.rate_limit;
+  const owner = endpoint.user_id === user.id ? 'you' : endpoint.user_id;
+  return (
+    <Panel title="Settings">
+      <Facts
+        of={{
+          URL: <Mono>{endpoint.url}</Mono>,
+          Events: types.length > 0 ? <Mono>{types.join(', ')}</Mono> : 'All',
+          Filter: filter && <Mono>{filter}</Mono>,
+          Scope: endpoint.scope === 'workspace' ? 'The whole workspace' : `Events for ${owner}`,
+          Order: endpoint.ordered && 'One at a time, oldest first',
+          'Rate limit': rateLimit && `${count(rateLimit, 'request')} a second`,
+          Headers: headers && <Mono>{headers}</Mono>,
+          OAuth: oauth && <Mono>{oauth.token_url}</Mono>,
+          TLS: [tls?.cert && 'Client certificate', tls?.ca && 'Private authority']
+            .filter(Boolean)
+            .join(' · '),
+          ID: <Mono>{endpoint.id}</Mono>,
+        }}
+      />
+    </Panel>
+  );
+}

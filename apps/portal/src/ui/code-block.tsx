@@ -1,0 +1,62 @@
+import { Text } from '@mantine/core';
+import { applyEdits, format } from 'jsonc-parser';
+import { Highlight } from 'prism-react-renderer';
+import { useMemo, type ReactNode } from 'react';
+import classes from './code-block.module.css';
+import { Copy } from './copy';
+
+/** Longer text is shown as it is: indenting and colouring it would stall the page. */
+const MAX_STYLED_LENGTH = 50_000;
+const UNSTYLED = { plain: {}, styles: [] };
+
+interface Props {
+  readonly label: string;
+  /** Show the label, as well as giving it to screen readers. */
+  readonly captioned?: boolean;
+  readonly text: string;
+  readonly language?: 'json' | 'javascript' | 'python';
+  /** Show all of it, with no scrolling inside. */
+  readonly tall?: boolean;
+}
+
+function styled(text: string, language: Props['language']): ReactNode {
+  if (!language || text.length > MAX_STYLED_LENGTH) return text;
+  // Only white space changes. Parsing would round large numbers and hide what was really sent.
+  const indented = (): string =>
+    applyEdits(text, format(text, undefined, { insertSpaces: true, tabSize: 2 }));
+  return (
+    <Highlight code={language === 'json' ? indented() : text} language={language} theme={UNSTYLED}>
+      {({ tokens, getTokenProps }) => (
+        <>
+          {tokens.map((line, row) => (
+            <div key={row}>
+              {line.map((token, column) => (
+                <span key={column} {...getTokenProps({ token })} />
+              ))}
+            </div>
+          ))}
+        </>
+      )}
+    </Highlight>
+  );
+}
+
+/** Text from anywhere, always shown as text. The button copies it exactly as given. */
+export function CodeBlock({ label, captioned, text, language, tall }: Props): ReactNode {
+  const content = useMemo(() => styled(text.trimEnd(), language), [text, language]);
+  return (
+    <div>
+      {captioned && (
+        <Text c="dimmed" size="xs" mb={4}>
+          {label}
+        </Text>
+      )}
+      <div className={classes.block}>
+        <pre tabIndex={0} role="group" aria-label={label} data-tall={tall}>
+          {content}
+        </pre>
+        <Copy text={text} what={label.toLowerCase()} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+import { Anchor, Box, Group, Stack, Text, Title } from '@mantine/core';
+import { useDocumentTitle } from '@mantine/hooks';
+import { ChevronLeft } from 'lucide-react';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { Link } from 'wouter';
+import { useSession } from '../api/session';
+
+interface Props {
+  readonly title: string;
+  readonly badge?: ReactNode;
+  readonly hint?: ReactNode;
+  readonly back?: { readonly href: string; readonly label: ReactNode };
+  readonly actions?: ReactNode;
+  readonly children: ReactNode;
+}
+
+export function Page({ title, badge, hint, back, actions, children }: Props): ReactNode {
+  useDocumentTitle(`${title} · ${useSession().branding.name} webhooks`);
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    scrollTo(0, 0);
+    // Tells a screen reader where it now is, but never takes focus from a page that embeds us.
+    if (document.hasFocus()) heading.current?.focus({ preventScroll: true });
+  }, []);
+  return (
+    <Stack>
+      <Group justify="space-between" align="flex-end" gap="sm">
+        <Box flex="1 1 20rem" miw={0}>
+          {back && (
+            <Anchor component={Link} href={back.href} c="dimmed" underline="hover">
+              <Group component="span" display="inline-flex" gap={2} mb={4} wrap="nowrap">
+                <ChevronLeft size={14} />
+                {back.label}
+              </Group>
+            </Anchor>
+          )}
+          <Group gap="xs">
+            <Title ref={heading} tabIndex={-1}>
+              {title}
+            </Title>
+            {badge}
+          </Group>
+          {hint && (
+            <Text c="dimmed" mt={2}>
+              {hint}
+            </Text>
+          )}
+        </Box>
+        {actions && <Group gap="xs">{actions}</Group>}
+      </Group>
+      {children}
+    </Stack>
+  );
+}
