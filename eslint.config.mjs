@@ -59,9 +59,9 @@ export default tseslint.config(
     forbidImports(`libs/${name}`, [
       ...aliases([...libraries.slice(index), ...apps]),
       ...(pure.includes(name) ? ['@nestjs/*'] : []),
-      ...(name === 'broker' ? [] : ['nats']),
+      ...(name === 'broker' ? [] : ['/nats']),
     ]),
   ),
-  apps.map((name) => forbidImports(`apps/${name}`, [...aliases(apps), 'nats'])),
-  forbidImports('apps/cli', ['nats']),
+  apps.map((name) => forbidImports(`apps/${name}`, [...aliases(apps), '/nats'])),
+  forbidImports('apps/cli', ['/nats']),
 );

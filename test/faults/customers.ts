@@ -24,7 +24,6 @@ export interface Customer {
 }
 
 const PROFILE = {
-  timeout: '10s',
   retry: { delays: ['300ms', '1s'], repeat_last: true, give_up_after: '1h' },
 };
 /** Every workspace has a healthy endpoint, and some have a second one. */

@@ -189,8 +189,11 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
 
   private setOnline(online: boolean): void {
     this.online = online;
-    this.prepared = false;
-    if (online) return this.checkStreams();
+    if (online) {
+      // Work resumes without waiting for the check, which stalls while a cluster elects leaders.
+      if (this.prepared) this.announceConnected();
+      return this.checkStreams();
+    }
     this.link?.requests.failAll();
     if (!this.closed.aborted) this.log.warn({}, 'the connection to NATS was lost');
   }
@@ -205,7 +208,6 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     if (!this.link || !this.online) throw new BrokerUnavailable('away', 'NATS is not reachable');
     const known = this.recordedPartitions;
     const { partitions, created } = await ensureStreams(this.link.manager, this.settings, known);
-    if (!this.online) throw new BrokerUnavailable('away', 'NATS is not reachable');
     if (known !== undefined && created.length > 0) this.reportLoss(created);
     if (known === undefined && partitions !== this.settings.partitions) {
       this.log.warn({ partitions }, 'HOOKJET_PARTITIONS is ignored: the streams already exist');
@@ -213,7 +215,11 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     this.recordedPartitions = partitions;
     if (this.prepared) return;
     this.prepared = true;
-    this.log.info({ server: this.link.connection.info?.version }, 'connected to NATS');
+    if (this.online) this.announceConnected();
+  }
+
+  private announceConnected(): void {
+    this.log.info({ server: this.connection.info?.version }, 'connected to NATS');
     this.signals.emit('connected');
   }
 }

@@ -1,12 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { encodePack, type Pack } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
-import { BrokerUnavailable } from './errors';
 import { dispatchStream, FACTS } from './layout';
 import type { Lease } from './lease';
 import { publishPromptly } from './publish-promptly';
+import { publishWork } from './publish-work';
 import { StorageGauge } from './storage-gauge';
 import { removeConsumers, type WorkListener, WorkReader } from './work-reader';
+
+const FULL_PAUSE_MS = 1000;
 
 const hasWork = (pack: Pack): boolean => pack.jobs.some((job) => !job.cancelled);
 
@@ -29,7 +32,7 @@ export class Dispatch {
       await this.send({ ...pack, jobs: pack.jobs.slice(0, half) });
       return this.send({ ...pack, decisions: [], jobs: pack.jobs.slice(half) });
     }
-    this.checkRoom('ingest', frame);
+    this.storage.requireRoom(frame.length);
     const [first] = pack.jobs;
     if (first && hasWork(pack)) {
       const { subject } = dispatchStream(this.broker.partitionOf(first.delivery.workspace));
@@ -40,15 +43,12 @@ export class Dispatch {
 
   /** Sends a pack for fan-out, waiting out any outage for as long as the lease lasts. */
   async forward(partition: number, pack: Pack, frame: Buffer, lease: Lease): Promise<void> {
-    const subjects = [...(hasWork(pack) ? [dispatchStream(partition).subject] : []), FACTS.subject];
+    while (!this.storage.hasRoom('fanout', frame.length)) {
+      await sleep(FULL_PAUSE_MS, undefined, { signal: lease.signal });
+    }
+    const streams = hasWork(pack) ? [dispatchStream(partition), FACTS] : [FACTS];
     await Promise.all(
-      subjects.map((subject) =>
-        this.broker.persist(() => {
-          if (!lease.valid()) throw new Error('the lease has run out');
-          this.checkRoom('fanout', frame);
-          return this.broker.publish(subject, frame);
-        }, lease.signal),
-      ),
+      streams.map(({ subject }) => publishWork(this.broker, subject, frame, lease)),
     );
   }
 
@@ -57,11 +57,5 @@ export class Dispatch {
     const source = { stream: dispatchStream(partition).name, prefix: 'packs_' };
     await this.broker.persist(() => removeConsumers(this.broker, source, lease), lease.signal);
     return new WorkReader(this.broker, source, lease, listener);
-  }
-
-  private checkRoom(stage: 'ingest' | 'fanout', frame: Buffer): void {
-    if (!this.storage.hasRoom(stage, frame.length)) {
-      throw new BrokerUnavailable('full', 'the broker is nearly out of storage');
-    }
   }
 }

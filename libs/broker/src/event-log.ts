@@ -8,7 +8,6 @@ import {
 import { Injectable } from '@nestjs/common';
 import { headers, type MsgHdrs } from 'nats';
 import { Broker, type Stored } from './broker';
-import { BrokerUnavailable } from './errors';
 import { eventsStream } from './layout';
 import { type Cursor, LogReader } from './log-reader';
 import { publishPromptly } from './publish-promptly';
@@ -63,9 +62,7 @@ export class EventLog {
   }
 
   private store(workspace: WorkspaceUid, frame: Buffer, identity?: MsgHdrs): Promise<Stored> {
-    if (!this.storage.hasRoom('ingest', frame.length)) {
-      throw new BrokerUnavailable('full', 'the broker is nearly out of storage');
-    }
+    this.storage.requireRoom(frame.length);
     const { subject } = eventsStream(this.broker.partitionOf(workspace));
     return publishPromptly(this.broker, subject, frame, identity);
   }

@@ -29,6 +29,9 @@ export interface Layout {
 
 export const LAYOUT_VERSION = 1;
 
+/** Outlasts a change of leader, which is when our own writes are repeated. */
+const REPEAT_WINDOW_MS = 30_000;
+
 export type StreamPlan = Partial<StreamConfig> & { name: string };
 
 /** No stream of work has a size or an age limit: nothing leaves one until it has been dealt with. */
@@ -42,11 +45,12 @@ export function planStreams(settings: Settings, partitions: number): StreamPlan[
     num_replicas: settings.streamReplicas,
     ...rest,
   });
-  const work = { retention: RetentionPolicy.Workqueue };
+  const repeats = { duplicate_window: nanos(REPEAT_WINDOW_MS) };
+  const work = { ...repeats, retention: RetentionPolicy.Workqueue };
   const latestOnly = { max_msgs_per_subject: 1, discard: DiscardPolicy.Old };
   const layout: Layout = { version: LAYOUT_VERSION, partitions };
   return [
-    plan(FACTS, false, { description: JSON.stringify(layout) }),
+    plan(FACTS, false, { ...repeats, description: JSON.stringify(layout) }),
     plan(HELD, true),
     plan(STATE, true, latestOnly),
     plan(SET_ASIDE, false),

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
 import { queueStream } from './layout';
 import type { Lease } from './lease';
+import { publishWork } from './publish-work';
 import { removeConsumers, type WorkListener, WorkReader } from './work-reader';
 
 export interface QueueAddress {
@@ -24,12 +25,8 @@ export class Queues {
   constructor(private readonly broker: Broker) {}
 
   /** Waits out any outage for as long as the lease lasts. Resolves to the message's sequence. */
-  async add(address: QueueAddress, frame: Buffer, lease: Lease): Promise<number> {
-    const publish = async (): Promise<number> => {
-      if (!lease.valid()) throw new Error('the lease has run out');
-      return (await this.broker.publish(this.subjectOf(address), frame)).seq;
-    };
-    return this.broker.persist(publish, lease.signal);
+  add(address: QueueAddress, frame: Buffer, lease: Lease): Promise<number> {
+    return publishWork(this.broker, this.subjectOf(address), frame, lease);
   }
 
   read(address: QueueAddress, lease: Lease, listener: WorkListener): WorkReader {

@@ -3,6 +3,7 @@ import { Metrics } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import { Gauge } from 'prom-client';
 import { Broker } from './broker';
+import { BrokerUnavailable } from './errors';
 
 /** Each stage stops before the next, so that delivery always has room to record and finish work. */
 const FULL_AT = { ingest: 0.8, fanout: 0.9 };
@@ -47,6 +48,13 @@ export class StorageGauge {
     if (this.limitBytes > 0 && this.usedBytes >= this.limitBytes * FULL_AT[stage]) return false;
     this.writtenSince += bytes;
     return true;
+  }
+
+  /** For new work, whose sender can be told to come back later. */
+  requireRoom(bytes: number): void {
+    if (!this.hasRoom('ingest', bytes)) {
+      throw new BrokerUnavailable('full', 'the broker is nearly out of storage');
+    }
   }
 
   refresh(): Promise<void> {
