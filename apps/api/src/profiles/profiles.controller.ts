@@ -6,6 +6,7 @@ import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
 import { ApiBody, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { OperatorRoutes, profileNamed } from '../access';
 import { ApiPage, Flag, mapPage, type Page, pageOfNames, PageQuery, Problem, Text } from '../http';
+import { PROFILE_SCHEMA } from './profile-schema';
 
 class ProfileSummary {
   @Text() name!: string;
@@ -16,7 +17,7 @@ class ProfileSummary {
 
 const RESOLVED = {
   description: 'The profile, with everything that it inherits filled in',
-  schema: { type: 'object', example: new ProfileBook().document('standard') },
+  schema: { ...PROFILE_SCHEMA, example: new ProfileBook().document('standard') },
 };
 
 function documentIn(book: ProfileBook, name: string): ResolvedDocument {
@@ -65,7 +66,10 @@ export class ProfilesController {
   @ApiOperation({ summary: 'Create or replace a profile of your own' })
   @ApiBody({
     description: 'The fields in which it differs from the profile that it extends',
-    schema: { type: 'object', example: { extends: 'standard', retry: { delays: ['1m', '1h'] } } },
+    schema: {
+      ...PROFILE_SCHEMA,
+      example: { extends: 'standard', retry: { delays: ['1m', '1h'] } },
+    },
   })
   @ApiOkResponse(RESOLVED)
   async put(@Param('name') name: string, @Body() document: unknown): Promise<ResolvedDocument> {
