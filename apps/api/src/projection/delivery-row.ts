@@ -5,6 +5,8 @@ import { BulkTable } from './bulk-table';
 /** All that some facts say about one delivery. */
 export interface DeliveryRow {
   readonly delivery: Delivery;
+  /** It began with the job that creates the delivery, so only a repeat can already be stored. */
+  readonly created: boolean;
   state: DeliveryState;
   /** Orders what is said, since facts repeat and overtake each other. A new delivery's is 0. */
   rank: number;
@@ -35,6 +37,7 @@ export function rowOfJob({ delivery, progress, cancelled, manual }: Job): Delive
   const state = cancelled ? 'cancelled' : 'pending';
   return {
     delivery,
+    created: !manual,
     state,
     rank: manual ? rankOf(state, progress.attempt - 1) : 0,
     attemptCount: 0,
@@ -50,6 +53,7 @@ export function rowOfUpdate(update: DeliveryUpdate): DeliveryRow {
   const attemptCount = Math.max(update.attemptCount, attempt?.number ?? 0);
   return {
     delivery,
+    created: false,
     state,
     rank: rankOf(state, attemptCount),
     attemptCount,

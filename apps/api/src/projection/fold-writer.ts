@@ -47,7 +47,8 @@ export class FoldWriter {
     private readonly outbox: Outbox,
   ) {}
 
-  async write(client: ClientBase, fold: Fold): Promise<void> {
+  /** With `assumeNew` it is faster, but a pack or event that is already in the log fails it. */
+  async write(client: ClientBase, fold: Fold, assumeNew: boolean): Promise<void> {
     const { workspaces, deleted } = await this.findOwners(client, fold);
     const lives = ({ endpoint }: { endpoint: number }): boolean => !deleted.has(endpoint);
     const events = [...fold.events.values()].filter((event) => !deleted.has(event.workspace));
@@ -55,14 +56,23 @@ export class FoldWriter {
     const pauses = fold.endpointUpdates.filter(
       (update) => lives(update) && (update.change === 'paused' || update.change === 'resumed'),
     );
-
-    await bodiesTable.write(client, distinctBodies(fold.jobs.filter((job) => lives(job.delivery))));
-    await eventsTable.write(client, events);
-    await recipientsTable.write(
-      client,
-      events.flatMap((event) => event.recipients?.map((userId) => ({ event, userId })) ?? []),
+    const bodies = distinctBodies(fold.jobs.filter((job) => lives(job.delivery)));
+    const recipients = events.flatMap(
+      (event) => event.recipients?.map((userId) => ({ event, userId })) ?? [],
     );
-    await deliveriesTable.write(client, deliveries);
+
+    await bodiesTable.write(client, bodies, assumeNew && !bodies.some((job) => job.manual));
+    await eventsTable.write(client, events, assumeNew);
+    await recipientsTable.write(client, recipients, assumeNew);
+    await deliveriesTable.write(
+      client,
+      deliveries.filter((row) => assumeNew && row.created),
+      true,
+    );
+    await deliveriesTable.write(
+      client,
+      deliveries.filter((row) => !(assumeNew && row.created)),
+    );
     await pausesTable.write(
       client,
       lastOfEach(pauses, (update) => update.endpoint),

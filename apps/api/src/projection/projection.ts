@@ -1,7 +1,7 @@
 import type { Pool } from 'pg';
 import type { FactBatch, FactCursor } from '@hookjet/broker';
 import type { Fact, SetAside } from '@hookjet/records';
-import { isBadFact, partsOf } from './bad-facts';
+import { isBadFact, isRepeat, partsOf } from './bad-facts';
 import { Fold } from './fold';
 import { type FoldWriter, oldestTimeIn } from './fold-writer';
 import { Holding } from './holding';
@@ -17,6 +17,10 @@ export interface ProjectionPorts {
 }
 
 const FACTS = 'HOOKJET_FACTS';
+/** Assuming that rows are new gains nothing on fewer than this. */
+const WORTH_ASSUMING = 50;
+/** Repeats come in runs: after a fault, and while events are held to collapse. */
+const WARY_MS = 30_000;
 
 interface Numbered {
   readonly sequence: number;
@@ -28,6 +32,7 @@ export class Projection {
   private readonly holding = new Holding();
   private current: FactCursor | undefined;
   private behindSince: number | undefined;
+  private waryUntil = 0;
 
   constructor(
     private readonly cursor: LogCursor,
@@ -124,7 +129,15 @@ export class Projection {
     const uncounted = fold.setAside.filter(
       ({ stream, sequence }) => stream === FACTS && !this.cursor.isReplay(sequence),
     );
-    await this.cursor.advance(pool, place, (client) => writer.write(client, fold));
+    const store = (assumeNew: boolean): Promise<void> =>
+      this.cursor.advance(pool, place, (client) => writer.write(client, fold, assumeNew));
+    const rows = fold.deliveries.size + fold.jobs.length;
+    const assumeNew = rows >= WORTH_ASSUMING && Date.now() > this.waryUntil;
+    await store(assumeNew).catch((error: unknown) => {
+      if (!assumeNew || !isRepeat(error)) throw error;
+      this.waryUntil = Date.now() + WARY_MS;
+      return store(false);
+    });
     for (const message of uncounted) this.ports.setAside(message);
     this.ports.written(fold);
   }
