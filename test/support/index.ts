@@ -5,6 +5,7 @@ export * from './command';
 export * from './leftovers';
 export * from './nats';
 export * from './postgres';
+export * from './proxy';
 export * from './receiver';
 export * from './resolver';
 export * from './shared';

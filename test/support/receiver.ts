@@ -4,6 +4,7 @@ import https from 'node:https';
 import type { AddressInfo, Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TLSSocket } from 'node:tls';
+import { closeLater } from './leftovers';
 
 export interface ReceivedRequest {
   readonly method: string;
@@ -189,5 +190,7 @@ const isChallenge = (request: ReceivedRequest): boolean =>
 
 /** An HTTP or HTTPS server on loopback that records what it is sent. */
 export function startReceiver(options: ReceiverOptions = {}): Promise<Receiver> {
-  return new Receiver(options).listen();
+  const receiver = new Receiver(options);
+  closeLater(() => receiver.close());
+  return receiver.listen();
 }

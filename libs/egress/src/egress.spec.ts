@@ -112,6 +112,14 @@ describe('connections', () => {
     expect(server.connections).toBe(0);
   });
 
+  test('a tunnel through a proxy is kept and reused', async () => {
+    const [server, proxy] = [await receiver(), closedLater(await startProxy())];
+    egress = egressWith({ proxyUrl: proxy.url });
+    const url = `http://a.test:${server.port}`;
+    expect([await send(url), await send(url)]).toEqual([{ status: 200 }, { status: 200 }]);
+    expect(proxy.tunnels).toEqual([`127.0.0.1:${server.port}`]);
+  });
+
   test("a proxy's refusal is named without its address", async () => {
     const [server, proxy] = [await receiver(), closedLater(await startProxy())];
     egress = egressWith({ proxyUrl: proxy.url.replace('word', 'wrong') });

@@ -24,7 +24,7 @@ export const wholeText = (bytes: number): BodyReader => ({
 
 /** It keeps more than it shows, so that a secret across the cut is still recognised. */
 export function maskedExcerpt(secrets: readonly string[]): BodyReader {
-  const needles = [...new Set(secrets.flatMap(spellingsOf))].filter(
+  const needles = [...new Set(secrets.flatMap((secret) => spellingsOf(secret.trim())))].filter(
     (needle) => needle.length >= SHORTEST_SECRET,
   );
   return {
