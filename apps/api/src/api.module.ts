@@ -4,8 +4,9 @@ import { EgressModule } from '@hookjet/egress';
 import { StorageModule } from '@hookjet/storage';
 import { Module } from '@nestjs/common';
 import { AccessModule } from './access';
+import { CompatModule } from './compat';
 import { EndpointsModule } from './endpoints';
-import { ManagementHooks, ProblemFilter } from './http';
+import { ManagementHooks } from './http';
 import { ImportModule } from './import';
 import { IngestModule } from './ingest';
 import { KeysModule } from './keys';
@@ -29,7 +30,8 @@ import { WorkspacesModule } from './workspaces';
     ImportModule,
     HistoryModule,
     PortalModule,
+    CompatModule,
   ],
-  providers: [ManagementHooks, ProblemFilter],
+  providers: [ManagementHooks],
 })
 export class ApiModule {}

@@ -1,0 +1,2 @@
+export { CompatModule } from './compat.module';
+export { ProviderFilter } from './provider-filter';

@@ -1,0 +1,3 @@
+export * from '../../support';
+export * from './account';
+export * from './secure-receiver';
