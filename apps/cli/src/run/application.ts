@@ -53,7 +53,9 @@ export async function startApplication(
     : startWorkers(root, log));
   const readiness = app.get(Readiness);
   readiness.enter('running');
-  const ports = servesApi ? { http: settings.httpPort, grpc: settings.grpcPort } : {};
+  const ports: Record<string, number> = servesApi
+    ? { http: settings.httpPort, grpc: settings.grpcPort }
+    : {};
   const addresses = Object.entries({ ...ports, ops: settings.opsPort }).map(
     ([name, port]) => [name, addressOf(settings, port)] as const,
   );
