@@ -22,7 +22,7 @@ beforeAll(async () => {
   stack = await startStack(
     { HOOKJET_LEASE_TTL: '5s' },
     {
-      nats: { tls: true, credentials: { user: 'hookjet', password: 'a-password' } },
+      nats: { tls: true, credentials: { user: 'hookjet', password: 'a p@ss/w#rd:%' } },
       postgres: { tls: true },
     },
   );

@@ -114,7 +114,7 @@ async function hasElectedLeader(nats: TestNats): Promise<boolean> {
 /** A plain client, for a URL as HOOKJET_NATS_URL takes it. The caller closes it. */
 export function connectToNats(url: string, caFile?: string): Promise<NatsConnection> {
   const urls = url.split(',').map((text) => new URL(text));
-  const { username, password } = urls[0];
+  const [username, password] = [urls[0].username, urls[0].password].map(decodeURIComponent);
   return connect({
     servers: urls.map(({ host }) => host),
     ...(password ? { user: username, pass: password } : { token: username }),

@@ -29,8 +29,9 @@ export function privateNats(options: NatsOptions): ServerProcess {
     ...options.config,
     jetstream: { store_dir: directory, ...options.config?.jetstream },
   };
-  const login =
-    'token' in credentials ? credentials.token : `${credentials.user}:${credentials.password}`;
+  const parts =
+    'token' in credentials ? [credentials.token] : [credentials.user, credentials.password];
+  const login = parts.map(encodeURIComponent).join(':');
   mkdirSync(directory, { recursive: true, mode: 0o700 });
   return new ServerProcess({
     name: 'NATS',

@@ -52,7 +52,7 @@ export function privatePostgres(options: PostgresOptions): ServerProcess {
   const directory = resolve(options.directory);
   const account = postgresAccount();
   const seenAs = account ? INHERITED_DIRECTORY : directory;
-  const url = `postgres://${USER}:${password}@127.0.0.1:${port}/postgres`;
+  const url = `postgres://${USER}:${encodeURIComponent(password)}@127.0.0.1:${port}/postgres`;
   const config = Object.entries({ ...CONFIG, port, ...options.config });
   mkdirSync(directory, { recursive: true, mode: 0o700 });
 
