@@ -34,6 +34,16 @@ test.each([
   expect([status, body.reason]).toEqual([422, 'private_uri']);
 });
 
+test('an allowed address is reached, however it is spelt', async () => {
+  const spellings = ['2130706435', '0177.0.0.3', '[::ffff:127.0.0.3]'];
+  for (const host of spellings) {
+    const { workspace, publish } = await publishTo({ url: `http://${host}:${outside.port}/` });
+    await publish();
+    await workspace.waitForDelivery({ state: 'succeeded' });
+  }
+  expect(outside.requests).toHaveLength(spellings.length);
+});
+
 test('a name that later resolves to loopback is refused when sending', async () => {
   hookjet.resolver.set('turncoat.test', ['127.0.0.3']);
   const { workspace, publish } = await publishTo({ url: `http://turncoat.test:${inside.port}/` });

@@ -93,7 +93,9 @@ export class Dial {
         session: tlsSessions.get(key),
         ALPNProtocols: ['http/1.1'],
       });
-      socket.on('error', ignore).on('session', (session) => tlsSessions.set(key, session));
+      // An alert after the handshake leaves the socket open, and its end would then hide the cause.
+      socket.on('error', () => socket.destroy());
+      socket.on('session', (session) => tlsSessions.set(key, session));
       this.pending = socket;
       if (this.cancelled) this.cancel();
       await once(socket, 'secureConnect');

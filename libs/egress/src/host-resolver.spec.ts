@@ -30,12 +30,19 @@ test('keeps neither a failure nor an answer without a TTL', async () => {
 
 test('names that hang do not hold up another', async () => {
   let answered = 0;
-  for (let n = 0; n < 20; n += 1) {
+  for (let n = 0; n < 500; n += 1) {
     dns.set(`slow${n}.test`, 'hang');
     void resolver.resolve(`slow${n}.test`).then(() => (answered += 1));
   }
   expect(await resolver.resolve('a.test')).toEqual(['127.0.0.1']);
   expect(answered).toBe(0);
+});
+
+test('a burst of 2,000 names is answered in full', async () => {
+  const names = Array.from({ length: 2000 }, (_, n) => `host${n}.test`);
+  const answers = await Promise.all(names.map((name) => resolver.resolve(name)));
+  expect(answers).toEqual(names.map(() => ['127.0.0.1']));
+  expect(dns.queries.filter(({ type }) => type === 'A')).toHaveLength(2000);
 });
 
 test('reads a hosts file', () => {

@@ -5,18 +5,23 @@ import { isIP } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { type Failure, failure } from './outcome';
+import { Turnstile } from './turnstile';
 
 const HOSTS_FILE = '/etc/hosts';
 /** Short enough that a receiver's move is noticed by the first retry or the second. */
 const LONGEST_TTL = 30_000;
 /** How long IPv4 addresses wait for IPv6 ones, which some servers never answer for (RFC 8305). */
 const IPV6_GRACE = 50;
+/** A name takes two datagrams each way, and a UDP socket drops all beyond some 250 unread ones. */
+const NAMES_AT_ONCE = 48;
+const SLOW_AFTER = 200;
 
 export type Resolution = readonly string[] | Failure;
 
 /** Asks DNS through c-ares: `dns.lookup` would let a few slow names fill the thread pool. */
 export class HostResolver {
   private readonly dns = new Resolver({ timeout: 2000, tries: 3 });
+  private readonly turnstile = new Turnstile(NAMES_AT_ONCE, SLOW_AFTER);
   private readonly hosts: ReadonlyMap<string, readonly string[]>;
   private readonly asking = new Map<string, Promise<Resolution>>();
   private readonly known = new LRUCache<string, readonly string[]>({
@@ -35,13 +40,14 @@ export class HostResolver {
     if (known) return known;
     let answer = this.asking.get(name);
     if (!answer) {
-      answer = this.ask(name).finally(() => this.asking.delete(name));
+      answer = this.turnstile.pass(() => this.ask(name)).finally(() => this.asking.delete(name));
       this.asking.set(name, answer);
     }
     return answer;
   }
 
   close(): void {
+    this.turnstile.close();
     this.dns.cancel();
   }
 
