@@ -30,10 +30,27 @@ function isBuilt() {
   return OUTPUTS.every((file) => existsSync(file) && statSync(file).mtimeMs >= changedAt);
 }
 
+/**
+ * Under `npm install -g git+...`, npm installs its temporary clone globally too, over the package
+ * that it is still unpacking. No script can mend the result.
+ */
+function isGlobalInstallFromGit() {
+  const { _PACOTE_NO_PREPARE_: preparing, npm_config_global, npm_config_location } = process.env;
+  return preparing && (npm_config_global === 'true' || npm_config_location === 'global');
+}
+
+if (isGlobalInstallFromGit()) {
+  console.error(
+    'npm cannot build a package that it installs globally from git. Run: ' +
+      'npm install -g "./$(npm pack --silent GIT_URL)"',
+  );
+  process.exit(1);
+}
+
 // An installed package has no sources, and is built already.
 if (existsSync('apps')) {
   if (!isInstalled()) {
-    // `npm install -g git+...` runs this script with its own options still in the environment.
+    // `npm install -g .` and `npm pack --dry-run` leave their own options in the environment.
     const here = [
       '--global=false',
       '--location=project',

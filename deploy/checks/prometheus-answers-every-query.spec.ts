@@ -108,7 +108,10 @@ test('the figures tell what the traffic did', async () => {
 });
 
 test('broken and slow customers leave no alert even pending', async () => {
-  await eventually(async () => expect(await ask('ALERTS')).toEqual([]));
+  const { rules } = ofKind(release.manifests, 'PrometheusRule')[0].spec.groups[0];
+  const quiet = rules.map(({ alert }) => [alert, 'ok', 'inactive']);
+  const now = Date.now();
+  await eventually(async () => expect(await prometheus.alertsAfter(now)).toEqual(quiet));
 });
 
 test("promtool passes each app's metrics", async () => {

@@ -45,6 +45,15 @@ export async function startPrometheus({ manifests, pods }: Release) {
     return data.result.map(({ metric, value }) => ({ labels: metric, value: Number(value[1]) }));
   }
 
+  /** Each alert rule's name, health and state, if it has been evaluated since `since`. */
+  async function alertsAfter(since: number) {
+    const { data } = await (await fetch(`http://${address}/api/v1/rules?type=alert`)).json();
+    return data.groups
+      .flatMap(({ rules }) => rules)
+      .filter(({ lastEvaluation }) => Date.parse(lastEvaluation) > since)
+      .map(({ name, health, state }) => [name, health, state]);
+  }
+
   await until(async () => (await query('up == 1')).length === pods.length);
-  return { query };
+  return { query, alertsAfter };
 }

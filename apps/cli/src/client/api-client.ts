@@ -26,7 +26,7 @@ export class Refused extends Failure {
     readonly problem: Problem,
   ) {
     const { code = `HTTP ${status}`, detail = 'The request was refused', errors = [] } = problem;
-    const faults = errors.map(({ location, message }) => `${location} ${message}`);
+    const faults = errors.map(({ location, message }) => `${location}: ${message}`);
     const unsaid = faults.filter((fault) => !detail.includes(fault));
     super([`${detail} (${code})`, ...unsaid].join('\n  '));
   }

@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
+import { visit } from 'jsonc-parser';
 import { Failure } from '../failure';
 
 const CHUNK_BYTES = 1024 * 1024;
@@ -25,14 +26,26 @@ export function parseJson(bytes: Buffer, firstLine = 1): unknown {
     return JSON.parse(text);
   } catch (error) {
     // The parser quotes the text around some faults, and a file may hold secrets.
-    const cause = (error as Error).message
-      .replace(/, (\.\.\.)?".*/s, '')
-      .replace(/(?: in JSON)? at position (\d+).*/, (_, position: string) => {
-        const lines = text.slice(0, Number(position)).split('\n');
-        return ` at line ${firstLine + lines.length - 1}`;
-      });
-    throw new Failure(`is not valid JSON: ${cause}`);
+    const cause = (error as Error).message.replace(/, (\.\.\.)?".*|( in JSON)? at position.*/s, '');
+    const before = linesBeforeFault(text);
+    const place = before === undefined ? '' : ` at line ${firstLine + before}`;
+    throw new Failure(`is not valid JSON: ${cause}${place}`);
   }
+}
+
+/** `JSON.parse` gives no position for an unexpected token. */
+function linesBeforeFault(text: string): number | undefined {
+  const lines: number[] = [];
+  try {
+    visit(
+      text,
+      { onError: (_code, _at, _length, line) => lines.push(line) },
+      { disallowComments: true },
+    );
+  } catch {
+    // It recurses, so it cannot follow every depth.
+  }
+  return lines[0];
 }
 
 export async function readJsonFile(file: string): Promise<{ bytes: Buffer; value: unknown }> {
