@@ -187,6 +187,7 @@ describe('replies', () => {
     expect(await faultWith((text) => ({ body: JSON.stringify(text) }))).toMatch('without the');
     expect(await faultWith((text) => ({ status: 500, body: text }))).toMatch('answered 500');
     expect(await faultWith(() => 204)).toMatch('answered 204');
+    expect(await faultWith((text) => ({ status: 205, body: text }))).toMatch('answered 205');
   });
 });
 

@@ -33,6 +33,8 @@ export interface OutgoingRequest {
 const MAX_TARGETS = 50_000;
 /** For the requests that are not deliveries, whose answers are read whole. */
 const WHOLE_ANSWER = wholeText(64 * 1024);
+/** HTTP gives these no body, so one that comes with them is no echo. */
+const BODILESS_STATUSES: unknown[] = [204, 205];
 const USER_AGENT = { 'user-agent': 'Hookjet' };
 
 const questionRules = (timeout: number): ExchangeRules => ({
@@ -109,7 +111,7 @@ export class Egress implements OnApplicationShutdown {
     const exchange = this.postWith(credentials ?? {}, request, WHOLE_ANSWER);
     const { errorCode, errorDetail, status, excerpt } = await exchange.outcome;
     if (errorCode) return `URL failed verification: ${errorDetail ?? `it answered ${status}`}`;
-    if (excerpt?.trim() === challenge) return undefined;
+    if (excerpt?.trim() === challenge && !BODILESS_STATUSES.includes(status)) return undefined;
     return `URL failed verification: it answered ${status} without the challenge as its body`;
   }
 
