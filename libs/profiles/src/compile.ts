@@ -105,6 +105,7 @@ export function compileProfile(
     integerEndpointIds: ids.endpoint.format === 'integer',
     integerDeliveryIds: ids.integer_deliveries,
     messageIdPrefix: ids.per_recipient_prefix,
+    keyPrefix: ids.key_prefix,
     url: {
       httpsOnly: document.https_only,
       maxLength: url.max_length,

@@ -115,6 +115,7 @@ export const DOCUMENT_SCHEMA = fields({
     endpoint: fields({ prefix: idPrefix, format: oneOf(...ID_FORMATS, 'integer') }),
     integer_deliveries: flag,
     per_recipient_prefix: orNull(idPrefix),
+    key_prefix: idPrefix,
   }),
   https_only: flag,
   url: fields({

@@ -60,6 +60,7 @@ export type ResolvedDocument = {
     readonly endpoint: IdFormat;
     readonly integer_deliveries: boolean;
     readonly per_recipient_prefix: string | null;
+    readonly key_prefix: string;
   };
   readonly https_only: boolean;
   readonly url: {

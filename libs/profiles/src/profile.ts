@@ -166,6 +166,8 @@ export interface Profile extends ExchangeRules {
   readonly endpointIds: IdFormat;
   /** If set, each recipient gets the event under an id of its own, with this prefix. */
   readonly messageIdPrefix: string | null;
+  /** Of the tokens of a workspace's new keys. */
+  readonly keyPrefix: string;
   readonly integerEndpointIds: boolean;
   readonly integerDeliveryIds: boolean;
   readonly revealSecret: boolean;

@@ -9,6 +9,7 @@ import { canSee, mayUseEndpoints, requireMayChange } from './permissions';
 export type EndpointFilter = EndpointQuery & { disabled_reasons?: DisabledReason[] };
 type Condition = FilterQuery<Endpoint>;
 
+const NO_LIMIT = 2 ** 31;
 const LATEST_TIME = Date.UTC(10_000, 0);
 
 function between(field: 'createdAt' | 'updatedAt', since?: Date, until?: Date): Condition {
@@ -45,6 +46,11 @@ export class EndpointFinder {
     const endpoint = await this.visible(caller, id, em);
     requireMayChange(caller, endpoint);
     return endpoint;
+  }
+
+  /** For contracts whose list has no pages. The workspace's limit on endpoints bounds it. */
+  async all(caller: Caller): Promise<Endpoint[]> {
+    return (await this.list(caller, { limit: NO_LIMIT })).data;
   }
 
   /** Oldest first. */

@@ -61,7 +61,7 @@ export class CreatedKey extends KeyView {
 export const newKeyId = (): string => `key_${randomText.alphanumeric(20)}`;
 
 /** 40 alphanumerics are 238 bits. The prefix tells a secret scanner what it has found. */
-export const newToken = (prefix: string): string => `${prefix}_${randomText.alphanumeric(40)}`;
+export const newToken = (prefix: string): string => prefix + randomText.alphanumeric(40);
 
 export function keyColumns({ name, admin, scopes, active }: KeySettings): Partial<ApiKey> {
   return given({ name, admin, scopes, active });

@@ -31,7 +31,8 @@ export class KeysService {
     input: CreateKey,
   ): Promise<{ key: ApiKey; token: string | undefined }> {
     const workspaceUid = caller.workspace.uid;
-    const token = input.token ?? (input.token_sha256 ? undefined : newToken('hj'));
+    const token =
+      input.token ?? (input.token_sha256 ? undefined : newToken(caller.profile.keyPrefix));
     const key = newKey(workspaceUid, { ...input, token }, this.settings.operatorKey);
     try {
       await this.changes.commit(workspaceUid, async (em) => {

@@ -62,7 +62,7 @@ export class ProducerKeysController {
   async create(
     @Body() { name, workspaces = null }: CreateProducerKey,
   ): Promise<CreatedProducerKey> {
-    const token = newToken('hjp');
+    const token = newToken('hjp_');
     const key = {
       id: newKeyId(),
       name,

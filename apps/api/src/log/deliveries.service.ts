@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { DeliveryState, EndpointUid } from '@hookjet/records';
 import type { Caller } from '../access';
 import { decodeCursor, type Page, type PageQuery, Problem, toPage } from '../http';
+import { CatchUp } from './catch-up';
 import { type Period, stampInCursor } from './conditions';
 import type { DeliverySearch } from './delivery-search';
 import {
@@ -32,6 +33,7 @@ export class DeliveriesService {
   constructor(
     private readonly queries: LogQueries,
     private readonly sights: Sights,
+    private readonly catchUp: CatchUp,
   ) {}
 
   async list(
@@ -63,7 +65,11 @@ export class DeliveriesService {
 
   /** The newest delivery of that event to that endpoint. */
   async ofEvent(caller: Caller, endpointId: string, eventId: string): Promise<DeliveryView> {
-    const [found] = (await this.list(caller, { endpointId, eventId }, { limit: 1 })).data;
+    const newest = async (): Promise<DeliveryView | undefined> =>
+      (await this.list(caller, { endpointId, eventId }, { limit: 1 })).data[0];
+    // A receiver learns an event's id a moment before the log does.
+    const found =
+      (await newest()) ?? (await this.catchUp.beforeDeciding({ whole: true }).then(newest));
     if (!found) throw Problem.notFound('delivery');
     return found;
   }

@@ -4,7 +4,7 @@ import { type Caller, CurrentCaller, WorkspaceRoutes } from '../access';
 import { Answers, ApiPage, type Page, PageQuery } from '../http';
 import { DeliveryView } from '../log/delivery-views';
 import { RecoveriesService, RecoveryRequest, RecoveryView } from './recoveries.service';
-import { ResendService } from './resend.service';
+import { ResendService, RetriedDelivery } from './resend.service';
 import { TestResult, TestSender } from './test-sender';
 
 @ApiTags('Deliveries')
@@ -24,8 +24,8 @@ export class ResendController {
   }
 
   @Post('deliveries/:id/retry')
-  @Answers(202, 'Make one more attempt now, then a fresh run of retries', DeliveryView)
-  retry(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<DeliveryView> {
+  @Answers(202, 'Make one more attempt now, then a fresh run of retries', RetriedDelivery)
+  retry(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<RetriedDelivery> {
     return this.resend.retry(caller, id);
   }
 

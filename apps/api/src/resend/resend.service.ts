@@ -5,10 +5,10 @@ import { type Delivery, deliveryId, type Job, newStamp } from '@hookjet/records'
 import { Database } from '@hookjet/storage';
 import { type Caller, requireScope } from '../access';
 import { requireMayChange } from '../endpoints';
-import { Problem } from '../http';
+import { Problem, Whole } from '../http';
 import { CatchUp } from '../log/catch-up';
 import { DeliveriesService } from '../log/deliveries.service';
-import { type DeliveryView, deliveryView } from '../log/delivery-views';
+import { DeliveryView, deliveryView } from '../log/delivery-views';
 import { LogQueries } from '../log/log-queries';
 import type { Target } from '../log/sight';
 import type { StoredDelivery } from '../log/stored-delivery';
@@ -22,6 +22,10 @@ const TAKE_NUMBER = `
 const RETURN_NUMBER = `
   update log_deliveries set attempts_asked = $3 - 1
   where endpoint_uid = $1 and stamp = $2 and attempts_asked = $3`;
+
+export class RetriedDelivery extends DeliveryView {
+  @Whole({ description: 'Of the attempt that this call asked for' }) attempt_number!: number;
+}
 
 @Injectable()
 export class ResendService {
@@ -46,7 +50,7 @@ export class ResendService {
   }
 
   /** One more attempt at the same delivery now, then a fresh run of retries. */
-  async retry(caller: Caller, id: string): Promise<DeliveryView> {
+  async retry(caller: Caller, id: string): Promise<RetriedDelivery> {
     // A caller who may not retry it is refused without the wait.
     const { endpoint } = await this.deliveries.find(caller, id);
     requireScope(caller, endpoint.profile.retryScope);
@@ -76,7 +80,7 @@ export class ResendService {
       await pool.query(RETURN_NUMBER, [...key, attempt]);
       throw error;
     });
-    return this.answer(target, stored);
+    return { ...(await this.answer(target, stored)), attempt_number: attempt };
   }
 
   private async bodyOf(delivery: Delivery): Promise<Buffer> {
