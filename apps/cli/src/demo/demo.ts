@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events';
+import { relative } from 'node:path';
 import { ProfileBook } from '@hookjet/profiles';
 import { loadSettings, readEnvironment, Settings } from '@hookjet/settings';
 import { verifyRequest } from '@hookjet/signing';
@@ -79,8 +80,14 @@ class DemoReceiver extends EventEmitter {
   }
 }
 
+/** How to run this program again: neither `npm start` nor `npx` puts it on the reader's PATH. */
+function command(): string {
+  const event = process.env.npm_lifecycle_event;
+  if (event === 'start') return 'npm run -s hookjet --';
+  return event === 'npx' ? relative('.', process.argv[1] ?? '') : 'hookjet';
+}
+
 function nextSteps(url: string, { producerToken, portalUrl }: DemoWorkspace): string {
-  const hookjet = process.env.npm_lifecycle_event === 'start' ? 'npm run -s hookjet --' : 'hookjet';
   return `
 Send another, from a second terminal:
   curl ${url}/v1/events -H 'Authorization: Bearer ${producerToken}' -H 'Content-Type: application/json' -d '${JSON.stringify(sampleEvent('in_1002'))}'
@@ -89,7 +96,7 @@ See what a customer sees, with one healthy and one failing endpoint:
   ${portalUrl}
 
 Or look around:
-  ${hookjet} deliveries list ${WORKSPACE}
+  ${command()} deliveries list ${WORKSPACE}
   ${url}/docs
 
 Hookjet is running. Ctrl-C stops it, and keeps its data.`;
