@@ -3,6 +3,7 @@ import type { Directory } from '@hookjet/directory';
 import type { FanoutMetrics } from './fanout-metrics';
 import type { Router } from './router';
 import type { Streams } from './streams';
+import type { Surge } from './surge';
 
 /** One partition, for as long as its lease is held, and what working on it takes. */
 export interface Assignment {
@@ -11,5 +12,6 @@ export interface Assignment {
   readonly streams: Streams;
   readonly directory: Directory;
   readonly router: Router;
+  readonly surge: Surge;
   readonly metrics: FanoutMetrics;
 }

@@ -6,9 +6,10 @@ import { FanoutMetrics } from './fanout-metrics';
 import { FanoutService } from './fanout.service';
 import { Router } from './router';
 import { Streams } from './streams';
+import { Surge } from './surge';
 
 @Module({
   imports: [BrokerModule, StorageModule, DirectoryModule],
-  providers: [FanoutMetrics, FanoutService, Router, Streams],
+  providers: [FanoutMetrics, FanoutService, Router, Streams, Surge],
 })
 export class FanoutModule {}

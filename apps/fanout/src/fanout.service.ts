@@ -5,6 +5,7 @@ import { FanoutMetrics } from './fanout-metrics';
 import { PartitionWorker } from './partition-worker';
 import { Router } from './router';
 import { Streams } from './streams';
+import { Surge } from './surge';
 
 @Injectable()
 export class FanoutService implements OnApplicationBootstrap {
@@ -13,6 +14,7 @@ export class FanoutService implements OnApplicationBootstrap {
     private readonly streams: Streams,
     private readonly directory: Directory,
     private readonly router: Router,
+    private readonly surge: Surge,
     private readonly metrics: FanoutMetrics,
   ) {}
 
@@ -26,7 +28,7 @@ export class FanoutService implements OnApplicationBootstrap {
   }
 
   private startWorker(partition: number, lease: Lease): LeasedWork {
-    const { streams, directory, router, metrics } = this;
-    return new PartitionWorker({ partition, lease, streams, directory, router, metrics });
+    const { streams, directory, router, surge, metrics } = this;
+    return new PartitionWorker({ partition, lease, streams, directory, router, surge, metrics });
   }
 }

@@ -14,7 +14,9 @@ import { PackWriter } from './pack-writer';
 import { ReadingProgress } from './reading-progress';
 
 /** A crash repeats at most this much fan-out, and a busy partition saves a write for each batch. */
-const SAVE_INTERVAL_MS = 100;
+const SAVE_INTERVAL_MS = 250;
+/** In a surge, a partition that has caught up lets events gather for this long. */
+const GATHER_MS = 50;
 /** How often holds and postponed workspaces are looked at, while there are any. */
 const TICK_MS = 100;
 const REREAD_INTERVAL_MS = 2000;
@@ -73,7 +75,7 @@ export class PartitionWorker implements LeasedWork {
 
   /** One reading, which ends when it is time to go back for postponed workspaces. */
   private async read(): Promise<void> {
-    const { streams, partition, directory } = this.assignment;
+    const { streams, partition, directory, surge } = this.assignment;
     this.reached = this.progress.begin();
     const reader = (this.reader = streams.events.read(partition, this.reached));
     let rereadAt: number | undefined;
@@ -82,6 +84,7 @@ export class PartitionWorker implements LeasedWork {
         const waiting = this.progress.hasStalled || !this.holds.isEmpty;
         await this.fanOut(await reader.next(waiting ? TICK_MS : undefined));
         await this.releaseHolds(reader);
+        if (surge.isOn(Date.now()) && !reader.isFarBehind) await sleep(GATHER_MS);
         if (!this.progress.hasStalled || !reader.caughtUp) continue;
         rereadAt ??= Date.now() + REREAD_INTERVAL_MS;
         if (directory.available && Date.now() >= rereadAt) return;
@@ -97,13 +100,10 @@ export class PartitionWorker implements LeasedWork {
     if (!this.progress.hasStalled) this.lag.since = messages[0]?.time;
     this.lag.messages = messages.length + last.pending;
 
-    const { router } = this.assignment;
-    for (const ready of await prepareBatch(
-      messages,
-      this.reached,
-      this.progress,
-      this.assignment,
-    )) {
+    const { router, surge } = this.assignment;
+    const batch = await prepareBatch(messages, this.reached, this.progress, this.assignment);
+    surge.count(batch.length, Date.now());
+    for (const ready of batch) {
       if (isHeldBack(ready)) {
         await this.holdBack(ready);
         continue;

@@ -45,6 +45,11 @@ export class LogReader extends Reader {
     return this.pending === 0 && this.buffer.length === 0 && this.broker.connected;
   }
 
+  /** Whether enough has arrived to make a large batch. */
+  get isFarBehind(): boolean {
+    return this.buffer.length > BUFFER_MESSAGES / 8 || this.bufferedBytes > BUFFER_BYTES / 8;
+  }
+
   /** Whatever has arrived, as soon as there is any. Empty after `timeoutMs`, or once closed. */
   async next(timeoutMs?: number): Promise<Message[]> {
     if (this.buffer.length === 0 && !this.ended.aborted) {

@@ -1,6 +1,7 @@
 import type { Attempt, Delivery, DeliveryState } from './delivery';
 import { decodeFrame, encodeFrame, UnreadableRecord } from './frame';
 import type { EndpointUid, WorkspaceUid } from './ids';
+import { deliveryOf, type DeliveryTuple, tupleOfDelivery } from './tuples';
 import { encodePack, type Pack, packOf, type StoredPack } from './pack';
 
 /** Why a delivery is `dead`. */
@@ -43,13 +44,50 @@ export interface SetAside {
 /** What FACTS holds. Any fact may come twice. */
 export type Fact = Pack | Updates | SetAside;
 
+type UpdateTuple = [
+  delivery: DeliveryTuple,
+  state: DeliveryState,
+  attemptCount: number,
+  attempt?: Attempt | null,
+  nextAttemptAt?: number | null,
+  deadReason?: DeadReason | null,
+];
+
+type StoredUpdates = Omit<Updates, 'deliveries'> & { deliveries: UpdateTuple[] };
+
+function tupleOfUpdate(update: DeliveryUpdate): UpdateTuple {
+  const { delivery, state, attemptCount, attempt, nextAttemptAt, deadReason } = update;
+  return [tupleOfDelivery(delivery), state, attemptCount, attempt, nextAttemptAt, deadReason];
+}
+
+function updateOf([
+  tuple,
+  state,
+  attemptCount,
+  attempt,
+  nextAttemptAt,
+  deadReason,
+]: UpdateTuple): DeliveryUpdate {
+  return {
+    delivery: deliveryOf(tuple),
+    state,
+    attemptCount,
+    attempt: attempt ?? undefined,
+    nextAttemptAt: nextAttemptAt ?? undefined,
+    deadReason: deadReason ?? undefined,
+  };
+}
+
 export function encodeFact(fact: Fact): Buffer {
-  return fact.kind === 'pack' ? encodePack(fact) : encodeFrame(fact);
+  if (fact.kind === 'pack') return encodePack(fact);
+  if (fact.kind === 'set_aside') return encodeFrame(fact);
+  return encodeFrame({ ...fact, deliveries: fact.deliveries.map(tupleOfUpdate) });
 }
 
 export function decodeFact(frame: Buffer): Fact {
-  const { head, blobs } = decodeFrame<StoredPack | Updates | SetAside>(frame);
+  const { head, blobs } = decodeFrame<StoredPack | StoredUpdates | SetAside>(frame);
   if (head.kind === 'pack') return packOf({ head, blobs });
-  if (head.kind === 'updates' || head.kind === 'set_aside') return head;
+  if (head.kind === 'updates') return { ...head, deliveries: head.deliveries.map(updateOf) };
+  if (head.kind === 'set_aside') return head;
   throw new UnreadableRecord('the fact is of an unknown kind');
 }

@@ -64,6 +64,40 @@ describe('a pack', () => {
     );
   });
 
+  it('keeps the fields that few deliveries have', () => {
+    const plain = job(Buffer.from('{}'));
+    const delivery = { ...plain.delivery, acceptance: newStamp(), alias: 7, messageId: 'm' };
+    const progress = { ...plain.progress, dueAt: 5, lastFailedAt: 4 };
+    const extras = [
+      { delivery },
+      { progress },
+      { cancelled: true },
+      { manual: true },
+      { traceparent: 't' },
+    ];
+    const decision = {
+      workspace,
+      acceptance: newStamp(),
+      id: 'e',
+      type: 't',
+      occurredAt: 1,
+      outcome: 'routed',
+    } as const;
+    const details = [
+      {},
+      { reference: '' },
+      { recipients: ['u'] },
+      { collapsedInto: 'f' },
+      { reason: 'r' },
+      { filtered: [delivery.endpoint] },
+    ];
+    const pack = {
+      ...packOf(extras.map((extra) => ({ ...plain, ...extra }))),
+      decisions: details.map((detail) => ({ ...decision, ...detail })),
+    };
+    expect(decodePack(encodePack(pack))).toEqual(pack);
+  });
+
   it('is refused wherever it is cut short', () => {
     fc.assert(
       fc.property(packs, fc.nat(), (pack, cut) => {
@@ -87,7 +121,7 @@ describe('a pack', () => {
 
   it('opens from the bytes of format 1', () => {
     const stamp = '019b76daa800000000aabbccddeeff00';
-    const head = `{"kind":"pack","sharedRevision":0,"decisions":[],"jobs":[{"delivery":{"stamp":"${stamp}","endpoint":7,"workspace":5,"acceptance":"${stamp}","eventId":"e1","eventType":"t","bodyKey":"w"},"progress":{"attempt":2,"runStartedAt":1,"step":1,"dueAt":9},"revision":4,"body":0}]}`;
+    const head = `{"kind":"pack","sharedRevision":0,"decisions":[],"jobs":[[[5,7,"${stamp}","e1","t","w"],4,0,{"progress":{"attempt":2,"runStartedAt":1,"step":1,"dueAt":9}}]]}`;
     const length = Buffer.from([1, 0, 0, head.length >> 8, head.length & 255]);
     const frame = Buffer.concat([length, Buffer.from(head), Buffer.from('\0\0\0\x02{}')]);
     const [{ delivery, progress, body }] = decodePack(frame).jobs;

@@ -1,26 +1,15 @@
-import type { Job } from './delivery';
+import type { Decision } from './decision';
+import type { Job, Progress } from './delivery';
 import { blobAt, decodeFrame, encodeFrame, type Frame, UnreadableRecord } from './frame';
-import type { EndpointUid, Stamp, WorkspaceUid } from './ids';
-
-export type EventOutcome = 'held' | 'collapsed' | 'retracted' | 'routed' | 'set_aside';
-
-/** What fan-out decided about an event. Any other outcome replaces `held`, and is final. */
-export interface Decision {
-  readonly workspace: WorkspaceUid;
-  readonly acceptance: Stamp;
-  readonly id: string;
-  readonly type: string;
-  readonly occurredAt: number;
-  readonly reference?: string;
-  readonly recipients?: readonly string[];
-  readonly outcome: EventOutcome;
-  /** The id of the event that it went out as. */
-  readonly collapsedInto?: string;
-  /** Why it was set aside. */
-  readonly reason?: string;
-  /** Endpoints that would have got it, had their filter let it through. */
-  readonly filtered?: readonly EndpointUid[];
-}
+import { timeOf } from './ids';
+import {
+  decisionOf,
+  type DecisionTuple,
+  deliveryOf,
+  type DeliveryTuple,
+  tupleOfDecision,
+  tupleOfDelivery,
+} from './tuples';
 
 /** The same bytes go to DISPATCH as work and to FACTS as history. QUEUE holds packs of one job. */
 export interface Pack {
@@ -31,28 +20,78 @@ export interface Pack {
   readonly jobs: readonly Job[];
 }
 
-export type StoredPack = Omit<Pack, 'jobs'> & { jobs: (Omit<Job, 'body'> & { body: number })[] };
+type Uncommon = Pick<Job, 'progress' | 'cancelled' | 'manual' | 'traceparent'>;
+
+/** `body` is an index among the frame's blobs. A plain first attempt has no `rest`. */
+type JobTuple = [delivery: DeliveryTuple, revision: number, body: number, rest?: Uncommon];
+
+export type StoredPack = Omit<Pack, 'decisions' | 'jobs'> & {
+  decisions: DecisionTuple[];
+  jobs: JobTuple[];
+};
+
+function isFirst(
+  { attempt, step, runStartedAt, dueAt, lastFailedAt }: Progress,
+  createdAt: number,
+): boolean {
+  return (
+    attempt === 1 &&
+    step === 0 &&
+    runStartedAt === createdAt &&
+    (dueAt ?? lastFailedAt) === undefined
+  );
+}
+
+function tupleOfJob(job: Job, body: number): JobTuple {
+  const { delivery, revision, progress, cancelled, manual, traceparent } = job;
+  const tuple = tupleOfDelivery(delivery);
+  return !cancelled && !manual && !traceparent && isFirst(progress, timeOf(delivery.stamp))
+    ? [tuple, revision, body]
+    : [tuple, revision, body, { progress, cancelled, manual, traceparent }];
+}
+
+function jobOf([tuple, revision, body, rest]: JobTuple, blobs: readonly Buffer[]): Job {
+  const delivery = deliveryOf(tuple);
+  const progress = rest?.progress ?? { attempt: 1, runStartedAt: timeOf(delivery.stamp), step: 0 };
+  if (!Number.isInteger(delivery.endpoint) || !Number.isInteger(progress.attempt)) {
+    throw new UnreadableRecord('a job lacks its endpoint or attempt number');
+  }
+  return {
+    delivery,
+    progress,
+    revision,
+    body: blobAt(blobs, body),
+    cancelled: rest?.cancelled,
+    manual: rest?.manual,
+    traceparent: rest?.traceparent,
+  };
+}
 
 /** Jobs that share a `body` buffer store it once. */
-export function encodePack(pack: Pack): Buffer {
+export function encodePack({ kind, sharedRevision, decisions, jobs }: Pack): Buffer {
   const indexes = new Map<Buffer, number>();
-  const jobs = pack.jobs.map((job) => {
+  const tuples = jobs.map((job) => {
     let body = indexes.get(job.body);
     if (body === undefined) indexes.set(job.body, (body = indexes.size));
-    return { ...job, body };
+    return tupleOfJob(job, body);
   });
-  return encodeFrame({ ...pack, jobs }, [...indexes.keys()]);
+  const head: StoredPack = {
+    kind,
+    sharedRevision,
+    decisions: decisions.map(tupleOfDecision),
+    jobs: tuples,
+  };
+  return encodeFrame(head, [...indexes.keys()]);
 }
 
 export function packOf({ head, blobs }: Frame<StoredPack>): Pack {
   if (head.kind !== 'pack') throw new UnreadableRecord('the record is not a pack');
-  const jobs = head.jobs.map((job): Job => {
-    if (!Number.isInteger(job.delivery.endpoint) || !Number.isInteger(job.progress.attempt)) {
-      throw new UnreadableRecord('a job lacks its endpoint or attempt number');
-    }
-    return { ...job, body: blobAt(blobs, job.body) };
-  });
-  return { ...head, jobs };
+  return {
+    kind: head.kind,
+    sharedRevision: head.sharedRevision,
+    decisions: head.decisions.map(decisionOf),
+    jobs: head.jobs.map((tuple) => jobOf(tuple, blobs)),
+  };
 }
 
 /** Bodies are copied out, so that one slow attempt does not keep the whole frame in memory. */

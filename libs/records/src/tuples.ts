@@ -1,0 +1,68 @@
+import type { Decision } from './decision';
+import type { Delivery } from './delivery';
+import type { EndpointUid, Stamp, WorkspaceUid } from './ids';
+
+// What every delivery has is stored by position, which halves the cost of writing and parsing it.
+// The rest follows by name, and only if there is any.
+
+type Uncommon<Item, Name extends keyof Item> = [] | [Partial<Pick<Item, Name>>];
+
+export type DeliveryTuple = [
+  workspace: WorkspaceUid,
+  endpoint: EndpointUid,
+  stamp: Stamp,
+  eventId: string,
+  eventType: string,
+  bodyKey: string,
+  ...Uncommon<Delivery, 'acceptance' | 'alias' | 'messageId'>,
+];
+
+export function tupleOfDelivery(delivery: Delivery): DeliveryTuple {
+  const { workspace, endpoint, stamp, eventId, eventType, bodyKey } = delivery;
+  const { acceptance, alias, messageId } = delivery;
+  const isPlain = acceptance === stamp && alias === undefined && messageId === undefined;
+  return isPlain
+    ? [workspace, endpoint, stamp, eventId, eventType, bodyKey]
+    : [workspace, endpoint, stamp, eventId, eventType, bodyKey, { acceptance, alias, messageId }];
+}
+
+export function deliveryOf(tuple: DeliveryTuple): Delivery {
+  const [workspace, endpoint, stamp, eventId, eventType, bodyKey, rest] = tuple;
+  return {
+    stamp,
+    endpoint,
+    alias: rest?.alias,
+    workspace,
+    acceptance: rest?.acceptance ?? stamp,
+    eventId,
+    eventType,
+    messageId: rest?.messageId,
+    bodyKey,
+  };
+}
+
+export type DecisionTuple = [
+  workspace: WorkspaceUid,
+  acceptance: Stamp,
+  id: string,
+  type: string,
+  occurredAt: number,
+  outcome: Decision['outcome'],
+  ...Uncommon<Decision, 'reference' | 'recipients' | 'collapsedInto' | 'reason' | 'filtered'>,
+];
+
+export function tupleOfDecision(decision: Decision): DecisionTuple {
+  const { workspace, acceptance, id, type, occurredAt, outcome } = decision;
+  const { reference, recipients, collapsedInto, reason, filtered } = decision;
+  if ((reference ?? recipients ?? collapsedInto ?? reason ?? filtered) === undefined) {
+    return [workspace, acceptance, id, type, occurredAt, outcome];
+  }
+  const rest = { reference, recipients, collapsedInto, reason, filtered };
+  return [workspace, acceptance, id, type, occurredAt, outcome, rest];
+}
+
+export function decisionOf(tuple: DecisionTuple): Decision {
+  const [workspace, acceptance, id, type, occurredAt, outcome, rest] = tuple;
+  const decision = { workspace, acceptance, id, type, occurredAt, outcome };
+  return rest ? Object.assign(decision, rest) : decision;
+}
