@@ -13,6 +13,7 @@ export interface Delivery {
   readonly dead_reason: 'retries_exhausted' | 'expired' | 'gone' | 'backlog_full' | null;
   readonly response_status: number | null;
   readonly error_code: string | null;
+  readonly error_detail: string | null;
   readonly redelivery: boolean;
   readonly test: boolean;
   readonly created_at: string;

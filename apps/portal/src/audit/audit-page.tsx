@@ -24,7 +24,8 @@ interface AuditEntry {
 /** `endpoint.secret_rotated` reads "Endpoint secret rotated". */
 function whatHappened({ action, details }: AuditEntry): string {
   const words = action.replace(/^key/, 'API key').replace(/[._]/g, ' ');
-  const particulars = details.reason ?? details.fields?.join(', ').replaceAll('_', ' ');
+  const changed = action.endsWith('.created') ? undefined : details.fields;
+  const particulars = details.reason ?? changed?.join(', ').replaceAll('_', ' ');
   return words.charAt(0).toUpperCase() + words.slice(1) + (particulars ? `: ${particulars}` : '');
 }
 
@@ -45,14 +46,14 @@ export function AuditPage(): ReactNode {
         {entry.details.url ?? entry.target_id}
       </Text>
       <Text c="dimmed" size="xs" hiddenFrom="sm">
-        {whoDidIt(entry, branding.name)}
+        {whoDidIt(entry, branding.name)} · <Time at={entry.created_at} />
       </Text>
     </>
   );
   const columns: Column<AuditEntry>[] = [
     { title: 'Change', cell: change },
     { title: 'By', width: 260, wideOnly: true, cell: (entry) => whoDidIt(entry, branding.name) },
-    { title: 'When', width: 145, cell: (entry) => <Time at={entry.created_at} /> },
+    { title: 'When', width: 145, wideOnly: true, cell: (entry) => <Time at={entry.created_at} /> },
   ];
   const empty = <Empty icon={ScrollText} title="No changes yet" text="They will be listed here." />;
   return (

@@ -37,7 +37,7 @@ function Why({ delivery }: { delivery: Delivery }): ReactNode {
   }
   if (!delivery.error_code || delivery.state === 'succeeded') return null;
   const tone = delivery.state === 'dead' ? 'bad' : 'warn';
-  return <Notice tone={tone} {...explainFailure(delivery.error_code)} />;
+  return <Notice tone={tone} {...explainFailure(delivery.error_code, delivery.error_detail)} />;
 }
 
 function Details({ base, id }: { base: string; id: string }): ReactNode {
@@ -99,7 +99,6 @@ export function DeliveryDrawer({ base, id }: { base: string; id?: string }): Rea
       position="right"
       size={680}
       padding="lg"
-      overlayProps={{ backgroundOpacity: 0.3 }}
     >
       {id !== undefined && <Details key={id} base={base} id={id} />}
     </Drawer>

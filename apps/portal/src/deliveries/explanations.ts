@@ -73,7 +73,15 @@ const ADVICE: Record<string, string> = {
   500: 'Your handler hit an error. Look in its log at the time of the attempt.',
 };
 
-export function explainFailure(errorCode: string): Failure {
+const NO_TOKEN: Failure = {
+  short: 'No OAuth token',
+  title: 'No OAuth token could be fetched',
+  text: 'Your authorization server gave none, so the request was not sent. Check the endpoint’s token URL, client ID and client secret.',
+};
+
+export function explainFailure(errorCode: string, detail?: string | null): Failure {
+  // The code is then about the token server, and its usual advice would mislead.
+  if (detail?.startsWith('token request:')) return NO_TOKEN;
   const status = /^http_(\d+)$/.exec(errorCode)?.[1];
   if (status === undefined) {
     return CONNECTION_FAILURES[errorCode] ?? { short: errorCode, title: errorCode };
@@ -86,8 +94,8 @@ export function explainFailure(errorCode: string): Failure {
 }
 
 /** What an attempt, or a delivery's last one, came to, in a word or two. */
-export function resultOf(last: Pick<Delivery, 'error_code' | 'response_status'>): string | null {
-  if (last.error_code) return explainFailure(last.error_code).short;
+export function resultOf(last: Pick<Delivery, 'error_code' | 'response_status'> & { error_detail?: string | null }): string | null {
+  if (last.error_code) return explainFailure(last.error_code, last.error_detail).short;
   return last.response_status ? `HTTP ${last.response_status}` : null;
 }
 

@@ -11,6 +11,7 @@ export function useEndpoint(id: string, refreshMs?: number): UseQueryResult<Endp
 export const nameOf = ({ name, url }: Endpoint): string => name || url.replace(/^https?:\/\//i, '');
 
 export function EndpointName({ id }: { id: string }): ReactNode {
-  const { data } = useEndpoint(id);
+  const { data, isPending } = useEndpoint(id);
+  if (isPending) return '…';
   return data ? nameOf(data) : id;
 }

@@ -12,6 +12,7 @@ import { Status } from '../ui/status';
 import { EndpointActions } from './endpoint-actions';
 import { nameOf, useEndpoint } from './endpoint-name';
 import { healthOf } from './health';
+import { LatestFailure } from './latest-failure';
 import { useMayChange } from './permission';
 import { RecoveryProgress } from './recovery';
 import { SettingsPanel } from './settings-panel';
@@ -28,7 +29,7 @@ function Content({ endpoint, deliveryId }: { endpoint: Endpoint; deliveryId?: st
       back={{ href: '/endpoints', label: 'Endpoints' }}
       actions={mayChange && <EndpointActions endpoint={endpoint} />}
     >
-      {health.reason && <Notice tone={health.tone} {...health.reason} />}
+      {health.reason ? <Notice tone={health.tone} {...health.reason} /> : <LatestFailure endpoint={endpoint} />}
       {!mayChange && (
         <Notice tone="idle" title={`Only its owner, ${endpoint.user_id}, can change it`} />
       )}

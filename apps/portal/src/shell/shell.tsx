@@ -39,9 +39,9 @@ export function Shell(): ReactNode {
         <Container size="lg">
           <Group justify="space-between" wrap="nowrap" h={56}>
             <Brand branding={branding} />
-            <Group gap="sm" wrap="nowrap" miw={0}>
+            <Group gap="sm" wrap="nowrap" maw="50%">
               <Text c="dimmed" truncate>
-                {user.name} · {workspace.name}
+                <Text span inherit visibleFrom="xs">{user.name} · </Text>{workspace.name}
               </Text>
               {!link.theme && <ThemeToggle />}
             </Group>

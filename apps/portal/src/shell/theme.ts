@@ -22,7 +22,11 @@ function shadesOf(color: string): MantineColorsTuple {
   ];
 }
 
-const closable = { defaultProps: { closeButtonProps: { 'aria-label': 'Close' } } };
+const closable = { closeButtonProps: { 'aria-label': 'Close' } };
+const overlaid = {
+  defaultProps: { ...closable, overlayProps: { backgroundOpacity: 0.35 } },
+  styles: { title: { fontWeight: 620 }, content: { border: '1px solid var(--line)' } },
+};
 
 export function themeFor(color: string = NEUTRAL): MantineThemeOverride {
   return createTheme({
@@ -55,9 +59,11 @@ export function themeFor(color: string = NEUTRAL): MantineThemeOverride {
     components: {
       Text: { defaultProps: { size: 'sm' } },
       Anchor: { defaultProps: { size: 'sm', underline: 'always' } },
-      Modal: { ...closable, styles: { title: { fontWeight: 620 } } },
-      Drawer: closable,
-      Notification: closable,
+      // With the default radius it would pass for a radio button.
+      Checkbox: { defaultProps: { radius: 'sm' } },
+      Modal: overlaid,
+      Drawer: overlaid,
+      Notification: { defaultProps: closable },
     },
   });
 }

@@ -15,7 +15,7 @@ export function Panel({ title, hint, actions, flush, children }: Props): ReactNo
   return (
     <section className={classes.panel}>
       {title && (
-        <Group justify="space-between" gap="xs" px="md" pt="md">
+        <Group justify="space-between" gap="xs" px="md" mt="sm" mih={30}>
           <div>
             <Title order={2}>{title}</Title>
             {hint && <Text c="dimmed">{hint}</Text>}
@@ -23,7 +23,7 @@ export function Panel({ title, hint, actions, flush, children }: Props): ReactNo
           {actions}
         </Group>
       )}
-      <Box p={flush ? 0 : 'md'}>{children}</Box>
+      <Box p={flush ? 0 : 'md'} pt={title && !flush ? 'sm' : undefined}>{children}</Box>
     </section>
   );
 }
