@@ -9,12 +9,15 @@ const OUTPUTS = ['dist/apps/cli/src/main.js', 'dist/portal/index.html'];
 
 const readJson = (file) => (existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined);
 
+/** A package may call itself "v1.2.3", which the lockfile records without the "v". */
+const versionAt = (path) => readJson(join(path, 'package.json'))?.version.replace(/^v/, '');
+
 function isInstalled() {
   const { packages } = readJson('package-lock.json');
   const { dependencies, devDependencies } = packages[''];
   return Object.keys({ ...dependencies, ...devDependencies })
     .map((name) => `node_modules/${name}`)
-    .every((path) => readJson(join(path, 'package.json'))?.version === packages[path].version);
+    .every((path) => versionAt(path) === packages[path].version);
 }
 
 /** A directory's own time counts too: it is all that a deleted file leaves behind. */
