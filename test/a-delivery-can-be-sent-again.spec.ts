@@ -1,5 +1,6 @@
 import { Webhook } from 'standardwebhooks';
 import {
+  busiestSecond,
   closeLater,
   eventually,
   type ReplyScript,
@@ -148,4 +149,25 @@ test('recovery sends what never got through, oldest first, and only once', async
 
   const future = await api.post(`${path}/recover`, { since: '2999-01-01T00:00:00Z' });
   expect([future.status, future.body.errors[0].location]).toEqual([422, 'since']);
+});
+
+test('recovery keeps to the rate limit, and reports its progress', async () => {
+  const { ws, receiver, path, turn } = await setUp(200);
+  await turn('disabled');
+  const since = new Date().toISOString();
+  await ws.publishMany(12);
+  await until(async () => (await ws.deliveries({ state: 'cancelled' })).length === 12);
+  await succeeded(api.patch(path, { status: 'active', rate_limit: 4 }));
+  receiver.replyWith(() => (receiver.requests.length < 12 ? 200 : 'hang'));
+
+  const { id } = await succeeded(api.post(`${path}/recover`, { since }));
+  const reaches = (progress: object) =>
+    eventually(async () =>
+      expect(await succeeded(api.get(`${path}/recoveries/${id}`))).toMatchObject(progress),
+    );
+  await reaches({ state: 'running', total: 12, queued: 12, succeeded: 11, failed: 0 });
+  await receiver.waitFor(12);
+  receiver.release(500);
+  await reaches({ state: 'completed', succeeded: 11, failed: 1 });
+  expect(busiestSecond(receiver.requests)).toBeLessThanOrEqual(4);
 });

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { eventIds, eventually, startHookjet, startReceiver, until } from './support';
+import { eventIds, eventually, startHookjet, startReceiver, succeeded, until } from './support';
 
-async function engineWithRetryWaiting() {
+async function engineWithRetryWaiting(delay = '10s') {
   const hookjet = await startHookjet();
   const receiver = await startReceiver({ reply: [500, 200] });
-  const workspace = await hookjet.api.createWorkspace({ profile: { retry: { delays: ['10s'] } } });
+  const workspace = await hookjet.api.createWorkspace({ profile: { retry: { delays: [delay] } } });
   await workspace.createEndpoint({ url: receiver.url });
   const { id } = await workspace.publish();
   await workspace.waitForDelivery({ state: 'failed' });
@@ -38,19 +38,28 @@ it.concurrent(
   180_000,
 );
 
-it.concurrent('after it comes back empty, with the loss reported loudly', async () => {
-  const { hookjet, receiver, workspace } = await engineWithRetryWaiting();
-  await hookjet.nats.kill();
-  await hookjet.nats.wipe();
-  await hookjet.nats.start();
+it.concurrent(
+  'after it comes back empty, with the loss reported loudly and recoverable',
+  async () => {
+    const { hookjet, receiver, workspace, id: lostId } = await engineWithRetryWaiting('1h');
+    await hookjet.nats.kill();
+    await hookjet.nats.wipe();
+    await hookjet.nats.start();
 
-  await until(() => hookjet.metric('hookjet_streams_lost_total'));
-  await until(() => hookjet.isReady());
-  expect(hookjet.logs()).toContainEqual(
-    expect.objectContaining({ level: 'error', msg: expect.stringContaining('DATA LOST') }),
-  );
-  const { id } = await workspace.publish();
-  await workspace.waitForDelivery({ event_id: id, state: 'succeeded' });
-  expect(eventIds(receiver.requests)).toContain(id);
-  await receiver.close();
-});
+    await until(() => hookjet.metric('hookjet_streams_lost_total'));
+    await until(() => hookjet.isReady());
+    expect(hookjet.logs()).toContainEqual(
+      expect.objectContaining({ level: 'error', msg: expect.stringContaining('DATA LOST') }),
+    );
+    const { id } = await workspace.publish();
+    await workspace.waitForDelivery({ event_id: id, state: 'succeeded' });
+
+    const lost = await workspace.waitForDelivery({ state: 'dead' });
+    expect(lost).toMatchObject({ event_id: lostId, dead_reason: 'lost', next_attempt_at: null });
+    const recover = `${workspace.path}/endpoints/${lost.endpoint_id}/recover`;
+    await succeeded(hookjet.api.post(recover, { since: lost.created_at }));
+    await workspace.waitForDelivery({ event_id: lostId, state: 'succeeded' });
+    expect(eventIds(receiver.requests)).toEqual([lostId, id, lostId]);
+    await receiver.close();
+  },
+);

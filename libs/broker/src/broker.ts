@@ -8,6 +8,7 @@ import { Counter, Gauge } from 'prom-client';
 import { natsConnectionOptions } from './connection-options';
 import { ensureStreams } from './ensure-streams';
 import { BrokerUnavailable, PublishRefused } from './errors';
+import type { Layout } from './layout';
 import { persist } from './persist';
 import { Requests } from './requests';
 
@@ -34,7 +35,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   private readonly closing = new AbortController();
   private readonly losses: Counter;
   private link?: Link;
-  private recordedPartitions?: number;
+  private layout?: Layout;
   private online = false;
   private prepared = false;
   private checking?: Promise<void>;
@@ -87,7 +88,12 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   }
 
   get partitions(): number {
-    return this.recordedPartitions ?? this.settings.partitions;
+    return this.layout?.partitions ?? this.settings.partitions;
+  }
+
+  /** No work from before this time is in the streams. It is 0 until they are first reached. */
+  get streamsCreatedAt(): number {
+    return this.layout?.createdAt ?? 0;
   }
 
   get clustered(): boolean {
@@ -206,13 +212,14 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
 
   private async prepare(): Promise<void> {
     if (!this.link || !this.online) throw new BrokerUnavailable('away', 'NATS is not reachable');
-    const known = this.recordedPartitions;
-    const { partitions, created } = await ensureStreams(this.link.manager, this.settings, known);
+    const known = this.layout?.partitions;
+    const { layout, created } = await ensureStreams(this.link.manager, this.settings, known);
+    const { partitions } = layout;
     if (known !== undefined && created.length > 0) this.reportLoss(created);
     if (known === undefined && partitions !== this.settings.partitions) {
       this.log.warn({ partitions }, 'HOOKJET_PARTITIONS is ignored: the streams already exist');
     }
-    this.recordedPartitions = partitions;
+    this.layout = layout;
     if (this.prepared) return;
     this.prepared = true;
     if (this.online) this.announceConnected();

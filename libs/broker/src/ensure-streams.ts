@@ -5,7 +5,7 @@ import { FACTS, type Layout, LAYOUT_VERSION, planStreams, type StreamPlan } from
 import { persist } from './persist';
 
 export interface EnsuredStreams {
-  readonly partitions: number;
+  readonly layout: Layout;
   readonly created: readonly string[];
 }
 
@@ -20,13 +20,13 @@ async function listStreams(manager: JetStreamManager): Promise<Map<string, Strea
   return configs;
 }
 
-function recordedPartitions(facts: StreamConfig | undefined): number | undefined {
-  if (!facts) return undefined;
-  const layout = JSON.parse(facts.description ?? '{}') as Layout;
+async function recordedLayout(manager: JetStreamManager): Promise<Layout> {
+  const { config } = await manager.streams.info(FACTS.name);
+  const layout = JSON.parse(config.description ?? '{}') as Layout;
   if (layout.version !== LAYOUT_VERSION) {
     throw new Error(`the streams have layout ${layout.version}, which this release does not know`);
   }
-  return layout.partitions;
+  return layout;
 }
 
 /** Creates the streams that are missing. Safe to run from many processes at once. */
@@ -38,15 +38,18 @@ export async function ensureStreams(
   // A cluster leaves a stream that has no leader out of the list, but not out of the names.
   const names = new Set<string>();
   for await (const name of manager.streams.names()) names.add(name);
-  const facts = names.has(FACTS.name) ? (await manager.streams.info(FACTS.name)).config : undefined;
-  const partitions = recordedPartitions(facts) ?? knownPartitions ?? settings.partitions;
+  const partitions = knownPartitions ?? settings.partitions;
+  const layout = names.has(FACTS.name)
+    ? await recordedLayout(manager)
+    : { version: LAYOUT_VERSION, partitions, createdAt: Date.now() };
 
-  const missing = planStreams(settings, partitions).filter(({ name }) => !names.has(name));
+  // Of processes that race to make FACTS, all but one fail here, and then read that one's layout.
+  const missing = planStreams(settings, layout).filter(({ name }) => !names.has(name));
   for (let start = 0; start < missing.length; start += CREATED_AT_ONCE) {
     const some = missing.slice(start, start + CREATED_AT_ONCE);
     await Promise.all(some.map((plan) => manager.streams.add(plan)));
   }
-  return { partitions, created: missing.map(({ name }) => name) };
+  return { layout, created: missing.map(({ name }) => name) };
 }
 
 function differs(plan: StreamPlan, config: StreamConfig): boolean {
@@ -60,9 +63,9 @@ export async function migrateStreams(settings: Settings): Promise<void> {
   try {
     const manager = await connection.jetstreamManager({ checkAPI: false });
     const migrate = async (): Promise<void> => {
-      const { partitions } = await ensureStreams(manager, settings);
+      const { layout } = await ensureStreams(manager, settings);
       const configs = await listStreams(manager);
-      for (const plan of planStreams(settings, partitions)) {
+      for (const plan of planStreams(settings, layout)) {
         const config = configs.get(plan.name);
         if (config && differs(plan, config)) await manager.streams.update(plan.name, plan);
       }

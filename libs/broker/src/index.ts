@@ -17,5 +17,6 @@ export { type Cursor, cursorAt, type LogReader } from './log-reader';
 export { type QueueAddress, Queues, type QueueSize } from './queues';
 export { SetAsideStore } from './set-aside';
 export { StateStore, type StateTable } from './state-store';
+export { claimStreams, claimStreamsOnce } from './stream-owner';
 export { StreamTrimmer } from './stream-trimmer';
 export type { Work, WorkListener, WorkReader } from './work-reader';

@@ -25,6 +25,8 @@ export const LEASES: Stream = { name: 'KV_hookjet_leases', subject: '$KV.hookjet
 export interface Layout {
   readonly version: number;
   readonly partitions: number;
+  /** When FACTS was made. The broker's own record of that can change at a restart or a restore. */
+  readonly createdAt: number;
 }
 
 export const LAYOUT_VERSION = 1;
@@ -35,7 +37,7 @@ const REPEAT_WINDOW_MS = 30_000;
 export type StreamPlan = Partial<StreamConfig> & { name: string };
 
 /** No stream of work has a size or an age limit: nothing leaves one until it has been dealt with. */
-export function planStreams(settings: Settings, partitions: number): StreamPlan[] {
+export function planStreams(settings: Settings, layout: Layout): StreamPlan[] {
   const plan = (of: Stream, wildcard: boolean, rest: Partial<StreamConfig> = {}): StreamPlan => ({
     name: of.name,
     subjects: [wildcard ? `${of.subject}.>` : of.subject],
@@ -48,7 +50,6 @@ export function planStreams(settings: Settings, partitions: number): StreamPlan[
   const repeats = { duplicate_window: nanos(REPEAT_WINDOW_MS) };
   const work = { ...repeats, retention: RetentionPolicy.Workqueue };
   const latestOnly = { max_msgs_per_subject: 1, discard: DiscardPolicy.Old };
-  const layout: Layout = { version: LAYOUT_VERSION, partitions };
   return [
     plan(FACTS, false, { ...repeats, description: JSON.stringify(layout) }),
     plan(HELD, true),
@@ -59,7 +60,7 @@ export function planStreams(settings: Settings, partitions: number): StreamPlan[
       max_age: nanos(settings.leaseTtl),
       duplicate_window: nanos(settings.leaseTtl),
     }),
-    ...Array.from({ length: partitions }, (_, partition) => [
+    ...Array.from({ length: layout.partitions }, (_, partition) => [
       plan(eventsStream(partition), false, { duplicate_window: nanos(settings.idempotencyWindow) }),
       plan(dispatchStream(partition), false, work),
       plan(queueStream(partition), true, work),

@@ -6,6 +6,7 @@ import { Database, isDatabaseOutage } from '@hookjet/storage';
 import { Log } from '@hookjet/telemetry';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import type { Freshness } from './freshness';
+import { Pairing } from './pairing';
 import { readRevisions } from './queries';
 import { RevisionPoller } from './revision-poller';
 import { type ProducerGrant, SharedCache } from './shared-cache';
@@ -36,9 +37,10 @@ export class Directory implements OnModuleInit, OnApplicationShutdown {
     private readonly signals: ChangeSignals,
     private readonly log: Log,
     keyring: Keyring,
+    pairing: Pairing,
   ) {
     this.shared = new SharedCache(database.pool);
-    this.workspaces = new WorkspaceCache(database.pool, this.shared, keyring);
+    this.workspaces = new WorkspaceCache(database.pool, this.shared, pairing, keyring);
     this.poller = new RevisionPoller(database.pool);
   }
 

@@ -31,6 +31,8 @@ export interface WorkspaceReading {
   uid: WorkspaceUid;
   revision: number;
   sharedRevision: number;
+  /** The id of the database that was read. */
+  database: string;
   workspace: WorkspaceRow | null;
 }
 
@@ -90,6 +92,7 @@ export async function readWorkspaces(
   const { rows } = await pool.query<WorkspaceReading>(
     `select asked.uid::float8, coalesce(r.revision, 0)::float8 as revision,
        (select revision::float8 from revisions where uid = ${SHARED}) as "sharedRevision",
+       (select id from database_id) as database,
        (select json_build_object(
           'uid', w.uid, 'id', w.id, 'name', w.name, 'profile', w.profile,
           'externalIdJson', w.external_id_json, 'webhooksEnabled', w.webhooks_enabled,

@@ -3,6 +3,7 @@ import type { Keyring } from '@hookjet/secrets';
 import type { Pool } from 'pg';
 import { Batcher } from './batcher';
 import { Freshness } from './freshness';
+import type { Pairing } from './pairing';
 import { awaitOpenChanges, findOpenChanges, readUids, readWorkspaces } from './queries';
 import type { SharedCache } from './shared-cache';
 import type { WorkspaceSnapshot } from './snapshot';
@@ -36,6 +37,7 @@ export class WorkspaceCache {
   constructor(
     private readonly pool: Pool,
     private readonly shared: SharedCache,
+    private readonly pairing: Pairing,
     keyring: Keyring,
   ) {
     this.lookups = { keyring, profile: (name) => shared.profile(name) };
@@ -94,6 +96,9 @@ export class WorkspaceCache {
   private async read(requests: Requests): Promise<void> {
     if (requests.size === 0) return;
     const readings = await readWorkspaces(this.pool, [...requests.keys()]);
+    // Only the streams' own database can say that a workspace has been deleted.
+    const missing = readings.find(({ workspace }) => !workspace);
+    if (missing) await this.pairing.require(missing.database);
     // A workspace may be on a profile that is newer than ours.
     await this.shared.load(readings[0]?.sharedRevision ?? 0);
 

@@ -5,7 +5,7 @@ import { deliveryOf, type DeliveryTuple, tupleOfDelivery } from './tuples';
 import { encodePack, type Pack, packOf, type StoredPack } from './pack';
 
 /** Why a delivery is `dead`. */
-export type DeadReason = 'retries_exhausted' | 'expired' | 'gone' | 'backlog_full';
+export type DeadReason = 'retries_exhausted' | 'expired' | 'gone' | 'backlog_full' | 'lost';
 
 /** It repeats the delivery, so that it can be projected even if it overtakes its pack. */
 export interface DeliveryUpdate {

@@ -7,6 +7,7 @@ import type { Pool } from 'pg';
 import { Gauge } from 'prom-client';
 import { connectionOptions, openPool, ormOptions } from './connection';
 import { MIGRATIONS_TABLE, migrationsList } from './migrations';
+import { outageError } from './outage';
 
 const PROBE_INTERVAL_MS = 1000;
 const PROBE_TIMEOUT_MS = 4000;
@@ -22,6 +23,7 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
   private readonly sockets = new Set<Socket>();
   private readonly listeners: (() => void)[] = [];
   private state: 'unknown' | 'up' | 'down' = 'unknown';
+  private refusal?: string;
   private misses = 0;
   private timer?: NodeJS.Timeout;
   private closed = false;
@@ -65,8 +67,15 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
     this.listeners.push(listener);
   }
 
+  /** Has a server that answers count as away, until this is called without a reason. */
+  refuse(reason: string | undefined): void {
+    this.refusal = reason;
+    if (reason) this.enter(reason);
+  }
+
   /** An entity manager with an identity map of its own. */
   fork(): EntityManager {
+    if (this.refusal) throw outageError(this.refusal);
     return this.orm.em.fork();
   }
 
@@ -93,7 +102,10 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
     // A server that hangs closes nothing, so open queries would wait for ever.
     if (this.misses >= MISSES_BEFORE_CUTTING) this.cutConnections();
     this.timer = setTimeout(() => void this.probe(), PROBE_INTERVAL_MS);
+    this.enter(fault ?? this.refusal);
+  }
 
+  private enter(fault: string | undefined): void {
     const state = fault === undefined ? 'up' : 'down';
     if (state === this.state) return;
     if (state === 'down') this.log.error({ reason: fault }, 'Postgres is unavailable');

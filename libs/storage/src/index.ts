@@ -1,5 +1,6 @@
 export { connectionOptions, openPool } from './connection';
 export { Database } from './database';
+export { readDatabaseId, readDatabaseIdOnce } from './database-id';
 export * from './entities/api-key';
 export * from './entities/audit-entry';
 export * from './entities/endpoint';

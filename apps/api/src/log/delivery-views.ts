@@ -7,7 +7,7 @@ import { isoTime, STATES, TEST_BODY_KEY } from './vocabulary';
 
 const NULLABLE = { nullable: true };
 const WAITS = ['rate_limit', 'pause', 'order'] as const;
-const DEAD_REASONS = ['retries_exhausted', 'expired', 'gone', 'backlog_full'];
+const DEAD_REASONS = ['retries_exhausted', 'expired', 'gone', 'backlog_full', 'lost'];
 
 export class AttemptView {
   @Whole() number!: number;

@@ -20,10 +20,19 @@ import { EventsController } from './events.controller';
 import { EventsService } from './events.service';
 import { LogKeeper } from './log-keeper';
 import { LogModule } from './log.module';
+import { LostDeliveries } from './lost-deliveries';
 import { Sights } from './sight';
 
 const services = [DeliveriesService, EventsService, ResendService, TestSender, RecoveriesService];
-const workers = [LogKeeper, Retention, RecoveryRunner, Disabler, Mailer, OperationalEvents];
+const workers = [
+  LogKeeper,
+  Retention,
+  RecoveryRunner,
+  Disabler,
+  Mailer,
+  OperationalEvents,
+  LostDeliveries,
+];
 
 /** The routes that read the log or send from it, and the workers that keep it. */
 @Module({

@@ -8,6 +8,7 @@ import { Projector } from '../projection/projector';
 import { RecoveryRunner } from '../resend/recovery-runner';
 import { Retention } from '../retention/retention';
 import type { Chore } from './chore';
+import { LostDeliveries } from './lost-deliveries';
 
 /** Every step can be cut short and done again, so a slow one does not hold up a handover. */
 const STOP_MS = 3000;
@@ -25,8 +26,9 @@ export class LogKeeper implements OnApplicationBootstrap {
     disabler: Disabler,
     mailer: Mailer,
     events: OperationalEvents,
+    lost: LostDeliveries,
   ) {
-    this.chores = [projector, retention, recovery, disabler, mailer, events];
+    this.chores = [projector, retention, recovery, disabler, mailer, events, lost];
     projector.onWritten = ({ endpointUpdates, newlyDead }): void => {
       if (endpointUpdates.length) disabler.wake();
       if (endpointUpdates.length || newlyDead.length) events.wake();

@@ -30,8 +30,9 @@ export function addRunCommands(program: Command): void {
     .command('migrate')
     .description('bring the schema and the streams up to date; safe to run twice or at once')
     .option('--wait <duration>', 'keep trying this long while a server is away', duration)
-    .action(async ({ wait = 0 }: { wait?: number }) =>
-      (await import('../run/maintenance.js')).migrateNow(wait),
+    .option('--adopt-streams', "take over another database's streams, and discard their work")
+    .action(async ({ wait = 0, adoptStreams = false }: { wait?: number; adoptStreams?: boolean }) =>
+      (await import('../run/maintenance.js')).migrateNow(wait, adoptStreams),
     );
 
   program

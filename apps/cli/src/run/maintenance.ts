@@ -1,5 +1,8 @@
 import 'reflect-metadata';
+import { claimStreamsOnce } from '@hookjet/broker';
 import { loadSettings, Settings } from '@hookjet/settings';
+import { readDatabaseIdOnce } from '@hookjet/storage';
+import { Failure } from '../failure';
 import { DataDirectory } from './data-directory';
 import { migrate } from './migrate';
 import { requireServers } from './serve';
@@ -19,12 +22,18 @@ function settingsFor(command: string): Settings {
 }
 
 /** `hookjet migrate`. */
-export async function migrateNow(wait: number): Promise<void> {
+export async function migrateNow(wait: number, adoptStreams: boolean): Promise<void> {
   const settings = settingsFor('migrate');
   const deadline = Date.now() + wait;
   await migrate(settings, (failure) => {
     if (Date.now() >= deadline) throw failure;
   });
+  const database = await readDatabaseIdOnce(settings);
+  if ((await claimStreamsOnce(settings, database, adoptStreams)) !== database) {
+    throw new Failure(
+      'The streams belong to another database. Correct HOOKJET_DATABASE_URL, or restore that database. To discard their work instead, add --adopt-streams.',
+    );
+  }
   console.log('The schema and the streams are up to date');
 }
 

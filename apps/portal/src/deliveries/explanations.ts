@@ -104,6 +104,7 @@ export const GIVEN_UP: Record<NonNullable<Delivery['dead_reason']>, string> = {
   expired: 'None. The time for retries ran out.',
   gone: 'None. A 410 answer ends the retries.',
   backlog_full: 'None. The endpoint’s queue was too long or too old.',
+  lost: 'None. It was lost in a fault on the sending side, and can be sent again.',
 };
 
 export const WAITING: Record<NonNullable<Delivery['waiting_for']>, string> = {

@@ -5,6 +5,9 @@ const OWNED_BY_WORKSPACE = 'workspace_uid bigint not null references workspaces 
 export class CreateSettings extends Migration {
   override up(): void {
     this.addSql(`
+      create table database_id (id uuid primary key);
+      insert into database_id values (gen_random_uuid());
+
       create table revisions (
         uid bigint primary key,
         revision bigint not null default 0,

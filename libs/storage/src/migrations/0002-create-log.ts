@@ -12,7 +12,8 @@ const STATEMENTS = [
     time text,
     seen bigint not null default 0,
     behind_since bigint,
-    quiet_through bigint not null default 0
+    quiet_through bigint not null default 0,
+    lost_before bigint not null default 0
   )`,
   `insert into log_cursor default values`,
 

@@ -1,0 +1,35 @@
+import { decodeFrame, encodeFrame } from '@hookjet/records';
+import type { Settings } from '@hookjet/settings';
+import { connect, type NatsConnection } from 'nats';
+import { natsConnectionOptions } from './connection-options';
+import { ignoring, JetStreamCode } from './errors';
+import { STATE } from './layout';
+
+const SUBJECT = `${STATE.subject}.owner`;
+
+/** The id of the database that the streams belong to. New streams become `database`'s. */
+export async function claimStreams(
+  connection: NatsConnection,
+  database: string,
+  takeOver = false,
+): Promise<string> {
+  const { streams } = await connection.jetstreamManager({ checkAPI: false });
+  const stored = await streams
+    .getMessage(STATE.name, { last_by_subj: SUBJECT })
+    .catch(ignoring(JetStreamCode.noMessage));
+  if (stored && !takeOver) {
+    return decodeFrame<{ database: string }>(Buffer.from(stored.data)).head.database;
+  }
+  await connection.jetstream().publish(SUBJECT, encodeFrame({ database }));
+  return database;
+}
+
+/** For a command, which has no standing connection. */
+export async function claimStreamsOnce(
+  settings: Settings,
+  database: string,
+  takeOver: boolean,
+): Promise<string> {
+  const connection = await connect(natsConnectionOptions(settings));
+  return claimStreams(connection, database, takeOver).finally(() => connection.close());
+}

@@ -1,0 +1,63 @@
+import { Broker, claimStreams } from '@hookjet/broker';
+import { Database, readDatabaseId } from '@hookjet/storage';
+import { Log, Readiness } from '@hookjet/telemetry';
+import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+
+const CHECK_INTERVAL_MS = 2000;
+const COMPLAINT_INTERVAL_MS = 60_000;
+const FOREIGN = 'it is not the database that the streams belong to';
+
+/**
+ * To any database but their own, all the streams' work is for workspaces that do not exist, and
+ * would be dropped. So another database counts as an outage, and the work waits.
+ */
+@Injectable()
+export class Pairing implements OnModuleInit, OnApplicationShutdown {
+  private timer?: NodeJS.Timeout;
+  private hasCompared = false;
+  private complainedAt = 0;
+
+  constructor(
+    private readonly database: Database,
+    private readonly broker: Broker,
+    private readonly log: Log,
+    readiness: Readiness,
+  ) {
+    readiness.register('postgres', () => this.hasCompared || !broker.connected);
+  }
+
+  onModuleInit(): void {
+    const check = (): void => void this.check();
+    this.timer = setInterval(check, CHECK_INTERVAL_MS);
+    this.database.onAvailable(check);
+    this.broker.onConnected(check);
+  }
+
+  onApplicationShutdown(): void {
+    clearInterval(this.timer);
+  }
+
+  /** Rejects unless the streams belong to the database with this id. */
+  async require(database: string): Promise<void> {
+    const owner = await claimStreams(this.broker.connection, database);
+    this.database.refuse(owner === database ? undefined : FOREIGN);
+    this.hasCompared = true;
+    if (owner === database) return;
+    if (Date.now() - this.complainedAt >= COMPLAINT_INTERVAL_MS) {
+      this.complainedAt = Date.now();
+      this.log.error(
+        { database, streams_belong_to: owner },
+        'WRONG DATABASE: work waits until HOOKJET_DATABASE_URL is corrected or the backup is restored. To discard the work instead, run `hookjet migrate --adopt-streams`',
+      );
+    }
+    throw new Error(FOREIGN);
+  }
+
+  private async check(): Promise<void> {
+    try {
+      if (this.broker.connected) await this.require(await readDatabaseId(this.database.pool));
+    } catch {
+      // A mismatch has been logged, and each store reports its own outages.
+    }
+  }
+}
