@@ -19,6 +19,7 @@ const WAITING_BYTES = 8 * 1024 * 1024;
 const READ_AHEAD = 256;
 
 const fromPack = (task: Task): boolean => !task.queued;
+const isAskedFor = (task: Task): boolean => !task.queued && task.job.manual === true;
 const mayBeMoved = (task: Task): boolean => !task.queued && !task.job.manual;
 
 /** Everything in hand for one endpoint: it sends what may go now, and queues what must wait. */
@@ -60,6 +61,7 @@ export class Lane {
   }
 
   accept(task: Task): void {
+    if (task.job.manual) task.job = this.flight.numberedAfterOpen(task.job);
     this.view.require(task.job.revision);
     this.arrivals.push(task);
     this.pump();
@@ -185,7 +187,8 @@ export class Lane {
     const paused = this.assignment.health.of(endpoint)?.paused;
     const isProbe =
       paused && !this.ready.find(fromPack) && this.flight.mayProbe(endpoint, true, now);
-    if (task.job.manual || isProbe) this.ready.unshift(task);
+    if (task.job.manual) this.ready.cutIn(task, isAskedFor);
+    else if (isProbe) this.ready.unshift(task);
     else if (paused || this.mustWait(endpoint, now)) this.settlements.enqueue(task, false);
     else this.ready.push(task);
   }

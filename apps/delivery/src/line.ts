@@ -23,6 +23,12 @@ export class Line {
     this.bytes += task.bytes;
   }
 
+  /** Goes ahead of every task but those that pass `test`. */
+  cutIn(task: Task, test: (task: Task) => boolean): void {
+    this.tasks.splice(this.tasks.findLastIndex(test) + 1, 0, task);
+    this.bytes += task.bytes;
+  }
+
   shift(): Task | undefined {
     const task = this.tasks.shift();
     this.bytes -= task?.bytes ?? 0;

@@ -1,11 +1,10 @@
-import { once } from 'node:events';
-import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { connect } from 'node:net';
 import {
-  closeLater,
   createAccount,
   createAuthority,
   issueServerCertificate,
   type Reply,
+  startGate,
   startReceiver,
   startSecureReceiver,
   until,
@@ -28,17 +27,6 @@ async function attemptAt(url: string) {
 }
 
 const attemptWith = async (reply: Reply) => attemptAt((await startReceiver({ reply })).url);
-
-/** An HTTPS URL whose connections are accepted, and then left to `handle`. */
-async function startGate(handle: (socket: Socket) => void): Promise<string> {
-  const server = createServer((socket) => {
-    closeLater(async () => void socket.destroy());
-    handle(socket.on('error', () => undefined));
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  closeLater(async () => void server.close());
-  return `https://hooks.test:${(server.address() as AddressInfo).port}/`;
-}
 
 test.concurrent.each([
   ['connect', () => startGate(() => undefined)],

@@ -8,6 +8,7 @@ import {
   startHookjet,
   startReceiver,
   startSecureReceiver,
+  succeeded,
 } from '../support';
 import { NOTE, setUp, statusAndMessage, Webhooks } from './customer';
 
@@ -18,13 +19,13 @@ const replying = (reply) =>
   startSecureReceiver({ reply: (request) => reply(request.json().challenge) });
 
 it.concurrent('an unanswered challenge fails after 10 seconds', async () => {
-  const { webhooks, valid } = await setUp();
+  expect(new ProfileBook().get('fellow').verifyUrlTimeout).toBe(10_000);
+  const { webhooks, valid } = await setUp({ verify_url_timeout: '1s', timeout: '10m' });
   const silent = await startSecureReceiver({ reply: 'hang' });
   const start = Date.now();
   const answer = await webhooks.create({ ...valid, url: silent.url });
   expect(statusAndMessage(answer)).toEqual(UNVERIFIED);
-  expect(Date.now() - start).toBeGreaterThanOrEqual(10_000);
-  expect(new ProfileBook().get('fellow').verifyUrlTimeout).toBe(10_000);
+  expect(Date.now() - start).toBeGreaterThanOrEqual(1000);
 });
 
 it.concurrent('creating, and changing the URL, each send a new unsigned challenge', async () => {
@@ -41,6 +42,18 @@ it.concurrent('creating, and changing the URL, each send a new unsigned challeng
     expect(json()).toEqual({ type: 'url_verification', challenge: expect.any(String) });
     expect(Object.keys(headers).filter((name) => name.startsWith('svix-'))).toEqual([]);
   }
+});
+
+it.concurrent('a request that is refused anyway sends no challenge', async () => {
+  const { add, join, webhooks, valid, receiver } = await setUp();
+  const [{ id }, member] = [await add(), await join()];
+  const answers = [
+    await member.webhooks.create({ ...valid, scope: 'workspace' }),
+    await member.webhooks.update(id, { url: `${valid.url}/moved` }),
+    await webhooks.create({ ...valid, enabled_events: ['nope'] }),
+  ];
+  expect(answers.map(({ status }) => status)).toEqual([403, 404, 400]);
+  expect(receiver.challenges).toHaveLength(1);
 });
 
 it.concurrent.each([201, 202, 299])('an echo with %d passes', async (status) => {
@@ -87,23 +100,35 @@ it.concurrent('a URL needs HTTPS, a trusted certificate and no credentials', asy
   expect([plain, untrusted, receiver].flatMap(({ challenges }) => challenges)).toEqual([]);
 });
 
-it.concurrent('a private address is refused unasked, and an outage is 502', async () => {
+it.concurrent('no name, even a verified one, leads inside; an outage is 502', async () => {
   // Here 127.0.0.2 stands for the internet, and 127.0.0.1 for the operator's own network.
-  const hookjet = await startHookjet({ HOOKJET_ALLOW_NETWORKS: '127.0.0.2/32' });
-  const tls = await issueServerCertificate(hookjet.authority, ['127.0.0.1', '127.0.0.2']);
-  const [inside, outside] = await Promise.all(
-    ['127.0.0.1', '127.0.0.2'].map((address) =>
-      startReceiver({ address, tls, answerChallenges: true }),
-    ),
-  );
+  const hookjet = await startHookjet({
+    HOOKJET_ALLOW_NETWORKS: '127.0.0.2/32',
+    HOOKJET_PARTITIONS: '1',
+  });
+  const tls = await issueServerCertificate(hookjet.authority, ['127.0.0.2', 'turncoat.test']);
+  const inside = await startReceiver({ tls, answerChallenges: true });
+  const outside = await startReceiver({
+    address: '127.0.0.2',
+    port: inside.port,
+    tls,
+    // With no connection left open, a delivery has to look the name up again.
+    reply: (request) => ({ headers: { connection: 'close' }, body: request.json().challenge }),
+  });
   const workspace = await hookjet.api.createWorkspace({ profile: 'fellow' });
-  const { token } = await workspace.createMember();
+  const { id: user_id, token } = await workspace.createMember();
   const webhooks = new Webhooks(new Api(`${hookjet.url}/compat/fellow`), { 'x-api-key': token });
   const create = (url: string) => webhooks.create({ url, enabled_events: [NOTE] });
 
   for (const host of ['127.0.0.1', 'hooks.test', 'hooks.internal']) {
     expect(statusAndMessage(await create(`https://${host}:${inside.port}/`))).toEqual(PRIVATE);
   }
+
+  hookjet.resolver.set('turncoat.test', ['127.0.0.2']);
+  const { webhook } = await succeeded(create(`https://turncoat.test:${inside.port}/`));
+  hookjet.resolver.set('turncoat.test', ['127.0.0.1']);
+  await workspace.publish({ type: NOTE, recipients: [{ user_id }] });
+  expect((await workspace.waitForDelivery({ state: 'failed' })).error_code).toBe('private_uri');
   expect(inside.connections).toBe(0);
 
   await hookjet.nats.kill();
@@ -111,7 +136,7 @@ it.concurrent('a private address is refused unasked, and an outage is 502', asyn
     502,
     'The broker cannot be reached',
   ]);
-  expect(await webhooks.ids()).toEqual([]);
+  expect(await webhooks.ids()).toEqual([webhook.id]);
   await hookjet.close();
 });
 

@@ -10,7 +10,7 @@ const statuses = async (client: Webhooks, { id }) => [
   (await client.delete(id)).status,
 ];
 
-test("a regular key reaches only its own user's webhooks", async () => {
+test.concurrent("a regular key reaches only its own user's webhooks", async () => {
   const { add, join, valid } = await setUp();
   const { webhooks } = await join();
   const [own, others, shared] = [
@@ -28,24 +28,27 @@ test("a regular key reaches only its own user's webhooks", async () => {
   expect(await statuses(webhooks, own)).toEqual([200, 200, 200]);
 });
 
-test("a super admin reads every webhook, and writes their own and the workspace's", async () => {
-  const { add, join, webhooks } = await setUp();
-  const own = await add();
-  const members = await add({}, (await join()).webhooks);
-  const shared = await add({ scope: 'workspace' }, (await join({ admin: true })).webhooks);
+test.concurrent(
+  "a super admin reads every webhook, and writes their own and the workspace's",
+  async () => {
+    const { add, join, webhooks } = await setUp();
+    const own = await add();
+    const members = await add({}, (await join()).webhooks);
+    const shared = await add({ scope: 'workspace' }, (await join({ admin: true })).webhooks);
 
-  const { data } = (await webhooks.list()).body.webhooks;
-  expect(data.map(({ id, scope }) => [id, scope])).toEqual([
-    [own.id, 'user'],
-    [members.id, 'user'],
-    [shared.id, 'workspace'],
-  ]);
-  expect(await statuses(webhooks, members)).toEqual([200, 404, 404]);
-  expect(await statuses(webhooks, own)).toEqual([200, 200, 200]);
-  expect(await statuses(webhooks, shared)).toEqual([200, 200, 200]);
-});
+    const { data } = (await webhooks.list()).body.webhooks;
+    expect(data.map(({ id, scope }) => [id, scope])).toEqual([
+      [own.id, 'user'],
+      [members.id, 'user'],
+      [shared.id, 'workspace'],
+    ]);
+    expect(await statuses(webhooks, members)).toEqual([200, 404, 404]);
+    expect(await statuses(webhooks, own)).toEqual([200, 200, 200]);
+    expect(await statuses(webhooks, shared)).toEqual([200, 200, 200]);
+  },
+);
 
-test('super admin access belongs to the key, and ends at its workspace', async () => {
+test.concurrent('super admin access belongs to the key, and ends at its workspace', async () => {
   const { add, admin, workspace, withKey } = await setUp();
   const [own, shared] = [await add(), await add({ scope: 'workspace' })];
 
@@ -57,7 +60,7 @@ test('super admin access belongs to the key, and ends at its workspace', async (
   expect(await statuses(stranger, shared)).toEqual([404, 404, 404]);
 });
 
-test('X-On-Behalf-Of acts as that user, without super admin access', async () => {
+test.concurrent('X-On-Behalf-Of acts as that user, without super admin access', async () => {
   const { add, admin, join, valid, withKey } = await setUp();
   const other = await join({ admin: true, email: 'other@example.test' });
   const acting = withKey(admin.token, { 'X-On-Behalf-Of': 'Other@example.test' });
@@ -104,6 +107,17 @@ describe('a workspace webhook follows the key that created it', () => {
     expect(receiver.requests).toHaveLength(1);
   });
 
+  it.concurrent('and its waiting retries end when that key is deactivated', async () => {
+    const { workspace, creator, receiver, paths, publish } = await setUpWebhook();
+    receiver.replyWith(500);
+    await publish();
+    await workspace.waitForDelivery({ state: 'failed' });
+    await succeeded(workspace.api.patch(paths.key, { active: false }));
+
+    await workspace.waitForDelivery({ state: 'cancelled' });
+    expect((await creator.webhooks.list()).status).toBe(401);
+  });
+
   it.concurrent('and can only be deleted once that key is, whatever replaces it', async () => {
     const { workspace, creator, webhook, paths, withKey, expectNextDelivery } =
       await setUpWebhook();
@@ -115,20 +129,23 @@ describe('a workspace webhook follows the key that created it', () => {
   });
 });
 
-test('with workspace webhooks off, writing one is 503, and deleting stays possible', async () => {
-  const { add, workspace, webhooks, valid } = await setUp();
-  const shared = await add({ scope: 'workspace' });
-  await succeeded(workspace.api.put(workspace.path, { workspace_scope_enabled: false }));
+test.concurrent(
+  'with workspace webhooks off, writing one is 503, and deleting stays possible',
+  async () => {
+    const { add, workspace, webhooks, valid } = await setUp();
+    const shared = await add({ scope: 'workspace' });
+    await succeeded(workspace.api.put(workspace.path, { workspace_scope_enabled: false }));
 
-  expect(statusAndMessage(await webhooks.create({ ...valid, scope: 'workspace' }))).toEqual([
-    503,
-    'Workspace webhooks are not enabled for this workspace',
-  ]);
-  expect(await statuses(webhooks, shared)).toEqual([200, 503, 200]);
-  expect(await statuses(webhooks, await add())).toEqual([200, 200, 200]);
-});
+    expect(statusAndMessage(await webhooks.create({ ...valid, scope: 'workspace' }))).toEqual([
+      503,
+      'Workspace webhooks are not enabled for this workspace',
+    ]);
+    expect(await statuses(webhooks, shared)).toEqual([200, 503, 200]);
+    expect(await statuses(webhooks, await add())).toEqual([200, 200, 200]);
+  },
+);
 
-test('with webhooks off, writing is 502 and nothing is sent', async () => {
+test.concurrent('with webhooks off, writing is 502 and nothing is sent', async () => {
   const { add, workspace, webhooks, valid, publish, receiver } = await setUp();
   const own = await add();
   await succeeded(workspace.api.put(workspace.path, { webhooks_enabled: false }));

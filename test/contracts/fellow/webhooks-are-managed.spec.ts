@@ -12,43 +12,46 @@ const faultsIn = ({ status, body }) => {
   return body.errors.map(({ location }) => location);
 };
 
-test('a webhook is created, read, changed and deleted, each with 200 and JSON', async () => {
-  const { webhooks, valid } = await setUp();
-  const created = await webhooks.create(valid);
-  const { secret, ...webhook } = created.body.webhook;
-  expect(secret).toMatch(/^whsec_[A-Za-z0-9+/]{32}$/);
-  expect(webhook).toEqual({
-    ...valid,
-    id: expect.stringMatching(/^[A-Za-z0-9]{16}$/),
-    description: '',
-    status: 'active',
-    scope: 'user',
-    created_at: TIME,
-    updated_at: TIME,
-  });
+test.concurrent(
+  'a webhook is created, read, changed and deleted, each with 200 and JSON',
+  async () => {
+    const { webhooks, valid } = await setUp();
+    const created = await webhooks.create(valid);
+    const { secret, ...webhook } = created.body.webhook;
+    expect(secret).toMatch(/^whsec_[A-Za-z0-9+/]{32}$/);
+    expect(webhook).toEqual({
+      ...valid,
+      id: expect.stringMatching(/^[A-Za-z0-9]{16}$/),
+      description: '',
+      status: 'active',
+      scope: 'user',
+      created_at: TIME,
+      updated_at: TIME,
+    });
 
-  const change = { enabled_events: ['action_item.completed', NOTE], status: 'inactive' };
-  const answers = [
-    await webhooks.get(webhook.id),
-    await webhooks.list(),
-    await webhooks.update(webhook.id, change),
-    await webhooks.update(webhook.id, { description: 'Archive', enabled_events: null }),
-    await webhooks.delete(webhook.id),
-  ];
-  expect(answers.map(({ body }) => body)).toEqual([
-    { webhook },
-    { webhooks: { page_info: { cursor: null, page_size: 20 }, data: [webhook] } },
-    { webhook: { ...webhook, ...change, updated_at: TIME } },
-    { webhook: { ...webhook, ...change, description: 'Archive', updated_at: TIME } },
-    { webhook_id: webhook.id, deleted: true },
-  ]);
-  for (const { status, headers } of [created, ...answers]) {
-    expect([status, headers['content-type'].split(';')[0]]).toEqual([200, 'application/json']);
-  }
-  expect(statusAndMessage(await webhooks.get(webhook.id))).toEqual([404, 'Webhook not found']);
-});
+    const change = { enabled_events: ['action_item.completed', NOTE], status: 'inactive' };
+    const answers = [
+      await webhooks.get(webhook.id),
+      await webhooks.list(),
+      await webhooks.update(webhook.id, change),
+      await webhooks.update(webhook.id, { description: 'Archive', enabled_events: null }),
+      await webhooks.delete(webhook.id),
+    ];
+    expect(answers.map(({ body }) => body)).toEqual([
+      { webhook },
+      { webhooks: { page_info: { cursor: null, page_size: 20 }, data: [webhook] } },
+      { webhook: { ...webhook, ...change, updated_at: TIME } },
+      { webhook: { ...webhook, ...change, description: 'Archive', updated_at: TIME } },
+      { webhook_id: webhook.id, deleted: true },
+    ]);
+    for (const { status, headers } of [created, ...answers]) {
+      expect([status, headers['content-type'].split(';')[0]]).toEqual([200, 'application/json']);
+    }
+    expect(statusAndMessage(await webhooks.get(webhook.id))).toEqual([404, 'Webhook not found']);
+  },
+);
 
-test('a key that is missing, unknown or of another provider gets 401', async () => {
+test.concurrent('a key that is missing, unknown or of another provider gets 401', async () => {
   const { api, withKey } = await setUp();
   const { admin: stranger } = await createAccount('standard');
   for (const answer of [
@@ -60,7 +63,7 @@ test('a key that is missing, unknown or of another provider gets 401', async () 
   }
 });
 
-test('a malformed request gets 400 with each field, and changes nothing', async () => {
+test.concurrent('a malformed request gets 400 with each field, and changes nothing', async () => {
   const { webhooks, valid, add } = await setUp();
   expect((await webhooks.create({ enabled_events: [] })).body.errors).toEqual([
     { location: 'url', message: 'Field required' },
@@ -84,7 +87,7 @@ test('a malformed request gets 400 with each field, and changes nothing', async 
   expect((await webhooks.get(id)).body.webhook).toMatchObject({ status: 'active', scope: 'user' });
 });
 
-test("fields that Fellow lacks are ignored, the operator's among them", async () => {
+test.concurrent("fields that Fellow lacks are ignored, the operator's among them", async () => {
   const { add, receiver } = await setUp();
   const webhook = await add({ id: 'mine', secret: SECRET, skip_verification: true, colour: 1 });
   expect(webhook.id).not.toBe('mine');
@@ -92,7 +95,7 @@ test("fields that Fellow lacks are ignored, the operator's among them", async ()
   expect(receiver.challenges).toHaveLength(1);
 });
 
-test('unknown event types are named, with the four valid ones', async () => {
+test.concurrent('unknown event types are named, with the four valid ones', async () => {
   const { webhooks, valid, add } = await setUp();
   const change = { enabled_events: ['foo.bar', NOTE, 'ai_note.*'] };
   const message =
@@ -106,7 +109,7 @@ test('unknown event types are named, with the four valid ones', async () => {
   }
 });
 
-test('a workspace webhook must name an event', async () => {
+test.concurrent('a workspace webhook must name an event', async () => {
   const { webhooks, valid, add } = await setUp();
   const { id } = await add({ scope: 'workspace' });
   const refusal = [400, 'A workspace webhook must subscribe to at least one event'];
@@ -135,7 +138,7 @@ async function imported(endpoints: object[]) {
   return { id, webhooks: withKey(token), receiver };
 }
 
-test('lists come 20 to a page, or up to 50, and a cursor leads on', async () => {
+test.concurrent('lists come 20 to a page, or up to 50, and a cursor leads on', async () => {
   const ids = Array.from({ length: 51 }, (_, n) => `w${n}`);
   const { webhooks } = await imported(ids.map((id, n) => ({ id, created_at: new Date(n) })));
   const page = async (query) => (await succeeded(webhooks.list(query))).webhooks;
@@ -150,7 +153,7 @@ test('lists come 20 to a page, or up to 50, and a cursor leads on', async () => 
   expect(faultsIn(await webhooks.list({ cursor: 'junk' }))).toEqual(['cursor']);
 });
 
-test('lists are filtered by status and by inclusive times', async () => {
+test.concurrent('lists are filtered by status and by inclusive times', async () => {
   const { webhooks } = await imported([
     { id: 'a', created_at: '2025-01-01T00:00:00Z' },
     { id: 'b', created_at: '2025-02-01T00:00:00.600Z', status: 'disabled' },
@@ -179,20 +182,23 @@ test('lists are filtered by status and by inclusive times', async () => {
   }
 });
 
-test('after an import, old tokens, ids and secrets work with no new challenge', async () => {
-  const { id, webhooks, receiver } = await imported([
-    { id: 'Qm4Zt7LwXc1Vb8Na' },
-    { id: 'Rn5Yu8KxWd2Tc9Mb', scope: 'workspace', key_id: 'k1', event_types: [NOTE] },
-  ]);
-  for (const webhookId of ['Qm4Zt7LwXc1Vb8Na', 'Rn5Yu8KxWd2Tc9Mb']) {
-    const change = { url: receiver.url, description: 'Moved' };
-    const { body } = await webhooks.update(webhookId, change);
-    expect(body.webhook).toMatchObject({ id: webhookId, status: 'active', ...change });
-  }
-  const event = { workspace: id, type: NOTE, data: {}, recipients: [{ user_id: 'u1' }] };
-  await succeeded(sharedHookjet().api.post('/v1/events', event));
+test.concurrent(
+  'after an import, old tokens, ids and secrets work with no new challenge',
+  async () => {
+    const { id, webhooks, receiver } = await imported([
+      { id: 'Qm4Zt7LwXc1Vb8Na' },
+      { id: 'Rn5Yu8KxWd2Tc9Mb', scope: 'workspace', key_id: 'k1', event_types: [NOTE] },
+    ]);
+    for (const webhookId of ['Qm4Zt7LwXc1Vb8Na', 'Rn5Yu8KxWd2Tc9Mb']) {
+      const change = { url: receiver.url, description: 'Moved' };
+      const { body } = await webhooks.update(webhookId, change);
+      expect(body.webhook).toMatchObject({ id: webhookId, status: 'active', ...change });
+    }
+    const event = { workspace: id, type: NOTE, data: {}, recipients: [{ user_id: 'u1' }] };
+    await succeeded(sharedHookjet().api.post('/v1/events', event));
 
-  const requests = await receiver.waitFor(2);
-  expect(requests.map((request) => isSignedWith(SECRET, request))).toEqual([true, true]);
-  expect(receiver.challenges).toEqual([]);
-});
+    const requests = await receiver.waitFor(2);
+    expect(requests.map((request) => isSignedWith(SECRET, request))).toEqual([true, true]);
+    expect(receiver.challenges).toEqual([]);
+  },
+);

@@ -1,4 +1,6 @@
 import { createHmac } from 'node:crypto';
+import { afterFailure, decideNextStep, shouldDisable } from '@hookjet/policy';
+import { ProfileBook } from '@hookjet/profiles';
 import {
   type Answer,
   createAccount,
@@ -143,6 +145,31 @@ test.concurrent('a subscription gets only its events, and a failure is retried',
   const { id } = await workspace.publish(ready);
   expect(await logged('delivered', 2)).toMatchObject({ event_id: id, last_status: 200 });
   expect(receiver.requests.map(({ headers }) => headers['x-fv-event-id'])).toEqual([id, id, id]);
+});
+
+test('at full length there are 10 attempts, and the subscription stays on', () => {
+  const profile = new ProfileBook().get('replaycore');
+  const outcome = { errorCode: 'http_503', status: 503, retryAfter: '7' } as const;
+  const minutes: number[] = [];
+  let [now, progress] = [0, { attempt: 1, step: 0, runStartedAt: 0 }];
+  for (;;) {
+    const next = decideNextStep({ progress, outcome, profile, now, random: () => 0.5 });
+    if (next.kind !== 'retry') break;
+    minutes.push((next.progress.dueAt - now) / 60_000);
+    [progress, now] = [next.progress, next.progress.dueAt];
+  }
+  expect(minutes).toEqual([5 / 60, 5, 30, ...[2, 5, 10, 14, 20, 24].map((hours) => hours * 60)]);
+  const health = { ...afterFailure(undefined, progress, 0), failures: 1e6 };
+  expect(shouldDisable(health, profile, 100 * now)).toBe(false);
+});
+
+test.concurrent('a replay counts even while the first attempt is open', async () => {
+  const { api, workspace, receiver, logged } = await subscribe(['hang', 200], { timeout: '10m' });
+  await workspace.publish(ready);
+  await receiver.waitFor(1);
+  const { id } = await logged('pending');
+  await succeeded(api.post(`/v1/webhooks/deliveries/${id}/replay`));
+  expect(await logged('delivered', 1)).toMatchObject({ id, last_status: 200 });
 });
 
 test.concurrent('every replay is a new attempt, until one succeeds', async () => {

@@ -1,6 +1,6 @@
 import { afterFailure, decideNextStep, shouldDisable } from '@hookjet/policy';
 import { ProfileBook } from '@hookjet/profiles';
-import { eventIds, type Reply, startSecureReceiver, succeeded, until } from '../support';
+import { eventIds, type Reply, startGate, startSecureReceiver, succeeded, until } from '../support';
 import { createWebhook, signatureOf } from './webhook';
 
 const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
@@ -88,6 +88,19 @@ test.concurrent('a server that is silent or unreachable leaves no last status', 
   expect(await deliveryWith({ status: 'failed', attempts: 2 })).toMatchObject({ lastStatus: null });
 });
 
+test.concurrent('a TLS handshake that stalls uses up the time to answer', async () => {
+  const { api, path, publish, deliveryWith } = await createWebhook(204, {
+    timeout: '500ms',
+    retry: { delays: [], repeat_last: false },
+  });
+  await succeeded(api.patch(path, { url: await startGate(() => undefined) }));
+  await publish();
+  expect(await deliveryWith({ status: 'failed' })).toMatchObject({
+    lastStatus: null,
+    lastError: expect.stringContaining('time'),
+  });
+});
+
 test.concurrent('the body of the reply is not waited for', async () => {
   const { publish, deliveryWith } = await createWebhook(
     (_request, response) => {
@@ -130,6 +143,32 @@ test.concurrent('a retry sends now, whether the delivery is waiting or was made'
   expect(eventIds(receiver.requests)).toEqual([id, id, id]);
   const unknown = await api.post(`${path}/deliveries/evt_unknown/retry`);
   expect([unknown.status, unknown.body.error.code]).toEqual([404, 'DELIVERY_NOT_FOUND']);
+});
+
+test.concurrent('retries wait for an open attempt, and each of them is counted once', async () => {
+  const { api, path, workspace, receiver, publish } = await createWebhook(['hang', 500, 500, 204], {
+    timeout: '10m',
+  });
+  const id = await publish();
+  await receiver.waitFor(1);
+  const retry = () => succeeded(api.post(`${path}/deliveries/${id}/retry`));
+  await Promise.all([retry(), retry(), retry()]);
+  expect(receiver.requests).toHaveLength(1);
+
+  receiver.release(500);
+  const { attempts } = await workspace.waitForDelivery({ state: 'succeeded' });
+  expect(attempts.map(({ number }) => number)).toEqual([1, 2, 3, 4]);
+});
+
+test.concurrent('a retry does not wait for the next round', async () => {
+  const { api, path, receiver, publish, deliveryWith } = await createWebhook(['reset', 204], {
+    retry: { delays: ['1h'] },
+    unanswered_backoff: '1h',
+  });
+  const id = await publish();
+  await receiver.waitFor(1);
+  await succeeded(api.post(`${path}/deliveries/${id}/retry`));
+  expect(await deliveryWith({ status: 'delivered' })).toMatchObject({ attempts: 2 });
 });
 
 test.concurrent('deliveries to one webhook go one at a time, and hold up no other', async () => {

@@ -17,11 +17,7 @@ import { firstJob, packOf, requireSendable } from './jobs';
 /** Calls that come before the last one's attempt is logged still get a number each. */
 const TAKE_NUMBER = `
   update log_deliveries set attempts_asked = greatest(attempts_asked, attempt_count) + 1
-  where endpoint_uid = $1 and stamp = $2 returning attempts_asked`;
-
-const RETURN_NUMBER = `
-  update log_deliveries set attempts_asked = $3 - 1
-  where endpoint_uid = $1 and stamp = $2 and attempts_asked = $3`;
+  where endpoint_uid = ? and stamp = ? returning attempts_asked`;
 
 export class RetriedDelivery extends DeliveryView {
   @Whole({ description: 'Of the attempt that this call asked for' }) attempt_number!: number;
@@ -44,7 +40,7 @@ export class ResendService {
     requireMayChange(caller, target.endpoint);
     requireSendable(target.endpoint);
     const job = firstJob(target, stored.delivery, newStamp(), await this.bodyOf(stored.delivery));
-    await this.send(job);
+    await this.catchUp.afterWrite(await this.send(job));
     const { delivery } = job;
     return this.answer(target, { delivery, state: 'pending', attemptCount: 0, attempts: [] });
   }
@@ -69,17 +65,17 @@ export class ResendService {
     }
 
     const body = await this.bodyOf(delivery);
-    const { pool } = this.database;
-    const key = [delivery.endpoint, delivery.stamp];
-    const taken = await pool.query<{ attempts_asked: number }>(TAKE_NUMBER, key);
-    const attempt = taken.rows[0]?.attempts_asked;
-    if (attempt === undefined) throw Problem.notFound('delivery');
-    const progress = { attempt, step: 0, runStartedAt: Date.now() };
     const { revision } = target.workspace;
-    await this.send({ delivery, progress, revision, body, manual: true }).catch(async (error) => {
-      await pool.query(RETURN_NUMBER, [...key, attempt]);
-      throw error;
+    // The row stays locked until the job has gone, so that jobs go in the order of their numbers.
+    const { attempt, sequence } = await this.database.fork().transactional(async (em) => {
+      const key = [delivery.endpoint, delivery.stamp];
+      const [taken] = await em.execute<{ attempts_asked: number }[]>(TAKE_NUMBER, key);
+      if (!taken) throw Problem.notFound('delivery');
+      const progress = { attempt: taken.attempts_asked, step: 0, runStartedAt: Date.now() };
+      const job = { delivery, progress, revision, body, manual: true };
+      return { attempt: progress.attempt, sequence: await this.send(job) };
     });
+    await this.catchUp.afterWrite(sequence);
     return { ...(await this.answer(target, stored)), attempt_number: attempt };
   }
 
@@ -89,9 +85,8 @@ export class ResendService {
     throw new Problem(409, 'BODY_UNAVAILABLE', 'The body of this delivery is not in the log');
   }
 
-  private async send(job: Job): Promise<void> {
-    const sequence = await this.dispatch.send(packOf(this.directory.sharedRevision, [job]));
-    await this.catchUp.afterWrite(sequence);
+  private send(job: Job): Promise<number> {
+    return this.dispatch.send(packOf(this.directory.sharedRevision, [job]));
   }
 
   /** The job has gone, so a log that lags or is away must not turn the answer into an error. */

@@ -1,0 +1,14 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
+import { closeLater } from '../../support';
+
+/** An HTTPS URL whose connections are accepted, and then left to `handle`. */
+export async function startGate(handle: (socket: Socket) => void): Promise<string> {
+  const server = createServer((socket) => {
+    closeLater(async () => void socket.destroy());
+    handle(socket.on('error', () => undefined));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  closeLater(async () => void server.close());
+  return `https://hooks.test:${(server.address() as AddressInfo).port}/`;
+}
