@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { firstStampAt } from '@hookjet/records';
 import { DATA, SPREAD } from './envelope';
 import { messageIdFor } from './ids';
@@ -64,6 +65,19 @@ function receivedData(schema: object | null, pointer: string): JsonObject {
   return received;
 }
 
+/** A `workspace_envelope` can give the two scopes of endpoint differently shaped bodies. */
+function bodySchema({ envelope }: Profile, type: string, data: object): object {
+  const user = schemaOf(envelope.user.layout, type, data);
+  const workspace = schemaOf(envelope.workspace.layout, type, data);
+  if (isDeepStrictEqual(user, workspace)) return user;
+  return {
+    anyOf: [
+      { title: 'To a workspace endpoint', ...workspace },
+      { title: 'To a user endpoint', ...user },
+    ],
+  };
+}
+
 function operation(profile: Profile, type: EventType, dataPointer: string): object {
   return {
     operationId: type.name,
@@ -81,7 +95,7 @@ function operation(profile: Profile, type: EventType, dataPointer: string): obje
       required: true,
       content: {
         'application/json': {
-          schema: schemaOf(profile.envelope.user.layout, type.name, { $ref: dataPointer }),
+          schema: bodySchema(profile, type.name, { $ref: dataPointer }),
           ...(type.example && { example: bodyAround(profile, type.name, type.example) }),
         },
       },
