@@ -63,3 +63,37 @@ it.concurrent(
     await receiver.close();
   },
 );
+
+it.concurrent(
+  'after it is emptied while Hookjet is stopped, with no pause left showing',
+  async () => {
+    const hookjet = await startHookjet({ HOOKJET_PARTITIONS: '1' });
+    const receiver = await startReceiver({ reply: 500 });
+    const workspace = await hookjet.api.createWorkspace({
+      profile: { retry: { delays: ['1h'] }, pause_after: { failures: 2, probe_interval: '1h' } },
+    });
+    // The endpoint's marker then lies further on than the new stream will reach.
+    for (let n = 0; n < 20; n++) await workspace.publish();
+    const endpoint = await workspace.createEndpoint({ url: receiver.url });
+    const blockedBy = async () => (await workspace.endpoint(endpoint.id)).blocked_by;
+    await workspace.publishMany(3);
+    await until(async () => (await blockedBy()) === 'paused');
+
+    await hookjet.stop();
+    await hookjet.nats.kill();
+    await hookjet.nats.wipe();
+    await hookjet.nats.start();
+    receiver.replyWith(200);
+    await hookjet.start();
+
+    const { id } = await workspace.publish();
+    await workspace.waitForDelivery({ event_id: id, state: 'succeeded' });
+    await eventually(async () => {
+      expect(await workspace.deliveries({ state: 'dead' })).toHaveLength(3);
+      expect(hookjet.logs()).toContainEqual(
+        expect.objectContaining({ level: 'error', deliveries: 3 }),
+      );
+      expect(await blockedBy()).toBeNull();
+    });
+  },
+);

@@ -17,6 +17,11 @@ const GIVE_UP = `
   where ${UNFINISHED} and ctid = any(array(
     select ctid from log_deliveries where ${UNFINISHED} and stamp < $1 limit ${BATCH}))`;
 
+/** Delivery forgot these pauses with the streams, and so will never announce their end. */
+const FINISH = `
+  with forgotten as (delete from log_pauses where changed_at < $1)
+  update log_cursor set lost_before = $1`;
+
 /**
  * An unfinished delivery that is older than the streams was lost with the streams before them, and
  * is given up so that it can be recovered. This is done once for each loss, since a manual retry
@@ -42,7 +47,7 @@ export class LostDeliveries extends Chore {
     if (deliveries) {
       this.log.error({ deliveries }, 'Deliveries that NATS lost are now dead: recover them');
     } else {
-      await pool.query('update log_cursor set lost_before = $1', [since]);
+      await pool.query(FINISH, [since]);
     }
     return 0;
   }
