@@ -9,6 +9,6 @@ import { Pairing } from './pairing';
 @Module({
   imports: [BrokerModule, StorageModule],
   providers: [Directory, Changes, Pairing],
-  exports: [Directory, Changes],
+  exports: [Directory, Changes, Pairing],
 })
 export class DirectoryModule {}

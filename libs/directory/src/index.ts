@@ -3,5 +3,6 @@ export { type Change, Changes } from './changes';
 export { Directory, DirectoryUnavailable } from './directory';
 export { DirectoryModule } from './directory.module';
 export { openSecrets, sealSecrets } from './endpoint-secrets';
+export { Pairing } from './pairing';
 export type { ProducerGrant } from './shared-cache';
 export type * from './snapshot';

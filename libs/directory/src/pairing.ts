@@ -53,9 +53,14 @@ export class Pairing implements OnModuleInit, OnApplicationShutdown {
     throw new Error(FOREIGN);
   }
 
+  /** Likewise for whichever database is connected now. */
+  async confirm(): Promise<void> {
+    await this.require(await readDatabaseId(this.database.pool));
+  }
+
   private async check(): Promise<void> {
     try {
-      if (this.broker.connected) await this.require(await readDatabaseId(this.database.pool));
+      if (this.broker.connected) await this.confirm();
     } catch {
       // A mismatch has been logged, and each store reports its own outages.
     }

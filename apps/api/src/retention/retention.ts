@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { StreamTrimmer } from '@hookjet/broker';
-import { Directory } from '@hookjet/directory';
+import { Directory, Pairing } from '@hookjet/directory';
 import { type EndpointUid, firstStampAt, timeOf, type WorkspaceUid } from '@hookjet/records';
 import { Settings } from '@hookjet/settings';
 import { Database } from '@hookjet/storage';
@@ -41,6 +41,7 @@ export class Retention extends Chore {
   constructor(
     private readonly database: Database,
     private readonly directory: Directory,
+    private readonly pairing: Pairing,
     private readonly expiry: Expiry,
     private readonly eraser: LogEraser,
     private readonly trimmer: StreamTrimmer,
@@ -91,6 +92,8 @@ export class Retention extends Chore {
 
   /** A rebuild needs the pack of an unfinished delivery, so that stays for a while longer. */
   private async trimStreams(cutoff: number): Promise<void> {
+    // Another database knows neither the real retention nor what the real log has yet to read.
+    await this.pairing.confirm();
     const { pool } = this.database;
     const [cursor] = (await pool.query<{ sequence: string }>('select sequence from log_cursor'))
       .rows;
