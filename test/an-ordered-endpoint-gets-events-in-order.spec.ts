@@ -47,6 +47,47 @@ it.concurrent('a manual retry of the head lets the rest go, still in order', asy
   await receiver.close();
 });
 
+it.concurrent('order holds from when it is turned on until it is turned off', async () => {
+  const receiver = await startReceiver({
+    reply: (request) => (request.json().data.fails ? 500 : 200),
+  });
+  const workspace = await api.createWorkspace({ profile: { retry: { delays: ['1h'] } } });
+  const endpoint = await workspace.createEndpoint({ url: receiver.url });
+  const order = (ordered: boolean) =>
+    succeeded(api.patch(`${workspace.path}/endpoints/${endpoint.id}`, { ordered }));
+  const failing = async () => {
+    const { id } = await workspace.publish({ data: { fails: true } });
+    await workspace.waitForDelivery({ event_id: id, state: 'failed' });
+    return id;
+  };
+
+  await order(true);
+  const head = await failing();
+  const held = await workspace.publish();
+  await workspace.waitForDelivery({ event_id: held.id }, (each) => each.waiting_for === 'order');
+  expect(eventIds(receiver.requests)).toEqual([head]);
+
+  await order(false);
+  await workspace.waitForDelivery({ event_id: held.id, state: 'succeeded' });
+  expect(eventIds(receiver.requests)).toEqual([head, held.id]);
+  await receiver.close();
+});
+
+it.concurrent('a recovery of more than one batch arrives in order', async () => {
+  const receiver = await startReceiver();
+  const workspace = await api.createWorkspace();
+  const fields = { url: receiver.url, ordered: true, status: 'disabled' };
+  const path = `${workspace.path}/endpoints/${(await workspace.createEndpoint(fields)).id}`;
+  const since = new Date().toISOString();
+  const ids = await workspace.publishMany(520);
+  await workspace.waitForDelivery({ event_id: ids[519], state: 'cancelled' });
+  await succeeded(api.patch(path, { status: 'active' }));
+
+  await succeeded(api.post(`${path}/recover`, { since }));
+  expect(eventIds(await receiver.waitFor(520))).toEqual(ids);
+  await receiver.close();
+});
+
 it.concurrent("the order and the head's attempts survive a crash", async () => {
   const hookjet = await startHookjet();
   const receiver = await startReceiver({ reply: [200, 200, 500] });

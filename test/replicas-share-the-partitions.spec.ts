@@ -77,6 +77,37 @@ it('a limit of 2 a second holds across replicas and a change of owner', async ()
   await receiver.close();
 });
 
+it("an ordered endpoint keeps its order, and its head's attempts, under each new owner", async () => {
+  await holding(replicas, [8, 8]);
+  let stuckAt = 40;
+  const receiver = await startReceiver({
+    reply: (request) => (request.json().data.n === stuckAt ? 500 : 200),
+  });
+  const retry = { delays: ['500ms'], repeat_last: true, give_up_after: '1h' };
+  const workspace = await front.api.createWorkspace({ profile: { retry } });
+  await workspace.createEndpoint({ url: receiver.url, ordered: true });
+  const ids = await workspace.publishMany(120);
+  const triesOf = (n: number) => eventIds(receiver.requests).filter((id) => id === ids[n]).length;
+
+  for (const end of ['stop', 'kill'] as const) {
+    await workspace.waitForDelivery({ event_id: ids[stuckAt], state: 'failed' });
+    const owner = await until(async () => {
+      for (const app of replicas) if (await app.metric('hookjet_backlog_deliveries')) return app;
+    });
+    await owner[end]();
+    ids.push((await workspace.publish()).id);
+    const tries = triesOf(stuckAt);
+    await Promise.all([owner.start(), until(() => triesOf(stuckAt) > tries)]);
+    expect(triesOf(stuckAt + 1)).toBe(0);
+    stuckAt = end === 'stop' ? 80 : -1;
+  }
+
+  await eventually(() => expect([...new Set(eventIds(receiver.requests))]).toEqual(ids));
+  const head = await workspace.waitForDelivery({ event_id: ids[40], state: 'succeeded' });
+  expect([head.attempt_count, head.attempts.length]).toEqual([triesOf(40), triesOf(40)]);
+  await receiver.close();
+});
+
 it('the survivor of a crash takes over, and logs the cut-off attempt as interrupted', async () => {
   await holding(replicas, [8, 8]);
   const receiver = await startReceiver({ reply: ['hang', 200] });
