@@ -13,6 +13,8 @@ const readJson = (file) => (existsSync(file) ? JSON.parse(readFileSync(file, 'ut
 const versionAt = (path) => readJson(join(path, 'package.json'))?.version.replace(/^v/, '');
 
 function isInstalled() {
+  // npm writes this last, so an install that was cut off lacks it.
+  if (!existsSync('node_modules/.package-lock.json')) return false;
   const { packages } = readJson('package-lock.json');
   const { dependencies, devDependencies } = packages[''];
   return Object.keys({ ...dependencies, ...devDependencies })
