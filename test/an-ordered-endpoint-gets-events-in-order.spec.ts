@@ -39,7 +39,7 @@ it.concurrent('a manual retry of the head lets the rest go, still in order', asy
   await workspace.createEndpoint({ url: receiver.url, ordered: true });
   const ids = await workspace.publishMany(5);
   const head = await workspace.waitForDelivery({ state: 'failed' });
-  const [last] = await workspace.deliveries();
+  const last = await workspace.waitForDelivery({ event_id: ids[4] });
   expect(last).toMatchObject({ state: 'pending', waiting_for: 'order' });
 
   await succeeded(api.post(`${workspace.path}/deliveries/${head.id}/retry`));
