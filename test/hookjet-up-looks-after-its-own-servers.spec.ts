@@ -83,6 +83,7 @@ describe('hookjet up with nothing set', () => {
     await until(
       async () => (await api.put('/v1/workspaces/later', { name: 'Later' })).status === 200,
     );
+    await until(() => up.isReady());
     expect(up.logs()).toContainEqual(
       expect.objectContaining({ level: 'error', server: 'Postgres' }),
     );
