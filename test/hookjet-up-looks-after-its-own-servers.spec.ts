@@ -96,6 +96,12 @@ describe('hookjet up with nothing set', () => {
     receiver.replyWith([500, 200]);
     await workspace.publish();
     const waiting = await workspace.waitForDelivery({ state: 'failed' });
+    // The log can be ahead of fan-out's bookmark, and a crash before that is saved repeats the event.
+    await until(async () => {
+      const partitions: Record<string, number>[] = (await api.get('/v1/status')).body.broker
+        .partitions;
+      return partitions.every(({ unread_events, open_packs }) => !unread_events && !open_packs);
+    });
     const killed = readJson('running.json');
 
     await up.kill();
