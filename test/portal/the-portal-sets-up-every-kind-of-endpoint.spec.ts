@@ -143,4 +143,7 @@ test('what an endpoint missed while it was off is recovered, with progress', asy
   await act(page, 'Delete');
   await see(page, 'No endpoints yet');
   expect(await api.list(`${workspace.path}/endpoints`)).toEqual([]);
+  await follow(page, 'Audit log');
+  await see(page, 'Endpoint turned off');
+  await see(page, 'Endpoint turned on');
 });

@@ -17,12 +17,23 @@ interface AuditEntry {
     readonly user_id: string | null;
   };
   readonly target_id: string;
-  readonly details: { readonly url?: string; readonly fields?: string[]; readonly reason?: string };
+  readonly details: {
+    readonly url?: string;
+    readonly fields?: string[];
+    readonly reason?: string;
+    readonly status?: 'active' | 'disabled';
+  };
   readonly created_at: string;
 }
 
 /** `endpoint.secret_rotated` reads "Endpoint secret rotated". */
 function whatHappened({ action, details }: AuditEntry): string {
+  if (action === 'endpoint.updated' && details.fields?.join() === 'status') {
+    return `Endpoint turned ${details.status === 'active' ? 'on' : 'off'}`;
+  }
+  if (action === 'endpoint.disabled') {
+    return `Endpoint turned off: it ${details.reason === 'gone' ? 'answered 410 Gone' : 'kept failing'}`;
+  }
   const words = action.replace(/^key/, 'API key').replace(/[._]/g, ' ');
   const changed = action.endsWith('.created') ? undefined : details.fields;
   const particulars = details.reason ?? changed?.join(', ').replaceAll('_', ' ');

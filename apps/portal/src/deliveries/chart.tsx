@@ -60,18 +60,24 @@ function Bars({ buckets, period }: { buckets: readonly Bucket[]; period: Period 
     <div role="img" aria-label={`Deliveries over time. ${busy || 'None in this period.'}`}>
       <div className={classes.peak}>{peak > 0 ? peak.toLocaleString('en') : '\u00a0'}</div>
       <div className={classes.bars}>
-        {buckets.map((bucket) => (
-          <Tooltip key={bucket.start} label={describe(bucket)} fz="xs">
-            <div className={classes.bar}>
-              {SERIES.filter(({ key }) => bucket[key] > 0).map(({ key, color }) => (
-                <div
-                  key={key}
-                  style={{ background: color, height: `${(100 * bucket[key]) / peak}%` }}
-                />
-              ))}
-            </div>
-          </Tooltip>
-        ))}
+        {peak === 0 && (
+          <Text c="dimmed" m="auto">
+            No deliveries in this period
+          </Text>
+        )}
+        {peak > 0 &&
+          buckets.map((bucket) => (
+            <Tooltip key={bucket.start} label={describe(bucket)} fz="xs">
+              <div className={classes.bar}>
+                {SERIES.filter(({ key }) => bucket[key] > 0).map(({ key, color }) => (
+                  <div
+                    key={key}
+                    style={{ background: color, height: `${(100 * bucket[key]) / peak}%` }}
+                  />
+                ))}
+              </div>
+            </Tooltip>
+          ))}
       </div>
       <div className={classes.axis}>
         <span>{tick(0)}</span>

@@ -21,7 +21,8 @@ interface Props {
   readonly openId?: string;
 }
 
-function EventCell({ delivery, href }: { delivery: Delivery; href: string }): ReactNode {
+function EventCell(props: { delivery: Delivery; href: string; showEndpoint: boolean }): ReactNode {
+  const { delivery, href, showEndpoint } = props;
   return (
     <>
       <Text truncate>
@@ -32,6 +33,11 @@ function EventCell({ delivery, href }: { delivery: Delivery; href: string }): Re
           </Text>
         )}
       </Text>
+      {showEndpoint && (
+        <Text truncate hiddenFrom="sm" size="xs">
+          <EndpointName id={delivery.endpoint_id} />
+        </Text>
+      )}
       <Text hiddenFrom="sm" c="dimmed" size="xs">
         <Time at={delivery.created_at} />
         {delivery.error_code && ` · ${resultOf(delivery)}`}
@@ -62,7 +68,10 @@ export function DeliveryLog({ base, endpointId, openId }: Props): ReactNode {
         ),
       };
   const columns: Column<Delivery>[] = [
-    { title: 'Event', cell: (row) => <EventCell delivery={row} href={hrefOf(row)} /> },
+    {
+      title: 'Event',
+      cell: (row) => <EventCell delivery={row} href={hrefOf(row)} showEndpoint={!endpointId} />,
+    },
     { ...source, wideOnly: true },
     { title: 'Status', width: 132, cell: (row) => <Status {...STATES[row.state]} /> },
     { title: 'Result', width: 140, wideOnly: true, cell: resultOf },

@@ -69,7 +69,7 @@ const ADVICE: Record<string, string> = {
   413: 'The body is larger than it accepts. Raise the limit in your server or proxy.',
   415: 'It must accept the content type application/json.',
   429: 'It is getting more requests than it wants. Give the endpoint a rate limit, and deliveries will queue instead.',
-  5: 'It, or a proxy in front of it, is down or overloaded. Check that it is running.',
+  5: 'The server seems to be down or overloaded. Check that it is running, and that any proxy in front can reach it.',
   500: 'Your handler hit an error. Look in its log at the time of the attempt.',
 };
 
@@ -94,7 +94,9 @@ export function explainFailure(errorCode: string, detail?: string | null): Failu
 }
 
 /** What an attempt, or a delivery's last one, came to, in a word or two. */
-export function resultOf(last: Pick<Delivery, 'error_code' | 'response_status'> & { error_detail?: string | null }): string | null {
+export function resultOf(
+  last: Pick<Delivery, 'error_code' | 'response_status'> & { error_detail?: string | null },
+): string | null {
   if (last.error_code) return explainFailure(last.error_code, last.error_detail).short;
   return last.response_status ? `HTTP ${last.response_status}` : null;
 }

@@ -36,29 +36,34 @@ function subscription({ event_types: types, filter, scope, user_id }: Endpoint):
   return <TwoLines first={filter ? `${what}, filtered` : what} second={whose} />;
 }
 
+function Outcome({ of: latest }: { of: NonNullable<Endpoint['latest_delivery']> }): ReactNode {
+  return (
+    <>
+      {resultOf(latest) ?? STATES[latest.state].label} · <Time at={latest.created_at} />
+    </>
+  );
+}
+
 function latestDelivery({ latest_delivery: latest }: Endpoint): ReactNode {
   if (!latest) return <Text c="dimmed">None yet</Text>;
-  const result = resultOf(latest) ?? STATES[latest.state].label;
-  return (
-    <TwoLines
-      first={latest.event_type}
-      second={
-        <>
-          {result} · <Time at={latest.created_at} />
-        </>
-      }
-    />
-  );
+  return <TwoLines first={latest.event_type} second={<Outcome of={latest} />} />;
 }
 
 const COLUMNS: Column<Endpoint>[] = [
   {
     title: 'Endpoint',
     cell: (row) => (
-      <TwoLines
-        first={<Link href={hrefOf(row)}>{nameOf(row)}</Link>}
-        second={row.name ? row.url : row.description}
-      />
+      <>
+        <TwoLines
+          first={<Link href={hrefOf(row)}>{nameOf(row)}</Link>}
+          second={row.name ? row.url : row.description}
+        />
+        {row.latest_delivery && (
+          <Text hiddenFrom="sm" c="dimmed" size="xs">
+            <Outcome of={row.latest_delivery} />
+          </Text>
+        )}
+      </>
     ),
   },
   { title: 'Health', width: 120, cell: (row) => <Status {...healthOf(row)} /> },

@@ -24,7 +24,7 @@ function shadesOf(color: string): MantineColorsTuple {
 
 const closable = { closeButtonProps: { 'aria-label': 'Close' } };
 const overlaid = {
-  defaultProps: { ...closable, overlayProps: { backgroundOpacity: 0.35 } },
+  defaultProps: { ...closable, overlayProps: { bg: 'var(--scrim)' } },
   styles: { title: { fontWeight: 620 }, content: { border: '1px solid var(--line)' } },
 };
 

@@ -4,6 +4,7 @@ import { ChevronLeft } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useSession } from '../api/session';
+import classes from './ui.module.css';
 
 interface Props {
   readonly title: string;
@@ -46,7 +47,11 @@ export function Page({ title, badge, hint, back, actions, children }: Props): Re
             </Text>
           )}
         </Box>
-        {actions && <Group gap="xs">{actions}</Group>}
+        {actions && (
+          <Group gap="xs" className={classes.actions}>
+            {actions}
+          </Group>
+        )}
       </Group>
       {children}
     </Stack>

@@ -16,7 +16,7 @@ export function DeliveryFields({ form }: { form: DraftForm }): ReactNode {
         />
         <NumberInput
           label="Rate limit"
-          description="Requests a second. Events over the limit wait their turn, and none is dropped."
+          description="Requests a second. Events over the limit wait their turn."
           placeholder={String(rules.rate_limit ?? 'No limit')}
           allowDecimal={false}
           allowNegative={false}

@@ -15,19 +15,6 @@ export function EventFields({ form, isNew }: { form: DraftForm; isNew: boolean }
   return (
     <Panel title="Events">
       <Stack>
-        {isNew && user.admin && (
-          <Radio.Group
-            label="Scope"
-            description="This cannot be changed later."
-            value={form.values.scope}
-            onChange={(scope) => setScope(scope as Scope)}
-          >
-            <Group mt="xs">
-              <Radio value="workspace" label="The whole workspace" />
-              <Radio value="user" label="Only events for me" />
-            </Group>
-          </Radio.Group>
-        )}
         {!mustChoose(form.values.scope) && (
           <Checkbox
             label="Send all event types"
@@ -49,6 +36,19 @@ export function EventFields({ form, isNew }: { form: DraftForm; isNew: boolean }
           {...CODE_FIELD}
           {...form.getInputProps('filter')}
         />
+        {isNew && user.admin && (
+          <Radio.Group
+            label="Scope"
+            description="This cannot be changed later."
+            value={form.values.scope}
+            onChange={(scope) => setScope(scope as Scope)}
+          >
+            <Group mt="xs">
+              <Radio value="workspace" label="The whole workspace" />
+              <Radio value="user" label="Only events for me" />
+            </Group>
+          </Radio.Group>
+        )}
       </Stack>
     </Panel>
   );
