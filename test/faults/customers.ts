@@ -37,6 +37,8 @@ export class Customers {
   ordered!: Customer;
   badSignatures = 0;
   wrongBodies = 0;
+  /** Requests for an event that the endpoint had accepted already. */
+  duplicates = 0;
   private readonly byPath = new Map<string, Endpoint>();
   private receiver!: Awaited<ReturnType<typeof startReceiver>>;
 
@@ -99,6 +101,7 @@ export class Customers {
 
     const arrival = endpoint.arrivals.get(eventId) ?? { firstAt: at, requests: 0 };
     endpoint.arrivals.set(eventId, arrival);
+    if (this.hasTaken(endpoint, eventId)) this.duplicates++;
     arrival.requests++;
     if (!this.hasTaken(endpoint, eventId)) return 500;
     return endpoint.kind === 'slow' ? { delay: SLOW_MS } : 200;

@@ -7,6 +7,8 @@ export interface Round {
   readonly fault: Fault;
   readonly offers: Offer[];
   faultAt: number;
+  /** Counted as they come, since a fault can bring back the events of an earlier round. */
+  duplicated: number;
   /** When the log first showed a delivery that was created after the fault. */
   loggedAt?: number;
 }
@@ -41,9 +43,9 @@ export async function readLog(customers: Customers): Promise<LogIndex> {
 }
 
 export function tally(round: Round, customers: Customers, log: LogIndex): Tally {
-  const { fault, offers, faultAt, loggedAt } = round;
+  const { fault, offers, faultAt, loggedAt, duplicated } = round;
   const accepted = offers.filter((offer) => offer.accepted).length;
-  const counts = { deliveries: 0, lost: 0, duplicated: 0, mislogged: 0 };
+  const counts = { deliveries: 0, lost: 0, duplicated, mislogged: 0 };
   for (const offer of offers) {
     for (const endpoint of offer.customer.endpoints) {
       const requests = endpoint.arrivals.get(offer.id)?.requests ?? 0;
@@ -52,12 +54,10 @@ export function tally(round: Round, customers: Customers, log: LogIndex): Tally 
       if (!offer.accepted && requests + logged.length === 0) continue;
       const needed = customers.requestsNeeded(endpoint, offer.id);
       counts.deliveries++;
-      counts.duplicated += Math.max(0, requests - needed);
       if (requests < needed) counts.lost++;
       const succeeded = logged.length > 0 && logged.every(({ state }) => state === 'succeeded');
       // A crash can take the record of an attempt with it, but never the record of the outcome.
-      const exact =
-        fault.mayRepeat || (logged.length === 1 && logged[0].attempt_count === requests);
+      const exact = fault.mayRepeat || (logged.length === 1 && logged[0].attempt_count === needed);
       if (succeeded !== requests >= needed || !exact) counts.mislogged++;
     }
   }

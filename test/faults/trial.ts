@@ -52,7 +52,7 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
 
   const rounds: Round[] = FAULTS.filter(({ name }) => options.faults.includes(name))
     .sort((a, b) => chance(seed, a.name) - chance(seed, b.name))
-    .map((fault) => ({ fault, offers: [], faultAt: 0 }));
+    .map((fault) => ({ fault, offers: [], faultAt: 0, duplicated: 0 }));
   for (const round of rounds) {
     options.onRound?.(round.fault.name, apps);
     await balanced(scene);
@@ -63,6 +63,8 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
       inflict(round, scene, customers, apps.slice(0, 2)).finally(() => (mended = true)),
     ]);
     await settle(round, customers, apps[0], options.patienceMs);
+    round.duplicated = customers.duplicates;
+    customers.duplicates = 0;
   }
 
   const connection = await stack.nats.connect();

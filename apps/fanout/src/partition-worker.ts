@@ -13,8 +13,8 @@ import { Holds } from './holds';
 import { PackWriter } from './pack-writer';
 import { ReadingProgress } from './reading-progress';
 
-/** A crash repeats at most this much fan-out, and a busy partition saves a write for each batch. */
-const SAVE_INTERVAL_MS = 250;
+/** A crash repeats the fan-out since the last save. Saves slow down while a partition stays busy. */
+const SAVE_PAUSE_MS = { first: 10, longest: 250 };
 /** In a surge, a partition that has caught up lets events gather for this long. */
 const GATHER_MS = 50;
 /** How often holds and postponed workspaces are looked at, while there are any. */
@@ -146,11 +146,11 @@ export class PartitionWorker implements LeasedWork {
 
   private async save(): Promise<void> {
     const { streams, partition, lease } = this.assignment;
-    while (this.unsaved) {
+    for (let pause = SAVE_PAUSE_MS.first; this.unsaved; pause *= 2) {
       this.unsaved = false;
       // It fails only with the lease, and the next owner then repeats what was not saved.
       await streams.bookmarks.save(partition, this.progress.bookmark, lease).catch(() => undefined);
-      if (!this.stopping) await sleep(SAVE_INTERVAL_MS);
+      if (!this.stopping) await sleep(Math.min(pause, SAVE_PAUSE_MS.longest));
     }
     this.saving = undefined;
   }

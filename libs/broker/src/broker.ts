@@ -7,7 +7,7 @@ import { connect, Events, type JetStreamManager, type MsgHdrs, type NatsConnecti
 import { Counter, Gauge } from 'prom-client';
 import { natsConnectionOptions } from './connection-options';
 import { ensureStreams } from './ensure-streams';
-import { BrokerUnavailable, PublishRefused } from './errors';
+import { BrokerUnavailable, ignoring, JetStreamCode, PublishRefused } from './errors';
 import type { Layout } from './layout';
 import { persist } from './persist';
 import { Requests } from './requests';
@@ -100,6 +100,14 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     return Boolean(this.link?.connection.info?.cluster);
   }
 
+  /**
+   * A 2.9 cluster may replay a recent purge when a server restarts, and then drops everything that
+   * the stream held at the time, whatever the purge's filter or limit.
+   */
+  get purgesSafely(): boolean {
+    return !this.clustered || !this.connection.info?.version.startsWith('2.9.');
+  }
+
   get maxMessageBytes(): number {
     return (this.link?.connection.info?.max_payload ?? DEFAULT_MAX_PAYLOAD) - 1024;
   }
@@ -141,6 +149,13 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     };
     if (answer.error) throw new PublishRefused(answer.error.err_code, answer.error.description);
     return answer;
+  }
+
+  /** A message that is gone already is no fault. */
+  async deleteMessage(stream: string, sequence: number): Promise<void> {
+    await this.manager.streams
+      .deleteMessage(stream, sequence, false)
+      .catch(ignoring(JetStreamCode.messageDeleteFailed, JetStreamCode.sequenceNotFound));
   }
 
   /** Repeats `action` through any outage, until it succeeds or `signal` aborts. */

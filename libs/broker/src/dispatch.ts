@@ -6,8 +6,9 @@ import { dispatchStream, FACTS } from './layout';
 import type { Lease } from './lease';
 import { publishPromptly } from './publish-promptly';
 import { publishWork } from './publish-work';
+import { removeConsumers } from './remove-consumers';
 import { StorageGauge } from './storage-gauge';
-import { removeConsumers, type WorkListener, WorkReader } from './work-reader';
+import { type WorkListener, WorkReader } from './work-reader';
 
 const FULL_PAUSE_MS = 1000;
 

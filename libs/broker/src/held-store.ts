@@ -34,11 +34,7 @@ export class HeldStore {
   }
 
   async remove(sequence: number, lease: Lease): Promise<void> {
-    const gone = ignoring(JetStreamCode.messageDeleteFailed, JetStreamCode.sequenceNotFound);
-    await this.broker.persist(
-      () => this.broker.manager.streams.deleteMessage(HELD.name, sequence, false).catch(gone),
-      lease.signal,
-    );
+    await this.broker.persist(() => this.broker.deleteMessage(HELD.name, sequence), lease.signal);
   }
 
   private async fetch(

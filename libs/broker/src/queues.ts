@@ -4,7 +4,8 @@ import { Broker } from './broker';
 import { queueStream } from './layout';
 import type { Lease } from './lease';
 import { publishWork } from './publish-work';
-import { removeConsumers, type WorkListener, WorkReader } from './work-reader';
+import { removeConsumers } from './remove-consumers';
+import { type WorkListener, WorkReader } from './work-reader';
 
 export interface QueueAddress {
   readonly workspace: WorkspaceUid;

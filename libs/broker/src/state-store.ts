@@ -1,6 +1,7 @@
 import { decodeFrame, encodeFrame } from '@hookjet/records';
 import { Log } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
+import type { StoredMsg } from 'nats';
 import { Broker } from './broker';
 import { ignoring, JetStreamCode } from './errors';
 import { STATE } from './layout';
@@ -29,9 +30,7 @@ export class StateTable<Value> {
   }
 
   delete(key: string): Promise<void> {
-    return this.write(key, (filter) =>
-      this.store.broker.manager.streams.purge(STATE.name, { filter }),
-    );
+    return this.write(key, (subject) => this.store.remove(subject));
   }
 
   private write(key: string, action: (subject: string) => Promise<unknown>): Promise<void> {
@@ -79,10 +78,20 @@ export class StateStore {
     return values;
   }
 
-  private async readOne<Value>(subject: string): Promise<Value | undefined> {
-    const stored = await this.broker.manager.streams
+  /** Not by a purge of the subject: see `Broker.purgesSafely`. */
+  async remove(subject: string): Promise<void> {
+    const stored = await this.latest(subject);
+    if (stored) await this.broker.deleteMessage(STATE.name, stored.seq);
+  }
+
+  private latest(subject: string): Promise<StoredMsg | undefined> {
+    return this.broker.manager.streams
       .getMessage(STATE.name, { last_by_subj: subject })
       .catch(ignoring(JetStreamCode.noMessage));
+  }
+
+  private async readOne<Value>(subject: string): Promise<Value | undefined> {
+    const stored = await this.latest(subject);
     try {
       return stored && decodeFrame<Value>(Buffer.from(stored.data)).head;
     } catch (error) {

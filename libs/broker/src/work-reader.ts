@@ -5,6 +5,7 @@ import type { Message } from './consumer';
 import { ignoring, JetStreamCode } from './errors';
 import type { Lease } from './lease';
 import { Reader } from './reader';
+import { removeConsumers } from './remove-consumers';
 
 /** A message that stays in its stream until it is acked. */
 export interface Work {
@@ -47,22 +48,6 @@ const SETTLE_TIMEOUT_MS = 3000;
 const REPLICATION_MS = 1000;
 
 let consumersMade = 0;
-
-/** Removes the consumers that this lease or an earlier one made. Their unacked messages stay. */
-export async function removeConsumers(
-  broker: Broker,
-  { stream, prefix }: WorkSource,
-  lease: Lease,
-): Promise<void> {
-  const names: string[] = [];
-  for await (const { name } of broker.manager.consumers.list(stream)) names.push(name);
-  for (const name of names.filter((each) => each.startsWith(prefix))) {
-    if (!lease.valid()) throw new Error('the lease has run out');
-    await broker.manager.consumers
-      .delete(stream, name)
-      .catch(ignoring(JetStreamCode.consumerNotFound));
-  }
-}
 
 /** Reads a work queue. A message that is already in hand is never handed on a second time. */
 export class WorkReader extends Reader {

@@ -1,0 +1,42 @@
+import { Bookmarks, Broker, FactLog, StateStore, StreamTrimmer } from '@hookjet/broker';
+import { loadSettings } from '@hookjet/settings';
+import { Log, Metrics, Readiness } from '@hookjet/telemetry';
+import { startNats, until } from './support';
+
+// A restarted nats-server 2.9 replays a purge as if it had been of the whole stream.
+test('removing old history and one piece of state takes nothing else along', async () => {
+  const nats = await startNats({ nodes: 3 });
+  const settings = loadSettings({
+    ...nats.env,
+    HOOKJET_PARTITIONS: '1',
+    HOOKJET_LOG_LEVEL: 'silent',
+  });
+  const log = new Log(settings);
+  const broker = new Broker(settings, log, new Metrics(), new Readiness());
+  broker.onModuleInit();
+  try {
+    await broker.ready();
+    const lease = { epoch: 1, valid: () => true, signal: broker.closed };
+    const state = new StateStore(broker, log);
+    const table = state.table<number>('runs', 0, lease);
+    await Promise.all([table.put('kept', 1), table.put('removed', 2)]);
+    await table.delete('removed');
+
+    const facts = new FactLog(broker);
+    for (let count = 0; count < 100; count++) {
+      await facts.append({ kind: 'updates', deliveries: [], endpoints: [] });
+    }
+    await new StreamTrimmer(broker, new Bookmarks(state)).trim(Date.now() + 1000, 70);
+
+    await nats.kill();
+    await nats.start();
+    expect(await table.load()).toEqual(new Map([['kept', 1]]));
+    const stored = await until(async () => {
+      const info = await broker.manager.streams.info('HOOKJET_FACTS');
+      return info.cluster?.leader && info.state;
+    });
+    expect(stored).toMatchObject({ first_seq: 71, messages: 30 });
+  } finally {
+    await broker.onApplicationShutdown();
+  }
+});
