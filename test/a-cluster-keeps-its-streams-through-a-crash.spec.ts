@@ -23,19 +23,20 @@ test('removing old history and one piece of state takes nothing else along', asy
     await table.delete('removed');
 
     const facts = new FactLog(broker);
-    for (let count = 0; count < 100; count++) {
-      await facts.append({ kind: 'updates', deliveries: [], endpoints: [] });
-    }
+    const append = () => facts.append({ kind: 'updates', deliveries: [], endpoints: [] });
+    for (let count = 0; count < 100; count++) await append();
     await new StreamTrimmer(broker, new Bookmarks(state)).trim(Date.now() + 1000, 70);
+    // A server replays only what later writes show to have been committed.
+    for (let count = 0; count < 5; count++) await Promise.all([append(), table.put('later', 3)]);
 
     await nats.kill();
     await nats.start();
-    expect(await table.load()).toEqual(new Map([['kept', 1]]));
+    expect(Object.fromEntries(await table.load())).toEqual({ kept: 1, later: 3 });
     const stored = await until(async () => {
       const info = await broker.manager.streams.info('HOOKJET_FACTS');
       return info.cluster?.leader && info.state;
     });
-    expect(stored).toMatchObject({ first_seq: 71, messages: 30 });
+    expect(stored).toMatchObject({ first_seq: 71, messages: 35 });
   } finally {
     await broker.onApplicationShutdown();
   }
