@@ -29,6 +29,8 @@ export class LogReader extends Reader {
   private bufferedBytes = 0;
   private last?: Message;
   private consumerName?: string;
+  /** A replica that is behind starts a consumer earlier than it was asked to. */
+  private firstWanted = 0;
   private wake?: () => void;
 
   constructor(
@@ -76,6 +78,7 @@ export class LogReader extends Reader {
   protected async create(): Promise<ConsumerInfo> {
     this.discardConsumer();
     const start = await this.start();
+    this.firstWanted = start.opt_start_seq ?? 0;
     this.consumerName = `read_${randomUUID()}`;
     return this.broker.manager.consumers.add(this.stream, {
       ...start,
@@ -92,6 +95,7 @@ export class LogReader extends Reader {
   }
 
   protected receive(message: Message): void {
+    if (message.sequence < this.firstWanted) return;
     this.last = message;
     this.buffer.push(message);
     this.bufferedBytes += message.data.length;

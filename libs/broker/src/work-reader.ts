@@ -44,8 +44,8 @@ const UNCONFIRMED_ACK_MS = 60_000;
 /** Each NAK restarts the broker's redelivery timer, so a steady run of them would hold it back. */
 const NAK_BUNCH_MS = 100;
 const SETTLE_TIMEOUT_MS = 3000;
-/** A cluster confirms an ack before all replicas have it; deleting the consumer then undoes it. */
-const REPLICATION_MS = 1000;
+/** Replicas may apply an ack two heartbeats after it is confirmed. Deleting the consumer undoes it. */
+const REPLICATION_MS = 2200;
 
 let consumersMade = 0;
 
