@@ -53,6 +53,12 @@ export class Dispatch {
     );
   }
 
+  /** The sequences of a partition's oldest open pack, infinite if none is, and of its newest pack. */
+  async extent(partition: number): Promise<{ first: number; last: number }> {
+    const { state } = await this.broker.manager.streams.info(dispatchStream(partition).name);
+    return { first: state.messages > 0 ? state.first_seq : Infinity, last: state.last_seq };
+  }
+
   /** Takes over a partition's packs, beginning with any that the last owner left unacked. */
   async read(partition: number, lease: Lease, listener: WorkListener): Promise<WorkReader> {
     const source = { stream: dispatchStream(partition).name, prefix: 'packs_' };

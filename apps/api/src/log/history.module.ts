@@ -8,6 +8,7 @@ import { RecoveriesService } from '../resend/recoveries.service';
 import { RecoveryRunner } from '../resend/recovery-runner';
 import { ResendController } from '../resend/resend.controller';
 import { ResendService } from '../resend/resend.service';
+import { StrayDeliveries } from '../resend/stray-deliveries';
 import { TestSender } from '../resend/test-sender';
 import { Retention } from '../retention/retention';
 import { LogHealth } from '../status/log-health';
@@ -32,6 +33,7 @@ const workers = [
   Mailer,
   OperationalEvents,
   LostDeliveries,
+  StrayDeliveries,
 ];
 
 /** The routes that read the log or send from it, and the workers that keep it. */

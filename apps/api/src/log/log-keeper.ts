@@ -6,6 +6,7 @@ import { Mailer } from '../notices/mailer';
 import { OperationalEvents } from '../notices/operational-events';
 import { Projector } from '../projection/projector';
 import { RecoveryRunner } from '../resend/recovery-runner';
+import { StrayDeliveries } from '../resend/stray-deliveries';
 import { Retention } from '../retention/retention';
 import type { Chore } from './chore';
 import { LostDeliveries } from './lost-deliveries';
@@ -27,8 +28,9 @@ export class LogKeeper implements OnApplicationBootstrap {
     mailer: Mailer,
     events: OperationalEvents,
     lost: LostDeliveries,
+    strays: StrayDeliveries,
   ) {
-    this.chores = [projector, retention, recovery, disabler, mailer, events, lost];
+    this.chores = [projector, retention, recovery, disabler, mailer, events, lost, strays];
     projector.onWritten = ({ endpointUpdates, newlyDead }): void => {
       if (endpointUpdates.length) disabler.wake();
       if (endpointUpdates.length || newlyDead.length) events.wake();
