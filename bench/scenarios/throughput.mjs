@@ -4,8 +4,6 @@ import { connectToNats, restBatches } from '../rig/publishers.mjs';
 import { now, Traffic } from '../rig/traffic.mjs';
 import { describe, figure, interleave, medianOf } from './figures.mjs';
 
-const WARM_UP_SHARE = 0.25;
-
 export function expectAll(lab, { series, events, copies, deliveries }, count = deliveries) {
   return lab.receiver.call('expect', { series, events, copies, count });
 }
@@ -75,18 +73,18 @@ export const throughput = (workload) => async (lab) => {
     })),
   );
 
-  const run = async (name, share = 1) => {
+  const run = async (name, isWarmUp = false) => {
     const index = contenders.findIndex((each) => each.name === name);
     const contender = contenders[index];
-    const events = lab.scaled(contender.events * share);
+    const events = lab.scaled(contender.events);
     const result = await timeRun(lab, systems[index], contender.publish, { ...contender, events });
     await systems[index].log?.empty();
-    if (share === 1) lab.say(describe(name, result));
+    if (!isWarmUp) lab.say(describe(name, result));
     return result;
   };
   const names = contenders.map(({ name }) => name);
   for (const system of systems) await touchEveryEndpoint(lab, system);
-  for (const name of names) await run(name, WARM_UP_SHARE);
+  for (const name of names) await run(name, true);
   const runs = await interleave(lab, names, run);
 
   const rate = (name) => medianOf(runs[name], 'per_second');
