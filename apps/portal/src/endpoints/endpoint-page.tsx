@@ -29,7 +29,11 @@ function Content({ endpoint, deliveryId }: { endpoint: Endpoint; deliveryId?: st
       back={{ href: '/endpoints', label: 'Endpoints' }}
       actions={mayChange && <EndpointActions endpoint={endpoint} />}
     >
-      {health.reason ? <Notice tone={health.tone} {...health.reason} /> : <LatestFailure endpoint={endpoint} />}
+      {health.reason ? (
+        <Notice tone={health.tone} {...health.reason} />
+      ) : (
+        <LatestFailure endpoint={endpoint} />
+      )}
       {!mayChange && (
         <Notice tone="idle" title={`Only its owner, ${endpoint.user_id}, can change it`} />
       )}

@@ -15,7 +15,11 @@ function Answer({ attempt }: { attempt: Attempt }): ReactNode {
   return (
     <>
       {attempt.error_code ? (
-        <Notice role="alert" tone="bad" {...explainFailure(attempt.error_code, attempt.error_detail)} />
+        <Notice
+          role="alert"
+          tone="bad"
+          {...explainFailure(attempt.error_code, attempt.error_detail)}
+        />
       ) : (
         <Notice role="alert" tone="good" title={success} />
       )}

@@ -41,7 +41,10 @@ export function Shell(): ReactNode {
             <Brand branding={branding} />
             <Group gap="sm" wrap="nowrap" maw="50%">
               <Text c="dimmed" truncate>
-                <Text span inherit visibleFrom="xs">{user.name} · </Text>{workspace.name}
+                <Text span inherit visibleFrom="xs">
+                  {user.name} ·{' '}
+                </Text>
+                {workspace.name}
               </Text>
               {!link.theme && <ThemeToggle />}
             </Group>

@@ -23,7 +23,9 @@ export function Panel({ title, hint, actions, flush, children }: Props): ReactNo
           {actions}
         </Group>
       )}
-      <Box p={flush ? 0 : 'md'} pt={title && !flush ? 'sm' : undefined}>{children}</Box>
+      <Box p={flush ? 0 : 'md'} pt={title && !flush ? 'sm' : undefined}>
+        {children}
+      </Box>
     </section>
   );
 }

@@ -40,7 +40,7 @@ function Choices({
                 description={description}
                 checked={isCovered || chosen.includes(name)}
                 disabled={isCovered}
- styles={{ label: { color: 'inherit' } }}
+                styles={{ label: { color: 'inherit' } }}
                 onChange={(event) => toggle(name, event.target.checked)}
               />
             );
