@@ -39,7 +39,7 @@ describe('the terminal', () => {
     const ws = workspace.id;
     const endpoint = await json('endpoints', 'create', ws, receiver.url, '--events', 'thing.*');
     const follower = hookjet.launch(['deliveries', 'follow', ws]);
-    const event = await workspace.publish({ data: { n: 1 } });
+    const event = await workspace.publish({ data: { text: '\u009b2J' } });
     const dead = await workspace.waitForDelivery({ state: 'dead' });
     await until(() => follower.stdout.includes(`${endpoint.id}  dead  attempt 1: http_500`));
 
@@ -49,8 +49,8 @@ describe('the terminal', () => {
       hookjet.run(['events', 'show', ws, event.id]),
     ]);
     expect(list.stdout).toMatch(new RegExp(`^ID +CREATED.*\n${dead.id} .* dead +1 +http_500`));
-    expect(shown.stdout).toContain(dead.body);
-    expect(shown.stdout).toContain('\\u001b[2Joops');
+    expect(shown.stdout).toContain(dead.body.replace('\u009b', '\\u009b'));
+    expect(shown.stdout).toContain('\ufffd[2Joops');
     expect(why.stdout).toMatch(new RegExp(`${endpoint.id} +${dead.id} +dead`));
 
     const again = await json('deliveries', 'redeliver', ws, dead.id);

@@ -3,7 +3,8 @@ import { watchCpu } from '../rig/processes.mjs';
 import { describe, figure, interleave, medianOf } from './figures.mjs';
 import { touchEveryEndpoint } from './throughput.mjs';
 
-const SECONDS = 4;
+/** Long enough to include the slowest of the regular checks. */
+const SECONDS = 10;
 
 /** With 1,000 endpoints loaded and nothing to do. */
 export async function idle(lab) {

@@ -37,7 +37,7 @@ function reporting(lab, run) {
 
 async function warmUp(lab, system) {
   await touchEveryEndpoint(lab, system);
-  await timeEach(lab, system, { events: 1000 });
+  await timeEach(lab, system, { events: lab.scaled(2 * EVENTS, 1000) });
 }
 
 function percentiles(runs) {

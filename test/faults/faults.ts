@@ -13,6 +13,8 @@ export interface Fault {
   readonly name: string;
   /** Whether a request may be sent twice because of it. */
   readonly mayRepeat: boolean;
+  /** A killed broker can come back with a replica that differs, and that shows in later rounds. */
+  readonly killsBroker?: boolean;
   /** Breaks something, leaves it broken for a while, and mends it. */
   inflict(scene: Scene): Promise<unknown>;
 }
@@ -70,13 +72,19 @@ export const FAULTS: Fault[] = [
   {
     name: 'kill-stream-leader',
     mayRepeat: true,
+    killsBroker: true,
     async inflict({ seed, stack, partitions }) {
       const kind = pick(seed, 'stream', ['EVENTS', 'DISPATCH', 'QUEUE']);
       const partition = pick(seed, 'partition', [...Array(partitions).keys()]);
       await crash(await stack.nats.leaderOf(`HOOKJET_${kind}_${partition}`));
     },
   },
-  { name: 'kill-all-nats', mayRepeat: true, inflict: ({ stack }) => crash(stack.nats) },
+  {
+    name: 'kill-all-nats',
+    mayRepeat: true,
+    killsBroker: true,
+    inflict: ({ stack }) => crash(stack.nats),
+  },
   { name: 'kill-postgres', mayRepeat: false, inflict: ({ stack }) => crash(stack.postgres) },
   {
     name: 'freeze-delivery',

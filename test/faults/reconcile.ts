@@ -9,6 +9,7 @@ export interface Round {
   faultAt: number;
   /** Counted as they come, since a fault can bring back the events of an earlier round. */
   duplicated: number;
+  resent: number;
   /** When the log first showed a delivery that was created after the fault. */
   loggedAt?: number;
 }
@@ -21,6 +22,8 @@ export interface Tally {
   deliveries: number;
   lost: number;
   duplicated: number;
+  /** Deliveries that no stream held any more, and that were sent from the log. */
+  resent: number;
   /** Deliveries about which the log and the receiver disagree. */
   mislogged: number;
   /** Until every workspace had been sent an event that was offered after the fault. */
@@ -43,9 +46,9 @@ export async function readLog(customers: Customers): Promise<LogIndex> {
 }
 
 export function tally(round: Round, customers: Customers, log: LogIndex): Tally {
-  const { fault, offers, faultAt, loggedAt, duplicated } = round;
+  const { fault, offers, faultAt, loggedAt, duplicated, resent } = round;
   const accepted = offers.filter((offer) => offer.accepted).length;
-  const counts = { deliveries: 0, lost: 0, duplicated, mislogged: 0 };
+  const counts = { deliveries: 0, lost: 0, duplicated, resent, mislogged: 0 };
   for (const offer of offers) {
     for (const endpoint of offer.customer.endpoints) {
       const requests = endpoint.arrivals.get(offer.id)?.requests ?? 0;

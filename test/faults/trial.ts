@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type App, type Json, startStack, until } from '../support';
 import { chance } from './chance';
 import { Customers } from './customers';
-import { balanced, FAULTS, type Scene } from './faults';
+import { balanced, type Fault, FAULTS, type Scene } from './faults';
 import { Producer } from './producer';
 import { countOutOfOrder, readLog, type Round, type Tally, tally } from './reconcile';
 
@@ -50,11 +50,14 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
   await customers.create(apps[0].api, partitions * WORKSPACES_PER_PARTITION);
   const producer = new Producer(seed, [apps[0].api, apps[1].api], customers);
 
+  const turnOf = ({ name, killsBroker }: Fault): number =>
+    chance(seed, name) + (killsBroker ? 1 : 0);
   const rounds: Round[] = FAULTS.filter(({ name }) => options.faults.includes(name))
-    .sort((a, b) => chance(seed, a.name) - chance(seed, b.name))
-    .map((fault) => ({ fault, offers: [], faultAt: 0, duplicated: 0 }));
+    .sort((a, b) => turnOf(a) - turnOf(b))
+    .map((fault) => ({ fault, offers: [], faultAt: 0, duplicated: 0, resent: 0 }));
   for (const round of rounds) {
     options.onRound?.(round.fault.name, apps);
+    const [duplicated, resent] = [customers.duplicates, resentBy(apps)];
     await balanced(scene);
     let mended = false;
     const share = options.events / rounds.length;
@@ -63,8 +66,8 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
       inflict(round, scene, customers, apps.slice(0, 2)).finally(() => (mended = true)),
     ]);
     await settle(round, customers, apps[0], options.patienceMs);
-    round.duplicated = customers.duplicates;
-    customers.duplicates = 0;
+    round.duplicated = customers.duplicates - duplicated;
+    round.resent = resentBy(apps) - resent;
   }
 
   const connection = await stack.nats.connect();
@@ -82,6 +85,13 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
     out_of_order: countOutOfOrder(rounds, customers),
   };
   return { ...measured, failures: judge(measured) };
+}
+
+function resentBy(apps: App[]): number {
+  const lines = apps
+    .flatMap((app) => app.logs())
+    .filter(({ msg }) => /missing from NATS/.test(msg));
+  return lines.reduce((sum, { deliveries }) => sum + deliveries, 0);
 }
 
 async function inflict(
@@ -140,12 +150,14 @@ function judge(result: Omit<Result, 'failures'>): string[] {
     [result.wrong_bodies, "bodies were not their event's"],
     [result.out_of_order, 'ordered events came early'],
   ];
-  for (const { fault, lost, duplicated, mislogged } of result.rounds) {
-    const mayRepeat = FAULTS.some((each) => each.name === fault && each.mayRepeat);
+  for (const { fault, lost, duplicated, resent, mislogged } of result.rounds) {
+    const { mayRepeat, killsBroker } = FAULTS.find(({ name }) => name === fault) as Fault;
     counts.push(
       [lost, `lost in ${fault}`],
       [mislogged, `logged wrongly in ${fault}`],
       [mayRepeat ? 0 : duplicated, `duplicated in ${fault}`],
+      // With a sound broker, only a fault of our own can leave work for the log to make good.
+      [killsBroker ? 0 : resent, `resent from the log in ${fault}`],
     );
   }
   return counts.filter(([count]) => count > 0).map((failure) => failure.join(' '));

@@ -10,7 +10,7 @@ interface Batch {
 }
 
 /** No request waits for a fact, so a short wait costs nothing and makes one message of many. */
-const LINGER_MS = 10;
+const LINGER_MS = 25;
 const UPDATES_PER_MESSAGE = 500;
 
 /** Writes facts in order, in batches. Its promises wait out any outage of the broker. */

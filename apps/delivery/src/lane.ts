@@ -252,6 +252,7 @@ export class Lane {
     // An attempt that we cut off, or that outlived our lease, says nothing about the endpoint.
     else if (outcome.errorCode !== 'interrupted' && lease.valid()) {
       health.failed(endpoint, job, next.kind === 'dead' && next.reason === 'gone', now);
+      if (health.of(endpoint)?.paused) this.spill(mayBeMoved);
     }
     if (next.kind === 'retry' && endpoint.ordered && task.queued) {
       this.settlements.failedInPlace(task, attempt, next.progress);

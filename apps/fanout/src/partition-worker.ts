@@ -15,6 +15,7 @@ import { ReadingProgress } from './reading-progress';
 
 /** A crash repeats the fan-out since the last save. Saves slow down while a partition stays busy. */
 const SAVE_PAUSE_MS = { first: 10, longest: 250 };
+const QUIET_MS = 1000;
 /** In a surge, a partition that has caught up lets events gather for this long. */
 const GATHER_MS = 50;
 /** How often holds and postponed workspaces are looked at, while there are any. */
@@ -36,6 +37,8 @@ export class PartitionWorker implements LeasedWork {
   private reached?: Cursor;
   private saving?: Promise<void>;
   private unsaved = false;
+  private savedAt = 0;
+  private savePause = SAVE_PAUSE_MS.first;
   private releaseAt = 0;
   private stopping = false;
 
@@ -146,11 +149,14 @@ export class PartitionWorker implements LeasedWork {
 
   private async save(): Promise<void> {
     const { streams, partition, lease } = this.assignment;
-    for (let pause = SAVE_PAUSE_MS.first; this.unsaved; pause *= 2) {
+    if (Date.now() - this.savedAt > QUIET_MS) this.savePause = SAVE_PAUSE_MS.first;
+    while (this.unsaved) {
       this.unsaved = false;
       // It fails only with the lease, and the next owner then repeats what was not saved.
       await streams.bookmarks.save(partition, this.progress.bookmark, lease).catch(() => undefined);
-      if (!this.stopping) await sleep(Math.min(pause, SAVE_PAUSE_MS.longest));
+      this.savedAt = Date.now();
+      if (!this.stopping) await sleep(this.savePause);
+      this.savePause = Math.min(1.5 * this.savePause, SAVE_PAUSE_MS.longest);
     }
     this.saving = undefined;
   }

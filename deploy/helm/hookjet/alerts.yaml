@@ -53,7 +53,7 @@ groups:
       - alert: HookjetEventsRefused
         expr: |
           sum by (namespace, code) (
-            rate(hookjet_events_refused_total{job="hookjet",code=~".+_UNAVAILABLE|INTERNAL_ERROR"}[2m])
+            rate(hookjet_events_refused_total{job="hookjet",code=~".+_UNAVAILABLE|BROKER_FULL|INTERNAL_ERROR"}[2m])
           ) > 0
         for: 5m
         labels: { severity: critical }

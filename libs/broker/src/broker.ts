@@ -3,7 +3,14 @@ import type { WorkspaceUid } from '@hookjet/records';
 import { Settings } from '@hookjet/settings';
 import { Log, Metrics, Readiness } from '@hookjet/telemetry';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
-import { connect, Events, type JetStreamManager, type MsgHdrs, type NatsConnection } from 'nats';
+import {
+  connect,
+  Events,
+  type JetStreamManager,
+  type MsgHdrs,
+  type NatsConnection,
+  type ServerInfo,
+} from 'nats';
 import { Counter, Gauge } from 'prom-client';
 import { natsConnectionOptions } from './connection-options';
 import { ensureStreams } from './ensure-streams';
@@ -35,6 +42,8 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   private readonly closing = new AbortController();
   private readonly losses: Counter;
   private link?: Link;
+  /** The client forgets this while it reconnects. */
+  private server?: ServerInfo;
   private layout?: Layout;
   private online = false;
   private prepared = false;
@@ -97,7 +106,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   }
 
   get clustered(): boolean {
-    return Boolean(this.link?.connection.info?.cluster);
+    return Boolean(this.server?.cluster);
   }
 
   /**
@@ -105,11 +114,11 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
    * the stream held at the time, whatever the purge's filter or limit.
    */
   get purgesSafely(): boolean {
-    return !this.clustered || !this.connection.info?.version.startsWith('2.9.');
+    return !this.clustered || !this.server?.version.startsWith('2.9.');
   }
 
   get maxMessageBytes(): number {
-    return (this.link?.connection.info?.max_payload ?? DEFAULT_MAX_PAYLOAD) - 1024;
+    return (this.server?.max_payload ?? DEFAULT_MAX_PAYLOAD) - 1024;
   }
 
   get maxEventBytes(): number {
@@ -211,6 +220,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   private setOnline(online: boolean): void {
     this.online = online;
     if (online) {
+      this.server = this.link?.connection.info ?? this.server;
       // Work resumes without waiting for the check, which stalls while a cluster elects leaders.
       if (this.prepared) this.announceConnected();
       return this.checkStreams();

@@ -89,13 +89,13 @@ export class StrayDeliveries extends Chore {
     if (rows[0]?.stamp !== suspect.stamp || rows[0].rank !== suspect.rank) return;
     const due = rows.filter((row) => Number(row.next_attempt_at) <= Date.now());
     const workspace = await this.sights.latest(suspect.workspace);
-    if (!workspace || due.length === 0 || signal.aborted) return;
+    const endpoint = workspace?.endpoints.get(suspect.endpoint);
+    if (!workspace || !endpoint || due.length === 0 || signal.aborted) return;
 
     const jobs = due.map((row) => nextJob(row, workspace.revision));
     await this.dispatch.send(packOf(this.directory.sharedRevision, jobs));
-    const endpoint = workspace.endpoints.get(suspect.endpoint)?.id;
     this.log.error(
-      { workspace: workspace.id, endpoint, deliveries: jobs.length },
+      { workspace: workspace.id, endpoint: endpoint.id, deliveries: jobs.length },
       'Deliveries had gone missing from NATS, and were sent again from the log',
     );
   }
