@@ -1,6 +1,7 @@
 import type { Json } from '../support';
 import type { Customers } from './customers';
 import type { Fault } from './faults';
+import type { Loss } from './post-mortem';
 import type { Offer } from './producer';
 
 export interface Round {
@@ -72,6 +73,15 @@ export function tally(round: Round, customers: Customers, log: LogIndex): Tally 
     recovery_ms: recovery(round),
     log_recovery_ms: loggedAt === undefined ? null : loggedAt - faultAt,
   };
+}
+
+export function lossesOf(rounds: Round[], customers: Customers, log: LogIndex): Loss[] {
+  const accepted = rounds.flatMap(({ offers }) => offers.filter((offer) => offer.accepted));
+  return accepted.flatMap(({ id, customer }) =>
+    customer.endpoints
+      .filter((endpoint) => !customers.hasTaken(endpoint, id))
+      .map((endpoint) => ({ event: id, logged: log.get(`${endpoint.id} ${id}`)?.[0].state })),
+  );
 }
 
 function recovery({ offers, faultAt }: Round): number | null {

@@ -3,8 +3,9 @@ import { type App, type Json, startStack, until } from '../support';
 import { chance } from './chance';
 import { Customers } from './customers';
 import { balanced, type Fault, FAULTS, type Scene } from './faults';
+import { findInStores, type Loss } from './post-mortem';
 import { Producer } from './producer';
-import { countOutOfOrder, readLog, type Round, type Tally, tally } from './reconcile';
+import { countOutOfOrder, lossesOf, readLog, type Round, type Tally, tally } from './reconcile';
 
 export interface TrialOptions {
   seed: number;
@@ -29,6 +30,7 @@ export interface Result {
   wrong_bodies: number;
   ordered_events: number;
   out_of_order: number;
+  first_losses: Loss[];
   /** The promises that were broken. */
   failures: string[];
 }
@@ -83,6 +85,7 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
     wrong_bodies: customers.wrongBodies,
     ordered_events: customers.ordered.endpoints[0].arrivals.size,
     out_of_order: countOutOfOrder(rounds, customers),
+    first_losses: findInStores(lossesOf(rounds, customers, log).slice(0, 10), stack.nats),
   };
   return { ...measured, failures: judge(measured) };
 }

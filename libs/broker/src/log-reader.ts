@@ -19,6 +19,8 @@ const BUFFER_MESSAGES = 512;
 const BUFFER_BYTES = 2 * 1024 * 1024;
 const ABANDONED_AFTER_MS = 60_000;
 const CLOCK_SKEW_MS = 5000;
+/** A cluster places a consumer at random, so this many tries all but surely find the leader. */
+const PLACEMENT_TRIES = 20;
 
 /**
  * Reads an append-only stream in order. The caller keeps the cursor, not the broker, since a
@@ -75,19 +77,20 @@ export class LogReader extends Reader {
     this.discardConsumer();
   }
 
+  /**
+   * Reads at the stream's leader. A follower learns of the last write up to two heartbeats late, and
+   * after a crash of a 2.9 cluster it can lack messages that the leader has confirmed.
+   */
   protected async create(): Promise<ConsumerInfo> {
-    this.discardConsumer();
     const start = await this.start();
     this.firstWanted = start.opt_start_seq ?? 0;
-    this.consumerName = `read_${randomUUID()}`;
-    return this.broker.manager.consumers.add(this.stream, {
-      ...start,
-      name: this.consumerName,
-      ack_policy: AckPolicy.None,
-      mem_storage: true,
-      num_replicas: 1,
-      inactive_threshold: nanos(ABANDONED_AFTER_MS),
-    });
+    const { manager, clustered } = this.broker;
+    const leader = clustered && (await manager.streams.info(this.stream)).cluster?.leader;
+    for (let tries = 1; ; tries++) {
+      const info = await this.replaceConsumer(start);
+      if (!leader || info.cluster?.leader === leader || tries === PLACEMENT_TRIES) return info;
+      this.ended.throwIfAborted();
+    }
   }
 
   protected opened(): void {
@@ -130,6 +133,19 @@ export class LogReader extends Reader {
     this.broker.reportLoss([this.stream]);
     const since = new Date(Date.parse(cursor.time) - CLOCK_SKEW_MS);
     return { deliver_policy: DeliverPolicy.StartTime, opt_start_time: since.toISOString() };
+  }
+
+  private replaceConsumer(start: Partial<ConsumerConfig>): Promise<ConsumerInfo> {
+    this.discardConsumer();
+    this.consumerName = `read_${randomUUID()}`;
+    return this.broker.manager.consumers.add(this.stream, {
+      ...start,
+      name: this.consumerName,
+      ack_policy: AckPolicy.None,
+      mem_storage: true,
+      num_replicas: 1,
+      inactive_threshold: nanos(ABANDONED_AFTER_MS),
+    });
   }
 
   /** If this fails, the broker removes the consumer once it has been abandoned for a while. */
