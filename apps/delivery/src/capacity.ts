@@ -7,11 +7,11 @@ export interface Cohort {
   fresh: boolean;
 }
 
-/** Enough new work to keep the process busy. More would only open more sockets. */
-const FRESH_JOBS = 1024;
+/** Enough to keep the process busy. More would only open more sockets, each with a TLS handshake. */
+const FRESH_JOBS = 256;
 const MAX_JOBS = 30_000;
 const MAX_BYTES = 128 * 1024 * 1024;
-const TICK_MS = 25;
+const TICK_MS = 10;
 /** Above this share of time at work, a job that is unfinished is waiting for us, not its endpoint. */
 const BUSY = 0.8;
 const FRESH_WHILE_BUSY_MS = 1000;
@@ -62,6 +62,11 @@ export class Capacity {
   leave(bytes: number, cohort?: Cohort): void {
     this.jobs--;
     this.bytes -= bytes;
+    this.retire(cohort);
+  }
+
+  /** Takes a job out of the window of new ones. It still counts as being in memory. */
+  retire(cohort?: Cohort): void {
     if (cohort?.fresh) {
       cohort.size--;
       this.fresh--;

@@ -237,6 +237,7 @@ export class Lane {
     const outcome = await open.exchange.outcome;
     const now = Date.now();
     this.flight.remove(open, outcome, now);
+    task.answered();
     onAnswered?.();
 
     const attempt = engine.attempter.conclude(open, outcome, now);

@@ -13,7 +13,7 @@ export interface Source {
 export class Task {
   readonly arrivedAt = Date.now();
   readonly bytes: number;
-  private readonly cohort?: Cohort;
+  private cohort?: Cohort;
 
   constructor(
     public job: Job,
@@ -26,6 +26,12 @@ export class Task {
 
   get queued(): boolean {
     return this.source.work !== undefined;
+  }
+
+  /** It needs no connection any more, so another job can have its place among the new ones. */
+  answered(): void {
+    this.capacity.retire(this.cohort);
+    this.cohort = undefined;
   }
 
   finish(): void {
