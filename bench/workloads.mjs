@@ -109,8 +109,12 @@ export const WORKLOADS = {
   },
   idle: { about: 'Nothing to do', run: idle },
   https: {
-    about: 'Batches of 100, to HTTPS receivers',
-    run: againstBaseline(undefined, { events: 10_000, scheme: 'https' }),
+    about: 'Batches of 100, to HTTPS receivers on open connections',
+    run: againstBaseline(undefined, { events: 10_000, scheme: 'https', connections: 'open' }),
+  },
+  'https-cold': {
+    about: 'Batches of 100, to HTTPS receivers with no connection open',
+    run: againstBaseline(undefined, { events: 10_000, scheme: 'https', connections: 'closed' }),
   },
   backlog: {
     about: "A dead endpoint's queue and log of 1,000,000 deliveries, against 100,000",

@@ -43,6 +43,11 @@ export class DeliveryLog {
     await this.client.query('truncate log_events, log_bodies, log_deliveries');
   }
 
+  /** What autovacuum would do within a minute or so. */
+  async analyze() {
+    await this.client.query('analyze log_events, log_bodies, log_deliveries');
+  }
+
   close() {
     return this.client.end();
   }

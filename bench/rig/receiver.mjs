@@ -19,6 +19,7 @@ const STALL_MS = 45_000;
 const VERIFY_EVERY = 256;
 
 const expected = new Map();
+const open = new Set();
 const hanging = new Set();
 let lastNews = 0;
 const mode = { faulty: false, revived: false };
@@ -44,6 +45,8 @@ function note(head, body, slot) {
 }
 
 function attend(socket) {
+  for (const series of expected.values()) series.connections++;
+  open.add(socket.once('close', () => open.delete(socket)));
   socket.setNoDelay(true).on('error', () => socket.destroy());
   onMessages(socket, (head, body) => {
     const slot = Number(head[SLOT_AT]);
@@ -75,6 +78,10 @@ serve({
     hanging.clear();
   },
 
+  closeConnections() {
+    for (const socket of open) socket.end();
+  },
+
   expect({ series, events, copies, count }) {
     const arrivals = new Float64Array(events * copies);
     expected.set(series, {
@@ -83,6 +90,7 @@ serve({
       count,
       received: 0,
       duplicates: 0,
+      connections: 0,
       badSignatures: 0,
       lastAt: 0,
     });
@@ -100,10 +108,10 @@ serve({
     });
     clearInterval(watch);
     expected.delete(number);
-    const { count, received, duplicates, badSignatures, lastAt, arrivals } = series;
+    const { count, received, duplicates, connections, badSignatures, lastAt, arrivals } = series;
     if (received !== count)
       throw new Error(`${count - received} of ${count} deliveries never arrived`);
     if (badSignatures > 0) throw new Error(`${badSignatures} sampled signatures did not verify`);
-    return { duplicates, lastAt, arrivals: withArrivals ? arrivals : undefined };
+    return { duplicates, connections, lastAt, arrivals: withArrivals ? arrivals : undefined };
   },
 });

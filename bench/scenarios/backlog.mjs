@@ -11,6 +11,8 @@ const LARGE = 1_000_000;
 const HEALTHY_EVENTS = 20_000;
 const REPEATS_PER_QUERY = 15;
 const WAITING = ['pending', 'delivering', 'failed'];
+/** A probe is a real attempt, and on the standard schedule its retry could be half an hour off. */
+const QUICK_RETRIES = { extends: 'standard', retry: { delays: ['5s'], repeat_last: true } };
 const publish = restBatches(100);
 
 /** Median milliseconds for a page of the dead workspace's log, by each filter. */
@@ -88,6 +90,13 @@ export async function backlog(lab) {
   if (!lab.wants('hookjet')) return { figures: [], runs: {} };
   await lab.stopAllBut();
   const [system] = await lab.use([{ system: 'hookjet' }]);
+  await callApi(system, '/v1/profiles/quick', QUICK_RETRIES, 'PUT');
+  await callApi(
+    system,
+    `/v1/workspaces/${DEAD_WORKSPACE}`,
+    { profile: 'quick', force: true },
+    'PUT',
+  );
   const shape = { events: lab.scaled(HEALTHY_EVENTS) };
   await touchEveryEndpoint(lab, system);
   await timeRun(lab, system, publish, shape);
@@ -111,6 +120,7 @@ export async function backlog(lab) {
   for (const [name, size] of Object.entries({ small: SMALL, large: LARGE })) {
     await queue.growTo(lab.scaled(size, size / 1000));
     await stage(`${name} backlog`, healthy);
+    await system.log.analyze();
     await stage(`${name} log`, () => timeQueries(system, queue.publishedAt));
   }
   runs.drain = [await queue.drain()];

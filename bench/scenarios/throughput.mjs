@@ -22,7 +22,9 @@ export async function timeRun(lab, system, publish, shape) {
   const start = now();
   await (system.send ? system.send(traffic) : publish(system, traffic));
   const publishedAt = now();
-  const { lastAt, duplicates } = await lab.receiver.call('collect', { series: traffic.series });
+  const { lastAt, duplicates, connections } = await lab.receiver.call('collect', {
+    series: traffic.series,
+  });
   const loggedAt = await system.log?.waitFor({
     workspaces: healthyUids(system),
     since,
@@ -35,6 +37,7 @@ export async function timeRun(lab, system, publish, shape) {
     received_s: seconds(lastAt),
     logged_s: seconds(loggedAt ?? lastAt),
     duplicates,
+    new_connections: connections,
     cpu_seconds: cpu(),
   };
 }
@@ -60,7 +63,8 @@ async function queueConsumers(natsUrl) {
 
 /**
  * Deliveries a second for each contender, which may override the workload's `publish`, `scheme` and
- * `workspaces`. `ratios` lists [contender, against, the least that meets the target].
+ * `workspaces`. `ratios` lists [contender, against, the least that meets the target]. Senders keep
+ * idle connections for different times, so `connections` can have them 'open' or 'closed' at the start.
  */
 export const throughput = (workload) => async (lab) => {
   const contenders = Object.entries(workload.contenders)
@@ -74,6 +78,8 @@ export const throughput = (workload) => async (lab) => {
   );
 
   const run = async (name, isWarmUp = false) => {
+    if (workload.connections === 'open' && !isWarmUp) await run(name, true);
+    if (workload.connections === 'closed') await lab.receiver.call('closeConnections');
     const index = contenders.findIndex((each) => each.name === name);
     const contender = contenders[index];
     const events = lab.scaled(contender.events);

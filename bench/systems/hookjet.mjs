@@ -55,9 +55,9 @@ async function startApp(system, name, command, env, { options }) {
   });
 }
 
-export async function callApi(system, path, body) {
+export async function callApi(system, path, body, method = body ? 'POST' : 'GET') {
   const response = await fetch(system.url + path, {
-    method: body ? 'POST' : 'GET',
+    method,
     headers: { authorization: `Bearer ${system.operatorKey}`, 'content-type': 'application/json' },
     body: body && JSON.stringify(body),
   });
