@@ -51,6 +51,12 @@ it.concurrent(
     expect(hookjet.logs()).toContainEqual(
       expect.objectContaining({ level: 'error', msg: expect.stringContaining('DATA LOST') }),
     );
+    // The leases were lost too, and a request that is open when its lease ends is repeated.
+    const partitions = await hookjet.metric('hookjet_partitions');
+    await eventually(() => {
+      const ended = hookjet.logs().filter(({ msg }) => msg === 'lost a lease');
+      expect(ended.length).toBeGreaterThanOrEqual(2 * partitions + 1);
+    });
     const { id } = await workspace.publish();
     await workspace.waitForDelivery({ event_id: id, state: 'succeeded' });
 

@@ -6,6 +6,7 @@ import {
   type Decision,
   type EndpointUid,
   type Job,
+  type Position,
   precedes,
   timeOf,
 } from '@hookjet/records';
@@ -29,10 +30,10 @@ function jobFor(
   routing: Routing,
   endpoint: EndpointSnapshot,
   view: View,
+  wasOff: boolean,
   traceparent?: string,
 ): Job {
   const { workspace, acceptance, id, type } = routing.event.head;
-  const wasOff = precedes(routing.sequence, acceptance, endpoint.enabled);
   return {
     delivery: {
       stamp: acceptance,
@@ -67,7 +68,7 @@ export class Router {
    */
   *route(routing: Routing): Generator<Job | Decision> {
     const { event, sequence, workspace } = routing;
-    const { acceptance, type } = event.head;
+    const { type } = event.head;
     const traceparent = this.tracing.enabled ? this.trace(routing) : undefined;
     const views = new Views(event, workspace);
     let filtered: EndpointUid[] | undefined;
@@ -75,7 +76,7 @@ export class Router {
 
     for (const match of Subscriptions.of(workspace).match(type, event.recipients)) {
       const { endpoint } = match;
-      if (precedes(sequence, acceptance, endpoint.created)) continue;
+      if (this.cameBefore(routing, endpoint.created)) continue;
       try {
         const view = views.for(match);
         if (!view.passes(endpoint)) {
@@ -83,7 +84,8 @@ export class Router {
         } else if (view.body().length > this.broker.maxMessageBytes - PACK_HEAD_BYTES) {
           reason = 'a body is larger than the broker can store';
         } else {
-          yield jobFor(routing, endpoint, view, traceparent);
+          const wasOff = this.cameBefore(routing, endpoint.enabled);
+          yield jobFor(routing, endpoint, view, wasOff, traceparent);
         }
       } catch (error) {
         reason = String(error);
@@ -91,6 +93,14 @@ export class Router {
     }
     if (reason) this.setAside.note('events', sequence, reason);
     yield decide(event, { outcome: reason ? 'set_aside' : 'routed', reason, filtered });
+  }
+
+  /** A marker that was lost with earlier streams comes before everything in these. */
+  private cameBefore({ event, sequence }: Routing, marker: Position): boolean {
+    return (
+      marker.time >= this.broker.streamsCreatedAt &&
+      precedes(sequence, event.head.acceptance, marker)
+    );
   }
 
   private trace({ event: { head }, workspace }: Routing): string | undefined {
