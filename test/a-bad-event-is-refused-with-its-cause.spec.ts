@@ -1,3 +1,4 @@
+import { request } from 'node:http';
 import { eventually, sharedHookjet, uniqueName } from './support';
 import { connectProducers, TRANSPORTS } from './support/producers';
 
@@ -143,6 +144,34 @@ it('a batch or a body far past its limit is refused whole', async () => {
     const answer = await api.post(path, body);
     expect([answer.status, answer.body.detail]).toEqual([413, expect.stringContaining(`${limit}`)]);
   }
+});
+
+it('a body of unstated length is read up to the limit, whatever its content type', async () => {
+  const inChunks = (event) =>
+    fetch(`${hookjet.url}/v1/events`, {
+      method: 'POST',
+      headers: { ...bearer(hookjet.operatorKey), 'content-type': 'no type at all' },
+      body: new Blob([JSON.stringify(event)]).stream(),
+      duplex: 'half',
+    });
+  const heavy = await inChunks(untouched.event({ data: { pad: 'x'.repeat(8 * 2 ** 20) } }));
+  expect([heavy.status, (await heavy.json()).detail]).toEqual([
+    413,
+    expect.stringContaining(`${2 ** 20}`),
+  ]);
+  expect((await inChunks(workspace.event({ data: { pad: 'x'.repeat(2 ** 19) } }))).status).toBe(
+    202,
+  );
+});
+
+it('a request that is cut off is logged as unreadable', async () => {
+  const json = JSON.stringify(untouched.event());
+  const cut = request(`${hookjet.url}/v1/events`, {
+    method: 'POST',
+    headers: { ...bearer(hookjet.operatorKey), 'content-length': json.length + 1 },
+  });
+  cut.on('error', () => undefined).write(json, () => cut.destroy());
+  await eventually(() => expect(hookjet.output()).toContain('The request could not be read'));
 });
 
 it("a name that any endpoint's flat envelope uses is refused", async () => {

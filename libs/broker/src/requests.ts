@@ -19,7 +19,11 @@ export function asBuffer(data: Uint8Array): Buffer {
 /** Request and reply for the hot path: the client's own costs a timer and a random id for each. */
 export class Requests {
   private readonly prefix = `${createInbox()}.`;
-  private readonly pending = new Map<number, Pending>();
+  /**
+   * Not a Map: one that churns leaves a chain of old tables behind, which keeps every answered
+   * request, and all that waited for it, alive until a full garbage collection.
+   */
+  private pending: Record<number, Pending> = {};
   private nextId = 0;
   private tick = 0;
   private timer?: NodeJS.Timeout;
@@ -36,22 +40,22 @@ export class Requests {
     return new Promise((resolve, reject) => {
       const id = this.nextId++;
       this.connection.publish(subject, data, { reply: this.prefix + id, headers });
-      this.pending.set(id, { tick: this.tick, resolve, reject });
+      this.pending[id] = { tick: this.tick, resolve, reject };
       this.timer ??= setTimeout(() => this.expire(), TICK_MS);
     });
   }
 
   failAll(): void {
     const error = new BrokerUnavailable('away', 'the connection to NATS was lost', false);
-    for (const request of this.pending.values()) request.reject(error);
-    this.pending.clear();
+    for (const request of Object.values(this.pending)) request.reject(error);
+    this.pending = {};
   }
 
   private answer(message: Msg): void {
     const id = Number(message.subject.slice(this.prefix.length));
-    const request = this.pending.get(id);
+    const request = this.pending[id];
     if (!request) return;
-    this.pending.delete(id);
+    delete this.pending[id];
     if (message.headers?.code === NO_RESPONDERS) {
       request.reject(new BrokerUnavailable('away', 'no NATS server holds the stream just now'));
     } else {
@@ -61,11 +65,12 @@ export class Requests {
 
   private expire(): void {
     this.tick++;
-    for (const [id, request] of this.pending) {
-      if (this.tick - request.tick < TIMEOUT_TICKS) break;
-      this.pending.delete(id);
+    for (const [id, request] of Object.entries(this.pending)) {
+      if (this.tick - request.tick < TIMEOUT_TICKS) continue;
+      delete this.pending[Number(id)];
       request.reject(new BrokerUnavailable('away', 'NATS did not answer in time', false));
     }
-    this.timer = this.pending.size > 0 ? setTimeout(() => this.expire(), TICK_MS) : undefined;
+    this.timer =
+      Object.keys(this.pending).length > 0 ? setTimeout(() => this.expire(), TICK_MS) : undefined;
   }
 }

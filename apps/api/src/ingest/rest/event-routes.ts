@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { MARGIN_BYTES, readBatch, readEvent, Refusal, tooLarge } from '@hookjet/payload';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { readBatch, readEvent, Refusal } from '@hookjet/payload';
 import { Settings } from '@hookjet/settings';
 import { Problem, sendProblem } from '../../http';
 import { type Call, IngestService } from '../ingest.service';
@@ -13,11 +13,9 @@ import {
   RETRY_AFTER_SECONDS,
 } from '../result';
 import { Tally } from '../tally';
+import { readBody } from './read-body';
 
 const CALL = 'ingestCall';
-const NO_BODY = Buffer.alloc(0);
-
-const bodyOf = (request: FastifyRequest): Buffer => (request.body as Buffer | undefined) ?? NO_BODY;
 
 function refuse(reply: FastifyReply, refusal: Refused): FastifyReply {
   const { code, detail, errors } = refusal;
@@ -36,61 +34,52 @@ export class EventRoutes {
     private readonly tally: Tally,
   ) {}
 
-  /** `scope` must be a plugin's own, since its parsers are replaced. */
+  /** `scope` must be a plugin's own, since its error handler is for these routes alone. */
   register(scope: FastifyInstance): void {
-    // Any content type is read as JSON, so `curl -d` works as it is.
-    scope.removeAllContentTypeParsers();
-    scope.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) =>
-      done(null, body),
-    );
     scope.decorateRequest(CALL, null);
-    // The key is checked before the body is read, so a stranger cannot make us buffer one.
-    scope.addHook('onRequest', async (request, reply) => {
-      const call = await this.ingest.authenticate('rest', (name) =>
-        request.headers[name]?.toString(),
-      );
-      if (isRefused(call)) return refuse(reply, call);
-      request.setDecorator(CALL, call);
+    scope.setErrorHandler((error, _request, reply) => {
+      refuse(reply, this.tally.refuse('rest', this.tally.explain(error)));
     });
-
     scope.post('/v1/events', {
-      bodyLimit: this.settings.maxEventBytes + MARGIN_BYTES,
+      onRequest: (request, reply) =>
+        this.admit(request, reply, 'event', this.ingest.limits.maxEventBytes),
       handler: (request, reply) => this.publish(request, reply),
-      errorHandler: (error, _request, reply) =>
-        this.fail(error, reply, tooLarge('event', this.ingest.limits.maxEventBytes)),
     });
     scope.post('/v1/events/batch', {
-      bodyLimit: this.settings.maxBatchBytes + MARGIN_BYTES,
+      onRequest: (request, reply) =>
+        this.admit(request, reply, 'batch', this.settings.maxBatchBytes),
       handler: (request, reply) => this.publishBatch(request, reply),
-      errorHandler: (error, _request, reply) =>
-        this.fail(error, reply, tooLarge('batch', this.settings.maxBatchBytes)),
     });
   }
 
+  /** The key is checked before the body is read, so a stranger cannot make us buffer one. */
+  private async admit(
+    request: FastifyRequest,
+    reply: FastifyReply,
+    kind: 'event' | 'batch',
+    maxBytes: number,
+  ): Promise<FastifyReply | undefined> {
+    const call = await this.ingest.authenticate('rest', (name) =>
+      request.headers[name]?.toString(),
+    );
+    if (isRefused(call)) return refuse(reply, call);
+    const body = await readBody(request, kind, maxBytes);
+    if (body instanceof Refusal) return refuse(reply, this.tally.refuse('rest', body));
+    request.setDecorator(CALL, call);
+    request.body = body;
+  }
+
   private async publish(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
-    const reading = readEvent(bodyOf(request), this.ingest.limits);
+    const reading = readEvent(request.body as Buffer, this.ingest.limits);
     const result = await this.ingest.publish(request.getDecorator<Call>(CALL), reading);
     return isRefused(result) ? refuse(reply, result) : reply.code(202).send(result);
   }
 
   private async publishBatch(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
-    const readings = readBatch(bodyOf(request), this.ingest.limits);
+    const readings = readBatch(request.body as Buffer, this.ingest.limits);
     const results = await this.ingest.publishBatch(request.getDecorator<Call>(CALL), readings);
     if (isRefused(results)) return refuse(reply, results);
     if (results.some(isTransient)) reply.header('retry-after', RETRY_AFTER_SECONDS);
     return reply.code(202).send({ results: results.map(onTheWire) });
-  }
-
-  private fail(error: FastifyError, reply: FastifyReply, overLimit: Refused): void {
-    let refusal = overLimit;
-    if (error.statusCode === 413) {
-      // Closing while the producer is still sending would show it a reset in place of this answer.
-      reply.removeHeader('connection');
-    } else if (error.statusCode !== undefined && error.statusCode < 500) {
-      refusal = new Refusal('MALFORMED_JSON', `The request could not be read: ${error.message}`);
-    } else {
-      refusal = this.tally.explain(error);
-    }
-    refuse(reply, this.tally.refuse('rest', refusal));
   }
 }
