@@ -7,6 +7,7 @@ import {
 } from './rig/publishers.mjs';
 import { workspaceId } from './rig/traffic.mjs';
 import { backlog } from './scenarios/backlog.mjs';
+import { disk } from './scenarios/disk.mjs';
 import { idle } from './scenarios/idle.mjs';
 import { latency, noisyNeighbours } from './scenarios/latency.mjs';
 import { throughput } from './scenarios/throughput.mjs';
@@ -108,6 +109,7 @@ export const WORKLOADS = {
     run: noisyNeighbours,
   },
   idle: { about: 'Nothing to do', run: idle },
+  disk: { about: 'What a delivery leaves in NATS and Postgres', run: disk },
   https: {
     about: 'Batches of 100, to HTTPS receivers on open connections',
     run: againstBaseline(undefined, { events: 10_000, scheme: 'https', connections: 'open' }),

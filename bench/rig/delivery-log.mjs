@@ -38,6 +38,13 @@ export class DeliveryLog {
     return new Map(rows.map(({ id, uid }) => [id, uid]));
   }
 
+  /** Of the tables and their indexes. */
+  async bytes() {
+    const { rows } = await this.client.query(`select sum(pg_total_relation_size(name)) as total
+      from unnest('{log_events,log_bodies,log_deliveries}'::regclass[]) as name`);
+    return Number(rows[0].total);
+  }
+
   /** Every run starts alike, and leaves no vacuum to fall into another system's turn. */
   async empty() {
     await this.client.query('truncate log_events, log_bodies, log_deliveries');
