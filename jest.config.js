@@ -27,6 +27,7 @@ module.exports = {
   // The apps and servers under test need the cores more than a third worker does.
   maxWorkers: 2,
   testTimeout: 120_000,
+  testSequencer: '<rootDir>/test/support/jest/sequencer.mjs',
   projects: [
     {
       ...shared,
