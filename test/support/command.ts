@@ -7,8 +7,9 @@ import { programSettings } from './server';
 export type Env = Record<string, string | undefined>;
 
 export const PROJECT_ROOT = join(__dirname, '..', '..');
-/** The built `hookjet` command. */
-export const HOOKJET_MAIN = join(PROJECT_ROOT, 'dist/apps/cli/src/main.js');
+/** The built `hookjet` command. Name another build's to see whether a test fails there. */
+export const HOOKJET_MAIN =
+  process.env.TEST_HOOKJET_MAIN ?? join(PROJECT_ROOT, 'dist/apps/cli/src/main.js');
 
 /** These settings and no others, whatever the developer's shell has set. */
 export function environmentWith(env: Env): Env {
