@@ -2,6 +2,9 @@ import type { MigrationObject } from '@mikro-orm/core';
 import { CreateSettings } from './0001-create-settings';
 import { CreateLog } from './0002-create-log';
 import { CreatePortalLinks } from './0003-create-portal-links';
+import { NarrowRights } from './0004-narrow-rights';
+import { KeepTheLogWhole } from './0005-keep-the-log-whole';
+import { KeepEarlierRouting } from './0006-keep-earlier-routing';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
 
@@ -10,4 +13,7 @@ export const migrationsList: MigrationObject[] = [
   { name: '0001-create-settings', class: CreateSettings },
   { name: '0002-create-log', class: CreateLog },
   { name: '0003-create-portal-links', class: CreatePortalLinks },
+  { name: '0004-narrow-rights', class: NarrowRights },
+  { name: '0005-keep-the-log-whole', class: KeepTheLogWhole },
+  { name: '0006-keep-earlier-routing', class: KeepEarlierRouting },
 ];
