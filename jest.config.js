@@ -23,6 +23,16 @@ const shared = {
   moduleNameMapper: { '^(\\.\\.?/.*)\\.js$': '$1' },
 };
 
+const endToEnd = {
+  ...shared,
+  roots: ['<rootDir>/test'],
+  // Jest runs these only when a test of such a project is selected.
+  globalSetup: '<rootDir>/test/support/jest/start-shared.ts',
+  globalTeardown: '<rootDir>/test/support/jest/stop-shared.ts',
+  setupFilesAfterEnv: ['<rootDir>/test/support/jest/close-after-file.ts'],
+  testMatch: ['**/*.spec.ts'],
+};
+
 module.exports = {
   // The apps and servers under test need the cores more than a third worker does.
   maxWorkers: 2,
@@ -36,15 +46,7 @@ module.exports = {
       testMatch: ['**/*.spec.ts'],
       testPathIgnorePatterns: ['/node_modules/', '<rootDir>/apps/portal/'],
     },
-    {
-      ...shared,
-      displayName: 'end-to-end',
-      roots: ['<rootDir>/test'],
-      // Jest runs these only when a test of this project is selected.
-      globalSetup: '<rootDir>/test/support/jest/start-shared.ts',
-      globalTeardown: '<rootDir>/test/support/jest/stop-shared.ts',
-      setupFilesAfterEnv: ['<rootDir>/test/support/jest/close-after-file.ts'],
-      testMatch: ['**/*.spec.ts'],
-    },
+    { ...endToEnd, displayName: 'end-to-end', testPathIgnorePatterns: ['<rootDir>/test/slow/'] },
+    { ...endToEnd, displayName: 'slow', testMatch: ['<rootDir>/test/slow/**/*.spec.ts'] },
   ],
 };
