@@ -1,4 +1,3 @@
-import type { ProfileDocument } from '@hookjet/profiles';
 import { type Position, SHARED, type WorkspaceUid } from '@hookjet/records';
 import type { Endpoint, Workspace } from '@hookjet/storage';
 import type { Pool } from 'pg';
@@ -34,12 +33,6 @@ export interface WorkspaceReading {
   /** The id of the database that was read. */
   database: string;
   workspace: WorkspaceRow | null;
-}
-
-export interface SharedReading {
-  revision: number;
-  profiles: [name: string, document: ProfileDocument][];
-  producerKeys: { id: string; name: string; tokenHash: string; workspaces: string[] | null }[];
 }
 
 export interface Revision {
@@ -103,18 +96,6 @@ export async function readWorkspaces(
     [uids],
   );
   return rows;
-}
-
-export async function readShared(pool: Pool): Promise<SharedReading> {
-  const { rows } = await pool.query<SharedReading>(
-    `select revision::float8,
-       (select coalesce(json_agg(json_build_array(name, document::json)), '[]') from profiles) as profiles,
-       (select coalesce(json_agg(k), '[]')
-        from (select id, name, token_hash as "tokenHash", workspaces from producer_keys) k) as "producerKeys"
-     from revisions where uid = ${SHARED}`,
-  );
-  if (!rows[0]) throw new Error('the revisions table lacks its shared row');
-  return rows[0];
 }
 
 export async function readUids(pool: Pool, ids: string[]): Promise<Map<string, WorkspaceUid>> {

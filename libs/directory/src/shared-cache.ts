@@ -3,7 +3,8 @@ import { SHARED } from '@hookjet/records';
 import type { Pool } from 'pg';
 import { Batcher } from './batcher';
 import { Freshness } from './freshness';
-import { awaitOpenChanges, readRevisions, readShared } from './queries';
+import { awaitOpenChanges, readRevisions } from './queries';
+import { readShared } from './read-shared';
 
 export interface ProducerGrant {
   readonly id: string;
