@@ -8,6 +8,7 @@ import {
   type NatsOptions,
 } from '../../apps/cli/src/servers';
 import { removeDirectory, temporaryDirectory } from './leftovers';
+import { natsRelease, type ReleaseName } from './nats-releases';
 import { search, TestServer } from './server';
 import { writeTlsFiles } from './tls-files';
 import { until } from './until';
@@ -15,6 +16,8 @@ import { until } from './until';
 export interface TestNatsOptions {
   /** 3 makes a cluster, and its `env` asks for three-way replication. */
   nodes?: number;
+  /** Another version than the one that `up` would choose. */
+  release?: ReleaseName;
   tls?: boolean;
   /** A generated token unless given. */
   credentials?: NatsOptions['credentials'];
@@ -75,9 +78,11 @@ export class TestNats {
 
 const nodeName = (index: number): string => `node-${index}`;
 
+export { natsRelease };
+
 export async function startNats(options: TestNatsOptions = {}): Promise<TestNats> {
   const { nodes = 1, credentials = { token: randomUUID() } } = options;
-  const program = await findNatsServer(search);
+  const program = await (options.release ? natsRelease(options.release) : findNatsServer(search));
   const tls = options.tls ? await writeTlsFiles(temporaryDirectory()) : undefined;
   const routePorts = await Promise.all(Array.from({ length: nodes }, () => freePort()));
   const routes = routePorts.map((port) => `nats://127.0.0.1:${port}`);

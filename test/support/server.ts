@@ -5,6 +5,7 @@ import { closeLater, removeDirectory } from './leftovers';
 const PROGRAM_SETTINGS = [
   'HOOKJET_CACHE_DIR',
   'HOOKJET_NATS_SERVER_BIN',
+  'HOOKJET_NATS_DOWNLOAD_URL',
   'HOOKJET_POSTGRES_BIN_DIR',
 ];
 

@@ -31,6 +31,7 @@ export const definitions = {
   dataDir: preset(is.text, '.hookjet'),
   cacheDir: optional(is.text),
   natsServerBin: optional(is.text),
+  natsDownloadUrl: optional(is.baseUrl),
   postgresBinDir: optional(is.text),
 
   // NATS. A user and password, or a token, go in the URL.

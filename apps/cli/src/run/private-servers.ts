@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Settings } from '@hookjet/settings';
 import type { Log } from '@hookjet/telemetry';
+import { findNatsServer } from '../servers/find-nats-server';
+import { findPostgres } from '../servers/find-postgres';
 import { privateNats } from '../servers/nats';
 import { freePort } from '../servers/ports';
 import { privatePostgres, versionOfData } from '../servers/postgres';
-import { findNatsServer, findPostgres, type Search } from '../servers/programs';
+import type { Search } from '../servers/programs';
 import type { ServerProcess } from '../servers/server-process';
 import type { DataDirectory } from './data-directory';
 

@@ -1,10 +1,9 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, dirname, join, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import type { Settings } from '@hookjet/settings';
 import { Failure } from '../failure';
-import { libraryPath, unpackFromApt } from './debian';
 
 export interface Program {
   path: string;
@@ -12,86 +11,33 @@ export interface Program {
 }
 
 export interface Search {
-  settings: Pick<Settings, 'cacheDir' | 'natsServerBin' | 'postgresBinDir'>;
+  settings: Pick<Settings, 'cacheDir' | 'natsServerBin' | 'natsDownloadUrl' | 'postgresBinDir'>;
   /** Tells the person waiting what is being fetched. */
   say: (line: string) => void;
 }
 
-interface Wanted {
-  name: string;
-  debianPackage: string;
-  brewFormula: string;
-  /** What to set instead, for someone who has neither package manager. */
-  setting: string;
-  /** Where Debian's package puts it, under a root directory. */
-  under(root: string): string[];
-  accepts(file: string, env: NodeJS.ProcessEnv): boolean;
-}
+/** A server is given none of our environment, which holds keys. */
+export const programAt = (path: string): Program => ({ path, env: { PATH: process.env.PATH } });
 
-const onPath = (name: string): string[] =>
+export const onPath = (name: string): string[] =>
   (process.env.PATH ?? '').split(delimiter).map((directory) => resolve(directory, name));
 
-const versionOf = (file: string, env: NodeJS.ProcessEnv): string | undefined =>
-  /\d+(?=[.a-z])/.exec(spawnSync(file, ['--version'], { env, encoding: 'utf8' }).stdout ?? '')?.[0];
+export const hasCommand = (name: string): boolean => onPath(name).some(existsSync);
 
-export async function findNatsServer(search: Search): Promise<Program> {
-  return find(search, search.settings.natsServerBin, {
-    name: 'nats-server',
-    debianPackage: 'nats-server',
-    brewFormula: 'nats-server',
-    setting: 'HOOKJET_NATS_SERVER_BIN',
-    under: (root) => ['usr/sbin', 'usr/bin'].map((bin) => join(root, bin, 'nats-server')),
-    accepts: () => true,
-  });
+/** Empty if the program is not there, or does not run. */
+export function versionOf({ path, env }: Program): string {
+  const { stdout } = spawnSync(path, ['--version'], { env, encoding: 'utf8' });
+  return /\d+(\.\d+)*/.exec(stdout ?? '')?.[0] ?? '';
 }
 
-/** Finds the directory of Postgres's programs, of this major version if one is given. */
-export async function findPostgres(search: Search, version?: string): Promise<Program> {
-  const { postgresBinDir } = search.settings;
-  const { path, env } = await find(search, postgresBinDir && join(postgresBinDir, 'postgres'), {
-    name: 'postgres',
-    debianPackage: version ? `postgresql-${version}` : 'postgresql',
-    brewFormula: `postgresql@${version ?? 17}`,
-    setting: 'HOOKJET_POSTGRES_BIN_DIR',
-    under: (root) => {
-      const versions = join(root, 'usr/lib/postgresql');
-      return (existsSync(versions) ? readdirSync(versions) : [])
-        .sort((a, b) => Number(b) - Number(a))
-        .map((major) => join(versions, major, 'bin/postgres'));
-    },
-    accepts: (file, env) =>
-      existsSync(join(dirname(file), 'initdb')) && (!version || versionOf(file, env) === version),
-  });
-  return { path: dirname(path), env };
+/** The program that a setting names. */
+export function chosenProgram(setting: string, file: string): Program {
+  if (!existsSync(file)) throw new Failure(`${setting}: there is no ${file}`);
+  return programAt(resolve(file));
 }
 
-async function find(search: Search, chosen: string | undefined, wanted: Wanted): Promise<Program> {
-  const env = { PATH: process.env.PATH };
-  if (chosen !== undefined) {
-    if (!existsSync(chosen)) throw new Failure(`${wanted.setting}: there is no ${chosen}`);
-    return { path: resolve(chosen), env };
-  }
-  const pick = (files: string[], env: NodeJS.ProcessEnv): Program | undefined => {
-    const path = files.find((file) => existsSync(file) && wanted.accepts(file, env));
-    return path === undefined ? undefined : { path, env };
-  };
-  const root = resolve(search.settings.cacheDir ?? defaultCacheDir(), wanted.debianPackage);
-  const cached = (): Program | undefined =>
-    pick(wanted.under(root), { ...env, LD_LIBRARY_PATH: libraryPath(root) });
-
-  let found = pick([...onPath(wanted.name), ...wanted.under('/')], env) ?? cached();
-  if (!found && onPath('apt-get').some(existsSync)) {
-    search.say(`Fetching ${wanted.debianPackage} with apt into ${root}; nothing is installed`);
-    await unpackFromApt(wanted.debianPackage, root);
-    found = cached();
-  } else if (!found && onPath('brew').some(existsSync)) {
-    found = pick([fromHomebrew(wanted, search.say)], env);
-  }
-  if (found) return found;
-  throw new Failure(
-    `${wanted.name} was not found. Install it (sudo apt-get install ${wanted.debianPackage}, or ` +
-      `brew install ${wanted.brewFormula}), or set ${wanted.setting}`,
-  );
+export function cacheFolder({ settings }: Search, name: string): string {
+  return resolve(settings.cacheDir ?? defaultCacheDir(), name);
 }
 
 /** Root's home is closed to the user that Postgres runs as. */
@@ -100,12 +46,16 @@ function defaultCacheDir(): string {
   return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'hookjet');
 }
 
-function fromHomebrew({ name, brewFormula }: Wanted, say: Search['say']): string {
+/** Installs the formula, which also upgrades it, unless its program will do already. */
+export function fromHomebrew(
+  { say }: Search,
+  { formula, name }: { formula: string; name: string },
+  accepts: (program: Program) => boolean,
+): Program | undefined {
   const prefix = execFileSync('brew', ['--prefix'], { encoding: 'utf8' }).trim();
-  const file = join(prefix, 'opt', brewFormula, 'bin', name);
-  if (!existsSync(file)) {
-    say(`Running brew install ${brewFormula}`);
-    spawnSync('brew', ['install', brewFormula], { stdio: ['ignore', 2, 2] });
-  }
-  return file;
+  const program = programAt(join(prefix, 'opt', formula, 'bin', name));
+  if (accepts(program)) return program;
+  say(`Running brew install ${formula}`);
+  spawnSync('brew', ['install', formula], { stdio: ['ignore', 2, 2] });
+  return accepts(program) ? program : undefined;
 }
