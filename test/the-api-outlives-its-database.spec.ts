@@ -38,7 +38,7 @@ test('of migrations that run at once, one does the work', () => {
 
 test('every connection uses TLS when the URL asks for it', async () => {
   const connections = await stack.query(
-    `select distinct ssl from pg_stat_ssl join pg_stat_activity using (pid) where application_name = 'hookjet'`,
+    `select distinct ssl from pg_stat_ssl join pg_stat_activity using (pid) where application_name = 'hookjet/2'`,
   );
   expect(connections).toEqual([{ ssl: true }]);
 });

@@ -35,7 +35,7 @@ test('the gRPC port speaks HTTP/2, and every connection to Postgres has TLS', as
   await once(session, 'remoteSettings');
   session.close();
 
-  const sql = `select distinct ssl from pg_stat_ssl join pg_stat_activity using (pid) where application_name = 'hookjet'`;
+  const sql = `select distinct ssl from pg_stat_ssl join pg_stat_activity using (pid) where application_name = 'hookjet/2'`;
   expect(await release.postgres.query(sql)).toEqual([{ ssl: true }]);
 });
 

@@ -11,12 +11,15 @@ import { Workspace } from './entities/workspace';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 
+/** The first release used plain `hookjet`, which is how `migrate` knows that one of its apps runs. */
+const APPLICATION_NAME = 'hookjet/2';
+
 export function connectionOptions({ databaseUrl }: Pick<Settings, 'databaseUrl'>): ClientConfig {
   // Makes `sslmode` mean what it means to psql.
   const flag = `${databaseUrl.includes('?') ? '&' : '?'}uselibpqcompat=true`;
   return {
     connectionString: databaseUrl + flag,
-    application_name: 'hookjet',
+    application_name: APPLICATION_NAME,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     keepAlive: true,
   };
