@@ -99,7 +99,7 @@ export class App extends AppView {
     env: Env,
     /** Its working directory, where `up` makes `.hookjet`. */
     readonly directory: string,
-    private readonly options: AppOptions,
+    private options: AppOptions,
   ) {
     super(env, join(directory, 'output.log'));
     closeLater(() => this.kill());
@@ -125,6 +125,11 @@ export class App extends AppView {
     this.exited = new Promise((resolve) => child.once('exit', resolve));
     child.once('exit', () => (this.child = undefined));
     if (waitFor !== 'nothing') await this.answer(waitFor === 'ready' ? '/readyz' : '/healthz');
+  }
+
+  /** Has it run the build under test from its next start on, in the same directory. */
+  upgrade(): void {
+    this.options = { ...this.options, main: undefined };
   }
 
   /** A graceful stop. Resolves to the exit code. */

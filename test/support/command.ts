@@ -22,6 +22,8 @@ export interface CommandOptions {
   input?: string | Buffer;
   /** An empty directory unless given, so that no `.env` is found. */
   cwd?: string;
+  /** Another build's main.js. */
+  main?: string;
 }
 
 export interface CommandResult {
@@ -38,7 +40,7 @@ export class RunningCommand {
   private readonly child: ChildProcessWithoutNullStreams;
 
   constructor(args: string[], options: CommandOptions = {}) {
-    this.child = spawn(process.execPath, [HOOKJET_MAIN, ...args], {
+    this.child = spawn(process.execPath, [options.main ?? HOOKJET_MAIN, ...args], {
       env: environmentWith(options.env ?? {}),
       cwd: options.cwd ?? temporaryDirectory(),
     });
