@@ -4,6 +4,7 @@ import tseslint from 'typescript-eslint';
 // Imports flow one way: a library may use only those listed before it.
 const libraries = [
   'client',
+  'errors',
   'records',
   'secrets',
   'profiles',

@@ -1,6 +1,6 @@
 import { Bookmarks, Broker, FactLog, StateStore, StreamTrimmer } from '@hookjet/broker';
 import { loadSettings } from '@hookjet/settings';
-import { Log, Metrics, Readiness } from '@hookjet/telemetry';
+import { Faults, Log, Metrics, Readiness } from '@hookjet/telemetry';
 import { startNats, until } from './support';
 
 // A restarted nats-server 2.9 replays a purge as if it had been of the whole stream.
@@ -12,7 +12,8 @@ test('removing old history and one piece of state takes nothing else along', asy
     HOOKJET_LOG_LEVEL: 'silent',
   });
   const log = new Log(settings);
-  const broker = new Broker(settings, log, new Metrics(), new Readiness());
+  const metrics = new Metrics();
+  const broker = new Broker(settings, log, new Faults(log, metrics), metrics, new Readiness());
   broker.onModuleInit();
   try {
     await broker.ready();

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import type { WorkspaceUid } from '@hookjet/records';
 import { Settings } from '@hookjet/settings';
-import { Log, Metrics, Readiness } from '@hookjet/telemetry';
+import { Faults, Log, Metrics, Readiness } from '@hookjet/telemetry';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import {
   connect,
@@ -53,6 +53,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   constructor(
     private readonly settings: Settings,
     private readonly log: Log,
+    private readonly faults: Faults,
     metrics: Metrics,
     readiness: Readiness,
   ) {
@@ -174,7 +175,9 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
 
   /** A failure on a live connection may mean that a stream has gone, so they are checked. */
   noteFailure(error: unknown): void {
-    if (Date.now() - this.complainedAt < COMPLAINT_INTERVAL_MS || this.closed.aborted) return;
+    if (this.closed.aborted) return;
+    if (this.faults.report(error, 'work on the streams is held up') !== 'outage') return;
+    if (Date.now() - this.complainedAt < COMPLAINT_INTERVAL_MS) return;
     this.complainedAt = Date.now();
     this.log.warn({ cause: String(error) }, 'a request to NATS failed and will be tried again');
     if (this.connected) this.checkStreams();

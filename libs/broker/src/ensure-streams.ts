@@ -1,3 +1,4 @@
+import { NewerRecord } from '@hookjet/errors';
 import type { Settings } from '@hookjet/settings';
 import { connect, type JetStreamManager, type StreamConfig } from 'nats';
 import { natsConnectionOptions } from './connection-options';
@@ -24,7 +25,9 @@ async function recordedLayout(manager: JetStreamManager): Promise<Layout> {
   const { config } = await manager.streams.info(FACTS.name);
   const layout = JSON.parse(config.description ?? '{}') as Layout;
   if (layout.version !== LAYOUT_VERSION) {
-    throw new Error(`the streams have layout ${layout.version}, which this release does not know`);
+    throw new NewerRecord(
+      `the streams have layout ${layout.version}, which this release does not know`,
+    );
   }
   return layout;
 }

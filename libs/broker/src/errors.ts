@@ -1,6 +1,7 @@
+import { Outage } from '@hookjet/errors';
 import { NatsError } from 'nats';
 
-export class BrokerUnavailable extends Error {
+export class BrokerUnavailable extends Outage {
   constructor(
     readonly reason: 'away' | 'full',
     message: string,
@@ -10,6 +11,9 @@ export class BrokerUnavailable extends Error {
     super(message);
   }
 }
+
+export const isFromBroker = (error: unknown): boolean =>
+  error instanceof BrokerUnavailable || error instanceof NatsError;
 
 /** JetStream's own error numbers. */
 export const JetStreamCode = {

@@ -1,7 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { kindOf } from '@hookjet/errors';
 
-const FIRST_PAUSE_MS = 50;
-const LONGEST_PAUSE_MS = 1000;
+/** An outage can end at any moment. Anything else is likely to last until someone steps in. */
+const OUTAGE_PAUSE_MS = { first: 50, longest: 1000 };
+const FAULT_PAUSE_MS = { first: 1000, longest: 30_000 };
+
+/** How long to wait after the latest of `failures` errors in a row. */
+export function pauseAfter(error: unknown, failures: number): number {
+  const { first, longest } = kindOf(error) === 'outage' ? OUTAGE_PAUSE_MS : FAULT_PAUSE_MS;
+  return Math.min(first * 2 ** (failures - 1), longest);
+}
 
 /** Repeats `action` until it succeeds. Rejects only once `signal` has aborted. */
 export async function persist<Result>(
@@ -9,13 +17,13 @@ export async function persist<Result>(
   signal: AbortSignal,
   onFailure?: (error: unknown) => void,
 ): Promise<Result> {
-  for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+  for (let failures = 1; ; failures++) {
     signal.throwIfAborted();
     try {
       return await action();
     } catch (error) {
       onFailure?.(error);
-      await sleep(pause);
+      await sleep(pauseAfter(error, failures), undefined, { signal });
     }
   }
 }

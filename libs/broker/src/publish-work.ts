@@ -1,3 +1,4 @@
+import { Outage } from '@hookjet/errors';
 import { newStamp } from '@hookjet/records';
 import { headers, type MsgHdrs } from 'nats';
 import type { Broker } from './broker';
@@ -16,11 +17,11 @@ export function publishWork(
   let identity: MsgHdrs | undefined;
   if (broker.clustered) (identity = headers()).set('Nats-Msg-Id', newStamp());
   return broker.persist(async () => {
-    if (!lease.valid()) throw new Error('the lease has run out');
+    if (!lease.valid()) throw new Outage('the lease has run out');
     const { seq } = await broker.publish(subject, frame, identity);
     if (seq > 0) return seq;
     // "Duplicate" at sequence 0 may mean that nothing is stored, and the id would say so for ever.
     identity = undefined;
-    throw new Error('NATS could not say whether it has a message');
+    throw new Outage('NATS could not say whether it has a message');
   }, lease.signal);
 }

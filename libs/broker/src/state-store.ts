@@ -1,3 +1,4 @@
+import { Outage } from '@hookjet/errors';
 import { decodeFrame, encodeFrame } from '@hookjet/records';
 import { Log } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
@@ -35,7 +36,7 @@ export class StateTable<Value> {
 
   private write(key: string, action: (subject: string) => Promise<unknown>): Promise<void> {
     const attempt = (): Promise<unknown> => {
-      if (!this.lease.valid()) throw new Error('the lease has run out');
+      if (!this.lease.valid()) throw new Outage('the lease has run out');
       return action(`${this.prefix}.${key}`);
     };
     const written: Promise<void> = (this.writes.get(key) ?? Promise.resolve()).then(async () => {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Outage } from '@hookjet/errors';
 import { AckPolicy, type ConsumerInfo, DeliverPolicy, nanos } from 'nats';
 import type { Broker } from './broker';
 import type { Message } from './consumer';
@@ -112,7 +113,7 @@ export class WorkReader extends Reader {
   }
 
   protected async create(): Promise<ConsumerInfo> {
-    if (!this.lease.valid()) throw new Error('the lease has run out');
+    if (!this.lease.valid()) throw new Outage('the lease has run out');
     // A work queue allows one consumer for a subject, so after a failure we look for another.
     const { contested } = this;
     this.contested = true;

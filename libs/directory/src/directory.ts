@@ -1,9 +1,10 @@
 import { ChangeSignals } from '@hookjet/broker';
+import { Outage } from '@hookjet/errors';
 import type { ProfileBook } from '@hookjet/profiles';
 import { SHARED, type WorkspaceUid } from '@hookjet/records';
 import { Keyring } from '@hookjet/secrets';
-import { Database, isDatabaseOutage } from '@hookjet/storage';
-import { Log } from '@hookjet/telemetry';
+import { Database } from '@hookjet/storage';
+import { Faults } from '@hookjet/telemetry';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import type { Freshness } from './freshness';
 import { Pairing } from './pairing';
@@ -18,7 +19,7 @@ const EVICTION_INTERVAL_MS = 10 * 60_000;
 /** Well past a read on a busy server; an outage that is known fails at once. */
 const LOAD_TIMEOUT_MS = 5000;
 
-export class DirectoryUnavailable extends Error {}
+export class DirectoryUnavailable extends Outage {}
 
 /** The engine's view of the settings. A `peek` never waits, so the hot path tries it first. */
 @Injectable()
@@ -35,7 +36,7 @@ export class Directory implements OnModuleInit, OnApplicationShutdown {
   constructor(
     private readonly database: Database,
     private readonly signals: ChangeSignals,
-    private readonly log: Log,
+    private readonly faults: Faults,
     keyring: Keyring,
     pairing: Pairing,
   ) {
@@ -210,9 +211,7 @@ export class Directory implements OnModuleInit, OnApplicationShutdown {
   }
 
   private report(error: unknown): unknown {
-    if (this.available && !this.stopped && !isDatabaseOutage(error)) {
-      this.log.error({ err: error }, 'The settings could not be read');
-    }
+    if (this.available && !this.stopped) this.faults.report(error, 'The settings cannot be read');
     return error;
   }
 }

@@ -1,4 +1,5 @@
 import { Broker, claimStreams } from '@hookjet/broker';
+import { Outage } from '@hookjet/errors';
 import { Database, readDatabaseId } from '@hookjet/storage';
 import { Log, Readiness } from '@hookjet/telemetry';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
@@ -50,7 +51,7 @@ export class Pairing implements OnModuleInit, OnApplicationShutdown {
         'WRONG DATABASE: work waits until HOOKJET_DATABASE_URL is corrected or the backup is restored. To discard the work instead, run `hookjet migrate --adopt-streams`',
       );
     }
-    throw new Error(FOREIGN);
+    throw new Outage(FOREIGN);
   }
 
   /** Likewise for whichever database is connected now. */

@@ -1,4 +1,5 @@
 import { Socket } from 'node:net';
+import { Outage } from '@hookjet/errors';
 import { Settings } from '@hookjet/settings';
 import { Log, Metrics, Readiness } from '@hookjet/telemetry';
 import { type EntityManager, MikroORM } from '@mikro-orm/postgresql';
@@ -7,7 +8,6 @@ import type { Pool } from 'pg';
 import { Gauge } from 'prom-client';
 import { connectionOptions, openPool, ormOptions } from './connection';
 import { MIGRATIONS_TABLE, migrationsList } from './migrations';
-import { outageError } from './outage';
 
 const PROBE_INTERVAL_MS = 1000;
 const PROBE_TIMEOUT_MS = 4000;
@@ -75,7 +75,7 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
 
   /** An entity manager with an identity map of its own. */
   fork(): EntityManager {
-    if (this.refusal) throw outageError(this.refusal);
+    if (this.refusal) throw new Outage(`Postgres is not used: ${this.refusal}`);
     return this.orm.em.fork();
   }
 

@@ -9,5 +9,4 @@ export * from './entities/stored-profile';
 export * from './entities/user';
 export * from './entities/workspace';
 export { migrateDatabase } from './migrate-database';
-export { isDatabaseOutage } from './outage';
 export { StorageModule } from './storage.module';

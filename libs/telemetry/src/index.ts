@@ -1,3 +1,4 @@
+export { Faults } from './faults';
 export { Log, type LogFields } from './log';
 export { Metrics } from './metrics';
 export { NestLog } from './nest-log';

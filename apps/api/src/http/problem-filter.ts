@@ -1,8 +1,7 @@
 import { STATUS_CODES } from 'node:http';
-import { BrokerUnavailable } from '@hookjet/broker';
-import { DirectoryUnavailable } from '@hookjet/directory';
+import { BrokerUnavailable, isFromBroker } from '@hookjet/broker';
+import { kindOf } from '@hookjet/errors';
 import { SecretUnreadable } from '@hookjet/secrets';
-import { isDatabaseOutage } from '@hookjet/storage';
 import { Log } from '@hookjet/telemetry';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
@@ -12,13 +11,13 @@ const pathOf = (request: FastifyRequest): string => request.url.replace(/\?.*/s,
 
 function problemOf(error: unknown, request: FastifyRequest): Problem {
   if (error instanceof Problem) return error;
-  if (error instanceof BrokerUnavailable) {
-    return error.reason === 'full'
-      ? Problem.unavailable('BROKER_FULL', 'The broker is full')
-      : Problem.unavailable('BROKER_UNAVAILABLE', 'The broker cannot be reached');
+  if (error instanceof BrokerUnavailable && error.reason === 'full') {
+    return Problem.unavailable('BROKER_FULL', 'The broker is full');
   }
-  if (error instanceof DirectoryUnavailable || isDatabaseOutage(error)) {
-    return Problem.unavailable('DATABASE_UNAVAILABLE', 'The database cannot be reached');
+  if (kindOf(error) === 'outage') {
+    return isFromBroker(error)
+      ? Problem.unavailable('BROKER_UNAVAILABLE', 'The broker cannot be reached')
+      : Problem.unavailable('DATABASE_UNAVAILABLE', 'The database cannot be reached');
   }
   if (error instanceof SecretUnreadable) {
     return Problem.unavailable(

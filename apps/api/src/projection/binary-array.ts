@@ -1,3 +1,5 @@
+import { BadData } from '@hookjet/errors';
+
 /** Postgres's own ids for the element types. */
 const TYPE_IDS = { bytea: 17, int8: 20, int4: 23, text: 25, uuid: 2950 } as const;
 
@@ -10,7 +12,7 @@ const TWO_TO_32 = 2 ** 32;
 const LATEST_TIME = 8.64e15;
 
 /** A value that its column cannot hold. */
-export class UnfitValue extends Error {}
+export class UnfitValue extends BadData {}
 
 function unfit(value: unknown, type: string): UnfitValue {
   return new UnfitValue(`${String(JSON.stringify(value)).slice(0, 60)} is not a valid ${type}`);

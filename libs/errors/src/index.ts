@@ -1,0 +1,1 @@
+export { BadData, type ErrorKind, kindOf, NewerRecord, Outage } from './kind';
