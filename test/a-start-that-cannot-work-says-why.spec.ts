@@ -22,6 +22,14 @@ describe('a start that cannot work', () => {
     expect(existsSync(join(cwd, '.hookjet'))).toBe(false);
   });
 
+  it('names a misspelt setting, and starts no private server in its place', async () => {
+    const cwd = temporaryDirectory();
+    expect(await reasonFor(['up'], { HOOKJET_DATABASE_URI: hookjet.databaseUrl }, cwd)).toContain(
+      'HOOKJET_DATABASE_URI is not a setting: did you mean HOOKJET_DATABASE_URL?',
+    );
+    expect(existsSync(join(cwd, '.hookjet'))).toBe(false);
+  });
+
   it('names a taken port and its setting', async () => {
     const { port } = new URL(hookjet.url);
     expect(await reasonFor(['up'], { HOOKJET_GRPC_PORT: port })).toContain(

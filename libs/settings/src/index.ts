@@ -1,6 +1,6 @@
 export { describeSettings, type SettingDescription } from './describe';
 export { readEnvironment, type Environment } from './environment';
 export { isAtLeast, OLDEST_NATS } from './nats-version';
-export { loadSettings, Settings, unknownSettings } from './settings';
+export { loadSettings, Settings } from './settings';
 export { SettingsError } from './settings-error';
 export { SettingsModule } from './settings.module';

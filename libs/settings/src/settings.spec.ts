@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { loadSettings, readEnvironment, unknownSettings } from '.';
+import { loadSettings, readEnvironment } from '.';
 
 describe('settings', () => {
   it('have defaults, which an empty value leaves in place', () => {
@@ -57,9 +57,22 @@ describe('settings', () => {
     expect(load).not.toThrow('hunter2');
   });
 
-  it('point out a misspelt name', () => {
-    const environment = { HOOKJET_PORT: '1', HOOKJET_HTTP_PORT: '1', PATH: '/bin' };
-    expect(unknownSettings(environment)).toEqual(['HOOKJET_PORT']);
+  it.each([
+    ['HOOKJET_DATABASE_URI', 'did you mean HOOKJET_DATABASE_URL?'],
+    ['hookjet_nats_url', 'did you mean HOOKJET_NATS_URL?'],
+    ['HOOKJET_COLOUR_OF_THE_SKY', 'correct it or remove it'],
+  ])('refuse the unknown name %s', (name, hint) => {
+    expect(() => loadSettings({ [name]: 'x' })).toThrow(`${name} is not a setting: ${hint}`);
+  });
+
+  it('pass over what Kubernetes adds for a service named like us', () => {
+    const links = {
+      HOOKJET_API_SERVICE_HOST: '10.0.0.1',
+      HOOKJET_API_SERVICE_PORT_HTTP: '8470',
+      HOOKJET_API_PORT: 'tcp://10.0.0.1:8470',
+      HOOKJET_API_PORT_8470_TCP_ADDR: '10.0.0.1',
+    };
+    expect(loadSettings(links)).toEqual(loadSettings({}));
   });
 });
 

@@ -1,6 +1,7 @@
 import { definitions, variableOf, type SettingValues } from './definitions';
 import { readEnvironment, type Environment } from './environment';
 import { SettingsError } from './settings-error';
+import { unknownNames } from './unknown-names';
 
 // Lends the table's fields to a class, which is what Nest injects by.
 const Fields = class {
@@ -23,7 +24,7 @@ const COMPANIONS: [keyof SettingValues, keyof SettingValues][] = [
 export function loadSettings(environment: Environment = readEnvironment()): Settings {
   const textOf = (field: string): string => environment[variableOf(field)]?.trim() ?? '';
   const values: Record<string, unknown> = {};
-  const faults: string[] = [];
+  const faults = unknownNames(environment);
   for (const [field, { format, fallback }] of Object.entries(definitions)) {
     const text = textOf(field);
     values[field] = text === '' ? fallback : format.read(text);
@@ -38,10 +39,4 @@ export function loadSettings(environment: Environment = readEnvironment()): Sett
   }
   if (faults.length > 0) throw new SettingsError(faults);
   return new Settings(values as SettingValues);
-}
-
-/** Likely misspellings. They earn only a warning, as Kubernetes adds variables with our prefix. */
-export function unknownSettings(environment: Environment): string[] {
-  const known = new Set(Object.keys(definitions).map(variableOf));
-  return Object.keys(environment).filter((name) => /^HOOKJET_/i.test(name) && !known.has(name));
 }

@@ -3,7 +3,7 @@ import type { DynamicModule, INestApplicationContext, Type } from '@nestjs/commo
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { Leases } from '@hookjet/broker';
-import { readEnvironment, SettingsModule, unknownSettings, type Settings } from '@hookjet/settings';
+import { type Settings, SettingsModule } from '@hookjet/settings';
 import { Log, NestLog, OpsServer, Readiness, TelemetryModule } from '@hookjet/telemetry';
 import { addressOf } from './listening';
 
@@ -42,8 +42,6 @@ export async function startApplication(
     imports: [SettingsModule.forRoot(settings), TelemetryModule, ...apps],
   };
   const log = new Log(settings);
-  const names = unknownSettings(readEnvironment());
-  if (names.length > 0) log.warn({ names }, 'These are not settings, and are ignored');
   // One stray promise is no reason to drop every open attempt.
   process.on('unhandledRejection', (err) => log.error({ err }, 'A failure was not handled'));
 
