@@ -22,7 +22,7 @@ beforeAll(async () => {
   ]);
   const { databaseUrl } = stack;
   applied = await Promise.all([1, 2, 3].map(() => migrateDatabase({ databaseUrl })));
-  app = await stack.startApp('up');
+  app = await stack.startApp('up', { HOOKJET_DATABASE_URL: databaseUrl.split('?')[0] });
   ws = await app.api.createWorkspace();
   await ws.createEndpoint({ url: receiver.url });
   await ws.publish();
@@ -36,9 +36,9 @@ test('of migrations that run at once, one does the work', () => {
   expect(applied.flat()).toContain('0001-create-settings');
 });
 
-test('every connection uses TLS when the URL asks for it', async () => {
+test('every connection uses TLS where the server offers it, unasked', async () => {
   const connections = await stack.query(
-    `select distinct ssl from pg_stat_ssl join pg_stat_activity using (pid) where application_name = 'hookjet/2'`,
+    `select distinct ssl from pg_stat_ssl join pg_stat_activity using (pid) where application_name like 'hookjet%'`,
   );
   expect(connections).toEqual([{ ssl: true }]);
 });

@@ -1,3 +1,5 @@
+import { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
 import type { Settings } from '@hookjet/settings';
 import type { Options } from '@mikro-orm/postgresql';
 import { type ClientConfig, Pool, type PoolConfig } from 'pg';
@@ -8,17 +10,31 @@ import { ProducerKey } from './entities/producer-key';
 import { StoredProfile } from './entities/stored-profile';
 import { User } from './entities/user';
 import { Workspace } from './entities/workspace';
+import { TlsIfOffered } from './tls-if-offered';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 
 /** The first release used plain `hookjet`, which is how `migrate` knows that one of its apps runs. */
 const APPLICATION_NAME = 'hookjet/2';
 
-export function connectionOptions({ databaseUrl }: Pick<Settings, 'databaseUrl'>): ClientConfig {
-  // Makes `sslmode` mean what it means to psql.
-  const flag = `${databaseUrl.includes('?') ? '&' : '?'}uselibpqcompat=true`;
+/** Whether nothing but psql's default, `sslmode=prefer`, has been said about TLS. */
+function prefersTls(query: URLSearchParams): boolean {
+  const mode = query.get('sslmode') ?? process.env.PGSSLMODE;
+  const others = [...query.keys()].some((name) => name.startsWith('ssl') && name !== 'sslmode');
+  return !others && (!mode || mode === 'prefer');
+}
+
+/** `sslmode` means what it means to psql. */
+export function connectionOptions(
+  { databaseUrl }: Pick<Settings, 'databaseUrl'>,
+  newSocket = (): Socket => new Socket(),
+): ClientConfig {
+  const [, query] = databaseUrl.split('?');
+  const prefers = prefersTls(new URLSearchParams(query));
+  const flag = prefers ? 'sslmode=disable' : 'uselibpqcompat=true';
   return {
-    connectionString: databaseUrl + flag,
+    connectionString: `${databaseUrl}${query === undefined ? '?' : '&'}${flag}`,
+    stream: prefers ? (): Duplex => new TlsIfOffered(newSocket()) : newSocket,
     application_name: APPLICATION_NAME,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     keepAlive: true,

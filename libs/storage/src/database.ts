@@ -34,7 +34,7 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
     metrics: Metrics,
     readiness: Readiness,
   ) {
-    const connection = { ...connectionOptions(settings), stream: () => this.newSocket() };
+    const connection = connectionOptions(settings, () => this.newSocket());
     this.pool = openPool({ ...connection, max: settings.databasePoolSize });
     this.orm = MikroORM.initSync(ormOptions(connection, settings.databasePoolSize));
     // A connection of its own, so that a busy pool is not taken for an outage.
@@ -45,7 +45,7 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
       query_timeout: PROBE_TIMEOUT_MS,
     });
 
-    const isUp = (): boolean => this.state === 'up';
+    const isUp = (): boolean => this.isUp;
     readiness.register('postgres', isUp);
     new Gauge({
       name: 'hookjet_database_connected',
@@ -55,6 +55,11 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
         this.set(Number(isUp()));
       },
     });
+  }
+
+  /** Whether it answers, with the current schema. */
+  get isUp(): boolean {
+    return this.state === 'up';
   }
 
   /** False while Postgres is known to be away. */
