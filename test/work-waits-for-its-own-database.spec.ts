@@ -1,6 +1,7 @@
 import { migrateDatabase } from '../libs/storage/src';
 import {
   type App,
+  createDatabase,
   eventIds,
   type Stack,
   startReceiver,
@@ -8,6 +9,7 @@ import {
   succeeded,
   until,
 } from './support';
+import { connectProducers } from './support/producers';
 
 let stack: Stack;
 let api: App;
@@ -75,6 +77,33 @@ test('against an empty database, accepted events and retries wait until the data
   await until(() => api.isReady());
   await failing.workspace.waitForDelivery({ state: 'succeeded' });
   await workspace.waitForDelivery({ state: 'succeeded' });
+});
+
+test('a replica on another database takes no events and no work from the rest', async () => {
+  const receiver = await startReceiver();
+  const workspace = await api.api.createWorkspace();
+  await workspace.createEndpoint({ url: receiver.url });
+  const databaseUrl = await createDatabase(stack.databaseUrl);
+  await migrateDatabase({ databaseUrl });
+  const env = { HOOKJET_DATABASE_URL: databaseUrl };
+  const strays = await Promise.all(
+    (['api', 'fanout', 'delivery'] as const).map((role) =>
+      stack.startApp(role, env, { waitFor: 'alive' }),
+    ),
+  );
+  for (const stray of strays) await until(() => complaints(stray).length);
+  await api.restart();
+
+  const producers = await connectProducers(api, stack.natsUrl);
+  for (let n = 0; n < 20; n++) {
+    expect(await producers.publish('nats', workspace.event())).toHaveProperty('id');
+  }
+  await until(async () => (await workspace.deliveries({ state: 'succeeded' })).length === 20);
+  for (const stray of strays) {
+    expect(await stray.metric('hookjet_partitions_held')).toBe(0);
+    expect((await stray.ops('/readyz?exclude=postgres')).status).toBe(503);
+  }
+  await Promise.all([producers.close(), ...strays.map((stray) => stray.kill())]);
 });
 
 test('the work of a workspace that was really deleted drains', async () => {

@@ -1,4 +1,5 @@
 import { type Lease, type LeasedWork, Leases } from '@hookjet/broker';
+import { Pairing } from '@hookjet/directory';
 import { Metrics } from '@hookjet/telemetry';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { registerBacklogGauges } from './backlog-gauges';
@@ -11,18 +12,18 @@ export class DeliveryService implements OnApplicationBootstrap {
 
   constructor(
     private readonly leases: Leases,
+    private readonly pairing: Pairing,
     private readonly engine: Engine,
     { registry }: Metrics,
   ) {
     registerBacklogGauges(registry, () => [...this.partitions].map((each) => each.report()));
   }
 
-  /** A replica that has never reached Postgres must not take partitions from one that can work. */
   onApplicationBootstrap(): void {
-    this.leases.holdPartitions(
-      'delivery',
-      () => this.engine.directory.loadShared(),
-      (number, lease) => this.take(number, lease),
+    this.pairing.whilePaired(() =>
+      this.leases.hold('delivery', this.engine.streams.broker.partitions, (number, lease) =>
+        this.take(number, lease),
+      ),
     );
   }
 

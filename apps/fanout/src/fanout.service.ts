@@ -1,5 +1,5 @@
 import { type Lease, type LeasedWork, Leases } from '@hookjet/broker';
-import { Directory } from '@hookjet/directory';
+import { Directory, Pairing } from '@hookjet/directory';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { FanoutMetrics } from './fanout-metrics';
 import { PartitionWorker } from './partition-worker';
@@ -11,6 +11,7 @@ import { Surge } from './surge';
 export class FanoutService implements OnApplicationBootstrap {
   constructor(
     private readonly leases: Leases,
+    private readonly pairing: Pairing,
     private readonly streams: Streams,
     private readonly directory: Directory,
     private readonly router: Router,
@@ -18,12 +19,11 @@ export class FanoutService implements OnApplicationBootstrap {
     private readonly metrics: FanoutMetrics,
   ) {}
 
-  /** A replica that has never reached Postgres must not take partitions from one that can work. */
   onApplicationBootstrap(): void {
-    this.leases.holdPartitions(
-      'fanout',
-      () => this.directory.loadShared(),
-      (partition, lease) => this.startWorker(partition, lease),
+    this.pairing.whilePaired(() =>
+      this.leases.hold('fanout', this.streams.broker.partitions, (partition, lease) =>
+        this.startWorker(partition, lease),
+      ),
     );
   }
 

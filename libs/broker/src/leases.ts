@@ -8,7 +8,6 @@ import { Broker } from './broker';
 import { Broadcast } from './broadcast';
 import type { Lease, LeasedWork } from './lease';
 import { LeaseHolder } from './lease-holder';
-import { persist } from './persist';
 
 const asToken = (text: string): string => text.replace(/[^\w-]/g, '_');
 
@@ -34,7 +33,10 @@ export class Leases implements BeforeApplicationShutdown {
       help: 'Leases that this process holds, by role.',
       labelNames: ['role'],
       registers: [metrics.registry],
-      collect: (): void => this.holders.forEach(({ size }, role) => held.set({ role }, size)),
+      collect: (): void => {
+        held.reset();
+        this.holders.forEach(({ size }, role) => held.set({ role }, size));
+      },
     });
   }
 
@@ -46,9 +48,13 @@ export class Leases implements BeforeApplicationShutdown {
     this.member = asToken(name);
   }
 
-  /** Starts competing for `slots` leases, once NATS is there. They are handed over at a stop. */
-  hold(role: string, slots: number, work: (slot: number, lease: Lease) => LeasedWork): void {
-    if (this.stopping) return;
+  /** Competes for `slots` leases, once NATS is there. They are handed over at a stop. */
+  hold(role: string, slots: number, work: (slot: number, lease: Lease) => LeasedWork): LeasedWork {
+    const stop = async (): Promise<void> => {
+      await (this.stopping ?? this.holders.get(role)?.stop());
+      this.holders.delete(role);
+    };
+    if (this.stopping) return { stop };
     const announce = (): void => this.changes.send(role);
     const holder = new LeaseHolder(
       this.broker,
@@ -58,19 +64,7 @@ export class Leases implements BeforeApplicationShutdown {
     );
     this.holders.set(role, holder);
     if (this.broker.connected) holder.lookNow();
-  }
-
-  /** Holds a share of the partitions, from the moment that `prepare` has once succeeded. */
-  holdPartitions(
-    role: string,
-    prepare: () => Promise<void>,
-    work: (partition: number, lease: Lease) => LeasedWork,
-  ): void {
-    persist(prepare, this.broker.closed)
-      .then(() => this.broker.ready())
-      .then(() => this.hold(role, this.broker.partitions, work))
-      // Both waits end only when the process stops.
-      .catch(() => undefined);
+    return { stop };
   }
 
   async beforeApplicationShutdown(): Promise<void> {

@@ -8,6 +8,11 @@ const CHECK_INTERVAL_MS = 2000;
 const COMPLAINT_INTERVAL_MS = 60_000;
 const FOREIGN = 'it is not the database that the streams belong to';
 
+/** What a process does for the installation as a whole, in place of its other replicas. */
+export interface Duty {
+  stop(): Promise<void>;
+}
+
 /**
  * To any database but their own, all the streams' work is for workspaces that do not exist, and
  * would be dropped. So another database counts as an outage, and the work waits.
@@ -15,7 +20,8 @@ const FOREIGN = 'it is not the database that the streams belong to';
 @Injectable()
 export class Pairing implements OnModuleInit, OnApplicationShutdown {
   private timer?: NodeJS.Timeout;
-  private hasCompared = false;
+  private paired = false;
+  private readonly listeners: (() => void)[] = [];
   private complainedAt = 0;
 
   constructor(
@@ -24,7 +30,26 @@ export class Pairing implements OnModuleInit, OnApplicationShutdown {
     private readonly log: Log,
     readiness: Readiness,
   ) {
-    readiness.register('postgres', () => this.hasCompared || !broker.connected);
+    readiness.register('own_database', () => this.paired || !broker.connected);
+  }
+
+  /** Whether Postgres has been usable, and was the streams' own when it last answered. */
+  get isPaired(): boolean {
+    return this.paired;
+  }
+
+  /** A replica that cannot work must not take partitions or events from one that can. */
+  whilePaired(begin: () => Duty): void {
+    let duty: Duty | undefined;
+    let turn = Promise.resolve();
+    const adjust = async (): Promise<void> => {
+      if (this.paired) return void (duty ??= begin());
+      await duty?.stop();
+      duty = undefined;
+    };
+    const changed = (): void => void (turn = turn.then(adjust));
+    this.listeners.push(changed);
+    changed();
   }
 
   onModuleInit(): void {
@@ -42,7 +67,7 @@ export class Pairing implements OnModuleInit, OnApplicationShutdown {
   async require(database: string): Promise<void> {
     const owner = await claimStreams(this.broker.connection, database);
     this.database.refuse(owner === database ? undefined : FOREIGN);
-    this.hasCompared = true;
+    this.setPaired(owner === database && (this.paired || this.database.isUp));
     if (owner === database) return;
     if (Date.now() - this.complainedAt >= COMPLAINT_INTERVAL_MS) {
       this.complainedAt = Date.now();
@@ -57,6 +82,12 @@ export class Pairing implements OnModuleInit, OnApplicationShutdown {
   /** Likewise for whichever database is connected now. */
   async confirm(): Promise<void> {
     await this.require(await readDatabaseId(this.database.pool));
+  }
+
+  private setPaired(paired: boolean): void {
+    if (paired === this.paired) return;
+    this.paired = paired;
+    for (const listener of this.listeners) listener();
   }
 
   private async check(): Promise<void> {

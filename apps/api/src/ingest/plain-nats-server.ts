@@ -2,9 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { type CustomTransportStrategy, ServerNats } from '@nestjs/microservices';
 import { natsConnectionOptions } from '@hookjet/broker';
+import { Pairing } from '@hookjet/directory';
 import { Refusal } from '@hookjet/payload';
 import { Settings } from '@hookjet/settings';
-import { Log } from '@hookjet/telemetry';
+import { Log, Readiness } from '@hookjet/telemetry';
 import { onTheWire, type Result } from './result';
 import { Tally } from './tally';
 import type { PlainRequest } from './nats.controller';
@@ -49,11 +50,13 @@ function requestOf({ data, headers }: Message): PlainRequest {
 
 /**
  * Nest's NATS transport without its envelope, so that any client can publish: bytes in, plain JSON
- * out. It connects in the background, for as long as it takes, and answers what is open when it stops.
+ * out. It joins the queue group only on the streams' own database, and answers what is open when it
+ * leaves.
  */
 @Injectable()
 export class PlainNatsServer extends ServerNats implements CustomTransportStrategy {
-  private readonly stopped = new AbortController();
+  private membership = new AbortController();
+  private closed = false;
   private readonly open = new Set<Promise<unknown>>();
   private openBytes = 0;
   private link: { connection: Connection; subscriptions: Subscription[] } | undefined;
@@ -62,17 +65,20 @@ export class PlainNatsServer extends ServerNats implements CustomTransportStrate
     settings: Settings,
     private readonly log: Log,
     private readonly tally: Tally,
+    private readonly pairing: Pairing,
+    readiness: Readiness,
   ) {
     super({ ...natsConnectionOptions(settings), waitOnFirstConnect: false });
+    readiness.register('nats', () => this.link !== undefined || !pairing.isPaired);
   }
 
-  override async listen(callback: () => void): Promise<void> {
-    // With NATS there, start-up ends subscribed; without it, start-up does not wait.
-    await Promise.race([
-      new Promise<void>((tried) => void this.stayConnected(tried)),
-      sleep(RECONNECT_MS),
-    ]);
-    callback();
+  override listen(callback: () => void): Promise<void> {
+    this.pairing.whilePaired(() => {
+      this.membership = new AbortController();
+      if (!this.closed) void this.stayConnected(this.membership.signal);
+      return { stop: () => this.leave() };
+    });
+    return Promise.resolve(callback());
   }
 
   override async handleMessage(subject: string, message: Message): Promise<void> {
@@ -86,10 +92,16 @@ export class PlainNatsServer extends ServerNats implements CustomTransportStrate
     });
   }
 
-  override async close(): Promise<void> {
-    this.stopped.abort();
+  override close(): Promise<void> {
+    this.closed = true;
+    return this.leave();
+  }
+
+  private async leave(): Promise<void> {
+    this.membership.abort();
     if (!this.link) return;
     const { connection, subscriptions } = this.link;
+    this.link = undefined;
     const drain = async (): Promise<void> => {
       await Promise.allSettled(subscriptions.map((subscription) => subscription.drain()));
       await Promise.allSettled(this.open);
@@ -108,19 +120,17 @@ export class PlainNatsServer extends ServerNats implements CustomTransportStrate
   }
 
   /** The client reconnects by itself; this covers the first connection, and one that it gives up. */
-  private async stayConnected(tried: () => void): Promise<void> {
-    for (let failures = 0; !this.stopped.signal.aborted;) {
+  private async stayConnected(left: AbortSignal): Promise<void> {
+    for (let failures = 0; !left.aborted;) {
       try {
         const connection = (await this.createNatsClient()) as Connection;
-        if (this.stopped.signal.aborted) return await connection.close();
+        if (left.aborted) return await connection.close();
         failures = 0;
         await this.subscribe(connection);
-        tried();
         await connection.closed();
       } catch (error) {
         if (failures++ === 0)
           this.log.warn({ cause: String(error) }, 'NATS ingest cannot connect yet');
-        tried();
       }
       await sleep(RECONNECT_MS, undefined, { ref: false });
     }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { type Lease, type LeasedWork, Leases } from '@hookjet/broker';
+import { Pairing } from '@hookjet/directory';
 import { Disabler } from '../notices/disabler';
 import { Mailer } from '../notices/mailer';
 import { OperationalEvents } from '../notices/operational-events';
@@ -21,6 +22,7 @@ export class LogKeeper implements OnApplicationBootstrap {
 
   constructor(
     private readonly leases: Leases,
+    private readonly pairing: Pairing,
     projector: Projector,
     retention: Retention,
     recovery: RecoveryRunner,
@@ -38,7 +40,9 @@ export class LogKeeper implements OnApplicationBootstrap {
   }
 
   onApplicationBootstrap(): void {
-    this.leases.hold('projector', 1, (_slot, lease) => this.start(lease));
+    this.pairing.whilePaired(() =>
+      this.leases.hold('projector', 1, (_slot, lease) => this.start(lease)),
+    );
   }
 
   private start(lease: Lease): LeasedWork {
