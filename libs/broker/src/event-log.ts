@@ -1,5 +1,6 @@
 import {
   type AcceptedEvent,
+  decodeEventsRecord,
   encodeEventsRecord,
   type Position,
   SHARED,
@@ -8,9 +9,11 @@ import {
 import { Injectable } from '@nestjs/common';
 import { headers, type MsgHdrs } from 'nats';
 import { Broker, type Stored } from './broker';
+import { BrokerUnavailable, ignoring, JetStreamCode } from './errors';
 import { eventsStream } from './layout';
 import { type Cursor, LogReader } from './log-reader';
 import { publishPromptly } from './publish-promptly';
+import { asBuffer } from './requests';
 import { StorageGauge } from './storage-gauge';
 
 /** EVENTS: what was accepted, and the markers that order changes of settings among it. */
@@ -34,14 +37,28 @@ export class EventLog {
     }
   }
 
-  /** Stores an event unless its workspace used the same id within the idempotency window. */
-  async appendOnce(event: AcceptedEvent): Promise<{ duplicate: boolean }> {
-    const { workspace, id } = event.head;
+  /**
+   * Stores an event unless its workspace used the same `key` within the idempotency window, and
+   * then resolves to the sequence of the event that did.
+   */
+  async appendOnce(event: AcceptedEvent, key = event.head.id): Promise<number | undefined> {
+    const { workspace } = event.head;
     const identity = headers();
-    identity.set('Nats-Msg-Id', `${workspace.toString(36)}.${id}`);
+    identity.set('Nats-Msg-Id', `${workspace.toString(36)}.${key}`);
     const frame = encodeEventsRecord({ kind: 'events', events: [event] });
-    const { duplicate = false } = await this.store(workspace, frame, identity);
-    return { duplicate };
+    const { duplicate, seq } = await this.store(workspace, frame, identity);
+    return duplicate ? seq : undefined;
+  }
+
+  /** The event at a sequence that `appendOnce` gave, or undefined if it has been trimmed since. */
+  async eventAt(workspace: WorkspaceUid, seq: number): Promise<AcceptedEvent | undefined> {
+    const { name } = eventsStream(this.broker.partitionOf(workspace));
+    const { streams } = this.broker.manager;
+    const stored = await streams.getMessage(name, { seq }).catch(ignoring(JetStreamCode.noMessage));
+    const record = stored && decodeEventsRecord(asBuffer(stored.data));
+    if (record?.kind === 'events') return record.events[0];
+    if (seq < (await streams.info(name)).state.first_seq) return undefined;
+    throw new BrokerUnavailable('away', 'NATS knows this id, but does not have its event yet');
   }
 
   /** Markers are stored even when ingest is refused, since a change may be what frees space. */

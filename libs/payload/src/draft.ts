@@ -26,6 +26,8 @@ export interface EventDraft {
   readonly workspace: string;
   readonly type: string;
   readonly id?: string;
+  /** Detects a repeat of an event whose id is left to Hookjet. */
+  readonly idempotencyKey?: string;
   readonly reference?: string;
   readonly occurredAt?: number;
   readonly collapseKey?: string;
@@ -167,6 +169,9 @@ export function draftOf(raw: RawEvent, limits: EventLimits): EventDraft | Refusa
     read.refuse('collapse_key', 'is required to retract');
   }
   if (retract !== true && isAbsent(fields.data)) read.refuse('data', 'is required');
+  if (!isAbsent(fields.id) && !isAbsent(fields.idempotency_key)) {
+    read.refuse('idempotency_key', 'cannot be given with id, which already detects a repeat');
+  }
 
   const data = read.object(fields.data, 'data');
   const recipients = readRecipients(read, raw, limits.maxRecipients);
@@ -175,6 +180,7 @@ export function draftOf(raw: RawEvent, limits: EventLimits): EventDraft | Refusa
     workspace: read.requiredText(fields.workspace, 'workspace', NAME),
     type: read.requiredText(fields.type, 'type', TYPE),
     id: read.text(fields.id, 'id', ID),
+    idempotencyKey: read.text(fields.idempotency_key, 'idempotency_key', ID),
     reference: read.text(fields.reference, 'reference', NAME),
     occurredAt: read.time(fields.occurred_at, 'occurred_at'),
     collapseKey: read.text(fields.collapse_key, 'collapse_key', NAME),

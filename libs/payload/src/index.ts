@@ -11,4 +11,5 @@ export {
 export { type EventMessage, readMessage } from './read-message';
 export { Refusal, type RefusalCode, shortened, tooLarge } from './refusal';
 export { type BodyParts, renderBody } from './render';
+export { differenceBetween } from './same-event';
 export { mergeObjects } from './splice';

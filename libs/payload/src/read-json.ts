@@ -16,6 +16,7 @@ const EVENT_FIELDS = new Set([
   'workspace',
   'type',
   'id',
+  'idempotency_key',
   'reference',
   'occurred_at',
   'data',

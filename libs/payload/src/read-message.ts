@@ -8,6 +8,7 @@ export interface EventMessage {
   readonly workspace?: string;
   readonly type?: string;
   readonly id?: string;
+  readonly idempotency_key?: string;
   readonly reference?: string;
   readonly occurred_at?: string;
   readonly data?: Buffer;
@@ -32,6 +33,7 @@ function fieldsOf(
     workspace: present(message.workspace),
     type: present(message.type),
     id: present(message.id),
+    idempotency_key: present(message.idempotency_key),
     reference: present(message.reference),
     occurred_at: present(message.occurred_at),
     data: payload(message.data, 'data', 1),

@@ -8,6 +8,11 @@ const GROUP_BYTES = 256 * 1024;
 /** What a record adds to the producer's JSON at most: stamp, made-up id, time, traceparent. */
 const HEAD_BYTES = 400;
 
+/** The answers to a batch of repeats, all at once, could overflow the connection to the broker. */
+const READS_AT_ONCE = 4;
+
+const ignore = (): void => undefined;
+
 class Group {
   readonly events: AcceptedEvent[] = [];
   bytes = 0;
@@ -22,6 +27,7 @@ class Group {
 @Injectable()
 export class Appender {
   private readonly open = new Map<number, Group>();
+  private readonly reads = Array.from({ length: READS_AT_ONCE }, () => Promise.resolve());
   private flushIsDue = false;
 
   constructor(
@@ -43,9 +49,22 @@ export class Appender {
     return group.stored;
   }
 
-  appendOnce(event: AcceptedEvent): Promise<{ duplicate: boolean }> {
-    this.flush(this.broker.partitionOf(event.head.workspace));
-    return this.events.appendOnce(event);
+  /**
+   * Stores the event, unless one has had its `key`: that one is then the answer. If it is no longer
+   * kept, this one stands for it.
+   */
+  async appendOnce(event: AcceptedEvent, key: string): Promise<AcceptedEvent | undefined> {
+    const { workspace } = event.head;
+    this.flush(this.broker.partitionOf(workspace));
+    const sequence = await this.events.appendOnce(event, key);
+    if (sequence === undefined) return undefined;
+    return (await this.inTurn(() => this.events.eventAt(workspace, sequence))) ?? event;
+  }
+
+  private inTurn<Result>(read: () => Promise<Result>): Promise<Result> {
+    const result = Promise.resolve(this.reads.shift()).then(read);
+    this.reads.push(result.then(ignore, ignore));
+    return result;
   }
 
   private flush(partition: number): void {

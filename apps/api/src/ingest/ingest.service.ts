@@ -4,6 +4,7 @@ import { Directory, type WorkspaceSnapshot } from '@hookjet/directory';
 import {
   type BatchLimits,
   checkDraft,
+  differenceBetween,
   type EventDraft,
   Refusal,
   shortened,
@@ -37,6 +38,12 @@ function unknownWorkspace(id: string): Refused {
   return new Refusal('WORKSPACE_NOT_FOUND', `workspace: ${message}`, [
     { location: 'workspace', message },
   ]);
+}
+
+function conflict({ id, idempotencyKey }: EventDraft, field: string): Refused {
+  const location = id ? 'id' : 'idempotency_key';
+  const message = `"${id ?? idempotencyKey}" was used for an event that differs in ${field}; each event, and each retraction, needs its own`;
+  return new Refusal('EVENT_ID_CONFLICT', `${location}: ${message}`, [{ location, message }]);
 }
 
 /** Accepts events, whatever the transport. No method rejects: every outcome is a result. */
@@ -95,12 +102,7 @@ export class IngestService {
         try {
           const refusal = checkDraft(reading, workspace.profile, reservedNamesIn(workspace));
           if (refusal) return refusal;
-          const event = this.accept(call, reading, workspace);
-          const { id } = event.head;
-          if (reading.id)
-            return { id, duplicate: (await this.appender.appendOnce(event)).duplicate };
-          await this.appender.append(event, reading.size);
-          return { id, duplicate: false };
+          return await this.store(this.accept(call, reading, workspace), reading);
         } catch (error) {
           return this.tally.explain(error);
         }
@@ -108,6 +110,17 @@ export class IngestService {
     );
     this.tally.record(call.transport, results);
     return results;
+  }
+
+  private async store(event: AcceptedEvent, draft: EventDraft): Promise<Result> {
+    // No id has a dot, so the two kinds of key never meet.
+    const key = draft.id ?? (draft.idempotencyKey && `key.${draft.idempotencyKey}`);
+    const earlier = key
+      ? await this.appender.appendOnce(event, key)
+      : await this.appender.append(event, draft.size);
+    if (!earlier) return { id: event.head.id, duplicate: false };
+    const field = differenceBetween(earlier, event);
+    return field ? conflict(draft, field) : { id: earlier.head.id, duplicate: true };
   }
 
   /** Only a workspace that this process has not loaded waits for Postgres. */

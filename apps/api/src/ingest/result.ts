@@ -1,5 +1,6 @@
-import { BrokerUnavailable } from '@hookjet/broker';
+import { BrokerUnavailable, isFromBroker } from '@hookjet/broker';
 import { DirectoryUnavailable } from '@hookjet/directory';
+import { kindOf } from '@hookjet/errors';
 import { Refusal, type RefusalCode } from '@hookjet/payload';
 
 export const TRANSPORTS = ['rest', 'grpc', 'nats'] as const;
@@ -9,6 +10,7 @@ export type IngestCode =
   | RefusalCode
   | 'UNAUTHORIZED'
   | 'WORKSPACE_NOT_FOUND'
+  | 'EVENT_ID_CONFLICT'
   | 'BROKER_FULL'
   | 'BROKER_UNAVAILABLE'
   | 'DATABASE_UNAVAILABLE'
@@ -27,6 +29,7 @@ export const HTTP_STATUS: Readonly<Record<IngestCode, number>> = {
   MALFORMED_JSON: 400,
   UNAUTHORIZED: 401,
   WORKSPACE_NOT_FOUND: 404,
+  EVENT_ID_CONFLICT: 409,
   PAYLOAD_TOO_LARGE: 413,
   VALIDATION_ERROR: 422,
   INTERNAL_ERROR: 500,
@@ -48,8 +51,8 @@ export function isTransient(result: Result): result is Refused {
 
 /** The refusal for an outage, or undefined if the error is a fault of ours. */
 export function outageOf(error: unknown): Refused | undefined {
-  if (error instanceof BrokerUnavailable) {
-    return error.reason === 'full'
+  if (isFromBroker(error) && kindOf(error) === 'outage') {
+    return error instanceof BrokerUnavailable && error.reason === 'full'
       ? new Refusal('BROKER_FULL', 'The broker is full')
       : new Refusal('BROKER_UNAVAILABLE', 'The broker cannot be reached');
   }

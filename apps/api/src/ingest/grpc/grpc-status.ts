@@ -7,6 +7,7 @@ const GRPC_STATUS: Readonly<Record<IngestCode, status>> = {
   VALIDATION_ERROR: status.INVALID_ARGUMENT,
   UNAUTHORIZED: status.UNAUTHENTICATED,
   WORKSPACE_NOT_FOUND: status.NOT_FOUND,
+  EVENT_ID_CONFLICT: status.ALREADY_EXISTS,
   // What gRPC itself answers to a message that is too large.
   PAYLOAD_TOO_LARGE: status.RESOURCE_EXHAUSTED,
   INTERNAL_ERROR: status.INTERNAL,

@@ -25,7 +25,14 @@ const SCHEMAS: Schemas = {
       id: {
         type: 'string',
         pattern: '^[A-Za-z0-9_:-]{1,128}$',
-        description: 'A repeat within the idempotency window is answered as a duplicate',
+        description:
+          'Within the idempotency window, a repeat is answered as a duplicate, and another event under this id with 409 `EVENT_ID_CONFLICT`',
+      },
+      idempotency_key: {
+        type: 'string',
+        pattern: '^[A-Za-z0-9_:-]{1,128}$',
+        description:
+          "In place of `id`: detects a repeat in the same way, while Hookjet makes the id in the profile's format",
       },
       reference: text('Your own name for the thing concerned, to search by'),
       occurred_at: { type: 'string', format: 'date-time', description: 'Now, if absent' },
