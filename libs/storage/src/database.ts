@@ -122,7 +122,8 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
   private async checkSchema(): Promise<string | undefined> {
     const outdated = 'its schema is out of date: run `hookjet migrate`';
     try {
-      const { rowCount } = await this.probes.query(`select from ${MIGRATIONS_TABLE}`);
+      // Not the first release's wording, by which `findFirstReleaseApps` knows its apps.
+      const { rowCount } = await this.probes.query(`select name from ${MIGRATIONS_TABLE}`);
       return (rowCount ?? 0) < migrationsList.length ? outdated : undefined;
     } catch (error) {
       const undefinedTable = '42P01';

@@ -8,5 +8,6 @@ export * from './entities/producer-key';
 export * from './entities/stored-profile';
 export * from './entities/user';
 export * from './entities/workspace';
+export { findFirstReleaseApps } from './first-release-apps';
 export { migrateDatabase } from './migrate-database';
 export { StorageModule } from './storage.module';

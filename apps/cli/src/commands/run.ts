@@ -29,7 +29,11 @@ export function addRunCommands(program: Command): void {
   program
     .command('migrate')
     .description('bring the schema and the streams up to date; safe to run twice or at once')
-    .option('--wait <duration>', 'keep trying this long while a server is away', duration)
+    .option(
+      '--wait <duration>',
+      'keep trying this long while a server is away or an app of the first release runs',
+      duration,
+    )
     .option('--adopt-streams', "take over another database's streams, and discard their work")
     .action(async ({ wait = 0, adoptStreams = false }: { wait?: number; adoptStreams?: boolean }) =>
       (await import('../run/maintenance.js')).migrateNow(wait, adoptStreams),

@@ -25,9 +25,12 @@ function settingsFor(command: string): Settings {
 export async function migrateNow(wait: number, adoptStreams: boolean): Promise<void> {
   const settings = settingsFor('migrate');
   const deadline = Date.now() + wait;
-  await migrate(settings, (failure) => {
+  let said = '';
+  const onWait = (failure: Failure): void => {
     if (Date.now() >= deadline) throw failure;
-  });
+    if (failure.message !== said) console.log(`Waiting: ${(said = failure.message)}`);
+  };
+  await migrate(settings, onWait, onWait);
   const database = await readDatabaseIdOnce(settings);
   if ((await claimStreamsOnce(settings, database, adoptStreams)) !== database) {
     throw new Failure(

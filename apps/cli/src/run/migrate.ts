@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { migrateStreams } from '@hookjet/broker';
 import type { Settings } from '@hookjet/settings';
-import { migrateDatabase } from '@hookjet/storage';
+import { findFirstReleaseApps, migrateDatabase } from '@hookjet/storage';
 import { Failure } from '../failure';
 
 const RETRY_MS = 1000;
@@ -10,30 +10,52 @@ const RETRY_MS = 1000;
 const AWAY =
   /ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|CONNECTION_(REFUSED|CLOSED)|time(d )?out|unavailable|\b503\b|\b57P0\d\b|terminated/i;
 
+const POSTGRES = 'Postgres (HOOKJET_DATABASE_URL)';
+const NATS = 'NATS (HOOKJET_NATS_URL)';
+
+/** Hears each second why the migration cannot go on yet, and ends the wait by throwing. */
+type OnWait = (failure: Failure) => void;
+
+async function onceReached<Result>(
+  server: string,
+  step: () => Promise<Result>,
+  onAway: OnWait,
+): Promise<Result> {
+  for (; ; await sleep(RETRY_MS)) {
+    try {
+      return await step();
+    } catch (error) {
+      const { name, code, message } = error as NodeJS.ErrnoException;
+      const failure = new Failure(`${server} could not be migrated: ${message || code}`);
+      if (!AWAY.test(`${name} ${code} ${message}`)) throw failure;
+      onAway(failure);
+    }
+  }
+}
+
+function refuse(failure: Failure): never {
+  throw failure;
+}
+
 /**
- * Brings the schema and the streams up to date. While a server is away, `onAway` hears why each
- * second, and ends the wait by throwing.
+ * Brings the streams and the schema up to date, once no app of the first release runs: those set
+ * aside for good what a later release writes. The schema goes last, so that the earlier release can
+ * still be started if NATS is refused.
  */
 export async function migrate(
   settings: Settings,
-  onAway: (failure: Failure) => void,
+  onAway: OnWait,
+  onOldApps: OnWait = refuse,
 ): Promise<void> {
-  const steps = [
-    ['Postgres (HOOKJET_DATABASE_URL)', migrateDatabase],
-    ['NATS (HOOKJET_NATS_URL)', migrateStreams],
-  ] as const;
-  await Promise.all(
-    steps.map(async ([server, step]) => {
-      for (; ; await sleep(RETRY_MS)) {
-        try {
-          return void (await step(settings));
-        } catch (error) {
-          const { name, code, message } = error as NodeJS.ErrnoException;
-          const failure = new Failure(`${server} could not be migrated: ${message || code}`);
-          if (!AWAY.test(`${name} ${code} ${message}`)) throw failure;
-          onAway(failure);
-        }
-      }
-    }),
-  );
+  for (; ; await sleep(RETRY_MS)) {
+    const addresses = await onceReached(POSTGRES, () => findFirstReleaseApps(settings), onAway);
+    if (addresses.length === 0) break;
+    onOldApps(
+      new Failure(
+        `An app of the first release is still running, connected to Postgres from ${addresses.join(', ')}. It would lose what this release writes, so nothing was changed. Stop every old api, fanout, delivery and up, then try again.`,
+      ),
+    );
+  }
+  await onceReached(NATS, () => migrateStreams(settings), onAway);
+  await onceReached(POSTGRES, () => migrateDatabase(settings), onAway);
 }
