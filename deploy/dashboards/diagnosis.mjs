@@ -51,6 +51,9 @@ export const diagnosis = board({
       graph('Management requests', 'By status.', 'reqps', {
         '{{status}}': sum(rate('hookjet_http_requests_total'), 'status'),
       }),
+      graph('Faults', 'Errors that are no outage. A lasting rate is work that is stuck.', 'ops', {
+        '{{app}} {{kind}}': sum(rate('hookjet_faults_total'), 'app, kind'),
+      }),
       graph('Needs a person', 'Counts since each replica started. All should be zero.', 'short', {
         'set aside: {{stream}}': sum(series('hookjet_set_aside_total'), 'stream'),
         'streams lost': sum(series('hookjet_streams_lost_total')),

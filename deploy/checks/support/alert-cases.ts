@@ -20,6 +20,7 @@ const STORED = 'hookjet_broker_storage_bytes{}';
 const LIMIT = 'hookjet_broker_storage_limit_bytes{}';
 const LOST = 'hookjet_streams_lost_total{}';
 const SET_ASIDE = 'hookjet_set_aside_total{stream="events"}';
+const faults = (kind: string) => `hookjet_faults_total{app="fanout",kind="${kind}"}`;
 const refused = (code: string) => `hookjet_events_refused_total{code="${code}"}`;
 const requests = (status: number) => `hookjet_http_requests_total{status="${status}"}`;
 const failing = (workspace: string, endpoint = 'e') =>
@@ -125,6 +126,18 @@ export const cases: Record<string, { firing: Series[]; quiet: Series[] }> = {
   HookjetMessagesSetAside: {
     firing: [{ [SET_ASIDE]: turning(0, 1, 2) }, { [SET_ASIDE]: turning('_', 1, 2) }],
     quiet: [{ [SET_ASIDE]: turning(0, 1, 40) }],
+  },
+  HookjetWorkHeldUp: {
+    firing: [{ [faults('own_fault')]: rising(2) }, { [faults('newer_record')]: rising(2) }],
+    quiet: [{ [faults('own_fault')]: turning(0, 1, 12) }, { [faults('bad_data')]: rising(2) }],
+  },
+  HookjetFaults: {
+    firing: [
+      { [faults('own_fault')]: turning(0, 1, 2) },
+      { [faults('newer_record')]: turning('_', 1, 2) },
+      { [faults('bad_data')]: turning(0, 1, 2) },
+    ],
+    quiet: [{ [faults('own_fault')]: steady(0) }, { [faults('own_fault')]: turning(0, 1, 40) }],
   },
   HookjetNoEndpointAnswers: {
     firing: [{ ...threeFailing, [SUCCEEDED]: steady(9) }],

@@ -140,6 +140,29 @@ groups:
           summary: A message in {{ $labels.stream }} could not be processed and was set aside.
           runbook_url: docs/runbook.md#hookjetmessagessetaside
 
+      # Bad data is set aside, which has its own alert. Work that stays stuck keeps counting.
+      - alert: HookjetWorkHeldUp
+        expr: |
+          count by (namespace, app, kind) (
+            increase(hookjet_faults_total{job="hookjet",kind!="bad_data"}[5m]) > 0
+          )
+        for: 10m
+        labels: { severity: critical }
+        annotations:
+          summary: In {{ $labels.app }}, work keeps meeting an error that waiting will not mend ({{ $labels.kind }}).
+          runbook_url: docs/runbook.md#hookjetworkheldup
+
+      - alert: HookjetFaults
+        expr: |
+          count by (namespace, app, kind) (
+            increase(hookjet_faults_total{job="hookjet"}[30m]) > 0
+            or (hookjet_faults_total{job="hookjet"} > 0 unless hookjet_faults_total{job="hookjet"} offset 30m)
+          )
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.app }} met an error that is no outage ({{ $labels.kind }}).'
+          runbook_url: docs/runbook.md#hookjetfaults
+
       # On a quiet night a few dead endpoints look the same, so this one does not page.
       - alert: HookjetNoEndpointAnswers
         expr: |
