@@ -1,5 +1,6 @@
-// Publishes with a plain NATS request, to the servers that Hookjet itself uses:
-//   HOOKJET_KEY=... HOOKJET_NATS_URL=nats://TOKEN@HOST:PORT node examples/nats.mjs WORKSPACE
+// Publishes with a plain NATS request, as the user who can do nothing else. With `hookjet up`, the
+// URL is `nats_producer_url` in .hookjet/running.json.
+//   HOOKJET_KEY=... HOOKJET_NATS_URL=nats://producer:PASSWORD@HOST:PORT node examples/nats.mjs WORKSPACE
 import { randomUUID } from 'node:crypto';
 import { connect, headers } from 'nats';
 

@@ -3,7 +3,7 @@ import { loadSettings } from '@hookjet/settings';
 import { Faults, Log, Metrics, Readiness } from '@hookjet/telemetry';
 import { startNats, until } from './support';
 
-// A restarted nats-server 2.9 replays a purge as if it had been of the whole stream.
+// A restarted server replays recent purges.
 test('removing old history and one piece of state takes nothing else along', async () => {
   const nats = await startNats({ nodes: 3 });
   const settings = loadSettings({

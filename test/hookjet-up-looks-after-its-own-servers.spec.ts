@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import {
@@ -32,6 +33,13 @@ async function openPorts(running: { nats_url: string; database_url: string }) {
     .length;
 }
 
+function takenByGit(cwd: string): string[] {
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-c', 'core.excludesFile=', ...args], { cwd, encoding: 'utf8' });
+  git('-c', 'init.defaultBranch=main', 'init', '--quiet');
+  return git('ls-files', '--others', '--exclude-standard').trim().split('\n');
+}
+
 beforeAll(async () => {
   up = await startApp('up', { HOOKJET_ALLOW_NETWORKS: '127.0.0.0/8' });
   api = new Api(up.url, readJson('keys.json').operator_key);
@@ -44,11 +52,17 @@ describe('hookjet up with nothing set', () => {
     for (const name of ['keys.json', 'running.json', 'nats/nats.conf']) {
       expect(statSync(dataFile(name)).mode & 0o777).toBe(0o600);
     }
-    const { operator_key, secrets_key, nats_token, postgres_password } = readJson('keys.json');
-    for (const key of [operator_key, secrets_key, nats_token, postgres_password]) {
+    const keys = readJson('keys.json');
+    const names = 'operator_key secrets_key nats_token nats_producer_password postgres_password';
+    for (const key of names.split(' ').map((name) => keys[name])) {
       expect(key.length).toBeGreaterThanOrEqual(32);
       expect(up.output()).not.toContain(key);
     }
+  });
+
+  it('keeps its data out of `git add .`', () => {
+    writeFileSync(dataFile('keys.json.backup'), '');
+    expect(takenByGit(up.directory)).toEqual(['output.log']);
   });
 
   it('is found by the other commands in its directory', async () => {
@@ -135,7 +149,10 @@ describe('hookjet up with nothing set', () => {
     expect(await openPorts(running)).toBe(0);
     expect(existsSync(dataFile('running.json'))).toBe(false);
 
+    // As an earlier release left it.
+    rmSync(dataFile('.gitignore'), { force: true });
     await up.start();
+    expect(takenByGit(up.directory)).toEqual(['output.log']);
     expect(await workspace.waitForDelivery({ state: 'succeeded' })).toMatchObject({
       attempt_count: 1,
     });

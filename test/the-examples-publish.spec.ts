@@ -16,7 +16,11 @@ it.each([
     await workspace.createEndpoint({ url: receiver.url });
     const { token } = await hookjet.api.createProducerKey();
     const script = join(__dirname, '..', 'examples', `${name}.mjs`);
-    const env = { HOOKJET_URL: hookjet.url, HOOKJET_NATS_URL: hookjet.natsUrl, HOOKJET_KEY: token };
+    const env = {
+      HOOKJET_URL: hookjet.url,
+      HOOKJET_NATS_URL: hookjet.natsProducerUrl,
+      HOOKJET_KEY: token,
+    };
     await promisify(execFile)(process.execPath, [script, workspace.id, hookjet.grpcAddress], {
       env,
     });

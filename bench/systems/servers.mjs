@@ -62,7 +62,7 @@ export function startProgram(system, name, file, args, env) {
   return child;
 }
 
-/** The append-only file is flushed each second: like JetStream, it survives a killed process. */
+/** Like the private NATS, it flushes each write before it confirms it. */
 export async function startRedis(system) {
   if (spawnSync('redis-server', ['--version']).error) {
     throw new Error('The baseline needs Redis: sudo apt-get install redis-server');
@@ -75,7 +75,7 @@ export async function startRedis(system) {
     requirepass: newKey(),
     dir,
     appendonly: 'yes',
-    appendfsync: 'everysec',
+    appendfsync: 'always',
     save: '',
   };
   const args = Object.entries(config).flatMap(([name, value]) => [`--${name}`, String(value)]);

@@ -1,12 +1,12 @@
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { findNatsServer } from '../../apps/cli/src/servers';
-import { search } from '../../test/support/server';
-import { CHART } from './support/chart';
+import { CHART, readText } from './support/chart';
+import { expectShippedNats } from './support/shipped-nats';
 import { ROOT, run, scratchDirectory } from './support/tools';
 
 const SECRETS = [
   'NATS_TOKEN',
+  'NATS_PRODUCER_PASSWORD',
   'POSTGRES_PASSWORD',
   'GRAFANA_PASSWORD',
   'HOOKJET_OPERATOR_KEY',
@@ -51,9 +51,12 @@ test("promtool passes Prometheus's configuration, with the rules beside it", () 
   expect(output).toMatch(/SUCCESS: \d+ rules found/);
 });
 
-test('nats-server takes its configuration, with a token that looks like a size', async () => {
-  const { environment } = resolveWith(SECRETS).nats;
-  const { path, env } = await findNatsServer(search);
-  const args = ['-t', '--config', 'deploy/compose/nats.conf'];
-  expect(() => run(path, args, { env: { ...env, ...environment } })).not.toThrow();
+test('its NATS flushes and has both users, with passwords that look like sizes', async () => {
+  const { nats, api } = resolveWith(SECRETS);
+  const config = readText('deploy/compose/nats.conf');
+  const { username: user, password } = new URL(api.environment.HOOKJET_NATS_URL);
+  await expectShippedNats(config, nats.environment, [
+    { user, pass: password },
+    { user: 'producer', pass: '12k' },
+  ]);
 });

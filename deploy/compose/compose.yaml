@@ -12,7 +12,7 @@ x-hookjet: &hookjet
   env_file: .env
   environment:
     HOOKJET_HOST: 0.0.0.0
-    HOOKJET_NATS_URL: nats://${NATS_TOKEN:?set it in .env}@nats:4222
+    HOOKJET_NATS_URL: nats://hookjet:${NATS_TOKEN:?set it in .env}@nats:4222
     HOOKJET_DATABASE_URL: postgres://hookjet:${POSTGRES_PASSWORD:?set it in .env}@postgres/hookjet
     HOOKJET_OPERATOR_KEY: ${HOOKJET_OPERATOR_KEY:?set it in .env}
     HOOKJET_SECRETS_KEY: ${HOOKJET_SECRETS_KEY:?set it in .env}
@@ -56,12 +56,13 @@ services:
     command: [delivery]
 
   nats:
-    image: nats:2.11-alpine
+    image: nats:2.15-alpine
     restart: unless-stopped
     command: [nats-server, --config, /etc/nats/nats.conf]
     environment:
-      # Quoted, or NATS would read a token that starts with a digit as a number.
-      TOKEN: '"${NATS_TOKEN}"'
+      # Quoted, or NATS would read a password that starts with a digit as a number.
+      HOOKJET_PASSWORD: '"${NATS_TOKEN}"'
+      PRODUCER_PASSWORD: '"${NATS_PRODUCER_PASSWORD:?set it in .env}"'
     volumes: ['./nats.conf:/etc/nats/nats.conf:ro', 'nats:/data']
     healthcheck:
       test: [CMD, wget, -q, --spider, 'http://127.0.0.1:8222/healthz']

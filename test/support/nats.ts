@@ -37,7 +37,7 @@ export class TestNats {
   ) {
     this.env = {
       HOOKJET_NATS_URL: url,
-      HOOKJET_STREAM_REPLICAS: String(Math.min(nodes.length, 3)),
+      ...(nodes.length >= 3 && { HOOKJET_STREAM_REPLICAS: '3' }),
       ...(caFile && { HOOKJET_NATS_TLS_CA_FILE: caFile }),
     };
   }
@@ -95,6 +95,11 @@ export async function startNats(options: TestNatsOptions = {}): Promise<TestNats
       ...(nodes > 1 && { cluster: { name: 'test', listen: `127.0.0.1:${routePort}`, routes } }),
       ...(tls && { tls: { cert_file: tls.cert, key_file: tls.key } }),
       ...options.config,
+      jetstream: {
+        // 2.9 does not know this setting.
+        ...(options.release === 'old' && { sync_interval: undefined }),
+        ...options.config?.jetstream,
+      },
     };
     const directory = temporaryDirectory();
     const server = privateNats({ program, directory, port: await freePort(), credentials, config });

@@ -13,6 +13,7 @@ interface Description {
   env: Env;
   logFile: string;
   natsUrl: string;
+  natsProducerUrl: string;
   databaseUrl: string;
   authority: Certificate;
 }
@@ -20,13 +21,15 @@ interface Description {
 /** The `hookjet up` that all test files use at once. A test must not stop or reconfigure it. */
 export class SharedHookjet extends AppView {
   readonly natsUrl: string;
+  readonly natsProducerUrl: string;
   readonly databaseUrl: string;
   /** The apps trust the certificates that this issues. */
   readonly authority: Certificate;
 
-  constructor({ env, logFile, natsUrl, databaseUrl, authority }: Description) {
+  constructor({ env, logFile, natsUrl, natsProducerUrl, databaseUrl, authority }: Description) {
     super(env, logFile);
     this.natsUrl = natsUrl;
+    this.natsProducerUrl = natsProducerUrl;
     this.databaseUrl = databaseUrl;
     this.authority = authority;
   }
@@ -52,6 +55,7 @@ export async function startSharedHookjet(): Promise<void> {
     env: app.env,
     logFile: app.logFile,
     natsUrl: running.nats_url,
+    natsProducerUrl: running.nats_producer_url,
     databaseUrl: running.database_url,
     authority,
   };

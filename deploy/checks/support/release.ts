@@ -25,7 +25,7 @@ export async function installRelease(values: object = {}) {
   const manifests = render({
     ...example,
     listenAddress: '$(POD_IP)',
-    nats: { streamReplicas: 1 },
+    nats: { streamReplicas: null },
     settings: { ...example.settings, HOOKJET_ALLOW_NETWORKS: '127.0.0.1/32' },
     ...values,
   });

@@ -10,8 +10,6 @@ nats:
 
 settings:
   HOOKJET_PUBLIC_URL: https://webhooks.example.com
-  # The three NATS volumes together, since every copy of a stream counts.
-  HOOKJET_STORAGE_LIMIT: 300GB
 
 ingress:
   http:

@@ -8,18 +8,32 @@ config:
     fileStore:
       pvc:
         size: 100Gi
+    merge:
+      # An event is on disk before it is confirmed.
+      sync_interval: always
   merge:
     # Room for the largest event together with its envelope.
     max_payload: << 8MB >>
     authorization:
-      token: << $TOKEN >>
+      users:
+        - user: hookjet
+          password: << $HOOKJET_PASSWORD >>
+        # For your services. It can neither read the streams nor see another producer's key.
+        - user: producer
+          password: << $PRODUCER_PASSWORD >>
+          permissions:
+            publish: [hookjet.publish]
+            subscribe: ['_INBOX.>']
 
 container:
   env:
     GOMEMLIMIT: 6GiB
-    TOKEN:
+    HOOKJET_PASSWORD:
       valueFrom:
         secretKeyRef: { name: hookjet, key: nats-token }
+    PRODUCER_PASSWORD:
+      valueFrom:
+        secretKeyRef: { name: hookjet, key: nats-producer-password }
   merge:
     resources:
       requests: { cpu: '2', memory: 8Gi }

@@ -21,8 +21,8 @@ secrets:
   proxyUrl: { name: hookjet, key: proxy-url }
 
 nats:
-  # Copies of each stream. Use 3 on a NATS cluster.
-  streamReplicas: 1
+  # Copies of each stream. Unset, it is 3 on a cluster of three or more, and is never lowered.
+  streamReplicas: null
   # Fixed by the first install. Also the most fan-out or delivery replicas that can have work.
   partitions: 16
   # Names of Secrets: one with `nats.creds`, one with `ca.crt`, one with `tls.crt` and `tls.key`.

@@ -13,11 +13,14 @@ import {
 } from 'nats';
 import { Counter, Gauge } from 'prom-client';
 import { natsConnectionOptions } from './connection-options';
+import { liftConsumerLimits } from './consumer-limit';
+import { COPIES } from './copies';
 import { ensureStreams } from './ensure-streams';
 import { BrokerUnavailable, ignoring, JetStreamCode, PublishRefused } from './errors';
 import type { Layout } from './layout';
 import { persist } from './persist';
 import { Requests } from './requests';
+import { faultOfServer } from './server-version';
 
 export interface Stored {
   readonly seq: number;
@@ -49,6 +52,8 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   private prepared = false;
   private checking?: Promise<void>;
   private complainedAt = 0;
+  /** Of each stream. */
+  copies = 1;
 
   constructor(
     private readonly settings: Settings,
@@ -108,14 +113,6 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
 
   get clustered(): boolean {
     return Boolean(this.server?.cluster);
-  }
-
-  /**
-   * A 2.9 cluster may replay a recent purge when a server restarts, and then drops everything that
-   * the stream held at the time, whatever the purge's filter or limit.
-   */
-  get purgesSafely(): boolean {
-    return !this.clustered || !this.server?.version.startsWith('2.9.');
   }
 
   get maxMessageBytes(): number {
@@ -221,9 +218,11 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   }
 
   private setOnline(online: boolean): void {
-    this.online = online;
+    this.server = this.link?.connection.info ?? this.server;
+    const fault = online ? faultOfServer(this.server) : undefined;
+    this.online = online && !fault;
+    if (fault) return this.log.error({}, fault.message);
     if (online) {
-      this.server = this.link?.connection.info ?? this.server;
       // Work resumes without waiting for the check, which stalls while a cluster elects leaders.
       if (this.prepared) this.announceConnected();
       return this.checkStreams();
@@ -241,16 +240,27 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   private async prepare(): Promise<void> {
     if (!this.link || !this.online) throw new BrokerUnavailable('away', 'NATS is not reachable');
     const known = this.layout?.partitions;
-    const { layout, created } = await ensureStreams(this.link.manager, this.settings, known);
+    const { layout, created, copies } = await ensureStreams(this.link, this.settings, known);
     const { partitions } = layout;
     if (known !== undefined && created.length > 0) this.reportLoss(created);
     if (known === undefined && partitions !== this.settings.partitions) {
       this.log.warn({ partitions }, 'HOOKJET_PARTITIONS is ignored: the streams already exist');
     }
+    if (
+      known === undefined &&
+      this.clustered &&
+      copies < (this.settings.streamReplicas ?? COPIES)
+    ) {
+      this.log.warn({ copies }, 'the streams have too few copies; `hookjet migrate` adds more');
+    }
     this.layout = layout;
-    if (this.prepared) return;
-    this.prepared = true;
-    if (this.online) this.announceConnected();
+    this.copies = copies;
+    if (!this.prepared) {
+      this.prepared = true;
+      if (this.online) this.announceConnected();
+    }
+    // The server may have been upgraded since the last look, with no migration.
+    await liftConsumerLimits(this.link.manager, partitions);
   }
 
   private announceConnected(): void {

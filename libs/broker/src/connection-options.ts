@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Settings } from '@hookjet/settings';
 import { type ConnectionOptions, credsAuthenticator } from 'nats';
+import { INBOX_PREFIX } from './inboxes';
 
 function credentialsIn(url: URL | undefined): ConnectionOptions {
   if (!url) return {};
@@ -14,6 +15,7 @@ export function natsConnectionOptions(settings: Settings): ConnectionOptions {
   const needsTls = caFile ?? certFile ?? urls.some((url) => url.protocol === 'tls:');
   return {
     name: 'hookjet',
+    inboxPrefix: INBOX_PREFIX,
     servers: urls.map((url) => url.host),
     ...credentialsIn(urls.find((url) => url.username)),
     ...(settings.natsCredsFile && {

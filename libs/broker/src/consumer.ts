@@ -1,4 +1,5 @@
 import { createInbox, type Msg, type NatsConnection, type Subscription } from 'nats';
+import { INBOX_PREFIX } from './inboxes';
 import { asBuffer } from './requests';
 
 export interface Message {
@@ -31,7 +32,7 @@ const REQUEST_EXPIRED = 408;
  * `consume()` will not do: it hides missed messages and does not notice a deleted consumer.
  */
 export class Consumer {
-  private readonly inbox = createInbox();
+  private readonly inbox = createInbox(INBOX_PREFIX);
   private readonly subscription: Subscription;
   private pulls = 0;
   private pull?: { reply: string; messages: number; bytes: number; timer: NodeJS.Timeout };

@@ -17,11 +17,19 @@ export const isFromBroker = (error: unknown): boolean =>
 
 /** JetStream's own error numbers. */
 export const JetStreamCode = {
+  noPeers: 10005,
   consumerNotFound: 10014,
+  serverFull: 10023,
+  tooManyConsumers: 10026,
   noMessage: 10037,
   messageDeleteFailed: 10057,
   sequenceNotFound: 10043,
+  storageExceeded: 10047,
+  invalidConfig: 10052,
+  subjectsOverlap: 10065,
   wrongLastSequence: 10071,
+  storeFailed: 10077,
+  noTier: 10120,
 } as const;
 
 export class PublishRefused extends BrokerUnavailable {

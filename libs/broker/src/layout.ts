@@ -34,17 +34,20 @@ export const LAYOUT_VERSION = 1;
 /** Outlasts a change of leader, which is when our own writes are repeated. */
 const REPEAT_WINDOW_MS = 30_000;
 
+/** Each endpoint that waits has a consumer. Unless a stream names a number, 2.15 allows it 1,000. */
+export const MAX_CONSUMERS = 1_000_000_000;
+
 export type StreamPlan = Partial<StreamConfig> & { name: string };
 
 /** No stream of work has a size or an age limit: nothing leaves one until it has been dealt with. */
-export function planStreams(settings: Settings, layout: Layout): StreamPlan[] {
+export function planStreams(settings: Settings, layout: Layout, copies: number): StreamPlan[] {
   const plan = (of: Stream, wildcard: boolean, rest: Partial<StreamConfig> = {}): StreamPlan => ({
     name: of.name,
     subjects: [wildcard ? `${of.subject}.>` : of.subject],
     storage: StorageType.File,
     retention: RetentionPolicy.Limits,
     discard: DiscardPolicy.New,
-    num_replicas: settings.streamReplicas,
+    num_replicas: copies,
     ...rest,
   });
   const repeats = { duplicate_window: nanos(REPEAT_WINDOW_MS) };
@@ -63,7 +66,7 @@ export function planStreams(settings: Settings, layout: Layout): StreamPlan[] {
     ...Array.from({ length: layout.partitions }, (_, partition) => [
       plan(eventsStream(partition), false, { duplicate_window: nanos(settings.idempotencyWindow) }),
       plan(dispatchStream(partition), false, work),
-      plan(queueStream(partition), true, work),
+      plan(queueStream(partition), true, { ...work, max_consumers: MAX_CONSUMERS }),
     ]).flat(),
   ];
 }

@@ -77,10 +77,7 @@ export class LogReader extends Reader {
     this.discardConsumer();
   }
 
-  /**
-   * Reads at the stream's leader. A follower learns of the last write up to two heartbeats late, and
-   * after a crash of a 2.9 cluster it can lack messages that the leader has confirmed.
-   */
+  /** Reads at the stream's leader: a follower learns of the last write up to two heartbeats late. */
   protected async create(): Promise<ConsumerInfo> {
     const start = await this.start();
     this.firstWanted = start.opt_start_seq ?? 0;

@@ -1,5 +1,6 @@
 import { createInbox, type Msg, type MsgHdrs, type NatsConnection } from 'nats';
 import { BrokerUnavailable } from './errors';
+import { INBOX_PREFIX } from './inboxes';
 
 const TICK_MS = 500;
 /** Counted in ticks, so that a stalled process does not mistake its own stall for the broker's. */
@@ -18,7 +19,7 @@ export function asBuffer(data: Uint8Array): Buffer {
 
 /** Request and reply for the hot path: the client's own costs a timer and a random id for each. */
 export class Requests {
-  private readonly prefix = `${createInbox()}.`;
+  private readonly prefix = `${createInbox(INBOX_PREFIX)}.`;
   /**
    * Not a Map: one that churns leaves a chain of old tables behind, which keeps every answered
    * request, and all that waited for it, alive until a full garbage collection.

@@ -79,10 +79,8 @@ export class StateStore {
     return values;
   }
 
-  /** Not by a purge of the subject: see `Broker.purgesSafely`. */
   async remove(subject: string): Promise<void> {
-    const stored = await this.latest(subject);
-    if (stored) await this.broker.deleteMessage(STATE.name, stored.seq);
+    await this.broker.manager.streams.purge(STATE.name, { filter: subject });
   }
 
   private latest(subject: string): Promise<StoredMsg | undefined> {

@@ -4,8 +4,11 @@ import { connect, type NatsConnection } from 'nats';
 import { natsConnectionOptions } from './connection-options';
 import { ignoring, JetStreamCode } from './errors';
 import { STATE } from './layout';
+import { persist } from './persist';
 
 const SUBJECT = `${STATE.subject}.owner`;
+/** A stream that has just been given more copies answers once it has a leader. */
+const ELECTION_MS = 30_000;
 
 /** The id of the database that the streams belong to. New streams become `database`'s. */
 export async function claimStreams(
@@ -31,5 +34,14 @@ export async function claimStreamsOnce(
   takeOver: boolean,
 ): Promise<string> {
   const connection = await connect(natsConnectionOptions(settings));
-  return claimStreams(connection, database, takeOver).finally(() => connection.close());
+  let failure: unknown;
+  return persist(
+    () => claimStreams(connection, database, takeOver),
+    AbortSignal.timeout(ELECTION_MS),
+    (error) => (failure = error),
+  )
+    .catch(() => {
+      throw failure;
+    })
+    .finally(() => connection.close());
 }

@@ -6,7 +6,6 @@ import { eventsStream, FACTS, SET_ASIDE } from './layout';
 
 /** A purge stalls its stream while it runs, so a long one is done in steps. */
 const PURGE_STEP = 20_000;
-const DELETED_AT_ONCE = 64;
 
 /** Trims the append-only streams by age, and never past their readers. */
 @Injectable()
@@ -47,21 +46,10 @@ export class StreamTrimmer {
       if (((await this.timeAt(stream, middle)) ?? Infinity) < olderThan) low = middle + 1;
       else high = middle;
     }
-    for (let first = state.first_seq; first < low;) first = await this.drop(stream, first, low);
-  }
-
-  /** Drops some of the messages from `first` and before `end`. Resolves to the first one left. */
-  private async drop(stream: string, first: number, end: number): Promise<number> {
-    if (this.broker.purgesSafely) {
-      const seq = Math.min(first + PURGE_STEP, end);
+    for (let seq = state.first_seq; seq < low;) {
+      seq = Math.min(seq + PURGE_STEP, low);
       await this.broker.manager.streams.purge(stream, { seq });
-      return seq;
     }
-    const length = Math.min(DELETED_AT_ONCE, end - first);
-    await Promise.all(
-      Array.from({ length }, (_, at) => this.broker.deleteMessage(stream, first + at)),
-    );
-    return first + length;
   }
 
   private async timeAt(stream: string, seq: number): Promise<number | undefined> {

@@ -40,7 +40,8 @@ export const definitions = {
   natsTlsCaFile: optional(is.text),
   natsTlsCertFile: optional(is.text),
   natsTlsKeyFile: optional(is.text),
-  streamReplicas: preset(is.integer(1, 5), '1'),
+  /** Unset, it is 3 where the cluster is large enough, and never fewer than the streams have. */
+  streamReplicas: optional(is.integer(1, 5)),
   /** Recorded with the streams when they are made; it bounds how many replicas can share work. */
   partitions: preset(is.integer(1, 256), '16'),
   /** Ingest refuses at 80% of this, which leaves room to finish what was accepted. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { type CustomTransportStrategy, ServerNats } from '@nestjs/microservices';
-import { natsConnectionOptions } from '@hookjet/broker';
+import { isClientInbox, natsConnectionOptions } from '@hookjet/broker';
 import { Pairing } from '@hookjet/directory';
 import { Refusal } from '@hookjet/payload';
 import { Settings } from '@hookjet/settings';
@@ -13,6 +13,7 @@ import type { PlainRequest } from './nats.controller';
 // The little that is used of the `nats` package, which Nest loads.
 interface Message {
   readonly data: Uint8Array;
+  readonly reply?: string;
   readonly headers?: Iterable<[name: string, values: string[]]>;
   respond(data: string): boolean;
 }
@@ -32,6 +33,7 @@ interface Connection {
 const QUEUE_GROUP = 'hookjet-api';
 const RECONNECT_MS = 500;
 const DRAIN_MS = 3000;
+const COMPLAINT_INTERVAL_MS = 10_000;
 
 /** Core NATS has no flow control, so requests beyond this much unstored work are refused. */
 const MAX_OPEN_BYTES = 64 * 1024 * 1024;
@@ -59,6 +61,7 @@ export class PlainNatsServer extends ServerNats implements CustomTransportStrate
   private closed = false;
   private readonly open = new Set<Promise<unknown>>();
   private openBytes = 0;
+  private complainedAt = 0;
   private link: { connection: Connection; subscriptions: Subscription[] } | undefined;
 
   constructor(
@@ -116,7 +119,15 @@ export class PlainNatsServer extends ServerNats implements CustomTransportStrate
       this.openBytes > MAX_OPEN_BYTES
         ? this.tally.refuse('nats', OVERLOADED)
         : ((await this.getHandlerByPattern(subject)?.(requestOf(message))) as Result);
-    message.respond(JSON.stringify(onTheWire(result)));
+    if (!message.reply) return;
+    if (isClientInbox(message.reply)) message.respond(JSON.stringify(onTheWire(result)));
+    else this.complainOfReply(message.reply);
+  }
+
+  private complainOfReply(reply: string): void {
+    if (Date.now() - this.complainedAt < COMPLAINT_INTERVAL_MS) return;
+    this.complainedAt = Date.now();
+    this.log.warn({ reply }, 'A NATS request got no answer: its reply subject must begin _INBOX');
   }
 
   /** The client reconnects by itself; this covers the first connection, and one that it gives up. */

@@ -1,7 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import {
+  closeSync,
   existsSync,
+  fsyncSync,
   mkdirSync,
+  openSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -12,11 +15,13 @@ import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Failure } from '../failure';
 import { tryLock } from '../servers/file-lock';
+import { hideFromGit } from './hide-from-git';
 
 const GENERATORS = {
   operator_key: (): string => `hj_operator_${randomBytes(24).toString('hex')}`,
   secrets_key: (): string => randomBytes(32).toString('base64'),
   nats_token: (): string => randomBytes(24).toString('hex'),
+  nats_producer_password: (): string => randomBytes(24).toString('hex'),
   postgres_password: (): string => randomBytes(24).toString('hex'),
 };
 type KeyName = keyof typeof GENERATORS;
@@ -29,6 +34,8 @@ export interface Running {
   ops_url: string;
   /** Only those of private servers. */
   nats_url?: string;
+  /** A user who can only publish events. */
+  nats_producer_url?: string;
   database_url?: string;
 }
 
@@ -44,7 +51,10 @@ export class DataDirectory {
   lock(): void {
     try {
       mkdirSync(this.path, { recursive: true, mode: 0o700 });
-      if (tryLock(join(this.path, 'lock')) !== undefined) return this.withdraw();
+      if (tryLock(join(this.path, 'lock')) !== undefined) {
+        hideFromGit(this.path);
+        return this.withdraw();
+      }
     } catch (error) {
       throw new Failure(`HOOKJET_DATA_DIR cannot be used: ${(error as Error).message}`);
     }
@@ -101,5 +111,8 @@ export class DataDirectory {
     const text = JSON.stringify({ version: 1, ...content }, null, 2);
     writeFileSync(`${file}.new`, `${text}\n`, { mode: 0o600, flush: true });
     renameSync(`${file}.new`, file);
+    const directory = openSync(this.path, 'r');
+    fsyncSync(directory);
+    closeSync(directory);
   }
 }

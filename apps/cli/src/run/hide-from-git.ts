@@ -1,11 +1,11 @@
-import { appendFileSync, existsSync, readFileSync, realpathSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 
 const OUR_FILES = ['/keys.json*', '/running.json*', '/lock', '/nats/', '/postgres/'];
 
 /** Whether the data shares its directory with someone's project, which must stay in git's sight. */
 function holdsAProject(directory: string): boolean {
-  const isAroundUs = !/^\.\.(\/|$)/.test(relative(realpathSync(directory), process.cwd()));
+  const isAroundUs = !/^\.\.(\/|$)/.test(relative(directory, process.cwd()));
   return isAroundUs || existsSync(join(directory, '.git'));
 }
 

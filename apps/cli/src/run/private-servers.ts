@@ -6,7 +6,7 @@ import type { Settings } from '@hookjet/settings';
 import type { Log } from '@hookjet/telemetry';
 import { findNatsServer } from '../servers/find-nats-server';
 import { findPostgres } from '../servers/find-postgres';
-import { privateNats } from '../servers/nats';
+import { natsUrl, privateNats } from '../servers/nats';
 import { freePort } from '../servers/ports';
 import { privatePostgres, versionOfData } from '../servers/postgres';
 import type { Search } from '../servers/programs';
@@ -32,6 +32,7 @@ async function roomFor(directory: string): Promise<number> {
 export class PrivateServers {
   nats: ServerProcess | undefined;
   postgres: ServerProcess | undefined;
+  natsProducerUrl: string | undefined;
   /** What the private NATS may fill. */
   storageLimit: number | undefined;
   private stopping = false;
@@ -47,11 +48,14 @@ export class PrivateServers {
       const directory = join(this.data.path, 'nats');
       const room = await roomFor(directory);
       this.storageLimit = Math.floor(room * BROKER_SHARE_OF_DISK);
+      const port = await freePort();
+      const producer = { user: 'producer', password: this.data.key('nats_producer_password') };
+      this.natsProducerUrl = natsUrl(port, producer);
       this.nats = privateNats({
         program: await findNatsServer(search),
         directory,
-        port: await freePort(),
-        credentials: { token: this.data.key('nats_token') },
+        port,
+        credentials: { user: 'hookjet', password: this.data.key('nats_token'), producer },
         config: { jetstream: { max_file_store: room } },
       });
     }

@@ -1,3 +1,4 @@
+import { findFaultOfServer } from '@hookjet/broker';
 import { loadSettings, type Settings } from '@hookjet/settings';
 import { Failure } from '../failure';
 import { startApplication, type Role } from './application';
@@ -12,6 +13,8 @@ export async function serve(role: Role): Promise<void> {
   if (role === 'delivery' && !settings.secretsKey) {
     throw new Failure('HOOKJET_SECRETS_KEY must be set for hookjet delivery, which signs with it');
   }
+  const fault = await findFaultOfServer(settings);
+  if (fault) throw new Failure(fault.message);
   const application = await startApplication([role], await claimPorts(settings, role === 'api'));
   await aborted(stop);
   await application.stop();

@@ -47,6 +47,7 @@ export async function up(
         grpc_address: addressOf(settings, settings.grpcPort),
         ops_url: `http://${addressOf(settings, settings.opsPort)}`,
         nats_url: servers.nats?.url,
+        nats_producer_url: servers.natsProducerUrl,
         database_url: servers.postgres?.url,
       });
       if (onReady) {

@@ -17,7 +17,7 @@ import { reasonOf } from './unpack';
 
 const NAME = 'nats-server';
 const SETTING = 'HOOKJET_NATS_SERVER_BIN';
-const WAY_OUT = `Install ${NAME} ${OLDEST_NATS} or later on PATH, or set ${SETTING}`;
+const WAY_OUT = `Put a current ${NAME} on PATH, or set ${SETTING} to ${OLDEST_NATS} or later`;
 
 export interface NatsRelease {
   version: string;
@@ -27,7 +27,17 @@ export interface NatsRelease {
 
 const FETCHED: NatsRelease = { version: OLDEST_NATS, suite: 'trixie' };
 
-const isRecent = (program: Program): boolean => isAtLeast(versionOf(program), OLDEST_NATS);
+/** In these, a producer's trace header makes the server publish to any subject (CVE-2026-33249). */
+const UNSAFE = [
+  { from: '2.11.0', fixed: '2.11.15' },
+  { from: '2.12.0', fixed: '2.12.6' },
+];
+
+function isSuitable(program: Program): boolean {
+  const version = versionOf(program);
+  const has = (other: string): boolean => isAtLeast(version, other);
+  return has(OLDEST_NATS) && !UNSAFE.some(({ from, fixed }) => has(from) && !has(fixed));
+}
 
 /** Where Debian's package and the makers' archive put the program, under a root directory. */
 const locations = (root: string): string[] =>
@@ -38,11 +48,11 @@ export async function findNatsServer(search: Search): Promise<Program> {
   const { natsServerBin } = search.settings;
   if (natsServerBin !== undefined) return requireRecent(chosenProgram(SETTING, natsServerBin));
 
-  const installed = [...onPath(NAME), ...locations('/')].map(programAt).find(isRecent);
+  const installed = [...onPath(NAME), ...locations('/')].map(programAt).find(isSuitable);
   if (installed) return installed;
   if (process.platform === 'linux') return obtainNatsRelease(search, FETCHED);
   const brewed =
-    hasCommand('brew') && fromHomebrew(search, { formula: NAME, name: NAME }, isRecent);
+    hasCommand('brew') && fromHomebrew(search, { formula: NAME, name: NAME }, isSuitable);
   if (brewed) return brewed;
   throw new Failure(`No recent ${NAME} was found. ${WAY_OUT}`);
 }

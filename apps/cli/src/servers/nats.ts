@@ -9,13 +9,34 @@ import { ServerProcess } from './server-process';
 /** The broker's default of 1 MiB would not hold an event at the size limit with its envelope. */
 const MAX_PAYLOAD = 8 * 1024 * 1024;
 
+/** It can neither read the streams nor see another producer's request, which holds a key. */
+const PRODUCER_PERMISSIONS = { publish: ['hookjet.publish'], subscribe: ['_INBOX.>'] };
+
+export interface Login {
+  user: string;
+  password: string;
+}
+
 export interface NatsOptions {
   program: Program;
   directory: string;
   port: number;
-  credentials: { token: string } | { user: string; password: string };
+  /** NATS takes a token only as the sole way in. */
+  credentials: { token: string } | (Login & { producer?: Login });
   /** More of nats-server's configuration. */
   config?: { jetstream?: object; [name: string]: unknown };
+}
+
+export function natsUrl(port: number, login: { token: string } | Login): string {
+  const parts = 'token' in login ? [login.token] : [login.user, login.password];
+  return `nats://${parts.map(encodeURIComponent).join(':')}@127.0.0.1:${port}`;
+}
+
+function authorizationFor(credentials: NatsOptions['credentials']): object {
+  if ('token' in credentials) return credentials;
+  const { producer, ...hookjet } = credentials;
+  const producers = producer ? [{ ...producer, permissions: PRODUCER_PERMISSIONS }] : [];
+  return { users: [hookjet, ...producers] };
 }
 
 export function privateNats(options: NatsOptions): ServerProcess {
@@ -25,17 +46,15 @@ export function privateNats(options: NatsOptions): ServerProcess {
   const config = {
     listen: `127.0.0.1:${port}`,
     max_payload: MAX_PAYLOAD,
-    authorization: credentials,
+    authorization: authorizationFor(credentials),
     ...options.config,
-    jetstream: { store_dir: directory, ...options.config?.jetstream },
+    // By default JetStream confirms a write at once, and flushes it within two minutes.
+    jetstream: { store_dir: directory, sync_interval: 'always', ...options.config?.jetstream },
   };
-  const parts =
-    'token' in credentials ? [credentials.token] : [credentials.user, credentials.password];
-  const login = parts.map(encodeURIComponent).join(':');
   mkdirSync(directory, { recursive: true, mode: 0o700 });
   return new ServerProcess({
     name: 'NATS',
-    url: `nats://${login}@127.0.0.1:${port}`,
+    url: natsUrl(port, credentials),
     directory,
     file: program.path,
     args: ['--config', configFile],

@@ -7,8 +7,10 @@
     fieldRef: { fieldPath: status.podIP }
 - name: HOOKJET_HOST
   value: {{ $values.listenAddress | quote }}
+{{- with $values.nats.streamReplicas }}
 - name: HOOKJET_STREAM_REPLICAS
-  value: {{ $values.nats.streamReplicas | quote }}
+  value: {{ quote . }}
+{{- end }}
 - name: HOOKJET_PARTITIONS
   value: {{ $values.nats.partitions | quote }}
 - name: HOOKJET_STOP_TIMEOUT
