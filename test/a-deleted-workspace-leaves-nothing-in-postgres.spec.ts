@@ -31,3 +31,25 @@ test('its rows go at once, its keys stop, and a namesake starts empty', async ()
     await receiver.close();
   }
 });
+
+test('a producer key that was bound to it cannot publish to a namesake', async () => {
+  const [ws, other] = await Promise.all([api.createWorkspace(), api.createWorkspace()]);
+  const [only, both, any] = await Promise.all(
+    [[ws.id], [ws.id, other.id], null].map((workspaces) => api.createProducerKey({ workspaces })),
+  );
+  const publish = async ({ token }: { token: string }, to = ws) =>
+    (await api.as(token).post('/v1/events', to.event())).status;
+  expect(await publish(only)).toBe(202);
+
+  await succeeded(api.delete(ws.path));
+  await api.createWorkspace({ id: ws.id });
+  expect(
+    await Promise.all([
+      publish(only),
+      publish(only, other),
+      publish(both),
+      publish(both, other),
+      publish(any),
+    ]),
+  ).toEqual([404, 404, 404, 202, 202]);
+});

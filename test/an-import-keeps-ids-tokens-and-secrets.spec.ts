@@ -150,3 +150,99 @@ test('two imports of one file at once create each thing once', async () => {
   expect(answers.filter(({ status }) => status !== 200 && status !== 409)).toEqual([]);
   expect(answers.reduce((sum, { body }) => sum + (body.endpoints?.created ?? 0), 0)).toBe(40);
 });
+
+test("a member's endpoint with no scope is their own, as it is when created singly", async () => {
+  const ws = new Workspace(api, uniqueName('ws'));
+  const owners = [
+    { user_id: 'ann' },
+    { key_id: 'anns' },
+    { key_id: 'plain' },
+    { user_id: 'boss' },
+    { user_id: 'ann', scope: 'workspace' },
+    {},
+  ];
+  await succeeded(
+    run([
+      {
+        id: ws.id,
+        users: [{ id: 'ann' }, { id: 'boss', admin: true }],
+        keys: [
+          { id: 'anns', user_id: 'ann', token: uniqueName() },
+          { id: 'plain', user_id: 'boss', token: uniqueName() },
+        ],
+        endpoints: owners.map((owner, id) => ({ id, url, secret: newSecret(), ...owner })),
+      },
+    ]),
+  );
+  const imported = await Promise.all(owners.map((_, id) => ws.endpoint(String(id))));
+  const created = await Promise.all(owners.map((owner) => ws.createEndpoint({ url, ...owner })));
+  for (const endpoints of [imported, created]) {
+    expect(endpoints.map(({ scope }) => scope)).toEqual([
+      'user',
+      'user',
+      'user',
+      'workspace',
+      'workspace',
+      'workspace',
+    ]);
+  }
+});
+
+describe('a repeated import', () => {
+  async function setUp() {
+    const ws = new Workspace(api, uniqueName('ws'));
+    const tokens = [uniqueName(), uniqueName(), uniqueName()];
+    const file = {
+      id: ws.id,
+      users: [{ id: 'boss', admin: true }, { id: 'ann' }],
+      keys: [
+        { id: 'k1', user_id: 'boss', token: tokens[0] },
+        { user_id: 'boss', token: tokens[1] },
+        { user_id: 'ann', token: tokens[2] },
+      ],
+      endpoints: [
+        { id: 'shared', url, secret: newSecret() },
+        { id: 'anns', url, secret: newSecret(), user_id: 'ann', scope: 'user' },
+      ],
+    };
+    await succeeded(run([file]));
+    const statuses = () =>
+      Promise.all(
+        tokens.map(async (token) => (await api.as(token).get(`${ws.path}/endpoints`)).status),
+      );
+    const idsOf = async (part: string) =>
+      (await api.list(`${ws.path}/${part}`)).map(({ id }) => id);
+    return { ws, file, statuses, idsOf };
+  }
+
+  test('revives no key, endpoint or user, unless asked to, and still adds what is new', async () => {
+    const { ws, file, statuses, idsOf } = await setUp();
+    await succeeded(api.delete(`${ws.path}/users/ann`));
+    await succeeded(api.delete(`${ws.path}/endpoints/shared`));
+    for (const id of await idsOf('keys')) await succeeded(api.delete(`${ws.path}/keys/${id}`));
+
+    file.endpoints.push({ id: 'new', url, secret: newSecret() });
+    const report = await succeeded(run([file]));
+    expect(await statuses()).toEqual([401, 401, 401]);
+    expect([await idsOf('users'), await idsOf('endpoints')]).toEqual([['boss'], ['new']]);
+    expect(report).toMatchObject({
+      users: { created: 0, existing: 1, deleted: 1 },
+      keys: { created: 0, existing: 0, deleted: 3 },
+      endpoints: { created: 1, existing: 0, deleted: 2 },
+    });
+
+    await succeeded(run([file], { restore_deleted: true }));
+    expect(await statuses()).toEqual([200, 200, 200]);
+  });
+
+  test('revives no workspace, and lets nobody into a later one of its id', async () => {
+    const { ws, file, statuses, idsOf } = await setUp();
+    await succeeded(api.delete(ws.path));
+    await succeeded(run([file]));
+    expect((await api.get(ws.path)).status).toBe(404);
+
+    await api.createWorkspace({ id: ws.id });
+    await succeeded(run([file]));
+    expect([await statuses(), await idsOf('endpoints')]).toEqual([[401, 401, 401], []]);
+  });
+});

@@ -92,6 +92,39 @@ test('an admin on behalf of a user is that user, and no admin', async () => {
   });
 });
 
+test.each(['', ' '])("X-On-Behalf-Of with %j keeps nobody's rights", async (name) => {
+  const blank = { headers: { 'x-on-behalf-of': name } };
+  const answers = await Promise.all([
+    api.get(path, blank),
+    admin.api.get(path, blank),
+    api.get(`${ws.path}/keys`, blank),
+    api.get('/v1/workspaces', blank),
+    api.post('/v1/events', ws.event({ workspace: 'none' }), blank),
+  ]);
+  expect(answers.map(({ status }) => status)).toEqual([403, 403, 403, 403, 401]);
+});
+
+test("an admin's key or link gets no member's secret by acting for them", async () => {
+  const link = await succeeded(api.post(`${ws.path}/portal-links`, { user_id: admin.id }));
+  const inPortal = api.as(link.url.split('#token=')[1]);
+  const post = (client: Member['api'], user: Member, { id }: Json, action: string) =>
+    client.post(`${path}/${id}/${action}`, undefined, { headers: { 'x-on-behalf-of': user.id } });
+
+  for (const client of [admin.api, inPortal]) {
+    for (const action of ['secret', 'rotate-secret']) {
+      expect((await post(client, ann, anns, action)).body.code).toBe('NOT_ENDPOINT_OWNER');
+    }
+    expect((await post(client, admin, admins, 'secret')).body).toEqual({ secret: admins.secret });
+  }
+  // The provider's own pages serve a member this way.
+  expect((await post(api, ann, anns, 'secret')).body).toEqual({ secret: anns.secret });
+
+  const headers = { 'x-on-behalf-of': ann.id };
+  await succeeded(inPortal.patch(`${path}/${anns.id}`, { name: 'z' }, { headers }));
+  const [entry] = await api.list(`${ws.path}/audit-log`, { target_id: anns.id });
+  expect(entry).toMatchObject({ actor: { user_id: ann.id }, details: { acting_admin: admin.id } });
+});
+
 test.each([
   { user_id: 'x' },
   { secret: 'whsec_AAAA' },
@@ -116,4 +149,15 @@ test('a key stops working when it or its user is deactivated or deleted', async 
   expect(await statusAfter(api.put(`${ws.path}/users/${id}`, { active: true }))).toBe(200);
   expect(await statusAfter(api.delete(`${ws.path}/users/${id}`))).toBe(401);
   expect((await api.get(`${path}/${own.id}`)).status).toBe(404);
+});
+
+test('an endpoint that follows a deleted key is not started again by a namesake', async () => {
+  const following = await api.createWorkspace({ profile: { endpoints: { follow_key: true } } });
+  const creator = await following.createMember({ admin: true });
+  const { id } = await succeeded(creator.api.post(`${following.path}/endpoints`, { url }));
+  await succeeded(api.delete(`${following.path}/keys/${creator.keyId}`));
+
+  const namesake = { id: creator.keyId, user_id: creator.id, admin: true };
+  expect((await api.post(`${following.path}/keys`, namesake)).status).toBe(409);
+  expect((await following.endpoint(id)).blocked_by).toBe('key_deleted');
 });

@@ -7,6 +7,7 @@ import {
   type ReplyScript,
   startHookjet,
   startReceiver,
+  succeeded,
   until,
   type Workspace,
 } from './support';
@@ -124,4 +125,66 @@ test('the provider hears of a dead delivery, but never of one of its own', async
   const marker = await ops.publish();
   await ops.waitForDelivery({ event_id: marker.id });
   expect(await ops.deliveries({ endpoint_id: broken.id })).toHaveLength(2);
+});
+
+describe.each([
+  ['deleted', (path: string) => hookjet.api.delete(path)],
+  ['deactivated', (path: string) => hookjet.api.put(path, { active: false })],
+])("when a workspace endpoint's creator is %s", (reason, leave) => {
+  async function setUp(profile?: object) {
+    const ws = await hookjet.api.createWorkspace({ profile });
+    const creator = await ws.createMember({ admin: true, name: "Cy O'Neil?" });
+    const customer = await receiver(200);
+    const url = `${customer.url}?token=hush`;
+    const endpoint = await ws.createEndpoint({ url, name: 'Sync', user_id: creator.id });
+    const userPath = `${ws.path}/users/${creator.id}`;
+    return { ws, creator, customer, endpoint, userPath };
+  }
+
+  test('it goes on, is no longer theirs, and the admins and the provider are told', async () => {
+    const { ws, creator, customer, endpoint, userPath } = await setUp();
+    const email = `${await ws.createUser({ admin: true })}@example.test`;
+    await succeeded(
+      creator.api.post(`${ws.path}/endpoints`, { url: customer.url, name: 'Backup' }),
+    );
+    await succeeded(leave(userPath));
+
+    expect(await ws.endpoint(endpoint.id)).toMatchObject({
+      user_id: null,
+      creator_left: reason,
+      blocked_by: null,
+    });
+    expect(await hookjet.api.list(`${ws.path}/endpoints`, { user_id: creator.id })).toEqual([]);
+    await ws.publish();
+    await customer.waitFor(2);
+    expect(await told(ws, 'endpoint.creator_left')).toMatchObject({ user_id: creator.id, reason });
+
+    // Leaving twice is told once.
+    await leave(userPath);
+    await hookjet.api.delete(userPath);
+    await outboxIsEmpty();
+    const entries = await hookjet.api.list(`${ws.path}/audit-log`, {
+      action: 'endpoint.creator_left',
+    });
+    expect(entries).toMatchObject(Array(2).fill({ details: { user_id: creator.id, reason } }));
+    const mails = mail.mails.filter(({ source }) => source.includes(ws.id));
+    expect(mails).toMatchObject([{ to: [email] }]);
+    expect(mails[0].source).toMatch(/Cy O'Neil\?[^]*Sync[^]*still gets events[^]*Backup/);
+    expect(mails[0].source).not.toContain('hush');
+  });
+
+  test('under follow_key it stops, and starts again only for the same person', async () => {
+    const { ws, creator, endpoint, userPath } = await setUp({ endpoints: { follow_key: true } });
+    await succeeded(leave(userPath));
+    await ws.createUser({ id: creator.id, admin: true, active: true });
+    await ws.publish();
+
+    const isBack = reason === 'deactivated';
+    const { state } = await ws.waitForDelivery({ state: 'succeeded,cancelled' });
+    expect([state, await ws.endpoint(endpoint.id)]).toMatchObject(
+      isBack
+        ? ['succeeded', { user_id: creator.id, creator_left: null, blocked_by: null }]
+        : ['cancelled', { user_id: null, creator_left: 'deleted', blocked_by: 'owner_inactive' }],
+    );
+  });
 });

@@ -4,6 +4,7 @@ import {
   sharedHookjet,
   startReceiver,
   succeeded,
+  until,
   type Receiver,
 } from './support';
 import { tablesHolding } from './support/dump';
@@ -106,6 +107,88 @@ test('a masked value that is sent back keeps the real one', async () => {
   expect((await api.patch(path, { headers: null, oauth: null })).body).toEqual(
     expect.objectContaining({ headers: {}, oauth: null }),
   );
+});
+
+test('another origin gets no credentials that were not given for it', async () => {
+  const ws = await api.createWorkspace({ profile: { verify_url: true } });
+  const second = await ws.createMember({ admin: true });
+  const elsewhere = await startReceiver({
+    reply: (request) => ({ body: request.json().challenge ?? '' }),
+  });
+  const { cert, key } = await issueClientCertificate(hookjet.authority, 'sender');
+  const oauth = { token_url: tokenServer.url, client_id: 'me', client_secret: hush() };
+  const created = await ws.createEndpoint({
+    url: receiver.url,
+    headers: { 'X-Key': hush() },
+    oauth,
+    tls: { cert, key },
+    skip_verification: true,
+  });
+  const path = `${ws.path}/endpoints/${created.id}`;
+  const move = (fields = {}) => second.api.patch(path, { url: elsewhere.url, ...fields });
+  const faultsOf = async (fields?: object) =>
+    (await move(fields)).body.errors?.map(({ location }) => location);
+
+  const all = ['headers.X-Key', 'oauth.client_secret', 'tls.key'];
+  expect(await faultsOf()).toEqual(all);
+  expect(
+    await faultsOf({ headers: created.headers, oauth: created.oauth, tls: created.tls }),
+  ).toEqual(all);
+  expect(await faultsOf({ headers: null, tls: null })).toEqual(['oauth.client_secret']);
+  expect(elsewhere.requests).toEqual([]);
+
+  const samePlace = `${receiver.origin.toUpperCase()}/moved`;
+  await succeeded(api.patch(path, { url: samePlace, skip_verification: true }));
+  await succeeded(move({ headers: { 'X-Key': 'fresh' }, oauth, tls: null }));
+  expect(elsewhere.requests).toMatchObject([
+    { headers: { 'x-key': 'fresh', authorization: 'Bearer granted' } },
+  ]);
+  await elsewhere.close();
+});
+
+test('a token URL needs HTTPS unless it is known to be in an allowed network', async () => {
+  const ws = await api.createWorkspace();
+  const oauthAt = (token_url: string) => ({ token_url, client_id: 'me', client_secret: hush() });
+  // The tests' resolver knows no such name.
+  const oauth = oauthAt('http://auth.invalid/token');
+  const { id } = await ws.createEndpoint({
+    url: receiver.url,
+    oauth: oauthAt('https://auth.invalid/token'),
+  });
+  await ws.createEndpoint({ url: receiver.url, oauth: oauthAt('http://auth.test/token') });
+
+  for (const { body } of [
+    await api.post(`${ws.path}/endpoints`, { url: receiver.url, oauth }),
+    await api.patch(`${ws.path}/endpoints/${id}`, { oauth }),
+  ]) {
+    expect(body).toMatchObject({
+      code: 'HTTPS_REQUIRED',
+      errors: [{ location: 'oauth.token_url' }],
+    });
+  }
+});
+
+test("the audit log has only the origin of an endpoint's URL", async () => {
+  const ws = await api.createWorkspace();
+  const gone = await startReceiver({ reply: 410 });
+  const [inPath, inQuery] = [hush(), hush()];
+  const url = `${gone.origin}/${inPath}?token=${inQuery}`;
+  const user_id = await ws.createUser();
+  await ws.createEndpoint({ url, user_id });
+  const { id } = await ws.createEndpoint({ url });
+  const path = `${ws.path}/endpoints/${id}`;
+  await succeeded(api.post(`${path}/secret`));
+  await succeeded(api.post(`${path}/rotate-secret`));
+  await succeeded(api.patch(path, { url: `${gone.origin}?${inQuery}` }));
+  await ws.publish();
+  await until(async () => (await ws.endpoint(id)).status === 'disabled');
+  await succeeded(api.delete(path));
+  await succeeded(api.delete(`${ws.path}/users/${user_id}`));
+
+  const entries = await api.list(`${ws.path}/audit-log`);
+  expect(entries.flatMap(({ details }) => details.url ?? [])).toEqual(Array(8).fill(gone.origin));
+  expect(await tablesHolding(hookjet, inPath, inQuery)).toEqual([]);
+  await gone.close();
 });
 
 test('an Ed25519 endpoint shows only its public key', async () => {

@@ -71,7 +71,7 @@ const ENDPOINTS = `
     json_build_object('sequence', e.enabled_sequence, 'time', e.enabled_time) as enabled,
     ${standing('o')} as owner, ${standing('k')} as key, ${standing('ko')} as "keyOwner"
   from endpoints e
-  left join users o on (o.workspace_uid, o.id) = (e.workspace_uid, e.user_id)
+  left join users o on (o.workspace_uid, o.id) = (e.workspace_uid, e.user_id) and not e.creator_deleted
   left join api_keys k on (k.workspace_uid, k.id) = (e.workspace_uid, e.key_id)
   left join users ko on (ko.workspace_uid, ko.id) = (k.workspace_uid, k.user_id)
   where e.workspace_uid = w.uid

@@ -16,6 +16,8 @@ export interface TlsIdentity {
 export interface Destination {
   readonly target: Target;
   readonly identity: TlsIdentity;
+  /** Whether it has to be inside the allowed networks. */
+  readonly confined: boolean;
   /** Names the connections and TLS sessions that it may reuse. */
   readonly key: string;
 }
@@ -46,7 +48,10 @@ export class Dial {
   /** The caller cancels at its deadline; `timeLeft` only shares that time among the addresses. */
   async open(timeLeft: number): Promise<Socket | Failure> {
     const { host, secure } = this.destination.target;
-    const addresses = await this.network.guard.addressesOf(host);
+    const { guard } = this.network;
+    const addresses = await (this.destination.confined
+      ? guard.allowedAddressesOf(host)
+      : guard.addressesOf(host));
     if ('errorCode' in addresses) return addresses;
 
     this.timeout = failure('connection_timeout', 'no connection was made in time');

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { ExchangeRules, Fault, UrlRules } from '@hookjet/profiles';
+import type { ExchangeRules, Fault } from '@hookjet/profiles';
 import { Settings } from '@hookjet/settings';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
@@ -11,7 +11,7 @@ import { checkCredentials } from './credential-check';
 import { ANONYMOUS, type EndpointCredentials, prepare, withCustomHeaders } from './credentials';
 import type { Network, TlsIdentity } from './dial';
 import { type BodyReader, MASK, maskedExcerpt, PLAIN_EXCERPT, wholeText } from './excerpt';
-import { Guard, type UrlCheck } from './guard';
+import { Guard, type UrlCheck, type UrlDemands } from './guard';
 import { HostResolver } from './host-resolver';
 import { type Exchange, failure } from './outcome';
 import { HttpProxy } from './proxy';
@@ -57,6 +57,7 @@ export class Egress implements OnApplicationShutdown {
       headers: { ...USER_AGENT, ...headers },
       body,
       rules: questionRules(timeout),
+      confidential: true,
     };
     return this.post(request, identity, WHOLE_ANSWER).outcome;
   });
@@ -83,7 +84,7 @@ export class Egress implements OnApplicationShutdown {
   }
 
   /** Gives the URL as it should be stored. A name that does not resolve yet is accepted. */
-  checkUrl(text: string, rules: UrlRules): Promise<UrlCheck> {
+  checkUrl(text: string, rules: UrlDemands): Promise<UrlCheck> {
     return this.network.guard.checkUrl(text, rules);
   }
 
@@ -141,7 +142,11 @@ export class Egress implements OnApplicationShutdown {
     });
   }
 
-  private post(request: OutgoingRequest, identity: TlsIdentity, reader: BodyReader): Exchange {
+  private post(
+    request: OutgoingRequest & Pick<UrlDemands, 'confidential'>,
+    identity: TlsIdentity,
+    reader: BodyReader,
+  ): Exchange {
     const { url, headers, body, rules } = request;
     let target = this.targets.get(url);
     if (!target) {
@@ -153,8 +158,9 @@ export class Egress implements OnApplicationShutdown {
       if (this.targets.size >= MAX_TARGETS) this.targets.clear();
       this.targets.set(url, (target = parsed));
     }
-    const key = identity === ANONYMOUS ? target.origin : `${target.origin} ${identity.id}`;
-    const destination = { target, identity, key };
+    const confined = request.confidential === true && !target.secure;
+    const peer = identity === ANONYMOUS ? target.origin : `${target.origin} ${identity.id}`;
+    const destination = { target, identity, confined, key: confined ? `${peer} confined` : peer };
     return new Transfer(this.pool, this.network, { destination, headers, body, rules, reader });
   }
 }

@@ -49,3 +49,17 @@ test('an allowed network lifts the address and host-name rules, but not HTTPS', 
 test('localhost is whichever loopback addresses are allowed', async () => {
   expect(await guardAllowing('127.0.0.0/8').addressesOf('localhost')).toEqual(['127.0.0.1']);
 });
+
+test('a secret travels without TLS only inside the allowed networks', async () => {
+  const guard = guardAllowing('10.0.0.0/8');
+  const rules = { ...RULES, httpsOnly: false, confidential: true };
+  for (const host of ['public.test', 'mixed.test', 'not-yet.test']) {
+    expect(await guard.checkUrl(`http://${host}/`, rules)).toMatchObject({
+      fault: { code: 'https_required' },
+    });
+    expect(await guard.checkUrl(`https://${host}/`, rules)).toHaveProperty('url');
+    expect(await guard.allowedAddressesOf(host)).toHaveProperty('errorCode');
+  }
+  expect(await guard.checkUrl('http://app.internal/', rules)).toHaveProperty('url');
+  expect(await guard.allowedAddressesOf('app.internal')).toEqual(['10.0.0.1']);
+});

@@ -8,8 +8,14 @@ import { parseTarget, type UrlFault, type UrlFaultCode } from './target';
 
 export type UrlCheck = { readonly url: string } | { readonly fault: UrlFault };
 
+export interface UrlDemands extends UrlRules {
+  /** It is sent a secret, which may travel unencrypted only inside the allowed networks. */
+  readonly confidential?: boolean;
+}
+
 const LOOPBACK = ['127.0.0.1', '::1'];
 const PRIVATE = failure('private_uri', 'the host has a private or reserved address');
+const IN_THE_CLEAR = failure('failed_tls', 'the URL must use HTTPS, since it is sent a secret');
 /** A person is waiting at creation, and each connection is checked again anyway. */
 const CREATION_DNS_WAIT = 2000;
 
@@ -36,7 +42,13 @@ export class Guard {
     return 'errorCode' in found || found.every(permitted) ? found : PRIVATE;
   }
 
-  async checkUrl(text: string, rules: UrlRules): Promise<UrlCheck> {
+  /** For a request that carries a secret without TLS. */
+  async allowedAddressesOf(host: string): Promise<Resolution> {
+    const found = await this.addressesOf(host);
+    return 'errorCode' in found || this.areAllowed(found) ? found : IN_THE_CLEAR;
+  }
+
+  async checkUrl(text: string, rules: UrlDemands): Promise<UrlCheck> {
     if (text.trim().length > rules.maxLength) {
       return refuse('url_too_long', `URL must be at most ${rules.maxLength} characters`);
     }
@@ -53,10 +65,16 @@ export class Guard {
     if (found === PRIVATE) {
       return refuse('private_uri', 'URL must not point at a private, loopback or reserved address');
     }
-    const addresses = 'errorCode' in found ? [] : found;
-    const exempt = addresses.length > 0 && addresses.every((a) => this.addressRules.exempts(a));
+    const exempt = !('errorCode' in found) && this.areAllowed(found);
+    if (rules.confidential && !target.secure && !exempt) {
+      return refuse('https_required', 'URL must start with https://, since it is sent a secret');
+    }
     const fault = exempt || isIP(target.host) ? undefined : hostNameFault(target.host, rules);
     return fault ? refuse('forbidden_host', fault) : { url: target.url };
+  }
+
+  private areAllowed(addresses: readonly string[]): boolean {
+    return addresses.length > 0 && addresses.every((address) => this.addressRules.exempts(address));
   }
 }
 

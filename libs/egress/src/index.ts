@@ -4,4 +4,4 @@ export { EgressModule } from './egress.module';
 export { MASK } from './excerpt';
 export type { Exchange, Outcome } from './outcome';
 export type { UrlFault, UrlFaultCode } from './target';
-export type { UrlCheck } from './guard';
+export type { UrlCheck, UrlDemands } from './guard';

@@ -93,7 +93,7 @@ export const REQUEST_VALUES = [
 ] as const;
 export type RequestValue = (typeof REQUEST_VALUES)[number];
 
-/** `signature` is the current secret's alone; `signatures` adds the previous one's in a rotation. */
+/** `signature` is the current secret's alone; `signatures` adds the previous ones' in a rotation. */
 export type HeaderValue = RequestValue | 'signature' | 'signatures';
 
 export interface SignatureRules {
@@ -172,7 +172,7 @@ export interface Profile extends ExchangeRules {
   readonly integerDeliveryIds: boolean;
   readonly revealSecret: boolean;
   readonly retrySucceeded: boolean;
-  /** The key scope that a manual retry needs. */
+  /** The key scope that retrying, redelivering and recovering need. */
   readonly retryScope: string | null;
   readonly endpoints: {
     readonly max: number | null;

@@ -18,7 +18,7 @@ export interface SigningRequest {
 interface Signers {
   readonly profile: Profile;
   readonly current: Signer;
-  readonly previous?: Signer;
+  readonly previous: readonly { readonly sign: Signer; readonly expiresAt: number }[];
 }
 
 const signersByKeys = new WeakMap<SigningKeys, Signers>();
@@ -29,7 +29,10 @@ function signersFor(profile: Profile, keys: SigningKeys): Signers {
     signers = {
       profile,
       current: signerFor(profile, keys.algorithm, keys.secret),
-      previous: keys.previous && signerFor(profile, keys.algorithm, keys.previous.secret),
+      previous: keys.previous.map(({ secret, expiresAt }) => ({
+        sign: signerFor(profile, keys.algorithm, secret),
+        expiresAt,
+      })),
     };
     signersByKeys.set(keys, signers);
   }
@@ -58,9 +61,11 @@ export function signedHeaders(request: SigningRequest): Record<string, string> {
       case 'signature':
         return signature;
       case 'signatures':
-        return previous && now < (keys.previous?.expiresAt ?? 0)
-          ? signature + profile.signature.separator + previous(before, body, after)
-          : signature;
+        return previous.reduce(
+          (all, { sign, expiresAt }) =>
+            now < expiresAt ? all + profile.signature.separator + sign(before, body, after) : all,
+          signature,
+        );
     }
   };
   const { current, previous } = signersFor(profile, keys);

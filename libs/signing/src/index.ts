@@ -1,3 +1,11 @@
 export { headerNames, signedHeaders, type SigningRequest } from './headers';
-export { type Algorithm, checkSecret, newSecret, publicKeyOf, type SigningKeys } from './secret';
+export {
+  type Algorithm,
+  checkSecret,
+  hmacKeyOf,
+  newSecret,
+  type PreviousSecret,
+  publicKeyOf,
+  type SigningKeys,
+} from './secret';
 export { verifyRequest } from './verify';

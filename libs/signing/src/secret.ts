@@ -3,11 +3,16 @@ import { type Profile, randomText } from '@hookjet/profiles';
 
 export type Algorithm = 'hmac' | 'ed25519';
 
+export interface PreviousSecret {
+  readonly secret: string;
+  readonly expiresAt: number;
+}
+
 export interface SigningKeys {
   readonly algorithm: Algorithm;
   readonly secret: string;
-  /** Signs beside the current one until it expires. */
-  readonly previous?: { readonly secret: string; readonly expiresAt: number };
+  /** Newest first. Each signs beside the current one until it expires. */
+  readonly previous: readonly PreviousSecret[];
 }
 
 export const PRIVATE_KEY_PREFIX = 'whsk_';

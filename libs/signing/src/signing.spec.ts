@@ -25,7 +25,7 @@ const mac = (key, before, encoding) =>
 const rotating = {
   algorithm: 'hmac',
   secret: 'whsec_bmV3',
-  previous: { secret: 'whsec_b2xk', expiresAt: now + 1 },
+  previous: [{ secret: 'whsec_b2xk', expiresAt: now + 1 }],
 };
 
 test('standard signs with the decoded secrets, the new one first, until the overlap ends', () => {
@@ -39,7 +39,7 @@ test('standard signs with the decoded secrets, the new one first, until the over
     'webhook-timestamp': '1800000000',
     'webhook-signature': `${current} ${previous}`,
   });
-  const ended = { ...rotating, previous: { ...rotating.previous, expiresAt: now } };
+  const ended = { ...rotating, previous: [{ ...rotating.previous[0], expiresAt: now }] };
   expect(sign('standard', ended)['webhook-signature']).toBe(current);
 });
 
@@ -83,7 +83,7 @@ test('replaycore sends one signature', () => {
 });
 
 test("fellow signs the recipient's own id", () => {
-  const keys = { algorithm: 'hmac', secret: 'whsec_bmV3' };
+  const keys = { algorithm: 'hmac', secret: 'whsec_bmV3', previous: [] };
   expect(sign('fellow', keys, { delivery: { ...delivery, messageId: 'msg_1' } })).toMatchObject({
     'svix-id': 'msg_1',
     'svix-signature': `v1,${mac('new', 'msg_1.1800000000.', 'base64')}`,
@@ -109,7 +109,7 @@ describe('an Ed25519 key', () => {
     for (const secret of [whsk(seed), whsk(seed, point)]) {
       expect(checkSecret(book.get('standard'), 'ed25519', secret)).toBeUndefined();
       expect(publicKeyOf(secret)).toBe(`whpk_${point.toString('base64')}`);
-      const [version, signature] = sign('standard', { algorithm: 'ed25519', secret })[
+      const [version, signature] = sign('standard', { algorithm: 'ed25519', secret, previous: [] })[
         'webhook-signature'
       ].split(',');
       const key = createPublicKey({ key: pair, format: 'jwk' });
@@ -151,7 +151,7 @@ describe.each(['hmac', 'ed25519'])('verifying %s', (algorithm) => {
     const headers = sign(name, {
       algorithm,
       secret,
-      previous: { secret: old, expiresAt: Infinity },
+      previous: [{ secret: old, expiresAt: Infinity }],
     });
     const accepts = (key, changes = {}) => {
       const request = { headers, body, now, ...changes };

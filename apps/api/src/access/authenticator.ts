@@ -10,11 +10,13 @@ import { Problem } from '../http';
 import { type Actor, type Caller, OPERATOR, requireAdmin, requireOperator } from './caller';
 import { profileNamed } from './profile-named';
 
-/** Tokens that act as a user, with all of that user's rights, without being an API key. */
+type Holder = Pick<ApiKey, 'workspaceUid' | 'userId' | 'readOnly'>;
+
+/** Tokens that act as a user, with that user's rights, without being an API key. */
 export interface TokenKind {
   readonly prefix: string;
   /** Undefined for an unknown token. It may also throw a Problem, as for an expired one. */
-  resolve(token: string): Promise<{ workspaceUid: WorkspaceUid; userId: string } | undefined>;
+  resolve(token: string): Promise<Holder | undefined>;
 }
 
 /** The operator belongs to no workspace. */
@@ -49,7 +51,7 @@ export class Authenticator {
 
   async operator(headers: IncomingHttpHeaders): Promise<void> {
     const { actor } = await this.identify(tokenIn(headers));
-    requireOperator({ operator: actor.operator && !headers['x-on-behalf-of'] });
+    requireOperator({ operator: actor.operator && headers['x-on-behalf-of'] === undefined });
   }
 
   isOperatorKey(headers: IncomingHttpHeaders): boolean {
@@ -75,7 +77,8 @@ export class Authenticator {
     if (!workspace) throw Problem.notFound('workspace');
 
     const profile = profileNamed(await this.directory.latestProfiles(), workspace.profile);
-    const acting = onBehalfOf ? await this.actFor(em, actor, workspace, onBehalfOf) : actor;
+    const acting =
+      onBehalfOf === undefined ? actor : await this.actFor(em, actor, workspace, onBehalfOf);
     return { ...acting, workspace, profile };
   }
 
@@ -95,7 +98,7 @@ export class Authenticator {
       throw Problem.unauthorized('The key is not known');
     }
 
-    const { workspaceUid, userId } = holder;
+    const { workspaceUid, userId, readOnly } = holder;
     const user = await em.findOne(User, { workspaceUid, id: userId });
     if (key && !key.active) throw Problem.unauthorized('The key is deactivated');
     if (!user?.active) throw Problem.unauthorized("The key's user is deactivated");
@@ -105,6 +108,8 @@ export class Authenticator {
       admin: user.admin && (key?.admin ?? true),
       userId,
       keyId: key?.id ?? null,
+      actingAdmin: null,
+      readOnly,
       scopes: key?.scopes ?? null,
     };
     return { actor, workspaceUid };
@@ -126,6 +131,7 @@ export class Authenticator {
       const detail = `X-On-Behalf-Of names ${user ? 'more than one' : 'no'} active user`;
       throw new Problem(403, 'ON_BEHALF_OF_UNKNOWN', detail);
     }
-    return { ...actor, operator: false, admin: false, userId: user.id };
+    const actingAdmin = actor.userId === user.id ? null : actor.userId;
+    return { ...actor, operator: false, admin: false, userId: user.id, actingAdmin };
   }
 }

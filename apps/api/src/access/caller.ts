@@ -11,6 +11,9 @@ export interface Actor {
   readonly admin: boolean;
   readonly userId: string | null;
   readonly keyId: string | null;
+  /** The admin whose key or link this is, when they act on behalf of another user. */
+  readonly actingAdmin: string | null;
+  readonly readOnly: boolean;
   /** Null grants every scope. */
   readonly scopes: readonly string[] | null;
 }
@@ -28,6 +31,8 @@ export const OPERATOR: Actor = {
   admin: true,
   userId: null,
   keyId: null,
+  actingAdmin: null,
+  readOnly: false,
   scopes: null,
 };
 
@@ -41,6 +46,16 @@ export function requireOperator(actor: Pick<Actor, 'operator'>, what = 'This'): 
 
 export function requireAdmin(actor: Actor, what = 'This', code = 'ADMIN_REQUIRED'): void {
   if (!actor.admin) throw new Problem(403, code, `${what} needs an admin's key`);
+}
+
+export function requireMayWrite(actor: Actor): void {
+  if (!actor.readOnly) return;
+  const holder = actor.type === 'portal' ? 'portal link' : 'key';
+  throw new Problem(
+    403,
+    'READ_ONLY',
+    `This ${holder} is read-only: it changes nothing and sees no secret`,
+  );
 }
 
 export function requireScope(actor: Actor, scope: string | null): void {

@@ -9,7 +9,7 @@ import {
 import { ApiHeader, ApiParam } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { Authenticator } from './authenticator';
-import { type Caller, requireAdmin, requireOperator } from './caller';
+import { type Caller, requireAdmin, requireMayWrite, requireOperator } from './caller';
 
 export type GuardedRequest = FastifyRequest<{ Params: { ws?: string } }> & { caller?: Caller };
 
@@ -22,6 +22,9 @@ function callerOf(context: ExecutionContext): Caller {
   return caller;
 }
 
+/** A route that changes or sends anything, or shows a secret, must have another method. */
+const READING_METHODS = ['GET', 'HEAD'];
+
 /** On a route with no `:ws`, the key names the workspace. */
 @Injectable()
 export class CallerGuard implements CanActivate {
@@ -30,6 +33,7 @@ export class CallerGuard implements CanActivate {
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const request = requestOf(context);
     request.caller = await this.authenticator.caller(request.headers, request.params.ws);
+    if (!READING_METHODS.includes(request.method)) requireMayWrite(request.caller);
     return true;
   }
 }

@@ -1,5 +1,5 @@
 import type { WorkspaceUid } from '@hookjet/records';
-import { AuditEntry } from '@hookjet/storage';
+import { AuditEntry, type Endpoint } from '@hookjet/storage';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Actor } from '../access';
 
@@ -19,7 +19,18 @@ export function audit(
     actorUserId: actor.userId,
     actorKeyId: actor.keyId,
     targetId,
-    details,
+    details: actor.actingAdmin ? { ...details, acting_admin: actor.actingAdmin } : details,
     createdAt: new Date(),
   });
+}
+
+/** Gives only the origin of its URL: paths and queries often hold tokens, and entries are kept. */
+export function auditEndpoint(
+  em: EntityManager,
+  { workspaceUid, id, url }: Pick<Endpoint, 'workspaceUid' | 'id' | 'url'>,
+  actor: Actor,
+  action: `endpoint.${string}`,
+  details: Record<string, unknown> = {},
+): void {
+  audit(em, workspaceUid, actor, action, id, { url: new URL(url).origin, ...details });
 }

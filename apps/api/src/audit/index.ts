@@ -1,2 +1,2 @@
-export { audit } from './audit';
+export { audit, auditEndpoint } from './audit';
 export { AuditController } from './audit.controller';

@@ -4,8 +4,8 @@ import {
   type OAuthCredentials,
   type TlsCredentials,
 } from '@hookjet/egress';
-import type { CredentialOutline } from '@hookjet/storage';
-import { given } from '../http';
+import type { CredentialOutline, Endpoint } from '@hookjet/storage';
+import { type FieldFault, given } from '../http';
 import type { EndpointSettings, OAuthSettings, TlsSettings } from './endpoint-input';
 import type { EndpointView } from './endpoint-view';
 
@@ -67,6 +67,27 @@ export function mergeCredentials(
     tls: replace(input.tls, stored.tls, tlsFrom),
   });
   return Object.keys(merged).length > 0 ? merged : undefined;
+}
+
+/**
+ * The stored secrets that a change of URL would hand to another server, for want of being given
+ * again or removed. Whoever can change an endpoint need not be whoever knows them.
+ */
+export function carriedToNewOrigin(
+  { url: from, credentialOutline }: Pick<Endpoint, 'url' | 'credentialOutline'>,
+  to: string,
+  input: CredentialSettings,
+): FieldFault[] {
+  if (originOf(from) === originOf(to)) return [];
+  const stored = maskedCredentials(credentialOutline);
+  const { headers = stored.headers, oauth = stored.oauth, tls = stored.tls } = input;
+  const secrets = [
+    ...Object.entries(headers ?? {}).map(([name, value]) => [`headers.${name}`, value] as const),
+    ['oauth.client_secret', oauth?.client_secret] as const,
+    ['tls.key', tls?.key] as const,
+  ];
+  const message = 'must be given again or removed, since the URL now names another server';
+  return secrets.filter(([, value]) => value === MASK).map(([location]) => ({ location, message }));
 }
 
 export function outlineOf({ headers, oauth, tls }: EndpointCredentials = {}): CredentialOutline {

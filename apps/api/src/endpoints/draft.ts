@@ -57,7 +57,7 @@ function signingKeysOf(input: CreateEndpoint, profile: Profile): SigningKeys {
   return {
     algorithm,
     secret: input.secret ?? newSecret(profile, algorithm),
-    previous: previous ? { secret: previous, expiresAt } : undefined,
+    previous: previous ? [{ secret: previous, expiresAt }] : [],
   };
 }
 
@@ -104,6 +104,7 @@ export class Drafter {
       profile: null,
       ...settings,
       ...ownership,
+      creatorDeleted: false,
       ...secretColumns(this.keyring, uid, secrets),
       status,
       disabledReason: status === 'active' ? null : (input.disabled_reason ?? 'manual'),

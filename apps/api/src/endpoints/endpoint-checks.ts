@@ -1,4 +1,4 @@
-import { Egress, type EndpointCredentials } from '@hookjet/egress';
+import { Egress, type EndpointCredentials, type UrlDemands } from '@hookjet/egress';
 import { checkFilter } from '@hookjet/policy';
 import type { Profile } from '@hookjet/profiles';
 import { headerNames } from '@hookjet/signing';
@@ -48,7 +48,7 @@ export class EndpointChecks {
   ): Promise<Partial<PlainSettings>> {
     const { url, name, description, event_types: eventTypes, filter } = input;
     return given({
-      url: url === undefined ? url : await this.url('url', url, profile),
+      url: url === undefined ? url : await this.url('url', url, profile.url),
       name: name === undefined ? name : nameOf(name, profile),
       description: description === null ? '' : description,
       eventTypes:
@@ -78,7 +78,8 @@ export class EndpointChecks {
   }
 
   async tokenUrl({ oauth }: CredentialSettings, profile: Profile): Promise<void> {
-    if (oauth) await this.url('oauth.token_url', oauth.token_url, profile);
+    if (oauth)
+      await this.url('oauth.token_url', oauth.token_url, { ...profile.url, confidential: true });
   }
 
   async challenge(
@@ -91,8 +92,8 @@ export class EndpointChecks {
     if (fault !== undefined) throw Problem.field('url', fault, 'URL_VERIFICATION_FAILED');
   }
 
-  private async url(location: string, text: string, profile: Profile): Promise<string> {
-    const checked = await this.egress.checkUrl(text, profile.url);
+  private async url(location: string, text: string, rules: UrlDemands): Promise<string> {
+    const checked = await this.egress.checkUrl(text, rules);
     if ('url' in checked) return checked.url;
     const { code, message } = checked.fault;
     throw Problem.field(location, message, code.toUpperCase(), { reason: code });

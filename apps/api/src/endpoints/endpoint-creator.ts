@@ -5,7 +5,7 @@ import { ApiKey, Database, Endpoint, User } from '@hookjet/storage';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import { type Caller, chosenProfile, requireAdmin } from '../access';
-import { audit } from '../audit';
+import { auditEndpoint } from '../audit';
 import { Problem } from '../http';
 import { lockedWorkspace } from '../workspaces';
 import { idTaken, requireRoom, urlTaken } from './capacity';
@@ -78,8 +78,9 @@ export class EndpointCreator {
       await this.requirePlace(em, caller, draft, input.id);
       if (input.id !== undefined) await reserveEndpointIds(em, [input.id]);
       const id = input.id ?? (await nextEndpointId(em, uid, caller.profile));
-      audit(em, uid, caller, 'endpoint.created', id, { url: draft.columns.url });
-      return em.create(Endpoint, endpointFrom(draft, uid, id, change));
+      const created = em.create(Endpoint, endpointFrom(draft, uid, id, change));
+      auditEndpoint(em, created, caller, 'endpoint.created');
+      return created;
     });
     return { endpoint, key: verificationKeyOf(draft.secrets.signing) };
   }
@@ -95,10 +96,10 @@ export class EndpointCreator {
     }
     const em = this.database.fork();
     const workspaceUid = caller.workspace.uid;
-    const user = input.user_id ? await em.findOne(User, { workspaceUid, id: input.user_id }) : null;
     const key = input.key_id ? await em.findOne(ApiKey, { workspaceUid, id: input.key_id }) : null;
-    const scope = input.scope ?? (user && !user.admin ? 'user' : defaultScope);
-    return assignedOwnership(input, scope, { userExists: user !== null, key });
+    const userId = input.user_id ?? key?.userId;
+    const user = userId ? await em.findOne(User, { workspaceUid, id: userId }) : null;
+    return assignedOwnership(input, defaultScope, { user, key });
   }
 
   private async requirePlace(

@@ -1,4 +1,4 @@
-import { Database, type DisabledReason, Endpoint } from '@hookjet/storage';
+import { Database, type DisabledReason, Endpoint, User } from '@hookjet/storage';
 import type { EntityManager, FilterQuery } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
@@ -60,7 +60,8 @@ export class EndpointFinder {
     const conditions: Condition[] = [
       { workspaceUid: caller.workspace.uid },
       caller.admin ? {} : { scope: 'user', userId: caller.userId },
-      given({ status, scope, userId, disabledReason: reasons && { $in: reasons } }),
+      given({ status, scope, disabledReason: reasons && { $in: reasons } }),
+      userId === undefined ? {} : await this.ofUser(caller, userId),
       between('createdAt', filter.created_since, filter.created_until),
       between('updatedAt', filter.updated_since, filter.updated_until),
       after(filter.cursor),
@@ -74,5 +75,12 @@ export class EndpointFinder {
       },
     );
     return toPage(endpoints, limit, ({ createdAt, uid }) => [createdAt.getTime(), uid]);
+  }
+
+  /** A workspace endpoint is no longer its creator's once they have left. */
+  private async ofUser({ workspace }: Caller, userId: string): Promise<Condition> {
+    const where = { workspaceUid: workspace.uid, id: userId, active: true };
+    const isHere = await this.database.fork().count(User, where);
+    return isHere ? { userId, creatorDeleted: false } : { userId, scope: 'user' };
   }
 }

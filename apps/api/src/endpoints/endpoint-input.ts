@@ -32,7 +32,7 @@ const forOperator = (description: string): FieldOptions => ({
 });
 
 export class OAuthSettings {
-  @Text() token_url!: string;
+  @Text({ description: 'HTTPS, unless it is in an allowed network' }) token_url!: string;
   @Text() client_id!: string;
   @Text({ description: 'Masked in answers' }) client_secret!: string;
   @Text(removable) scope?: string | null;
@@ -109,7 +109,12 @@ export class CreateEndpoint extends EndpointSettings {
 const Fixed = (): PropertyDecorator => Equals(undefined, { message: 'is fixed at creation' });
 
 export class UpdateEndpoint extends EndpointSettings {
-  @Text({ optional }) url?: string;
+  @Text({
+    optional,
+    description: 'Another origin needs `headers`, `oauth` and `tls` again, unmasked',
+  })
+  url?: string;
+
   @Choice(STATUSES, { optional }) status?: EndpointStatus;
   @Fixed() scope?: undefined;
   @Fixed() signature?: undefined;

@@ -1,4 +1,4 @@
-import { type Block, blockOf, Directory } from '@hookjet/directory';
+import { type BlockFacts, blockOf, Directory } from '@hookjet/directory';
 import { ApiKey, Database, type Endpoint, User, type Workspace } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import { profileNamed } from '../access';
@@ -6,7 +6,12 @@ import { LogQueries } from '../log/log-queries';
 import { maskedCredentials } from './credentials';
 import type { EndpointView } from './endpoint-view';
 
-type Standing = Pick<EndpointView, 'profile' | 'blocked_by' | 'latest_delivery'>;
+type Standing = Pick<EndpointView, 'profile' | 'blocked_by' | 'creator_left' | 'latest_delivery'>;
+
+function departureOf(endpoint: Endpoint, { owner }: BlockFacts): Standing['creator_left'] {
+  if (endpoint.scope === 'user' || endpoint.userId === null || owner?.active) return null;
+  return owner ? 'deactivated' : 'deleted';
+}
 
 function viewOf(endpoint: Endpoint, standing: Standing): EndpointView {
   const overlapEnd = endpoint.previousSecretExpiresAt;
@@ -16,7 +21,7 @@ function viewOf(endpoint: Endpoint, standing: Standing): EndpointView {
     description: endpoint.description,
     url: endpoint.url,
     scope: endpoint.scope,
-    user_id: endpoint.userId,
+    user_id: standing.creator_left ? null : endpoint.userId,
     key_id: endpoint.keyId,
     event_types: endpoint.eventTypes,
     filter: endpoint.filter,
@@ -57,25 +62,27 @@ export class EndpointPresenter {
     endpoints: Endpoint[],
   ): Promise<(endpoint: Endpoint) => Standing> {
     const uids = endpoints.map(({ uid }) => uid);
-    const [latest, paused, blockFor] = await Promise.all([
+    const [latest, paused, factsOf] = await Promise.all([
       this.log.latestDeliveries(uids),
       this.log.pausedEndpoints(uids),
-      this.blocks(workspace, endpoints),
+      this.blockFacts(workspace, endpoints),
     ]);
-    return (endpoint) => ({
-      profile: endpoint.profile ?? workspace.profile,
-      blocked_by:
-        endpoint.status === 'active'
-          ? (blockFor(endpoint) ?? (paused.has(endpoint.uid) ? 'paused' : null))
-          : null,
-      latest_delivery: latest.get(endpoint.uid) ?? null,
-    });
+    return (endpoint) => {
+      const facts = factsOf(endpoint);
+      const block = blockOf(facts) ?? (paused.has(endpoint.uid) ? 'paused' : null);
+      return {
+        profile: facts.profile.name,
+        blocked_by: endpoint.status === 'active' ? block : null,
+        creator_left: departureOf(endpoint, facts),
+        latest_delivery: latest.get(endpoint.uid) ?? null,
+      };
+    };
   }
 
-  private async blocks(
+  private async blockFacts(
     workspace: Workspace,
     endpoints: Endpoint[],
-  ): Promise<(endpoint: Endpoint) => Block | null> {
+  ): Promise<(endpoint: Endpoint) => BlockFacts> {
     const em = this.database.fork();
     const workspaceUid = workspace.uid;
     const keyIds = endpoints.flatMap(({ keyId }) => keyId ?? []);
@@ -87,14 +94,14 @@ export class EndpointPresenter {
     const usersById = new Map<unknown, User>(users.map((user) => [user.id, user]));
     return (endpoint) => {
       const key = keysById.get(endpoint.keyId) ?? null;
-      return blockOf({
+      return {
         endpoint,
         workspace,
         key,
-        owner: usersById.get(endpoint.userId) ?? null,
+        owner: endpoint.creatorDeleted ? null : (usersById.get(endpoint.userId) ?? null),
         keyOwner: usersById.get(key?.userId) ?? null,
         profile: profileNamed(this.directory.profiles, endpoint.profile ?? workspace.profile),
-      });
+      };
     };
   }
 }

@@ -6,6 +6,7 @@ import type {
   SignatureAlgorithm,
 } from '@hookjet/storage';
 import { Choice, Flag, Nested, Text, TextList, TextMap, Time, Whole } from '../http';
+import type { Departure } from '../notices/outbox';
 import {
   ALGORITHMS,
   DISABLED_REASONS,
@@ -27,6 +28,8 @@ const BLOCKS: (Block | 'paused')[] = [
   'paused',
 ];
 
+const DEPARTURES: Departure[] = ['deactivated', 'deleted'];
+
 export class LatestDeliveryView {
   @Text() id!: string;
   @Text() event_type!: string;
@@ -42,7 +45,12 @@ export class EndpointView {
   @Text() description!: string;
   @Text() url!: string;
   @Choice(SCOPES) scope!: EndpointScope;
-  @Text({ nullable, description: 'Its owner, or who created it' }) user_id!: string | null;
+  @Text({ nullable, description: 'Its owner, or who created it until they leave' }) user_id!:
+    string | null;
+
+  @Choice(DEPARTURES, { nullable, description: 'How the creator of a workspace endpoint has left' })
+  creator_left!: Departure | null;
+
   @Text({ nullable, description: 'The key that created a workspace endpoint' }) key_id!:
     string | null;
   @Text({ description: "Its own, or else the workspace's" }) profile!: string;
@@ -61,7 +69,10 @@ export class EndpointView {
   @Choice(BLOCKS, { nullable, description: 'Why an active endpoint gets nothing' })
   blocked_by!: Block | 'paused' | null;
 
-  @Time({ nullable, description: 'While a rotation overlaps' })
+  @Time({
+    nullable,
+    description: 'While rotations overlap: when the last old secret stops signing',
+  })
   previous_secret_expires_at!: Date | null;
   @Nested(LatestDeliveryView, { nullable }) latest_delivery!: LatestDeliveryView | null;
   @Time() created_at!: Date;
@@ -79,5 +90,6 @@ export class VerificationKey {
 }
 
 export class Rotation extends VerificationKey {
-  @Time() previous_secret_expires_at!: Date;
+  @Time({ description: 'When the newest of the old secrets stops signing' })
+  previous_secret_expires_at!: Date;
 }

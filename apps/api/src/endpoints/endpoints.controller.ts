@@ -1,5 +1,5 @@
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { ApiBody, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type Caller, CurrentCaller, WorkspaceRoutes } from '../access';
 import { Answers, ApiPage, type Page } from '../http';
 import { EndpointCreator } from './endpoint-creator';
@@ -10,6 +10,7 @@ import { EndpointSecretsService } from './endpoint-secrets.service';
 import { CreatedEndpoint, EndpointView, Rotation, VerificationKey } from './endpoint-view';
 import { EndpointsService } from './endpoints.service';
 import { requireOperatorFor } from './permissions';
+import { RotationRequest } from './rotation';
 
 @ApiTags('Endpoints')
 @WorkspaceRoutes()
@@ -75,11 +76,14 @@ export class EndpointsController {
 
   @Post(':id/rotate-secret')
   @Answers(200, 'Replace the secret; the old one signs beside it for a while', Rotation)
-  async rotate(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Rotation> {
-    const { secret, public_key, previous_secret_expires_at } = await this.secrets.rotate(
-      caller,
-      id,
-    );
+  @ApiBody({ type: RotationRequest, required: false })
+  async rotate(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body() request: RotationRequest,
+  ): Promise<Rotation> {
+    const rotation = await this.secrets.rotate(caller, id, request);
+    const { secret, public_key, previous_secret_expires_at } = rotation;
     return { secret, public_key, previous_secret_expires_at };
   }
 }

@@ -13,10 +13,11 @@ import { ApiKey, Database, Endpoint, type EndpointStatus } from '@hookjet/storag
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import { type Caller, chosenProfile, SYSTEM } from '../access';
-import { audit } from '../audit';
+import { auditEndpoint } from '../audit';
 import { given, Problem } from '../http';
 import { LogEraser } from '../log/log-eraser';
 import { urlTaken } from './capacity';
+import { carriedToNewOrigin } from './credentials';
 import { enabledAt } from './draft';
 import { EndpointChecks } from './endpoint-checks';
 import { EndpointFinder } from './endpoint-finder';
@@ -30,6 +31,11 @@ function setStatus(endpoint: Endpoint, status: EndpointStatus, change: Change): 
     Object.assign(endpoint, enabledAt(change));
   endpoint.status = status;
   endpoint.disabledReason = status === 'active' ? null : 'manual';
+}
+
+function requireCredentialsFor(url: string, endpoint: Endpoint, input: UpdateEndpoint): void {
+  const faults = carriedToNewOrigin(endpoint, url, input);
+  if (faults.length > 0) throw Problem.invalid(faults, 'INVALID_CREDENTIALS');
 }
 
 /** Changes and deletes endpoints. */
@@ -61,6 +67,7 @@ export class EndpointsService {
     const settings = await this.checks.settings(input, profile, before.scope, options);
     await this.checks.tokenUrl(input, profile);
     const { url = before.url } = settings;
+    requireCredentialsFor(url, before, input);
     if (url !== before.url && !input.skip_verification && profile.verifyUrlTimeout !== null) {
       await this.checks.challenge(
         url,
@@ -72,8 +79,11 @@ export class EndpointsService {
     return this.changes.commit(before.workspaceUid, async (em, change) => {
       const endpoint = await em.findOne(Endpoint, { uid: before.uid });
       if (!endpoint) throw Problem.notFound('endpoint');
-      if (settings.url !== undefined && settings.url !== endpoint.url)
+      if (settings.url !== undefined && settings.url !== endpoint.url) {
+        // Again, since someone else may have given it credentials during the challenge.
+        requireCredentialsFor(settings.url, endpoint, input);
         await this.requireFreeUrl(em, caller, settings.url);
+      }
       if (
         [input.headers, input.oauth, input.tls, input.profile].some((part) => part !== undefined)
       ) {
@@ -82,8 +92,7 @@ export class EndpointsService {
       }
       Object.assign(endpoint, settings, { updatedAt: new Date() });
       if (input.status) setStatus(endpoint, input.status, change);
-      audit(em, endpoint.workspaceUid, caller, 'endpoint.updated', id, {
-        url: endpoint.url,
+      auditEndpoint(em, endpoint, caller, 'endpoint.updated', {
         fields: Object.keys(given(input)),
         status: input.status,
       });
@@ -92,11 +101,12 @@ export class EndpointsService {
   }
 
   async remove(caller: Caller, id: string): Promise<void> {
-    const { uid, workspaceUid, url } = await this.finder.changeable(caller, id);
+    const endpoint = await this.finder.changeable(caller, id);
+    const { uid, workspaceUid } = endpoint;
     await this.changes.commit(workspaceUid, async (em) => {
       if (!(await em.nativeDelete(Endpoint, { workspaceUid, uid })))
         throw Problem.notFound('endpoint');
-      audit(em, workspaceUid, caller, 'endpoint.deleted', id, { url });
+      auditEndpoint(em, endpoint, caller, 'endpoint.deleted');
     });
     await this.eraser.eraseEndpoint(uid);
   }
@@ -119,10 +129,7 @@ export class EndpointsService {
       const endpoint = await em.findOne(Endpoint, where);
       if (!endpoint) return false;
       em.assign(endpoint, { status: 'disabled', disabledReason: reason, updatedAt: new Date() });
-      audit(em, workspaceUid, SYSTEM, 'endpoint.disabled', endpoint.id, {
-        url: endpoint.url,
-        reason,
-      });
+      auditEndpoint(em, endpoint, SYSTEM, 'endpoint.disabled', { reason });
       return true;
     });
   }

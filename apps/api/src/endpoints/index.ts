@@ -10,5 +10,11 @@ export type { EndpointView } from './endpoint-view';
 export { EndpointsModule } from './endpoints.module';
 export { EndpointsService } from './endpoints.service';
 export { assignedOwnership } from './ownership';
-export { canSee, mayUseEndpoints, requireMayChange, requireSwitchedOn } from './permissions';
+export {
+  canSee,
+  mayUseEndpoints,
+  requireMayChange,
+  requireMayResend,
+  requireSwitchedOn,
+} from './permissions';
 export { requireKeyring } from './sealing';

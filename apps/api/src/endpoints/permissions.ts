@@ -1,5 +1,6 @@
+import type { EndpointSnapshot } from '@hookjet/directory';
 import type { Endpoint, EndpointScope } from '@hookjet/storage';
-import { type Caller, requireAdmin } from '../access';
+import { type Caller, requireAdmin, requireScope } from '../access';
 import { Problem } from '../http';
 
 type Owned = Pick<Endpoint, 'scope' | 'userId'>;
@@ -21,6 +22,20 @@ export function requireMayChange(caller: Caller, endpoint: Owned): void {
   if (caller.operator || owns(caller, endpoint)) return;
   if (caller.admin && endpoint.scope === 'workspace') return;
   throw new Problem(403, 'NOT_ENDPOINT_OWNER', 'Only its owner can change a user endpoint');
+}
+
+/** Acting on behalf of a member is no way round `requireMayChange`, where secrets are concerned. */
+export function requireMayHoldSecret({ actingAdmin }: Caller): void {
+  if (actingAdmin === null) return;
+  const detail =
+    "Only its owner can see or rotate a user endpoint's secret, not an admin on their behalf";
+  throw new Problem(403, 'NOT_ENDPOINT_OWNER', detail);
+}
+
+/** For every way to send a delivery again. */
+export function requireMayResend(caller: Caller, endpoint: EndpointSnapshot): void {
+  requireScope(caller, endpoint.profile.retryScope);
+  requireMayChange(caller, endpoint);
 }
 
 /** The workspace's switches stop creating and changing; never reading or deleting. */

@@ -28,13 +28,13 @@ export function secretColumns(
   uid: EndpointUid,
   { signing, credentials }: EndpointSecrets,
 ): SecretColumns {
-  const previous =
-    signing.previous && signing.previous.expiresAt > Date.now() ? signing.previous : undefined;
+  const previous = signing.previous.filter(({ expiresAt }) => expiresAt > Date.now());
+  const expiries = previous.map(({ expiresAt }) => expiresAt);
   return {
     secrets: sealSecrets(keyring, uid, { signing: { ...signing, previous }, credentials }),
     signature: signing.algorithm,
     publicKey: verificationKeyOf(signing).public_key ?? null,
-    previousSecretExpiresAt: previous ? new Date(previous.expiresAt) : null,
+    previousSecretExpiresAt: expiries.length > 0 ? new Date(Math.max(...expiries)) : null,
     credentialOutline: outlineOf(credentials),
   };
 }

@@ -20,7 +20,8 @@ class ProblemDetails {
   @Whole() status!: number;
   @Text({ description: 'Stable, for programs', example: 'VALIDATION_ERROR' }) code!: string;
   @Text({ description: 'For people' }) detail!: string;
-  @NestedList(FieldError, { optional: true, description: 'With 422' }) errors?: FieldError[];
+  @NestedList(FieldError, { optional: true, description: 'With 422, and some 409s' })
+  errors?: FieldError[];
 }
 
 /** A route's summary, status and answer. */

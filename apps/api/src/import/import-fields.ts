@@ -24,11 +24,20 @@ export class ImportedWorkspace extends WorkspaceSettings {
 export class ImportRequest {
   @NestedList(ImportedWorkspace, { maxItems: MAX_WORKSPACES }) workspaces!: ImportedWorkspace[];
   @Flag({ optional, description: 'Check and count, but change nothing' }) dry_run?: boolean;
+
+  @Flag({
+    optional,
+    description: 'Create again what an earlier import brought and was deleted since',
+  })
+  restore_deleted?: boolean;
 }
 
 export class ImportCount {
   @Whole() created!: number;
   @Whole({ description: 'There already, and left as they are' }) existing!: number;
+
+  @Whole({ optional, description: 'Deleted since an earlier import, and left so. Absent for none' })
+  deleted?: number;
 }
 
 export class ImportReport {

@@ -13,9 +13,10 @@ import { OPERATOR } from '../access';
 import { audit } from '../audit';
 import { Drafter, endpointFrom, requireKeyring, reserveEndpointIds } from '../endpoints';
 import { Problem } from '../http';
-import type { ImportCount, ImportedWorkspace, ImportReport, ImportRequest } from './import-fields';
+import type { ImportCount, ImportReport, ImportRequest } from './import-fields';
 import { takeInventory } from './inventory';
 import { Plan, type PlanContext } from './plan';
+import { Receipts } from './receipts';
 
 type Part = 'users' | 'keys' | 'endpoints';
 type Additions = Record<Part, number>;
@@ -45,18 +46,18 @@ function additionsOf(plan: Plan): Map<WorkspaceUid, Additions> {
 }
 
 function reportOf({ workspaces, dry_run = false }: ImportRequest, plan: Plan): ImportReport {
-  const count = (given: number, created: number): ImportCount => ({
-    created,
-    existing: given - created,
-  });
+  const count = (kind: Part | 'workspaces', given: number): ImportCount => {
+    const [created, deleted] = [plan[kind].length, plan.deleted[kind]];
+    return { created, existing: given - created - deleted, deleted: deleted || undefined };
+  };
   const countOf = (part: Part): ImportCount =>
     count(
+      part,
       workspaces.reduce((sum, each) => sum + (each[part]?.length ?? 0), 0),
-      plan[part].length,
     );
   return {
     dry_run,
-    workspaces: count(workspaces.length, plan.workspaces.length),
+    workspaces: count('workspaces', workspaces.length),
     users: countOf('users'),
     keys: countOf('keys'),
     endpoints: countOf('endpoints'),
@@ -76,7 +77,7 @@ async function insert<Row extends object>(
   }
 }
 
-/** Adds what is missing and leaves what exists, all or nothing. */
+/** Adds what is missing and leaves what exists or was deleted, all or nothing. */
 @Injectable()
 export class Importer {
   constructor(
@@ -98,16 +99,21 @@ export class Importer {
       workspaces: new Map(),
       drafts: new Map(),
     };
-    const first = await this.plan(this.database.fork(), workspaces, context);
+    const first = await this.plan(this.database.fork(), request, context);
     const locked = additionsOf(first);
-    if (request.dry_run || locked.size === 0) return reportOf(request, first);
+    if (request.dry_run) return reportOf(request, first);
+    if (locked.size === 0) {
+      await Receipts.write(this.database.fork(), workspaces);
+      return reportOf(request, first);
+    }
 
     try {
       return await this.changes.commitMany([...locked.keys()], async (em, changeOf) => {
         // Again, now that nothing else can change these workspaces.
-        const plan = await this.plan(em, workspaces, context);
+        const plan = await this.plan(em, request, context);
         if ([...additionsOf(plan).keys()].some((uid) => !locked.has(uid))) throw conflict();
         await this.write(em, plan, changeOf);
+        await Receipts.write(em, workspaces);
         return reportOf(request, plan);
       });
     } catch (error) {
@@ -117,10 +123,10 @@ export class Importer {
 
   private async plan(
     em: EntityManager,
-    workspaces: ImportedWorkspace[],
+    request: ImportRequest,
     context: PlanContext,
   ): Promise<Plan> {
-    const plan = await Plan.of(workspaces, await takeInventory(em, workspaces), context);
+    const plan = await Plan.of(request.workspaces, await takeInventory(em, request), context);
     if (plan.faults.length > 0) throw Problem.invalid(plan.faults);
     return plan;
   }

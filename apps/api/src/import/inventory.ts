@@ -1,19 +1,22 @@
 import type { WorkspaceUid } from '@hookjet/records';
-import { hashToken } from '@hookjet/secrets';
-import { type ApiKey, type Endpoint, Workspace } from '@hookjet/storage';
+import { type ApiKey, type Endpoint, type User, Workspace } from '@hookjet/storage';
 import type { EntityManager } from '@mikro-orm/postgresql';
-import type { ImportedWorkspace } from './import-fields';
+import { tokenHashOf } from '../keys';
+import type { ImportRequest } from './import-fields';
+import { Receipts } from './receipts';
 
-export type KnownKey = Pick<ApiKey, 'workspaceUid' | 'id' | 'userId' | 'tokenHash'>;
-type KnownUser = Pick<ApiKey, 'workspaceUid' | 'id'>;
-type KnownEndpoint = Pick<Endpoint, 'workspaceUid' | 'id' | 'url' | 'imported'>;
+export type KnownKey = Pick<ApiKey, 'workspaceUid' | 'id' | 'userId' | 'tokenHash' | 'admin'>;
+type KnownUser = Pick<User, 'workspaceUid' | 'id' | 'admin'>;
+type KnownEndpoint = Pick<Endpoint, 'workspaceUid' | 'id' | 'url' | 'imported' | 'profile'>;
 
 /** What one workspace has. A plan adds to it as it goes. */
 export class Holdings {
-  readonly users = new Set<string>();
+  readonly users = new Map<string, KnownUser>();
   readonly keys = new Map<string, KnownKey>();
   readonly endpoints = new Map<string, Pick<Endpoint, 'imported'>>();
   readonly urls = new Set<string>();
+  /** Those that its endpoints have of their own. */
+  readonly profiles = new Set<string>();
 
   constructor(readonly workspace: Workspace) {}
 }
@@ -23,14 +26,15 @@ export interface Inventory {
   readonly holdings: Map<string, Holdings>;
   /** By the hash of the token, from any workspace: a token names its workspace. */
   readonly tokens: Map<string, KnownKey>;
+  readonly receipts: Receipts;
 }
 
-const KEY_COLUMNS = 'id, user_id as "userId", token_hash as "tokenHash"';
+const KEY_COLUMNS = 'id, admin, user_id as "userId", token_hash as "tokenHash"';
 
-/** Five queries, however much is imported. */
+/** Six queries, however much is imported. */
 export async function takeInventory(
   em: EntityManager,
-  inputs: ImportedWorkspace[],
+  { workspaces: inputs, restore_deleted: restore }: ImportRequest,
 ): Promise<Inventory> {
   const select = async <Row extends object>(
     columns: string,
@@ -45,6 +49,8 @@ export async function takeInventory(
           [values],
         );
 
+  // First, or what another import adds meanwhile would seem to have been deleted.
+  const receipts = restore ? new Receipts() : await Receipts.read(em, inputs);
   const workspaces = await em.find(Workspace, { id: inputs.map(({ id }) => id) });
   const byUid = new Map<WorkspaceUid, Holdings>(
     workspaces.map((each) => [each.uid, new Holdings(each)]),
@@ -52,24 +58,22 @@ export async function takeInventory(
   const owned = <Row extends object>(columns: string, table: string): Promise<Row[]> =>
     select<Row>(columns, table, 'workspace_uid', [...byUid.keys()]);
 
-  for (const user of await owned<KnownUser>('id', 'users'))
-    byUid.get(user.workspaceUid)?.users.add(user.id);
+  for (const user of await owned<KnownUser>('id, admin', 'users'))
+    byUid.get(user.workspaceUid)?.users.set(user.id, user);
   for (const key of await owned<KnownKey>(KEY_COLUMNS, 'api_keys'))
     byUid.get(key.workspaceUid)?.keys.set(key.id, key);
-  for (const endpoint of await owned<KnownEndpoint>('id, url, imported', 'endpoints')) {
+  for (const endpoint of await owned<KnownEndpoint>('id, url, imported, profile', 'endpoints')) {
     const holdings = byUid.get(endpoint.workspaceUid);
     holdings?.endpoints.set(endpoint.id, endpoint);
     holdings?.urls.add(endpoint.url);
+    if (endpoint.profile !== null) holdings?.profiles.add(endpoint.profile);
   }
 
-  const hashes = inputs
-    .flatMap(({ keys = [] }) => keys)
-    .flatMap(({ token, token_sha256: hash }) =>
-      token ? hashToken(token) : (hash?.toLowerCase() ?? []),
-    );
+  const hashes = inputs.flatMap(({ keys = [] }) => keys).flatMap((key) => tokenHashOf(key) ?? []);
   const tokens = await select<KnownKey>(KEY_COLUMNS, 'api_keys', 'token_hash', hashes);
   return {
     holdings: new Map([...byUid.values()].map((each) => [each.workspace.id, each])),
     tokens: new Map(tokens.map((key) => [key.tokenHash, key])),
+    receipts,
   };
 }

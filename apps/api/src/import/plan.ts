@@ -13,10 +13,11 @@ import {
   urlTaken,
 } from '../endpoints';
 import { type FieldFault, Problem } from '../http';
-import { type CreateKey, newKey } from '../keys';
+import { type CreateKey, newKey, requireScopesUsed } from '../keys';
 import { newUser, newWorkspace } from '../workspaces';
-import type { ImportedWorkspace } from './import-fields';
+import type { ImportedUser, ImportedWorkspace } from './import-fields';
 import { Holdings, type Inventory } from './inventory';
+import type { Kind } from './receipts';
 
 /** Drafting looks up host names, so this many run at once. */
 const DRAFTS_AT_ONCE = 200;
@@ -44,6 +45,8 @@ export class Plan {
   readonly users: User[] = [];
   readonly keys: ApiKey[] = [];
   readonly endpoints: { workspaceUid: WorkspaceUid; id: string; draft: Draft }[] = [];
+  /** How many things it leaves out, because they were deleted since an earlier import. */
+  readonly deleted = { workspaces: 0, users: 0, keys: 0, endpoints: 0 };
   private readonly candidates: Candidate[] = [];
   private readonly ids = new Map<WorkspaceUid, string>();
 
@@ -79,6 +82,8 @@ export class Plan {
 
   private addWorkspace(input: ImportedWorkspace, path: string): void {
     const existing = this.inventory.holdings.get(input.id);
+    if (!existing && this.inventory.receipts.has(input.id, 'workspace', input.id))
+      return this.leaveOut(input);
     const workspace =
       existing?.workspace ?? this.context.workspaces.get(input.id) ?? newWorkspace(input.id, input);
     const profile = chosenProfile(this.context.profiles, input.profile ?? workspace.profile);
@@ -92,21 +97,49 @@ export class Plan {
 
     this.ids.set(workspace.uid, workspace.id);
     const holdings = existing ?? new Holdings(workspace);
-    this.each(`${path}.users`, input.users, (user) => {
-      if (holdings.users.has(user.id)) return;
-      holdings.users.add(user.id);
-      this.users.push(newUser(workspace.uid, user.id, user));
-    });
-    this.each(`${path}.keys`, input.keys, (key) => this.addKey(key, holdings));
+    const ownProfiles = [
+      ...holdings.profiles,
+      ...(input.endpoints ?? []).flatMap((each) => each.profile ?? []),
+    ];
+    const profiles = [
+      profile,
+      ...ownProfiles.flatMap((name) => this.context.profiles.get(name) ?? []),
+    ];
+    this.each(`${path}.users`, input.users, (user) => this.addUser(user, holdings));
+    this.each(`${path}.keys`, input.keys, (key) => this.addKey(key, holdings, profiles));
     this.each(`${path}.endpoints`, input.endpoints, (endpoint, at) => {
       const known = holdings.endpoints.get(endpoint.id ?? '');
       if (known && !known.imported)
         throw Problem.field('id', 'belongs to an endpoint that was created here');
-      if (!known) this.candidates.push({ path: at, input: endpoint, holdings, profile });
+      if (known) return;
+      if (this.cameBefore(holdings, 'endpoint', endpoint.id)) this.deleted.endpoints += 1;
+      else this.candidates.push({ path: at, input: endpoint, holdings, profile });
     });
   }
 
-  private addKey(input: CreateKey, holdings: Holdings): void {
+  private leaveOut({ users = [], keys = [], endpoints = [] }: ImportedWorkspace): void {
+    this.deleted.workspaces += 1;
+    this.deleted.users += users.length;
+    this.deleted.keys += keys.length;
+    this.deleted.endpoints += endpoints.length;
+  }
+
+  private cameBefore({ workspace }: Holdings, kind: Kind, name: string | undefined): boolean {
+    return this.inventory.receipts.has(workspace.id, kind, name);
+  }
+
+  private addUser(input: ImportedUser, holdings: Holdings): void {
+    if (holdings.users.has(input.id)) return;
+    if (this.cameBefore(holdings, 'user', input.id)) {
+      this.deleted.users += 1;
+      return;
+    }
+    const user = newUser(holdings.workspace.uid, input.id, input);
+    holdings.users.set(user.id, user);
+    this.users.push(user);
+  }
+
+  private addKey(input: CreateKey, holdings: Holdings, profiles: Profile[]): void {
     const key = newKey(holdings.workspace.uid, input, this.context.settings.operatorKey);
     const holder = this.inventory.tokens.get(key.tokenHash);
     if (holder) {
@@ -114,21 +147,34 @@ export class Plan {
       if (same && holder.id === (input.id ?? holder.id)) return;
       throw Problem.field('token', 'belongs to another key');
     }
+    if (this.wasDeleted(key, holdings)) {
+      this.deleted.keys += 1;
+      return;
+    }
     if (holdings.keys.has(key.id)) throw Problem.field('id', 'belongs to a key with another token');
     if (!holdings.users.has(key.userId))
       throw Problem.field('user_id', 'is not a user of this workspace');
+    requireScopesUsed(key.scopes, null, profiles);
     holdings.keys.set(key.id, key);
     this.inventory.tokens.set(key.tokenHash, key);
     this.keys.push(key);
   }
 
+  /** For a key whose token nobody holds. It may also have gone with its user. */
+  private wasDeleted({ id, tokenHash, userId }: ApiKey, holdings: Holdings): boolean {
+    return (
+      this.cameBefore(holdings, 'token', tokenHash) ||
+      (!holdings.keys.has(id) && this.cameBefore(holdings, 'key', id)) ||
+      (!holdings.users.has(userId) && this.cameBefore(holdings, 'user', userId))
+    );
+  }
+
   private async draft({ input, holdings, profile }: Candidate): Promise<Draft> {
     if (input.secret === undefined) throw Problem.field('secret', 'is required');
     const own = chosenProfile(this.context.profiles, input.profile ?? profile.name);
-    const ownership = assignedOwnership(input, input.scope ?? profile.endpoints.defaultScope, {
-      userExists: holdings.users.has(input.user_id ?? ''),
-      key: holdings.keys.get(input.key_id ?? ''),
-    });
+    const key = holdings.keys.get(input.key_id ?? '');
+    const user = holdings.users.get(input.user_id ?? key?.userId ?? '');
+    const ownership = assignedOwnership(input, profile.endpoints.defaultScope, { user, key });
     const draft =
       this.context.drafts.get(input) ?? (await this.context.drafter.draft(input, own, ownership));
     this.context.drafts.set(input, draft);

@@ -20,6 +20,10 @@ const WRONG_KEY = new Refusal(
   'UNAUTHORIZED',
   'The key is neither a producer key nor the operator key',
 );
+const ON_BEHALF = new Refusal(
+  'UNAUTHORIZED',
+  'Events cannot be published on behalf of a user: leave out "X-On-Behalf-Of"',
+);
 
 @Injectable()
 export class Producers {
@@ -37,6 +41,7 @@ export class Producers {
       header('authorization')?.replace(/^\s*bearer\s+/i, '') ?? header('x-api-key')
     )?.trim();
     if (!token) return NO_KEY;
+    if (header('x-on-behalf-of') !== undefined) return ON_BEHALF;
     // Hashes are compared, so the time that it takes says nothing about the key.
     const hash = hashToken(token);
     if (hash === this.operatorHash) return OPERATOR;

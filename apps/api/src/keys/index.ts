@@ -1,2 +1,3 @@
-export { CreateKey, newKey } from './key-fields';
+export { CreateKey, newKey, tokenHashOf } from './key-fields';
 export { KeysModule } from './keys.module';
+export { requireScopesUsed } from './scopes';

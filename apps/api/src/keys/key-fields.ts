@@ -16,13 +16,16 @@ export class KeySettings {
   @Flag({ optional, description: 'Counts only while its user is an admin too. By default, false' })
   admin?: boolean;
 
+  @Flag({ optional, description: 'It may read, but no secret. By default, false' })
+  read_only?: boolean;
+
   @TextList({
     optional,
     nullable,
     maxItems: 100,
     min: 1,
     max: 128,
-    description: 'All, if null or absent',
+    description: 'Only where the profile demands one for sending again. All, if null or absent',
   })
   scopes?: string[] | null;
 
@@ -48,6 +51,7 @@ export class KeyView {
   @Text({ nullable }) name!: string | null;
   @Text() user_id!: string;
   @Flag() admin!: boolean;
+  @Flag() read_only!: boolean;
   @TextList({ nullable }) scopes!: string[] | null;
   @Flag() active!: boolean;
   @Time() created_at!: Date;
@@ -63,8 +67,18 @@ export const newKeyId = (): string => `key_${randomText.alphanumeric(20)}`;
 /** 40 alphanumerics are 238 bits. The prefix tells a secret scanner what it has found. */
 export const newToken = (prefix: string): string => prefix + randomText.alphanumeric(40);
 
-export function keyColumns({ name, admin, scopes, active }: KeySettings): Partial<ApiKey> {
-  return given({ name, admin, scopes, active });
+export function keyColumns({
+  name,
+  admin,
+  read_only,
+  scopes,
+  active,
+}: KeySettings): Partial<ApiKey> {
+  return given({ name, admin, readOnly: read_only, scopes, active });
+}
+
+export function tokenHashOf({ token, token_sha256: hash }: CreateKey): string | undefined {
+  return token ? hashToken(token) : hash?.toLowerCase();
 }
 
 export function newKey(
@@ -74,7 +88,7 @@ export function newKey(
 ): ApiKey {
   const { token, token_sha256: hash } = input;
   if (token && hash) throw Problem.field('token_sha256', 'cannot be given together with token');
-  const tokenHash = token ? hashToken(token) : hash?.toLowerCase();
+  const tokenHash = tokenHashOf(input);
   if (!tokenHash) throw Problem.field('token', 'or token_sha256 is required');
   if (operatorKey && tokenHash === hashToken(operatorKey))
     throw Problem.field('token', 'is the operator key');
@@ -85,6 +99,7 @@ export function newKey(
     tokenHash,
     name: null,
     admin: false,
+    readOnly: false,
     scopes: null,
     active: true,
     ...keyColumns(input),
@@ -92,6 +107,16 @@ export function newKey(
   };
 }
 
-export function keyView({ id, name, userId, admin, scopes, active, createdAt }: ApiKey): KeyView {
-  return { id, name, user_id: userId, admin, scopes, active, created_at: createdAt };
+export function keyView(key: ApiKey): KeyView {
+  const { id, name, userId, admin, readOnly, scopes, active, createdAt } = key;
+  return {
+    id,
+    name,
+    user_id: userId,
+    admin,
+    read_only: readOnly,
+    scopes,
+    active,
+    created_at: createdAt,
+  };
 }

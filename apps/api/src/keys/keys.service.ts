@@ -1,18 +1,21 @@
-import { Changes } from '@hookjet/directory';
+import { Changes, Directory } from '@hookjet/directory';
+import type { Profile } from '@hookjet/profiles';
 import { Settings } from '@hookjet/settings';
-import { ApiKey, Database, User } from '@hookjet/storage';
+import { ApiKey, Database, type Endpoint, User } from '@hookjet/storage';
 import { type EntityManager, UniqueConstraintViolationException } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
-import type { Caller } from '../access';
+import { type Caller, profileNamed } from '../access';
 import { audit } from '../audit';
 import { given, Problem } from '../http';
 import { type CreateKey, keyColumns, type KeySettings, newKey, newToken } from './key-fields';
+import { requireScopesUsed } from './scopes';
 
 @Injectable()
 export class KeysService {
   constructor(
     private readonly settings: Settings,
     private readonly database: Database,
+    private readonly directory: Directory,
     private readonly changes: Changes,
   ) {}
 
@@ -39,6 +42,11 @@ export class KeysService {
         if (!(await em.count(User, { workspaceUid, id: key.userId }))) {
           throw Problem.field('user_id', 'is not a user of this workspace');
         }
+        requireScopesUsed(key.scopes, null, [
+          caller.profile,
+          ...(await this.endpointProfiles(em, caller)),
+        ]);
+        await this.requireUnfollowedId(em, caller, key.id);
         em.create(ApiKey, key);
         audit(em, workspaceUid, caller, 'key.created', key.id, { user_id: key.userId });
       });
@@ -52,6 +60,10 @@ export class KeysService {
   update(caller: Caller, id: string, input: KeySettings): Promise<ApiKey> {
     return this.changes.commit(caller.workspace.uid, async (em) => {
       const key = await this.find(caller, id, em);
+      requireScopesUsed(input.scopes, key.scopes, [
+        caller.profile,
+        ...(await this.endpointProfiles(em, caller)),
+      ]);
       audit(em, key.workspaceUid, caller, 'key.updated', id, { fields: Object.keys(given(input)) });
       return Object.assign(key, keyColumns(input));
     });
@@ -62,5 +74,31 @@ export class KeysService {
       em.remove(await this.find(caller, id, em));
       audit(em, caller.workspace.uid, caller, 'key.deleted', id);
     });
+  }
+
+  /** An endpoint that stopped for good when its key was deleted must not start again with a namesake. */
+  private async requireUnfollowedId(em: EntityManager, caller: Caller, id: string): Promise<void> {
+    const profiles = await this.endpointProfiles(em, caller, id);
+    if (!profiles.some(({ endpoints }) => endpoints.followKey)) return;
+    throw new Problem(
+      409,
+      'KEY_EXISTS',
+      'An endpoint still follows the key that has or had this id',
+    );
+  }
+
+  /** Of the workspace's endpoints, or only of those that `keyId` created. */
+  private async endpointProfiles(
+    em: EntityManager,
+    { workspace }: Caller,
+    keyId: string | null = null,
+  ): Promise<Profile[]> {
+    const rows = await em.execute<Pick<Endpoint, 'profile'>[]>(
+      'select distinct profile from endpoints where workspace_uid = ? and (?::text is null or key_id = ?)',
+      [workspace.uid, keyId, keyId],
+    );
+    return rows.map(({ profile }) =>
+      profileNamed(this.directory.profiles, profile ?? workspace.profile),
+    );
   }
 }

@@ -28,7 +28,8 @@ class CreateProducerKey {
     maxItems: 10_000,
     min: 1,
     max: 128,
-    description: 'The ids of those that it may publish to; all, if null or absent',
+    description:
+      'The ids of those that it may publish to; all, if null or absent. A deleted workspace leaves the list',
   })
   workspaces?: string[] | null;
 }

@@ -1,30 +1,25 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Directory } from '@hookjet/directory';
+import { Directory, type WorkspaceSnapshot } from '@hookjet/directory';
+import type { EndpointUid } from '@hookjet/records';
 import { Settings } from '@hookjet/settings';
 import { Database } from '@hookjet/storage';
 import { Log } from '@hookjet/telemetry';
-import { isoTime } from '../log/vocabulary';
+import { creatorLeftMail, disabledMail, type NamedEndpoint } from './mail-texts';
 import { NoticeWorker } from './notice-worker';
-import type { AutomaticReason, Notice } from './outbox';
+import type { Notice } from './outbox';
 
 const TIMEOUT_MS = 20_000;
 
-const ADMINS_AND_NAME = `
-  select name, array(
-    select distinct email from users
-    where workspace_uid = e.workspace_uid and admin and active and email is not null) as admins
-  from endpoints e where workspace_uid = $1 and uid = $2`;
+const ADMINS = `
+  select distinct email from users
+  where workspace_uid = $1 and admin and active and email is not null`;
 
-const WHY: Record<AutomaticReason, string> = {
-  failing: 'its deliveries kept failing',
-  gone: 'it answered 410 Gone',
-};
+const NAMES = `
+  select uid::float8, coalesce(name, id) as name from endpoints
+  where workspace_uid = $1 and uid = any($2) order by created_at, uid`;
 
-/** A name must not pass itself off as further lines of our own. */
-const oneLine = (text: string): string => text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ');
-
-/** Tells a workspace's admins that an endpoint was turned off, where its profile promises that. */
+/** Tells a workspace's admins what befell its endpoints, where their profile promises mail. */
 @Injectable()
 export class Mailer extends NoticeWorker<'mail'> {
   constructor(
@@ -34,34 +29,26 @@ export class Mailer extends NoticeWorker<'mail'> {
     log: Log,
   ) {
     super('mail', 1, database.pool, log);
+    // A change on any replica may have brought a notice.
+    if (settings.smtpUrl) directory.onChange(() => this.wake());
   }
 
   protected async handle(notice: Notice<'mail'>): Promise<void> {
     const { smtpUrl, mailFrom } = this.settings;
-    const workspace = await this.directory.load(notice.workspace);
-    const endpoint = workspace?.endpoints.get(notice.endpoint);
-    if (!smtpUrl || !workspace || !endpoint?.profile.mailOnDisable) return;
-    const { rows } = await this.pool.query<{ name: string | null; admins: string[] }>(
-      ADMINS_AND_NAME,
-      [workspace.uid, endpoint.uid],
-    );
-    const [found] = rows;
-    if (!found?.admins.length) return;
+    const { detail, at } = notice;
+    const revision = 'revision' in detail ? detail.revision : 0;
+    const workspace = await this.directory.load(notice.workspace, revision);
+    if (!smtpUrl || !workspace) return;
+    const uids = 'endpoints' in detail ? detail.endpoints : [notice.endpoint];
+    const [first, ...others] = await this.mailedAbout(workspace, uids);
+    const { rows: admins } = await this.pool.query<{ email: string }>(ADMINS, [workspace.uid]);
+    if (!first || admins.length === 0) return;
 
-    const name = oneLine(found.name ?? endpoint.id);
-    // The path and query of a webhook's URL often hold a token, which mail should not carry.
-    const { origin } = new URL(endpoint.url);
-    const text = [
-      `A webhook endpoint was turned off because ${WHY[notice.detail.reason]}.`,
-      '',
-      `Workspace: ${oneLine(workspace.name)}`,
-      `Endpoint:  ${name} (id ${endpoint.id})`,
-      `Server:    ${origin}`,
-      `Time:      ${isoTime(notice.at)}`,
-      '',
-      'Nothing is sent to it while it is off. Once the server is mended, turn the endpoint on',
-      'again and redeliver what it missed: those events are not sent by themselves.',
-    ].join('\n');
+    const occasion = { workspaceName: workspace.name, at, endpoints: [first, ...others] as const };
+    const { subject, text } =
+      'reason' in detail
+        ? disabledMail(detail.reason, occasion)
+        : creatorLeftMail(detail, occasion);
 
     // Loaded on first use, since most processes never send a mail.
     const { createTransport } = await import('nodemailer');
@@ -72,10 +59,24 @@ export class Mailer extends NoticeWorker<'mail'> {
     });
     await transport.sendMail({
       from: mailFrom,
-      to: found.admins.map((address) => ({ name: '', address })),
-      subject: `Webhook endpoint turned off: ${name}`,
+      to: admins.map(({ email: address }) => ({ name: '', address })),
+      subject,
       messageId: `<${createHash('sha256').update(notice.key).digest('hex').slice(0, 32)}@hookjet>`,
       text,
+    });
+  }
+
+  private async mailedAbout(
+    workspace: WorkspaceSnapshot,
+    uids: readonly EndpointUid[],
+  ): Promise<NamedEndpoint[]> {
+    const { rows } = await this.pool.query<{ uid: EndpointUid; name: string }>(NAMES, [
+      workspace.uid,
+      uids,
+    ]);
+    return rows.flatMap(({ uid, name }) => {
+      const endpoint = workspace.endpoints.get(uid);
+      return endpoint?.profile.mailOnDisable ? [{ name, endpoint }] : [];
     });
   }
 }

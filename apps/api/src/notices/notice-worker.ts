@@ -4,7 +4,7 @@ import type { Log } from '@hookjet/telemetry';
 import { Chore } from '../log/chore';
 import type { Notice, NoticeDetails, NoticeKind } from './outbox';
 
-/** The projector wakes it for new work; this is for what a rebuild or a restore has left. */
+/** It is woken for new work; this is for what a rebuild or a restore has left. */
 const IDLE_MS = 30_000;
 const GIVE_UP_AFTER = '7 days';
 

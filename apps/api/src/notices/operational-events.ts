@@ -22,6 +22,8 @@ export class OperationalEvents extends NoticeWorker<'event'> {
     log: Log,
   ) {
     super('event', AT_ONCE, database.pool, log);
+    // A change on any replica may have brought a notice.
+    if (settings.operationsWorkspace) directory.onChange(() => this.wake());
   }
 
   protected async handle(notice: Notice<'event'>): Promise<void> {

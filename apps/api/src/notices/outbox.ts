@@ -1,3 +1,4 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import type { ClientBase, Pool } from 'pg';
 import { deliveryId, type EndpointUid, type WorkspaceUid } from '@hookjet/records';
@@ -8,10 +9,24 @@ import type { Fold } from '../projection/fold';
 
 export type AutomaticReason = 'failing' | 'gone';
 
+export type Departure = 'deactivated' | 'deleted';
+
+/** A user has left, and these workspace endpoints were created by them. */
+export interface CreatorLeft {
+  readonly user: string;
+  readonly departure: Departure;
+  /** Of the change in which they left. */
+  readonly revision: number;
+  readonly endpoints: readonly EndpointUid[];
+}
+
+/** For a notice that is about several endpoints, and must not go with any one that is deleted. */
+export const NO_ENDPOINT = 0 as EndpointUid;
+
 /** What each kind of notice needs, beside the endpoint that it is about. */
 export interface NoticeDetails {
   disable: { reason: AutomaticReason; revision: number };
-  mail: { reason: AutomaticReason };
+  mail: { reason: AutomaticReason } | CreatorLeft;
   event: { type: string; data?: object };
 }
 
@@ -47,16 +62,24 @@ const ASK_TO_DISABLE = `
   from endpoints where uid = $1 and status = 'active' and enabled_revision <= $2
   on conflict do nothing`;
 
+const ADD_FROM_JSON = `
+  insert into notices (key, kind, workspace_uid, endpoint_uid, happened_at, detail)
+  select * from json_to_recordset(?)
+    as n (key text, kind text, workspace bigint, endpoint bigint, "at" bigint, detail text)
+  on conflict do nothing`;
+
 /** What must follow from a fact is stored in the same transaction as the fact itself. */
 @Injectable()
 export class Outbox {
   constructor(private readonly settings: Settings) {}
 
-  /** Leaves out the kinds that this installation has nowhere to send. */
   async add(client: ClientBase | Pool, notices: readonly Notice[]): Promise<void> {
-    const { smtpUrl, operationsWorkspace } = this.settings;
-    const wanted = notices.filter(({ kind }) => (kind === 'mail' ? smtpUrl : operationsWorkspace));
-    await noticesTable.write(client, wanted);
+    await noticesTable.write(client, this.wanted(notices));
+  }
+
+  /** Like `add`, inside a change of settings. */
+  async addToChange(em: EntityManager, notices: readonly Notice[]): Promise<void> {
+    await em.execute(ADD_FROM_JSON, [JSON.stringify(this.wanted(notices))]);
   }
 
   async addFrom(client: ClientBase, fold: Fold): Promise<void> {
@@ -66,6 +89,12 @@ export class Outbox {
       await client.query(ASK_TO_DISABLE, [endpoint, revision, at, JSON.stringify(detail)]);
     }
     if (this.settings.operationsWorkspace) await this.add(client, [...eventsIn(fold)]);
+  }
+
+  /** Leaves out the kinds that this installation has nowhere to send. */
+  private wanted(notices: readonly Notice[]): Notice[] {
+    const { smtpUrl, operationsWorkspace } = this.settings;
+    return notices.filter(({ kind }) => (kind === 'mail' ? smtpUrl : operationsWorkspace));
   }
 }
 

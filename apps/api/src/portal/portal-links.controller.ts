@@ -4,7 +4,7 @@ import { Body, Controller, Post, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { type Caller, CurrentCaller, OperatorWorkspaceRoutes } from '../access';
-import { Answers, Id, Problem, Text, Time } from '../http';
+import { Answers, Flag, Id, Problem, Text, Time } from '../http';
 import { PortalLinks } from './portal-links';
 
 const SHORTEST_MS = 1000;
@@ -13,6 +13,9 @@ const LONGEST_MS = 30 * 24 * 60 * 60 * 1000;
 class PortalLinkInput {
   @Id({ description: 'The link acts as this user' }) user_id!: string;
   @Text({ optional: true, description: 'From 1s to 30d', example: '15m' }) expires_in?: string;
+
+  @Flag({ optional: true, description: 'It may read, but no secret. By default, false' })
+  read_only?: boolean;
 }
 
 class PortalLinkView {
@@ -39,14 +42,14 @@ export class PortalLinksController {
   @Answers(201, 'Make a short-lived link to the portal', PortalLinkView)
   async create(
     @CurrentCaller() caller: Caller,
-    @Body() { user_id, expires_in }: PortalLinkInput,
+    @Body() { user_id, expires_in, read_only: readOnly = false }: PortalLinkInput,
     @Req() request: FastifyRequest,
   ): Promise<PortalLinkView> {
     const lifetime =
       expires_in === undefined ? this.settings.portalLinkTtl : lifetimeOf(expires_in);
     const expiresAt = new Date(Date.now() + lifetime);
     const workspaceUid = caller.workspace.uid;
-    const token = await this.links.issue({ workspaceUid, userId: user_id, expiresAt });
+    const token = await this.links.issue({ workspaceUid, userId: user_id, readOnly, expiresAt });
     // Only the operator gets here, so the host that it called can be trusted.
     const base = this.settings.publicUrl ?? `${request.protocol}://${request.host}`;
     return { url: `${base}/portal/#token=${token}`, expires_at: expiresAt };

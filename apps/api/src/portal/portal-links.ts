@@ -9,6 +9,7 @@ import { Problem } from '../http';
 export interface PortalLink {
   readonly workspaceUid: WorkspaceUid;
   readonly userId: string;
+  readonly readOnly: boolean;
   readonly expiresAt: Date;
 }
 
@@ -22,8 +23,8 @@ const INSERT_LINK = `
       limit 100 for update skip locked
     )
   )
-  insert into portal_links (token_hash, workspace_uid, user_id, expires_at)
-  select $1, workspace_uid, id, $4 from users
+  insert into portal_links (token_hash, workspace_uid, user_id, expires_at, read_only)
+  select $1, workspace_uid, id, $4, $5 from users
   where workspace_uid = $2 and id = $3 and active for key share`;
 
 /** Short-lived tokens that act as one user. Only their hashes are stored. */
@@ -39,9 +40,9 @@ export class PortalLinks implements TokenKind {
   }
 
   /** Gives the token. */
-  async issue({ workspaceUid, userId, expiresAt }: PortalLink): Promise<string> {
+  async issue({ workspaceUid, userId, readOnly, expiresAt }: PortalLink): Promise<string> {
     const token = this.prefix + randomBytes(TOKEN_BYTES).toString('base64url');
-    const values = [hashToken(token), workspaceUid, userId, expiresAt];
+    const values = [hashToken(token), workspaceUid, userId, expiresAt, readOnly];
     const { rowCount } = await this.database.pool.query(INSERT_LINK, values);
     if (rowCount === 0) {
       throw Problem.field('user_id', 'is not an active user of this workspace', 'USER_UNKNOWN');
@@ -53,6 +54,7 @@ export class PortalLinks implements TokenKind {
     const { rows } = await this.database.pool.query<{
       workspace_uid: string;
       user_id: string;
+      read_only: boolean;
       expires_at: Date;
     }>('select * from portal_links where token_hash = $1', [hashToken(token)]);
     const [row] = rows;
@@ -61,6 +63,11 @@ export class PortalLinks implements TokenKind {
       throw Problem.unauthorized('The portal link has expired', 'PORTAL_LINK_EXPIRED');
     }
     const workspaceUid = Number(row.workspace_uid) as WorkspaceUid;
-    return { workspaceUid, userId: row.user_id, expiresAt: row.expires_at };
+    return {
+      workspaceUid,
+      userId: row.user_id,
+      readOnly: row.read_only,
+      expiresAt: row.expires_at,
+    };
   }
 }

@@ -24,7 +24,7 @@ export class PortalSessionController {
   @Get('session')
   @UseGuards(CallerGuard)
   async session(@CurrentCaller() caller: Caller): Promise<SessionView> {
-    const { workspace, userId, admin, profile } = caller;
+    const { workspace, userId, admin, readOnly, profile } = caller;
     const user =
       userId &&
       (await this.database.fork().findOne(User, { workspaceUid: workspace.uid, id: userId }));
@@ -32,6 +32,7 @@ export class PortalSessionController {
     return {
       workspace: { id: workspace.id, name: workspace.name },
       user: { id: user.id, name: user.name || user.email || user.id, admin },
+      read_only: readOnly,
       branding: brandingOf(this.settings),
       rules: rulesOf(profile),
     };

@@ -10,6 +10,7 @@ export interface BrandingView {
 export interface SessionView {
   workspace: { id: string; name: string };
   user: { id: string; name: string; admin: boolean };
+  read_only: boolean;
   branding: BrandingView;
   rules: Record<string, unknown>;
 }

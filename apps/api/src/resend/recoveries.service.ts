@@ -3,7 +3,7 @@ import type { EndpointSnapshot } from '@hookjet/directory';
 import { firstStampAt, newStamp, timeOf } from '@hookjet/records';
 import { Database } from '@hookjet/storage';
 import type { Caller } from '../access';
-import { requireMayChange } from '../endpoints';
+import { requireMayResend } from '../endpoints';
 import {
   Choice,
   decodeCursor,
@@ -70,7 +70,7 @@ export class RecoveriesService {
 
   async start(caller: Caller, endpointId: string, request: RecoveryRequest): Promise<RecoveryView> {
     const { workspace, endpoint } = (await this.sights.of(caller)).target(endpointId);
-    requireMayChange(caller, endpoint);
+    requireMayResend(caller, endpoint);
     const id = newStamp();
     const since = request.since.getTime();
     const until = Math.min(request.until?.getTime() ?? Infinity, timeOf(id) + 1);

@@ -3,8 +3,8 @@ import { Dispatch } from '@hookjet/broker';
 import { Directory } from '@hookjet/directory';
 import { type Delivery, deliveryId, type Job, newStamp } from '@hookjet/records';
 import { Database } from '@hookjet/storage';
-import { type Caller, requireScope } from '../access';
-import { requireMayChange } from '../endpoints';
+import type { Caller } from '../access';
+import { requireMayResend } from '../endpoints';
 import { Problem, Whole } from '../http';
 import { CatchUp } from '../log/catch-up';
 import { DeliveriesService } from '../log/deliveries.service';
@@ -37,7 +37,7 @@ export class ResendService {
   /** A new delivery of the same bytes, from attempt 1. */
   async redeliver(caller: Caller, id: string): Promise<DeliveryView> {
     const { stored, ...target } = await this.deliveries.find(caller, id);
-    requireMayChange(caller, target.endpoint);
+    requireMayResend(caller, target.endpoint);
     requireSendable(target.endpoint);
     const job = firstJob(target, stored.delivery, newStamp(), await this.bodyOf(stored.delivery));
     await this.catchUp.afterWrite(await this.send(job));
@@ -49,8 +49,7 @@ export class ResendService {
   async retry(caller: Caller, id: string): Promise<RetriedDelivery> {
     // A caller who may not retry it is refused without the wait.
     const { endpoint } = await this.deliveries.find(caller, id);
-    requireScope(caller, endpoint.profile.retryScope);
-    requireMayChange(caller, endpoint);
+    requireMayResend(caller, endpoint);
 
     await this.catchUp.beforeDeciding();
     const { stored, ...target } = await this.deliveries.find(caller, id);

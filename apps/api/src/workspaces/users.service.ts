@@ -3,9 +3,10 @@ import { Database, Endpoint, User } from '@hookjet/storage';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
-import { audit } from '../audit';
+import { audit, auditEndpoint } from '../audit';
 import { given, Problem } from '../http';
 import { LogEraser } from '../log/log-eraser';
+import { Departures } from './departures';
 import { lockedWorkspace } from './locked-workspace';
 import { newUser, userColumns, type UserSettings } from './user-fields';
 
@@ -15,6 +16,7 @@ export class UsersService {
     private readonly database: Database,
     private readonly changes: Changes,
     private readonly eraser: LogEraser,
+    private readonly departures: Departures,
   ) {}
 
   async find(
@@ -29,11 +31,13 @@ export class UsersService {
 
   put(caller: Caller, id: string, input: UserSettings): Promise<User> {
     const workspaceUid = caller.workspace.uid;
-    return this.changes.commit(workspaceUid, async (em) => {
+    return this.changes.commit(workspaceUid, async (em, change) => {
       await lockedWorkspace(em, workspaceUid);
       const user = await em.findOne(User, { workspaceUid, id });
       const details = { fields: Object.keys(given(input)) };
       audit(em, workspaceUid, caller, user ? 'user.updated' : 'user.created', id, details);
+      if (user && input.active === false)
+        await this.departures.record(em, change, caller, user, 'deactivated');
       return user
         ? Object.assign(user, userColumns(input), { updatedAt: new Date() })
         : em.create(User, newUser(workspaceUid, id, input));
@@ -43,13 +47,12 @@ export class UsersService {
   /** Their keys and their own endpoints go with them. Workspace endpoints that they made stay. */
   async remove(caller: Caller, id: string): Promise<void> {
     const workspaceUid = caller.workspace.uid;
-    const endpoints = await this.changes.commit(workspaceUid, async (em) => {
+    const endpoints = await this.changes.commit(workspaceUid, async (em, change) => {
       const user = await this.find(caller, id, em);
       const own = await em.find(Endpoint, { workspaceUid, scope: 'user', userId: id });
+      await this.departures.record(em, change, caller, user, 'deleted');
       em.remove(user).remove(own);
-      for (const { id: endpointId, url } of own) {
-        audit(em, workspaceUid, caller, 'endpoint.deleted', endpointId, { url });
-      }
+      for (const endpoint of own) auditEndpoint(em, endpoint, caller, 'endpoint.deleted');
       audit(em, workspaceUid, caller, 'user.deleted', id);
       return own;
     });

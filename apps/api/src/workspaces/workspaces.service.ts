@@ -18,6 +18,10 @@ const FORGET_DELETED = `
       and not exists (select from workspaces w where w.uid = r.uid)
     for update skip locked)`;
 
+/** A later workspace with the same id may be another customer's. */
+const UNBIND_PRODUCER_KEYS = `
+  update producer_keys set workspaces = workspaces - ?::text where workspaces @> to_jsonb(?::text)`;
+
 @Injectable()
 export class WorkspacesService {
   constructor(
@@ -41,8 +45,11 @@ export class WorkspacesService {
     }
   }
 
-  async remove({ uid }: Workspace): Promise<void> {
-    await this.changes.commit(uid, async (em) => em.remove(await lockedWorkspace(em, uid)));
+  async remove({ uid, id }: Workspace): Promise<void> {
+    await this.changes.commitMany([SHARED, uid], async (em) => {
+      em.remove(await lockedWorkspace(em, uid));
+      await em.execute(UNBIND_PRODUCER_KEYS, [id, id]);
+    });
     await this.eraser.eraseWorkspace(uid);
     await this.database.pool.query(FORGET_DELETED);
   }

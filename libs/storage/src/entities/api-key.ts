@@ -19,6 +19,7 @@ export class ApiKey {
   @TextColumn() tokenHash!: string;
   @FlagColumn() admin!: boolean;
   @FlagColumn() active!: boolean;
+  @FlagColumn() readOnly!: boolean;
   /** Null grants every scope. */
   @JsonColumn(NULLABLE) scopes!: string[] | null;
   @TimeColumn() createdAt!: Date;

@@ -34,6 +34,8 @@ export class Endpoint {
   @TextColumn() scope!: EndpointScope;
   /** The owner of a user endpoint; the creator of a workspace one. */
   @TextColumn(NULLABLE) userId!: string | null;
+  /** A later user with the id in `userId` is someone else. */
+  @FlagColumn() creatorDeleted!: boolean;
   /** The key that created a workspace endpoint. It stays when that key is deleted. */
   @TextColumn(NULLABLE) keyId!: string | null;
   /** Null follows the workspace's. */
@@ -46,6 +48,7 @@ export class Endpoint {
   /** The signing keys and credentials, sealed together. */
   @TextColumn() secrets!: string;
   @TextColumn(NULLABLE) publicKey!: string | null;
+  /** When the last of its old secrets stops signing. */
   @TimeColumn(NULLABLE) previousSecretExpiresAt!: Date | null;
   @JsonColumn() credentialOutline!: CredentialOutline;
   @TextColumn() status!: EndpointStatus;

@@ -1,0 +1,79 @@
+import type { EndpointSnapshot } from '@hookjet/directory';
+import { isoTime } from '../log/vocabulary';
+import type { AutomaticReason, CreatorLeft } from './outbox';
+
+export interface MailText {
+  readonly subject: string;
+  readonly text: string;
+}
+
+export interface NamedEndpoint {
+  readonly name: string;
+  readonly endpoint: EndpointSnapshot;
+}
+
+export interface Occasion {
+  readonly workspaceName: string;
+  readonly at: number;
+  readonly endpoints: readonly [NamedEndpoint, ...NamedEndpoint[]];
+}
+
+const MAX_LISTED = 50;
+
+const WHY: Record<AutomaticReason, string> = {
+  failing: 'its deliveries kept failing',
+  gone: 'it answered 410 Gone',
+};
+
+/** A name must not pass itself off as further lines of our own. */
+const oneLine = (text: string): string => text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ');
+
+/** The path and query of a webhook's URL often hold a token, which mail should not carry. */
+const describe = ({ name, endpoint }: NamedEndpoint): string[] => [
+  `Endpoint:  ${oneLine(name)} (id ${endpoint.id})`,
+  `Server:    ${new URL(endpoint.url).origin}`,
+];
+
+export function disabledMail(
+  reason: AutomaticReason,
+  { workspaceName, at, endpoints: [disabled] }: Occasion,
+): MailText {
+  const lines = [
+    `A webhook endpoint was turned off because ${WHY[reason]}.`,
+    '',
+    `Workspace: ${oneLine(workspaceName)}`,
+    ...describe(disabled),
+    `Time:      ${isoTime(at)}`,
+    '',
+    'Nothing is sent to it while it is off. Once the server is mended, turn the endpoint on',
+    'again and redeliver what it missed: those events are not sent by themselves.',
+  ];
+  return {
+    subject: `Webhook endpoint turned off: ${oneLine(disabled.name)}`,
+    text: lines.join('\n'),
+  };
+}
+
+export function creatorLeftMail(
+  { user, departure }: CreatorLeft,
+  { workspaceName, at, endpoints }: Occasion,
+): MailText {
+  const listed = endpoints.slice(0, MAX_LISTED).flatMap((each) => {
+    const { active, blockedBy } = each.endpoint;
+    const state = active && !blockedBy ? 'It still gets events' : 'It gets no events';
+    return ['', ...describe(each), `State:     ${state}`];
+  });
+  const lines = [
+    `A user who created webhook endpoints for the whole workspace was ${departure}.`,
+    '',
+    `Workspace: ${oneLine(workspaceName)}`,
+    `User:      ${oneLine(user)}`,
+    `Time:      ${isoTime(at)}`,
+    ...listed,
+    ...(endpoints.length > MAX_LISTED ? ['', `And ${endpoints.length - MAX_LISTED} more.`] : []),
+    '',
+    'Delete any endpoint whose server is not yours. For the others, rotate the secret,',
+    'since this user may still know it.',
+  ];
+  return { subject: `Review the webhook endpoints of ${oneLine(user)}`, text: lines.join('\n') };
+}
