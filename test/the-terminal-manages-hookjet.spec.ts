@@ -77,6 +77,70 @@ describe('the terminal', () => {
     expect(await counts('--dry-run')).toEqual({ created: 2, existing: 0 });
     expect(await counts()).toEqual({ created: 2, existing: 0 });
     expect(await counts()).toEqual({ created: 0, existing: 2 });
+    await hookjet.api.delete(`/v1/workspaces/${prefix}-0`);
+    expect(await counts()).toEqual({ created: 0, existing: 1, deleted: 1 });
+    expect(await counts('--restore-deleted')).toEqual({ created: 1, existing: 1 });
+  });
+
+  it('changes and removes one header, and keeps the others', async () => {
+    const receiver = await startReceiver();
+    const workspace = await hookjet.api.createWorkspace();
+    const headers = { 'X-Kept': 'kept', 'X-Changed': 'old', 'X-Removed': 'x' };
+    const { id } = await workspace.createEndpoint({ url: receiver.url, headers });
+    const update = ['endpoints', 'update', workspace.id, id];
+
+    const changed = await json(...update, '--header', 'x-changed: new');
+    expect(Object.keys(changed.headers)).toEqual(['X-Kept', 'X-Removed', 'x-changed']);
+    const [misspelt] = await Promise.all([
+      hookjet.run([...update, '--remove-header', 'X-Remvoed']),
+      json(...update, '--remove-header', 'x-removed'),
+    ]);
+    expect([misspelt.code, misspelt.stderr]).toEqual([1, expect.stringContaining('X-Remvoed')]);
+
+    await workspace.publish();
+    const [{ headers: sent }] = await receiver.waitFor(1);
+    expect([sent['x-kept'], sent['x-changed'], sent['x-removed']]).toEqual([
+      'kept',
+      'new',
+      undefined,
+    ]);
+    await receiver.close();
+  });
+
+  it('moves an endpoint to another server, with its credentials given again', async () => {
+    const workspace = await hookjet.api.createWorkspace();
+    const oauth = { token_url: 'https://auth.test/', client_id: 'me', client_secret: 'hush' };
+    const { id } = await workspace.createEndpoint({ url: 'https://old.test/', oauth });
+    const move = ['endpoints', 'update', workspace.id, id, '--url', 'https://new.test/'];
+
+    expect((await hookjet.run(move)).stderr).toContain('oauth.client_secret: must be given again');
+    const moved = await hookjet.run([...move, '--oauth', '-'], { input: JSON.stringify(oauth) });
+    expect([moved.code, moved.stderr]).toEqual([0, '']);
+    expect(await json(...move, '--no-oauth')).toMatchObject({
+      url: 'https://new.test/',
+      oauth: null,
+    });
+  });
+
+  it('makes keys and links that only read', async () => {
+    const workspace = await hookjet.api.createWorkspace();
+    const user = await workspace.createUser();
+    const [key, link] = await Promise.all([
+      json('keys', 'create', workspace.id, user, '--read-only'),
+      json('portal-link', workspace.id, user, '--read-only'),
+    ]);
+    const create = async (token: string) =>
+      (
+        await hookjet.api
+          .as(token)
+          .post(`${workspace.path}/endpoints`, { url: 'https://hooks.test/' })
+      ).status;
+
+    expect([await create(key.token), await create(link.url.split('#token=')[1])]).toEqual([
+      403, 403,
+    ]);
+    await json('keys', 'update', workspace.id, key.id, '--no-read-only');
+    expect(await create(key.token)).toBe(201);
   });
 
   it('shows the state of the engine', async () => {

@@ -3,7 +3,15 @@ import { Refused, type ApiClient } from './api-client';
 import { readJsonFile } from './files';
 
 export const KINDS = ['workspaces', 'users', 'keys', 'endpoints'] as const;
-export type Counts = Record<(typeof KINDS)[number], { created: number; existing: number }>;
+export type Counts = Record<
+  (typeof KINDS)[number],
+  { created: number; existing: number; deleted?: number }
+>;
+
+interface Flags {
+  dry_run: boolean;
+  restore_deleted?: boolean;
+}
 
 /** Well inside what the API takes in one call, which is one transaction. */
 const WORKSPACES_A_CALL = 200;
@@ -15,15 +23,11 @@ interface Call {
   body: { workspaces: unknown[] };
 }
 
-export async function importFile(
-  client: ApiClient,
-  file: string,
-  dryRun: boolean,
-): Promise<Counts> {
+export async function importFile(client: ApiClient, file: string, flags: Flags): Promise<Counts> {
   const calls = callsFor(file, (await readJsonFile(file)).value);
   // Each call is all or nothing; a rehearsal finds a late fault before an early call is made.
-  if (!dryRun && calls.length > 1) await sendAll(client, calls, true);
-  return sendAll(client, calls, dryRun);
+  if (!flags.dry_run && calls.length > 1) await sendAll(client, calls, { ...flags, dry_run: true });
+  return sendAll(client, calls, flags);
 }
 
 function callsFor(file: string, document: unknown): Call[] {
@@ -38,7 +42,7 @@ function callsFor(file: string, document: unknown): Call[] {
     const size = JSON.stringify(workspace, refusingRoundedNumbers(index)).length;
     const count = call.body.workspaces.length;
     if (count >= WORKSPACES_A_CALL || (count > 0 && bytes + size > BYTES_A_CALL)) {
-      calls.push((call = { offset: index, body: { workspaces: [] } }));
+      calls.push((call = { offset: index, body: { ...rest, workspaces: [] } }));
       bytes = 0;
     }
     call.body.workspaces.push(workspace);
@@ -57,19 +61,21 @@ const refusingRoundedNumbers =
     );
   };
 
-async function sendAll(client: ApiClient, calls: Call[], dryRun: boolean): Promise<Counts> {
+async function sendAll(client: ApiClient, calls: Call[], flags: Flags): Promise<Counts> {
   const totals = Object.fromEntries(
     KINDS.map((kind) => [kind, { created: 0, existing: 0 }]),
   ) as Counts;
   for (const { offset, body } of calls) {
     const counts = await client
-      .send<Counts>('POST', '/v1/import', { ...body, dry_run: dryRun })
+      .send<Counts>('POST', '/v1/import', { ...body, ...flags })
       .catch((error: unknown) => {
         throw error instanceof Refused ? new Failure(placedInFile(error.message, offset)) : error;
       });
     for (const kind of KINDS) {
-      totals[kind].created += counts[kind].created;
-      totals[kind].existing += counts[kind].existing;
+      const [total, { created, existing, deleted }] = [totals[kind], counts[kind]];
+      total.created += created;
+      total.existing += existing;
+      if (deleted) total.deleted = (total.deleted ?? 0) + deleted;
     }
   }
   return totals;

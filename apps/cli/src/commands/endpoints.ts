@@ -1,5 +1,8 @@
+import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { route } from '../client/api-client';
+import { readChunks, readJsonFile } from '../client/files';
+import { editHeaders, type HeaderFields } from '../client/headers';
 import { Failure } from '../failure';
 import {
   api,
@@ -24,6 +27,7 @@ interface Endpoint {
   disabled_reason: string | null;
   blocked_by: string | null;
   event_types: string[];
+  headers: HeaderFields;
   latest_delivery: { state: string } | null;
 }
 
@@ -34,11 +38,20 @@ interface EndpointOptions extends Output {
   events?: string[];
   filter?: string;
   rateLimit?: number;
-  header?: Record<string, string>;
+  header?: HeaderFields;
+  removeHeader?: string[];
+  /** A file, or false to remove it. */
+  oauth?: string | false;
+  tls?: string | false;
   ordered?: boolean;
   user?: string;
   scope?: string;
   signature?: string;
+}
+
+interface RotationOptions extends Output {
+  overlap?: string;
+  secret?: string;
 }
 
 const pathOf = (ws: string, id: string): string => route`/v1/workspaces/${ws}/endpoints/${id}`;
@@ -51,10 +64,17 @@ const withEditableFields = (command: Command): Command =>
     .option('--filter <expression>', "a condition on the event's data; empty for none")
     .option('--rate-limit <n>', 'requests a second; 0 for none of its own', wholeNumber(0))
     .option('--header <header>', '"Name: value", sent with each request; may be repeated', header)
+    .option('--oauth <file>', 'JSON with token_url, client_id and client_secret')
+    .option('--tls <file>', 'JSON with cert and key, or ca, in PEM')
     .option('--ordered', 'deliver in the order of acceptance')
     .option('--no-ordered');
 
-const bodyOf = (options: EndpointOptions): object => ({
+async function credentialsIn(file: string | false | undefined): Promise<unknown> {
+  if (file === undefined) return undefined;
+  return file === false ? null : (await readJsonFile(file)).value;
+}
+
+const bodyOf = async (options: EndpointOptions): Promise<object> => ({
   url: options.url,
   name: options.name,
   description: options.description,
@@ -62,11 +82,22 @@ const bodyOf = (options: EndpointOptions): object => ({
   filter: options.filter === '' ? null : options.filter,
   rate_limit: options.rateLimit === 0 ? null : options.rateLimit,
   headers: options.header,
+  oauth: await credentialsIn(options.oauth),
+  tls: await credentialsIn(options.tls),
   ordered: options.ordered,
   user_id: options.user,
   scope: options.scope,
   signature: options.signature,
 });
+
+/** The API replaces an endpoint's headers as a whole. */
+async function headersAfter(
+  path: string,
+  { header: set, removeHeader: removed }: EndpointOptions,
+): Promise<HeaderFields | undefined> {
+  if (!set && !removed) return undefined;
+  return editHeaders((await api().get<Endpoint>(path)).headers, set ?? {}, removed ?? []);
+}
 
 function statusOf({ status, disabled_reason, blocked_by }: Endpoint): string {
   const reason = disabled_reason ?? blocked_by;
@@ -105,17 +136,22 @@ function addRecords(endpoints: Command): void {
     .option('--user <user>', 'its owner')
     .option('--signature <kind>', 'hmac or ed25519')
     .action(async (ws: string, url: string, options: EndpointOptions) => {
-      const body = bodyOf({ ...options, url });
+      const body = await bodyOf({ ...options, url });
       print(await api().send('POST', route`/v1/workspaces/${ws}/endpoints`, body), options);
     });
 
   withEditableFields(
     clientCommand(endpoints, 'update <workspace> <endpoint>', 'change the given fields'),
   )
-    .option('--url <url>')
-    .action(async (ws: string, id: string, options: EndpointOptions) =>
-      print(await api().send('PATCH', pathOf(ws, id), bodyOf(options)), options),
-    );
+    .option('--url <url>', 'another origin needs its headers, --oauth and --tls again')
+    .option('--remove-header <names>', 'comma-separated; the other headers stay', names)
+    .option('--no-oauth', 'remove its OAuth credentials')
+    .option('--no-tls', 'remove its certificates')
+    .action(async (ws: string, id: string, options: EndpointOptions) => {
+      const path = pathOf(ws, id);
+      const body = await bodyOf({ ...options, header: await headersAfter(path, options) });
+      print(await api().send('PATCH', path, body), options);
+    });
 
   clientCommand(endpoints, 'delete <workspace> <endpoint>', 'delete an endpoint and its log')
     .option('--yes', 'confirm it')
@@ -138,14 +174,21 @@ function addActions(endpoints: Command): void {
     );
   }
 
-  for (const [verb, description] of [
-    ['secret', 'print its secret, where the profile allows'],
-    ['rotate-secret', 'give it a new secret; the old one also signs for a while'],
-  ] as const) {
-    action(verb, description).action(async (ws: string, id: string, options: Output) =>
-      print(await api().send('POST', `${pathOf(ws, id)}/${verb}`), options),
-    );
-  }
+  action('secret', 'print its secret, where the profile allows').action(
+    async (ws: string, id: string, options: Output) =>
+      print(await api().send('POST', `${pathOf(ws, id)}/secret`), options),
+  );
+
+  action('rotate-secret', 'give it a new secret; the old one also signs for a while')
+    .option('--overlap <duration>', 'for how long, such as 1h; 0s revokes all old secrets at once')
+    .option('--secret <secret>', 'one of your own, or - to read it from standard input')
+    .action(async (ws: string, id: string, { json, overlap, secret }: RotationOptions) => {
+      const body = {
+        overlap,
+        secret: secret === '-' ? (await text(readChunks('-'))).trim() : secret,
+      };
+      print(await api().send('POST', `${pathOf(ws, id)}/rotate-secret`, body), { json });
+    });
 
   action('test', 'send the test event now and show the answer').action(
     async (ws: string, id: string, options: Output) => {

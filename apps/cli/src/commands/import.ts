@@ -3,6 +3,11 @@ import { importFile, KINDS } from '../client/import-file';
 import { printTable, say } from '../terminal/output';
 import { api, clientCommand, print, type Output } from './client-command';
 
+interface ImportOptions extends Output {
+  dryRun?: boolean;
+  restoreDeleted?: boolean;
+}
+
 export function addImportCommand(program: Command): void {
   clientCommand(
     program,
@@ -10,13 +15,27 @@ export function addImportCommand(program: Command): void {
     "take over another sender's workspaces, users, keys and endpoints; safe to repeat",
   )
     .option('--dry-run', 'check the file and count, but change nothing')
-    .action(async (file: string, { json, dryRun = false }: Output & { dryRun?: boolean }) => {
-      const counts = await importFile(api(), file, dryRun);
+    .option('--restore-deleted', 'create again what was deleted since an earlier import')
+    .action(async (file: string, { json, dryRun = false, restoreDeleted }: ImportOptions) => {
+      const counts = await importFile(api(), file, {
+        dry_run: dryRun,
+        ...(restoreDeleted && { restore_deleted: true }),
+      });
       print({ dry_run: dryRun, ...counts }, { json }, () => {
         printTable(
-          KINDS.map((kind) => ({ kind, ...counts[kind] })),
-          { KIND: 'kind', [dryRun ? 'TO CREATE' : 'CREATED']: 'created', EXISTING: 'existing' },
+          KINDS.map((kind) => ({ kind, deleted: 0, ...counts[kind] })),
+          {
+            KIND: 'kind',
+            [dryRun ? 'TO CREATE' : 'CREATED']: 'created',
+            EXISTING: 'existing',
+            DELETED: 'deleted',
+          },
         );
+        if (KINDS.some((kind) => counts[kind].deleted)) {
+          say(
+            'What was deleted since an earlier import stays so, unless you add --restore-deleted',
+          );
+        }
         if (dryRun) say('This was a dry run: nothing was changed');
       });
     });

@@ -13,6 +13,13 @@ import {
 } from './client-command';
 import { names } from './options';
 
+interface KeyOptions extends Output {
+  admin?: boolean;
+  readOnly?: boolean;
+  active?: boolean;
+  scopes?: string[];
+}
+
 export function addKeyCommands(program: Command): void {
   addApiKeys(program.command('keys').description("API keys of a workspace's users"));
   addProducerKeys(program.command('producer-keys').description('keys that only publish events'));
@@ -29,6 +36,7 @@ function addApiKeys(keys: Command): void {
       ID: 'id',
       USER: 'user_id',
       ADMIN: 'admin',
+      'READ ONLY': 'read_only',
       ACTIVE: 'active',
       SCOPES: ({ scopes }) => scopes ?? 'all',
       CREATED: 'created_at',
@@ -37,14 +45,31 @@ function addApiKeys(keys: Command): void {
 
   clientCommand(keys, 'create <workspace> <user>', 'create a key and print its token')
     .option('--admin', "give it its user's admin rights")
-    .option('--scopes <scopes>', 'comma-separated; all if left out', names)
-    .action(
-      (
-        ws: string,
-        user: string,
-        { json, ...body }: Output & { admin?: boolean; scopes?: string[] },
-      ) => createKey(route`/v1/workspaces/${ws}/keys`, { user_id: user, ...body }, { json }),
+    .option('--read-only', 'it may read, but no secret')
+    .option(
+      '--scopes <scopes>',
+      'comma-separated, where the profile demands one; all if left out',
+      names,
+    )
+    .action((ws: string, user: string, { json, readOnly, ...body }: KeyOptions) =>
+      createKey(
+        route`/v1/workspaces/${ws}/keys`,
+        { user_id: user, read_only: readOnly, ...body },
+        { json },
+      ),
     );
+
+  clientCommand(keys, 'update <workspace> <key>', 'change the given fields')
+    .option('--admin')
+    .option('--no-admin')
+    .option('--read-only')
+    .option('--no-read-only')
+    .option('--active')
+    .option('--no-active')
+    .action(async (ws: string, id: string, { json, readOnly, ...flags }: KeyOptions) => {
+      const body = { read_only: readOnly, ...flags };
+      print(await api().send('PATCH', route`/v1/workspaces/${ws}/keys/${id}`, body), { json });
+    });
 
   clientCommand(keys, 'delete <workspace> <key>', 'delete a key').action(
     (ws: string, id: string, options: Output) =>

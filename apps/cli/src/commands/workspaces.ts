@@ -19,6 +19,7 @@ interface WorkspaceOptions extends Output {
   externalId?: string;
   webhooks?: boolean;
   workspaceScope?: boolean;
+  force?: boolean;
 }
 
 interface UserOptions extends Output {
@@ -34,15 +35,22 @@ export function addWorkspaceCommands(program: Command): void {
 
   clientCommand(program, 'portal-link <workspace> <user>', 'print a short-lived link to the portal')
     .option('--expires-in <duration>', 'how long it works, such as 24h')
-    .action(async (ws: string, user: string, options: Output & { expiresIn?: string }) => {
-      const body = { user_id: user, expires_in: options.expiresIn };
-      const link = await api().send<{ url: string }>(
-        'POST',
-        route`/v1/workspaces/${ws}/portal-links`,
-        body,
-      );
-      print(link, options, ({ url }) => say(url));
-    });
+    .option('--read-only', 'it may read, but no secret')
+    .action(
+      async (
+        ws: string,
+        user: string,
+        options: Output & { expiresIn?: string; readOnly?: boolean },
+      ) => {
+        const body = { user_id: user, expires_in: options.expiresIn, read_only: options.readOnly };
+        const link = await api().send<{ url: string }>(
+          'POST',
+          route`/v1/workspaces/${ws}/portal-links`,
+          body,
+        );
+        print(link, options, ({ url }) => say(url));
+      },
+    );
 }
 
 function addWorkspaces(workspaces: Command): void {
@@ -69,6 +77,7 @@ function addWorkspaces(workspaces: Command): void {
     .option('--no-webhooks', 'turn its webhooks off')
     .option('--workspace-scope', 'allow workspace endpoints')
     .option('--no-workspace-scope', 'allow only user endpoints')
+    .option('--force', 'change its profile although it has endpoints')
     .action(async (ws: string, options: WorkspaceOptions) => {
       const body = {
         name: options.name,
@@ -76,6 +85,7 @@ function addWorkspaces(workspaces: Command): void {
         external_id: options.externalId,
         webhooks_enabled: options.webhooks,
         workspace_scope_enabled: options.workspaceScope,
+        force: options.force,
       };
       print(await api().send('PUT', route`/v1/workspaces/${ws}`, body), options);
     });
