@@ -44,7 +44,9 @@ test('finished rows leave the disk, and a waiting delivery keeps its body', asyn
   const full = await bytesOnDisk();
   expect(full).toBeGreaterThan(6_000_000);
 
-  await succeeded(api.put(`/v1/profiles/${profile}`, { ...document, log_retention: '1s' }));
+  await succeeded(
+    api.put(`/v1/profiles/${profile}?force=true`, { ...document, log_retention: '1s' }),
+  );
   await eventually(async () => expect(await rows()).toEqual([2, 2, 2, 0]));
   await eventually(async () => expect(await bytesOnDisk()).toBeLessThan(full / 5));
   expect(await ws.delivery(waiting.id)).toEqual(waiting);

@@ -142,6 +142,6 @@ test.concurrent('deliveries are listed for 7 days', async () => {
   await deliveryWith({ status: 'delivered' });
   const { profile } = await succeeded(workspace.api.get(workspace.path));
   const shortened = { extends: 'syncwords', log_retention: '1s' };
-  await succeeded(workspace.api.put(`/v1/profiles/${profile}`, shortened));
+  await succeeded(workspace.api.put(`/v1/profiles/${profile}?force=true`, shortened));
   await until(async () => (await deliveries()).length === 0);
 });

@@ -5,8 +5,28 @@ import { StoredProfile } from '@hookjet/storage';
 import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
 import { ApiBody, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { OperatorRoutes, profileNamed } from '../access';
-import { ApiPage, Flag, mapPage, type Page, pageOfNames, PageQuery, Problem, Text } from '../http';
+import {
+  ApiPage,
+  Choice,
+  Flag,
+  mapPage,
+  type Page,
+  pageOfNames,
+  PageQuery,
+  Problem,
+  Text,
+} from '../http';
 import { PROFILE_SCHEMA } from './profile-schema';
+import { requireHarmless } from './profile-use';
+
+class PutProfileQuery {
+  @Choice(['true', 'false'], {
+    optional: true,
+    description:
+      'Needed where it is in use and the change alters its signature, headers or envelope, shortens its retention, or drops a type that endpoints name. Otherwise 409 `PROFILE_IN_USE` lists those `changes`',
+  })
+  force?: string;
+}
 
 class ProfileSummary {
   @Text() name!: string;
@@ -72,21 +92,28 @@ export class ProfilesController {
     },
   })
   @ApiOkResponse(RESOLVED)
-  async put(@Param('name') name: string, @Body() document: unknown): Promise<ResolvedDocument> {
+  async put(
+    @Param('name') name: string,
+    @Query() query: PutProfileQuery,
+    @Body() document: unknown,
+  ): Promise<ResolvedDocument> {
     requireValid(await this.directory.latestProfiles(), name, document);
     return this.changes.commit(SHARED, async (em) => {
       const rows = await em.findAll(StoredProfile);
       const stored = new Map(
         rows.map((row) => [row.name, JSON.parse(row.document) as ProfileDocument]),
       );
+      const before = new ProfileBook(stored);
       // Again, since a profile that it extends, or that extends it, may just have changed.
-      requireValid(new ProfileBook(stored), name, document);
+      requireValid(before, name, document);
+      const after = new ProfileBook(stored.set(name, document));
+      if (query.force !== 'true') await requireHarmless(em, name, before, after);
       await em.upsert(StoredProfile, {
         name,
         document: JSON.stringify(document),
         updatedAt: new Date(),
       });
-      return documentIn(new ProfileBook(stored.set(name, document)), name);
+      return documentIn(after, name);
     });
   }
 }

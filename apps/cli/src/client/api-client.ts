@@ -18,6 +18,7 @@ export interface Page<Item = Fields> {
 export type Query = Record<string, string | number | undefined>;
 
 const MAX_PAGE = 250;
+const FORCEABLE = ['PROFILE_IN_USE', 'WORKSPACE_HAS_ENDPOINTS'];
 
 /** The API said no. */
 export class Refused extends Failure {
@@ -28,7 +29,8 @@ export class Refused extends Failure {
     const { code = `HTTP ${status}`, detail = 'The request was refused', errors = [] } = problem;
     const faults = errors.map(({ location, message }) => `${location}: ${message}`);
     const unsaid = faults.filter((fault) => !detail.includes(fault));
-    super([`${detail} (${code})`, ...unsaid].join('\n  '));
+    const hint = FORCEABLE.includes(code) ? ['Add --force to do it anyway'] : [];
+    super([`${detail} (${code})`, ...unsaid, ...hint].join('\n  '));
   }
 }
 

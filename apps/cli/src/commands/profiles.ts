@@ -31,10 +31,13 @@ export function addProfileCommands(program: Command): void {
   clientCommand(
     profiles,
     'put <profile> <file>',
-    'store a profile from a JSON file, or - for standard input',
-  ).action(async (name: string, file: string, options: Output) => {
-    const { bytes } = await readJsonFile(file);
-    const stored = await api().send('PUT', route`/v1/profiles/${name}`, bytes);
-    report(stored, options, `Stored the profile ${name}`);
-  });
+    'create or replace a whole profile from a JSON file, or - for standard input',
+  )
+    .option('--force', 'store it even if that changes what endpoints receive, or shortens the log')
+    .action(async (name: string, file: string, options: Output & { force?: boolean }) => {
+      const { bytes } = await readJsonFile(file);
+      const path = route`/v1/profiles/${name}` + (options.force ? '?force=true' : '');
+      const stored = await api().send('PUT', path, bytes);
+      report(stored, options, `Stored the profile ${name}`);
+    });
 }
