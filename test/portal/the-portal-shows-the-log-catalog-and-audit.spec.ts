@@ -1,5 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { eventually, sharedHookjet, startReceiver, until, type Workspace } from '../support';
+import {
+  eventually,
+  sharedHookjet,
+  startReceiver,
+  succeeded,
+  until,
+  type Workspace,
+} from '../support';
 import { accessibilityProblems } from './browser';
 import { adminLink, block, browserForFile, field, follow, press, see } from './portal';
 
@@ -65,6 +72,54 @@ test("the catalog has examples and a download, and the code is the API's", async
   await page.getByRole('button', { name: 'Copied' }).waitFor();
   const { body } = await api.get(`${workspace.path}/verification-code`);
   expect(await page.evaluate('navigator.clipboard.readText()')).toBe(body.python);
+});
+
+test('a read-only link shows the log, and offers no change and no secret', async () => {
+  const user_id = await workspace.createUser({ admin: true });
+  const { url } = await succeeded(
+    api.post(`${workspace.path}/portal-links`, { user_id, read_only: true }),
+  );
+  const page = await open(`${url}&page=/endpoints/new`);
+  const offers = page.locator('a, button').filter({
+    hasText: /^(Add endpoint|Edit|Send test.*|Reveal|Rotate|Redeliver|Retry now)$/,
+  });
+
+  await see(page, 'Read-only');
+  await see(page, 'Ledger');
+  expect(await offers.count()).toBe(0);
+  await follow(page, 'Ledger');
+  await page.locator('tbody tr').getByRole('link').first().click();
+  await see(page.getByRole('dialog'), 'Attempt');
+  expect(await offers.count()).toBe(0);
+});
+
+test('an endpoint says that its creator left, moves only with its credentials, and can revoke its secrets', async () => {
+  const ws = await api.createWorkspace();
+  const user_id = await ws.createUser({ admin: true });
+  const { id } = await ws.createEndpoint({
+    url: 'https://old.test/',
+    user_id,
+    headers: { 'X-Key': 'hush' },
+  });
+  await succeeded(api.delete(`${ws.path}/users/${user_id}`));
+  const page = await open(await adminLink(ws, `/endpoints/${id}`));
+  await see(page, 'The user who created this endpoint was deleted');
+
+  const dialog = page.getByRole('dialog');
+  await press(page, 'Rotate');
+  await dialog.getByLabel('Revoke every old secret now').check();
+  await press(dialog, 'Rotate');
+  await see(dialog, 'Your new secret');
+  expect((await ws.endpoint(id)).previous_secret_expires_at).toBeNull();
+
+  const editor = await open(await adminLink(ws, `/endpoints/${id}/edit`));
+  await field(editor, 'URL').fill('https://new.test/');
+  await press(editor, 'Save changes');
+  await see(editor, 'Must be given again or removed');
+  expect(await field(editor, 'Header 1 value').getAttribute('aria-invalid')).toBe('true');
+  await field(editor, 'Header 1 value').fill('fresh');
+  await press(editor, 'Save changes');
+  await see(editor, 'The endpoint was saved');
 });
 
 test.each([

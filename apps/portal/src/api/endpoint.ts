@@ -10,6 +10,7 @@ export interface Endpoint {
   readonly url: string;
   readonly scope: Scope;
   readonly user_id: string | null;
+  readonly creator_left: 'deactivated' | 'deleted' | null;
   readonly event_types: readonly string[];
   readonly filter: string | null;
   readonly ordered: boolean;

@@ -29,6 +29,7 @@ export interface Rules {
 export interface Session {
   readonly workspace: { readonly id: string; readonly name: string };
   readonly user: { readonly id: string; readonly name: string; readonly admin: boolean };
+  readonly read_only: boolean;
   readonly branding: Branding;
   readonly rules: Rules;
 }

@@ -18,7 +18,9 @@ interface AuditEntry {
   };
   readonly target_id: string;
   readonly details: {
+    /** Only its origin. */
     readonly url?: string;
+    readonly acting_admin?: string;
     readonly fields?: string[];
     readonly reason?: string;
     readonly status?: 'active' | 'disabled';
@@ -40,11 +42,14 @@ function whatHappened({ action, details }: AuditEntry): string {
   return words.charAt(0).toUpperCase() + words.slice(1) + (particulars ? `: ${particulars}` : '');
 }
 
-function whoDidIt({ actor }: AuditEntry, provider: string): string {
+function whoDidIt({ actor, details }: AuditEntry, provider: string): string {
   if (actor.type === 'system') return 'Automatic';
   if (actor.type === 'operator')
     return actor.user_id ? `${provider}, for ${actor.user_id}` : provider;
-  return `${actor.user_id}, ${actor.type === 'key' ? 'by API' : 'in the portal'}`;
+  const who = details.acting_admin
+    ? `${details.acting_admin}, for ${actor.user_id}`
+    : actor.user_id;
+  return `${who}, ${actor.type === 'key' ? 'by API' : 'in the portal'}`;
 }
 
 export function AuditPage(): ReactNode {
@@ -54,7 +59,7 @@ export function AuditPage(): ReactNode {
     <>
       <Text fw={550}>{whatHappened(entry)}</Text>
       <Text c="dimmed" size="xs">
-        {entry.details.url ?? entry.target_id}
+        {[entry.details.url, entry.target_id].filter(Boolean).join(' · ')}
       </Text>
       <Text c="dimmed" size="xs" hiddenFrom="sm">
         {whoDidIt(entry, branding.name)} · <Time at={entry.created_at} />

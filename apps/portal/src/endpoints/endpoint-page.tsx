@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Endpoint } from '../api/endpoint';
 import { LIVE_MS } from '../api/hooks';
 import { path } from '../api/request';
+import { useSession } from '../api/session';
 import { DeliveryChart } from '../deliveries/chart';
 import { DeliveryLog } from '../deliveries/delivery-log';
 import { Loaded } from '../ui/loaded';
@@ -20,6 +21,7 @@ import { SigningPanel } from './signing-panel';
 
 function Content({ endpoint, deliveryId }: { endpoint: Endpoint; deliveryId?: string }): ReactNode {
   const mayChange = useMayChange(endpoint);
+  const { read_only } = useSession();
   const health = healthOf(endpoint);
   return (
     <Page
@@ -34,7 +36,14 @@ function Content({ endpoint, deliveryId }: { endpoint: Endpoint; deliveryId?: st
       ) : (
         <LatestFailure endpoint={endpoint} />
       )}
-      {!mayChange && (
+      {endpoint.creator_left && (
+        <Notice
+          tone="idle"
+          title={`The user who created this endpoint was ${endpoint.creator_left}`}
+          text="They may still know its secret, or run its server. It belongs to the workspace."
+        />
+      )}
+      {!mayChange && !read_only && (
         <Notice tone="idle" title={`Only its owner, ${endpoint.user_id}, can change it`} />
       )}
       <RecoveryProgress endpoint={endpoint} />

@@ -30,10 +30,16 @@ function TwoLines({ first, second }: { first: ReactNode; second: ReactNode }): R
   );
 }
 
-function subscription({ event_types: types, filter, scope, user_id }: Endpoint): ReactNode {
+function subscription(endpoint: Endpoint): ReactNode {
+  const { event_types: types, filter, scope, user_id, creator_left } = endpoint;
   const what = types.length > 1 ? count(types.length, 'event type') : (types[0] ?? 'All events');
   const whose = scope === 'workspace' ? 'Whole workspace' : `Only for ${user_id}`;
-  return <TwoLines first={filter ? `${what}, filtered` : what} second={whose} />;
+  return (
+    <TwoLines
+      first={filter ? `${what}, filtered` : what}
+      second={creator_left ? `${whose}, creator left` : whose}
+    />
+  );
 }
 
 function Outcome({ of: latest }: { of: NonNullable<Endpoint['latest_delivery']> }): ReactNode {
@@ -72,10 +78,10 @@ const COLUMNS: Column<Endpoint>[] = [
 ];
 
 export function EndpointsPage(): ReactNode {
-  const { branding } = useSession();
+  const { branding, read_only } = useSession();
   const pages = usePages<Endpoint>('/endpoints');
   const isEmpty = pages.page.data?.data.length === 0;
-  const add = (
+  const add = !read_only && (
     <Button component={Link} href="/endpoints/new" leftSection={<Plus size={15} />}>
       Add endpoint
     </Button>
@@ -84,7 +90,11 @@ export function EndpointsPage(): ReactNode {
     <Empty
       icon={Webhook}
       title="No endpoints yet"
-      text="Add a URL on your server, choose the events that you care about, and send it a test."
+      text={
+        read_only
+          ? 'They will be listed here.'
+          : 'Add a URL on your server, choose the events that you care about, and send it a test.'
+      }
     >
       {add}
     </Empty>

@@ -1,4 +1,4 @@
-import { Anchor, Button, Group, Stack, Text } from '@mantine/core';
+import { Anchor, Button, Checkbox, Group, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Endpoint, SigningKey } from '../api/endpoint';
@@ -22,14 +22,16 @@ interface RotationProps {
 
 function Rotation({ endpoint, noun, onClose }: RotationProps): ReactNode {
   const overlap = useSession().rules.rotation_overlap_ms;
+  const [revoke, setRevoke] = useState(false);
+  const body = { overlap: revoke ? '0s' : undefined };
   const rotate = useChange((send) =>
-    send<SigningKey>(path`/endpoints/${endpoint.id}/rotate-secret`, { method: 'POST' }),
+    send<SigningKey>(path`/endpoints/${endpoint.id}/rotate-secret`, { method: 'POST', body }),
   );
   if (rotate.data) {
     return <KeyDialog title={`Your new ${noun}`} signingKey={rotate.data} onClose={onClose} />;
   }
   const old =
-    overlap > 0
+    overlap > 0 && !revoke
       ? `The old one signs beside it for ${duration(overlap)}: update your server in that time.`
       : 'The old one stops at once, so your server will refuse requests until you update it.';
   return (
@@ -40,7 +42,15 @@ function Rotation({ endpoint, noun, onClose }: RotationProps): ReactNode {
       change={rotate}
       onConfirm={() => rotate.mutate()}
       onClose={onClose}
-    />
+    >
+      {overlap > 0 && (
+        <Checkbox
+          label={`Revoke every old ${noun} now, as after a leak`}
+          checked={revoke}
+          onChange={({ target }) => setRevoke(target.checked)}
+        />
+      )}
+    </Confirm>
   );
 }
 

@@ -20,7 +20,7 @@ export const SECTIONS = [
 ];
 
 export function Pages(): ReactNode {
-  const { user, rules } = useSession();
+  const { user, rules, read_only } = useSession();
   if (rules.admins_only && !user.admin) {
     return (
       <Empty
@@ -31,11 +31,14 @@ export function Pages(): ReactNode {
       />
     );
   }
+  const toList = <Redirect to="/endpoints" replace />;
   return (
     <Switch>
       <Route path="/endpoints" component={EndpointsPage} />
-      <Route path="/endpoints/new" component={NewEndpointPage} />
-      <Route path="/endpoints/:id/edit">{({ id }) => <EditEndpointPage id={id} />}</Route>
+      <Route path="/endpoints/new">{read_only ? toList : <NewEndpointPage />}</Route>
+      <Route path="/endpoints/:id/edit">
+        {({ id }) => (read_only ? toList : <EditEndpointPage id={id} />)}
+      </Route>
       <Route path="/endpoints/:id/:deliveryId?">
         {({ id, deliveryId }) => <EndpointPage key={id} id={id} deliveryId={deliveryId} />}
       </Route>
@@ -45,7 +48,7 @@ export function Pages(): ReactNode {
         {({ endpointId }) => <VerifyPage endpointId={endpointId} />}
       </Route>
       {user.admin && <Route path="/audit" component={AuditPage} />}
-      <Redirect to="/endpoints" replace />
+      {toList}
     </Switch>
   );
 }

@@ -11,6 +11,7 @@ import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { link } from '../api/link';
 import { useSession } from '../api/session';
+import { Status } from '../ui/status';
 import { Brand } from './brand';
 import { Pages, SECTIONS } from './pages';
 import classes from './shell.module.css';
@@ -31,7 +32,7 @@ function ThemeToggle(): ReactNode {
 }
 
 export function Shell(): ReactNode {
-  const { branding, workspace, user } = useSession();
+  const { branding, workspace, user, read_only } = useSession();
   const [location] = useLocation();
   return (
     <>
@@ -46,6 +47,7 @@ export function Shell(): ReactNode {
                 </Text>
                 {workspace.name}
               </Text>
+              {read_only && <Status tone="idle" label="Read-only" />}
               {!link.theme && <ThemeToggle />}
             </Group>
           </Group>

@@ -1,5 +1,5 @@
 import type { Fault } from '../../api/request';
-import type { Draft } from './draft';
+import { MASK, type Draft } from './draft';
 
 export type FieldErrors = Record<string, string>;
 
@@ -21,7 +21,8 @@ const FIELD = /^(url|name|description|filter|rate_limit|event_types|oauth\.\w+|t
 
 function fieldAt(location: string, draft: Draft): string | undefined {
   const header = draft.headers.findIndex(({ name }) => location === `headers.${name.trim()}`);
-  return header >= 0 ? `headers.${header}.name` : FIELD.exec(location)?.[0];
+  if (header < 0) return FIELD.exec(location)?.[0];
+  return `headers.${header}.${draft.headers[header]?.value === MASK ? 'value' : 'name'}`;
 }
 
 const sentence = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
