@@ -124,6 +124,10 @@ test('a bad fact is set aside, and takes nothing else with it', async () => {
     ]),
   );
   expect(await hookjet.metric('hookjet_set_aside_total', { stream: 'facts' })).toBe(2);
+
+  expect(await succeeded(hookjet.api.post('/v1/set-aside/retry'))).toEqual({ retried: 1, left: 1 });
+  await until(async () => (await hookjet.metric('hookjet_set_aside_total')) === 3);
+  expect(await hookjet.api.list('/v1/set-aside')).toHaveLength(2);
 });
 
 test('a recovery that a crash cuts short is finished, under the same delivery ids', async () => {

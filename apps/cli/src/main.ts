@@ -13,6 +13,7 @@ import { addProfileCommands } from './commands/profiles';
 import { addPublishCommand } from './commands/publish';
 import { addRotateSecretsKeyCommand } from './commands/rotate-secrets-key';
 import { addRunCommands } from './commands/run';
+import { addSetAsideCommands } from './commands/set-aside';
 import { addStatusCommand } from './commands/status';
 import { addWorkspaceCommands } from './commands/workspaces';
 import { Failure } from './failure';
@@ -37,6 +38,7 @@ addEndpointCommands(program);
 addDeliveryCommands(program);
 addEventCommands(program);
 addStatusCommand(program);
+addSetAsideCommands(program);
 addImportCommand(program);
 addRotateSecretsKeyCommand(program);
 

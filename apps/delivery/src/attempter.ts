@@ -2,7 +2,7 @@ import type { EndpointSecrets, EndpointSnapshot } from '@hookjet/directory';
 import { Egress, type Exchange, type Outcome } from '@hookjet/egress';
 import { type Attempt, deliveryId, type Job } from '@hookjet/records';
 import { signedHeaders } from '@hookjet/signing';
-import { Log, Tracing } from '@hookjet/telemetry';
+import { Faults, Log, Tracing } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import { DeliveryMetrics } from './delivery-metrics';
 
@@ -15,18 +15,15 @@ export interface OpenAttempt {
   announced: boolean;
 }
 
-const COMPLAINT_INTERVAL_MS = 10_000;
-
 /** Signs and sends one attempt, and reports on it. What happens next is not decided here. */
 @Injectable()
 export class Attempter {
-  private complainedAt = 0;
-
   constructor(
     private readonly egress: Egress,
     private readonly metrics: DeliveryMetrics,
     private readonly tracing: Tracing,
     private readonly log: Log,
+    private readonly faults: Faults,
   ) {}
 
   /** Nothing if this process lacks the key. That is our fault, so the deliveries wait. */
@@ -34,11 +31,10 @@ export class Attempter {
     try {
       return endpoint.secrets();
     } catch (error) {
-      if (Date.now() - this.complainedAt < COMPLAINT_INTERVAL_MS) return undefined;
-      this.complainedAt = Date.now();
-      this.log.error(
-        { endpoint: endpoint.id, cause: String(error) },
+      this.faults.report(
+        error,
         'deliveries are waiting because a secret cannot be read: check HOOKJET_SECRETS_KEY',
+        { endpoint: endpoint.id },
       );
       return undefined;
     }

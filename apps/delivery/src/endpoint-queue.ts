@@ -1,7 +1,10 @@
 import type { QueueAddress, QueueSize, Work, WorkReader } from '@hookjet/broker';
+import { BadData } from '@hookjet/errors';
 import { decodePack, encodePack, type Job } from '@hookjet/records';
 import type { Assignment } from './assignment';
+import { BacklogSize } from './backlog-size';
 import { Task } from './task';
+import { keepUnreadable } from './unreadable';
 
 export interface QueueListener {
   accept(task: Task): void;
@@ -16,7 +19,9 @@ const QUIET_MS = 4000;
 /** An endpoint's own subject, and the consumer that exists only while it has something to do. */
 export class EndpointQueue {
   messages = 0;
-  bytes = 0;
+  readonly size: BacklogSize;
+  /** The first message that only another build can read. An ordered endpoint stops there. */
+  firstUnreadable = Infinity;
   private reader?: WorkReader;
   private closing?: Promise<void>;
   /** When the earliest retry is due, while there is no consumer. */
@@ -36,7 +41,9 @@ export class EndpointQueue {
     private readonly assignment: Assignment,
     private readonly address: QueueAddress,
     private readonly listener: QueueListener,
-  ) {}
+  ) {
+    this.size = new BacklogSize(assignment, address);
+  }
 
   /** Whether a first attempt is queued and unread, which a new delivery must not overtake. */
   get isBehind(): boolean {
@@ -66,7 +73,7 @@ export class EndpointQueue {
     this.adding++;
     if (first) this.addingFirst++;
     this.messages++;
-    this.bytes += frame.length;
+    this.size.add(frame.length);
     try {
       const sequence = await (inOrder ? (this.inOrder = this.inOrder.then(publish)) : publish());
       this.lastAdded = Math.max(this.lastAdded, sequence);
@@ -82,14 +89,14 @@ export class EndpointQueue {
   }
 
   /** The stream's own count. More than we knew of means that it must be read. */
-  learn({ messages, bytes }: QueueSize): void {
+  learn(size: QueueSize): void {
+    const { messages } = size;
+    if (this.isEmpty) this.size.inherit(size);
     if (!this.reader && (messages > this.messages || this.dueAt === Infinity)) {
       this.unexplored = true;
       this.dueAt = 0;
     }
-    if (messages === this.messages) return;
     this.messages = messages;
-    this.bytes = bytes;
   }
 
   /** Reads everything again, waiting retries included. */
@@ -131,7 +138,8 @@ export class EndpointQueue {
       this.unexplored = false;
       this.dueAt = earliestDeferred;
       this.messages = reader.deferredCount;
-      if (this.messages === 0) this.bytes = 0;
+      this.firstUnreadable = Infinity;
+      if (this.messages === 0) this.size.clear();
       void this.close();
     }
   }
@@ -148,7 +156,6 @@ export class EndpointQueue {
   }
 
   private receive(work: Work, data: Buffer): void {
-    const { engine, lease } = this.assignment;
     this.lastRead = Math.max(this.lastRead, work.sequence);
     this.activeAt = Date.now();
     const done = this.acker(work);
@@ -157,22 +164,22 @@ export class EndpointQueue {
       [job] = decodePack(data).jobs;
       const { workspace, endpoint } = this.address;
       if (job?.delivery.workspace !== workspace || job.delivery.endpoint !== endpoint) {
-        throw new Error('it holds no job for this endpoint');
+        throw new BadData('it holds no job for this endpoint');
       }
     } catch (error) {
-      engine.streams.setAside
-        .keep({ ...work, data }, error, lease.signal)
-        .then(done, () => undefined);
+      if (keepUnreadable(this.assignment, { ...work, data }, error, done)) {
+        this.firstUnreadable = Math.min(this.firstUnreadable, work.sequence);
+      }
       return;
     }
-    this.listener.accept(new Task(job, { work, done }, engine.capacity));
+    this.listener.accept(new Task(job, { work, done }, this.assignment.engine.capacity));
   }
 
   /** Made apart from `receive`, so that it does not keep the message's bytes alive. */
   private acker(work: Work): () => void {
     return () => {
       this.messages = Math.max(0, this.messages - 1);
-      this.bytes = Math.max(0, this.bytes - work.bytes);
+      this.size.remove(work);
       this.activeAt = Date.now();
       work.ack();
     };

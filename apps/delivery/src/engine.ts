@@ -1,6 +1,7 @@
 import { Broker, Dispatch, Queues, SetAsideStore, StateStore } from '@hookjet/broker';
 import { Directory } from '@hookjet/directory';
 import { Settings } from '@hookjet/settings';
+import { Faults } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import { Attempter } from './attempter';
 import { Capacity } from './capacity';
@@ -30,5 +31,6 @@ export class Engine {
     readonly capacity: Capacity,
     readonly metrics: DeliveryMetrics,
     readonly settings: Settings,
+    readonly faults: Faults,
   ) {}
 }

@@ -47,9 +47,12 @@ export class Flight {
     this.bytes += attempt.job.body.length;
   }
 
-  remove(attempt: OpenAttempt, outcome: Outcome, now: number): void {
+  remove(attempt: OpenAttempt): void {
     this.open.delete(attempt);
     this.bytes -= attempt.job.body.length;
+  }
+
+  answered(attempt: OpenAttempt, outcome: Outcome, now: number): void {
     this.endedAt = now;
     this.slow = now - attempt.record.startedAt > SLOW_MS;
     const { unansweredBackoff } = attempt.endpoint.profile;

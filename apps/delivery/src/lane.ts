@@ -1,7 +1,9 @@
-import type { QueueAddress } from '@hookjet/broker';
+import { pauseAfter, type QueueAddress } from '@hookjet/broker';
 import type { EndpointSecrets, EndpointSnapshot } from '@hookjet/directory';
+import type { Outcome } from '@hookjet/egress';
 import { decideNextStep } from '@hookjet/policy';
 import type { Assignment } from './assignment';
+import type { OpenAttempt } from './attempter';
 import type { LaneReport } from './backlog-gauges';
 import { EndpointQueue } from './endpoint-queue';
 import { EndpointView } from './endpoint-view';
@@ -33,6 +35,9 @@ export class Lane {
   private standing?: Standing | null;
   private timer?: NodeJS.Timeout;
   private stopping = false;
+  private faults = 0;
+  /** An ordered endpoint's head met a fault of ours, and is not tried before this. */
+  private faultyUntil = 0;
 
   constructor(
     private readonly assignment: Assignment,
@@ -82,33 +87,27 @@ export class Lane {
   }
 
   pump(): void {
-    if (this.stopping || !this.assignment.lease.valid()) return this.vacate();
-    const standing = this.currentStanding();
-    if (standing === undefined) return this.view.unavailable ? this.spill(fromPack) : undefined;
-    const now = Date.now();
-    for (let task = this.arrivals.shift(); task; task = this.arrivals.shift()) {
-      if (!this.dispose(task, standing, now) && standing) this.place(task, standing.endpoint, now);
+    try {
+      this.advance();
+    } catch (error) {
+      this.stall(error);
     }
-    for (let task = this.ready.head; task; task = this.ready.head) {
-      if (this.dispose(task, standing, now)) this.ready.shift();
-      else if (!standing || !this.start(task, standing.endpoint, now)) break;
-    }
-    this.ownQueue?.resume();
   }
 
   /** Does what only the passing of time calls for. True if it opened a consumer. */
   sweep(now: number, mayOpen: boolean): boolean {
-    for (const { job, record } of this.flight.newlySlow(now)) {
-      if (!this.assignment.lease.valid()) break;
-      const update = { delivery: job.delivery, attemptCount: record.number, attempt: record };
-      void this.assignment.engine.streams.facts.record({ ...update, state: 'delivering' });
+    try {
+      this.announceSlow(now);
+      if (this.view.unavailable) this.view.load();
+      this.pump();
+      const oldest = this.ready.find(mayBeMoved) ?? this.arrivals.find(mayBeMoved);
+      if (oldest && now - oldest.arrivedAt > PATIENCE_MS) this.spill(mayBeMoved);
+      this.ownQueue?.review(now);
+      return mayOpen && this.ownQueue?.openIfDue(now) === true;
+    } catch (error) {
+      this.stall(error);
+      return false;
     }
-    if (this.view.unavailable) this.view.load();
-    this.pump();
-    const oldest = this.ready.find(mayBeMoved) ?? this.arrivals.find(mayBeMoved);
-    if (oldest && now - oldest.arrivedAt > PATIENCE_MS) this.spill(mayBeMoved);
-    this.ownQueue?.review(now);
-    return mayOpen && this.ownQueue?.openIfDue(now) === true;
   }
 
   /** Starts nothing more. Open attempts run on. */
@@ -140,6 +139,37 @@ export class Lane {
       failures: (endpoint && this.assignment.health.of(endpoint)?.failures) ?? 0,
       hasConsumer,
     };
+  }
+
+  /** A task leaves its line only once it has been dealt with, so that a throw loses none. */
+  private advance(): void {
+    if (this.stopping || !this.assignment.lease.valid()) return this.vacate();
+    const standing = this.currentStanding();
+    if (standing === undefined) return this.view.unavailable ? this.spill(fromPack) : undefined;
+    const now = Date.now();
+    for (let task = this.arrivals.head; task; task = this.arrivals.head) {
+      if (!this.dispose(task, standing, now) && standing) this.place(task, standing.endpoint, now);
+      this.arrivals.shift();
+    }
+    for (let task = this.ready.head; task; task = this.ready.head) {
+      if (this.dispose(task, standing, now)) this.ready.shift();
+      else if (!standing || !this.start(task, standing.endpoint, now)) break;
+    }
+    this.ownQueue?.resume();
+  }
+
+  /** After a fault of ours this endpoint's work waits in its queue, where it holds up no other. */
+  private stall(error: unknown): void {
+    this.assignment.engine.faults.report(error, "an endpoint's deliveries wait", this.address);
+    this.spill(fromPack, true);
+  }
+
+  private announceSlow(now: number): void {
+    for (const { job, record } of this.flight.newlySlow(now)) {
+      if (!this.assignment.lease.valid()) break;
+      const update = { delivery: job.delivery, attemptCount: record.number, attempt: record };
+      void this.assignment.engine.streams.facts.record({ ...update, state: 'delivering' });
+    }
   }
 
   private currentStanding(): Standing | null | undefined {
@@ -208,7 +238,9 @@ export class Lane {
     const { engine, health, pacers, lease } = this.assignment;
     const { manual, progress } = task.job;
     if (!this.flight.hasSlot(endpoint, engine.capacity.isTight)) return false;
-    const notBefore = manual ? 0 : Math.max(progress.dueAt ?? 0, this.flight.heldUntil);
+    if (endpoint.ordered && task.sequence > this.queue.firstUnreadable) return false;
+    const due = manual ? 0 : Math.max(progress.dueAt ?? 0, this.flight.heldUntil);
+    const notBefore = Math.max(due, this.faultyUntil);
     if (notBefore > now) return this.pumpAt(notBefore, now);
     const paused = !manual && health.of(endpoint)?.paused;
     if (paused && !this.flight.mayProbe(endpoint, !task.queued, now)) return false;
@@ -229,17 +261,30 @@ export class Lane {
     secrets: EndpointSecrets,
     onAnswered?: () => void,
   ): Promise<void> {
-    const { engine, health, runs, lease } = this.assignment;
-    const { job } = task;
-    if (job.manual) this.settlements.track(runs.supersede(job));
-    const open = engine.attempter.start(job, endpoint, secrets);
-    this.flight.add(open);
-    const outcome = await open.exchange.outcome;
-    const now = Date.now();
-    this.flight.remove(open, outcome, now);
+    const { engine, runs } = this.assignment;
+    let open: OpenAttempt | undefined;
+    try {
+      if (task.job.manual) this.settlements.track(runs.supersede(task.job));
+      open = engine.attempter.start(task.job, endpoint, secrets);
+      this.flight.add(open);
+      const outcome = await open.exchange.outcome;
+      const now = Date.now();
+      this.flight.answered(open, outcome, now);
+      this.conclude(task, open, outcome, now);
+    } catch (error) {
+      this.putBack(task, endpoint, error);
+      // `start` may still be on the stack.
+      await Promise.resolve();
+    }
+    if (open) this.flight.remove(open);
     task.answered();
     onAnswered?.();
+    this.pump();
+  }
 
+  private conclude(task: Task, open: OpenAttempt, outcome: Outcome, now: number): void {
+    const { engine, health, lease } = this.assignment;
+    const { job, endpoint } = open;
     const attempt = engine.attempter.conclude(open, outcome, now);
     const { progress } = job;
     const next = decideNextStep({
@@ -261,7 +306,17 @@ export class Lane {
     } else {
       this.settlements.attempted(task, attempt, next);
     }
-    this.pump();
+  }
+
+  /** A fault of ours spends no attempt: the delivery waits in the queue, and is tried again. */
+  private putBack(task: Task, endpoint: EndpointSnapshot, error: unknown): void {
+    const fields = { endpoint: endpoint.id, event: task.job.delivery.eventId };
+    this.assignment.engine.faults.report(error, 'an attempt could not be made', fields);
+    if (!task.queued) return this.settlements.enqueue(task, false);
+    const until = Date.now() + pauseAfter(error, ++this.faults);
+    if (!endpoint.ordered) return task.defer(until);
+    this.faultyUntil = until;
+    this.ready.unshift(task);
   }
 
   /** A time that is further off is left to the sweeps. */
@@ -272,8 +327,10 @@ export class Lane {
   }
 
   /** Moves jobs to the queue so that their packs can be acked; in order, unless that cannot matter. */
-  private spill(which: (task: Task) => boolean): void {
-    const inOrder = this.view.current()?.ordered ?? true;
+  private spill(
+    which: (task: Task) => boolean,
+    inOrder = this.view.current()?.ordered ?? true,
+  ): void {
     for (const task of [...this.ready.extract(which), ...this.arrivals.extract(which)]) {
       this.settlements.enqueue(task, inOrder);
     }

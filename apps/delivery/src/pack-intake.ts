@@ -2,6 +2,7 @@ import type { Work, WorkListener } from '@hookjet/broker';
 import { decodePack, type Pack, SHARED } from '@hookjet/records';
 import type { Assignment } from './assignment';
 import { packSource, Task } from './task';
+import { keepUnreadable } from './unreadable';
 
 const PULLED_AT_ONCE = 64;
 /** Enough to have the next pack at hand when there is room for it. */
@@ -56,11 +57,7 @@ export class PackIntake implements WorkListener {
     try {
       return decodePack(data);
     } catch (error) {
-      const { engine, lease } = this.assignment;
-      engine.streams.setAside.keep({ ...work, data }, error, lease.signal).then(
-        () => work.ack(),
-        () => undefined,
-      );
+      keepUnreadable(this.assignment, { ...work, data }, error, () => work.ack());
       return undefined;
     }
   }

@@ -47,8 +47,9 @@ export class Partition {
       () => this.packs?.resume(),
     );
     this.unsubscribe = broker.onConnected(() => void this.reconcile());
-    // Each step is repeated until it succeeds, so this fails only with the lease.
-    this.takeOver().catch(() => undefined);
+    this.takeOver().catch((error: unknown) => {
+      engine.faults.report(error, 'a partition could not be taken over', { partition: number });
+    });
   }
 
   report(): PartitionReport {
@@ -108,8 +109,9 @@ export class Partition {
       for (const size of sizes) this.laneOf(size).queue.learn(size);
       runs.prune((endpoint) => this.lanes.has(endpoint));
       await health.prune(engine.directory);
-    } catch {
-      // NATS or Postgres is away, which is reported elsewhere. The next round makes up for this one.
+    } catch (error) {
+      // The next round makes up for this one.
+      engine.faults.report(error, 'the queues were not checked');
     }
   }
 

@@ -85,8 +85,9 @@ export class Settlements {
         if (this.assignment.lease.valid()) task?.finish();
         else task?.abandon();
       },
-      () => {
+      (error: unknown) => {
         this.unconfirmed--;
+        this.assignment.engine.faults.report(error, 'a delivery waits for the next owner');
         task?.abandon();
       },
     );
@@ -99,8 +100,7 @@ export class Settlements {
 
   /** A queued task's retry only replaces it, so it is always let in. */
   private overflows(task: Task): boolean {
-    const { backlogMaxBytes } = this.assignment.engine.settings;
-    return !task.queued && this.queue().bytes + task.bytes > backlogMaxBytes;
+    return !task.queued && !this.queue().size.hasRoomFor(task.bytes);
   }
 }
 

@@ -9,11 +9,12 @@ export interface Source {
   done(): void;
 }
 
-/** A job in memory. It ends in exactly one of `finish`, `defer` and `abandon`. */
+/** A job in memory. It ends with the first call of `finish`, `defer` or `abandon`. */
 export class Task {
   readonly arrivedAt = Date.now();
   readonly bytes: number;
   private cohort?: Cohort;
+  private ended = false;
 
   constructor(
     public job: Job,
@@ -28,6 +29,11 @@ export class Task {
     return this.source.work !== undefined;
   }
 
+  /** Its place in the endpoint's queue; 0 while it is in a pack. */
+  get sequence(): number {
+    return this.source.work?.sequence ?? 0;
+  }
+
   /** It needs no connection any more, so another job can have its place among the new ones. */
   answered(): void {
     this.capacity.retire(this.cohort);
@@ -35,18 +41,19 @@ export class Task {
   }
 
   finish(): void {
-    this.abandon();
-    this.source.done();
+    if (this.abandon()) this.source.done();
   }
 
   defer(until: number): void {
-    this.abandon();
-    this.source.work?.defer(until);
+    if (this.abandon()) this.source.work?.defer(until);
   }
 
-  /** Leaves it unacked, for the next owner. */
-  abandon(): void {
+  /** Leaves it unacked, for the next owner. False if it had ended already. */
+  abandon(): boolean {
+    if (this.ended) return false;
     this.capacity.leave(this.bytes, this.cohort);
+    this.cohort = undefined;
+    return (this.ended = true);
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Lease } from '@hookjet/broker';
-import type { Directory } from '@hookjet/directory';
+import type { Directory, EarlierRouting } from '@hookjet/directory';
+import type { Faults } from '@hookjet/telemetry';
 import type { FanoutMetrics } from './fanout-metrics';
 import type { Router } from './router';
 import type { Streams } from './streams';
@@ -11,7 +12,9 @@ export interface Assignment {
   readonly lease: Lease;
   readonly streams: Streams;
   readonly directory: Directory;
+  readonly earlier: EarlierRouting;
   readonly router: Router;
   readonly surge: Surge;
   readonly metrics: FanoutMetrics;
+  readonly faults: Faults;
 }

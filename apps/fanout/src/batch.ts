@@ -1,5 +1,6 @@
 import { type Cursor, cursorAt, type Message } from '@hookjet/broker';
 import type { WorkspaceSnapshot } from '@hookjet/directory';
+import { kindOf } from '@hookjet/errors';
 import {
   type AcceptedEvent,
   decodeEventsRecord,
@@ -14,6 +15,9 @@ export interface ReadyEvent {
   readonly sequence: number;
   /** Its place within its message. */
   readonly index: number;
+  /** The message before its own. */
+  readonly after: () => Cursor | undefined;
+  /** As it stands now. */
   readonly workspace: WorkspaceSnapshot;
 }
 
@@ -31,6 +35,11 @@ export async function prepareBatch(
   const revisions = new Map<WorkspaceUid, number>();
   const wanted: { event: AcceptedEvent; at: number; sequence: number; index: number }[] = [];
 
+  const before = (at: number): Cursor | undefined => {
+    const message = messages[at - 1];
+    return message ? cursorAt(message) : previous;
+  };
+
   for (const [at, message] of messages.entries()) {
     const { sequence } = message;
     try {
@@ -45,8 +54,9 @@ export async function prepareBatch(
           wanted.push({ event, at, sequence, index });
       });
     } catch (error) {
+      if (kindOf(error) === 'newer_record') progress.postponeNewer(message, before(at));
       // A second reading wants no workspace that could not be named, so this is done once.
-      if (progress.wants(SHARED, message))
+      else if (progress.wants(SHARED, message))
         await streams.setAside.keep(message, error, lease.signal);
     }
   }
@@ -67,11 +77,9 @@ export async function prepareBatch(
   for (const { event, at, sequence, index } of wanted) {
     const uid = event.head.workspace;
     const workspace = snapshots.get(uid);
-    if (workspace) ready.push({ event, sequence, index, workspace });
-    else if (workspace === undefined && !progress.isStalled(uid)) {
-      const before = messages[at - 1];
-      progress.postpone(uid, before ? cursorAt(before) : previous);
-    }
+    if (workspace) ready.push({ event, sequence, index, after: () => before(at), workspace });
+    else if (workspace === undefined && !progress.isStalled(uid))
+      progress.postpone(uid, before(at));
   }
   return ready;
 }

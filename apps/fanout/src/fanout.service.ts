@@ -1,5 +1,6 @@
 import { type Lease, type LeasedWork, Leases } from '@hookjet/broker';
-import { Directory, Pairing } from '@hookjet/directory';
+import { Directory, EarlierRouting, Pairing } from '@hookjet/directory';
+import { Faults } from '@hookjet/telemetry';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { FanoutMetrics } from './fanout-metrics';
 import { PartitionWorker } from './partition-worker';
@@ -14,9 +15,11 @@ export class FanoutService implements OnApplicationBootstrap {
     private readonly pairing: Pairing,
     private readonly streams: Streams,
     private readonly directory: Directory,
+    private readonly earlier: EarlierRouting,
     private readonly router: Router,
     private readonly surge: Surge,
     private readonly metrics: FanoutMetrics,
+    private readonly faults: Faults,
   ) {}
 
   onApplicationBootstrap(): void {
@@ -28,7 +31,17 @@ export class FanoutService implements OnApplicationBootstrap {
   }
 
   private startWorker(partition: number, lease: Lease): LeasedWork {
-    const { streams, directory, router, surge, metrics } = this;
-    return new PartitionWorker({ partition, lease, streams, directory, router, surge, metrics });
+    const { streams, directory, earlier, router, surge, metrics, faults } = this;
+    return new PartitionWorker({
+      partition,
+      lease,
+      streams,
+      directory,
+      earlier,
+      router,
+      surge,
+      metrics,
+      faults,
+    });
   }
 }

@@ -1,5 +1,5 @@
 import type { HeldMessage } from '@hookjet/broker';
-import type { WorkspaceSnapshot } from '@hookjet/directory';
+import { kindOf } from '@hookjet/errors';
 import { collapse } from '@hookjet/payload';
 import {
   type AcceptedEvent,
@@ -30,6 +30,8 @@ export interface Group {
   readonly workspace: WorkspaceUid;
   readonly dueAt: number;
   members: Member[];
+  /** A fault of ours stopped its release, which is not tried again before this. */
+  faultyUntil?: number;
 }
 
 const compare = (a: Place, b: Place): number => a[0] - b[0] || a[1] - b[1];
@@ -38,6 +40,8 @@ const keyOf = ({ head }: AcceptedEvent): string =>
 
 /** Holds events through their collapse window. Any step may be repeated after a crash. */
 export class Holds {
+  /** A later release's events are in HELD, and stay there for an owner that can read them. */
+  hasNewer = false;
   private readonly byKey = new Map<string, Group[]>();
 
   constructor(
@@ -86,13 +90,17 @@ export class Holds {
   due(time: number): Group[] {
     return [...this.byKey.values()]
       .flat()
-      .filter(({ dueAt }) => dueAt <= time)
+      .filter(({ dueAt, faultyUntil = 0 }) => dueAt <= time && faultyUntil <= Date.now())
       .sort((a, b) => a.dueAt - b.dueAt);
   }
 
   /** Sends a group as its last event. A deleted workspace's is just dropped. */
-  async release(group: Group, workspace: WorkspaceSnapshot | null): Promise<void> {
+  async release(group: Group): Promise<void> {
+    const { directory, earlier } = this.assignment;
     const last = group.members.at(-1);
+    const now = await directory.load(group.workspace);
+    const workspace =
+      now && last && (await earlier.load(now, { sequence: last.place[0], stamp: last.acceptance }));
     let merged: AcceptedEvent | undefined;
     for await (const event of this.read(workspace ? group.members : [])) {
       merged = collapse(merged ? [merged, event] : [event]);
@@ -139,6 +147,7 @@ export class Holds {
     try {
       return decodeHeld(message.data);
     } catch (error) {
+      if (kindOf(error) === 'newer_record') return void (this.hasNewer = true);
       await streams.setAside.keep(message, error, lease.signal);
       await streams.held.remove(message.sequence, lease);
       return undefined;

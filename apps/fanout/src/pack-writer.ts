@@ -1,5 +1,13 @@
-import { type Decision, encodePack, type Job, type Pack } from '@hookjet/records';
+import { eventsStream } from '@hookjet/broker';
+import {
+  type Decision,
+  encodeEventsRecord,
+  encodePack,
+  type Job,
+  type Pack,
+} from '@hookjet/records';
 import type { Assignment } from './assignment';
+import type { Unrouted } from './router';
 
 /** Large enough to make the round trip cheap, small enough that a crash repeats little. */
 const PACK_ITEMS = 500;
@@ -9,6 +17,7 @@ const PACK_BYTES = 512 * 1024;
 export class PackWriter {
   private jobs: Job[] = [];
   private decisions: Decision[] = [];
+  private unrouted: Unrouted[] = [];
   private bytes = 0;
 
   constructor(private readonly assignment: Assignment) {}
@@ -17,7 +26,12 @@ export class PackWriter {
     return this.jobs.length + this.decisions.length >= PACK_ITEMS || this.bytes >= PACK_BYTES;
   }
 
-  add(item: Job | Decision): void {
+  add(item: Job | Decision | Unrouted): void {
+    if ('error' in item) {
+      this.unrouted.push(item);
+      this.bytes += item.event.data.length;
+      return;
+    }
     if ('outcome' in item) {
       this.decisions.push(item);
       return;
@@ -27,13 +41,26 @@ export class PackWriter {
   }
 
   async flush(): Promise<void> {
-    const { jobs, decisions } = this;
+    const { jobs, decisions, unrouted } = this;
+    this.discard();
+    for (const each of unrouted) await this.setAside(each);
     if (jobs.length + decisions.length === 0) return;
-    this.jobs = [];
-    this.decisions = [];
-    this.bytes = 0;
     const { sharedRevision } = this.assignment.directory;
     await this.send({ kind: 'pack', sharedRevision, decisions, jobs });
+  }
+
+  discard(): void {
+    this.jobs = [];
+    this.decisions = [];
+    this.unrouted = [];
+    this.bytes = 0;
+  }
+
+  private setAside({ event, sequence, error }: Unrouted): Promise<void> {
+    const { partition, lease, streams } = this.assignment;
+    const data = encodeEventsRecord({ kind: 'events', events: [event] });
+    const stream = eventsStream(partition).name;
+    return streams.setAside.keep({ stream, sequence, data }, error, lease.signal);
   }
 
   private async send(pack: Pack): Promise<void> {

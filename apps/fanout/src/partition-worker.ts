@@ -5,23 +5,25 @@ import {
   type LeasedWork,
   type LogReader,
   type Message,
+  pauseAfter,
 } from '@hookjet/broker';
+import { NewerRecord } from '@hookjet/errors';
 import type { Assignment } from './assignment';
 import { prepareBatch, type ReadyEvent } from './batch';
+import { BookmarkSaver } from './bookmark-saver';
 import type { Lag } from './fanout-metrics';
-import { Holds } from './holds';
+import { type Group, Holds } from './holds';
 import { PackWriter } from './pack-writer';
 import { ReadingProgress } from './reading-progress';
+import { acceptanceOf } from './router';
 
-/** A crash repeats the fan-out since the last save. Saves slow down while a partition stays busy. */
-const SAVE_PAUSE_MS = { first: 10, longest: 250 };
-const QUIET_MS = 1000;
 /** In a surge, a partition that has caught up lets events gather for this long. */
 const GATHER_MS = 50;
 /** How often holds and postponed workspaces are looked at, while there are any. */
 const TICK_MS = 100;
 const REREAD_INTERVAL_MS = 2000;
-const RESTART_PAUSE_MS = 1000;
+/** How often work that waits for another build is reported, and a faulty hold is tried again. */
+const REMINDER_MS = 30_000;
 /** If the broker is away at a stop, the next owner does the unfinished batch again. */
 const STOP_TIMEOUT_MS = 5000;
 
@@ -29,20 +31,19 @@ const STOP_TIMEOUT_MS = 5000;
 export class PartitionWorker implements LeasedWork {
   private readonly lag: Lag = { messages: 0 };
   private readonly running: Promise<void>;
-  private writer: PackWriter;
+  private readonly saver: BookmarkSaver;
+  private readonly writer: PackWriter;
   private holds: Holds;
   private progress = new ReadingProgress({ postponed: {} });
   private reader?: LogReader;
   /** The last message of the present reading. */
   private reached?: Cursor;
-  private saving?: Promise<void>;
-  private unsaved = false;
-  private savedAt = 0;
-  private savePause = SAVE_PAUSE_MS.first;
   private releaseAt = 0;
-  private stopping = false;
+  private remindAt = 0;
+  private readonly stopped = new AbortController();
 
   constructor(private readonly assignment: Assignment) {
+    this.saver = new BookmarkSaver(assignment);
     this.writer = new PackWriter(assignment);
     this.holds = new Holds(assignment, this.writer);
     assignment.metrics.lags.add(this.lag);
@@ -50,28 +51,35 @@ export class PartitionWorker implements LeasedWork {
   }
 
   async stop(): Promise<void> {
-    this.stopping = true;
+    this.stopped.abort();
     void this.reader?.close();
-    const finished = this.running.then(() => this.saving);
+    const finished = this.running.then(() => this.saver.flush());
     await Promise.race([finished, sleep(STOP_TIMEOUT_MS, undefined, { ref: false })]);
     this.assignment.metrics.lags.delete(this.lag);
   }
 
-  /** After any fault of our own it starts again from what is stored, as a new owner would. */
+  private get stopping(): boolean {
+    return this.stopped.signal.aborted;
+  }
+
+  /** After any failure it starts again from what is stored, as a new owner would. */
   private async run(): Promise<void> {
     const { streams, partition, lease } = this.assignment;
-    while (!this.stopping && !lease.signal.aborted) {
+    for (let failures = 1; !this.stopping && !lease.signal.aborted; failures++) {
       try {
-        await this.saving;
+        await this.saver.flush();
         this.progress = new ReadingProgress(await streams.bookmarks.read(partition));
-        this.writer = new PackWriter(this.assignment);
+        this.saver.save(this.progress.bookmark);
+        this.writer.discard();
         this.holds = new Holds(this.assignment, this.writer);
         await this.holds.load();
         while (!this.stopping) await this.read();
       } catch (error) {
         if (lease.signal.aborted) return;
         streams.broker.noteFailure(error);
-        await sleep(RESTART_PAUSE_MS);
+        await sleep(pauseAfter(error, failures), undefined, { signal: this.stopped.signal }).catch(
+          () => undefined,
+        );
       }
     }
   }
@@ -85,7 +93,8 @@ export class PartitionWorker implements LeasedWork {
     try {
       while (!this.stopping) {
         const waiting = this.progress.hasStalled || !this.holds.isEmpty;
-        await this.fanOut(await reader.next(waiting ? TICK_MS : undefined));
+        const patience = this.remindOfNewer() ? REMINDER_MS : undefined;
+        await this.fanOut(await reader.next(waiting ? TICK_MS : patience));
         await this.releaseHolds(reader);
         if (surge.isOn(Date.now()) && !reader.isFarBehind) await sleep(GATHER_MS);
         if (!this.progress.hasStalled || !reader.caughtUp) continue;
@@ -103,31 +112,53 @@ export class PartitionWorker implements LeasedWork {
     if (!this.progress.hasStalled) this.lag.since = messages[0]?.time;
     this.lag.messages = messages.length + last.pending;
 
-    const { router, surge } = this.assignment;
-    const batch = await prepareBatch(messages, this.reached, this.progress, this.assignment);
-    surge.count(batch.length, Date.now());
-    for (const ready of batch) {
-      if (isHeldBack(ready)) {
-        await this.holdBack(ready);
-        continue;
-      }
-      for (const item of router.route(ready)) {
-        this.writer.add(item);
-        if (this.writer.full) await this.writer.flush();
-      }
+    try {
+      await this.route(messages);
+    } catch (error) {
+      const { streams, lease, faults } = this.assignment;
+      if (faults.report(error, 'fan-out failed on a message') === 'outage') throw error;
+      // Going one at a time finds the message at fault, which then holds up no other.
+      this.writer.discard();
+      if (messages.length === 1) await streams.setAside.keep(last, error, lease.signal);
+      else for (const message of messages) await this.fanOut([message]);
     }
-    await this.writer.flush();
 
     this.reached = cursorAt(last);
     this.progress.advance(this.reached);
     this.lag.messages = last.pending;
     if (!this.progress.hasStalled) this.lag.since = last.pending > 0 ? last.time : undefined;
-    this.unsaved = true;
-    this.saving ??= this.save();
+    this.saver.save(this.progress.bookmark);
+  }
+
+  private async route(messages: readonly Message[]): Promise<void> {
+    const { router, surge, earlier } = this.assignment;
+    const batch = await prepareBatch(messages, this.reached, this.progress, this.assignment);
+    surge.count(batch.length, Date.now());
+    for (const ready of batch) {
+      const { event, sequence, workspace: now } = ready;
+      if (this.progress.isStalled(now.uid)) continue;
+      if (isHeldBack(ready)) {
+        await this.holdBack(ready);
+        continue;
+      }
+      const accepted = acceptanceOf(event, sequence);
+      const workspace =
+        earlier.peek(now, accepted) ?? (await earlier.load(now, accepted).catch(() => undefined));
+      if (!workspace) {
+        this.progress.postpone(now.uid, ready.after());
+        continue;
+      }
+      for (const item of router.route({ event, sequence, workspace })) {
+        this.writer.add(item);
+        if (this.writer.full) await this.writer.flush();
+      }
+    }
+    await this.writer.flush();
   }
 
   private holdBack(ready: ReadyEvent): Promise<void> {
-    const { event, sequence, index } = ready;
+    const { event, index } = ready;
+    const { sequence } = acceptanceOf(event, ready.sequence);
     return event.head.retract
       ? this.holds.retract(event, [sequence, index])
       : this.holds.hold(event, [sequence, index], collapseWindowOf(ready) ?? 0);
@@ -139,26 +170,31 @@ export class PartitionWorker implements LeasedWork {
     const readUntil = reader.caughtUp ? Date.now() : Date.parse(this.reached?.time ?? '');
     for (const group of this.holds.due(readUntil)) {
       if (this.stopping || this.progress.isStalled(group.workspace)) continue;
-      const workspace = await this.assignment.directory
-        .load(group.workspace)
-        .catch(() => undefined);
-      if (workspace !== undefined) await this.holds.release(group, workspace);
+      await this.release(group);
     }
     this.releaseAt = Date.now() + TICK_MS / 2;
   }
 
-  private async save(): Promise<void> {
-    const { streams, partition, lease } = this.assignment;
-    if (Date.now() - this.savedAt > QUIET_MS) this.savePause = SAVE_PAUSE_MS.first;
-    while (this.unsaved) {
-      this.unsaved = false;
-      // It fails only with the lease, and the next owner then repeats what was not saved.
-      await streams.bookmarks.save(partition, this.progress.bookmark, lease).catch(() => undefined);
-      this.savedAt = Date.now();
-      if (!this.stopping) await sleep(this.savePause);
-      this.savePause = Math.min(1.5 * this.savePause, SAVE_PAUSE_MS.longest);
+  private async release(group: Group): Promise<void> {
+    const { faults } = this.assignment;
+    try {
+      await this.holds.release(group);
+    } catch (error) {
+      this.writer.discard();
+      if (faults.report(error, 'held events could not be sent') === 'outage') return;
+      group.faultyUntil = Date.now() + REMINDER_MS;
     }
-    this.saving = undefined;
+  }
+
+  /** True while a later release's events wait in this partition. */
+  private remindOfNewer(): boolean {
+    if (!this.progress.hasNewer && !this.holds.hasNewer) return false;
+    if (Date.now() >= this.remindAt) {
+      this.remindAt = Date.now() + REMINDER_MS;
+      const { faults, partition } = this.assignment;
+      faults.report(new NewerRecord(), 'events wait for a later release', { partition });
+    }
+    return true;
   }
 }
 
@@ -167,6 +203,7 @@ function collapseWindowOf({ event, workspace }: ReadyEvent): number | null | und
 }
 
 function isHeldBack(ready: ReadyEvent): boolean {
-  const { retract = false, collapseKey } = ready.event.head;
+  const { retract = false, collapseKey, again } = ready.event.head;
+  if (again?.endpoints) return false;
   return retract || (collapseKey !== undefined && Boolean(collapseWindowOf(ready)));
 }

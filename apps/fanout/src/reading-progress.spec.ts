@@ -1,5 +1,5 @@
 import type { Message } from '@hookjet/broker';
-import type { WorkspaceUid } from '@hookjet/records';
+import { FORMAT_VERSION, type WorkspaceUid } from '@hookjet/records';
 import fc from 'fast-check';
 import { ReadingProgress } from './reading-progress';
 
@@ -23,7 +23,8 @@ it('takes each event once and in order, through any outages and restarts', () =>
         const end = Math.min(stream.length, position + size);
         for (let sequence = position + 1; sequence <= end; sequence++) {
           const workspace = stream[sequence - 1] as WorkspaceUid;
-          if (!progress.wants(workspace, { sequence, time: 1000 } as Message)) continue;
+          if (!progress.wants(workspace, { sequence, time: 1000, data: Buffer.of(1) } as Message))
+            continue;
           if (!unloadable.includes(workspace)) taken.push(sequence);
           else progress.postpone(workspace, sequence > 1 ? cursor(sequence - 1) : undefined);
         }
@@ -46,4 +47,22 @@ it('takes each event once and in order, through any outages and restarts', () =>
     }),
     { seed: 7, numRuns: 2000 },
   );
+});
+
+it('leaves a newer record for the first owner that can read it, and repeats nothing else', () => {
+  const message = (sequence: number, version: number) =>
+    ({ sequence, time: 1000, data: Buffer.of(version) }) as Message;
+  const older = new ReadingProgress({ cursor: cursor(1), postponed: {} });
+  older.postponeNewer(message(2, FORMAT_VERSION + 1), cursor(1));
+  older.advance(cursor(3));
+  expect(new ReadingProgress(older.bookmark).begin()).toEqual(cursor(3));
+
+  // The same bookmark, as the release before this one would have left it.
+  const [place] = Object.values(older.bookmark.postponed);
+  const later = new ReadingProgress({ cursor: cursor(3), postponed: { [-FORMAT_VERSION]: place } });
+  expect(later.begin()).toEqual(cursor(1));
+  const messages = [message(2, FORMAT_VERSION), message(3, FORMAT_VERSION - 1)];
+  expect(messages.map((each) => later.wants(7 as WorkspaceUid, each))).toEqual([true, false]);
+  later.advance(cursor(3));
+  expect(later.bookmark.postponed).toEqual({});
 });

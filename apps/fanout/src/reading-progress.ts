@@ -1,26 +1,33 @@
 import { type Bookmark, type Cursor, earliestNeeded, type Message } from '@hookjet/broker';
-import type { WorkspaceUid } from '@hookjet/records';
+import { FORMAT_VERSION, versionOf, type WorkspaceUid } from '@hookjet/records';
 
 /**
  * Tracks what has been fanned out. A workspace that cannot be loaded must not hold up the others,
- * so its events are passed over, and a later second reading picks out just those.
+ * so its events are passed over, and a later second reading picks out just those. A later
+ * release's records are passed over likewise, and picked out by the first owner that can read them.
  */
 export class ReadingProgress {
   private cursor?: Cursor;
-  private readonly postponed = new Map<WorkspaceUid, { after?: Cursor }>();
+  private readonly postponed = new Map<number, { after?: Cursor }>();
+  private readonly newer = new Map<number, { after?: Cursor }>();
   /** The postponed workspaces that this reading is passing over. */
-  private readonly stalled = new Set<WorkspaceUid>();
+  private readonly stalled = new Set<number>();
   private rereading = false;
 
   constructor({ cursor, postponed }: Bookmark) {
     this.cursor = cursor;
-    for (const [uid, place] of Object.entries(postponed)) {
-      this.postponed.set(Number(uid) as WorkspaceUid, place);
+    for (const [key, place] of Object.entries(postponed)) {
+      (-Number(key) > FORMAT_VERSION ? this.newer : this.postponed).set(Number(key), place);
     }
   }
 
   get bookmark(): Bookmark {
-    return { cursor: this.cursor, postponed: Object.fromEntries(this.postponed) };
+    const postponed = Object.fromEntries([...this.postponed, ...this.newer]);
+    return { cursor: this.cursor, postponed };
+  }
+
+  get hasNewer(): boolean {
+    return this.newer.size > 0;
   }
 
   get hasStalled(): boolean {
@@ -35,20 +42,26 @@ export class ReadingProgress {
   begin(): Cursor | undefined {
     this.stalled.clear();
     this.rereading = this.postponed.size > 0;
-    return earliestNeeded(this.bookmark);
+    return earliestNeeded({ cursor: this.cursor, postponed: Object.fromEntries(this.postponed) });
   }
 
   wants(workspace: WorkspaceUid, message: Message): boolean {
     if (this.stalled.has(workspace)) return false;
     if (!this.rereading || isBeyond(message.sequence, message.time, this.cursor)) return true;
-    const place = this.postponed.get(workspace);
-    return place !== undefined && isBeyond(message.sequence, message.time, place.after);
+    return [workspace, -versionOf(message.data)].some((key) => {
+      const place = this.postponed.get(key);
+      return place !== undefined && isBeyond(message.sequence, message.time, place.after);
+    });
   }
 
   /** `after` is the message before the first that is passed over. */
   postpone(workspace: WorkspaceUid, after: Cursor | undefined): void {
     this.stalled.add(workspace);
     this.postponed.set(workspace, { after });
+  }
+
+  postponeNewer({ data }: Message, after: Cursor | undefined): void {
+    if (!this.newer.has(-versionOf(data))) this.newer.set(-versionOf(data), { after });
   }
 
   /** Everything wanted, up to `reached`, is safely in the next stream. */

@@ -1,27 +1,44 @@
-import { Broker, SetAsideStore } from '@hookjet/broker';
-import type { EndpointSnapshot, WorkspaceSnapshot } from '@hookjet/directory';
+import { Broker } from '@hookjet/broker';
+import {
+  type Acceptance,
+  EarlierRouting,
+  type EndpointSnapshot,
+  type WorkspaceSnapshot,
+} from '@hookjet/directory';
+import { BadData } from '@hookjet/errors';
 import {
   type AcceptedEvent,
   aliasFor,
   type Decision,
   type EndpointUid,
   type Job,
-  type Position,
-  precedes,
   timeOf,
 } from '@hookjet/records';
-import { Tracing } from '@hookjet/telemetry';
+import { Faults, Tracing } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import { decide } from './decision';
 import { Subscriptions } from './subscriptions';
 import { type View, Views } from './views';
 
-/** An event, where it stood in EVENTS, and its workspace as it stands now. */
+/** An event, where it stood in EVENTS, and its workspace as it stood then. */
 export interface Routing {
   readonly event: AcceptedEvent;
   readonly sequence: number;
   readonly workspace: WorkspaceSnapshot;
 }
+
+/** An event that some endpoints could not be given. It is set aside for them. */
+export interface Unrouted {
+  readonly event: AcceptedEvent;
+  readonly sequence: number;
+  readonly error: unknown;
+}
+
+/** One that was set aside keeps the place that it first had among changes of settings. */
+export const acceptanceOf = ({ head }: AcceptedEvent, sequence: number): Acceptance => ({
+  sequence: head.again?.sequence ?? sequence,
+  stamp: head.acceptance,
+});
 
 /** Room in a message for the head of a pack with one job. */
 const PACK_HEAD_BYTES = 4096;
@@ -58,7 +75,8 @@ function jobFor(
 export class Router {
   constructor(
     private readonly broker: Broker,
-    private readonly setAside: SetAsideStore,
+    private readonly earlier: EarlierRouting,
+    private readonly faults: Faults,
     private readonly tracing: Tracing,
   ) {}
 
@@ -66,41 +84,48 @@ export class Router {
    * Yields a job for each endpoint that should get the event, then the decision. It is lazy, since
    * one event's bodies may add up to more than fits in memory.
    */
-  *route(routing: Routing): Generator<Job | Decision> {
+  *route(routing: Routing): Generator<Job | Decision | Unrouted> {
     const { event, sequence, workspace } = routing;
-    const { type } = event.head;
+    const { type, again } = event.head;
     const traceparent = this.tracing.enabled ? this.trace(routing) : undefined;
     const views = new Views(event, workspace);
+    const accepted = acceptanceOf(event, sequence);
+    const only = again?.endpoints && new Set(again.endpoints);
     let filtered: EndpointUid[] | undefined;
-    let reason: string | undefined;
+    let failure: { error: unknown; endpoints: EndpointUid[] } | undefined;
 
     for (const match of Subscriptions.of(workspace).match(type, event.recipients)) {
       const { endpoint } = match;
-      if (this.cameBefore(routing, endpoint.created)) continue;
+      if (this.earlier.cameBefore(accepted, endpoint.created)) continue;
+      const isOwed = only?.has(endpoint.uid) ?? true;
       try {
         const view = views.for(match);
         if (!view.passes(endpoint)) {
           (filtered ??= []).push(endpoint.uid);
-        } else if (view.body().length > this.broker.maxMessageBytes - PACK_HEAD_BYTES) {
-          reason = 'a body is larger than the broker can store';
-        } else {
-          const wasOff = this.cameBefore(routing, endpoint.enabled);
+        } else if (isOwed) {
+          this.requireFit(view.body());
+          const wasOff = this.earlier.cameBefore(accepted, endpoint.enabled);
           yield jobFor(routing, endpoint, view, wasOff, traceparent);
         }
       } catch (error) {
-        reason = String(error);
+        if (isOwed) (failure ??= { error, endpoints: [] }).endpoints.push(endpoint.uid);
       }
     }
-    if (reason) this.setAside.note('events', sequence, reason);
-    yield decide(event, { outcome: reason ? 'set_aside' : 'routed', reason, filtered });
+    if (!failure) {
+      yield decide(event, { outcome: 'routed', filtered });
+      return;
+    }
+
+    const { error, endpoints } = failure;
+    this.faults.report(error, 'an event could not be routed', { event: event.head.id });
+    const head = { ...event.head, again: { sequence: accepted.sequence, endpoints } };
+    yield { event: { ...event, head }, sequence, error };
+    yield decide(event, { outcome: 'set_aside', reason: String(error), filtered });
   }
 
-  /** A marker that was lost with earlier streams comes before everything in these. */
-  private cameBefore({ event, sequence }: Routing, marker: Position): boolean {
-    return (
-      marker.time >= this.broker.streamsCreatedAt &&
-      precedes(sequence, event.head.acceptance, marker)
-    );
+  private requireFit(body: Buffer): void {
+    if (body.length <= this.broker.maxMessageBytes - PACK_HEAD_BYTES) return;
+    throw new BadData('a body is larger than the broker can store');
   }
 
   private trace({ event: { head }, workspace }: Routing): string | undefined {

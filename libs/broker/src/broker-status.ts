@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Bookmarks, earliestNeeded } from './bookmarks';
+import { Bookmarks } from './bookmarks';
 import { Broker } from './broker';
 import { dispatchStream, eventsStream, queueStream } from './layout';
 import { LeaseStore } from './lease-store';
@@ -48,15 +48,15 @@ export class BrokerStatus {
 
   private async readPartition(partition: number): Promise<PartitionStatus> {
     const { streams } = this.broker.manager;
-    const [events, dispatch, queue, bookmark, fanout, delivery] = await Promise.all([
+    const [events, dispatch, queue, finished, fanout, delivery] = await Promise.all([
       streams.info(eventsStream(partition).name),
       streams.info(dispatchStream(partition).name),
       streams.info(queueStream(partition).name),
-      this.bookmarks.read(partition),
+      this.bookmarks.finishedThrough(partition),
       new LeaseStore(this.broker, 'fanout').read(partition),
       new LeaseStore(this.broker, 'delivery').read(partition),
     ]);
-    const unread = events.state.last_seq - (earliestNeeded(bookmark)?.sequence ?? 0);
+    const unread = events.state.last_seq - (finished?.sequence ?? 0);
     return {
       partition,
       fanout: fanout?.holder ?? null,

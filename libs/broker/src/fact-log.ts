@@ -1,7 +1,9 @@
+import { kindOf } from '@hookjet/errors';
 import { decodeFact, encodeFact, type Fact } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
 import type { Message } from './consumer';
+import { ignoring, JetStreamCode } from './errors';
 import { FACTS } from './layout';
 import { type Cursor, cursorAt, LogReader } from './log-reader';
 import { publishPromptly } from './publish-promptly';
@@ -12,7 +14,7 @@ export interface FactEntry {
   readonly sequence: number;
   readonly time: number;
   readonly bytes: number;
-  /** Absent if the message could not be read; `reason` then says why. */
+  /** Absent if the message is bad data; `reason` then says why. */
   readonly fact: Fact | undefined;
   readonly reason?: string;
 }
@@ -28,7 +30,19 @@ function entryOf({ sequence, time, data }: Message): FactEntry {
   try {
     return { sequence, time, bytes: data.length, fact: decodeFact(data) };
   } catch (error) {
+    if (kindOf(error) !== 'bad_data') throw error;
     return { sequence, time, bytes: data.length, fact: undefined, reason: String(error) };
+  }
+}
+
+/** As much as can be read. Only then does it throw for a message that has to wait. */
+function* batchOf(messages: readonly Message[]): Generator<FactBatch> {
+  const entries: FactEntry[] = [];
+  try {
+    for (const message of messages) entries.push(entryOf(message));
+  } finally {
+    const last = messages[entries.length - 1];
+    if (last) yield { entries, cursor: cursorAt(last), pending: last.pending };
   }
 }
 
@@ -47,6 +61,14 @@ export class FactLog {
     await this.broker.persist(() => this.broker.publish(FACTS.subject, frame), signal);
   }
 
+  /** Nothing if it has been trimmed. */
+  async get(seq: number): Promise<Buffer | undefined> {
+    const stored = await this.broker.manager.streams
+      .getMessage(FACTS.name, { seq })
+      .catch(ignoring(JetStreamCode.noMessage));
+    return stored && Buffer.from(stored.data);
+  }
+
   async lastSequence(): Promise<number> {
     return (await this.broker.manager.streams.info(FACTS.name)).state.last_seq;
   }
@@ -57,12 +79,7 @@ export class FactLog {
     const close = (): void => void reader.close();
     signal.addEventListener('abort', close);
     try {
-      while (!signal.aborted) {
-        const messages = await reader.next();
-        const last = messages.at(-1);
-        if (last)
-          yield { entries: messages.map(entryOf), cursor: cursorAt(last), pending: last.pending };
-      }
+      while (!signal.aborted) yield* batchOf(await reader.next());
     } finally {
       signal.removeEventListener('abort', close);
       close();

@@ -1,6 +1,7 @@
 import type { EndpointUid, WorkspaceUid } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
+import { ignoring, JetStreamCode } from './errors';
 import { queueStream } from './layout';
 import type { Lease } from './lease';
 import { publishWork } from './publish-work';
@@ -14,8 +15,10 @@ export interface QueueAddress {
 
 export interface QueueSize extends QueueAddress {
   readonly messages: number;
-  /** Estimated: the broker counts bytes only for the whole partition. */
-  readonly bytes: number;
+  /** The broker counts bytes only for the whole partition. */
+  readonly atMostBytes: number;
+  /** The partition's newest message. */
+  readonly lastSequence: number;
 }
 
 const PREFIX = 'endpoint_';
@@ -54,10 +57,29 @@ export class Queues {
     return Object.entries(state.subjects ?? {})
       .map(([found, messages]) => {
         const [workspace, endpoint] = found.split('.').slice(-2).map(Number);
-        const bytes = (state.bytes * messages) / state.messages;
-        return { workspace, endpoint, messages, bytes } as QueueSize;
+        const atMostBytes = Math.min(state.bytes, messages * this.broker.maxMessageBytes);
+        const lastSequence = state.last_seq;
+        return { workspace, endpoint, messages, atMostBytes, lastSequence } as QueueSize;
       })
       .filter(({ workspace, endpoint }) => [workspace, endpoint].every(Number.isSafeInteger));
+  }
+
+  /** The size of an endpoint's next message after `sequence`. It waits out any outage. */
+  async sizeAfter(
+    address: QueueAddress,
+    sequence: number,
+    lease: Lease,
+  ): Promise<{ sequence: number; bytes: number } | undefined> {
+    const { name } = queueStream(this.broker.partitionOf(address.workspace));
+    const query = { seq: sequence + 1, next_by_subj: this.subjectOf(address) };
+    const stored = await this.broker.persist(
+      () =>
+        this.broker.manager.streams
+          .getMessage(name, query)
+          .catch(ignoring(JetStreamCode.noMessage)),
+      lease.signal,
+    );
+    return stored && { sequence: stored.seq, bytes: stored.data.length };
   }
 
   private subjectOf({ workspace, endpoint }: QueueAddress): string {

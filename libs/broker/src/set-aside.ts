@@ -1,14 +1,39 @@
-import { encodeFact, encodeFrame, type SetAside } from '@hookjet/records';
-import { Log, Metrics } from '@hookjet/telemetry';
+import {
+  decodeFrame,
+  encodeFact,
+  encodeFrame,
+  type Frame,
+  newStamp,
+  type SetAside,
+} from '@hookjet/records';
+import { Faults, Log, Metrics } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
+import type { StoredMsg } from 'nats';
 import { Counter } from 'prom-client';
 import { Broker } from './broker';
+import { ignoring, JetStreamCode } from './errors';
 import { FactLog } from './fact-log';
 import { SET_ASIDE } from './layout';
 
-const KINDS = ['events', 'held', 'dispatch', 'queue', 'facts'];
+const KINDS = ['events', 'held', 'dispatch', 'queue', 'facts'] as const;
 const HEAD_BYTES = 4096;
 const REASON_LENGTH = 500;
+
+export type StreamKind = (typeof KINDS)[number];
+
+export const kindOfStream = (stream: string): StreamKind =>
+  KINDS.find((kind) => stream.toLowerCase().includes(kind)) ?? 'facts';
+
+/** A message that was set aside. */
+export interface Copy {
+  readonly origin: SetAside;
+  readonly data: Buffer;
+  /** Where its pieces are in SET_ASIDE. */
+  readonly stored: readonly number[];
+}
+
+/** A copy that does not fit in a message beside its head is stored in pieces, in order. */
+type PieceHead = SetAside & Partial<{ copy: string; piece: number; pieces: number }>;
 
 /** Keeps a message that cannot be processed where an operator can find it, so that it blocks nothing. */
 @Injectable()
@@ -19,6 +44,7 @@ export class SetAsideStore {
     private readonly broker: Broker,
     private readonly facts: FactLog,
     private readonly log: Log,
+    private readonly faults: Faults,
     metrics: Metrics,
   ) {
     this.counter = new Counter({
@@ -32,9 +58,7 @@ export class SetAsideStore {
 
   /** Counts and logs one whose bytes stay where they are. */
   note(stream: string, sequence: number, reason: string): void {
-    this.counter.inc({
-      stream: KINDS.find((kind) => stream.toLowerCase().includes(kind)) ?? 'facts',
-    });
+    this.counter.inc({ stream: kindOfStream(stream) });
     this.log.error({ stream, sequence, reason }, 'a message was set aside');
   }
 
@@ -45,9 +69,55 @@ export class SetAsideStore {
   ): Promise<void> {
     const reason = String(error).slice(0, REASON_LENGTH);
     const fact: SetAside = { kind: 'set_aside', stream, sequence, reason, at: Date.now() };
-    const copy = encodeFrame(fact, [data.subarray(0, this.broker.maxMessageBytes - HEAD_BYTES)]);
-    await this.broker.persist(() => this.broker.publish(SET_ASIDE.subject, copy), signal);
+    const size = this.broker.maxMessageBytes - HEAD_BYTES;
+    const pieces = Math.ceil(data.length / size) || 1;
+    const head: PieceHead = { ...fact, pieces, copy: newStamp() };
+    for (let piece = 0; piece < pieces; piece++) {
+      const frame = encodeFrame({ ...head, piece }, [
+        data.subarray(piece * size).subarray(0, size),
+      ]);
+      await this.broker.persist(() => this.broker.publish(SET_ASIDE.subject, frame), signal);
+    }
     await this.facts.record(encodeFact(fact), signal);
     this.note(stream, sequence, reason);
+  }
+
+  /** The copies that are there now, oldest first. One that a crash cut short was made again. */
+  async *copies(): AsyncGenerator<Copy> {
+    const { state } = await this.broker.manager.streams.info(SET_ASIDE.name);
+    const begun = new Map<string, { parts: Map<number, Buffer>; stored: number[] }>();
+    let message = await this.from(1);
+    for (; message && message.seq <= state.last_seq; message = await this.from(message.seq + 1)) {
+      const frame = this.open(message);
+      if (!frame) continue;
+      const { pieces = 1, piece = 0, copy = '', ...origin } = frame.head;
+      const { parts, stored } = begun.get(copy) ?? { parts: new Map<number, Buffer>(), stored: [] };
+      parts.set(piece, Buffer.concat(frame.blobs));
+      stored.push(message.seq);
+      begun.set(copy, { parts, stored });
+      if (parts.size < pieces) continue;
+      begun.delete(copy);
+      yield { origin, data: Buffer.concat([...parts.values()]), stored };
+    }
+  }
+
+  async remove({ stored }: Copy): Promise<void> {
+    for (const sequence of stored) await this.broker.deleteMessage(SET_ASIDE.name, sequence);
+  }
+
+  private open({ data }: StoredMsg): Frame<PieceHead> | undefined {
+    try {
+      return decodeFrame<PieceHead>(Buffer.from(data));
+    } catch (error) {
+      this.faults.report(error, 'a copy that was set aside cannot be read');
+      return undefined;
+    }
+  }
+
+  private from(seq: number): Promise<StoredMsg | undefined> {
+    const query = { seq, next_by_subj: SET_ASIDE.subject };
+    return this.broker.manager.streams
+      .getMessage(SET_ASIDE.name, query)
+      .catch(ignoring(JetStreamCode.noMessage));
   }
 }

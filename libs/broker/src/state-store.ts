@@ -1,6 +1,6 @@
 import { Outage } from '@hookjet/errors';
 import { decodeFrame, encodeFrame } from '@hookjet/records';
-import { Log } from '@hookjet/telemetry';
+import { Faults } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import type { StoredMsg } from 'nats';
 import { Broker } from './broker';
@@ -52,7 +52,7 @@ export class StateTable<Value> {
 export class StateStore {
   constructor(
     readonly broker: Broker,
-    private readonly log: Log,
+    private readonly faults: Faults,
   ) {}
 
   /** Keys become part of a subject, so they are our own ids and never a user's text. */
@@ -65,6 +65,7 @@ export class StateStore {
     return this.readOne(`${STATE.subject}.${name}.${partition}.${key}`);
   }
 
+  /** One value that cannot be read must not stop a partition, so it is reported and left out. */
   async readAll<Value>(prefix: string): Promise<Map<string, Value>> {
     const { state } = await this.broker.manager.streams.info(STATE.name, {
       subjects_filter: `${prefix}.*`,
@@ -72,7 +73,10 @@ export class StateStore {
     const subjects = Object.keys(state.subjects ?? {});
     const values = new Map<string, Value>();
     const load = async (subject: string): Promise<void> => {
-      const value = await this.readOne<Value>(subject);
+      const value = await this.readOne<Value>(subject).catch((error: unknown) => {
+        const kind = this.faults.report(error, 'stored state is left out', { subject });
+        if (kind === 'outage') throw error;
+      });
       if (value !== undefined) values.set(subject.slice(prefix.length + 1), value);
     };
     while (subjects.length > 0) await Promise.all(subjects.splice(0, LOADED_AT_ONCE).map(load));
@@ -91,11 +95,6 @@ export class StateStore {
 
   private async readOne<Value>(subject: string): Promise<Value | undefined> {
     const stored = await this.latest(subject);
-    try {
-      return stored && decodeFrame<Value>(Buffer.from(stored.data)).head;
-    } catch (error) {
-      this.log.error({ err: error, subject }, 'stored state is unreadable and is ignored');
-      return undefined;
-    }
+    return stored && decodeFrame<Value>(Buffer.from(stored.data)).head;
   }
 }

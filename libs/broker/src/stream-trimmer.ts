@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Bookmarks, earliestNeeded } from './bookmarks';
+import { Bookmarks } from './bookmarks';
 import { Broker } from './broker';
 import { ignoring, JetStreamCode } from './errors';
 import { eventsStream, FACTS, SET_ASIDE } from './layout';
@@ -21,7 +21,7 @@ export class StreamTrimmer {
     for (let partition = 0; partition < this.broker.partitions; partition++) {
       const { name } = eventsStream(partition);
       await this.trimStream(name, olderThan, async () => {
-        const cursor = earliestNeeded(await this.bookmarks.read(partition));
+        const cursor = await this.bookmarks.finishedThrough(partition);
         if (!cursor) return 0;
         // A cursor from a stream that has since been replaced says nothing about this one.
         const time = await this.timeAt(name, cursor.sequence);

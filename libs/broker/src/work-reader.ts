@@ -150,7 +150,7 @@ export class WorkReader extends Reader {
     if (info.num_pending > 0) return true;
     if (this.source.subject) return false;
     const { state } = await this.broker.manager.streams.info(this.stream);
-    return state.messages > 0 && this.held.size === 0;
+    return state.messages > this.deferred.size && this.held.size === 0;
   }
 
   protected receive({ sequence, time, ackSubject, data }: Message): void {

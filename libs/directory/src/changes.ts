@@ -15,6 +15,14 @@ export interface Change {
 /** Readers wait for an open change, so Postgres ends one whose process has frozen. */
 const MAX_IDLE = '20s';
 
+/** What the triggers kept of the replaced settings held until the change's marker. */
+const CONCLUDE = `
+  with placed as (
+    update earlier_routing set marker_sequence = marker.sequence, marker_time = marker.time
+    from json_to_recordset(?::json) as marker (uid bigint, sequence bigint, time bigint)
+    where workspace_uid = marker.uid and marker_sequence is null)
+  update revisions set changed_at = clock_timestamp() where uid = any(?::bigint[])`;
+
 /** The one way to change what the engine sees. Changes to one workspace take turns. */
 @Injectable()
 export class Changes {
@@ -59,10 +67,8 @@ export class Changes {
         return change;
       });
       await em.flush();
-      await em.execute(
-        'update revisions set changed_at = clock_timestamp() where uid = any(?::bigint[])',
-        [array],
-      );
+      const markers = [...changes].map(([uid, { position }]) => ({ uid, ...position }));
+      await em.execute(CONCLUDE, [JSON.stringify(markers), array]);
       return outcome;
     });
 

@@ -107,6 +107,19 @@ export class Directory implements OnModuleInit, OnApplicationShutdown {
     return this.shared.producerKeys.get(tokenHash);
   }
 
+  /** Bounds the wait for a query of the settings. Any failure rejects as an outage. */
+  read<Result>(start: () => Promise<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      const fail = (cause?: unknown): void =>
+        reject(new DirectoryUnavailable('The settings cannot be read from Postgres', { cause }));
+      if (!this.available) return fail();
+      const timer = setTimeout(fail, LOAD_TIMEOUT_MS);
+      start()
+        .then(resolve, (error) => fail(this.report(error)))
+        .finally(() => clearTimeout(timer));
+    });
+  }
+
   /** A marker was seen: a cached copy that is older is stale from now on. */
   expect(uid: WorkspaceUid, revision: number): void {
     const cached = this.freshnessOf(uid);
@@ -157,18 +170,6 @@ export class Directory implements OnModuleInit, OnApplicationShutdown {
 
   private freshnessOf(uid: WorkspaceUid): Freshness | undefined {
     return uid === SHARED ? this.shared.freshness : this.workspaces.byUid.get(uid);
-  }
-
-  private read<Result>(start: () => Promise<Result>): Promise<Result> {
-    return new Promise((resolve, reject) => {
-      const fail = (cause?: unknown): void =>
-        reject(new DirectoryUnavailable('The settings cannot be read from Postgres', { cause }));
-      if (!this.available) return fail();
-      const timer = setTimeout(fail, LOAD_TIMEOUT_MS);
-      start()
-        .then(resolve, (error) => fail(this.report(error)))
-        .finally(() => clearTimeout(timer));
-    });
   }
 
   /** Reloads ahead of need, so that what is in use is current when an outage begins. */

@@ -1,7 +1,7 @@
 import { Broker, claimStreams } from '@hookjet/broker';
 import { Outage } from '@hookjet/errors';
 import { Database, readDatabaseId } from '@hookjet/storage';
-import { Log, Readiness } from '@hookjet/telemetry';
+import { Faults, Log, Readiness } from '@hookjet/telemetry';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 
 const CHECK_INTERVAL_MS = 2000;
@@ -28,6 +28,7 @@ export class Pairing implements OnModuleInit, OnApplicationShutdown {
     private readonly database: Database,
     private readonly broker: Broker,
     private readonly log: Log,
+    private readonly faults: Faults,
     readiness: Readiness,
   ) {
     readiness.register('own_database', () => this.paired || !broker.connected);
@@ -93,8 +94,9 @@ export class Pairing implements OnModuleInit, OnApplicationShutdown {
   private async check(): Promise<void> {
     try {
       if (this.broker.connected) await this.confirm();
-    } catch {
+    } catch (error) {
       // A mismatch has been logged, and each store reports its own outages.
+      if (this.database.isUp) this.faults.report(error, "the streams' database is not known");
     }
   }
 }

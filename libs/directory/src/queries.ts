@@ -1,7 +1,9 @@
 import { type Position, SHARED, type WorkspaceUid } from '@hookjet/records';
-import type { Endpoint, Workspace } from '@hookjet/storage';
+import type { Endpoint, User, Workspace } from '@hookjet/storage';
 import type { Pool } from 'pg';
-import type { BlockFacts } from './block';
+
+/** Of a user or a key. */
+export type Standing = Pick<User, 'id' | 'active' | 'admin'>;
 
 export type EndpointRow = Pick<
   Endpoint,
@@ -20,10 +22,11 @@ export type EndpointRow = Pick<
   | 'secrets'
   | 'enabledRevision'
 > &
-  Pick<BlockFacts, 'owner' | 'key' | 'keyOwner'> & { created: Position; enabled: Position };
+  Record<'owner' | 'key' | 'keyOwner', Standing | null> & { created: Position; enabled: Position };
 
 export type WorkspaceRow = Omit<Workspace, 'createdAt' | 'updatedAt'> & {
   endpoints: EndpointRow[];
+  routingChanged: Position | null;
 };
 
 export interface WorkspaceReading {
@@ -61,7 +64,7 @@ export async function findOpenChanges(
 }
 
 const standing = (row: string): string =>
-  `case when ${row}.id is not null then json_build_object('active', ${row}.active, 'admin', ${row}.admin) end`;
+  `case when ${row}.id is not null then json_build_object('id', ${row}.id, 'active', ${row}.active, 'admin', ${row}.admin) end`;
 
 const ENDPOINTS = `
   select e.uid, e.id, e.url, e.scope, e.user_id as "userId", e.key_id as "keyId", e.profile,
@@ -90,6 +93,10 @@ export async function readWorkspaces(
           'uid', w.uid, 'id', w.id, 'name', w.name, 'profile', w.profile,
           'externalIdJson', w.external_id_json, 'webhooksEnabled', w.webhooks_enabled,
           'workspaceScopeEnabled', w.workspace_scope_enabled,
+          'routingChanged', (
+            select json_build_object('sequence', marker_sequence, 'time', marker_time)
+            from earlier_routing where workspace_uid = w.uid and marker_sequence is not null
+            order by number desc limit 1),
           'endpoints', (select coalesce(json_agg(e), '[]') from (${ENDPOINTS}) e))
         from workspaces w where w.uid = asked.uid) as workspace
      from unnest($1::bigint[]) as asked (uid) left join revisions r using (uid)`,

@@ -4,7 +4,7 @@ import type { Keyring } from '@hookjet/secrets';
 import { type EndpointScope, externalIdOf } from '@hookjet/storage';
 import { type BlockFacts, blockOf } from './block';
 import { openSecrets } from './endpoint-secrets';
-import type { EndpointRow, WorkspaceRow } from './queries';
+import type { EndpointRow, Standing, WorkspaceRow } from './queries';
 import type { Block, EndpointSecrets, EndpointSnapshot, WorkspaceSnapshot } from './snapshot';
 
 /** What a snapshot looks up when it is used, because it can change without a new revision. */
@@ -69,6 +69,19 @@ class LoadedEndpoint implements EndpointSnapshot {
   }
 }
 
+function rewind(row: WorkspaceRow, earlier: ReadonlyMap<string, object>): WorkspaceRow {
+  const standing = (table: string, now: Standing | null): Standing | null =>
+    now && { ...now, ...earlier.get(`${table} ${now.id}`) };
+  const endpoints = row.endpoints.map((endpoint) => ({
+    ...endpoint,
+    ...earlier.get(`endpoints ${endpoint.uid}`),
+    owner: standing('users', endpoint.owner),
+    key: standing('api_keys', endpoint.key),
+    keyOwner: standing('users', endpoint.keyOwner),
+  }));
+  return { ...row, ...earlier.get(`workspaces ${row.id}`), endpoints };
+}
+
 export function snapshotOf(
   row: WorkspaceRow,
   revision: number,
@@ -86,5 +99,7 @@ export function snapshotOf(
     endpoints: new Map(
       row.endpoints.map((endpoint) => [endpoint.uid, new LoadedEndpoint(endpoint, row, lookups)]),
     ),
+    routingChanged: row.routingChanged,
+    rewound: (earlier) => snapshotOf(rewind(row, earlier), revision, lookups),
   };
 }

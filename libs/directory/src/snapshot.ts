@@ -53,4 +53,8 @@ export interface WorkspaceSnapshot {
   /** Always the current version. */
   readonly profile: Profile;
   readonly endpoints: ReadonlyMap<EndpointUid, EndpointSnapshot>;
+  /** The marker of the latest change to who gets its events, while earlier events may still come. */
+  readonly routingChanged: Position | null;
+  /** The same workspace with these fields, by table and id, put back. */
+  rewound(earlier: ReadonlyMap<string, object>): WorkspaceSnapshot;
 }

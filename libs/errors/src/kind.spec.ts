@@ -5,6 +5,7 @@ const coded = (code: string, name = 'Error') => Object.assign(new Error('m'), { 
 describe('an error', () => {
   it.each([
     ['outage', new Outage()],
+    ['outage', new Error('m', { cause: new Outage() })],
     ['outage', coded('ECONNREFUSED')],
     ['outage', coded('57P01')],
     ['outage', coded('53100')],

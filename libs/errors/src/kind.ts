@@ -36,7 +36,8 @@ export function kindOf(error: unknown): ErrorKind {
   if (error instanceof BadData) return 'bad_data';
   if (error instanceof NewerRecord) return 'newer_record';
 
-  const { name, code = '', message = '' } = Object(error) as Partial<NodeJS.ErrnoException>;
+  const { name, code = '', message = '', cause } = Object(error) as Partial<NodeJS.ErrnoException>;
+  if (cause instanceof Outage) return 'outage';
   if (name === 'NatsError') return NATS_MISUSE.test(code) ? 'own_fault' : 'outage';
   // A wait that a stop or a lost lease cut short. Whoever comes next repeats the work.
   if (name === 'AbortError') return 'outage';

@@ -2,7 +2,7 @@ import type { EndpointUid, Stamp, WorkspaceUid } from './ids';
 
 export type EventOutcome = 'held' | 'collapsed' | 'retracted' | 'routed' | 'set_aside';
 
-/** What fan-out decided about an event. Any other outcome replaces `held`, and is final. */
+/** What fan-out decided about an event. Any outcome replaces `held`, and `routed` replaces `set_aside`. */
 export interface Decision {
   readonly workspace: WorkspaceUid;
   readonly acceptance: Stamp;

@@ -1,5 +1,6 @@
 import { blobAt, decodeFrame, encodeFrame, UnreadableRecord } from './frame';
-import { type Stamp, timeOf, type WorkspaceUid } from './ids';
+import { type EndpointUid, type Stamp, timeOf, type WorkspaceUid } from './ids';
+import { isAbsentOrListOf, isListOf, isObject, isText, requireShape } from './shape';
 
 export interface Recipient {
   readonly userId: string;
@@ -19,6 +20,8 @@ export interface EventHead {
   readonly retract?: boolean;
   readonly removeRecipients?: readonly string[];
   readonly traceparent?: string;
+  /** It was set aside. This is where it first stood in EVENTS, and who is still to get it. */
+  readonly again?: { readonly sequence: number; readonly endpoints?: readonly EndpointUid[] };
 }
 
 export interface AcceptedEvent {
@@ -73,16 +76,31 @@ export function encodeEventsRecord(record: EventsRecord): Buffer {
   return encodeFrame({ kind: 'events', events }, blobs);
 }
 
+const isRecipient = (stored: unknown): boolean => Array.isArray(stored) && isText(stored[0]);
+
+function isEvent({ head, recipients }: StoredEvent): boolean {
+  return (
+    isObject(head) &&
+    Number.isInteger(head.workspace) &&
+    isText(head.acceptance) &&
+    isText(head.id) &&
+    isText(head.type) &&
+    isAbsentOrListOf(recipients, isRecipient)
+  );
+}
+
 export function decodeEventsRecord(frame: Buffer): EventsRecord {
   const { head: record, blobs } = decodeFrame<StoredRecord>(frame);
-  if (record.kind === 'marker') return record;
+  if (record.kind === 'marker') {
+    requireShape(Number.isInteger(record.workspace) && Number.isInteger(record.revision), 'marker');
+    return record;
+  }
   if (record.kind !== 'events') throw new UnreadableRecord('the record is of an unknown kind');
+  requireShape(isListOf(record.events, isObject), 'list of events');
   const optional = (index?: number): Buffer | undefined =>
     index === undefined ? undefined : blobAt(blobs, index);
   const events = record.events.map((stored): AcceptedEvent => {
-    if (typeof stored.head.acceptance !== 'string' || !Number.isInteger(stored.head.workspace)) {
-      throw new UnreadableRecord('an event lacks its workspace or acceptance');
-    }
+    requireShape(isEvent(stored), 'event');
     return {
       head: stored.head,
       data: blobAt(blobs, stored.data),

@@ -1,6 +1,7 @@
 import type { Attempt, Delivery, DeliveryState } from './delivery';
 import { decodeFrame, encodeFrame, UnreadableRecord } from './frame';
 import type { EndpointUid, WorkspaceUid } from './ids';
+import { isListOf, isObject, requireShape } from './shape';
 import { deliveryOf, type DeliveryTuple, tupleOfDelivery } from './tuples';
 import { encodePack, type Pack, packOf, type StoredPack } from './pack';
 
@@ -32,7 +33,7 @@ export interface Updates {
   readonly endpoints: readonly EndpointUpdate[];
 }
 
-/** A message that could not be read. Its bytes are kept in the SET_ASIDE stream. */
+/** A message that could not be processed. Its bytes are in SET_ASIDE, unless it is from FACTS. */
 export interface SetAside {
   readonly kind: 'set_aside';
   readonly stream: string;
@@ -87,7 +88,11 @@ export function encodeFact(fact: Fact): Buffer {
 export function decodeFact(frame: Buffer): Fact {
   const { head, blobs } = decodeFrame<StoredPack | StoredUpdates | SetAside>(frame);
   if (head.kind === 'pack') return packOf({ head, blobs });
-  if (head.kind === 'updates') return { ...head, deliveries: head.deliveries.map(updateOf) };
+  if (head.kind === 'updates') {
+    requireShape(isListOf(head.deliveries, Array.isArray), 'list of deliveries');
+    requireShape(isListOf(head.endpoints, isObject), 'list of endpoints');
+    return { ...head, deliveries: head.deliveries.map(updateOf) };
+  }
   if (head.kind === 'set_aside') return head;
   throw new UnreadableRecord('the fact is of an unknown kind');
 }

@@ -1,12 +1,17 @@
+import { kindOf, NewerRecord } from '@hookjet/errors';
 import fc from 'fast-check';
 import {
   decodeEventsRecord,
   decodeFact,
+  decodeFrame,
   decodePack,
   deliveryId,
   encodeEventsRecord,
+  encodeFact,
+  encodeFrame,
   encodePack,
   type EndpointUid,
+  FORMAT_VERSION,
   type Job,
   newStamp,
   newUid,
@@ -113,10 +118,11 @@ describe('a pack', () => {
     expect(encodePack(packOf([job(body), job(body), job(body)])).length).toBeLessThan(102_000);
   });
 
-  it('is refused if a later release wrote it', () => {
+  it('is known for that of a later release, which damage is not', () => {
     const frame = encodePack(packOf([]));
-    frame[0] = 2;
-    expect(() => decodePack(frame)).toThrow('format version 2');
+    frame[0] = FORMAT_VERSION + 1;
+    expect(() => decodePack(frame)).toThrow(NewerRecord);
+    expect(() => decodePack(Buffer.from('not a record'))).toThrow(UnreadableRecord);
   });
 
   it('opens from the bytes of format 1', () => {
@@ -159,6 +165,41 @@ describe('an events record', () => {
       seeded,
     );
   });
+});
+
+it('a record with any part of its head replaced is read, or is bad data', () => {
+  const sound = job(Buffer.from('{}'), 'e1', 2);
+  const { delivery } = sound;
+  const head = { workspace, acceptance: delivery.stamp, id: 'e', type: 't', occurredAt: 1 };
+  const event = { head, data: sound.body, recipients: [{ userId: 'u', data: sound.body }] };
+  const decisions = [{ ...head, outcome: 'routed' as const, recipients: ['u'] }];
+  const deliveries = [{ delivery, state: 'failed' as const, attemptCount: 1 }];
+  const records = [
+    [encodeEventsRecord({ kind: 'events', events: [event] }), decodeEventsRecord],
+    [encodePack({ ...packOf([sound]), decisions }), decodeFact],
+    [encodeFact({ kind: 'updates', deliveries, endpoints: [] }), decodeFact],
+  ] as const;
+  const others = [null, 7, 'x', [], [null], {}, { toString: 1 }];
+  const variants = (value: unknown): unknown[] => [
+    ...others,
+    ...Object.entries(typeof value === 'object' ? (value ?? {}) : {}).flatMap(([key, part]) =>
+      variants(part).map((other) =>
+        Object.assign(structuredClone(value) as object, { [key]: other }),
+      ),
+    ),
+  ];
+
+  const errors = records.flatMap(([record, decode]) => {
+    const { head, blobs } = decodeFrame(record);
+    return variants(head).map((each) => {
+      try {
+        return decode(encodeFrame(each, blobs)) && 'read';
+      } catch (error) {
+        return kindOf(error);
+      }
+    });
+  });
+  expect(new Set(errors)).toEqual(new Set(['read', 'bad_data']));
 });
 
 describe('ids', () => {

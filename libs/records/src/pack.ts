@@ -2,6 +2,7 @@ import type { Decision } from './decision';
 import type { Job, Progress } from './delivery';
 import { blobAt, decodeFrame, encodeFrame, type Frame, UnreadableRecord } from './frame';
 import { timeOf } from './ids';
+import { isListOf, requireShape } from './shape';
 import {
   decisionOf,
   type DecisionTuple,
@@ -53,9 +54,7 @@ function tupleOfJob(job: Job, body: number): JobTuple {
 function jobOf([tuple, revision, body, rest]: JobTuple, blobs: readonly Buffer[]): Job {
   const delivery = deliveryOf(tuple);
   const progress = rest?.progress ?? { attempt: 1, runStartedAt: timeOf(delivery.stamp), step: 0 };
-  if (!Number.isInteger(delivery.endpoint) || !Number.isInteger(progress.attempt)) {
-    throw new UnreadableRecord('a job lacks its endpoint or attempt number');
-  }
+  requireShape(Number.isInteger(progress.attempt), 'attempt number');
   return {
     delivery,
     progress,
@@ -86,6 +85,8 @@ export function encodePack({ kind, sharedRevision, decisions, jobs }: Pack): Buf
 
 export function packOf({ head, blobs }: Frame<StoredPack>): Pack {
   if (head.kind !== 'pack') throw new UnreadableRecord('the record is not a pack');
+  requireShape(isListOf(head.decisions, Array.isArray), 'list of decisions');
+  requireShape(isListOf(head.jobs, Array.isArray), 'list of jobs');
   return {
     kind: head.kind,
     sharedRevision: head.sharedRevision,

@@ -1,6 +1,7 @@
 import type { Decision } from './decision';
 import type { Delivery } from './delivery';
 import type { EndpointUid, Stamp, WorkspaceUid } from './ids';
+import { isAbsentOrListOf, isText, requireShape } from './shape';
 
 // What every delivery has is stored by position, which halves the cost of writing and parsing it.
 // The rest follows by name, and only if there is any.
@@ -27,7 +28,10 @@ export function tupleOfDelivery(delivery: Delivery): DeliveryTuple {
 }
 
 export function deliveryOf(tuple: DeliveryTuple): Delivery {
+  requireShape(Array.isArray(tuple), 'delivery');
   const [workspace, endpoint, stamp, eventId, eventType, bodyKey, rest] = tuple;
+  const hasIds = Number.isInteger(workspace) && Number.isInteger(endpoint) && isText(stamp);
+  requireShape(hasIds && isText(eventId) && isText(eventType) && isText(bodyKey), 'delivery');
   return {
     stamp,
     endpoint,
@@ -63,6 +67,12 @@ export function tupleOfDecision(decision: Decision): DecisionTuple {
 
 export function decisionOf(tuple: DecisionTuple): Decision {
   const [workspace, acceptance, id, type, occurredAt, outcome, rest] = tuple;
+  requireShape(
+    isText(acceptance) &&
+      isAbsentOrListOf(rest?.recipients, isText) &&
+      isAbsentOrListOf(rest?.filtered, Number.isInteger),
+    'decision',
+  );
   const decision = { workspace, acceptance, id, type, occurredAt, outcome };
   return rest ? Object.assign(decision, rest) : decision;
 }

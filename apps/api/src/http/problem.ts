@@ -1,3 +1,5 @@
+import { Outage } from '@hookjet/errors';
+
 export interface FieldFault {
   /** The path of the field, such as `oauth.token_url` or `workspaces[2].id`. */
   readonly location: string;
@@ -64,6 +66,7 @@ export class Problem extends Error {
   }
 
   static unavailable(code: string, detail: string): Problem {
-    return new Problem(503, code, detail, { headers: { 'retry-after': '2' } });
+    const problem = new Problem(503, code, detail, { headers: { 'retry-after': '2' } });
+    return Object.assign(problem, { cause: new Outage(detail) });
   }
 }

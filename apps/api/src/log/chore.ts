@@ -1,10 +1,13 @@
-import type { Log } from '@hookjet/telemetry';
+import { Inject } from '@nestjs/common';
+import { pauseAfter } from '@hookjet/broker';
+import { Faults, type Log } from '@hookjet/telemetry';
 import { Bell } from './bell';
 
 const AFTER_FAILURE_MS = 1000;
 
 /** Background work that is done in steps, and tried again whatever goes wrong. */
 export abstract class Chore {
+  @Inject(Faults) private readonly faults!: Faults;
   private readonly bell = new Bell();
 
   protected constructor(
@@ -20,16 +23,18 @@ export abstract class Chore {
   }
 
   async run(signal: AbortSignal): Promise<void> {
-    let failing = false;
+    let failures = 0;
     while (!signal.aborted) {
-      let rest = AFTER_FAILURE_MS;
+      let rest: number;
       try {
         rest = await this.step(signal);
-        if (failing) this.log.info(`${this.title} works again`);
-        failing = false;
+        if (failures > 0) this.log.info(`${this.title} works again`);
+        failures = 0;
       } catch (error) {
-        if (!failing && !signal.aborted) this.log.warn({ error }, `${this.title} has to wait`);
-        failing = true;
+        if (signal.aborted) return;
+        const isOutage = this.faults.report(error, `${this.title} is held up`) === 'outage';
+        if (isOutage && failures === 0) this.log.warn({ error }, `${this.title} has to wait`);
+        rest = Math.max(AFTER_FAILURE_MS, pauseAfter(error, ++failures));
       }
       if (rest > 0) await this.bell.wait(rest, signal);
     }

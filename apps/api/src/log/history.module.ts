@@ -11,6 +11,8 @@ import { ResendService } from '../resend/resend.service';
 import { StrayDeliveries } from '../resend/stray-deliveries';
 import { TestSender } from '../resend/test-sender';
 import { Retention } from '../retention/retention';
+import { SetAsideRetrier } from '../set-aside/set-aside-retrier';
+import { SetAsideController } from '../set-aside/set-aside.controller';
 import { LogHealth } from '../status/log-health';
 import { StatusController } from '../status/status.controller';
 import { CatchUp } from './catch-up';
@@ -39,8 +41,14 @@ const workers = [
 /** The routes that read the log or send from it, and the workers that keep it. */
 @Module({
   imports: [LogModule, ProjectionModule, EndpointsModule],
-  controllers: [DeliveriesController, EventsController, ResendController, StatusController],
-  providers: [...services, ...workers, Sights, CatchUp, DeliveryStats, LogHealth],
+  controllers: [
+    DeliveriesController,
+    EventsController,
+    ResendController,
+    StatusController,
+    SetAsideController,
+  ],
+  providers: [...services, ...workers, Sights, CatchUp, DeliveryStats, LogHealth, SetAsideRetrier],
   exports: services,
 })
 export class HistoryModule {}

@@ -48,7 +48,9 @@ export class Fold {
 
   addEvent(decision: Decision): void {
     const old = this.events.get(decision.acceptance);
-    if (!old || old.outcome === 'held') this.events.set(decision.acceptance, decision);
+    const wasRetried = old?.outcome === 'set_aside' && decision.outcome === 'routed';
+    if (!old || old.outcome === 'held' || wasRetried)
+      this.events.set(decision.acceptance, decision);
   }
 
   private addDelivery(row: DeliveryRow): void {

@@ -21,18 +21,18 @@ export class Inbox {
     batches: AsyncIterable<FactBatch>,
     private readonly signal: AbortSignal,
   ) {
-    this.fill(batches).catch((cause: unknown) => {
-      this.failure = new Error('FACTS cannot be read', { cause });
+    this.fill(batches).catch((error: Error) => {
+      this.failure = error;
       this.arrived.ring();
     });
   }
 
-  /** Undefined if nothing came within `timeout`. */
+  /** Undefined if nothing came within `timeout`. What came before a failure is taken first. */
   async take(timeout: number): Promise<FactBatch | undefined> {
     while (!this.latest && !this.failure) {
       if (!(await this.arrived.wait(timeout, this.signal))) return undefined;
     }
-    if (this.failure) throw this.failure;
+    if (this.failure && !this.latest) throw this.failure;
     if (this.bytes < FULL_BYTES) await sleep(GATHER_MS);
     const batch = this.latest && { entries: this.entries, ...this.latest };
     this.entries = [];

@@ -93,7 +93,12 @@ export class Projector extends Chore {
       setAside: ({ stream, sequence, reason }) => this.setAside.note(stream, sequence, reason),
     });
     while (!signal.aborted && projection.seen < last) {
-      const batch = await inbox.take(projection.holds ? QUIET_MS : IDLE_MS);
+      const batch = await inbox
+        .take(projection.holds ? QUIET_MS : IDLE_MS)
+        .catch(async (error: unknown) => {
+          if (projection.holds) await projection.release();
+          throw error;
+        });
       try {
         if (!batch) await (projection.holds ? projection.release() : cursor.check(pool));
         else if (projection.seen < this.carefulThrough) await projection.applyWithCare(batch);

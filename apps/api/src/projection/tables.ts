@@ -23,7 +23,8 @@ export const eventsTable = new BulkTable<Decision>(
     detail: ['text', detailOf],
   },
   `(workspace_uid, acceptance) do update set outcome = excluded.outcome, detail = excluded.detail
-  where old.outcome = 'held' and excluded.outcome <> 'held'`,
+  where old.outcome = 'held' and excluded.outcome <> 'held'
+    or old.outcome = 'set_aside' and excluded.outcome = 'routed'`,
 );
 
 export const recipientsTable = new BulkTable<{ event: Decision; userId: string }>(

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { StreamTrimmer } from '@hookjet/broker';
-import { Directory, Pairing } from '@hookjet/directory';
+import { Directory, EarlierRouting, Pairing } from '@hookjet/directory';
 import { type EndpointUid, firstStampAt, timeOf, type WorkspaceUid } from '@hookjet/records';
 import { Settings } from '@hookjet/settings';
 import { Database } from '@hookjet/storage';
@@ -42,6 +42,7 @@ export class Retention extends Chore {
     private readonly database: Database,
     private readonly directory: Directory,
     private readonly pairing: Pairing,
+    private readonly earlier: EarlierRouting,
     private readonly expiry: Expiry,
     private readonly eraser: LogEraser,
     private readonly trimmer: StreamTrimmer,
@@ -62,6 +63,7 @@ export class Retention extends Chore {
       const some = workspaces.slice(at, at + WORKSPACES_PER_STATEMENT);
       deleted += await this.expiry.expire(pool, some, 0, signal);
     }
+    await this.earlier.forgetBefore(cutoff - this.settings.backlogMaxAge);
     await pool.query('delete from log_set_aside where set_aside_at < $1', [cutoff]);
     await pool.query(`delete from recoveries where id < $1`, [firstStampAt(cutoff)]);
     if (this.sweeps % SWEEPS_BETWEEN_ORPHAN_HUNTS === 0) await this.eraseOrphans();

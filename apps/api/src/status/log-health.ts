@@ -3,6 +3,7 @@ import { Gauge } from 'prom-client';
 import { Broker, FactLog } from '@hookjet/broker';
 import { Database, type DisabledReason } from '@hookjet/storage';
 import { Metrics } from '@hookjet/telemetry';
+import { STILL_ASIDE } from '../set-aside/set-aside-retrier';
 
 const REASONS: readonly DisabledReason[] = ['manual', 'failing', 'gone'];
 const MAX_SIGHTINGS = 1000;
@@ -10,7 +11,7 @@ const MAX_SIGHTINGS = 1000;
 const READ = `
   select (select seen::float8 from log_cursor), (select behind_since::float8 from log_cursor),
     (select count(*)::float8 from notices) as notices,
-    (select count(*)::float8 from log_set_aside) as set_aside,
+    (select count(*)::float8 from log_set_aside where ${STILL_ASIDE}) as set_aside,
     (select json_object_agg(disabled_reason, count) from (
       select disabled_reason, count(*) from endpoints where status = 'disabled' group by 1) as off
     ) as disabled`;

@@ -1,21 +1,9 @@
-import { Controller, Get, Query } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { Controller, Get } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
 import { Broker, type BrokerReport, BrokerStatus } from '@hookjet/broker';
 import { Database } from '@hookjet/storage';
 import { OperatorRoutes } from '../access';
-import {
-  Answers,
-  AnyObject,
-  ApiPage,
-  decodeCursor,
-  type Page,
-  PageQuery,
-  Text,
-  Time,
-  toPage,
-  Whole,
-} from '../http';
-import { isoTime } from '../log/vocabulary';
+import { Answers, AnyObject } from '../http';
 import { LogHealth } from './log-health';
 
 class StatusView {
@@ -26,18 +14,6 @@ class StatusView {
   @AnyObject({ nullable: true, description: 'How far the delivery log is behind' })
   log!: object | null;
 }
-
-class SetAsideView {
-  @Text() stream!: string;
-  @Whole() sequence!: number;
-  @Text() reason!: string;
-  @Time() set_aside_at!: string;
-}
-
-const SET_ASIDE = `
-  select stream, sequence::float8, reason, set_aside_at::float8 as at from log_set_aside
-  where $2::int8 is null or (set_aside_at, stream, sequence) < ($2, $3::text, $4::int8)
-  order by set_aside_at desc, stream desc, log_set_aside.sequence desc limit $1`;
 
 function brokerView(report: BrokerReport): object {
   return {
@@ -82,22 +58,5 @@ export class StatusController {
       broker: report ? brokerView(report) : null,
       log: this.database.available ? log : null,
     };
-  }
-
-  @Get('set-aside')
-  @ApiOperation({ summary: 'List the messages that could not be processed, newest first' })
-  @ApiPage(SetAsideView)
-  async setAside(@Query() { cursor, limit }: PageQuery): Promise<Page<SetAsideView>> {
-    const after = decodeCursor(cursor, ['number', 'string', 'number']) ?? [null, null, null];
-    const { rows } = await this.database.pool.query<
-      Omit<SetAsideView, 'set_aside_at'> & { at: number }
-    >(SET_ASIDE, [limit + 1, ...after]);
-    const page = toPage(rows, limit, ({ at, stream, sequence }) => [at, stream, sequence]);
-    const data = page.data.map(({ at, reason, ...message }) => ({
-      ...message,
-      reason: JSON.parse(reason) as string,
-      set_aside_at: isoTime(at),
-    }));
-    return { ...page, data };
   }
 }
