@@ -151,6 +151,20 @@ test('recovery sends what never got through, oldest first, and only once', async
   expect([future.status, future.body.errors[0].location]).toEqual([422, 'since']);
 });
 
+test('a recovery that reaches back past retention says so', async () => {
+  const { ws, endpoint, path, recover } = await setUp(200, { log_retention: '2h' });
+  const hoursAgo = (hours: number) => new Date(Date.now() - hours * 3_600_000).toISOString();
+  const earliest = hoursAgo(2);
+  const past = await recover(hoursAgo(3));
+  expect(past.warning).toMatch(new RegExp(`retention.*${past.retention_cutoff}`));
+  expect(past.retention_cutoff >= earliest && past.retention_cutoff <= hoursAgo(2)).toBe(true);
+  expect(await api.list(`${path}/recoveries`)).toEqual([past]);
+  expect(await recover(hoursAgo(1))).toMatchObject({ retention_cutoff: null, warning: null });
+
+  const command = ['endpoints', 'recover', ws.id, endpoint.id, '--since', '3h'];
+  expect((await sharedHookjet().run(command)).stdout).toContain("past the log's retention");
+});
+
 test('recovery keeps to the rate limit, and reports its progress', async () => {
   const { ws, receiver, path, turn } = await setUp(200);
   await turn('disabled');

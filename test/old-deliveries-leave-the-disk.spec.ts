@@ -73,3 +73,35 @@ test('deleting an endpoint deletes its log, but not a body that another shares',
   await hookjet.restart();
   await eventually(async () => expect(await rows()).toEqual([0, 0, 1, 0]));
 });
+
+test('retention counts from the end, however long a delivery took and however it ended', async () => {
+  const { api } = hookjet;
+  const [late, slow] = ['7s', '1h'].map((delay) => ({
+    retry: { delays: [delay], jitter: 0 },
+    log_retention: '6s',
+  }));
+  const ws = await api.createWorkspace({ profile: late });
+  const mending = await startReceiver({ reply: [500, 200] });
+  const dying = await ws.createEndpoint({ url: receiver.url });
+  await ws.createEndpoint({ url: mending.url });
+  const off = await ws.createEndpoint({
+    url: receiver.url,
+    profile: await api.createProfile(slow),
+  });
+  const since = new Date().toISOString();
+  const { id } = await ws.publish({ data: { please: 'refuse' } });
+  await mending.waitFor(2);
+  await succeeded(api.patch(`${ws.path}/endpoints/${off.id}`, { status: 'disabled' }));
+
+  const states = async () => (await ws.deliveries()).map(({ state }) => state).sort();
+  await eventually(async () => expect(await states()).toEqual(['cancelled', 'dead', 'succeeded']), {
+    timeout: 15_000,
+  });
+  expect((await api.get(`${ws.path}/events/${id}`)).status).toBe(200);
+  const recovery = await api.post(`${ws.path}/endpoints/${dying.id}/recover`, { since });
+  expect(recovery.body).toMatchObject({ total: 1 });
+
+  await eventually(async () =>
+    expect((await ws.deliveries()).filter(({ redelivery }) => !redelivery)).toEqual([]),
+  );
+});

@@ -1,3 +1,5 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { encodeFact, newStamp } from '@hookjet/records';
 import {
   eventually,
@@ -6,6 +8,7 @@ import {
   startHookjet,
   startReceiver,
   succeeded,
+  temporaryDirectory,
   until,
   type Workspace,
 } from './support';
@@ -91,6 +94,11 @@ test('a rebuild gives the same answers, revives nothing and tells nobody', async
   expect(await answers(ws)).toEqual(before);
   await expectAsBefore();
 
+  await hookjet.query(`update log_deliveries set event_type = 'spoilt', state = 'succeeded';
+    update log_bodies set body = 'spoilt'; update log_events set reference = 'spoilt'`);
+  expect(await hookjet.stack.run(['rebuild-log'])).toMatchObject({ code: 0 });
+  await expectAsBefore();
+
   await hookjet.query(`truncate log_cursor, ${tables}`);
   await expectAsBefore();
 });
@@ -155,4 +163,71 @@ test('a recovery that a crash cuts short is finished, under the same delivery id
   const received = receiver.requests.filter(where).map((each) => each.json().id);
   expect(new Set(received)).toEqual(new Set(ids));
   expect(await ws.deliveries()).toHaveLength(2200);
+});
+
+describe('a rebuild keeps what the streams do not cover', () => {
+  let ws: Workspace;
+  let flaky: Receiver;
+
+  async function publishAndFail(id: string) {
+    flaky.replyWith(500);
+    await ws.publish({ id, recipients: [{ user_id: 'u' }] });
+    return ws.waitForDelivery({ event_id: id, state: 'dead' });
+  }
+
+  async function withNatsStopped(change: () => unknown) {
+    await hookjet.stop();
+    await hookjet.nats.stop();
+    await change();
+    await hookjet.nats.start();
+  }
+
+  async function expectRebuildToKeep(before: unknown) {
+    const { code, stdout } = await hookjet.stack.run(['rebuild-log']);
+    expect(await answers(ws)).toEqual(before);
+    expect([code, stdout]).toEqual([0, expect.stringContaining('were kept')]);
+  }
+
+  beforeEach(async () => {
+    flaky = await startReceiver();
+    ws = await hookjet.api.createWorkspace({ profile: { retry: { delays: [] } } });
+    await ws.createEndpoint({ url: flaky.url });
+  });
+
+  test('after NATS has lost its store', async () => {
+    const old = await publishAndFail('old');
+    const before = await answers(ws);
+    await withNatsStopped(hookjet.nats.wipe);
+    await hookjet.start();
+    await expectRebuildToKeep(before);
+
+    await publishAndFail('new');
+    flaky.replyWith(200);
+    await succeeded(hookjet.api.post(`${ws.path}/deliveries/${old.id}/retry`));
+    const retried = await ws.waitForDelivery({ event_id: 'old', state: 'succeeded' });
+    expect(retried).toMatchObject({ body: old.body, attempts: { length: 2 } });
+    await expectRebuildToKeep(await answers(ws));
+    expect(await hookjet.api.list(`${ws.path}/events`, { recipient: 'u' })).toHaveLength(2);
+  });
+
+  test('after NATS was restored from an older copy', async () => {
+    const [store, copy] = [
+      join(hookjet.nats.nodes[0].directory, 'jetstream'),
+      temporaryDirectory(),
+    ];
+    const early = await publishAndFail('early');
+    await withNatsStopped(() => cpSync(store, copy, { recursive: true }));
+    await hookjet.start();
+    await publishAndFail('between');
+    flaky.replyWith(200);
+    await succeeded(hookjet.api.post(`${ws.path}/deliveries/${early.id}/retry`));
+    await ws.waitForDelivery({ event_id: 'early', state: 'succeeded' });
+    await withNatsStopped(async () => {
+      await hookjet.nats.wipe();
+      cpSync(copy, store, { recursive: true });
+    });
+    await hookjet.start();
+    await publishAndFail('late');
+    await expectRebuildToKeep(await answers(ws));
+  });
 });

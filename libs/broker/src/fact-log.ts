@@ -73,6 +73,10 @@ export class FactLog {
     return (await this.broker.manager.streams.info(FACTS.name)).state.last_seq;
   }
 
+  async isEmpty(): Promise<boolean> {
+    return (await this.broker.manager.streams.info(FACTS.name)).state.messages === 0;
+  }
+
   /** Every fact after the cursor, in order, until `signal` aborts. No batch is empty. */
   async *read(after: FactCursor | undefined, signal: AbortSignal): AsyncGenerator<FactBatch> {
     const reader = new LogReader(this.broker, FACTS.name, after);

@@ -1,6 +1,7 @@
 export { checkDraft } from './check-draft';
 export { collapse } from './collapse';
 export type { EventDraft, EventLimits } from './draft';
+export { isObject } from './json';
 export {
   type BatchLimits,
   checkBatchLength,
@@ -12,4 +13,4 @@ export { type EventMessage, readMessage } from './read-message';
 export { Refusal, type RefusalCode, shortened, tooLarge } from './refusal';
 export { type BodyParts, renderBody } from './render';
 export { differenceBetween } from './same-event';
-export { mergeObjects } from './splice';
+export { mergeObjects, withoutMembers } from './splice';

@@ -13,7 +13,8 @@ const UNFINISHED = `state in ${sqlList(UNFINISHED_STATES)}`;
 
 /** The rank stays as it is, so that any later news of the delivery wins. */
 const GIVE_UP = `
-  update log_deliveries set state = 'dead', dead_reason = 'lost', next_attempt_at = null
+  update log_deliveries set state = 'dead', dead_reason = 'lost', next_attempt_at = null,
+    ended_at = $2
   where ${UNFINISHED} and ctid = any(array(
     select ctid from log_deliveries where ${UNFINISHED} and stamp < $1 limit ${BATCH}))`;
 
@@ -43,7 +44,7 @@ export class LostDeliveries extends Chore {
     const due = await pool.query('select from log_cursor where lost_before < $1', [since]);
     if (!due.rowCount) return IDLE_MS;
 
-    const { rowCount: deliveries } = await pool.query(GIVE_UP, [firstStampAt(since)]);
+    const { rowCount: deliveries } = await pool.query(GIVE_UP, [firstStampAt(since), Date.now()]);
     if (deliveries) {
       this.log.error({ deliveries }, 'Deliveries that NATS lost are now dead: recover them');
     } else {

@@ -1,4 +1,5 @@
 import type { DeadReason, Delivery, DeliveryState, DeliveryUpdate, Job } from '@hookjet/records';
+import { FINISHED_STATES } from '../log/vocabulary';
 import { UnfitValue, validTime } from './binary-array';
 import { BulkTable } from './bulk-table';
 
@@ -13,6 +14,8 @@ export interface DeliveryRow {
   attemptCount: number;
   nextAttemptAt: number | undefined;
   deadReason: DeadReason | undefined;
+  /** When the fact that finished it was stored, which is the same in every replay. */
+  endedAt: number | undefined;
   /** One line of JSON for each record of an attempt. JSON escapes what Postgres would refuse. */
   attempts: string;
 }
@@ -33,7 +36,10 @@ function rankOf(state: DeliveryState, attemptCount: number): number {
   return attemptCount * 4 + phase;
 }
 
-export function rowOfJob({ delivery, progress, cancelled, manual }: Job): DeliveryRow {
+export function rowOfJob(
+  { delivery, progress, cancelled, manual }: Job,
+  time: number,
+): DeliveryRow {
   const state = cancelled ? 'cancelled' : 'pending';
   return {
     delivery,
@@ -43,11 +49,12 @@ export function rowOfJob({ delivery, progress, cancelled, manual }: Job): Delive
     attemptCount: 0,
     nextAttemptAt: undefined,
     deadReason: undefined,
+    endedAt: cancelled ? time : undefined,
     attempts: '',
   };
 }
 
-export function rowOfUpdate(update: DeliveryUpdate): DeliveryRow {
+export function rowOfUpdate(update: DeliveryUpdate, time: number): DeliveryRow {
   const { delivery, state, attempt, nextAttemptAt } = update;
   if (attempt) validTime(attempt.startedAt);
   const attemptCount = Math.max(update.attemptCount, attempt?.number ?? 0);
@@ -59,6 +66,7 @@ export function rowOfUpdate(update: DeliveryUpdate): DeliveryRow {
     attemptCount,
     nextAttemptAt: nextAttemptAt === undefined ? undefined : validTime(nextAttemptAt),
     deadReason: update.deadReason,
+    endedAt: FINISHED_STATES.includes(state) ? time : undefined,
     attempts: attempt ? `${JSON.stringify(attempt)}\n` : '',
   };
 }
@@ -70,6 +78,7 @@ export function absorb(old: DeliveryRow, news: DeliveryRow): void {
     old.state = news.state;
     old.nextAttemptAt = news.nextAttemptAt;
     old.deadReason = news.deadReason;
+    old.endedAt = news.endedAt;
   }
   old.rank = Math.max(old.rank, news.rank);
   old.attemptCount = Math.max(old.attemptCount, news.attemptCount);
@@ -92,6 +101,7 @@ export const deliveriesTable = new BulkTable<DeliveryRow>(
     attempt_count: ['int4', (row) => row.attemptCount],
     alias: ['int8', (row) => row.delivery.alias],
     next_attempt_at: ['int8', (row) => row.nextAttemptAt],
+    ended_at: ['int8', (row) => row.endedAt],
     redelivery_of: [
       'uuid',
       ({ delivery }) => (delivery.stamp === delivery.acceptance ? undefined : delivery.acceptance),
@@ -105,7 +115,7 @@ export const deliveriesTable = new BulkTable<DeliveryRow>(
     attempts: ['text', (row) => row.attempts],
   },
   `(endpoint_uid, stamp) do update set
-    ${['state', 'next_attempt_at', 'dead_reason'].map(winning).join(', ')},
+    ${['state', 'next_attempt_at', 'dead_reason', 'ended_at'].map(winning).join(', ')},
     rank = greatest(old.rank, excluded.rank),
     attempt_count = greatest(old.attempt_count, excluded.attempt_count),
     attempts = case when strpos(old.attempts, excluded.attempts) > 0 then old.attempts

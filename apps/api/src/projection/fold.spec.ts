@@ -30,7 +30,7 @@ function update(deliveries: Delivery[], state: DeliveryState, number: number, at
 
 function foldOf(facts: Fact[], holding?: Holding): Fold {
   const fold = new Fold(holding?.rows);
-  for (const fact of facts) fold.add(fact, false);
+  for (const fact of facts) fold.add(fact, false, Date.now());
   return fold;
 }
 

@@ -25,16 +25,17 @@ export class Fold {
   /** News of a delivery that is `held` from an earlier batch is folded into it there. */
   constructor(private readonly held?: ReadonlyMap<string, DeliveryRow>) {}
 
-  add(fact: Fact, replayed: boolean): void {
+  /** `time` is when the fact was stored. */
+  add(fact: Fact, replayed: boolean, time: number): void {
     if (fact.kind === 'pack') {
       for (const decision of fact.decisions) this.addEvent(decision);
       for (const job of fact.jobs) {
         this.jobs.push(job);
-        this.addDelivery(rowOfJob(job));
+        this.addDelivery(rowOfJob(job, time));
       }
     } else if (fact.kind === 'updates') {
       for (const update of fact.deliveries) {
-        this.addDelivery(rowOfUpdate(update));
+        this.addDelivery(rowOfUpdate(update, time));
         if (update.state === 'dead' && !replayed) this.newlyDead.push(update);
       }
       for (const update of fact.endpoints) {

@@ -24,6 +24,7 @@ const WARY_MS = 30_000;
 
 interface Numbered {
   readonly sequence: number;
+  readonly time: number;
   readonly fact: Fact;
 }
 
@@ -90,26 +91,27 @@ export class Projection {
         await this.narrowDown(facts.slice(half), failures, whole);
       } else if (whole) {
         failures.set(first.sequence, error.message);
-        const parts = partsOf(first.fact).map((fact) => ({ sequence: first.sequence, fact }));
+        const parts = partsOf(first.fact).map((fact) => ({ ...first, fact }));
         await this.narrowDown(parts, failures, false);
       }
     }
   }
 
   private readable({ entries }: FactBatch): Numbered[] {
-    return entries.map(({ sequence, fact, reason }) =>
-      fact ? { sequence, fact } : this.setAside(sequence, reason ?? 'unreadable'),
+    return entries.map(({ sequence, time, fact, reason }) =>
+      fact ? { sequence, time, fact } : this.setAside(sequence, reason ?? 'unreadable'),
     );
   }
 
   private setAside(sequence: number, reason: string): Numbered {
     const fact: SetAside = { kind: 'set_aside', stream: FACTS, sequence, reason, at: Date.now() };
-    return { sequence, fact };
+    return { sequence, time: fact.at, fact };
   }
 
   private fold(facts: readonly Numbered[]): Fold {
     const fold = new Fold(this.holding.rows);
-    for (const { sequence, fact } of facts) fold.add(fact, this.cursor.isReplay(sequence));
+    for (const { sequence, time, fact } of facts)
+      fold.add(fact, this.cursor.isReplay(sequence), time);
     return fold;
   }
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Pairing } from '@hookjet/directory';
 import { NestFactory } from '@nestjs/core';
 import type { ClientBase } from 'pg';
 import { Broker, FactLog } from '@hookjet/broker';
@@ -6,12 +7,16 @@ import { type Settings, SettingsModule } from '@hookjet/settings';
 import { Database } from '@hookjet/storage';
 import { TelemetryModule } from '@hookjet/telemetry';
 import { withConnection } from '../log/transaction';
+import { Coverage } from './coverage';
 import { REBUILD_LOCK } from './log-cursor';
 import { ProjectionModule } from './projection.module';
 import { Projector } from './projector';
 
-/** Pauses and the list of messages set aside are kept: a replay leaves them as they are. */
-const TABLES = ['log_deliveries', 'log_bodies', 'log_events', 'log_recipients'];
+export interface Rebuilt {
+  readonly facts: number;
+  /** Deliveries that are in the log and not in the streams. */
+  readonly kept: number;
+}
 
 const RESET_CURSOR = `
   insert into log_cursor as old (quiet_through) values ($1)
@@ -29,19 +34,35 @@ async function reach(broker: Broker): Promise<void> {
   if (!broker.connected) throw new Error('NATS cannot be reached, so the log was left as it is');
 }
 
-async function replay(client: ClientBase, facts: FactLog, projector: Projector): Promise<number> {
-  await client.query('select pg_advisory_lock($1)', [REBUILD_LOCK]);
-  await client.query(RESET_CURSOR, [await facts.lastSequence()]);
-  // One at a time, or a reader that holds one table and wants the next would deadlock with it.
-  for (const table of TABLES) await client.query(`truncate ${table}`);
-  const last = await facts.lastSequence();
-  await projector.projectThrough(client, last);
-  await client.query('select pg_advisory_unlock($1)', [REBUILD_LOCK]);
-  return last;
+/** Resolves to the number of facts that it read. */
+async function survey(facts: FactLog, last: number, coverage: Coverage): Promise<number> {
+  let count = 0;
+  for await (const { entries, cursor } of facts.read(undefined, new AbortController().signal)) {
+    await coverage.add(entries);
+    count += entries.length;
+    if (cursor.sequence >= last) break;
+  }
+  return count;
 }
 
-/** Empties the log and fills it from FACTS. If it is cut short, a running API app finishes it. */
-export async function rebuildLog(settings: Settings): Promise<{ facts: number }> {
+async function replay(client: ClientBase, facts: FactLog, projector: Projector): Promise<Rebuilt> {
+  await client.query('select pg_advisory_lock($1)', [REBUILD_LOCK]);
+  const coverage = await Coverage.open(client);
+  if (await facts.isEmpty()) return { facts: 0, kept: await coverage.clear() };
+
+  // From here on the apps neither write the log nor trim FACTS.
+  await client.query(RESET_CURSOR, [await facts.lastSequence()]);
+  const count = await survey(facts, await facts.lastSequence(), coverage);
+  const kept = await coverage.clear();
+  await projector.projectThrough(client, await facts.lastSequence());
+  return { facts: count, kept };
+}
+
+/**
+ * Writes afresh the rows that FACTS holds in full, and adds what it says to the others. If it is cut
+ * short, a running API app finishes it.
+ */
+export async function rebuildLog(settings: Settings): Promise<Rebuilt> {
   const imports = [await SettingsModule.forRoot(settings), TelemetryModule, ProjectionModule];
   const app = await NestFactory.createApplicationContext(
     { module: RebuildModule, imports },
@@ -49,10 +70,11 @@ export async function rebuildLog(settings: Settings): Promise<{ facts: number }>
   );
   try {
     await reach(app.get(Broker));
-    const facts = await withConnection(app.get(Database).pool, (client) =>
+    await app.get(Pairing).confirm();
+    // The lock and the survey end with the connection, when the app closes.
+    return await withConnection(app.get(Database).pool, (client) =>
       replay(client, app.get(FactLog), app.get(Projector)),
     );
-    return { facts };
   } finally {
     await app.close();
   }

@@ -40,13 +40,20 @@ export class RecoveryView {
   @Whole() succeeded!: number;
   @Whole({ description: 'Failed so far, given up or cancelled' }) failed!: number;
   @Time() created_at!: string;
+  @Time({
+    nullable: true,
+    description: 'Set if `since` is before it: what had ended by then had left the log',
+  })
+  retention_cutoff!: string | null;
+  @Text({ nullable: true, description: 'Says in words that it reaches back past retention' })
+  warning!: string | null;
 }
 
 type Tally = Record<'queued' | 'succeeded' | 'failed' | 'untried', number>;
 
 const START = `
-  insert into recoveries (workspace_uid, endpoint_uid, id, since, until, total)
-  values ($1, $2, $5, $6, $7, (${COUNT_MISSED})) returning *`;
+  insert into recoveries (workspace_uid, endpoint_uid, id, since, until, retention_cutoff, total)
+  values ($1, $2, $5, $6, $7, $8, (${COUNT_MISSED})) returning *`;
 
 /** A delivery that is not in the log is on its way there, unless it is old enough to have left. */
 const TALLY = `
@@ -79,7 +86,9 @@ export class RecoveriesService {
 
     await this.catchUp.beforeDeciding({ whole: true });
     const period = [firstStampAt(since), firstStampAt(until)];
-    const values = [workspace.uid, endpoint.uid, ...period, id, since, until];
+    const cutoff = Date.now() - endpoint.profile.logRetention;
+    const pastRetention = since < cutoff ? cutoff : null;
+    const values = [workspace.uid, endpoint.uid, ...period, id, since, until, pastRetention];
     const { rows } = await this.database.pool.query<RecoveryColumns>(START, values);
     this.runner.wake();
     return this.view(rows[0] as RecoveryColumns, endpoint);
@@ -124,6 +133,7 @@ export class RecoveriesService {
     const { rows } = await this.database.pool.query<Tally>(TALLY, [id, endpoint.uid, kept]);
     const { untried, ...tally } = rows[0] as Tally;
     const state = phase === 'queued' && untried === 0 ? 'completed' : 'running';
+    const cutoff = recovery.retention_cutoff && isoTime(Number(recovery.retention_cutoff));
     return {
       id: `rec_${toStamp(id)}`,
       endpoint_id: endpoint.id,
@@ -133,6 +143,10 @@ export class RecoveriesService {
       total: Math.max(recovery.total, tally.queued),
       ...tally,
       created_at: isoTime(timeOf(toStamp(id))),
+      retention_cutoff: cutoff,
+      warning:
+        cutoff &&
+        `This reaches back past the log's retention: any delivery that ended before ${cutoff} is no longer kept, and cannot be sent again`,
     };
   }
 }

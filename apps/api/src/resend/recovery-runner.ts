@@ -23,6 +23,7 @@ export interface RecoveryColumns {
   endpoint_uid: string;
   since: string;
   until: string;
+  retention_cutoff: string | null;
   total: number;
   position: string | null;
   phase: 'queuing' | 'queued' | 'cancelled';

@@ -2,32 +2,40 @@ import { Injectable } from '@nestjs/common';
 import type { ClientBase, Pool } from 'pg';
 import { Directory } from '@hookjet/directory';
 import { firstStampAt } from '@hookjet/records';
-import { FINISHED_STATES, IN_ANY_STATE, sqlList } from '../log/vocabulary';
+import { attemptStarts, FINISHED_STATES, IN_ANY_STATE, sqlList } from '../log/vocabulary';
 
 /** Rows for one statement: few enough that its locks and its burst of WAL go unnoticed. */
 const BATCH = 5000;
 
-const CUTOFFS = `cutoffs as (select * from unnest($2::text[], $3::uuid[]) as c (profile, cutoff))`;
+const CUTOFFS = `cutoffs as (
+  select * from unnest($2::text[], $3::uuid[], $5::int8[]) as c (profile, cutoff, ended_before))`;
 
 const DUE = `${CUTOFFS}, due as (
-  select w.uid, c.cutoff from workspaces w join cutoffs c using (profile) where w.uid = any($1))`;
+  select w.uid, c.* from workspaces w join cutoffs c using (profile) where w.uid = any($1))`;
 
-/** An endpoint with a profile of its own keeps its deliveries for as long as that one says. */
+/** The first release recorded no end, and the upgrade left its successes without one. */
+const ENDED_AT = `coalesce(ended_at, (select max(at) from unnest(${attemptStarts('attempts')}) at), 0)`;
+
+/**
+ * An endpoint with a profile of its own keeps its deliveries for as long as that one says. None ends
+ * before it is made, so the stamps narrow the search, and no index is needed on the end.
+ */
 const DELIVERIES = `
   with ${DUE}, own as materialized (
-    select e.uid, c.cutoff from endpoints e join cutoffs c using (profile)
+    select e.uid, c.* from endpoints e join cutoffs c using (profile)
     where e.workspace_uid = any($1))
   delete from log_deliveries where state in ${sqlList(FINISHED_STATES)} and ctid = any(array(
     select old.ctid from due, lateral (
       select ctid from log_deliveries
       where workspace_uid = due.uid and state in ${sqlList(FINISHED_STATES)}
         and stamp >= $4 and stamp < due.cutoff and endpoint_uid not in (select uid from own)
+        and ${ENDED_AT} < due.ended_before
       limit ${BATCH}) old
     union all
     select old.ctid from own, lateral (
       select ctid from log_deliveries
       where endpoint_uid = own.uid and state in ${sqlList(FINISHED_STATES)}
-        and stamp >= $4 and stamp < own.cutoff
+        and stamp >= $4 and stamp < own.cutoff and ${ENDED_AT} < own.ended_before
       limit ${BATCH}) old
     limit ${BATCH}))`;
 
@@ -60,7 +68,7 @@ const EVENTS = `
     where gone.detailed and (r.workspace_uid, r.acceptance) = (gone.workspace_uid, gone.acceptance))
   select from gone`;
 
-/** Deletes finished deliveries past their retention, then the bodies and events left unused. */
+/** Deletes deliveries that ended over a retention ago, then the bodies and events left unused. */
 @Injectable()
 export class Expiry {
   constructor(private readonly directory: Directory) {}
@@ -84,6 +92,7 @@ export class Expiry {
       retentions.map(([name]) => name),
       retentions.map(([, retention]) => firstStampAt(now - retention)),
       firstStampAt(since),
+      retentions.map(([, retention]) => Math.max(0, now - retention)),
     ];
     let total = 0;
     for (const statement of [DELIVERIES, BODIES, EVENTS]) {

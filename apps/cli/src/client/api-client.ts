@@ -34,6 +34,19 @@ export class Refused extends Failure {
   }
 }
 
+/** No answer came from Hookjet, which may have acted all the same if it was `connected`. */
+export class Unanswered extends Failure {
+  constructor(
+    message: string,
+    readonly connected: boolean,
+  ) {
+    super(message);
+  }
+}
+
+const CUT_OFF = /^(ECONNRESET|EPIPE|UND_ERR_(SOCKET|HEADERS_TIMEOUT|BODY_TIMEOUT))$/;
+const GATEWAY_STATUSES = [502, 503, 504];
+
 /** A path in which each `${value}` stays one segment. */
 export function route(parts: TemplateStringsArray, ...values: string[]): string {
   const bad = values.find((value) => /^\.{0,2}$/.test(value));
@@ -96,9 +109,10 @@ export class ApiClient {
     try {
       answer = JSON.parse(text || '{}');
     } catch {
-      throw new Failure(
-        `${this.url} answered ${status}, but not as Hookjet does: check HOOKJET_URL`,
-      );
+      const message = `${this.url} answered ${status}, but not as Hookjet does: check HOOKJET_URL`;
+      throw GATEWAY_STATUSES.includes(status)
+        ? new Unanswered(message, true)
+        : new Failure(message);
     }
     if (status >= 300) throw new Refused(status, answer as Problem);
     return answer as T;
@@ -122,7 +136,10 @@ export class ApiClient {
       return { status: response.status, text: await response.text() };
     } catch (error) {
       const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-      throw new Failure(`Hookjet cannot be reached at ${this.url}: ${code ?? message}`);
+      throw new Unanswered(
+        `Hookjet cannot be reached at ${this.url}: ${code ?? message}`,
+        CUT_OFF.test(code ?? ''),
+      );
     }
   }
 }

@@ -3,7 +3,6 @@ import { readChunks } from '../client/files';
 import { Failure } from '../failure';
 import { readEntries } from '../publish/event-file';
 import { Progress } from '../publish/progress';
-import { isOutage, Publisher } from '../publish/publisher';
 import { printJsonLine, say } from '../terminal/output';
 import { api, clientCommand, type Output } from './client-command';
 import { duration } from './options';
@@ -15,7 +14,7 @@ export function addPublishCommand(program: Command): void {
     'publish a JSON or JSON Lines file of events; - is standard input',
   )
     .addOption(
-      new Option('--wait <duration>', 'keep trying this long while the broker is full or away')
+      new Option('--wait <duration>', 'keep trying this long while Hookjet is full or away')
         .argParser(duration)
         .default(30_000, '30s'),
     )
@@ -23,25 +22,24 @@ export function addPublishCommand(program: Command): void {
 }
 
 async function publish(file: string, { json, wait }: Output & { wait: number }): Promise<void> {
-  const publisher = new Publisher(api(), wait);
+  const { Publisher } = await import('../publish/publisher.js');
+  const client = api();
   const progress = new Progress(file);
+  const publisher = new Publisher(client, wait, (cause) => progress.note(`Waiting: ${cause}`));
   const counts = { accepted: 0, duplicate: 0, refused: 0 };
   let lastId = '';
   try {
     for await (const entries of readEntries(readChunks(file))) {
-      let outage = false;
       for await (const outcome of publisher.publish(entries)) {
         if (json) printJsonLine(outcome);
         if ('error' in outcome) {
           counts.refused++;
-          outage ||= isOutage(outcome);
           if (!json) progress.note(`Line ${outcome.line}: ${outcome.error.detail}`);
         } else {
           counts[outcome.duplicate ? 'duplicate' : 'accepted']++;
           lastId = outcome.id;
         }
       }
-      if (outage) throw new Failure(`Gave up: nothing after line ${entries.at(-1)?.line} was sent`);
       progress.advance(
         entries.reduce((sum, { bytes }) => sum + bytes.length + 1, 0),
         counts.accepted,

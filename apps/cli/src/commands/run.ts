@@ -41,6 +41,8 @@ export function addRunCommands(program: Command): void {
 
   program
     .command('rebuild-log')
-    .description('rebuild the delivery log from the streams; sends nothing')
+    .description(
+      'rebuild the delivery log from the streams; keeps what they lack, and sends nothing',
+    )
     .action(async () => (await import('../run/maintenance.js')).rebuildLogNow());
 }

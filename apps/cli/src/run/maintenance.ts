@@ -44,6 +44,7 @@ export async function migrateNow(wait: number, adoptStreams: boolean): Promise<v
 export async function rebuildLogNow(): Promise<void> {
   const settings = settingsFor('rebuild-log');
   const { rebuildLog } = await import('./apps/api.js');
-  const { facts } = await rebuildLog(settings);
+  const { facts, kept } = await rebuildLog(settings);
   console.log(`The delivery log was rebuilt from ${facts} records`);
+  if (kept > 0) console.log(`Deliveries that the streams do not hold were kept: ${kept}`);
 }

@@ -56,6 +56,7 @@ export interface Recovery {
   readonly id: string;
   readonly state: 'running' | 'completed' | 'cancelled';
   readonly since: string;
+  readonly retention_cutoff: string | null;
   readonly total: number;
   readonly succeeded: number;
   readonly failed: number;

@@ -58,21 +58,24 @@ export function RecoveryProgress({ endpoint }: { endpoint: Endpoint }): ReactNod
   });
   const recovery = data?.data[0];
   if (!recovery) return null;
-  const { state, total, succeeded, failed, since } = recovery;
+  const { state, total, succeeded, failed, since, retention_cutoff: cutoff } = recovery;
   if (state !== 'running' && Date.now() - Date.parse(recovery.created_at) > HOUR) return null;
 
-  const outcome = failed > 0 || state === 'cancelled' ? 'warn' : 'good';
+  const outcome = failed > 0 || state === 'cancelled' || cutoff ? 'warn' : 'good';
   const tally = `${succeeded} of ${count(total, 'event')} got through${failed ? `, and ${failed} did not` : ''}.`;
   const text =
     total === 0 && state === 'completed'
       ? `There was nothing to send again since ${dateAndTime(since)}.`
       : `Since ${dateAndTime(since)}: ${tally}`;
+  const beyond = cutoff
+    ? ` Deliveries that ended before ${dateAndTime(cutoff)} are no longer kept, and cannot be sent again.`
+    : '';
   return (
     <Notice
       role="status"
       tone={state === 'running' ? 'info' : outcome}
       title={TITLES[state]}
-      text={text}
+      text={text + beyond}
     >
       {state === 'running' && (
         <Progress
