@@ -1,4 +1,4 @@
-# From the project's root: docker build -f deploy/Dockerfile -t hookjet:0.1.0 .
+# From the project's root: docker build -f deploy/Dockerfile -t hookjet:0.2.0 .
 ARG NODE_VERSION=24
 
 FROM node:${NODE_VERSION}-slim AS build

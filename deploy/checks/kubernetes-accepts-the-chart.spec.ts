@@ -1,4 +1,4 @@
-import { startApiServer } from './support/api-server';
+import { type ApiServer, startApiServer } from './support/api-server';
 import {
   CHART,
   everythingOn,
@@ -13,20 +13,17 @@ import { run, scratchDirectory } from './support/tools';
 
 const CUSTOM_KINDS = ['ScaledObject', 'ServiceMonitor', 'PrometheusRule'];
 
-let server: Awaited<ReturnType<typeof startApiServer>>;
+let server: ApiServer;
 const scratch = scratchDirectory();
 
 beforeAll(async () => {
   server = await startApiServer();
-  server.kubectl(['create', 'namespace', NAMESPACE]);
   server.kubectl([
     'label',
     'namespace',
     NAMESPACE,
     'pod-security.kubernetes.io/enforce=restricted',
   ]);
-  // No controller runs here to make it.
-  server.kubectl(['create', 'serviceaccount', 'default', '--namespace', NAMESPACE]);
 });
 
 function dryRun(items: Manifest[]) {

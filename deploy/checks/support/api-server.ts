@@ -1,5 +1,7 @@
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
-import { freePort, until } from '../../../test/support';
+import { Agent, request } from 'undici';
+import { closeLater, freePort, until } from '../../../test/support';
+import { type Manifest, NAMESPACE, readText } from './chart';
 import { launch, run, scratchDirectory } from './tools';
 
 /** A real kube-apiserver and its etcd, with no nodes. Both listen and advertise on loopback only. */
@@ -36,12 +38,22 @@ export async function startApiServer() {
     '--service-cluster-ip-range=10.96.0.0/24',
   ]);
 
-  const connection = [
-    `--server=https://127.0.0.1:${port}`,
-    `--certificate-authority=${scratch.path}/apiserver.crt`,
-    `--token=${token}`,
-    `--cache-dir=${scratch.path}/cache`,
-  ];
+  const cluster = {
+    server: `https://127.0.0.1:${port}`,
+    'certificate-authority': `${scratch.path}/apiserver.crt`,
+  };
+  const kubeconfig = scratch.write(
+    'kubeconfig.json',
+    JSON.stringify({
+      clusters: [{ name: 'check', cluster }],
+      users: [{ name: 'check', user: { token } }],
+      contexts: [
+        { name: 'check', context: { cluster: 'check', user: 'check', namespace: NAMESPACE } },
+      ],
+      'current-context': 'check',
+    }),
+  );
+  const connection = [`--kubeconfig=${kubeconfig}`, `--cache-dir=${scratch.path}/cache`];
   const kubectl = (args: string[], input?: string) =>
     run('kubectl', [...connection, ...args], { input });
 
@@ -53,5 +65,27 @@ export async function startApiServer() {
   } catch (cause) {
     throw new Error(`The API server did not start:\n${server.output().slice(-2000)}`, { cause });
   }
-  return { kubectl };
+  kubectl(['create', 'namespace', NAMESPACE]);
+  // Its controller does not run here.
+  kubectl(['create', 'serviceaccount', 'default']);
+
+  const dispatcher = new Agent({ connect: { ca: readText(cluster['certificate-authority']) } });
+  closeLater(() => dispatcher.destroy());
+  /** Unlike `kubectl`, it does not hold up the receivers in this process. */
+  async function callPods(method: string, path = '', body?: object): Promise<Manifest> {
+    const type = method === 'PATCH' ? 'application/merge-patch+json' : 'application/json';
+    const answer = await request(`${cluster.server}/api/v1/namespaces/${NAMESPACE}/pods${path}`, {
+      method,
+      dispatcher,
+      headers: { authorization: `Bearer ${token}`, 'content-type': type },
+      body: body && JSON.stringify(body),
+    });
+    const text = await answer.body.text();
+    if (answer.statusCode >= 300) throw new Error(text);
+    return JSON.parse(text);
+  }
+
+  return { kubectl, kubeconfig, callPods };
 }
+
+export type ApiServer = Awaited<ReturnType<typeof startApiServer>>;

@@ -1,12 +1,14 @@
 import { randomInt } from 'node:crypto';
 import { until } from '../../../test/support';
 import type { Manifest } from './chart';
-import { launch, scratchDirectory } from './tools';
+import { launch, ROOT, scratchDirectory } from './tools';
 
 /** Secrets by name, each with its keys. */
 export type Secrets = Record<string, Record<string, string>>;
 
 export type Pod = ReturnType<typeof startPod>;
+
+export const newAddress = () => `127.${randomInt(1, 255)}.${randomInt(256)}.${randomInt(1, 255)}`;
 
 /** Writes the pod's Secret volumes under a directory that stands for its root, and returns that. */
 function mountSecrets({ volumes, containers: [{ volumeMounts }] }: Manifest, secrets: Secrets) {
@@ -40,18 +42,22 @@ function environmentOf(container: Manifest, address: string, root: string, secre
 
 /**
  * Does a kubelet's part with a plain process: the pod's command and environment, and nothing more.
- * Each pod gets a loopback address of its own, so that it can use the chart's ports.
+ * Each pod gets a loopback address of its own, so that it can use the chart's ports. `image`
+ * is the checkout whose build it runs.
  */
-export function startPod({ spec }: Manifest, secrets: Secrets) {
+export function startPod(
+  { spec }: Manifest,
+  secrets: Secrets,
+  { address = newAddress(), image = ROOT } = {},
+) {
   const [container] = spec.containers;
-  const address = `127.${randomInt(1, 255)}.${randomInt(256)}.${randomInt(1, 255)}`;
   const [command, ...args] = [...container.command, ...container.args];
   const root = mountSecrets(spec, secrets);
   const environment = {
     PATH: process.env.PATH,
     ...environmentOf(container, address, root, secrets),
   };
-  const running = launch(command, args, environment);
+  const running = launch(command, args, environment, image);
 
   const addressOf = (port: string) =>
     `${address}:${container.ports.find(({ name }) => name === port).containerPort}`;

@@ -24,8 +24,8 @@ export function run(
 }
 
 /** Starts a server, which is killed after the file's tests. `exited` gives its exit code. */
-export function launch(command: string, args: string[], env = process.env) {
-  const child = spawn(command, args, { cwd: ROOT, env, stdio: ['ignore', 'pipe', 'pipe'] });
+export function launch(command: string, args: string[], env = process.env, cwd = ROOT) {
+  const child = spawn(command, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
   const exited = once(child, 'close').then(([code]) => code as number | null);
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));

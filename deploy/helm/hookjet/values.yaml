@@ -94,6 +94,9 @@ delivery:
 migration:
   enabled: true
   deadlineSeconds: 600
+  # Stops the old pods before the migration, as an upgrade from 0.1 needs. Helm finds that out by
+  # itself; set it for that one upgrade with a tool that only renders the chart, such as Argo CD.
+  stopFirst: false
   resources:
     requests: { cpu: 100m, memory: 192Mi }
     limits: { memory: 512Mi }

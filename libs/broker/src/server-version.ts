@@ -18,6 +18,14 @@ export function faultOfServer(server: ServerInfo | undefined): ServerTooOld | un
   );
 }
 
+/** Rejects if the server is away, refuses us or is too old. */
+export async function checkServer(settings: Settings): Promise<void> {
+  const connection = await connect(natsConnectionOptions(settings));
+  const fault = faultOfServer(connection.info);
+  await connection.close();
+  if (fault) throw fault;
+}
+
 /** For a command that is starting. A server that is away has no fault yet. */
 export async function findFaultOfServer(settings: Settings): Promise<ServerTooOld | undefined> {
   const options = { ...natsConnectionOptions(settings), timeout: FIRST_LOOK_MS };

@@ -1,5 +1,6 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { loadSettings } from '@hookjet/settings';
+import type { MigrateOptions } from '../run/maintenance';
 import { duration } from './options';
 
 const APPS = [
@@ -34,9 +35,15 @@ export function addRunCommands(program: Command): void {
       'keep trying this long while a server is away or an app of the first release runs',
       duration,
     )
-    .option('--adopt-streams', "take over another database's streams, and discard their work")
-    .action(async ({ wait = 0, adoptStreams = false }: { wait?: number; adoptStreams?: boolean }) =>
-      (await import('../run/maintenance.js')).migrateNow(wait, adoptStreams),
+    .option('--check', 'only check the settings and both servers, and change nothing')
+    .addOption(
+      new Option(
+        '--adopt-streams',
+        "take over another database's streams, and discard their work",
+      ).conflicts('check'),
+    )
+    .action(async (options: MigrateOptions) =>
+      (await import('../run/maintenance.js')).migrateNow(options),
     );
 
   program

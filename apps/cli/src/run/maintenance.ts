@@ -4,7 +4,7 @@ import { loadSettings, Settings } from '@hookjet/settings';
 import { readDatabaseIdOnce } from '@hookjet/storage';
 import { Failure } from '../failure';
 import { DataDirectory } from './data-directory';
-import { migrate } from './migrate';
+import { checkMigration, migrate } from './migrate';
 import { requireServers } from './serve';
 
 /** The given servers, or else the private ones of the local `up`. */
@@ -21,8 +21,18 @@ function settingsFor(command: string): Settings {
   return settings;
 }
 
+export interface MigrateOptions {
+  readonly wait?: number;
+  readonly check?: boolean;
+  readonly adoptStreams?: boolean;
+}
+
 /** `hookjet migrate`. */
-export async function migrateNow(wait: number, adoptStreams: boolean): Promise<void> {
+export async function migrateNow({
+  wait = 0,
+  check = false,
+  adoptStreams = false,
+}: MigrateOptions): Promise<void> {
   const settings = settingsFor('migrate');
   const deadline = Date.now() + wait;
   let said = '';
@@ -30,6 +40,10 @@ export async function migrateNow(wait: number, adoptStreams: boolean): Promise<v
     if (Date.now() >= deadline) throw failure;
     if (failure.message !== said) console.log(`Waiting: ${(said = failure.message)}`);
   };
+  if (check) {
+    await checkMigration(settings, onWait);
+    return console.log('The settings and both servers will do. Nothing was changed');
+  }
   await migrate(settings, onWait, onWait);
   const database = await readDatabaseIdOnce(settings);
   if ((await claimStreamsOnce(settings, database, adoptStreams)) !== database) {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { migrateStreams } from '@hookjet/broker';
+import { checkServer, migrateStreams } from '@hookjet/broker';
 import type { Settings } from '@hookjet/settings';
 import { findFirstReleaseApps, migrateDatabase } from '@hookjet/storage';
 import { Failure } from '../failure';
@@ -35,6 +35,12 @@ async function onceReached<Result>(
 
 function refuse(failure: Failure): never {
   throw failure;
+}
+
+/** Finds what would stop a migration once the old apps are gone, and changes nothing. */
+export async function checkMigration(settings: Settings, onAway: OnWait): Promise<void> {
+  await onceReached(POSTGRES, () => findFirstReleaseApps(settings), onAway);
+  await onceReached(NATS, () => checkServer(settings), onAway);
 }
 
 /**

@@ -1,4 +1,4 @@
-{{/* The pod template of an app or of the migration. Takes (dict "root" $ "app" NAME "values" ITS_VALUES). */}}
+{{/* The pod template of an app or of the migration. Takes (dict "root" $ "app" NAME "values" ITS_VALUES), and optionally "onlyCheck". */}}
 {{- define "hookjet.pod" -}}
 {{- $root := .root -}}
 {{- $pod := mergeOverwrite (deepCopy $root.Values.pods) .values.pod -}}
@@ -46,7 +46,7 @@ spec:
       image: "{{ $root.Values.image.repository }}:{{ default $root.Chart.AppVersion $root.Values.image.tag }}"
       imagePullPolicy: {{ $root.Values.image.pullPolicy }}
       command: [node, dist/apps/cli/src/main.js]
-      args: [{{ .app }}{{ if eq .app "migrate" }}, --wait, {{ .values.deadlineSeconds }}s{{ end }}]
+      args: [{{ .app }}{{ if eq .app "migrate" }}, --wait, {{ .values.deadlineSeconds }}s{{ if .onlyCheck }}, --check{{ end }}{{ end }}]
       env:
         {{- include "hookjet.environment" . | nindent 8 }}
         {{- with concat $root.Values.pods.env (default list .values.pod.env) }}

@@ -1,3 +1,4 @@
+{{- $stopsFirst := include "hookjet.stopsFirst" . }}
 {{- range $app, $values := pick .Values "api" "fanout" "delivery" }}
 {{- $context := dict "root" $ "app" $app "suffix" $app "values" $values }}
 ---
@@ -9,7 +10,12 @@ spec:
   replicas: {{ $values.replicas }}
   {{- end }}
   strategy:
+    {{- if $stopsFirst }}
+    type: Recreate
+    {{- else }}
+    type: RollingUpdate
     rollingUpdate: { maxUnavailable: 0, maxSurge: 1 }
+    {{- end }}
   selector:
     matchLabels: {{- include "hookjet.appSelector" $context | nindent 6 }}
   template: {{- include "hookjet.pod" $context | nindent 4 }}
