@@ -246,3 +246,19 @@ describe('a repeated import', () => {
     expect([await statuses(), await idsOf('endpoints')]).toEqual([[401, 401, 401], []]);
   });
 });
+
+test('an endpoint that follows a deleted key starts again only if the import restores it', async () => {
+  const ws = await api.createWorkspace({ profile: { endpoints: { follow_key: true } } });
+  const creator = await ws.createMember({ admin: true });
+  const { id } = await succeeded(creator.api.post(`${ws.path}/endpoints`, { url }));
+  await succeeded(api.delete(`${ws.path}/keys/${creator.keyId}`));
+
+  const key = { id: creator.keyId, user_id: creator.id, admin: true, token: uniqueName() };
+  const file = [{ id: ws.id, keys: [key] }];
+  const { body } = await run(file);
+  expect((await ws.endpoint(id)).blocked_by).toBe('key_deleted');
+  expect(body.errors).toMatchObject([{ location: 'workspaces[0].keys[0].id' }]);
+
+  await succeeded(run(file, { restore_deleted: true }));
+  expect((await ws.endpoint(id)).blocked_by).toBeNull();
+});

@@ -152,6 +152,8 @@ export class Plan {
       return;
     }
     if (holdings.keys.has(key.id)) throw Problem.field('id', 'belongs to a key with another token');
+    if (!this.inventory.restoring && this.isFollowed(key.id, holdings))
+      throw Problem.field('id', 'belongs to a deleted key that an endpoint still follows');
     if (!holdings.users.has(key.userId))
       throw Problem.field('user_id', 'is not a user of this workspace');
     requireScopesUsed(key.scopes, null, profiles);
@@ -167,6 +169,12 @@ export class Plan {
       (!holdings.keys.has(id) && this.cameBefore(holdings, 'key', id)) ||
       (!holdings.users.has(userId) && this.cameBefore(holdings, 'user', userId))
     );
+  }
+
+  /** An endpoint that stopped when its key was deleted must not start again with a namesake. */
+  private isFollowed(keyId: string, { profilesByKey }: Holdings): boolean {
+    const names = [...(profilesByKey.get(keyId) ?? [])];
+    return names.some((name) => this.context.profiles.get(name)?.endpoints.followKey);
   }
 
   private async draft({ input, holdings, profile }: Candidate): Promise<Draft> {
