@@ -64,12 +64,17 @@ export class EndpointQueue {
   }
 
   /** With `inOrder`, it is written only once the one before it is known to be stored. */
-  async add(job: Job, inOrder: boolean): Promise<void> {
-    const { engine, lease } = this.assignment;
+  async add(
+    job: Job,
+    { inOrder, replaces }: { inOrder?: boolean; replaces?: boolean },
+  ): Promise<void> {
+    const { lease } = this.assignment;
+    const { queues } = this.assignment.engine.streams;
     const { dueAt = 0 } = job.progress;
     const first = dueAt === 0;
     const frame = encodePack({ kind: 'pack', sharedRevision: 0, decisions: [], jobs: [job] });
-    const publish = (): Promise<number> => engine.streams.queues.add(this.address, frame, lease);
+    const publish = (): Promise<number> =>
+      queues[replaces ? 'replace' : 'add'](this.address, frame, lease);
     this.adding++;
     if (first) this.addingFirst++;
     this.messages++;

@@ -42,7 +42,7 @@ export class Settlements {
   /** Moves a task from its pack to the endpoint's queue. */
   enqueue(task: Task, inOrder: boolean): void {
     if (this.overflows(task)) this.giveUp(task, 'backlog_full');
-    else this.finishAfter(task, this.queue().add(task.job, inOrder));
+    else this.finishAfter(task, this.queue().add(task.job, { inOrder }));
   }
 
   attempted(task: Task, attempt: Attempt, next: NextStep): void {
@@ -62,7 +62,8 @@ export class Settlements {
     if (this.overflows(task)) return this.giveUp(task, 'backlog_full', attempt);
     const recorded = facts.record(failure(job, attempt, next.progress));
     const retry = { ...job, progress: next.progress, manual: undefined };
-    this.finishAfter(task, Promise.all([recorded, this.queue().add(retry, false)]));
+    const queued = this.queue().add(retry, { replaces: task.queued });
+    this.finishAfter(task, Promise.all([recorded, queued]));
   }
 
   /** The task stays at the head of its ordered queue. */

@@ -16,7 +16,8 @@ import { natsConnectionOptions } from './connection-options';
 import { liftConsumerLimits } from './consumer-limit';
 import { COPIES } from './copies';
 import { ensureStreams } from './ensure-streams';
-import { BrokerUnavailable, ignoring, JetStreamCode, PublishRefused } from './errors';
+import { BrokerUnavailable, hasCode, ignoring, JetStreamCode, PublishRefused } from './errors';
+import { FailingWrites } from './failing-writes';
 import type { Layout } from './layout';
 import { persist } from './persist';
 import { Requests } from './requests';
@@ -26,6 +27,8 @@ export interface Stored {
   readonly seq: number;
   readonly duplicate?: boolean;
 }
+
+type Answer = Stored & { error?: { err_code: number; description: string } };
 
 interface Link {
   readonly connection: NatsConnection;
@@ -54,6 +57,8 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   private complainedAt = 0;
   /** Of each stream. */
   copies = 1;
+  streamNames: ReadonlySet<string> = new Set();
+  readonly failingWrites = new FailingWrites();
 
   constructor(
     private readonly settings: Settings,
@@ -63,12 +68,12 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     readiness: Readiness,
   ) {
     const registers = [metrics.registry];
-    readiness.register('nats', () => this.connected);
+    readiness.register('nats', () => this.working);
     const connected: Gauge = new Gauge({
       name: 'hookjet_broker_connected',
-      help: 'Whether this process can reach NATS and its streams.',
+      help: 'Whether this process can reach NATS and write to its streams.',
       registers,
-      collect: (): void => connected.set(Number(this.connected)),
+      collect: (): void => connected.set(Number(this.working)),
     });
     const partitions: Gauge = new Gauge({
       name: 'hookjet_partitions',
@@ -100,6 +105,10 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
 
   get connected(): boolean {
     return this.online && this.prepared;
+  }
+
+  get working(): boolean {
+    return this.connected && !this.failingWrites.areLasting(this.clustered);
   }
 
   get partitions(): number {
@@ -145,17 +154,27 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     return () => this.signals.off('connected', listener);
   }
 
+  /** Called when a write is refused because the server or the account is at its limit. */
+  onFull(listener: () => void): void {
+    this.signals.on('full', listener);
+  }
+
   async request(subject: string, data: Uint8Array, headers?: MsgHdrs): Promise<Buffer> {
     return this.current().requests.send(subject, data, headers);
   }
 
   async publish(subject: string, data: Uint8Array, headers?: MsgHdrs): Promise<Stored> {
-    const reply = await this.current().requests.send(subject, data, headers);
-    const answer = JSON.parse(reply.toString()) as Stored & {
-      error?: { err_code: number; description: string };
-    };
-    if (answer.error) throw new PublishRefused(answer.error.err_code, answer.error.description);
-    return answer;
+    const { requests } = this.current();
+    const { successes } = this.failingWrites;
+    try {
+      const answer = JSON.parse((await requests.send(subject, data, headers)).toString()) as Answer;
+      if (answer.error) throw new PublishRefused(answer.error.err_code, answer.error.description);
+      this.failingWrites.succeeded(subject);
+      return answer;
+    } catch (error) {
+      this.noteFailedWrite(subject, error, successes !== this.failingWrites.successes);
+      throw error;
+    }
   }
 
   /** A message that is gone already is no fault. */
@@ -186,6 +205,17 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
       { streams },
       'DATA LOST: NATS no longer has what it stored, so accepted events may never be delivered',
     );
+  }
+
+  /** A refusal of the message itself, such as of a lease that is taken, says nothing of the store. */
+  private noteFailedWrite(subject: string, error: unknown, othersWorked: boolean): void {
+    const isFull = hasCode(error, JetStreamCode.serverFull, JetStreamCode.accountFull);
+    if (isFull) this.signals.emit('full');
+    if (isFull || hasCode(error, JetStreamCode.storeFailed)) {
+      this.failingWrites.failed(subject, false);
+    } else if (error instanceof BrokerUnavailable && !(error instanceof PublishRefused)) {
+      this.failingWrites.failed(subject, !error.certain && !othersWorked);
+    }
   }
 
   private current(): Link {
@@ -223,6 +253,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     this.online = online && !fault;
     if (fault) return this.log.error({}, fault.message);
     if (online) {
+      this.failingWrites.forget();
       // Work resumes without waiting for the check, which stalls while a cluster elects leaders.
       if (this.prepared) this.announceConnected();
       return this.checkStreams();
@@ -240,7 +271,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   private async prepare(): Promise<void> {
     if (!this.link || !this.online) throw new BrokerUnavailable('away', 'NATS is not reachable');
     const known = this.layout?.partitions;
-    const { layout, created, copies } = await ensureStreams(this.link, this.settings, known);
+    const { layout, names, created, copies } = await ensureStreams(this.link, this.settings, known);
     const { partitions } = layout;
     if (known !== undefined && created.length > 0) this.reportLoss(created);
     if (known === undefined && partitions !== this.settings.partitions) {
@@ -255,6 +286,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     }
     this.layout = layout;
     this.copies = copies;
+    this.streamNames = new Set(names);
     if (!this.prepared) {
       this.prepared = true;
       if (this.online) this.announceConnected();

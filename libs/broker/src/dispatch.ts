@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { encodePack, type Pack } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
@@ -9,8 +8,6 @@ import { publishWork } from './publish-work';
 import { removeConsumers } from './remove-consumers';
 import { StorageGauge } from './storage-gauge';
 import { type WorkListener, WorkReader } from './work-reader';
-
-const FULL_PAUSE_MS = 1000;
 
 const hasWork = (pack: Pack): boolean => pack.jobs.some((job) => !job.cancelled);
 
@@ -44,10 +41,8 @@ export class Dispatch {
 
   /** Sends a pack for fan-out, waiting out any outage for as long as the lease lasts. */
   async forward(partition: number, pack: Pack, frame: Buffer, lease: Lease): Promise<void> {
-    while (!this.storage.hasRoom('fanout', frame.length)) {
-      await sleep(FULL_PAUSE_MS, undefined, { signal: lease.signal });
-    }
     const streams = hasWork(pack) ? [dispatchStream(partition), FACTS] : [FACTS];
+    await this.storage.waitForRoom('fanout', frame.length * streams.length, lease.signal);
     await Promise.all(
       streams.map(({ subject }) => publishWork(this.broker, subject, frame, lease)),
     );

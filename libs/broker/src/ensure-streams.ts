@@ -12,6 +12,7 @@ export interface EnsuredStreams {
   readonly layout: Layout;
   /** Of FACTS, which the other streams follow. */
   readonly copies: number;
+  readonly names: readonly string[];
   readonly created: readonly string[];
 }
 
@@ -71,14 +72,14 @@ export async function ensureStreams(
   const layout = layoutIn(facts);
   const copies = facts.num_replicas;
 
-  const missing = planStreams(settings, layout, settings.streamReplicas ?? copies).filter(
-    ({ name }) => !names.has(name),
-  );
+  const plans = planStreams(settings, layout, settings.streamReplicas ?? copies);
+  const missing = plans.filter(({ name }) => !names.has(name));
   const rest = missing.filter(({ name }) => name !== FACTS.name);
   while (rest.length > 0) {
     await Promise.all(rest.splice(0, CREATED_AT_ONCE).map((plan) => streams.add(plan)));
   }
-  return { layout, copies, created: missing.map(({ name }) => name) };
+  const nameOf = ({ name }: StreamPlan): string => name;
+  return { layout, copies, names: plans.map(nameOf), created: missing.map(nameOf) };
 }
 
 async function adjust(link: Link, config: StreamConfig, plan: StreamPlan): Promise<void> {

@@ -17,10 +17,10 @@ export const isFromBroker = (error: unknown): boolean =>
 
 /** JetStream's own error numbers. */
 export const JetStreamCode = {
+  accountFull: 10002,
   noPeers: 10005,
   consumerNotFound: 10014,
   serverFull: 10023,
-  tooManyConsumers: 10026,
   noMessage: 10037,
   messageDeleteFailed: 10057,
   sequenceNotFound: 10043,

@@ -3,6 +3,7 @@ import { Broker } from './broker';
 import { ignoring, JetStreamCode } from './errors';
 import { HELD } from './layout';
 import type { Lease } from './lease';
+import { StorageGauge } from './storage-gauge';
 
 export interface HeldMessage {
   readonly stream: string;
@@ -13,9 +14,13 @@ export interface HeldMessage {
 /** HELD: events waiting for their collapse window to close. Each call waits out any outage. */
 @Injectable()
 export class HeldStore {
-  constructor(private readonly broker: Broker) {}
+  constructor(
+    private readonly broker: Broker,
+    private readonly storage: StorageGauge,
+  ) {}
 
   async add(partition: number, frame: Buffer, lease: Lease): Promise<number> {
+    await this.storage.waitForRoom('fanout', frame.length, lease.signal);
     const subject = `${HELD.subject}.${partition}`;
     return (await this.broker.persist(() => this.broker.publish(subject, frame), lease.signal)).seq;
   }

@@ -21,6 +21,7 @@ export { type QueueAddress, Queues, type QueueSize } from './queues';
 export { checkServer, findFaultOfServer } from './server-version';
 export { type Copy, kindOfStream, SetAsideStore } from './set-aside';
 export { StateStore, type StateTable } from './state-store';
+export { StorageGauge } from './storage-gauge';
 export { claimStreams, claimStreamsOnce } from './stream-owner';
 export { StreamTrimmer } from './stream-trimmer';
 export type { Work, WorkListener, WorkReader } from './work-reader';

@@ -12,6 +12,8 @@ const stream = (kind: string, partition?: number): Stream => ({
   subject: `hookjet.${kind}${partition === undefined ? '' : `.${partition}`}`,
 });
 
+export const EVERY_SUBJECT = 'hookjet.>';
+
 export const eventsStream = (partition: number): Stream => stream('events', partition);
 export const dispatchStream = (partition: number): Stream => stream('dispatch', partition);
 export const queueStream = (partition: number): Stream => stream('queue', partition);

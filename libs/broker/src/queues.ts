@@ -6,6 +6,7 @@ import { queueStream } from './layout';
 import type { Lease } from './lease';
 import { publishWork } from './publish-work';
 import { removeConsumers } from './remove-consumers';
+import { StorageGauge } from './storage-gauge';
 import { type WorkListener, WorkReader } from './work-reader';
 
 export interface QueueAddress {
@@ -26,10 +27,19 @@ const PREFIX = 'endpoint_';
 /** QUEUE: a subject for each endpoint, holding whatever must wait. */
 @Injectable()
 export class Queues {
-  constructor(private readonly broker: Broker) {}
+  constructor(
+    private readonly broker: Broker,
+    private readonly storage: StorageGauge,
+  ) {}
 
-  /** Waits out any outage for as long as the lease lasts. Resolves to the message's sequence. */
-  add(address: QueueAddress, frame: Buffer, lease: Lease): Promise<number> {
+  /** Waits for room, and out any outage, while the lease lasts. Resolves to the message's sequence. */
+  async add(address: QueueAddress, frame: Buffer, lease: Lease): Promise<number> {
+    await this.storage.waitForRoom('queues', frame.length, lease.signal);
+    return this.replace(address, frame, lease);
+  }
+
+  /** Likewise for a message that takes the place of one that is about to be acked: it needs no room. */
+  replace(address: QueueAddress, frame: Buffer, lease: Lease): Promise<number> {
     return publishWork(this.broker, this.subjectOf(address), frame, lease);
   }
 

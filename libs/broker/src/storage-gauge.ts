@@ -1,25 +1,44 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Settings } from '@hookjet/settings';
 import { Metrics } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import { Gauge } from 'prom-client';
 import { Broker } from './broker';
 import { BrokerUnavailable } from './errors';
+import { EVERY_SUBJECT } from './layout';
+import { findServerCapacity } from './server-capacity';
+import { type StorageFacts, storageShare } from './storage-share';
 
-/** Each stage stops before the next, so that delivery always has room to record and finish work. */
-const FULL_AT = { ingest: 0.8, fanout: 0.9 };
+/**
+ * Each stage stops adding before the next does, so that a full store never refuses a lease or the
+ * record that finishes a delivery. History gives way before fan-out has to wait.
+ */
+const FULL_AT = { ingest: 0.8, history: 0.85, fanout: 0.9, queues: 0.95 };
+type Stage = 'ingest' | 'fanout' | 'queues';
+
 const FRESH_FOR_MS = 1000;
 /** Writing this share of the limit forces a new reading, however fresh the last one is. */
 const STALE_AFTER_SHARE = 0.01;
+const FULL_PAUSE_MS = 250;
+const CAPACITY_FRESH_FOR_MS = 300_000;
+const AFTER_FAILED_SEARCH_MS = 10_000;
+/** What other accounts hold cannot be seen. After this long we try whether they have made room. */
+const REFUSAL_HOLDS_MS = 30_000;
 
 /** How full the broker is. Readings are taken in the background, and only while someone asks. */
 @Injectable()
 export class StorageGauge {
+  /** Of Hookjet's own streams, with every copy. */
   usedBytes = 0;
-  /** The lower of our own setting and the NATS account's limit; 0 if there is neither. */
+  /** What they may grow to; 0 if no limit is known. */
   limitBytes: number;
   private readAt = 0;
-  private writtenSince = 0;
+  /** By this process, and not in `usedBytes` yet. */
+  private writtenBytes = 0;
   private reading?: Promise<void>;
+  private capacity?: number;
+  private capacityStaleAt = 0;
+  private refusal?: { usedBytes?: number; at: number };
 
   constructor(
     private readonly broker: Broker,
@@ -27,7 +46,15 @@ export class StorageGauge {
     metrics: Metrics,
   ) {
     this.limitBytes = settings.storageLimit ?? 0;
-    broker.onConnected(() => void this.refresh());
+    broker.onConnected(() => {
+      this.capacityStaleAt = 0;
+      this.refusal = undefined;
+      void this.refresh();
+    });
+    broker.onFull(() => {
+      this.refusal = { at: Date.now() };
+      this.refreshIfStale();
+    });
     const gauge = (name: string, help: string, value: () => number): void => {
       const metric: Gauge = new Gauge({
         name,
@@ -43,39 +70,86 @@ export class StorageGauge {
     gauge('hookjet_broker_storage_limit_bytes', 'Its limit, or 0.', () => this.limitBytes);
   }
 
-  hasRoom(stage: keyof typeof FULL_AT, bytes: number): boolean {
-    this.refreshIfStale();
-    if (this.limitBytes > 0 && this.usedBytes >= this.limitBytes * FULL_AT[stage]) return false;
-    this.writtenSince += bytes;
-    return true;
+  /** How much history must go for accepted work to have room. */
+  get excessBytes(): number {
+    const isShort = this.limitBytes > 0 && this.usedBytes >= this.limitBytes * FULL_AT.history;
+    return isShort ? this.usedBytes - this.limitBytes * FULL_AT.ingest : 0;
   }
 
   /** For new work, whose sender can be told to come back later. */
   requireRoom(bytes: number): void {
-    if (!this.hasRoom('ingest', bytes)) {
+    if (!this.takeRoom('ingest', bytes)) {
       throw new BrokerUnavailable('full', 'the broker is nearly out of storage');
     }
   }
 
+  /** For accepted work, which waits instead. */
+  async waitForRoom(stage: Stage, bytes: number, signal: AbortSignal): Promise<void> {
+    while (!this.takeRoom(stage, bytes)) await sleep(FULL_PAUSE_MS, undefined, { signal });
+  }
+
   refresh(): Promise<void> {
     this.readAt = Date.now();
-    this.writtenSince = 0;
     return (this.reading ??= this.read()
       // The last reading stands until the broker is back.
       .catch(() => undefined)
       .finally(() => (this.reading = undefined)));
   }
 
+  private takeRoom(stage: Stage, bytes: number): boolean {
+    this.refreshIfStale();
+    const taken = this.usedBytes + this.writtenBytes;
+    if (this.limitBytes > 0 && taken >= this.limitBytes * FULL_AT[stage]) return false;
+    this.writtenBytes += bytes * this.broker.copies;
+    return true;
+  }
+
   private refreshIfStale(): void {
     const muchWritten =
-      this.limitBytes > 0 && this.writtenSince > this.limitBytes * STALE_AFTER_SHARE;
+      this.limitBytes > 0 && this.writtenBytes > this.limitBytes * STALE_AFTER_SHARE;
     if (muchWritten || Date.now() - this.readAt > FRESH_FOR_MS) void this.refresh();
   }
 
   private async read(): Promise<void> {
-    const { storage, limits } = await this.broker.manager.getAccountInfo();
-    const known = [this.settings.storageLimit ?? 0, limits.max_storage].filter((each) => each > 0);
-    this.usedBytes = storage;
-    this.limitBytes = known.length > 0 ? Math.min(...known) : 0;
+    const setting = this.settings.storageLimit;
+    const serverCapacity = setting === undefined ? await this.serverCapacity() : undefined;
+    const { writtenBytes } = this;
+    const { copies, streamNames } = this.broker;
+    const account = await this.broker.manager.getAccountInfo();
+    const own =
+      account.streams > streamNames.size
+        ? await this.readOwnStreams()
+        : { usedBytes: account.storage, servers: copies };
+
+    if (this.refusal && Date.now() - this.refusal.at > REFUSAL_HOLDS_MS) this.refusal = undefined;
+    const refusedAt = this.refusal && (this.refusal.usedBytes ??= own.usedBytes);
+    this.writtenBytes -= writtenBytes;
+    this.usedBytes = own.usedBytes;
+    this.limitBytes = storageShare({ ...own, account, copies, serverCapacity, setting, refusedAt });
+  }
+
+  private async readOwnStreams(): Promise<Pick<StorageFacts, 'usedBytes' | 'servers'>> {
+    const { manager, streamNames, copies } = this.broker;
+    const servers = new Set<string>();
+    let usedBytes = 0;
+    for await (const { config, state, cluster } of manager.streams.list(EVERY_SUBJECT)) {
+      if (!streamNames.has(config.name)) continue;
+      usedBytes += state.bytes * config.num_replicas;
+      if (cluster?.leader) servers.add(cluster.leader);
+      for (const { name } of cluster?.replicas ?? []) servers.add(name);
+    }
+    return { usedBytes, servers: Math.max(copies, servers.size) };
+  }
+
+  private async serverCapacity(): Promise<number | undefined> {
+    if (Date.now() >= this.capacityStaleAt) {
+      this.capacityStaleAt = Date.now() + CAPACITY_FRESH_FOR_MS;
+      // A search that fails must not keep the account from being read.
+      this.capacity = await findServerCapacity(this.broker.manager).catch(() => {
+        this.capacityStaleAt = Date.now() + AFTER_FAILED_SEARCH_MS;
+        return this.capacity;
+      });
+    }
+    return this.capacity;
   }
 }

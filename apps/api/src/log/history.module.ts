@@ -10,6 +10,7 @@ import { ResendController } from '../resend/resend.controller';
 import { ResendService } from '../resend/resend.service';
 import { StrayDeliveries } from '../resend/stray-deliveries';
 import { TestSender } from '../resend/test-sender';
+import { MakeRoom } from '../retention/make-room';
 import { Retention } from '../retention/retention';
 import { SetAsideRetrier } from '../set-aside/set-aside-retrier';
 import { SetAsideController } from '../set-aside/set-aside.controller';
@@ -30,6 +31,7 @@ const services = [DeliveriesService, EventsService, ResendService, TestSender, R
 const workers = [
   LogKeeper,
   Retention,
+  MakeRoom,
   RecoveryRunner,
   Disabler,
   Mailer,

@@ -11,6 +11,7 @@ import { withConnection } from '../log/transaction';
 import { sqlList, toStamp, UNFINISHED_STATES } from '../log/vocabulary';
 import { compact } from './compaction';
 import { Expiry } from './expiry';
+import { lastSpareFact } from './spare-facts';
 
 const WORKSPACES_PER_STATEMENT = 500;
 const SWEEPS_BETWEEN_ORPHAN_HUNTS = 60;
@@ -94,18 +95,14 @@ export class Retention extends Chore {
 
   /** A rebuild needs the pack of an unfinished delivery, so that stays for a while longer. */
   private async trimStreams(cutoff: number): Promise<void> {
-    // Another database knows neither the real retention nor what the real log has yet to read.
-    await this.pairing.confirm();
     const { pool } = this.database;
-    const [cursor] = (await pool.query<{ sequence: string }>('select sequence from log_cursor'))
-      .rows;
+    const spare = await lastSpareFact(this.pairing, pool);
     const { rows } = await pool.query<{ stamp: string }>(OLDEST_UNFINISHED, [
       firstStampAt(cutoff - this.settings.backlogMaxAge),
       firstStampAt(cutoff),
     ]);
     const olderThan = rows[0] ? timeOf(toStamp(rows[0].stamp)) : cutoff;
-    // The last fact always stays, so that a projector that starts afresh can tell it is done.
-    await this.trimmer.trim(olderThan, Math.max(0, Number(cursor?.sequence ?? 0) - 1));
+    await this.trimmer.trim(olderThan, spare);
   }
 
   private async uids(query: string): Promise<number[]> {

@@ -2,7 +2,7 @@ import 'reflect-metadata';
 import type { DynamicModule, INestApplicationContext, Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
-import { Leases } from '@hookjet/broker';
+import { Broker, Leases } from '@hookjet/broker';
 import { type Settings, SettingsModule } from '@hookjet/settings';
 import { Log, NestLog, OpsServer, Readiness, TelemetryModule } from '@hookjet/telemetry';
 import { addressOf } from './listening';
@@ -22,6 +22,7 @@ const MODULES: Record<Role, () => Promise<Type>> = {
 class RootModule {}
 
 export interface Application {
+  readonly broker: Broker;
   /** Resolves to the names of what is not ready yet. */
   missing(): Promise<string[]>;
   stop(): Promise<void>;
@@ -60,6 +61,7 @@ export async function startApplication(
   log.info({ apps: roles, ...Object.fromEntries(addresses) }, 'Hookjet has started');
 
   return {
+    broker: app.get(Broker),
     missing: () => readiness.missing(),
     async stop(): Promise<void> {
       log.info('Hookjet is stopping');

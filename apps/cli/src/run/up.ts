@@ -8,6 +8,7 @@ import { addressOf, claimPorts } from './listening';
 import { migrate } from './migrate';
 import { PrivateServers } from './private-servers';
 import { aborted, stopSignal } from './stop-signal';
+import { unstickNats } from './unstick-nats';
 
 /** `hookjet up`: all three apps in one process. `onReady` runs once they can all do their work. */
 export async function up(
@@ -40,6 +41,7 @@ export async function up(
       settings,
       data.holderName(),
     );
+    if (servers.nats) void unstickNats(servers.nats, application.broker, log);
     try {
       data.announce({
         pid: process.pid,

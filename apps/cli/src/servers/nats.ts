@@ -60,6 +60,8 @@ export function privateNats(options: NatsOptions): ServerProcess {
     args: ['--config', configFile],
     env: program.env,
     signal: 'SIGINT',
+    // All that it confirmed is on disk, and after a full disk it may never end by itself.
+    stopTimeoutMs: 5000,
     prepare: () => writeFile(configFile, JSON.stringify(config, null, 2), { mode: 0o600 }),
     answers: () => greets(port),
   });

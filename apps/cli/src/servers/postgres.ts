@@ -69,6 +69,7 @@ export function privatePostgres(options: PostgresOptions): ServerProcess {
     env: { ...program.env, LC_ALL: 'C', TZ: 'UTC' },
     ...account,
     signal: 'SIGINT',
+    stopTimeoutMs: 60_000,
     answers: () => accepts(url),
     async prepare(run): Promise<void> {
       // We hold the lock, so this is left from a crash, and its process id may be another's now.

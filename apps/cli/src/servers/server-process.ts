@@ -8,7 +8,7 @@ import { spawnTied, type TiedOptions } from './tied-process';
 
 /** Recovering a large store after a crash can take minutes. */
 const START_TIMEOUT_MS = 600_000;
-const STOP_TIMEOUT_MS = 60_000;
+const LOCK_TIMEOUT_MS = 60_000;
 
 /** The server's own directory, by a path that works under parents that its user may not enter. */
 export const INHERITED_DIRECTORY = '/proc/self/fd/3';
@@ -20,6 +20,8 @@ export interface ServerSpec extends Pick<TiedOptions, 'env' | 'uid' | 'gid' | 's
   directory: string;
   file: string;
   args: string[];
+  /** How long it may take to stop before it is killed. */
+  stopTimeoutMs: number;
   /** Runs before each start, when no earlier instance is left. */
   prepare(run: (file: string, args: string[]) => Promise<void>): Promise<void>;
   answers(): Promise<boolean>;
@@ -29,6 +31,7 @@ export interface ServerSpec extends Pick<TiedOptions, 'env' | 'uid' | 'gid' | 's
 export class ServerProcess {
   readonly name: string;
   readonly url: string;
+  readonly directory: string;
   readonly logFile: string;
   /** Resolves when the latest process has gone. */
   exited: Promise<void> = Promise.resolve();
@@ -37,6 +40,7 @@ export class ServerProcess {
   constructor(private readonly spec: ServerSpec) {
     this.name = spec.name;
     this.url = spec.url;
+    this.directory = spec.directory;
     this.logFile = join(spec.directory, 'server.log');
     rmSync(this.logFile, { force: true });
   }
@@ -46,9 +50,13 @@ export class ServerProcess {
     return this.child?.pid;
   }
 
+  answers(): Promise<boolean> {
+    return this.spec.answers();
+  }
+
   async start(): Promise<void> {
     // The server inherits the lock, so one left by a killed `up` holds it until it has stopped.
-    const lock = await waitForLock(join(this.spec.directory, 'lock'), STOP_TIMEOUT_MS);
+    const lock = await waitForLock(join(this.directory, 'lock'), LOCK_TIMEOUT_MS);
     try {
       await this.spec.prepare(async (file, args) => {
         if ((await this.launch(file, args, lock)) !== 0) throw this.failure('could not be set up');
@@ -58,7 +66,7 @@ export class ServerProcess {
       closeSync(lock);
     }
     for (const deadline = Date.now() + START_TIMEOUT_MS; ; await sleep(50)) {
-      if (await this.spec.answers()) return;
+      if (await this.answers()) return;
       if (!this.child || Date.now() > deadline) throw this.failure('did not start');
     }
   }
@@ -66,7 +74,7 @@ export class ServerProcess {
   async stop(): Promise<void> {
     this.child?.kill(this.spec.signal);
     this.child?.kill('SIGCONT');
-    const lastResort = setTimeout(() => this.child?.kill('SIGKILL'), STOP_TIMEOUT_MS);
+    const lastResort = setTimeout(() => this.child?.kill('SIGKILL'), this.spec.stopTimeoutMs);
     await this.exited;
     clearTimeout(lastResort);
   }
@@ -74,7 +82,7 @@ export class ServerProcess {
   private launch(file: string, args: string[], lock: number): Promise<number | null> {
     const { env, uid, gid, signal } = this.spec;
     const output = openSync(this.logFile, 'a', 0o600);
-    const directory = openSync(this.spec.directory, 'r');
+    const directory = openSync(this.directory, 'r');
     const descriptors = [directory, lock];
     const child = spawnTied(file, args, { cwd: '/', env, uid, gid, signal, output, descriptors });
     closeSync(output);

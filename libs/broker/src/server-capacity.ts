@@ -1,0 +1,36 @@
+import type { JetStreamManager } from 'nats';
+import { hasCode, JetStreamCode } from './errors';
+import { EVERY_SUBJECT, SET_ASIDE } from './layout';
+
+const SMALLEST = 2 ** 20;
+const LARGEST = 2 ** 50;
+const PRECISION = 1.01;
+
+/**
+ * Asks to reserve this much for a stream, and for the subjects of all the others too. The server
+ * checks the room first and then refuses the subjects, so the stream is never changed.
+ */
+function couldReserve({ streams }: JetStreamManager, bytes: number): Promise<boolean> {
+  return streams.update(SET_ASIDE.name, { max_bytes: bytes, subjects: [EVERY_SUBJECT] }).then(
+    () => true,
+    (error: unknown) => {
+      if (hasCode(error, JetStreamCode.subjectsOverlap)) return true;
+      if (hasCode(error, JetStreamCode.storageExceeded)) return false;
+      throw error;
+    },
+  );
+}
+
+/**
+ * One server's `max_file_store`, less what streams have reserved of it. Only the system account is
+ * told that figure, so we bisect for it. If reservations take it all, it stays unknown.
+ */
+export async function findServerCapacity(manager: JetStreamManager): Promise<number | undefined> {
+  let [fits, tooMuch] = [SMALLEST, LARGEST];
+  while (tooMuch > fits * PRECISION) {
+    const middle = Math.round(Math.sqrt(fits * tooMuch));
+    if (await couldReserve(manager, middle)) fits = middle;
+    else tooMuch = middle;
+  }
+  return fits > SMALLEST ? fits : undefined;
+}

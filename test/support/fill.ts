@@ -1,0 +1,18 @@
+import type { Workspace } from './workspace';
+
+const MOST_EVENTS = 2000;
+
+/** Publishes events of this size until one is refused as it should be, and returns the others' ids. */
+export async function publishUntilFull(workspace: Workspace, bytes: number): Promise<string[]> {
+  const event = workspace.event({ data: { text: 'x'.repeat(bytes) } });
+  const ids: string[] = [];
+  while (ids.length < MOST_EVENTS) {
+    const answer = await workspace.api.post('/v1/events', event);
+    if (answer.status !== 202) {
+      expect([answer.status, answer.body.error.code]).toEqual([503, 'BROKER_FULL']);
+      return ids;
+    }
+    ids.push(answer.body.id);
+  }
+  throw new Error('Ingest never stopped');
+}
