@@ -21,6 +21,13 @@ const TOOLS = [
     isPresent: () =>
       ['python3', '/usr/bin/python3'].some((name) => works(name, '-c', 'import cryptography')),
   },
+  {
+    name: 'strace',
+    apt: ['strace'],
+    brew: [],
+    // Only the slow tests use it, and they need Linux.
+    isPresent: () => process.platform !== 'linux' || works('strace', '--version'),
+  },
 ];
 
 const missing = TOOLS.filter((tool) => !tool.isPresent());
@@ -36,15 +43,12 @@ if (missing.length > 0) {
     process.env.DEBIAN_FRONTEND = 'noninteractive';
     // One broken third-party source fails the update; if ours is missing, the install says so.
     works('apt-get', 'update');
-    run(`Installing ${names} with apt, for the portal's tests`, 'apt-get', install);
+    run(`Installing ${names} with apt, for the tests`, 'apt-get', install);
   } else if (works('brew', '--version')) {
     const formulas = missing.flatMap(({ brew }) => brew);
-    run(`Installing ${names} with Homebrew, for the portal's tests`, 'brew', [
-      'install',
-      ...formulas,
-    ]);
+    run(`Installing ${names} with Homebrew, for the tests`, 'brew', ['install', ...formulas]);
   } else {
-    console.error(`The portal's tests need ${names}. Run: sudo apt-get ${install.join(' ')}`);
+    console.error(`The tests need ${names}. Run: sudo apt-get ${install.join(' ')}`);
     process.exit(1);
   }
 }

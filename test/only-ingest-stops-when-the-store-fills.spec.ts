@@ -48,14 +48,13 @@ it('with no limit set, a store full of unread events is worked off', async () =>
 it('copies for failing endpoints that would overfill the store wait their turn', async () => {
   const hookjet = await startHookjet(env, { nats: { config: storeOf(10 * MB) } });
   const receiver = await startReceiver({ reply: 500 });
-  const retry = { delays: Array(100).fill('1s') };
+  const retry = { delays: ['2s'], repeat_last: true };
   const workspace = await hookjet.api.createWorkspace({ profile: { retry } });
   for (let n = 0; n < 20; n++) await workspace.createEndpoint({ url: `${receiver.url}/${n}` });
   await workspace.publishMany(8, () => ({ data: { text: 'x'.repeat(100_000) } }));
   await eventually(async () =>
     expect(await hookjet.metric('hookjet_broker_storage_bytes')).toBeGreaterThan(9 * MB),
   );
-  await receiver.waitFor(receiver.requests.length + 200);
 
   receiver.replyWith(200);
   await eventually(async () =>

@@ -13,6 +13,7 @@ const options = program
   .option('--events <number>', 'the least to publish', Number, 50_000)
   .option('--rate <number>', 'events a second', Number, 300)
   .addOption(new Option('--faults <names...>', 'only these').choices(names).default(names))
+  .addOption(new Option('--release <name>', 'fetch and use this nats-server').choices(['current']))
   .option('--main <file>', "try another build's main.js")
   .option('--logs <directory>', "keep the apps' logs there")
   .option('--json', 'print the result as JSON')
@@ -22,6 +23,7 @@ const options = program
     events: number;
     rate: number;
     faults: string[];
+    release?: 'current';
     main?: string;
     logs?: string;
     json?: boolean;

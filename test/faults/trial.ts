@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type App, type Json, startStack, until } from '../support';
+import type { ReleaseName } from '../support/nats-releases';
 import { chance } from './chance';
 import { Customers } from './customers';
 import { balanced, type Fault, FAULTS, type Scene } from './faults';
@@ -17,6 +18,8 @@ export interface TrialOptions {
   leaseMs: number;
   /** How long a delivery may take after its fault is mended, before it counts as lost. */
   patienceMs: number;
+  /** Of nats-server, if not the one that `up` would choose. */
+  release?: ReleaseName;
   /** Another build's main.js. */
   main?: string;
   onRound?(fault: string, apps: App[]): void;
@@ -39,10 +42,10 @@ export interface Result {
 const WORKSPACES_PER_PARTITION = 3;
 
 export async function runTrial(options: TrialOptions): Promise<Result> {
-  const { seed, partitions, leaseMs, main } = options;
+  const { seed, partitions, leaseMs, release, main } = options;
   const stack = await startStack(
     { HOOKJET_PARTITIONS: String(partitions), HOOKJET_LEASE_TTL: `${leaseMs}ms` },
-    { nats: { nodes: 3 }, postgres: {} },
+    { nats: { nodes: 3, release }, postgres: {} },
   );
   const scene: Scene = { seed, stack, partitions, leaseMs };
   const customers = new Customers(seed);

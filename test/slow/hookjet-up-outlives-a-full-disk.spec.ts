@@ -50,9 +50,7 @@ describe.each([undefined, 'current'] as const)('with a full disk (release: %s)',
   it('it stops cleanly, and starts again with all that it accepted', async () => {
     const { disk, up, receiver, accepted, tryToPublish } = await startOnSmallDisk(release);
 
-    const t = Date.now();
     expect(await up.stop()).toBe(0);
-    console.log('stop', Date.now() - t);
     disk.free();
     await up.start();
     await until(() => tryToPublish());

@@ -2,11 +2,14 @@ import { findNatsServer, privateNats } from '../../apps/cli/src/servers';
 import {
   type App,
   type CommandResult,
+  eventIds,
   natsRelease,
   runHookjet,
   type Stack,
   startApp,
+  startReceiver,
   startStack,
+  succeeded,
   RunningCommand,
   until,
 } from '../support';
@@ -99,13 +102,54 @@ test(
     expect(await delivery.stop()).toBe(0);
     scenario.mendReceivers();
 
+    expect((await stack.run(['migrate', '--check'])).stderr).toContain('Upgrade it to 2.10.27');
     await upgradeNats(stack);
+    expect(await stack.run(['migrate', '--check'])).toMatchObject({ code: 0 });
+    // An app that starts too early, as the chart's do, takes nothing until the migration is done.
+    api.upgrade();
+    await api.start({}, 'alive');
+    await until(() => api.output().includes('hookjet migrate'));
+    expect(await api.isReady()).toBe(false);
+    expect(await api.metric('hookjet_events_accepted_total')).toBe(0);
     await stack.migrate();
-    await Promise.all(apps.map((app) => startUpgraded(app)));
+    await Promise.all([startUpgraded(fanout), startUpgraded(delivery)]);
 
     await scenario.expectNothingLost();
     expect(await stack.run(['migrate'])).toMatchObject({ code: 0 });
     await Promise.all(apps.map((app) => app.stop()));
+  },
+  TIMEOUT_MS,
+);
+
+// 2.9.10 hides a subject's second message from a new consumer once its third, and then its first,
+// have been acked, if the stream has another subject.
+test(
+  'a retry that the old nats-server had stranded is sent',
+  async () => {
+    const { env } = await createSurroundings();
+    const oldNats = { HOOKJET_NATS_SERVER_BIN: (await natsRelease('old')).path };
+    const app = await startApp('up', { ...env, ...oldNats, HOOKJET_PARTITIONS: '1' }, { main });
+    const retryAfter = (delay: string) =>
+      succeeded(app.api.put('/v1/profiles/retrying', { retry: { delays: [delay] } }));
+    await retryAfter('1h');
+    const workspace = await app.api.createWorkspace({ profile: 'retrying' });
+    const receiver = await startReceiver({ reply: [500, 500, 500, 500, 200] });
+    await workspace.createEndpoint({ url: `${receiver.url}/other`, event_types: ['other'] });
+    await workspace.createEndpoint({ url: receiver.url, event_types: ['thing.happened'] });
+    await workspace.publish({ id: 'other', type: 'other' });
+    await workspace.waitForDelivery({ event_id: 'other', state: 'failed' });
+    for (const [id, delay] of Object.entries({ first: '12s', second: '30s', third: '2s' })) {
+      await retryAfter(delay);
+      await workspace.publish({ id });
+      await workspace.waitForDelivery({ event_id: id, state: 'failed' });
+    }
+    await workspace.waitForDelivery({ event_id: 'first', state: 'succeeded' });
+    expect(await app.stop()).toBe(0);
+    expect(eventIds(receiver.requests.slice(4))).toEqual(['third', 'first']);
+
+    await startUpgraded(app, { HOOKJET_NATS_SERVER_BIN: process.env.HOOKJET_NATS_SERVER_BIN });
+    await workspace.waitForDelivery({ event_id: 'second', state: 'succeeded' });
+    expect(await app.stop()).toBe(0);
   },
   TIMEOUT_MS,
 );

@@ -22,6 +22,8 @@ export interface AppOptions {
   args?: string[];
   /** Options for Node itself, such as `--cpu-prof`. */
   nodeArgs?: string[];
+  /** A command that runs it in its own place, such as `strace -D`. */
+  under?: string[];
   /** Another build's main.js. */
   main?: string;
 }
@@ -112,9 +114,10 @@ export class App extends AppView {
   /** Starts it again, with these settings changed from now on. */
   async start(changes: Env = {}, waitFor = this.options.waitFor ?? 'ready'): Promise<void> {
     if (this.child) throw new Error(`hookjet ${this.role} is still running`);
-    const { args = [], nodeArgs = [], main = HOOKJET_MAIN } = this.options;
+    const { args = [], nodeArgs = [], under = [], main = HOOKJET_MAIN } = this.options;
+    const [file, ...rest] = [...under, process.execPath, ...nodeArgs, main, this.role, ...args];
     const output = openSync(this.logFile, 'a');
-    const child = spawnTied(process.execPath, [...nodeArgs, main, this.role, ...args], {
+    const child = spawnTied(file, rest, {
       env: environmentWith(Object.assign(this.env, changes)),
       cwd: this.directory,
       signal: 'SIGKILL',

@@ -9,7 +9,7 @@ export async function publishUntilFull(workspace: Workspace, bytes: number): Pro
   while (ids.length < MOST_EVENTS) {
     const answer = await workspace.api.post('/v1/events', event);
     if (answer.status !== 202) {
-      expect([answer.status, answer.body.error.code]).toEqual([503, 'BROKER_FULL']);
+      expect([answer.status, answer.body.code]).toEqual([503, 'BROKER_FULL']);
       return ids;
     }
     ids.push(answer.body.id);

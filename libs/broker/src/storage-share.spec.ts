@@ -10,6 +10,11 @@ it.each<[string, Partial<StorageFacts>, number]>([
   ['the setting stands in for the server', { setting: 90, serverCapacity: 10 }, 90],
   ['others use the account', { account: { ...beside44, limits: { max_storage: 50 } } }, 6],
   ['others use the server', { account: beside44, serverCapacity: 60 }, 16],
+  [
+    '2.10 reports that nothing is reserved',
+    { account: { ...beside44, reserved_storage: 2 ** 64 }, serverCapacity: 60 },
+    16,
+  ],
   ['others have filled the server', { account: beside44, serverCapacity: 40 }, 1],
   [
     'what others hold is within what they reserved',

@@ -29,7 +29,9 @@ function accountLeaves({ account, usedBytes, copies }: StorageFacts): number {
 
 /** One server may hold a copy of all that is ours, and holds its part of the others' streams. */
 function serversLeave({ account, usedBytes, ...facts }: StorageFacts): number {
-  const unreserved = Math.max(0, account.storage - usedBytes - (account.reserved_storage ?? 0));
+  // 2.10 adds -1 for each stream that reserves nothing, and reports the sum unsigned.
+  const reserved = Number.isSafeInteger(account.reserved_storage) ? account.reserved_storage : 0;
+  const unreserved = Math.max(0, account.storage - usedBytes - (reserved ?? 0));
   return ((facts.serverCapacity ?? Infinity) - unreserved / facts.servers) * facts.copies;
 }
 

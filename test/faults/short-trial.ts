@@ -1,0 +1,24 @@
+import type { ReleaseName } from '../support/nats-releases';
+import { runTrial } from './trial';
+
+export const SHORT_TRIAL_TIMEOUT_MS = 400_000;
+
+/** The short form of `npm run faults`: the same rig, with fewer events, partitions and faults. */
+export async function expectShortTrialToPass(release?: ReleaseName): Promise<void> {
+  const result = await runTrial({
+    release,
+    seed: 1,
+    events: 2000,
+    rate: 100,
+    faults: ['kill-delivery', 'kill-stream-leader', 'rolling-restart'],
+    partitions: 2,
+    leaseMs: 6000,
+    patienceMs: 120_000,
+  });
+
+  expect(result.failures).toEqual([]);
+  expect(result.rounds.reduce((sum, { accepted }) => sum + accepted, 0)).toBeGreaterThanOrEqual(
+    2000,
+  );
+  expect(result.ordered_events).toBeGreaterThan(0);
+}
