@@ -23,7 +23,8 @@ export class PackWriter {
   constructor(private readonly assignment: Assignment) {}
 
   get full(): boolean {
-    return this.jobs.length + this.decisions.length >= PACK_ITEMS || this.bytes >= PACK_BYTES;
+    const bytes = Math.min(PACK_BYTES, this.assignment.streams.dispatch.modestBytes);
+    return this.jobs.length + this.decisions.length >= PACK_ITEMS || this.bytes >= bytes;
   }
 
   add(item: Job | Decision | Unrouted): void {

@@ -19,6 +19,11 @@ export class Dispatch {
     private readonly storage: StorageGauge,
   ) {}
 
+  /** The size past which a pack should take no more. */
+  get modestBytes(): number {
+    return this.storage.modestBytes;
+  }
+
   /**
    * Sends one workspace's jobs for a caller who is waiting, and resolves to their place in FACTS.
    * The work goes first, so that a failure never leaves a logged delivery that nothing will send.
@@ -30,21 +35,22 @@ export class Dispatch {
       await this.send({ ...pack, jobs: pack.jobs.slice(0, half) });
       return this.send({ ...pack, decisions: [], jobs: pack.jobs.slice(half) });
     }
-    this.storage.requireRoom(frame.length);
-    const [first] = pack.jobs;
-    if (first && hasWork(pack)) {
-      const { subject } = dispatchStream(this.broker.partitionOf(first.delivery.workspace));
-      await publishPromptly(this.broker, subject, frame);
-    }
-    return (await publishPromptly(this.broker, FACTS.subject, frame)).seq;
+    return this.storage.ifRoom(2 * frame.length, async () => {
+      const [first] = pack.jobs;
+      if (first && hasWork(pack)) {
+        const { subject } = dispatchStream(this.broker.partitionOf(first.delivery.workspace));
+        await publishPromptly(this.broker, subject, frame);
+      }
+      return (await publishPromptly(this.broker, FACTS.subject, frame)).seq;
+    });
   }
 
   /** Sends a pack for fan-out, waiting out any outage for as long as the lease lasts. */
   async forward(partition: number, pack: Pack, frame: Buffer, lease: Lease): Promise<void> {
     const streams = hasWork(pack) ? [dispatchStream(partition), FACTS] : [FACTS];
-    await this.storage.waitForRoom('fanout', frame.length * streams.length, lease.signal);
-    await Promise.all(
-      streams.map(({ subject }) => publishWork(this.broker, subject, frame, lease)),
+    const bytes = frame.length * streams.length;
+    await this.storage.whenRoom({ stage: 'fanout', bytes, signal: lease.signal }, () =>
+      Promise.all(streams.map(({ subject }) => publishWork(this.broker, subject, frame, lease))),
     );
   }
 

@@ -79,8 +79,9 @@ export class EventLog {
   }
 
   private store(workspace: WorkspaceUid, frame: Buffer, identity?: MsgHdrs): Promise<Stored> {
-    this.storage.requireRoom(frame.length);
     const { subject } = eventsStream(this.broker.partitionOf(workspace));
-    return publishPromptly(this.broker, subject, frame, identity);
+    return this.storage.ifRoom(frame.length, () =>
+      publishPromptly(this.broker, subject, frame, identity),
+    );
   }
 }

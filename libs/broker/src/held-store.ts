@@ -20,9 +20,13 @@ export class HeldStore {
   ) {}
 
   async add(partition: number, frame: Buffer, lease: Lease): Promise<number> {
-    await this.storage.waitForRoom('fanout', frame.length, lease.signal);
     const subject = `${HELD.subject}.${partition}`;
-    return (await this.broker.persist(() => this.broker.publish(subject, frame), lease.signal)).seq;
+    const { signal } = lease;
+    const { seq } = await this.storage.whenRoom(
+      { stage: 'fanout', bytes: frame.length, signal },
+      () => this.broker.persist(() => this.broker.publish(subject, frame), signal),
+    );
+    return seq;
   }
 
   get(sequence: number, lease: Lease): Promise<HeldMessage | undefined> {

@@ -33,9 +33,11 @@ export class Queues {
   ) {}
 
   /** Waits for room, and out any outage, while the lease lasts. Resolves to the message's sequence. */
-  async add(address: QueueAddress, frame: Buffer, lease: Lease): Promise<number> {
-    await this.storage.waitForRoom('queues', frame.length, lease.signal);
-    return this.replace(address, frame, lease);
+  add(address: QueueAddress, frame: Buffer, lease: Lease): Promise<number> {
+    return this.storage.whenRoom(
+      { stage: 'queues', bytes: frame.length, signal: lease.signal },
+      () => this.replace(address, frame, lease),
+    );
   }
 
   /** Likewise for a message that takes the place of one that is about to be acked: it needs no room. */

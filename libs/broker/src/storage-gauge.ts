@@ -35,6 +35,7 @@ export class StorageGauge {
   private readAt = 0;
   /** By this process, and not in `usedBytes` yet. */
   private writtenBytes = 0;
+  private writingBytes = 0;
   private reading?: Promise<void>;
   private capacity?: number;
   private capacityStaleAt = 0;
@@ -53,7 +54,7 @@ export class StorageGauge {
     });
     broker.onFull(() => {
       this.refusal = { at: Date.now() };
-      this.refreshIfStale();
+      void this.refresh();
     });
     const gauge = (name: string, help: string, value: () => number): void => {
       const metric: Gauge = new Gauge({
@@ -76,16 +77,24 @@ export class StorageGauge {
     return isShort ? this.usedBytes - this.limitBytes * FULL_AT.ingest : 0;
   }
 
+  /** The size that a message should keep to, so that one write cannot overfill a small store. */
+  get modestBytes(): number {
+    return (this.limitBytes * STALE_AFTER_SHARE) / this.broker.copies || Infinity;
+  }
+
   /** For new work, whose sender can be told to come back later. */
-  requireRoom(bytes: number): void {
-    if (!this.takeRoom('ingest', bytes)) {
-      throw new BrokerUnavailable('full', 'the broker is nearly out of storage');
-    }
+  async ifRoom<Result>(bytes: number, write: () => Promise<Result>): Promise<Result> {
+    if (this.hasRoom('ingest')) return this.count(bytes, write);
+    throw new BrokerUnavailable('full', 'the broker is nearly out of storage');
   }
 
   /** For accepted work, which waits instead. */
-  async waitForRoom(stage: Stage, bytes: number, signal: AbortSignal): Promise<void> {
-    while (!this.takeRoom(stage, bytes)) await sleep(FULL_PAUSE_MS, undefined, { signal });
+  async whenRoom<Result>(
+    { stage, bytes, signal }: { stage: Stage; bytes: number; signal: AbortSignal },
+    write: () => Promise<Result>,
+  ): Promise<Result> {
+    while (!this.hasRoom(stage)) await sleep(FULL_PAUSE_MS, undefined, { signal });
+    return this.count(bytes, write);
   }
 
   refresh(): Promise<void> {
@@ -96,12 +105,21 @@ export class StorageGauge {
       .finally(() => (this.reading = undefined)));
   }
 
-  private takeRoom(stage: Stage, bytes: number): boolean {
+  private hasRoom(stage: Stage): boolean {
     this.refreshIfStale();
-    const taken = this.usedBytes + this.writtenBytes;
-    if (this.limitBytes > 0 && taken >= this.limitBytes * FULL_AT[stage]) return false;
-    this.writtenBytes += bytes * this.broker.copies;
-    return true;
+    const taken = this.usedBytes + this.writtenBytes + this.writingBytes;
+    return this.limitBytes === 0 || taken < this.limitBytes * FULL_AT[stage];
+  }
+
+  private async count<Result>(bytes: number, write: () => Promise<Result>): Promise<Result> {
+    const allCopies = bytes * this.broker.copies;
+    this.writingBytes += allCopies;
+    try {
+      return await write();
+    } finally {
+      this.writingBytes -= allCopies;
+      this.writtenBytes += allCopies;
+    }
   }
 
   private refreshIfStale(): void {
@@ -116,8 +134,10 @@ export class StorageGauge {
     const { writtenBytes } = this;
     const { copies, streamNames } = this.broker;
     const account = await this.broker.manager.getAccountInfo();
+    // A cluster's total is up to two seconds old, which will do only while there is plenty of room.
+    const mayMislead = this.broker.clustered && this.usedBytes > this.limitBytes / 2;
     const own =
-      account.streams > streamNames.size
+      account.streams > streamNames.size || mayMislead
         ? await this.readOwnStreams()
         : { usedBytes: account.storage, servers: copies };
 

@@ -11,6 +11,7 @@ import { Chore } from '../log/chore';
 import { lastSpareFact } from './spare-facts';
 
 const INTERVAL_MS = 1000;
+const WHILE_SHORT_MS = 250;
 const WARNING_INTERVAL_MS = 60_000;
 
 /**
@@ -52,6 +53,6 @@ export class MakeRoom extends Chore implements OnApplicationBootstrap, BeforeApp
       const fields = { used_bytes: usedBytes, limit_bytes: limitBytes };
       this.log.warn(fields, 'NATS is short of storage, so finished history gives way');
     }
-    return INTERVAL_MS;
+    return WHILE_SHORT_MS;
   }
 }

@@ -7,8 +7,8 @@ import {
   startHookjet,
   startReceiver,
   startStack,
-} from './support';
-import { publishUntilFull } from './support/fill';
+} from '../support';
+import { publishUntilFull } from '../support/fill';
 
 const MB = 1_000_000;
 const env = { HOOKJET_PARTITIONS: '1' };
