@@ -13,12 +13,13 @@ test('removing old history and one piece of state takes nothing else along', asy
   });
   const log = new Log(settings);
   const metrics = new Metrics();
-  const broker = new Broker(settings, log, new Faults(log, metrics), metrics, new Readiness());
+  const faults = new Faults(log, metrics);
+  const broker = new Broker(settings, log, faults, metrics, new Readiness());
   broker.onModuleInit();
   try {
     await broker.ready();
     const lease = { epoch: 1, valid: () => true, signal: broker.closed };
-    const state = new StateStore(broker, log);
+    const state = new StateStore(broker, faults);
     const table = state.table<number>('runs', 0, lease);
     await Promise.all([table.put('kept', 1), table.put('removed', 2)]);
     await table.delete('removed');

@@ -61,7 +61,7 @@ test('a token URL goes through the same guard, at creation and when sending', as
   };
   await expect(publishTo({ url: outside.url, oauth })).rejects.toThrow(/oauth.token_url.*private/);
 
-  hookjet.resolver.set('auth.test', 'nxdomain');
+  hookjet.resolver.set('auth.test', ['127.0.0.3']);
   const { workspace, publish } = await publishTo({ url: outside.url, oauth });
   hookjet.resolver.set('auth.test', ['127.0.0.1']);
   await publish();
