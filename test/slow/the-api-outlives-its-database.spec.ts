@@ -1,4 +1,4 @@
-import { migrateDatabase } from '../libs/storage/src';
+import { migrateDatabase } from '../../libs/storage/src';
 import {
   startReceiver,
   startStack,
@@ -7,7 +7,7 @@ import {
   type Receiver,
   type Stack,
   type Workspace,
-} from './support';
+} from '../support';
 
 let stack: Stack;
 let app: App;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { eventIds, eventually, startHookjet, startReceiver, succeeded, until } from './support';
+import { eventIds, eventually, startHookjet, startReceiver, succeeded, until } from '../support';
 
 async function engineWithRetryWaiting(delay = '10s') {
   const hookjet = await startHookjet();

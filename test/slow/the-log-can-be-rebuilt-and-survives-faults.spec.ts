@@ -11,8 +11,8 @@ import {
   temporaryDirectory,
   until,
   type Workspace,
-} from './support';
-import { type MailServer, startMailServer } from './support/mail-server';
+} from '../support';
+import { type MailServer, startMailServer } from '../support/mail-server';
 
 let hookjet: Hookjet;
 let mail: MailServer;

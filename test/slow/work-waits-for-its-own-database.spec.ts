@@ -1,4 +1,4 @@
-import { migrateDatabase } from '../libs/storage/src';
+import { migrateDatabase } from '../../libs/storage/src';
 import {
   type App,
   createDatabase,
@@ -8,8 +8,8 @@ import {
   startStack,
   succeeded,
   until,
-} from './support';
-import { connectProducers } from './support/producers';
+} from '../support';
+import { connectProducers } from '../support/producers';
 
 let stack: Stack;
 let api: App;

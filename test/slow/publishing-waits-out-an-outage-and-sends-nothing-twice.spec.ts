@@ -8,7 +8,7 @@ import {
   startReceiver,
   until,
   type Workspace,
-} from './support';
+} from '../support';
 
 let hookjet: Hookjet;
 let workspace: Workspace;

@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { delimiter, dirname, join } from 'node:path';
 import { isAtLeast, OLDEST_NATS } from '@hookjet/settings';
-import { findNatsServer, obtainNatsRelease } from '../apps/cli/src/servers';
+import { findNatsServer, obtainNatsRelease } from '../../apps/cli/src/servers';
 import {
   closeLater,
   createDatabase,
@@ -17,8 +17,8 @@ import {
   startStack,
   temporaryDirectory,
   until,
-} from './support';
-import { search } from './support/server';
+} from '../support';
+import { search } from '../support/server';
 
 const FREE_PORTS = { HOOKJET_HTTP_PORT: '0', HOOKJET_GRPC_PORT: '0', HOOKJET_OPS_PORT: '0' };
 

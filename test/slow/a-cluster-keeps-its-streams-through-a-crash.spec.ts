@@ -1,7 +1,7 @@
 import { Bookmarks, Broker, FactLog, StateStore, StreamTrimmer } from '@hookjet/broker';
 import { loadSettings } from '@hookjet/settings';
 import { Faults, Log, Metrics, Readiness } from '@hookjet/telemetry';
-import { startNats, until } from './support';
+import { startNats, until } from '../support';
 
 // A restarted server replays recent purges.
 test('removing old history and one piece of state takes nothing else along', async () => {

@@ -7,7 +7,7 @@ import {
   startReceiver,
   startStack,
   until,
-} from './support';
+} from '../support';
 
 let stack: Stack;
 let front: App;

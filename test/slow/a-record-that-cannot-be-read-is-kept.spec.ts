@@ -19,7 +19,7 @@ import {
   succeeded,
   until,
   type Workspace,
-} from './support';
+} from '../support';
 
 let hookjet: Hookjet;
 let nats: NatsConnection;

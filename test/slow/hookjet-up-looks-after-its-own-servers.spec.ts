@@ -10,7 +10,7 @@ import {
   until,
   type App,
   type Receiver,
-} from './support';
+} from '../support';
 
 let up: App;
 let api: Api;
