@@ -3,9 +3,12 @@ import { loadSettings } from '@hookjet/settings';
 import { Faults, Log, Metrics, Readiness } from '@hookjet/telemetry';
 import { startNats, until } from '../support';
 
-// A restarted server replays recent purges.
-test('removing old history and one piece of state takes nothing else along', async () => {
-  const nats = await startNats({ nodes: 3 });
+const FACTS = 'HOOKJET_FACTS';
+
+let nats, broker, faults;
+
+async function startCluster(nodes) {
+  nats = await startNats({ nodes });
   const settings = loadSettings({
     ...nats.env,
     HOOKJET_PARTITIONS: '1',
@@ -13,33 +16,54 @@ test('removing old history and one piece of state takes nothing else along', asy
   });
   const log = new Log(settings);
   const metrics = new Metrics();
-  const faults = new Faults(log, metrics);
-  const broker = new Broker(settings, log, faults, metrics, new Readiness());
+  faults = new Faults(log, metrics);
+  broker = new Broker(settings, log, faults, metrics, new Readiness());
   broker.onModuleInit();
-  try {
-    await broker.ready();
-    const lease = { epoch: 1, valid: () => true, signal: broker.closed };
-    const state = new StateStore(broker, faults);
-    const table = state.table<number>('runs', 0, lease);
-    await Promise.all([table.put('kept', 1), table.put('removed', 2)]);
-    await table.delete('removed');
+  await broker.ready();
+}
 
-    const facts = new FactLog(broker);
-    const append = () => facts.append({ kind: 'updates', deliveries: [], endpoints: [] });
-    for (let count = 0; count < 100; count++) await append();
-    await new StreamTrimmer(broker, new Bookmarks(state)).trim(Date.now() + 1000, 70);
-    // A server replays only what later writes show to have been committed.
-    for (let count = 0; count < 5; count++) await Promise.all([append(), table.put('later', 3)]);
+afterEach(async () => {
+  await broker.onApplicationShutdown();
+  await nats.close();
+});
 
-    await nats.kill();
-    await nats.start();
-    expect(Object.fromEntries(await table.load())).toEqual({ kept: 1, later: 3 });
-    const stored = await until(async () => {
-      const info = await broker.manager.streams.info('HOOKJET_FACTS');
-      return info.cluster?.leader && info.state;
-    });
-    expect(stored).toMatchObject({ first_seq: 71, messages: 35 });
-  } finally {
-    await broker.onApplicationShutdown();
+const append = () => new FactLog(broker).append({ kind: 'updates', deliveries: [], endpoints: [] });
+
+// A restarted server replays recent purges.
+test('removing old history and one piece of state takes nothing else along', async () => {
+  await startCluster(3);
+  const lease = { epoch: 1, valid: () => true, signal: broker.closed };
+  const state = new StateStore(broker, faults);
+  const table = state.table('runs', 0, lease);
+  await Promise.all([table.put('kept', { n: 1 }), table.put('removed', { n: 2 })]);
+  await table.delete('removed');
+
+  for (let count = 0; count < 100; count++) await append();
+  await new StreamTrimmer(broker, new Bookmarks(state)).trim(Date.now() + 1000, 70);
+  // A server replays only what later writes show to have been committed.
+  for (let count = 0; count < 5; count++) {
+    await Promise.all([append(), table.put('later', { n: 3 })]);
   }
+
+  await nats.kill();
+  await nats.start();
+  expect(Object.fromEntries(await table.load())).toEqual({ kept: { n: 1 }, later: { n: 3 } });
+  expect(await until(() => broker.stateOf(FACTS))).toMatchObject({ first_seq: 71, messages: 35 });
+});
+
+test('a copy that is behind is not believed while its stream has no leader', async () => {
+  // Of five servers, the three that are left still answer requests.
+  await startCluster(5);
+  const { cluster } = await broker.manager.streams.info(FACTS);
+  const [leader, behind, other] = [cluster.leader, ...cluster.replicas.map(({ name }) => name)].map(
+    (name) => nats.nodeNamed(name),
+  );
+  await behind.kill();
+  await until(append);
+  await Promise.all([leader.kill(), other.kill()]);
+  await behind.start();
+
+  const stale = await until(() => broker.manager.streams.info(FACTS));
+  expect(stale.state.messages).toBe(0);
+  await expect(broker.stateOf(FACTS)).rejects.toThrow('has no leader');
 });

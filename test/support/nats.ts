@@ -58,13 +58,17 @@ export class TestNats {
     return connectToNats(this.url, this.caFile);
   }
 
+  nodeNamed(name: string | undefined): TestServer | undefined {
+    return this.nodes.find((_, index) => nodeName(index) === name);
+  }
+
   /** The node that leads this stream now. */
   leaderOf(stream: string): Promise<TestServer> {
     return until(async () => {
       const connection = await this.connect();
       try {
         const { cluster } = await (await connection.jetstreamManager()).streams.info(stream);
-        return this.nodes.find((_, index) => nodeName(index) === cluster?.leader);
+        return this.nodeNamed(cluster?.leader);
       } finally {
         await connection.close();
       }

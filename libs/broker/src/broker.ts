@@ -10,6 +10,7 @@ import {
   type MsgHdrs,
   type NatsConnection,
   type ServerInfo,
+  type StreamState,
 } from 'nats';
 import { Counter, Gauge } from 'prom-client';
 import { natsConnectionOptions } from './connection-options';
@@ -175,6 +176,16 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
       this.noteFailedWrite(subject, error, successes !== this.failingWrites.successes);
       throw error;
     }
+  }
+
+  /** With counts for the `subjects` that match. While a stream has no leader, a copy that is behind may answer. */
+  async stateOf(stream: string, subjects?: string): Promise<StreamState> {
+    const filter = subjects ? { subjects_filter: subjects } : undefined;
+    const { state, cluster } = await this.manager.streams.info(stream, filter);
+    if (this.clustered && !cluster?.leader) {
+      throw new BrokerUnavailable('away', `${stream} has no leader`);
+    }
+    return state;
   }
 
   /** A message that is gone already is no fault. */

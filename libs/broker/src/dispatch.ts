@@ -56,7 +56,7 @@ export class Dispatch {
 
   /** The sequences of a partition's oldest open pack, infinite if none is, and of its newest pack. */
   async extent(partition: number): Promise<{ first: number; last: number }> {
-    const { state } = await this.broker.manager.streams.info(dispatchStream(partition).name);
+    const state = await this.broker.stateOf(dispatchStream(partition).name);
     return { first: state.messages > 0 ? state.first_seq : Infinity, last: state.last_seq };
   }
 

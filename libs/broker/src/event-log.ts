@@ -57,7 +57,7 @@ export class EventLog {
     const stored = await streams.getMessage(name, { seq }).catch(ignoring(JetStreamCode.noMessage));
     const record = stored && decodeEventsRecord(asBuffer(stored.data));
     if (record?.kind === 'events') return record.events[0];
-    if (seq < (await streams.info(name)).state.first_seq) return undefined;
+    if (seq < (await this.broker.stateOf(name)).first_seq) return undefined;
     throw new BrokerUnavailable('away', 'NATS knows this id, but does not have its event yet');
   }
 

@@ -70,11 +70,11 @@ export class FactLog {
   }
 
   async lastSequence(): Promise<number> {
-    return (await this.broker.manager.streams.info(FACTS.name)).state.last_seq;
+    return (await this.broker.stateOf(FACTS.name)).last_seq;
   }
 
   async isEmpty(): Promise<boolean> {
-    return (await this.broker.manager.streams.info(FACTS.name)).state.messages === 0;
+    return (await this.broker.stateOf(FACTS.name)).messages === 0;
   }
 
   /** Every fact after the cursor, in order, until `signal` aborts. No batch is empty. */

@@ -109,7 +109,7 @@ export class LogReader extends Reader {
   }
 
   protected async isStuck(): Promise<boolean> {
-    const { state } = await this.broker.manager.streams.info(this.stream);
+    const state = await this.broker.stateOf(this.stream);
     return state.messages > 0 && state.last_seq !== (this.last ?? this.after)?.sequence;
   }
 
@@ -122,7 +122,7 @@ export class LogReader extends Reader {
       .catch(ignoring(JetStreamCode.noMessage));
     const intact = stored
       ? stored.time.toISOString() === cursor.time
-      : (await streams.info(this.stream)).state.last_seq >= cursor.sequence;
+      : (await this.broker.stateOf(this.stream)).last_seq >= cursor.sequence;
     if (intact) {
       return { deliver_policy: DeliverPolicy.StartSequence, opt_start_seq: cursor.sequence + 1 };
     }

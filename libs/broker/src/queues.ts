@@ -63,9 +63,7 @@ export class Queues {
   /** The truth about what is queued in a partition. */
   async sizes(partition: number): Promise<QueueSize[]> {
     const { name, subject } = queueStream(partition);
-    const { state } = await this.broker.manager.streams.info(name, {
-      subjects_filter: `${subject}.*.*`,
-    });
+    const state = await this.broker.stateOf(name, `${subject}.*.*`);
     return Object.entries(state.subjects ?? {})
       .map(([found, messages]) => {
         const [workspace, endpoint] = found.split('.').slice(-2).map(Number);

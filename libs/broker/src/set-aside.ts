@@ -84,7 +84,7 @@ export class SetAsideStore {
 
   /** The copies that are there now, oldest first. One that a crash cut short was made again. */
   async *copies(): AsyncGenerator<Copy> {
-    const { state } = await this.broker.manager.streams.info(SET_ASIDE.name);
+    const state = await this.broker.stateOf(SET_ASIDE.name);
     const begun = new Map<string, { parts: Map<number, Buffer>; stored: number[] }>();
     let message = await this.from(1);
     for (; message && message.seq <= state.last_seq; message = await this.from(message.seq + 1)) {

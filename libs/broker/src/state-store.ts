@@ -12,7 +12,7 @@ import type { Lease } from './lease';
 const LOADED_AT_ONCE = 64;
 
 /** What a partition's owner must hand to the next: the latest value for each key, written in order. */
-export class StateTable<Value> {
+export class StateTable<Value extends object> {
   private readonly writes = new Map<string, Promise<void>>();
 
   constructor(
@@ -56,7 +56,7 @@ export class StateStore {
   ) {}
 
   /** Keys become part of a subject, so they are our own ids and never a user's text. */
-  table<Value>(name: string, partition: number, lease: Lease): StateTable<Value> {
+  table<Value extends object>(name: string, partition: number, lease: Lease): StateTable<Value> {
     return new StateTable(this, `${STATE.subject}.${name}.${partition}`, lease);
   }
 
@@ -67,9 +67,7 @@ export class StateStore {
 
   /** One value that cannot be read must not stop a partition, so it is reported and left out. */
   async readAll<Value>(prefix: string): Promise<Map<string, Value>> {
-    const { state } = await this.broker.manager.streams.info(STATE.name, {
-      subjects_filter: `${prefix}.*`,
-    });
+    const state = await this.broker.stateOf(STATE.name, `${prefix}.*`);
     const subjects = Object.keys(state.subjects ?? {});
     const values = new Map<string, Value>();
     const load = async (subject: string): Promise<void> => {

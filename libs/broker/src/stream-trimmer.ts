@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import type { StreamState } from 'nats';
 import { Bookmarks } from './bookmarks';
 import { Broker } from './broker';
 import { ignoring, JetStreamCode } from './errors';
@@ -54,7 +53,7 @@ export class StreamTrimmer {
   }
 
   private async trimByAge(history: History, olderThan: number): Promise<void> {
-    const state = await this.stateOf(history);
+    const state = await this.broker.stateOf(history.name);
     if (state.messages === 0 || Date.parse(state.first_ts) >= olderThan) return;
 
     // Bisects for the first message to keep.
@@ -71,7 +70,10 @@ export class StreamTrimmer {
   /** Takes the same share of each stream's messages, and resolves to about how much that freed. */
   private async trimEvenly(histories: History[], bytes: number): Promise<number> {
     const streams = await Promise.all(
-      histories.map(async (history) => ({ history, state: await this.stateOf(history) })),
+      histories.map(async (history) => ({
+        history,
+        state: await this.broker.stateOf(history.name),
+      })),
     );
     const share = Math.min(1, bytes / streams.reduce((sum, { state }) => sum + state.bytes, 1));
     let freed = 0;
@@ -90,10 +92,6 @@ export class StreamTrimmer {
       seq = Math.min(seq + PURGE_STEP, keepFrom);
       await this.broker.manager.streams.purge(name, { seq });
     }
-  }
-
-  private async stateOf({ name }: History): Promise<StreamState> {
-    return (await this.broker.manager.streams.info(name)).state;
   }
 
   private async timeAt(stream: string, seq: number): Promise<number | undefined> {

@@ -149,7 +149,7 @@ export class WorkReader extends Reader {
   protected async isStuck(info: ConsumerInfo): Promise<boolean> {
     if (info.num_pending > 0) return true;
     if (this.source.subject) return false;
-    const { state } = await this.broker.manager.streams.info(this.stream);
+    const state = await this.broker.stateOf(this.stream);
     return state.messages > this.deferred.size && this.held.size === 0;
   }
 

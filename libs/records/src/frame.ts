@@ -16,7 +16,7 @@ export interface Frame<Head> {
   readonly blobs: readonly Buffer[];
 }
 
-export function encodeFrame(head: unknown, blobs: readonly Buffer[] = []): Buffer {
+export function encodeFrame(head: object, blobs: readonly Buffer[] = []): Buffer {
   const json = JSON.stringify(head);
   const headBytes = Buffer.byteLength(json);
   let size = 1 + LENGTH_BYTES + headBytes;
