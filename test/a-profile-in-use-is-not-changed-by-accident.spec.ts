@@ -47,6 +47,26 @@ test.each([
   expect(fieldsOf(await put(profile, after))).toEqual([field]);
 });
 
+test.each([
+  ['https_only', { https_only: true }, { https_only: false }],
+  ['manual_retry.scope', { manual_retry: { scope: 'retry' } }, { manual_retry: { scope: null } }],
+  [
+    'endpoints.admins_only',
+    { endpoints: { admins_only: true } },
+    { endpoints: { admins_only: false } },
+  ],
+  [
+    'endpoints.follow_key',
+    { endpoints: { follow_key: true } },
+    { endpoints: { follow_key: false } },
+  ],
+])('%s is lifted only by name', async (field, set, lifted) => {
+  const profile = await api.createProfile(set);
+  await api.createWorkspace({ profile });
+  expect(fieldsOf(await put(profile, { timeout: '5s' }))).toEqual([field]);
+  await succeeded(put(profile, lifted));
+});
+
 test('a type cannot be dropped while an endpoint names it', async () => {
   const profile = await api.createProfile({});
   const ws = await api.createWorkspace({ profile });

@@ -1,7 +1,8 @@
-import type { ProfileBook } from '@hookjet/profiles';
+import type { ProfileBook, ProfileDocument } from '@hookjet/profiles';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { type FieldFault, Problem } from '../http';
 import { type BreakingChange, breakingChanges } from './breaking-changes';
+import { droppedSafeguards } from './dropped-safeguards';
 
 /** Those of the given profiles that a workspace or an endpoint is on, with what endpoints ask for. */
 const IN_USE = `
@@ -31,15 +32,17 @@ function faultOf({ profile, field, from, to }: BreakingChange): FieldFault {
 export async function requireHarmless(
   em: EntityManager,
   name: string,
+  sent: ProfileDocument,
   before: ProfileBook,
   after: ProfileBook,
 ): Promise<void> {
   const uses = await em.execute<{ profile: string; subscriptions: string[] }[]>(IN_USE, [
     [name, ...before.dependants(name)],
   ]);
-  const changes = uses.flatMap(({ profile, subscriptions }) =>
-    breakingChanges(profile, before, after, subscriptions),
-  );
+  const changes = uses.flatMap(({ profile, subscriptions }) => [
+    ...breakingChanges(profile, before, after, subscriptions),
+    ...droppedSafeguards(profile, before, after, sent),
+  ]);
   if (changes.length === 0) return;
 
   const fields = [...new Set(changes.map(({ field }) => field))];

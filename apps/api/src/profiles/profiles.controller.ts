@@ -23,7 +23,7 @@ class PutProfileQuery {
   @Choice(['true', 'false'], {
     optional: true,
     description:
-      'Needed where it is in use and the change alters its signature, headers or envelope, shortens its retention, or drops a type that endpoints name. Otherwise 409 `PROFILE_IN_USE` lists those `changes`',
+      'Needed where it is in use and the change alters its signature, headers or envelope, shortens its retention, drops a type that endpoints name, or lifts a safeguard by leaving it out. Otherwise 409 `PROFILE_IN_USE` lists those `changes`',
   })
   force?: string;
 }
@@ -107,7 +107,7 @@ export class ProfilesController {
       // Again, since a profile that it extends, or that extends it, may just have changed.
       requireValid(before, name, document);
       const after = new ProfileBook(stored.set(name, document));
-      if (query.force !== 'true') await requireHarmless(em, name, before, after);
+      if (query.force !== 'true') await requireHarmless(em, name, document, before, after);
       await em.upsert(StoredProfile, {
         name,
         document: JSON.stringify(document),
