@@ -10,7 +10,8 @@ import {
   until,
 } from './support';
 
-const { api } = sharedHookjet();
+const hookjet = sharedHookjet();
+const { api } = hookjet;
 
 async function setUp(reply: ReplyScript, profile: object = {}) {
   const ws = await api.createWorkspace({ profile: { retry: { delays: [] }, ...profile } });
@@ -54,6 +55,21 @@ test('a redelivery is a new delivery of the same bytes, from attempt 1', async (
   await turn('disabled');
   const refused = await api.post(`${ws.path}/deliveries/${first.id}/redeliver`);
   expect([refused.status, refused.body.code]).toEqual([409, 'ENDPOINT_DISABLED']);
+});
+
+test('a retry is numbered after an attempt that the log has yet to hear of', async () => {
+  const { ws, receiver } = await setUp([500, 200]);
+  const event = await ws.publish();
+  const { id } = await ws.waitForDelivery({ state: 'dead' });
+  // As the row stands from the receiver's answer until its fact is stored.
+  await hookjet.query('update log_deliveries set attempt_count = 0 where event_id = $1', [
+    event.id,
+  ]);
+
+  await succeeded(api.post(`${ws.path}/deliveries/${id}/retry`));
+  const { attempts } = await ws.waitForDelivery({ state: 'succeeded' });
+  expect(attempts.map(({ number }) => number)).toEqual([1, 2]);
+  expect(receiver.requests).toHaveLength(2);
 });
 
 test('each retry is a real attempt, until one succeeds', async () => {

@@ -5,6 +5,7 @@ import { signedHeaders } from '@hookjet/signing';
 import { Faults, Log, Tracing } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import { DeliveryMetrics } from './delivery-metrics';
+import { RecentAttempts } from './recent-attempts';
 
 export interface OpenAttempt {
   readonly job: Job;
@@ -18,6 +19,8 @@ export interface OpenAttempt {
 /** Signs and sends one attempt, and reports on it. What happens next is not decided here. */
 @Injectable()
 export class Attempter {
+  readonly recent = new RecentAttempts();
+
   constructor(
     private readonly egress: Egress,
     private readonly metrics: DeliveryMetrics,
@@ -52,6 +55,7 @@ export class Attempter {
     const headers = signedHeaders({ profile, keys: signing, delivery, attempt, body, now });
     const requestHeaders = this.egress.loggedHeaders(headers, credentials);
     const exchange = this.egress.send({ url, headers, body, rules: profile, credentials });
+    this.recent.add(job);
     const record = { number: attempt, startedAt: now, requestHeaders };
     return { job, endpoint, record, exchange, announced: false };
   }

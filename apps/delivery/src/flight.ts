@@ -1,6 +1,5 @@
 import type { EndpointSnapshot } from '@hookjet/directory';
 import type { Outcome } from '@hookjet/egress';
-import type { Job } from '@hookjet/records';
 import type { OpenAttempt } from './attempter';
 
 /** An attempt open for longer marks its endpoint as slow, and shows in the log as `delivering`. */
@@ -30,16 +29,6 @@ export class Flight {
     const interval = endpoint.profile.pauseAfter?.probeInterval ?? 0;
     const wait = isNew ? Math.min(interval, EAGER_PROBE_MS) : interval;
     return this.open.size === 0 && now - this.endedAt >= wait;
-  }
-
-  /** A manual retry gets its number from the log, which may not know of an open attempt yet. */
-  numberedAfterOpen(job: Job): Job {
-    let { attempt } = job.progress;
-    for (const { job: other, record } of this.open) {
-      if (other.delivery.stamp === job.delivery.stamp)
-        attempt = Math.max(attempt, record.number + 1);
-    }
-    return { ...job, progress: { ...job.progress, attempt } };
   }
 
   add(attempt: OpenAttempt): void {

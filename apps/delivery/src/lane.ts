@@ -66,7 +66,7 @@ export class Lane {
   }
 
   accept(task: Task): void {
-    if (task.job.manual) task.job = this.flight.numberedAfterOpen(task.job);
+    if (task.job.manual) task.job = this.assignment.engine.attempter.recent.renumbered(task.job);
     this.view.require(task.job.revision);
     this.arrivals.push(task);
     this.pump();
