@@ -54,6 +54,15 @@ export default tseslint.config(
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-non-null-assertion': 'error',
+      'no-restricted-properties': [
+        'error',
+        {
+          object: 'URL',
+          property: 'canParse',
+          message:
+            'Once optimised, Node 20 has it refuse hosts such as bücher.test. Use URL.parse.',
+        },
+      ],
     },
   },
   libraries.map((name, index) =>

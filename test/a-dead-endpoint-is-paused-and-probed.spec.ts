@@ -25,9 +25,12 @@ it.concurrent(
     for (const [index, probe] of probes.slice(1).entries()) {
       expect(probe.at - probes[index].at).toBeGreaterThanOrEqual(950);
     }
-    const waiting = await workspace.deliveries({ state: 'pending' });
-    expect(waiting.length).toBeGreaterThan(150);
-    expect(waiting[0]).toMatchObject({ attempt_count: 0, waiting_for: 'pause' });
+    // Under load, a delivery that has had no attempt reaches the log some seconds late.
+    await eventually(async () => {
+      const waiting = await workspace.deliveries({ state: 'pending' });
+      expect(waiting.length).toBeGreaterThan(150);
+      expect(waiting[0]).toMatchObject({ attempt_count: 0, waiting_for: 'pause' });
+    });
 
     receiver.replyWith(200);
     await eventually(async () =>

@@ -37,3 +37,8 @@ test.each([
 ])('refuses %j as %s', (text, code) => {
   expect(parseTarget(text)).toMatchObject({ code });
 });
+
+test('a host with an accent is still read once the code is optimised', () => {
+  const results = Array.from({ length: 50_000 }, () => parseTarget('http://bücher.test/'));
+  expect(results.filter((result) => 'code' in result).length).toBe(0);
+});

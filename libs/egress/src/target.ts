@@ -35,7 +35,7 @@ export function parseTarget(text: string): Target | UrlFault {
     return { code: 'unsupported_scheme', message: 'URL must start with http:// or https://' };
   }
   const rest = AFTER_AUTHORITY.exec(written)?.groups?.rest;
-  const url = URL.canParse(written) ? new URL(written) : undefined;
+  const url = URL.parse(written);
   if (!url || url.port === '0' || rest === undefined || UNPRINTABLE.test(written)) {
     return { code: 'invalid_url', message: 'URL is not valid' };
   }

@@ -55,7 +55,8 @@ export const url = (...schemes: string[]): Format<string> =>
   checked(
     `a URL that starts with ${schemes.map((scheme) => `${scheme}://`).join(' or ')}`,
     (text) =>
-      URL.canParse(text) && schemes.some((scheme) => text.toLowerCase().startsWith(`${scheme}://`)),
+      URL.parse(text) !== null &&
+      schemes.some((scheme) => text.toLowerCase().startsWith(`${scheme}://`)),
   );
 
 export const httpUrl = url('http', 'https');

@@ -26,7 +26,7 @@ function headersFrom(headers: HeaderFields, stored: HeaderFields = {}): HeaderFi
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-const originOf = (url: string): string => (URL.canParse(url) ? new URL(url).origin : url);
+const originOf = (url: string): string => URL.parse(url)?.origin ?? url;
 
 function oauthFrom(oauth: OAuthSettings, stored: OAuthCredentials | undefined): OAuthCredentials {
   // Someone who never knew the client secret must not be able to send it to another server.

@@ -35,6 +35,7 @@ export function header(text: string, earlier: Record<string, string> = {}): Reco
 }
 
 export function httpUrl(text: string): URL {
-  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
+  const url = URL.parse(text);
+  if (url && /^https?:\/\//i.test(text)) return url;
   throw new InvalidArgumentError('Give a URL such as http://127.0.0.1:3000/webhooks.');
 }
