@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { busiestSecond, eventIds, eventually, sharedHookjet, startReceiver } from './support';
 
 const { api } = sharedHookjet();
@@ -23,4 +24,23 @@ it('100 events at 10 a second all arrive, paced, with one attempt each', async (
   expect(eventIds(receiver.requests).sort()).toEqual(ids.sort());
   expect(busiestSecond(receiver.requests)).toBeLessThanOrEqual(10);
   await receiver.close();
+});
+
+it.concurrent.each([800, 1500])('a request that leaves %d ms late counts from then', async (ms) => {
+  let issuedAt;
+  const issuer = await startReceiver({
+    reply: async () => {
+      await sleep(ms);
+      issuedAt = Date.now();
+      return { body: '{"access_token":"token","token_type":"Bearer","expires_in":3600}' };
+    },
+  });
+  const receiver = await startReceiver();
+  const workspace = await api.createWorkspace();
+  const oauth = { token_url: issuer.url, client_id: 'client', client_secret: 'secret' };
+  await workspace.createEndpoint({ url: receiver.url, rate_limit: 1, ordered: true, oauth });
+
+  await workspace.publishMany(2);
+  const [, second] = await receiver.waitFor(2);
+  expect(second.at - issuedAt).toBeGreaterThanOrEqual(1000);
 });

@@ -47,6 +47,7 @@ export class Attempter {
     job: Job,
     endpoint: EndpointSnapshot,
     { signing, credentials }: EndpointSecrets,
+    onSent?: () => void,
   ): OpenAttempt {
     const { profile, url } = endpoint;
     const { delivery, body } = job;
@@ -54,7 +55,7 @@ export class Attempter {
     const now = Date.now();
     const headers = signedHeaders({ profile, keys: signing, delivery, attempt, body, now });
     const requestHeaders = this.egress.loggedHeaders(headers, credentials);
-    const exchange = this.egress.send({ url, headers, body, rules: profile, credentials });
+    const exchange = this.egress.send({ url, headers, body, rules: profile, credentials, onSent });
     this.recent.add(job);
     const record = { number: attempt, startedAt: now, requestHeaders };
     return { job, endpoint, record, exchange, announced: false };

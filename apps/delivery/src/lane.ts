@@ -9,7 +9,7 @@ import { EndpointQueue } from './endpoint-queue';
 import { EndpointView } from './endpoint-view';
 import { Flight } from './flight';
 import { Line } from './line';
-import { rateLimitOf } from './pacers';
+import { type Permit, rateLimitOf } from './pacers';
 import { Settlements } from './settlements';
 import type { Task } from './task';
 import { type Standing, triage } from './triage';
@@ -247,11 +247,11 @@ export class Lane {
     const secrets = engine.attempter.secretsOf(endpoint);
     if (!secrets || !lease.valid()) return false;
     const pacer = pacers.of(this.address.workspace, endpoint);
-    const slot = pacer?.take(this);
-    if (pacer && !slot) return false;
+    const permit = pacer?.take(this);
+    if (pacer && !permit) return false;
 
     this.ready.shift();
-    void this.attempt(task, endpoint, secrets, slot && ((): void => pacer?.settle(slot)));
+    void this.attempt(task, endpoint, secrets, permit);
     return true;
   }
 
@@ -259,13 +259,13 @@ export class Lane {
     task: Task,
     endpoint: EndpointSnapshot,
     secrets: EndpointSecrets,
-    onAnswered?: () => void,
+    permit?: Permit,
   ): Promise<void> {
     const { engine, runs } = this.assignment;
     let open: OpenAttempt | undefined;
     try {
       if (task.job.manual) this.settlements.track(runs.supersede(task.job));
-      open = engine.attempter.start(task.job, endpoint, secrets);
+      open = engine.attempter.start(task.job, endpoint, secrets, permit?.sent);
       this.flight.add(open);
       const outcome = await open.exchange.outcome;
       const now = Date.now();
@@ -278,7 +278,7 @@ export class Lane {
     }
     if (open) this.flight.remove(open);
     task.answered();
-    onAnswered?.();
+    permit?.answered();
     this.pump();
   }
 

@@ -1,10 +1,16 @@
 import type { EndpointSnapshot } from '@hookjet/directory';
-import { RateLimiter, type Slot } from '@hookjet/policy';
+import { RateLimiter } from '@hookjet/policy';
 import type { WorkspaceUid } from '@hookjet/records';
 import type { Counter } from 'prom-client';
 
 export interface Waiter {
   pump(): void;
+}
+
+/** What an attempt tells the rate limit that it started under. */
+export interface Permit {
+  readonly sent: () => void;
+  readonly answered: () => void;
 }
 
 /** Whatever was sent under an earlier limiter, ours or the last owner's, is out of the window by then. */
@@ -20,6 +26,7 @@ export class Pacer {
   private turn?: Waiter;
   private timer?: NodeJS.Timeout;
   private countedAt = 0;
+  private open = 0;
 
   constructor(
     readonly limiter: RateLimiter,
@@ -27,15 +34,15 @@ export class Pacer {
   ) {}
 
   get isIdle(): boolean {
-    return this.waiters.size === 0 && this.limiter.isIdle(performance.now());
+    return this.waiters.size === 0 && this.open === 0 && this.limiter.isIdle(performance.now());
   }
 
-  /** A slot now, or else nothing, and a call to `pump` when it is the waiter's turn. */
-  take(waiter: Waiter): Slot | undefined {
+  /** A permit now, or else nothing, and a call to `pump` when it is the waiter's turn. */
+  take(waiter: Waiter): Permit | undefined {
     const now = performance.now();
     if ((this.waiters.size === 0 || this.turn === waiter) && this.limiter.delay(now) === 0) {
       this.turn = undefined;
-      return this.limiter.take(now);
+      return this.permit(now);
     }
     this.count(now);
     this.waiters.add(waiter);
@@ -43,9 +50,17 @@ export class Pacer {
     return undefined;
   }
 
-  settle(slot: Slot): void {
-    this.limiter.settle(slot, performance.now());
-    this.schedule();
+  private permit(now: number): Permit {
+    const slot = this.limiter.take(now);
+    this.open++;
+    return {
+      sent: () => this.limiter.sent(slot, performance.now()),
+      answered: (): void => {
+        this.open--;
+        this.limiter.settle(slot, performance.now());
+        this.schedule();
+      },
+    };
   }
 
   private schedule(): void {

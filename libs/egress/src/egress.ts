@@ -27,6 +27,8 @@ export interface OutgoingRequest {
   readonly rules: ExchangeRules;
   /** Pass the same object each time: what is derived from it is cached on it. */
   readonly credentials?: EndpointCredentials;
+  /** Called each time that it goes on the wire. */
+  readonly onSent?: () => void;
 }
 
 /** About 20 MB of parsed URLs at most. They are also dropped when the last connection closes. */
@@ -147,7 +149,7 @@ export class Egress implements OnApplicationShutdown {
     identity: TlsIdentity,
     reader: BodyReader,
   ): Exchange {
-    const { url, headers, body, rules } = request;
+    const { url, headers, body, rules, onSent } = request;
     let target = this.targets.get(url);
     if (!target) {
       const parsed = parseTarget(url);
@@ -161,6 +163,7 @@ export class Egress implements OnApplicationShutdown {
     const confined = request.confidential === true && !target.secure;
     const peer = identity === ANONYMOUS ? target.origin : `${target.origin} ${identity.id}`;
     const destination = { target, identity, confined, key: confined ? `${peer} confined` : peer };
-    return new Transfer(this.pool, this.network, { destination, headers, body, rules, reader });
+    const post = { destination, headers, body, rules, reader, onSent };
+    return new Transfer(this.pool, this.network, post);
   }
 }

@@ -19,6 +19,7 @@ export interface Post {
   readonly body: Buffer;
   readonly rules: ExchangeRules;
   readonly reader: BodyReader;
+  readonly onSent?: () => void;
 }
 
 const NO_ANSWER = failure('connection_timeout', 'no answer came in time');
@@ -58,6 +59,7 @@ export class Transfer implements Exchange, Dispatcher.DispatchHandler {
 
   onConnect(): void {
     this.stage = 'sent';
+    this.post.onSent?.();
   }
 
   onResponseStarted(): void {

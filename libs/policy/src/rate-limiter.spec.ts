@@ -52,6 +52,16 @@ test('nothing starts before the given time, and a quiet spell saves up no burst'
   expect([limiter.isIdle(61_000), limiter.isIdle(61_006)]).toEqual([false, true]);
 });
 
+test.each([700, 5000])('requests that leave together at %d ms use up the next second', (late) => {
+  const limiter = new RateLimiter(10, 0);
+  const slots = Array.from({ length: 7 }, (_, index) => limiter.take(index * 100));
+  expect(limiter.delay(late)).toBe(0);
+  for (const slot of slots) limiter.sent(slot, late);
+  for (const slot of slots) limiter.settle(slot, late + 5);
+  for (let index = 0; index < 3; index++) limiter.take(late + 10 + index * 100);
+  expect(limiter.delay(late + 900)).toBe(106);
+});
+
 test('no second at the receiver sees more than the limit, whatever the network and timers do', () => {
   const condition = fc.record({
     lateBy: fc.oneof(fc.constant(0), fc.nat(30), fc.nat(2000)),

@@ -1,18 +1,19 @@
 const SECOND_MS = 1000;
 /** Timers fire late. Making up this much lets a high limit be reached without a visible burst. */
 const CATCH_UP_MS = 20;
-/** An unanswered request is taken to have arrived by now, so a slow receiver keeps 80% of its rate. */
+/** An unanswered request is taken to arrive this soon, so a slow receiver keeps 80% of its rate. */
 const LONGEST_TRANSIT_MS = 250;
 
 /** One request's place in the limit. */
 export interface Slot {
   freeAt: number;
+  held: boolean;
   next?: Slot;
 }
 
 /**
  * Paces requests evenly, and keeps to the limit as the receiver counts it. A request arrives at
- * some time between its start and its answer, so its slot is free a full second after the answer.
+ * some time between leaving and its answer, so its slot is free a full second after the answer.
  */
 export class RateLimiter {
   private nextStartAt: number;
@@ -38,12 +39,18 @@ export class RateLimiter {
   /** For a request that starts now, when `delay` has given 0. */
   take(now: number): Slot {
     this.nextStartAt = Math.max(this.nextStartAt, now - CATCH_UP_MS) + SECOND_MS / this.limit;
-    const slot = { freeAt: now + LONGEST_TRANSIT_MS + SECOND_MS, next: undefined };
-    if (this.newest) this.newest.next = slot;
-    else this.oldest = slot;
-    this.newest = slot;
-    this.taken++;
+    const slot = { freeAt: now + LONGEST_TRANSIT_MS + SECOND_MS, held: false, next: undefined };
+    this.hold(slot);
     return slot;
+  }
+
+  /**
+   * The request has left, perhaps late: after a lookup, a handshake or a token. Its slot is not
+   * kept for all that time, or an unreachable endpoint would starve those that share its limit.
+   */
+  sent(slot: Slot, now: number): void {
+    slot.freeAt = now + LONGEST_TRANSIT_MS + SECOND_MS;
+    if (!slot.held) this.hold(slot);
   }
 
   /** The request was answered. One more millisecond covers the clock's rounding. */
@@ -57,11 +64,20 @@ export class RateLimiter {
     return this.taken === 0 && now >= this.nextStartAt;
   }
 
+  private hold(slot: Slot): void {
+    if (this.newest) this.newest.next = slot;
+    else this.oldest = slot;
+    this.newest = slot;
+    slot.held = true;
+    this.taken++;
+  }
+
   private release(now: number): void {
     for (let slot = this.oldest; slot && slot.freeAt <= now; slot = this.oldest) {
       this.oldest = slot.next;
       // A request that hangs still holds its slot, and must not hold every later one with it.
       slot.next = undefined;
+      slot.held = false;
       this.taken--;
     }
     if (!this.oldest) this.newest = undefined;
