@@ -1,7 +1,6 @@
-import { Bookmarks, Broker, FactLog, StateStore, StreamTrimmer } from '@hookjet/broker';
-import { loadSettings } from '@hookjet/settings';
-import { Faults, Log, Metrics, Readiness } from '@hookjet/telemetry';
+import { Bookmarks, FactLog, StateStore, StreamTrimmer } from '@hookjet/broker';
 import { startNats, until } from '../support';
+import { connectBroker } from '../support/broker';
 
 const FACTS = 'HOOKJET_FACTS';
 
@@ -9,17 +8,7 @@ let nats, broker, faults;
 
 async function startCluster(nodes) {
   nats = await startNats({ nodes });
-  const settings = loadSettings({
-    ...nats.env,
-    HOOKJET_PARTITIONS: '1',
-    HOOKJET_LOG_LEVEL: 'silent',
-  });
-  const log = new Log(settings);
-  const metrics = new Metrics();
-  faults = new Faults(log, metrics);
-  broker = new Broker(settings, log, faults, metrics, new Readiness());
-  broker.onModuleInit();
-  await broker.ready();
+  ({ broker, faults } = await connectBroker(nats));
 }
 
 afterEach(async () => {

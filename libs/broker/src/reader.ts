@@ -111,7 +111,8 @@ export abstract class Reader {
     if (!suspect) return;
     // What the broker has just reported may still be on its way here.
     await sleep(REOPEN_INTERVAL_MS);
-    if (consumer === this.consumer && consumer.delivered === before) this.reopen();
+    const isSilent = consumer.pulling && consumer.delivered === before;
+    if (consumer === this.consumer && isSilent) this.reopen();
   }
 
   private async inspect(consumer: Consumer): Promise<boolean> {

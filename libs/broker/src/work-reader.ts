@@ -3,7 +3,7 @@ import { Outage } from '@hookjet/errors';
 import { AckPolicy, type ConsumerInfo, DeliverPolicy, nanos } from 'nats';
 import type { Broker } from './broker';
 import type { Message } from './consumer';
-import { ignoring, JetStreamCode } from './errors';
+import { hasCode, ignoring, JetStreamCode } from './errors';
 import type { Lease } from './lease';
 import { Reader } from './reader';
 import { removeConsumers } from './remove-consumers';
@@ -40,11 +40,10 @@ interface Held {
 const ACK = Buffer.from('+ACK');
 const ACK_WAIT_MS = 30_000;
 const KEEP_ALIVE_MS = 10_000;
-/** An ack whose answer was lost is never confirmed; by now its message would have come back. */
+/** An ack whose answer was lost is never confirmed, so after this long the stream is asked. */
 const UNCONFIRMED_ACK_MS = 60_000;
 /** Each NAK restarts the broker's redelivery timer, so a steady run of them would hold it back. */
 const NAK_BUNCH_MS = 100;
-const SETTLE_TIMEOUT_MS = 3000;
 /** Replicas may apply an ack two heartbeats after it is confirmed. Deleting the consumer undoes it. */
 const REPLICATION_MS = 2200;
 
@@ -58,6 +57,9 @@ export class WorkReader extends Reader {
   private naks: { held: Held; sequence: number; until: number }[] = [];
   private consumerName?: string;
   private contested = false;
+  /** Its consumer is about to be removed, which could undo an ack. */
+  private acksWait = false;
+  private acksUnderWay = 0;
   private lastAckAt = 0;
 
   constructor(
@@ -101,15 +103,13 @@ export class WorkReader extends Reader {
   /** Waits for the acks to be safe, then removes the consumer. */
   async close(): Promise<void> {
     await this.end();
-    const deadline = Date.now() + SETTLE_TIMEOUT_MS;
-    while (this.hasUnconfirmedAcks() && this.lease.valid() && Date.now() < deadline)
-      await sleep(10);
     clearInterval(this.keepAlive);
+    await this.settleAcks();
     if (!this.lease.valid()) return;
-    if (this.broker.clustered)
-      await sleep(Math.max(0, this.lastAckAt + REPLICATION_MS - Date.now()));
     // Whoever reads this source next removes a consumer that is left behind.
     await this.removeOwnConsumer().catch(() => undefined);
+    const unconfirmed = [...this.held].filter(([, held]) => held.ackedAt);
+    await Promise.all(unconfirmed.map(([sequence, held]) => this.discard(sequence, held)));
   }
 
   protected async create(): Promise<ConsumerInfo> {
@@ -117,8 +117,7 @@ export class WorkReader extends Reader {
     // A work queue allows one consumer for a subject, so after a failure we look for another.
     const { contested } = this;
     this.contested = true;
-    if (this.broker.clustered)
-      await sleep(Math.max(0, this.lastAckAt + REPLICATION_MS - Date.now()));
+    await this.settleAcks();
     await this.removeOwnConsumer();
     if (contested) await removeConsumers(this.broker, this.source, this.lease);
     this.consumerName = `${this.source.prefix}${this.lease.epoch}_${consumersMade++}`;
@@ -137,6 +136,7 @@ export class WorkReader extends Reader {
   }
 
   protected opened(): void {
+    this.acksWait = false;
     this.deferred.clear();
     for (const { sequence } of this.naks) this.held.delete(sequence);
     this.naks = [];
@@ -179,15 +179,42 @@ export class WorkReader extends Reader {
     this.sendAck(sequence, held);
   }
 
+  /** Unless it is confirmed, the message stays in hand, and is acked again when it comes back. */
   private sendAck(sequence: number, held: Held): void {
+    if (this.acksWait) return;
+    this.acksUnderWay++;
     this.broker.request(held.ackSubject, ACK).then(
       () => {
+        this.acksUnderWay--;
         this.lastAckAt = Date.now();
-        if (this.held.get(sequence) === held) this.held.delete(sequence);
+        this.forget(sequence, held);
       },
-      // It stays in hand, and is acked again when it comes back or at the next keep-alive.
-      () => undefined,
+      () => this.acksUnderWay--,
     );
+  }
+
+  /** Sends no more acks to the present consumer, and waits until its removal can undo none. */
+  private async settleAcks(): Promise<void> {
+    this.acksWait = true;
+    while (this.acksUnderWay > 0 && this.lease.valid()) await sleep(10);
+    if (this.broker.clustered && this.lease.valid())
+      await sleep(Math.max(0, this.lastAckAt + REPLICATION_MS - Date.now()));
+  }
+
+  /** Deletes a finished message whose ack no consumer has taken. */
+  private async discard(sequence: number, held: Held): Promise<void> {
+    try {
+      const { time } = await this.broker.manager.streams.getMessage(this.stream, { seq: sequence });
+      // A stream that was lost and made again has other messages at the same sequences.
+      if (time.getTime() === held.time) await this.broker.deleteMessage(this.stream, sequence);
+    } catch (error) {
+      if (!hasCode(error, JetStreamCode.noMessage)) return this.broker.noteFailure(error);
+    }
+    this.forget(sequence, held);
+  }
+
+  private forget(sequence: number, held: Held): void {
+    if (this.held.get(sequence) === held) this.held.delete(sequence);
   }
 
   private defer(sequence: number, held: Held, until: number): void {
@@ -209,7 +236,7 @@ export class WorkReader extends Reader {
   private showProgress(): void {
     for (const [sequence, held] of this.held) {
       if (!held.ackedAt) this.signal(held, '+WPI');
-      else if (Date.now() - held.ackedAt > UNCONFIRMED_ACK_MS) this.held.delete(sequence);
+      else if (Date.now() - held.ackedAt > UNCONFIRMED_ACK_MS) void this.discard(sequence, held);
       else this.sendAck(sequence, held);
     }
   }
@@ -217,10 +244,6 @@ export class WorkReader extends Reader {
   /** Nothing depends on these arriving: a reconnect brings a new consumer, and every message. */
   private signal(held: Held, text: string): void {
     if (this.broker.connected) this.broker.connection.publish(held.ackSubject, text);
-  }
-
-  private hasUnconfirmedAcks(): boolean {
-    return [...this.held.values()].some((held) => held.ackedAt);
   }
 
   private async removeOwnConsumer(): Promise<void> {

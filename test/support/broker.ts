@@ -1,0 +1,22 @@
+import { Broker } from '@hookjet/broker';
+import { loadSettings } from '@hookjet/settings';
+import { Faults, Log, Metrics, Readiness } from '@hookjet/telemetry';
+import { closeLater } from './leftovers';
+import type { TestNats } from './nats';
+
+/** The broker library alone, with one partition, for what no app can be made to do on cue. */
+export async function connectBroker(nats: TestNats): Promise<{ broker: Broker; faults: Faults }> {
+  const settings = loadSettings({
+    ...nats.env,
+    HOOKJET_PARTITIONS: '1',
+    HOOKJET_LOG_LEVEL: 'silent',
+  });
+  const log = new Log(settings);
+  const metrics = new Metrics();
+  const faults = new Faults(log, metrics);
+  const broker = new Broker(settings, log, faults, metrics, new Readiness());
+  closeLater(() => broker.onApplicationShutdown());
+  broker.onModuleInit();
+  await broker.ready();
+  return { broker, faults };
+}
