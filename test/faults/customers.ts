@@ -23,6 +23,14 @@ export interface Customer {
   readonly endpoints: Endpoint[];
 }
 
+/** A request for an event that the endpoint had accepted already. */
+export interface Duplicate {
+  readonly event: string;
+  readonly path: string;
+  readonly first: string;
+  readonly again: string;
+}
+
 const PROFILE = {
   retry: { delays: ['300ms', '1s'], repeat_last: true, give_up_after: '1h' },
 };
@@ -37,8 +45,7 @@ export class Customers {
   ordered!: Customer;
   badSignatures = 0;
   wrongBodies = 0;
-  /** Requests for an event that the endpoint had accepted already. */
-  duplicates = 0;
+  readonly duplicates: Duplicate[] = [];
   private readonly byPath = new Map<string, Endpoint>();
   private receiver!: Awaited<ReturnType<typeof startReceiver>>;
 
@@ -101,7 +108,10 @@ export class Customers {
 
     const arrival = endpoint.arrivals.get(eventId) ?? { firstAt: at, requests: 0 };
     endpoint.arrivals.set(eventId, arrival);
-    if (this.hasTaken(endpoint, eventId)) this.duplicates++;
+    if (this.hasTaken(endpoint, eventId)) {
+      const [first, again] = [arrival.firstAt, at].map((time) => new Date(time).toISOString());
+      this.duplicates.push({ event: eventId, path: target, first, again });
+    }
     arrival.requests++;
     if (!this.hasTaken(endpoint, eventId)) return 500;
     return endpoint.kind === 'slow' ? { delay: SLOW_MS } : 200;

@@ -29,10 +29,11 @@ const options = program
     json?: boolean;
   }>();
 
-function print({ rounds, failures, first_losses, ...rest }: Result): void {
+function print({ rounds, failures, first_losses, first_duplicates, ...rest }: Result): void {
   console.table(Object.fromEntries(rounds.map(({ fault, ...counts }) => [fault, counts])));
   for (const [name, value] of Object.entries(rest)) console.log(`${name}: ${value}`);
   if (first_losses.length > 0) console.table(first_losses);
+  if (first_duplicates.length > 0) console.table(first_duplicates);
   console.log(failures.length > 0 ? `FAILED: ${failures.join('; ')}` : 'Every promise held.');
 }
 

@@ -10,13 +10,18 @@ export interface Loss {
   stored?: boolean[];
 }
 
+const pathsIn = (directory: string, pattern: RegExp): string[] =>
+  readdirSync(directory)
+    .filter((name) => pattern.test(name))
+    .map((name) => join(directory, name));
+
 /** Reads the servers' own files, which tells a loss of the broker's from one of ours. */
 export function findInStores(losses: Loss[], nats: TestNats): Loss[] {
   if (losses.length === 0) return [];
   const stores = nats.nodes.map(({ directory }) =>
-    readdirSync(directory, { recursive: true, encoding: 'utf8' })
-      .filter((name) => /HOOKJET_EVENTS_\d+\/msgs\/\d+\.blk$/.test(name))
-      .map((name) => readFileSync(join(directory, name))),
+    pathsIn(join(directory, 'jetstream', '$G', 'streams'), /HOOKJET_EVENTS_\d+$/)
+      .flatMap((stream) => pathsIn(join(stream, 'msgs'), /\.blk$/))
+      .map((file) => readFileSync(file)),
   );
   return losses.map((loss) => ({
     ...loss,

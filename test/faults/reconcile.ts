@@ -1,5 +1,5 @@
 import type { Json } from '../support';
-import type { Customers } from './customers';
+import type { Customers, Duplicate } from './customers';
 import type { Fault } from './faults';
 import type { Loss } from './post-mortem';
 import type { Offer } from './producer';
@@ -9,7 +9,7 @@ export interface Round {
   readonly offers: Offer[];
   faultAt: number;
   /** Counted as they come, since a fault can bring back the events of an earlier round. */
-  duplicated: number;
+  duplicates: Duplicate[];
   resent: number;
   /** When the log first showed a delivery that was created after the fault. */
   loggedAt?: number;
@@ -47,9 +47,9 @@ export async function readLog(customers: Customers): Promise<LogIndex> {
 }
 
 export function tally(round: Round, customers: Customers, log: LogIndex): Tally {
-  const { fault, offers, faultAt, loggedAt, duplicated, resent } = round;
+  const { fault, offers, faultAt, loggedAt, duplicates, resent } = round;
   const accepted = offers.filter((offer) => offer.accepted).length;
-  const counts = { deliveries: 0, lost: 0, duplicated, resent, mislogged: 0 };
+  const counts = { deliveries: 0, lost: 0, duplicated: duplicates.length, resent, mislogged: 0 };
   for (const offer of offers) {
     for (const endpoint of offer.customer.endpoints) {
       const requests = endpoint.arrivals.get(offer.id)?.requests ?? 0;

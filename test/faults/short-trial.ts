@@ -16,7 +16,12 @@ export async function expectShortTrialToPass(release?: ReleaseName): Promise<voi
     patienceMs: 120_000,
   });
 
-  expect(result.failures).toEqual([]);
+  const { failures, first_losses, first_duplicates } = result;
+  expect({ failures, first_losses, first_duplicates }).toEqual({
+    failures: [],
+    first_losses: [],
+    first_duplicates: [],
+  });
   expect(result.rounds.reduce((sum, { accepted }) => sum + accepted, 0)).toBeGreaterThanOrEqual(
     2000,
   );

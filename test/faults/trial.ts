@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type App, type Json, startStack, until } from '../support';
 import type { ReleaseName } from '../support/nats-releases';
 import { chance } from './chance';
-import { Customers } from './customers';
+import { Customers, type Duplicate } from './customers';
 import { balanced, type Fault, FAULTS, type Scene } from './faults';
 import { findInStores, type Loss } from './post-mortem';
 import { Producer } from './producer';
@@ -34,6 +34,8 @@ export interface Result {
   ordered_events: number;
   out_of_order: number;
   first_losses: Loss[];
+  /** Of those that no fault excuses. */
+  first_duplicates: Duplicate[];
   /** The promises that were broken. */
   failures: string[];
 }
@@ -59,10 +61,10 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
     chance(seed, name) + (killsBroker ? 1 : 0);
   const rounds: Round[] = FAULTS.filter(({ name }) => options.faults.includes(name))
     .sort((a, b) => turnOf(a) - turnOf(b))
-    .map((fault) => ({ fault, offers: [], faultAt: 0, duplicated: 0, resent: 0 }));
+    .map((fault) => ({ fault, offers: [], faultAt: 0, duplicates: [], resent: 0 }));
   for (const round of rounds) {
     options.onRound?.(round.fault.name, apps);
-    const [duplicated, resent] = [customers.duplicates, resentBy(apps)];
+    const [duplicated, resent] = [customers.duplicates.length, resentBy(apps)];
     await balanced(scene);
     let mended = false;
     const share = options.events / rounds.length;
@@ -71,7 +73,7 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
       inflict(round, scene, customers, apps.slice(0, 2)).finally(() => (mended = true)),
     ]);
     await settle(round, customers, apps[0], options.patienceMs);
-    round.duplicated = customers.duplicates - duplicated;
+    round.duplicates = customers.duplicates.slice(duplicated);
     round.resent = resentBy(apps) - resent;
   }
 
@@ -89,6 +91,9 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
     ordered_events: customers.ordered.endpoints[0].arrivals.size,
     out_of_order: countOutOfOrder(rounds, customers),
     first_losses: findInStores(lossesOf(rounds, customers, log).slice(0, 10), stack.nats),
+    first_duplicates: rounds
+      .flatMap(({ fault, duplicates }) => (fault.mayRepeat ? [] : duplicates))
+      .slice(0, 20),
   };
   return { ...measured, failures: judge(measured) };
 }

@@ -80,6 +80,8 @@ export class TestNats {
   }
 }
 
+const CLUSTER_STARTS = 3;
+
 const nodeName = (index: number): string => `node-${index}`;
 
 export { natsRelease };
@@ -112,8 +114,35 @@ export async function startNats(options: TestNatsOptions = {}): Promise<TestNats
   }
   const nats = new TestNats(servers, urls.join(','), tls?.ca);
   await nats.start();
-  if (nodes > 1) await until(() => hasElectedLeader(nats), { what: 'the NATS cluster to form' });
+  if (nodes > 1) await formCluster(nats);
   return nats;
+}
+
+/** On a busy machine a new 2.10 cluster can elect a leader that never counts one of its servers. */
+async function formCluster(nats: TestNats): Promise<void> {
+  for (let starts = 1; ; starts++) {
+    await until(() => hasElectedLeader(nats), { what: 'the NATS cluster to form' });
+    try {
+      await until(() => placesCopyOnEach(nats), { what: 'every NATS server', timeout: 10_000 });
+      return;
+    } catch (error) {
+      if (starts === CLUSTER_STARTS) throw error;
+    }
+    await nats.kill();
+    await nats.wipe();
+    await nats.start();
+  }
+}
+
+async function placesCopyOnEach(nats: TestNats): Promise<boolean> {
+  const connection = await nats.connect();
+  try {
+    const { streams } = await connection.jetstreamManager();
+    await streams.add({ name: 'PROBE', num_replicas: nats.nodes.length });
+    return await streams.delete('PROBE');
+  } finally {
+    await connection.close();
+  }
 }
 
 async function hasElectedLeader(nats: TestNats): Promise<boolean> {
