@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { eventIds, eventually, startHookjet, startReceiver, until } from './support';
+import { eventIds, eventually, startHookjet, startReceiver, until } from '../support';
 
 it('known workspaces work through a minute without it, the rest wait, and the log ends up whole', async () => {
   const hookjet = await startHookjet({ HOOKJET_PARTITIONS: '1' }, { postgres: {} });
