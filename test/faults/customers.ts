@@ -23,6 +23,11 @@ export interface Customer {
   readonly endpoints: Endpoint[];
 }
 
+interface Target {
+  readonly workspace: Workspace;
+  readonly endpoint: Endpoint;
+}
+
 /** A request for an event that the endpoint had accepted already. */
 export interface Duplicate {
   readonly event: string;
@@ -46,14 +51,14 @@ export class Customers {
   badSignatures = 0;
   wrongBodies = 0;
   readonly duplicates: Duplicate[] = [];
-  private readonly byPath = new Map<string, Endpoint>();
+  private readonly byPath = new Map<string, Target>();
   private receiver!: Awaited<ReturnType<typeof startReceiver>>;
 
   constructor(private readonly seed: number) {}
 
-  async create(api: Api, count: number): Promise<void> {
+  async create(api: Api, count: number, timeout?: string): Promise<void> {
     this.receiver = await startReceiver({ reply: (request) => this.answer(request) });
-    const profile = await api.createProfile(PROFILE);
+    const profile = await api.createProfile({ ...PROFILE, timeout });
     const customer = async (kinds: (Kind | undefined)[]): Promise<Customer> => {
       const workspace = await api.createWorkspace({ profile });
       const endpoints: Endpoint[] = [];
@@ -80,6 +85,10 @@ export class Customers {
     );
   }
 
+  at(path: string): Target {
+    return this.byPath.get(path) as Target;
+  }
+
   close(): Promise<void> {
     return this.receiver.close();
   }
@@ -93,13 +102,13 @@ export class Customers {
     });
     const key = Buffer.from(secret.replace('whsec_', ''), 'base64');
     const endpoint = { id, kind, key, arrivals: new Map() };
-    this.byPath.set(path, endpoint);
+    this.byPath.set(path, { workspace, endpoint });
     return endpoint;
   }
 
   private answer({ target, headers, text, at }: ReceivedRequest): Reply {
     this.receiver.requests.length = 0;
-    const endpoint = this.byPath.get(target) as Endpoint;
+    const { endpoint } = this.at(target);
     const eventId = headers['webhook-id'];
     const signed = `${eventId}.${headers['webhook-timestamp']}.${text}`;
     const signature = `v1,${createHmac('sha256', endpoint.key).update(signed).digest('base64')}`;

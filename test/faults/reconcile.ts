@@ -84,6 +84,23 @@ export function lossesOf(rounds: Round[], customers: Customers, log: LogIndex): 
   );
 }
 
+/** A duplicate, with what the log says of its delivery's attempts. */
+export type Explained = Duplicate & { attempts: string };
+
+export async function explain(
+  duplicate: Duplicate,
+  customers: Customers,
+  log: LogIndex,
+): Promise<Explained> {
+  const { workspace, endpoint } = customers.at(duplicate.path);
+  const logged = log.get(`${endpoint.id} ${duplicate.event}`) ?? [];
+  const deliveries = await Promise.all(logged.map(({ id }) => workspace.delivery(id)));
+  const attempts = deliveries
+    .flatMap((delivery) => delivery.attempts)
+    .map((each) => `${each.started_at} ${each.error_detail ?? each.response_status}`);
+  return { ...duplicate, attempts: attempts.join('; ') };
+}
+
 function recovery({ offers, faultAt }: Round): number | null {
   const firstArrivals = new Map<object, number>();
   for (const { id, customer, offeredAt } of offers) {

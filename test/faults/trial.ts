@@ -2,11 +2,20 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type App, type Json, startStack, until } from '../support';
 import type { ReleaseName } from '../support/nats-releases';
 import { chance } from './chance';
-import { Customers, type Duplicate } from './customers';
+import { Customers } from './customers';
 import { balanced, type Fault, FAULTS, type Scene } from './faults';
 import { findInStores, type Loss } from './post-mortem';
 import { Producer } from './producer';
-import { countOutOfOrder, lossesOf, readLog, type Round, type Tally, tally } from './reconcile';
+import {
+  countOutOfOrder,
+  explain,
+  type Explained,
+  lossesOf,
+  readLog,
+  type Round,
+  type Tally,
+  tally,
+} from './reconcile';
 
 export interface TrialOptions {
   seed: number;
@@ -18,6 +27,8 @@ export interface TrialOptions {
   leaseMs: number;
   /** How long a delivery may take after its fault is mended, before it counts as lost. */
   patienceMs: number;
+  /** How long an attempt, and so a clean stop, waits for the receiver, if not the defaults. */
+  timeout?: string;
   /** Of nats-server, if not the one that `up` would choose. */
   release?: ReleaseName;
   /** Another build's main.js. */
@@ -35,7 +46,7 @@ export interface Result {
   out_of_order: number;
   first_losses: Loss[];
   /** Of those that no fault excuses. */
-  first_duplicates: Duplicate[];
+  first_duplicates: Explained[];
   /** The promises that were broken. */
   failures: string[];
 }
@@ -44,9 +55,13 @@ export interface Result {
 const WORKSPACES_PER_PARTITION = 3;
 
 export async function runTrial(options: TrialOptions): Promise<Result> {
-  const { seed, partitions, leaseMs, release, main } = options;
+  const { seed, partitions, leaseMs, timeout, release, main } = options;
   const stack = await startStack(
-    { HOOKJET_PARTITIONS: String(partitions), HOOKJET_LEASE_TTL: `${leaseMs}ms` },
+    {
+      HOOKJET_PARTITIONS: String(partitions),
+      HOOKJET_LEASE_TTL: `${leaseMs}ms`,
+      HOOKJET_STOP_TIMEOUT: timeout,
+    },
     { nats: { nodes: 3, release }, postgres: {} },
   );
   const scene: Scene = { seed, stack, partitions, leaseMs };
@@ -54,7 +69,7 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
   await stack.migrate();
   const roles = ['api', 'api', 'fanout', 'fanout', 'delivery', 'delivery'] as const;
   const apps = await Promise.all(roles.map((role) => stack.startApp(role, {}, { main })));
-  await customers.create(apps[0].api, partitions * WORKSPACES_PER_PARTITION);
+  await customers.create(apps[0].api, partitions * WORKSPACES_PER_PARTITION, timeout);
   const producer = new Producer(seed, [apps[0].api, apps[1].api], customers);
 
   const turnOf = ({ name, killsBroker }: Fault): number =>
@@ -82,6 +97,7 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
   await connection.close();
   const log = await readLog(customers);
   await customers.close();
+  const unexcused = rounds.flatMap(({ fault, duplicates }) => (fault.mayRepeat ? [] : duplicates));
   const measured = {
     seed,
     nats_version,
@@ -91,9 +107,9 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
     ordered_events: customers.ordered.endpoints[0].arrivals.size,
     out_of_order: countOutOfOrder(rounds, customers),
     first_losses: findInStores(lossesOf(rounds, customers, log).slice(0, 10), stack.nats),
-    first_duplicates: rounds
-      .flatMap(({ fault, duplicates }) => (fault.mayRepeat ? [] : duplicates))
-      .slice(0, 20),
+    first_duplicates: await Promise.all(
+      unexcused.slice(0, 20).map((duplicate) => explain(duplicate, customers, log)),
+    ),
   };
   return { ...measured, failures: judge(measured) };
 }
