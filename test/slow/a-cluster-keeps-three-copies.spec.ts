@@ -1,4 +1,4 @@
-import { type Stack, startStack, until } from '../support';
+import { eventIds, eventually, type Stack, startReceiver, startStack, until } from '../support';
 
 const UNSET = { HOOKJET_STREAM_REPLICAS: undefined, HOOKJET_PARTITIONS: '1' };
 const STREAMS = 8;
@@ -45,3 +45,25 @@ it('two servers get one copy', async () => {
   expect(await migrate(stack)).toEqual([1]);
   await stack.close();
 });
+
+it('a server that joins after the first start gets its copies, with the work that waits', async () => {
+  const stack = await startStack(UNSET, { nats: { nodes: 3 } });
+  const [late, ...early] = stack.nats.nodes;
+  await stack.nats.kill();
+  await stack.nats.wipe();
+  await Promise.all(early.map((node) => node.start()));
+  const { api } = await stack.startApp('up');
+  expect(await copiesIn(stack)).toEqual([1]);
+
+  const receiver = await startReceiver();
+  const workspace = await api.createWorkspace();
+  await workspace.createEndpoint({ url: receiver.url, ordered: true, rate_limit: 2 });
+  const ids = [];
+  while (ids.length < 60) ids.push((await workspace.publish()).id);
+
+  await late.start();
+  await eventually(async () => expect(await copiesIn(stack)).toEqual([3]), { timeout: 60_000 });
+  const delivered = () => [...new Set(eventIds(receiver.requests))];
+  await eventually(() => expect(delivered()).toEqual(ids), { timeout: 90_000 });
+  await stack.close();
+}, 240_000);

@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { WorkspaceUid } from '@hookjet/records';
 import { Settings } from '@hookjet/settings';
 import { Faults, Log, Metrics, Readiness } from '@hookjet/telemetry';
@@ -15,7 +16,7 @@ import {
 import { Counter, Gauge } from 'prom-client';
 import { natsConnectionOptions } from './connection-options';
 import { liftConsumerLimits } from './consumer-limit';
-import { COPIES } from './copies';
+import { addCopies, cannotHaveCopies, COPIES } from './copies';
 import { ensureStreams } from './ensure-streams';
 import { BrokerUnavailable, hasCode, ignoring, JetStreamCode, PublishRefused } from './errors';
 import { FailingWrites } from './failing-writes';
@@ -41,6 +42,7 @@ const DEFAULT_MAX_PAYLOAD = 1024 * 1024;
 /** Room in a message for its head and headers, and in a body for its envelope. */
 const OVERHEAD_BYTES = 32 * 1024;
 const COMPLAINT_INTERVAL_MS = 10_000;
+const ADD_COPIES_INTERVAL_MS = 10_000;
 
 /** The process's one connection to NATS. It is `connected` only once the streams exist. */
 @Injectable()
@@ -55,6 +57,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   private online = false;
   private prepared = false;
   private checking?: Promise<void>;
+  private addingCopies?: Promise<void>;
   private complainedAt = 0;
   /** Of each stream. */
   copies = 1;
@@ -288,22 +291,38 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     if (known === undefined && partitions !== this.settings.partitions) {
       this.log.warn({ partitions }, 'HOOKJET_PARTITIONS is ignored: the streams already exist');
     }
-    if (
-      known === undefined &&
-      this.clustered &&
-      copies < (this.settings.streamReplicas ?? COPIES)
-    ) {
+    const asked = this.settings.streamReplicas;
+    if (known === undefined && asked !== undefined && this.clustered && copies < asked) {
       this.log.warn({ copies }, 'the streams have too few copies; `hookjet migrate` adds more');
     }
     this.layout = layout;
     this.copies = copies;
     this.streamNames = new Set(names);
+    if (asked === undefined && this.clustered && copies < COPIES) {
+      this.addingCopies ??= this.addCopiesWhenPossible()
+        .catch(() => undefined)
+        .finally(() => (this.addingCopies = undefined));
+    }
     if (!this.prepared) {
       this.prepared = true;
       if (this.online) this.announceConnected();
     }
     // The server may have been upgraded since the last look, with no migration.
     await liftConsumerLimits(this.link.manager, partitions);
+  }
+
+  /** A cluster whose third server has yet to join cannot be told from a cluster of two. */
+  private async addCopiesWhenPossible(): Promise<void> {
+    this.log.warn({ copies: this.copies }, 'the streams get three copies once NATS can hold them');
+    while (this.copies < COPIES) {
+      await sleep(ADD_COPIES_INTERVAL_MS, undefined, { signal: this.closed });
+      try {
+        await addCopies(this.manager, this.streamNames);
+        this.copies = COPIES;
+      } catch (error) {
+        if (!cannotHaveCopies(error)) this.noteFailure(error);
+      }
+    }
   }
 
   private announceConnected(): void {
