@@ -6,6 +6,7 @@ import {
   freePort,
   privateNats,
   type NatsOptions,
+  type Program,
 } from '../../apps/cli/src/servers';
 import { removeDirectory, temporaryDirectory } from './leftovers';
 import { natsRelease, type ReleaseName } from './nats-releases';
@@ -80,7 +81,14 @@ export class TestNats {
   }
 }
 
-const CLUSTER_STARTS = 3;
+/**
+ * A race between its threads leaves about one start in 30 of 2.10.27 unable to send Raft messages,
+ * so that it never votes or holds a copy. On one thread it does not happen, nor in 2.15.1.
+ */
+const onOneThread = ({ path, env }: Program): Program => ({
+  path,
+  env: { ...env, GOMAXPROCS: '1' },
+});
 
 const nodeName = (index: number): string => `node-${index}`;
 
@@ -88,7 +96,8 @@ export { natsRelease };
 
 export async function startNats(options: TestNatsOptions = {}): Promise<TestNats> {
   const { nodes = 1, credentials = { token: randomUUID() } } = options;
-  const program = await (options.release ? natsRelease(options.release) : findNatsServer(search));
+  const found = await (options.release ? natsRelease(options.release) : findNatsServer(search));
+  const program = nodes > 1 && options.release !== 'current' ? onOneThread(found) : found;
   const tls = options.tls ? await writeTlsFiles(temporaryDirectory()) : undefined;
   const routePorts = await Promise.all(Array.from({ length: nodes }, () => freePort()));
   const routes = routePorts.map((port) => `nats://127.0.0.1:${port}`);
@@ -114,24 +123,8 @@ export async function startNats(options: TestNatsOptions = {}): Promise<TestNats
   }
   const nats = new TestNats(servers, urls.join(','), tls?.ca);
   await nats.start();
-  if (nodes > 1) await formCluster(nats);
+  if (nodes > 1) await until(() => placesCopyOnEach(nats), { what: 'the NATS cluster to form' });
   return nats;
-}
-
-/** On a busy machine a new 2.10 cluster can elect a leader that never counts one of its servers. */
-async function formCluster(nats: TestNats): Promise<void> {
-  for (let starts = 1; ; starts++) {
-    await until(() => hasElectedLeader(nats), { what: 'the NATS cluster to form' });
-    try {
-      await until(() => placesCopyOnEach(nats), { what: 'every NATS server', timeout: 10_000 });
-      return;
-    } catch (error) {
-      if (starts === CLUSTER_STARTS) throw error;
-    }
-    await nats.kill();
-    await nats.wipe();
-    await nats.start();
-  }
 }
 
 async function placesCopyOnEach(nats: TestNats): Promise<boolean> {
@@ -140,15 +133,6 @@ async function placesCopyOnEach(nats: TestNats): Promise<boolean> {
     const { streams } = await connection.jetstreamManager();
     await streams.add({ name: 'PROBE', num_replicas: nats.nodes.length });
     return await streams.delete('PROBE');
-  } finally {
-    await connection.close();
-  }
-}
-
-async function hasElectedLeader(nats: TestNats): Promise<boolean> {
-  const connection = await nats.connect();
-  try {
-    return Boolean(await connection.jetstreamManager({ timeout: 1000 }));
   } finally {
     await connection.close();
   }
