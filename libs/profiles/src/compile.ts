@@ -15,6 +15,7 @@ function retryRules({ retry, retry_after: retryAfter }: ResolvedDocument): Retry
     giveUpAfter: optional(retry.give_up_after),
     retryAfter: retryAfter && {
       statuses: retryAfter.statuses,
+      endpointStatuses: retryAfter.endpoint_statuses ?? [],
       max: millisecondsOf(retryAfter.max),
     },
   };

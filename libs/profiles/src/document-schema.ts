@@ -37,6 +37,7 @@ const fields = (
 const prose = { type: 'string', maxLength: 4000 };
 const wait = duration('0s', '365d');
 const deadline = duration('1ms', '10m');
+const statuses = list(integer(300, 599), 300);
 const count = integer(1, 1_000_000);
 const scope = oneOf('workspace', 'user');
 const handling = oneOf('refuse', 'drop');
@@ -55,7 +56,9 @@ export const DOCUMENT_SCHEMA = fields({
     repeat_last: flag,
     give_up_after: orNull(wait),
   }),
-  retry_after: orNull(fields({ statuses: list(integer(300, 599), 300), max: wait })),
+  retry_after: orNull(
+    fields({ statuses, endpoint_statuses: statuses, max: wait }, ['statuses', 'max']),
+  ),
   manual_retry: fields({
     after_success: flag,
     scope: orNull({ type: 'string', minLength: 1, maxLength: 200 }),

@@ -24,7 +24,11 @@ export type ResolvedDocument = {
     readonly repeat_last: boolean;
     readonly give_up_after: Duration | null;
   };
-  readonly retry_after: { readonly statuses: readonly number[]; readonly max: Duration } | null;
+  readonly retry_after: {
+    readonly statuses: readonly number[];
+    readonly endpoint_statuses?: readonly number[];
+    readonly max: Duration;
+  } | null;
   readonly manual_retry: { readonly after_success: boolean; readonly scope: string | null };
   readonly timeout: Duration;
   readonly connect_timeout: Duration | null;

@@ -6,7 +6,12 @@ export interface RetryRules {
   readonly repeatLast: boolean;
   readonly giveUpAfter: number | null;
   /** The statuses whose `Retry-After` is obeyed, and the longest wait that it can ask for. */
-  readonly retryAfter: { readonly statuses: readonly number[]; readonly max: number } | null;
+  readonly retryAfter: {
+    readonly statuses: readonly number[];
+    /** Those of `statuses` with which the endpoint's other deliveries wait too. */
+    readonly endpointStatuses: readonly number[];
+    readonly max: number;
+  } | null;
 }
 
 export interface DisableRule {
