@@ -1,59 +1,18 @@
 import type { Socket } from 'node:net';
-import { Client } from 'undici';
+import { Connection } from './connection';
 import type { Destination } from './dial';
 
 /** Bounds the descriptors that wait for nothing when traffic is spread over many origins. */
 const MAX_IDLE = 8192;
-
-const CLIENT_OPTIONS: Client.Options = {
-  // A transfer has one timer of its own.
-  headersTimeout: 0,
-  bodyTimeout: 0,
-  // Just under the five seconds that many servers allow, unless the server names its own time.
-  keepAliveTimeout: 4000,
-  keepAliveTimeoutThreshold: 1000,
-  keepAliveMaxTimeout: 10_000,
-  maxHeaderSize: 64 * 1024,
-};
-
-/** One checked socket and the client that speaks HTTP on it. It never reconnects by itself. */
-export class Connection {
-  readonly client: Client;
-  readonly key: string;
-  /** When its last answer ended, by `performance.now()`; undefined while it is new. */
-  idleSince: number | undefined;
-  isIdle = false;
-  /** The receiver had closed it before our last bytes came, so it cannot have read them. */
-  closedUnread = false;
-
-  constructor(
-    readonly socket: Socket,
-    { target, key }: Destination,
-  ) {
-    this.key = key;
-    socket.prependOnceListener('end', () => {
-      if (this.isIdle || !socket.writable) return;
-      // TCP answers bytes that come after a close with a reset, which an empty write reveals.
-      // Node's TLS layer does not pass that on, so this tells nothing over HTTPS.
-      socket.write('');
-      this.closedUnread = socket.errored !== null;
-    });
-    this.client = new Client(target.origin, {
-      ...CLIENT_OPTIONS,
-      // undici stalls if this calls back at once.
-      connect: (_options, callback) =>
-        queueMicrotask(() => {
-          if (!socket.destroyed) return callback(null, socket);
-          callback(new Error('the connection closed before the request was sent'), null);
-        }),
-    });
-  }
-}
+/** Just under the five seconds that many servers allow, unless the server names its own time. */
+const USUAL_IDLE_TIME = 4000;
+const LONGEST_IDLE_TIME = 10_000;
+/** We close this long before the server would, so that no request crosses its close. */
+const IDLE_MARGIN = 1000;
 
 /**
- * A stack of idle connections for each destination. undici's `Pool` scans all of its clients for
- * a free one; this costs the same however many are busy. There is no limit to wait behind, and
- * taking the newest lets a surplus time out.
+ * A stack of idle connections for each destination, which costs the same however many are busy.
+ * There is no limit to wait behind, and taking the newest lets a surplus time out.
  */
 export class ConnectionPool {
   private readonly stacks = new Map<string, Connection[]>();
@@ -73,17 +32,19 @@ export class ConnectionPool {
   }
 
   adopt(socket: Socket, destination: Destination): Connection {
-    const connection = new Connection(socket, destination);
+    const connection = new Connection(socket, destination.key);
     this.open.add(connection);
     socket.once('close', () => this.forget(connection));
     return connection;
   }
 
-  release(connection: Connection): void {
-    if (connection.socket.destroyed) return;
-    if (this.idleCount >= MAX_IDLE) return void connection.socket.destroy();
-    connection.isIdle = true;
-    connection.idleSince = performance.now();
+  /** `keepAliveTime` is the receiver's own, if it named one. */
+  release(connection: Connection, keepAliveTime: number | undefined): void {
+    const time = keepAliveTime === undefined ? USUAL_IDLE_TIME : keepAliveTime - IDLE_MARGIN;
+    if (connection.socket.destroyed || this.idleCount >= MAX_IDLE || time <= 0) {
+      return connection.close();
+    }
+    connection.rest(Math.min(time, LONGEST_IDLE_TIME));
     this.idleCount += 1;
     const stack = this.stacks.get(connection.key);
     if (stack) stack.push(connection);

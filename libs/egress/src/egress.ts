@@ -15,6 +15,7 @@ import { Guard, type UrlCheck, type UrlDemands } from './guard';
 import { HostResolver } from './host-resolver';
 import { type Exchange, failure } from './outcome';
 import { HttpProxy } from './proxy';
+import { requestHead } from './request-head';
 import { parseTarget, type Target } from './target';
 import { Transfer } from './transfer';
 
@@ -44,6 +45,11 @@ const questionRules = (timeout: number): ExchangeRules => ({
   connectTimeout: null,
   answerTimeout: null,
   reply: { waitForBody: true, maxBytes: WHOLE_ANSWER.bytes, failWhenLarger: true },
+});
+
+const unsendable = (why: string): Exchange => ({
+  outcome: Promise.resolve(failure('destination_unreachable', why)),
+  interrupt: () => undefined,
 });
 
 /** The one way out to a customer's URL, for deliveries, tests, challenges and tokens. */
@@ -153,17 +159,16 @@ export class Egress implements OnApplicationShutdown {
     let target = this.targets.get(url);
     if (!target) {
       const parsed = parseTarget(url);
-      if ('code' in parsed) {
-        const outcome = Promise.resolve(failure('destination_unreachable', parsed.message));
-        return { outcome, interrupt: () => undefined };
-      }
+      if ('code' in parsed) return unsendable(parsed.message);
       if (this.targets.size >= MAX_TARGETS) this.targets.clear();
       this.targets.set(url, (target = parsed));
     }
+    const head = requestHead(target, headers, body.length);
+    if (head === undefined) return unsendable('a header holds a character that HTTP cannot carry');
     const confined = request.confidential === true && !target.secure;
     const peer = identity === ANONYMOUS ? target.origin : `${target.origin} ${identity.id}`;
     const destination = { target, identity, confined, key: confined ? `${peer} confined` : peer };
-    const post = { destination, headers, body, rules, reader, onSent };
+    const post = { destination, head, body, rules, reader, onSent };
     return new Transfer(this.pool, this.network, post);
   }
 }

@@ -36,8 +36,6 @@ const CAUSES: Readonly<Record<string, string>> = {
   EHOSTUNREACH: 'there is no route to the host',
   ENETUNREACH: 'there is no route to the network',
   ETIMEDOUT: 'the connection timed out',
-  UND_ERR_SOCKET: 'the connection closed without an answer',
-  UND_ERR_HEADERS_OVERFLOW: "the answer's headers are too large",
 };
 
 /** By the error's code where it has one, since a system error's message holds addresses. */
@@ -49,8 +47,5 @@ export function networkFailure(error: NodeJS.ErrnoException): Failure {
   // In TLS 1.3 a server refuses a client's certificate only after the handshake.
   if (error.code?.startsWith('ERR_SSL_')) return failure('failed_tls', causeOf(error));
   if (error.code === 'ETIMEDOUT') return failure('connection_timeout', causeOf(error));
-  if (error.name === 'HTTPParserError') {
-    return failure('destination_unreachable', 'the answer is not HTTP');
-  }
   return failure('destination_unreachable', causeOf(error));
 }

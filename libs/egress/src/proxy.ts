@@ -32,7 +32,9 @@ export class HttpProxy {
     const request = this.request({ ...this.options, path, headers });
     const socket = new Promise<Socket>((resolve, reject) => {
       request.on('error', (error) => reject(new Error(`through the proxy, ${causeOf(error)}`)));
-      request.on('connect', ({ statusCode = 0 }, tunnel) => {
+      request.on('connect', ({ statusCode = 0 }, tunnel, early) => {
+        // A receiver that speaks first can be heard together with the proxy.
+        if (early.length > 0) tunnel.unshift(early);
         if (statusCode >= 200 && statusCode < 300) return resolve(tunnel);
         tunnel.destroy();
         reject(new Error(`the proxy answered ${statusCode}`));

@@ -1,35 +1,48 @@
 import type { ExchangeRules } from '@hookjet/profiles';
 import type { BodyReader } from './excerpt';
-import type { Outcome } from './outcome';
+import { failure, type Outcome } from './outcome';
+import { ReplyParser } from './reply-parser';
 
-/** An answer as far as it has come. Its status decides, however its body ends. */
+const FAULTS = {
+  not_http: failure('destination_unreachable', 'the answer is not HTTP'),
+  too_large: failure('destination_unreachable', 'too much came before a status'),
+};
+
+/** An answer as far as it has come. Its status decides, however its headers or its body end. */
 export class Reply {
-  private readonly retryAfter: string | undefined;
-  private readonly declaredSize: number;
+  readonly parser: ReplyParser;
   private readonly kept: Buffer[] = [];
   private size = 0;
 
   constructor(
-    private readonly status: number,
-    rawHeaders: readonly Buffer[],
     private readonly rules: ExchangeRules['reply'],
     private readonly reader: BodyReader,
+    isOnReusedConnection: boolean,
   ) {
-    this.retryAfter = status < 300 ? undefined : headerOf(rawHeaders, 'retry-after');
-    this.declaredSize = rules.failWhenLarger ? Number(headerOf(rawHeaders, 'content-length')) : 0;
+    this.parser = new ReplyParser((bytes) => this.keep(bytes), isOnReusedConnection);
+  }
+
+  get isSuccess(): boolean {
+    return (this.parser.head?.status ?? Infinity) < 300;
   }
 
   get isTooLarge(): boolean {
-    return this.size > this.rules.maxBytes || this.declaredSize > this.rules.maxBytes;
+    const { maxBytes, failWhenLarger } = this.rules;
+    return this.size > maxBytes || (failWhenLarger && this.parser.declaredSize > maxBytes);
   }
 
-  add(chunk: Buffer): void {
-    if (this.size < this.reader.bytes) this.kept.push(chunk);
-    this.size += chunk.length;
+  /** Whether all that the profile waits for has come. A failure's headers may say when to retry. */
+  get isEnough(): boolean {
+    const { waitForBody, failWhenLarger } = this.rules;
+    return !waitForBody && (this.parser.isPastHead || (this.isSuccess && !failWhenLarger));
   }
 
-  outcome(): Outcome {
-    const { status, size, reader, rules, retryAfter } = this;
+  /** Nothing while it is not known whether a status will come. */
+  outcome(): Outcome | undefined {
+    const { size, reader, rules } = this;
+    const { head, fault } = this.parser;
+    if (!head) return fault && FAULTS[fault];
+    const { status, retryAfter } = head;
     const excerpt =
       size === 0 ? undefined : reader.read(Buffer.concat(this.kept, Math.min(size, reader.bytes)));
     if (status >= 300) return { errorCode: `http_${status}`, status, excerpt, retryAfter };
@@ -39,14 +52,9 @@ export class Reply {
     }
     return { status, excerpt };
   }
-}
 
-function headerOf(rawHeaders: readonly Buffer[], name: string): string | undefined {
-  for (let index = 0; index < rawHeaders.length; index += 2) {
-    const key = rawHeaders[index];
-    if (key?.length === name.length && key.toString('latin1').toLowerCase() === name) {
-      return rawHeaders[index + 1]?.toString('latin1').trim();
-    }
+  private keep(bytes: Buffer): void {
+    if (this.size < this.reader.bytes) this.kept.push(bytes);
+    this.size += bytes.length;
   }
-  return undefined;
 }

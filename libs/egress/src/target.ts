@@ -17,6 +17,8 @@ export interface Target {
   /** The origin in its usual form, then the rest as written. */
   readonly url: string;
   readonly origin: string;
+  /** The value of the `Host` header. */
+  readonly authority: string;
   readonly secure: boolean;
   /** A name in ASCII without a final dot, or an address without brackets. */
   readonly host: string;
@@ -49,6 +51,7 @@ export function parseTarget(text: string): Target | UrlFault {
   return {
     url: url.origin + rest,
     origin: url.origin,
+    authority: url.host,
     secure,
     host: url.hostname.replace(/^\[|[\].]$/g, ''),
     port: Number(url.port || (secure ? 443 : 80)),

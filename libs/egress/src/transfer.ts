@@ -1,6 +1,6 @@
 import type { ExchangeRules } from '@hookjet/profiles';
-import type { Dispatcher } from 'undici';
-import type { Connection, ConnectionPool } from './connection-pool';
+import type { Connection, Listener } from './connection';
+import type { ConnectionPool } from './connection-pool';
 import { type Destination, Dial, type Network } from './dial';
 import type { BodyReader } from './excerpt';
 import {
@@ -15,7 +15,7 @@ import { Reply } from './reply';
 
 export interface Post {
   readonly destination: Destination;
-  readonly headers: Readonly<Record<string, string>>;
+  readonly head: string;
   readonly body: Buffer;
   readonly rules: ExchangeRules;
   readonly reader: BodyReader;
@@ -23,24 +23,26 @@ export interface Post {
 }
 
 const NO_ANSWER = failure('connection_timeout', 'no answer came in time');
+const CLOSED = failure('destination_unreachable', 'the connection closed without an answer');
 /** How long a body that nobody waits for may take to end, so that its connection is kept. */
 const DRAIN_TIME = 1000;
+/** A reply that cannot show where it ends has ended when it has been quiet for this long. */
+const QUIET_TIME = 500;
 /** No server or NAT forgets a connection that has been idle for less than this. */
 const STALE_AFTER = 1000;
 
-/**
- * One POST, from finding a connection to the end of the reply, under one timer. It is undici's
- * handler in the raw form, which parses no headers and allocates no controller.
- */
-export class Transfer implements Exchange, Dispatcher.DispatchHandler {
+/** One POST, from finding a connection to the end of the reply, under one timer. */
+export class Transfer implements Exchange, Listener {
   readonly outcome: Promise<Outcome>;
   private settle: ((outcome: Outcome) => void) | undefined;
   private readonly startedAt = performance.now();
   private timer: NodeJS.Timeout | undefined;
+  private deadline: number;
   private dial: Dial | undefined;
   private connection: Connection | undefined;
-  private stage: 'unsent' | 'sent' | 'answering' = 'unsent';
+  /** There is one from the moment that the request is written. */
   private reply: Reply | undefined;
+  private isFlushing = false;
 
   constructor(
     private readonly pool: ConnectionPool,
@@ -48,112 +50,132 @@ export class Transfer implements Exchange, Dispatcher.DispatchHandler {
     private readonly post: Post,
   ) {
     this.outcome = new Promise((resolve) => (this.settle = resolve));
+    this.deadline = this.startedAt + post.rules.timeout;
     const idle = pool.take(post.destination.key);
-    if (idle) this.send(idle, post.rules.timeout);
-    else void this.connectAndSend();
+    if (!idle) {
+      void this.connectAndSend();
+      return;
+    }
+    this.use(idle);
+    // A close or stray bytes that have already arrived are seen first.
+    setImmediate(() => this.connection === idle && this.send(idle));
   }
 
   interrupt(): void {
     this.abandon(INTERRUPTED);
   }
 
-  onConnect(): void {
-    this.stage = 'sent';
-    this.post.onSent?.();
+  onData(bytes: Buffer): void {
+    if (!this.reply) return this.reconnect();
+    this.reply.parser.add(bytes);
+    this.review();
   }
 
-  onResponseStarted(): void {
-    this.stage = 'answering';
-  }
-
-  onHeaders(status: number, rawHeaders: Buffer[]): boolean {
-    if (status < 200) return true;
-    const { rules, reader } = this.post;
-    const reply = (this.reply = new Reply(status, rawHeaders, rules.reply, reader));
-    if (!rules.reply.waitForBody || reply.isTooLarge) {
-      // By then the parser has handed over as much of the body as came with the headers.
-      queueMicrotask(() => this.stopWaiting(reply));
-    }
-    return true;
-  }
-
-  onData(chunk: Buffer): boolean {
-    this.reply?.add(chunk);
-    if (this.reply?.isTooLarge) this.abandon(NO_ANSWER);
-    return true;
-  }
-
-  onComplete(): void {
-    if (this.connection) this.pool.release(this.connection);
-    this.connection = undefined;
-    clearTimeout(this.timer);
-    this.report(NO_ANSWER);
-  }
-
-  onError(error: NodeJS.ErrnoException): void {
-    const { connection } = this;
-    if (!connection) return;
-    if (!this.wasStale(connection, error)) return this.abandon(networkFailure(error));
-    connection.socket.destroy();
-    this.connection = undefined;
-    void this.connectAndSend();
+  onClose(error?: NodeJS.ErrnoException): void {
+    const { connection, reply } = this;
+    if (connection && this.wasStale(connection, error?.code)) return this.reconnect();
+    reply?.parser.end();
+    if (!error && reply?.isSuccess) this.review();
+    else this.abandon(error ? networkFailure(error) : CLOSED);
   }
 
   /**
    * Whether a reused connection was dead before the request reached the receiver. A plain close
    * proves nothing: a receiver that read the request and crashed looks the same.
    */
-  private wasStale(connection: Connection, { code }: NodeJS.ErrnoException): boolean {
-    const { idleSince, closedUnread } = connection;
-    if (idleSince === undefined || this.stage === 'answering') return false;
-    if (this.stage === 'unsent' || closedUnread) return true;
+  private wasStale({ idleSince, closedUnread }: Connection, code: string | undefined): boolean {
+    if (idleSince === undefined || this.reply?.parser.hasBegun) return false;
+    if (!this.reply || closedUnread) return true;
     // A load balancer or NAT that has forgotten a connection resets it.
     return (code === 'ECONNRESET' || code === 'EPIPE') && this.startedAt - idleSince > STALE_AFTER;
+  }
+
+  private reconnect(): void {
+    this.connection?.close();
+    this.connection = this.reply = undefined;
+    this.deadline = this.startedAt + this.post.rules.timeout;
+    void this.connectAndSend();
   }
 
   private async connectAndSend(): Promise<void> {
     const { destination, rules } = this.post;
     const dial = (this.dial = new Dial(this.network, destination));
-    const limit = Math.min(this.timeLeft(), rules.connectTimeout ?? Infinity);
-    this.expireIn(limit);
+    const limit = this.expireWithin(rules.connectTimeout);
     const socket = await dial.open(limit);
     this.dial = undefined;
-    if ('errorCode' in socket) this.abandon(socket);
-    else if (this.settle) this.send(this.pool.adopt(socket, destination), this.timeLeft());
-    else socket.destroy();
+    if ('errorCode' in socket) return this.abandon(socket);
+    if (!this.settle) return void socket.destroy();
+    const connection = this.pool.adopt(socket, destination);
+    this.use(connection);
+    this.send(connection);
   }
 
-  private send(connection: Connection, timeLeft: number): void {
-    const { destination, headers, body, rules } = this.post;
+  private use(connection: Connection): void {
     this.connection = connection;
-    this.stage = 'unsent';
-    this.expireIn(Math.min(timeLeft, rules.answerTimeout ?? Infinity));
-    connection.client.dispatch(
-      { method: 'POST', path: destination.target.path, headers, body },
-      this,
-    );
+    connection.listener = this;
+    this.deadline = performance.now() + this.expireWithin(this.post.rules.answerTimeout);
   }
 
-  private stopWaiting(reply: Reply): void {
-    if (!this.connection) return;
+  private send(connection: Connection): void {
+    const { head, body, rules, reader, onSent } = this.post;
+    this.reply = new Reply(rules.reply, reader, connection.idleSince !== undefined);
+    onSent?.();
+    connection.write(head, body);
+  }
+
+  /** Decides, from what has come, whether to go on waiting. */
+  private review(): void {
+    const { connection, reply } = this;
+    if (!connection || !reply) return;
+    const { parser } = reply;
+    if (reply.isTooLarge) return this.abandon(NO_ANSWER);
+    if (reply.isSuccess && connection.isWriting) return this.flush(connection);
+    if (parser.isDone) return this.finish(connection, reply);
+    if (reply.isEnough && this.settle) {
+      this.report(NO_ANSWER);
+      this.expireWithin(DRAIN_TIME);
+    } else if (parser.mayBeWhole && this.settle) {
+      this.expireWithin(QUIET_TIME);
+    }
+  }
+
+  /** A receiver that answers first and reads afterwards must still get the whole request. */
+  private flush(connection: Connection): void {
+    if (this.reply?.parser.isDone) connection.socket.pause();
+    if (this.isFlushing) return;
+    this.isFlushing = true;
+    connection.whenWritten(() => {
+      connection.socket.resume();
+      this.review();
+    });
+  }
+
+  private finish(connection: Connection, { parser }: Reply): void {
+    clearTimeout(this.timer);
+    this.connection = undefined;
+    if (parser.leavesConnectionUsable && connection.socket.readable && !connection.isWriting) {
+      this.pool.release(connection, parser.head?.keepAliveTime);
+    } else {
+      connection.close();
+    }
     this.report(NO_ANSWER);
-    this.expireIn(reply.isTooLarge ? 0 : Math.min(DRAIN_TIME, this.timeLeft()));
   }
 
-  private timeLeft(): number {
-    return Math.max(0, Math.ceil(this.startedAt + this.post.rules.timeout - performance.now()));
-  }
-
-  private expireIn(delay: number): void {
+  /** Sets the timer to `limit` or the deadline, whichever is sooner, and gives its delay. */
+  private expireWithin(limit: number | null): number {
+    const timeLeft = Math.max(0, Math.ceil(this.deadline - performance.now()));
+    const delay = Math.min(timeLeft, limit ?? Infinity);
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.abandon(this.dial?.timeout ?? NO_ANSWER), delay);
+    return delay;
   }
 
   private abandon(unanswered: Failure): void {
     clearTimeout(this.timer);
     this.dial?.cancel();
-    this.connection?.socket.destroy();
+    this.connection?.close();
     this.connection = undefined;
+    this.reply?.parser.end();
     this.report(unanswered);
   }
 

@@ -40,6 +40,7 @@ test.concurrent('a delivery is a POST with this body and these headers', async (
   expect(request.headers).toEqual({
     host: expect.any(String),
     connection: expect.any(String),
+    accept: '*/*',
     'content-length': String(request.body.length),
     'content-type': 'application/json',
     'user-agent': 'Faylee-Webhooks/1.0',

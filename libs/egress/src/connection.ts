@@ -1,0 +1,84 @@
+import type { Socket } from 'node:net';
+
+/** Whoever awaits a reply on a connection. */
+export interface Listener {
+  onData(bytes: Buffer): void;
+  /** Without an error, the receiver closed it in good order. */
+  onClose(error?: NodeJS.ErrnoException): void;
+}
+
+/** One checked socket, which carries one request at a time. */
+export class Connection {
+  listener: Listener | undefined;
+  /** When its last answer ended, by `performance.now()`; undefined while it is new. */
+  idleSince: number | undefined;
+  isIdle = false;
+  /** The receiver had closed it before our last bytes came, so it cannot have read them. */
+  closedUnread = false;
+  private idleTimer: NodeJS.Timeout | undefined;
+  private idleTime = 0;
+
+  constructor(
+    readonly socket: Socket,
+    readonly key: string,
+  ) {
+    // Bytes that nobody asked for must not be taken for the next request's answer.
+    socket.on('data', (bytes: Buffer) =>
+      this.listener ? this.listener.onData(bytes) : this.close(),
+    );
+    socket.prependOnceListener('end', () => this.ended());
+    socket.on('error', (error) => this.lose(error));
+    socket.once('close', () => this.lose());
+    // A transfer's timer keeps the process alive, and an idle connection should not.
+    socket.unref();
+  }
+
+  /** Whether some of the request has yet to be handed to the system. */
+  get isWriting(): boolean {
+    return this.socket.writableLength > 0 && !this.socket.destroyed;
+  }
+
+  write(head: string, body: Buffer): void {
+    this.socket.cork();
+    this.socket.write(head, 'latin1');
+    this.socket.write(body);
+    this.socket.uncork();
+  }
+
+  whenWritten(callback: () => void): void {
+    if (this.socket.writableEnded) this.socket.once('finish', callback);
+    else this.socket.write('', callback);
+  }
+
+  /** It closes by itself unless it is taken within `time`. */
+  rest(time: number): void {
+    this.listener = undefined;
+    this.isIdle = true;
+    this.idleSince = performance.now();
+    if (time === this.idleTime) return void this.idleTimer?.refresh();
+    clearTimeout(this.idleTimer);
+    this.idleTime = time;
+    this.idleTimer = setTimeout(() => this.isIdle && this.close(), time).unref();
+  }
+
+  close(): void {
+    this.listener = undefined;
+    clearTimeout(this.idleTimer);
+    this.socket.destroy();
+  }
+
+  private ended(): void {
+    if (this.listener && this.socket.writable && !this.isWriting) {
+      // TCP answers bytes that come after a close with a reset, which an empty write reveals.
+      // Node's TLS layer does not pass that on, so this tells nothing over HTTPS.
+      this.socket.write('');
+      this.closedUnread = this.socket.errored !== null;
+    }
+    this.lose();
+  }
+
+  private lose(error?: NodeJS.ErrnoException): void {
+    if (this.listener) this.listener.onClose(error);
+    else this.close();
+  }
+}
