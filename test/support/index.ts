@@ -6,7 +6,6 @@ export * from './leftovers';
 export * from './nats';
 export * from './postgres';
 export * from './proxy';
-export * from './raw-receiver';
 export * from './receiver';
 export * from './resolver';
 export * from './shared';

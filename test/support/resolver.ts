@@ -12,6 +12,8 @@ export interface StubResolver {
   readonly queries: { name: string; type: string }[];
   /** What a name resolves to from now on. By default nothing may cache it. */
   set(name: string, answer: DnsAnswer, ttlSeconds?: number): void;
+  /** Keeps back the answers for one family of addresses, until the result is called. */
+  hold(type: 'A' | 'AAAA'): () => void;
   close(): Promise<void>;
 }
 
@@ -22,6 +24,7 @@ export async function startResolver(): Promise<StubResolver> {
   const socket = createSocket('udp4');
   const scripted = new Map<string, { answer: DnsAnswer; ttl: number }>();
   const queries: StubResolver['queries'] = [];
+  const held = new Map<string, (() => void)[]>();
 
   socket.on('message', (message, peer) => {
     const { id, questions = [] } = decode(message);
@@ -43,7 +46,8 @@ export async function startResolver(): Promise<StubResolver> {
       .filter(({ type }) => type === question.type);
     const flags = RECURSION_AVAILABLE | (Array.isArray(answer) ? 0 : RESPONSE_CODES[answer]);
     const response = encode({ type: 'response', id, flags, questions, answers });
-    socket.send(response, peer.port, peer.address);
+    const send = (): void => socket.send(response, peer.port, peer.address);
+    if (!held.get(question.type)?.push(send)) send();
   });
   await once(socket.bind(0, '127.0.0.1'), 'listening');
 
@@ -51,6 +55,13 @@ export async function startResolver(): Promise<StubResolver> {
     address: `127.0.0.1:${socket.address().port}`,
     queries,
     set: (name, answer, ttl = 0) => void scripted.set(name.toLowerCase(), { answer, ttl }),
+    hold: (type) => {
+      held.set(type, []);
+      return () => {
+        held.get(type)?.forEach((send) => send());
+        held.delete(type);
+      };
+    },
     close: () => new Promise((resolve) => socket.close(resolve)),
   };
 }

@@ -3,6 +3,7 @@ import net, { type Socket } from 'node:net';
 import tls, { type SecureContext } from 'node:tls';
 import type { LRUCache } from 'lru-cache';
 import type { Guard } from './guard';
+import type { Resolution } from './host-resolver';
 import { causeOf, type Failure, failure, INTERRUPTED, networkFailure } from './outcome';
 import type { HttpProxy, Opening } from './proxy';
 import type { Target } from './target';
@@ -49,20 +50,26 @@ export class Dial {
   async open(timeLeft: number): Promise<Socket | Failure> {
     const { host, secure } = this.destination.target;
     const { guard } = this.network;
-    const addresses = await (this.destination.confined
+    const found = await (this.destination.confined
       ? guard.allowedAddressesOf(host)
       : guard.addressesOf(host));
-    if ('errorCode' in addresses) return addresses;
+    if ('errorCode' in found) return found;
 
-    this.timeout = failure('connection_timeout', 'no connection was made in time');
-    const patience = Math.min(ADDRESS_PATIENCE, timeLeft / Math.min(addresses.length, 3));
-    let result: Socket | Failure = INTERRUPTED;
-    for (const [index, address] of addresses.entries()) {
-      if (this.cancelled) return INTERRUPTED;
-      result = await this.connect(address, index < addresses.length - 1 ? patience : undefined);
-      if (!('errorCode' in result)) return secure ? this.handshake(result) : result;
+    const late = found.all?.then((all) =>
+      'errorCode' in all ? all : all.filter((address) => !found.includes(address)),
+    );
+    const patience = Math.min(
+      ADDRESS_PATIENCE,
+      timeLeft / Math.min(found.length + (late ? 1 : 0), 3),
+    );
+    let result = await this.connectToAny(found, patience, late);
+    if ('errorCode' in result && late && !this.cancelled) {
+      this.timeout = result;
+      const more = await late;
+      if ('errorCode' in more) return more;
+      if (more.length > 0) result = await this.connectToAny(more, patience);
     }
-    return result;
+    return secure && !('errorCode' in result) ? this.handshake(result) : result;
   }
 
   cancel(): void {
@@ -70,17 +77,43 @@ export class Dial {
     this.pending?.destroy(new Error('the connection was abandoned'));
   }
 
-  private async connect(address: string, patience?: number): Promise<Socket | Failure> {
+  /** A silent address is left only for another, which may be one that DNS has yet to give. */
+  private async connectToAny(
+    addresses: readonly string[],
+    patience: number,
+    late?: Promise<Resolution>,
+  ): Promise<Socket | Failure> {
+    this.timeout = failure('connection_timeout', 'no connection was made in time');
+    let result: Socket | Failure = INTERRUPTED;
+    for (const [index, address] of addresses.entries()) {
+      if (this.cancelled) return INTERRUPTED;
+      const others = index < addresses.length - 1 ? addresses.slice(index + 1) : late;
+      result = await this.connect(address, patience, others);
+      if (!('errorCode' in result)) break;
+    }
+    return result;
+  }
+
+  private async connect(
+    address: string,
+    patience: number,
+    others: Resolution | Promise<Resolution> | undefined,
+  ): Promise<Socket | Failure> {
     const { port } = this.destination.target;
     const opening = this.network.proxy?.tunnel(address, port) ?? connectDirectly(address, port);
-    const giveUp = (): void => opening.destroy(new Error('no connection was made in time'));
-    const timer = patience === undefined ? undefined : setTimeout(giveUp, patience);
+    let isOpening = true;
+    const moveOn = (next: Resolution): void => {
+      if (!isOpening || 'errorCode' in next || next.length === 0) return;
+      opening.destroy(new Error('no connection was made in time'));
+    };
+    const timer = others && setTimeout(() => void Promise.resolve(others).then(moveOn), patience);
     this.pending = opening;
     try {
       return (await opening.socket).on('error', ignore).setNoDelay();
     } catch (error) {
       return networkFailure(error as Error);
     } finally {
+      isOpening = false;
       clearTimeout(timer);
     }
   }

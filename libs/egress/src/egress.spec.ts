@@ -131,6 +131,42 @@ describe('connections', () => {
   });
 });
 
+describe('a family of addresses that DNS gives late', () => {
+  /** Long enough for the other family to be tried alone, though the outcome is the same if not. */
+  const late = (type) => void sleep(200).then(dns.hold(type));
+
+  test.each([
+    ['AAAA', '::ffff:127.0.0.3', '127.0.0.2'],
+    ['A', '127.0.0.3', '::ffff:127.0.0.2'],
+  ])('%s is used by the same attempt when the other fails', async (type, good, refusing) => {
+    const server = closedLater(await startReceiver({ address: '127.0.0.3' }));
+    dns.set('a.test', [good, refusing], 60);
+    late(type);
+    expect(await send(`http://a.test:${server.port}`)).toEqual({ status: 200 });
+  });
+
+  test('must pass the guard too', async () => {
+    const server = closedLater(await startReceiver({ address: '127.0.0.3' }));
+    egress = egressWith({ allowNetworks: ['127.0.0.2/32'] });
+    dns.set('a.test', ['127.0.0.2', '::ffff:127.0.0.3']);
+    const url = `http://a.test:${server.port}`;
+    late('AAAA');
+    expect(await send(url)).toMatchObject({ errorCode: 'private_uri' });
+    late('AAAA');
+    expect(await egress.checkUrl(url, { maxLength: 99, forbiddenSuffixes: [] })).toMatchObject({
+      fault: { code: 'private_uri' },
+    });
+    expect(server.connections).toBe(0);
+  });
+
+  test.each(['A', 'AAAA'])('%s is not waited for when the other works', async (type) => {
+    const server = await receiver();
+    dns.set('a.test', ['127.0.0.1', '::ffff:127.0.0.1']);
+    dns.hold(type);
+    expect(await send(`http://a.test:${server.port}`, { timeout: 5000 })).toEqual({ status: 200 });
+  });
+});
+
 describe('replies', () => {
   const unfinished = (_request, response) => (response.write('begun'), 'hang');
 

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { UrlRules } from '@hookjet/profiles';
 import type { AddressRules } from './address-rules';
 import type { HostResolver, Resolution } from './host-resolver';
-import { failure } from './outcome';
+import { type Failure, failure } from './outcome';
 import { parseTarget, type UrlFault, type UrlFaultCode } from './target';
 
 export type UrlCheck = { readonly url: string } | { readonly fault: UrlFault };
@@ -39,13 +39,13 @@ export class Guard {
       return allowed.length > 0 ? allowed : PRIVATE;
     }
     const found = isIP(host) ? [host] : await this.resolver.resolve(host);
-    return 'errorCode' in found || found.every(permitted) ? found : PRIVATE;
+    return checked(found, permitted, PRIVATE);
   }
 
   /** For a request that carries a secret without TLS. */
   async allowedAddressesOf(host: string): Promise<Resolution> {
-    const found = await this.addressesOf(host);
-    return 'errorCode' in found || this.areAllowed(found) ? found : IN_THE_CLEAR;
+    const exempt = (address: string): boolean => this.addressRules.exempts(address);
+    return checked(await this.addressesOf(host), exempt, IN_THE_CLEAR);
   }
 
   async checkUrl(text: string, rules: UrlDemands): Promise<UrlCheck> {
@@ -58,10 +58,9 @@ export class Guard {
     const target = parseTarget(text);
     if ('code' in target) return { fault: target };
 
-    const found = await Promise.race([
-      this.addressesOf(target.host),
-      sleep<string[]>(CREATION_DNS_WAIT, [], { ref: false }),
-    ]);
+    const patience = sleep(CREATION_DNS_WAIT, undefined, { ref: false });
+    let found = (await Promise.race([this.addressesOf(target.host), patience])) ?? [];
+    if ('all' in found) found = (await Promise.race([found.all, patience])) ?? found;
     if (found === PRIVATE) {
       return refuse('private_uri', 'URL must not point at a private, loopback or reserved address');
     }
@@ -76,6 +75,18 @@ export class Guard {
   private areAllowed(addresses: readonly string[]): boolean {
     return addresses.length > 0 && addresses.every((address) => this.addressRules.exempts(address));
   }
+}
+
+/** Addresses that come late are put to the same test. */
+function checked(
+  found: Resolution,
+  passes: (address: string) => boolean,
+  refusal: Failure,
+): Resolution {
+  if ('errorCode' in found) return found;
+  if (!found.every(passes)) return refusal;
+  const all = found.all?.then((late) => checked(late, passes, refusal));
+  return all ? Object.assign([...found], { all }) : found;
 }
 
 function hostNameFault(host: string, rules: UrlRules): string | undefined {

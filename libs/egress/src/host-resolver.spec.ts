@@ -14,8 +14,9 @@ afterEach(() => {
 test('asks once for many callers, puts IPv4 first, and keeps the answer for its TTL', async () => {
   dns.set('a.test', ['::1', '127.0.0.2'], 60);
   const [first] = await Promise.all([resolver.resolve('a.test'), resolver.resolve('a.test')]);
-  expect(first[0]).toBe('127.0.0.2');
-  expect(await resolver.resolve('a.test')).toBe(first);
+  const all = await (first.all ?? first);
+  expect(all).toEqual(['127.0.0.2', '::1']);
+  expect(await resolver.resolve('a.test')).toBe(all);
   expect(dns.queries.filter(({ type }) => type === 'A')).toHaveLength(1);
 });
 
@@ -26,6 +27,25 @@ test('keeps neither a failure nor an answer without a TTL', async () => {
     dns.set('a.test', [address]);
     expect(await resolver.resolve('a.test')).toEqual([address]);
   }
+});
+
+test.each([
+  ['AAAA', '127.0.0.2'],
+  ['A', '::1'],
+])('a late %s answer holds nobody up, and is kept when it comes', async (type, early) => {
+  dns.set('a.test', ['127.0.0.2', '::1'], 60);
+  const release = dns.hold(type);
+  const first = await resolver.resolve('a.test');
+  expect([...first]).toEqual([early]);
+  release();
+  expect(await first.all).toEqual(['127.0.0.2', '::1']);
+  expect(await resolver.resolve('a.test')).toEqual(['127.0.0.2', '::1']);
+});
+
+test('the families take turns', async () => {
+  dns.set('a.test', ['127.0.0.2', '127.0.0.3', '127.0.0.4', '::1']);
+  const found = await resolver.resolve('a.test');
+  expect(await (found.all ?? found)).toEqual(['127.0.0.2', '::1', '127.0.0.3', '127.0.0.4']);
 });
 
 test('names that hang do not hold up another', async () => {

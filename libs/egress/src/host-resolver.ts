@@ -10,13 +10,26 @@ import { Turnstile } from './turnstile';
 const HOSTS_FILE = '/etc/hosts';
 /** Short enough that a receiver's move is noticed by the first retry or the second. */
 const LONGEST_TTL = 30_000;
-/** How long IPv4 addresses wait for IPv6 ones, which some servers never answer for (RFC 8305). */
-const IPV6_GRACE = 50;
+/** For a name whose other family of addresses could not be had, which may be the one that works. */
+const INCOMPLETE_TTL = 1000;
+/** How long one family waits for the other, which some servers never answer for (RFC 8305). */
+const GRACE = 50;
 /** A name takes two datagrams each way, and a UDP socket drops all beyond some 250 unread ones. */
 const NAMES_AT_ONCE = 48;
 const SLOW_AFTER = 200;
 
-export type Resolution = readonly string[] | Failure;
+export interface Addresses extends ReadonlyArray<string> {
+  /** Present if one family had yet to answer: these addresses and that family's. */
+  readonly all?: Promise<Resolution>;
+}
+
+export type Resolution = Addresses | Failure;
+
+/** What DNS said about one family. `error` is absent if it said that there are none. */
+interface Answer {
+  readonly records: readonly RecordWithTtl[];
+  readonly error?: string;
+}
 
 /** Asks DNS through c-ares: `dns.lookup` would let a few slow names fill the thread pool. */
 export class HostResolver {
@@ -24,7 +37,7 @@ export class HostResolver {
   private readonly turnstile = new Turnstile(NAMES_AT_ONCE, SLOW_AFTER);
   private readonly hosts: ReadonlyMap<string, readonly string[]>;
   private readonly asking = new Map<string, Promise<Resolution>>();
-  private readonly known = new LRUCache<string, readonly string[]>({
+  private readonly known = new LRUCache<string, Addresses>({
     max: 10_000,
     ttlAutopurge: true,
   });
@@ -52,23 +65,49 @@ export class HostResolver {
   }
 
   private async ask(name: string): Promise<Resolution> {
-    let cause = 'ENODATA';
-    const none = ({ code = cause }: NodeJS.ErrnoException): RecordWithTtl[] => {
-      if (code !== 'ENODATA') cause = code;
-      return [];
-    };
-    const ipv6 = this.dns.resolve6(name, { ttl: true }).catch(none);
-    const ipv4 = await this.dns.resolve4(name, { ttl: true }).catch(none);
-    const patience = ipv4.length > 0 ? [sleep<RecordWithTtl[]>(IPV6_GRACE, [])] : [];
-    const records = [...ipv4, ...(await Promise.race([ipv6, ...patience]))];
+    const families = [
+      answerTo(this.dns.resolve4(name, { ttl: true })),
+      answerTo(this.dns.resolve6(name, { ttl: true })),
+    ] as const;
+    const both = Promise.all(families);
+    const first = await Promise.race(families);
+    const early = await (first.records.length > 0 ? Promise.race([both, sleep(GRACE)]) : both);
+    if (early) return this.keep(name, early);
+
+    const all = both.then((answers) => this.keep(name, answers));
+    return this.keep(name, [first], all);
+  }
+
+  private keep(name: string, answers: readonly Answer[], all?: Promise<Resolution>): Resolution {
+    const records = byTurns(answers.map((answer) => answer.records));
+    const error = answers.find((answer) => answer.error)?.error;
     if (records.length === 0) {
+      const cause = error ?? 'ENODATA';
       return failure('dns_lookup_failed', `no address was found for ${name} (${cause})`);
     }
-    const addresses = records.map(({ address }) => address);
-    const ttl = Math.min(LONGEST_TTL, ...records.map((record) => record.ttl * 1000));
+    const found = records.map(({ address }) => address);
+    const addresses = all ? Object.assign(found, { all }) : found;
+    const longest = error ? INCOMPLETE_TTL : LONGEST_TTL;
+    const ttl = Math.min(longest, ...records.map((record) => record.ttl * 1000));
     if (ttl > 0) this.known.set(name, addresses, { ttl });
+    else this.known.delete(name);
     return addresses;
   }
+}
+
+const answerTo = (query: Promise<RecordWithTtl[]>): Promise<Answer> =>
+  query.then(
+    (records) => ({ records }),
+    ({ code }: NodeJS.ErrnoException) => ({
+      records: [],
+      error: code === 'ENODATA' ? undefined : code,
+    }),
+  );
+
+/** So that many addresses of a family that has no route cannot use up an attempt's time. */
+function byTurns<Item>(lists: readonly (readonly Item[])[]): Item[] {
+  const length = Math.max(...lists.map((list) => list.length));
+  return Array.from({ length }, (_, at) => lists.flatMap((list) => list.slice(at, at + 1))).flat();
 }
 
 export function parseHosts(text: string): Map<string, string[]> {
