@@ -8,6 +8,7 @@ import {
   startReceiver,
   until,
 } from './support';
+import { startRawReceiver } from './support/raw-receiver';
 
 const { api, authority } = sharedHookjet();
 const ONCE = { retry: { delays: [] } };
@@ -28,6 +29,19 @@ test.concurrent.each([201, 202, 204])('%i is a success, with one request', async
   const receiver = await receiverWith(status);
   const delivery = await deliver(receiver.url, { retry: { delays: ['10ms'] } });
   expect(delivery).toMatchObject({ state: 'succeeded', attempts: [{ response_status: status }] });
+  expect(receiver.requests).toHaveLength(1);
+});
+
+test.concurrent.each([
+  'HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok',
+  'HTTP/1.1 200 OK\r\nSet-Cookie: a=\x01\r\nContent-Length: 2\r\n\r\nok',
+  'HTTP/1.1 200 OK\nContent-Length: 2\n\nok',
+])('the untidy %j is a success', async (text) => {
+  const receiver = await startRawReceiver((socket) => socket.write(text));
+  expect(await deliver(receiver.url)).toMatchObject({
+    state: 'succeeded',
+    attempts: [{ response_status: 200, response_excerpt: 'ok' }],
+  });
   expect(receiver.requests).toHaveLength(1);
 });
 

@@ -1,6 +1,7 @@
 import type { Lease } from '@hookjet/broker';
 import type { Engine } from './engine';
 import type { HealthBook } from './health-book';
+import type { HoldBook } from './hold-book';
 import type { Pacers } from './pacers';
 import type { RunBook } from './run-book';
 
@@ -9,6 +10,7 @@ export interface Assignment {
   readonly engine: Engine;
   readonly lease: Lease;
   readonly health: HealthBook;
+  readonly holds: HoldBook;
   readonly runs: RunBook;
   readonly pacers: Pacers;
 }

@@ -9,6 +9,8 @@ import { keepUnreadable } from './unreadable';
 export interface QueueListener {
   accept(task: Task): void;
   room(): number;
+  /** Nothing in the queue could be sent before this. */
+  wantsNothingUntil(): number;
 }
 
 /** A consumer stays open for retries due within this time; a later one is not worth its cost. */
@@ -118,6 +120,7 @@ export class EndpointQueue {
   openIfDue(now: number): boolean {
     if (this.reader || this.closing || this.stopped || this.dueAt > now + REOPEN_AHEAD_MS)
       return false;
+    if (this.listener.wantsNothingUntil() > now + REOPEN_AHEAD_MS) return false;
     const { engine, lease } = this.assignment;
     this.dueAt = Infinity;
     this.activeAt = now;
@@ -147,6 +150,18 @@ export class EndpointQueue {
       if (this.messages === 0) this.size.clear();
       void this.close();
     }
+  }
+
+  /**
+   * Gives up the consumer if the wait is long, and says whether it did. What has been read and
+   * not acked will be read again, in order, so the listener must let go of it.
+   */
+  closeForWait(now: number): boolean {
+    if (!this.reader?.isOpen || this.listener.wantsNothingUntil() <= now + NEAR_MS) return false;
+    this.unexplored = true;
+    this.dueAt = this.lastAdded = this.lastFirst = 0;
+    void this.close();
+    return true;
   }
 
   stopReading(): void {

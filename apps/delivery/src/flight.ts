@@ -31,6 +31,12 @@ export class Flight {
     return this.open.size === 0 && now - this.endedAt >= wait;
   }
 
+  /** Whether an attempt that began at `time` or later is open, and not yet slow. */
+  hasOpenSince(time: number, now: number): boolean {
+    const earliest = Math.max(time, now - SLOW_MS);
+    return [...this.open].some(({ record }) => record.startedAt >= earliest);
+  }
+
   add(attempt: OpenAttempt): void {
     this.open.add(attempt);
     this.bytes += attempt.job.body.length;

@@ -1,7 +1,7 @@
 import { pauseAfter, type QueueAddress } from '@hookjet/broker';
 import type { EndpointSecrets, EndpointSnapshot } from '@hookjet/directory';
 import type { Outcome } from '@hookjet/egress';
-import { decideNextStep } from '@hookjet/policy';
+import { decideNextStep, holdAfter } from '@hookjet/policy';
 import type { Assignment } from './assignment';
 import type { OpenAttempt } from './attempter';
 import type { LaneReport } from './backlog-gauges';
@@ -21,6 +21,7 @@ const WAITING_BYTES = 8 * 1024 * 1024;
 const READ_AHEAD = 256;
 
 const fromPack = (task: Task): boolean => !task.queued;
+const fromQueue = (task: Task): boolean => task.queued;
 const isAskedFor = (task: Task): boolean => !task.queued && task.job.manual === true;
 const mayBeMoved = (task: Task): boolean => !task.queued && !task.job.manual;
 
@@ -79,11 +80,20 @@ export class Lane {
     if (this.assignment.engine.capacity.isTight || bytes > WAITING_BYTES / 4)
       return Number(!waiting);
     const endpoint = this.standing?.off === false ? this.standing.endpoint : undefined;
-    const slow = this.flight.slow || (endpoint && this.assignment.health.of(endpoint)?.paused);
+    const { health, holds } = this.assignment;
+    const slow =
+      this.flight.slow || (endpoint && (health.of(endpoint)?.paused || holds.endOf(endpoint) > 0));
     const wanted = slow
       ? 16
       : Math.min(READ_AHEAD, 16 + ((endpoint && rateLimitOf(endpoint)) ?? READ_AHEAD));
     return waiting < wanted / 2 ? wanted : 0;
+  }
+
+  /** An ordered endpoint keeps its head in hand, where a manual retry can reach it. */
+  wantsNothingUntil(): number {
+    const { standing } = this;
+    if (!standing || standing.off || standing.endpoint.ordered) return 0;
+    return this.assignment.holds.endOf(standing.endpoint);
   }
 
   pump(): void {
@@ -102,6 +112,8 @@ export class Lane {
       this.pump();
       const oldest = this.ready.find(mayBeMoved) ?? this.arrivals.find(mayBeMoved);
       if (oldest && now - oldest.arrivedAt > PATIENCE_MS) this.spill(mayBeMoved);
+      const isQuiet = this.flight.open.size + this.settlements.unconfirmed === 0;
+      if (isQuiet && this.ownQueue?.closeForWait(now)) this.letGo(fromQueue);
       this.ownQueue?.review(now);
       return mayOpen && this.ownQueue?.openIfDue(now) === true;
     } catch (error) {
@@ -214,10 +226,12 @@ export class Lane {
   private place(task: Task, endpoint: EndpointSnapshot, now: number): void {
     if (task.queued) return this.ready.push(task);
     if (endpoint.ordered) return this.settlements.enqueue(task, true);
-    const paused = this.assignment.health.of(endpoint)?.paused;
+    const { health, holds } = this.assignment;
+    const paused = health.of(endpoint)?.paused;
     const isProbe =
       paused && !this.ready.find(fromPack) && this.flight.mayProbe(endpoint, true, now);
     if (task.job.manual) this.ready.cutIn(task, isAskedFor);
+    else if (holds.endOf(endpoint) > now) this.settlements.enqueue(task, false);
     else if (isProbe) this.ready.unshift(task);
     else if (paused || this.mustWait(endpoint, now)) this.settlements.enqueue(task, false);
     else this.ready.push(task);
@@ -235,13 +249,16 @@ export class Lane {
 
   /** Starts the head of the line, unless something holds it back. */
   private start(task: Task, endpoint: EndpointSnapshot, now: number): boolean {
-    const { engine, health, pacers, lease } = this.assignment;
+    const { engine, health, holds, runs, pacers, lease } = this.assignment;
     const { manual, progress } = task.job;
     if (!this.flight.hasSlot(endpoint, engine.capacity.isTight)) return false;
     if (endpoint.ordered && task.sequence > this.queue.firstUnreadable) return false;
     const due = manual ? 0 : Math.max(progress.dueAt ?? 0, this.flight.heldUntil);
-    const notBefore = Math.max(due, this.faultyUntil);
+    const holdEnd = manual || runs.isHastened(task.job) ? 0 : holds.endOf(endpoint);
+    const notBefore = Math.max(due, holdEnd, this.faultyUntil);
     if (notBefore > now) return this.pumpAt(notBefore, now);
+    // One goes alone after a hold, so that a receiver that is still not ready costs one attempt.
+    if (holdEnd > 0 && this.flight.hasOpenSince(holdEnd, now)) return false;
     const paused = !manual && health.of(endpoint)?.paused;
     if (paused && !this.flight.mayProbe(endpoint, !task.queued, now)) return false;
     const secrets = engine.attempter.secretsOf(endpoint);
@@ -300,12 +317,24 @@ export class Lane {
       health.failed(endpoint, job, next.kind === 'dead' && next.reason === 'gone', now);
       if (health.of(endpoint)?.paused) this.spill(mayBeMoved);
     }
+    this.reviewHold(open, outcome, now);
     if (next.kind === 'retry' && endpoint.ordered && task.queued) {
       this.settlements.failedInPlace(task, attempt, next.progress);
       this.ready.unshift(task);
     } else {
       this.settlements.attempted(task, attempt, next);
     }
+  }
+
+  private reviewHold({ endpoint, record }: OpenAttempt, outcome: Outcome, now: number): void {
+    const { holds, lease } = this.assignment;
+    // The answer of a URL that the endpoint has left says nothing about its new one.
+    if (this.standing?.endpoint.url !== endpoint.url || !lease.valid()) return;
+    const before = holds.of(endpoint);
+    const hold = holdAfter(before, endpoint, { startedAt: record.startedAt, outcome }, now);
+    if (hold === before) return;
+    this.settlements.track(holds.set(endpoint.uid, hold));
+    if (hold) this.spill(mayBeMoved);
   }
 
   /** A fault of ours spends no attempt: the delivery waits in the queue, and is tried again. */
@@ -338,8 +367,12 @@ export class Lane {
 
   private vacate(): void {
     if (this.assignment.lease.valid()) this.spill(fromPack);
+    this.letGo(() => true);
+  }
+
+  private letGo(which: (task: Task) => boolean): void {
     for (const line of [this.ready, this.arrivals]) {
-      for (const task of line.extract(() => true)) task.abandon();
+      for (const task of line.extract(which)) task.abandon();
     }
   }
 }

@@ -5,6 +5,7 @@ import type { Assignment } from './assignment';
 import type { PartitionReport } from './backlog-gauges';
 import type { Engine } from './engine';
 import { HealthBook } from './health-book';
+import { HoldBook } from './hold-book';
 import { Lane } from './lane';
 import { Pacers } from './pacers';
 import { PackIntake } from './pack-intake';
@@ -38,6 +39,7 @@ export class Partition {
       engine,
       lease,
       health: new HealthBook(state.table('health', number, lease), facts),
+      holds: new HoldBook(state.table('holds', number, lease)),
       runs: new RunBook(state.table('runs', number, lease)),
       pacers: new Pacers(engine.metrics.rateLimited),
     };
@@ -85,12 +87,13 @@ export class Partition {
   }
 
   private async takeOver(): Promise<void> {
-    const { engine, lease, health, runs } = this.assignment;
+    const { engine, lease, health, holds, runs } = this.assignment;
     const { broker, queues, dispatch } = engine.streams;
     const [sizes] = await Promise.all([
       broker.persist(() => queues.sizes(this.number), lease.signal),
       broker.persist(() => queues.removeConsumers(this.number, lease), lease.signal),
       health.load(),
+      holds.load(),
       runs.load(),
     ]);
     if (this.stopping) return;
@@ -102,12 +105,13 @@ export class Partition {
   /** The stream's subjects are the truth about what is queued, whatever a consumer has said. */
   private async reconcile(): Promise<void> {
     if (!this.packs) return;
-    const { engine, health, runs } = this.assignment;
+    const { engine, health, holds, runs } = this.assignment;
     try {
       const sizes = await engine.streams.queues.sizes(this.number);
       if (this.stopping) return;
       for (const size of sizes) this.laneOf(size).queue.learn(size);
       runs.prune((endpoint) => this.lanes.has(endpoint));
+      holds.prune(Date.now());
       await health.prune(engine.directory);
     } catch (error) {
       // The next round makes up for this one.

@@ -40,6 +40,11 @@ export class RunBook {
     return this.of(job)?.inPlace === true;
   }
 
+  /** Whether a person has asked for this attempt at the head of an ordered queue. */
+  isHastened(job: Job): boolean {
+    return job.progress.step === 0 && this.isInPlace(job);
+  }
+
   /** A manual attempt is starting. */
   supersede(job: Job): Promise<void> {
     const { attempt, runStartedAt } = job.progress;

@@ -31,7 +31,7 @@ function scheduledDelay({ delays, repeatLast }: RetryRules, step: number): numbe
   return delays[step] ?? (repeatLast ? delays.at(-1) : undefined);
 }
 
-function requestedDelay(
+export function requestedDelay(
   rules: RetryRules,
   outcome: AttemptOutcome,
   now: number,
