@@ -6,7 +6,8 @@ import { Module } from '@nestjs/common';
 import { AccessModule } from './access';
 import { CompatModule } from './compat';
 import { EndpointsModule } from './endpoints';
-import { ManagementHooks } from './http';
+import { InputInterceptor, ManagementHooks, Uploads } from './http';
+import { IdempotencyModule } from './idempotency';
 import { ImportModule } from './import';
 import { IngestModule } from './ingest';
 import { KeysModule } from './keys';
@@ -22,6 +23,7 @@ import { WorkspacesModule } from './workspaces';
     DirectoryModule,
     EgressModule,
     AccessModule,
+    IdempotencyModule,
     IngestModule,
     ProfilesModule,
     WorkspacesModule,
@@ -32,6 +34,6 @@ import { WorkspacesModule } from './workspaces';
     PortalModule,
     CompatModule,
   ],
-  providers: [ManagementHooks],
+  providers: [InputInterceptor, ManagementHooks, Uploads],
 })
 export class ApiModule {}

@@ -18,6 +18,7 @@ export { Leases } from './leases';
 export { type Cursor, cursorAt, type LogReader } from './log-reader';
 export { pauseAfter, persist } from './persist';
 export { type QueueAddress, Queues, type QueueSize } from './queues';
+export { RequestKeys } from './request-keys';
 export { checkServer, findFaultOfServer } from './server-version';
 export { type Copy, kindOfStream, SetAsideStore } from './set-aside';
 export { StateStore, type StateTable } from './state-store';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { ProfileBook } from '@hookjet/profiles';
 import { newStamp } from '@hookjet/records';
-import { collapse, mergeObjects, readBatch, readEvent, readMessage, renderBody } from './index';
+import { collapse, mergeObjects, readEvent, readMessage, renderBody, splitBatch } from './index';
 import { nameOf, scanLevel } from './scanner';
 import { withoutMembers } from './splice';
 
@@ -134,7 +134,7 @@ describe('for any JSON', () => {
       fc.property(fc.array(eventText, { maxLength: 3 }), space, (events, gap) => {
         const batch = `${gap}{"events":${gap}[${events.map(({ text }) => text).join(`${gap},${gap}`)}${gap}]}`;
         const expected = events.map(({ parts }) => ({ ...parts }));
-        expect(readBatch(Buffer.from(batch), limits).map(payloadsOf)).toEqual(expected);
+        expect(splitBatch(Buffer.from(batch), limits).map(({ read }) => payloadsOf(read()))).toEqual(expected);
         expect(
           events.map(({ text }) => payloadsOf(readEvent(Buffer.from(gap + text + gap), limits))),
         ).toEqual(expected);

@@ -1,7 +1,7 @@
 import { type Fault, isEventTypeName } from '@hookjet/profiles';
 import type { Recipient } from '@hookjet/records';
 import { isObject, type JsonObject } from './json';
-import { invalid, type Refusal, shortened, tooLarge } from './refusal';
+import { invalid, MAX_FAULTS, type Refusal, shortened, tooLarge } from './refusal';
 import { parseTime } from './time';
 
 export interface EventLimits {
@@ -78,6 +78,10 @@ class FieldReader {
   readonly faults: Fault[] = [];
   readonly additions: Addition[] = [];
 
+  get hasSeenEnough(): boolean {
+    return this.faults.length >= MAX_FAULTS;
+  }
+
   refuse(location: string, message: string): undefined {
     this.faults.push({ location, message });
   }
@@ -125,6 +129,7 @@ function readRecipients(read: FieldReader, raw: RawEvent, limit: number): Recipi
   if (entries.length === 0) return [];
   const recipients = new Map<string, Recipient>();
   entries.forEach((entry, index) => {
+    if (read.hasSeenEnough) return;
     const location = `recipients.${index}`;
     if (!isObject(entry)) return read.refuse(location, 'must be an object with a user_id');
     const userId = read.requiredText(entry.user_id, `${location}.user_id`, NAME);
@@ -145,6 +150,7 @@ function readRemovals(
   if (entries.length === 0) return undefined;
   const kept = new Set(recipients.map(({ userId }) => userId));
   return entries.map((entry, index) => {
+    if (read.hasSeenEnough) return '';
     const location = `remove_recipients.${index}`;
     const userId = read.requiredText(entry, location, NAME);
     if (userId && kept.has(userId)) read.refuse(location, 'is also among the recipients');

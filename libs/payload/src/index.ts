@@ -4,13 +4,24 @@ export type { EventDraft, EventLimits } from './draft';
 export { isObject } from './json';
 export {
   type BatchLimits,
-  checkBatchLength,
-  MARGIN_BYTES,
-  readBatch,
-  readEvent,
-} from './read-json';
+  BrokenBatch,
+  splitBatch,
+  tooManyEvents,
+  type UnreadEvent,
+} from './read-batch';
+export { MARGIN_BYTES, readEvent } from './read-json';
 export { type EventMessage, readMessage } from './read-message';
-export { Refusal, type RefusalCode, shortened, tooLarge } from './refusal';
+export {
+  invalid,
+  Refusal,
+  type RefusalCode,
+  shortened,
+  tooLarge,
+  tooManyRecipients,
+} from './refusal';
 export { type BodyParts, renderBody } from './render';
-export { differenceBetween } from './same-event';
+export { findRepeatedName } from './repeated-name';
+export { canonicalEvent, differenceBetween } from './same-event';
+export { measure } from './scanner';
 export { mergeObjects, withoutMembers } from './splice';
+export { parseTime } from './time';

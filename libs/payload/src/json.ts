@@ -14,12 +14,20 @@ export interface ParsedJson {
   readonly start: number;
 }
 
-/** The one parse that a request gets. Its values are looked at, and never written out again. */
-export function parseJson(bytes: Buffer, what: string): ParsedJson | Refusal {
-  const afterMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
+const lengthOfMark = (bytes: Buffer): number =>
+  bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
+
+export const startOfValue = (bytes: Buffer): number => skipSpace(bytes, lengthOfMark(bytes));
+
+/** The one parse that an event gets. Its values are looked at, and never written out again. */
+export function parseJson(
+  bytes: Buffer,
+  what: string,
+  from: number = lengthOfMark(bytes),
+): ParsedJson | Refusal {
   try {
-    const value: unknown = JSON.parse(bytes.toString('utf8', afterMark));
-    return { value, start: skipSpace(bytes, afterMark) };
+    const value: unknown = JSON.parse(bytes.toString('utf8', from));
+    return { value, start: skipSpace(bytes, from) };
   } catch (error) {
     // The parser quotes the text around the fault, and payloads must stay out of the log.
     const cause = (error as Error).message.replace(/, (\.\.\.)?".*/s, '');

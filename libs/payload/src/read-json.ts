@@ -1,13 +1,8 @@
 import type { Fault } from '@hookjet/profiles';
 import { draftOf, type EventDraft, type EventLimits } from './draft';
 import { checkUtf8, isObject, type JsonObject, parseJson } from './json';
-import { invalid, Refusal, shortened, tooLarge } from './refusal';
-import { type Container, nameOf, scanContainer, scanLevel, type Span } from './scanner';
-
-export interface BatchLimits extends EventLimits {
-  readonly maxBatchEvents: number;
-  readonly maxBatchBytes: number;
-}
+import { invalid, MAX_FAULTS, Refusal, shortened, tooLarge } from './refusal';
+import { type Container, nameOf, scanContainer, scanFields, type Span } from './scanner';
 
 /** Room for a byte-order mark and line ends, which do not count towards a size limit. */
 export const MARGIN_BYTES = 1024;
@@ -27,7 +22,6 @@ const EVENT_FIELDS = new Set([
   'retract',
 ]);
 const RECIPIENT_FIELDS = new Set(['user_id', 'data']);
-const BATCH_FIELDS = new Set(['events']);
 
 type Level = Container<Span>;
 
@@ -35,12 +29,19 @@ type Level = Container<Span>;
  * With no fault, `Object.keys(value)` lists the members in the order of the text, since no known
  * name is an integer. That pairs names with spans without decoding any.
  */
-function checkNames(json: Buffer, level: Level, value: JsonObject, known: Set<string>): Fault[] {
+export function checkNames(
+  json: Buffer,
+  level: Level,
+  value: JsonObject,
+  known: Set<string>,
+): Fault[] {
   const names = Object.keys(value);
   if (names.length === level.children.length && names.every((name) => known.has(name))) return [];
   const unknown = names.filter((name) => !known.has(name));
   if (unknown.length > 0) {
-    return unknown.map((name) => ({ location: shortened(name), message: 'is not a known field' }));
+    return unknown
+      .slice(0, MAX_FAULTS)
+      .map((name) => ({ location: shortened(name), message: 'is not a known field' }));
   }
   const written = level.children.map((member) => nameOf(json, member));
   return names
@@ -62,7 +63,7 @@ function readRecipientData(
   values: readonly unknown[],
 ): (Buffer | undefined)[] | Refusal {
   const found: (Buffer | undefined)[] = [];
-  const { children } = scanContainer(json, list.start, list.start, scanLevel);
+  const { children } = scanContainer(json, list.start, list.start, scanFields);
   for (const [index, level] of children.entries()) {
     const value = values[index];
     if (!isObject(value)) continue;
@@ -73,7 +74,7 @@ function readRecipientData(
   return found;
 }
 
-function eventAt(
+export function eventAt(
   json: Buffer,
   level: Level,
   fields: unknown,
@@ -111,35 +112,5 @@ export function readEvent(json: Buffer, limits: EventLimits): EventDraft | Refus
     return tooLarge('event', limits.maxEventBytes);
   const parsed = parseJson(json, 'The event');
   if (parsed instanceof Refusal) return parsed;
-  return eventAt(json, scanLevel(json, parsed.start), parsed.value, limits);
-}
-
-export function checkBatchLength(length: number, limit: number): Refusal | undefined {
-  if (length <= limit) return undefined;
-  const message = `has ${length} entries, over the limit of ${limit} events in a batch`;
-  return invalid([{ location: 'events', message }]);
-}
-
-/** Only a fault of the batch as a whole refuses it. A bad event is refused in its place. */
-export function readBatch(json: Buffer, limits: BatchLimits): (EventDraft | Refusal)[] | Refusal {
-  const parsed = parseJson(json, 'The batch');
-  if (parsed instanceof Refusal) return parsed;
-  const { value, start } = parsed;
-  if (!isObject(value) || !Array.isArray(value.events)) {
-    return invalid([{ location: 'events', message: 'is required, as an array' }]);
-  }
-  const events: readonly unknown[] = value.events;
-  const tooMany = checkBatchLength(events.length, limits.maxBatchEvents);
-  if (tooMany) return tooMany;
-
-  const batch = scanContainer(json, start, start, (_, listStart, nameStart) =>
-    scanContainer(json, listStart, nameStart, scanLevel),
-  );
-  if (batch.end - batch.start > limits.maxBatchBytes)
-    return tooLarge('batch', limits.maxBatchBytes);
-  const faults = checkNames(json, batch, value, BATCH_FIELDS);
-  if (faults.length > 0) return invalid(faults);
-  return batch.children
-    .flatMap((list) => list.children)
-    .map((level, index) => eventAt(json, level, events[index], limits));
+  return eventAt(json, scanFields(json, parsed.start), parsed.value, limits);
 }

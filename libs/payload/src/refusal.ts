@@ -12,7 +12,7 @@ export class Refusal<Code extends string = RefusalCode> {
 }
 
 /** Keeps an answer short when each of thousands of recipients has the same fault. */
-const MAX_FAULTS = 20;
+export const MAX_FAULTS = 20;
 const MAX_QUOTED = 100;
 
 export function invalid(faults: readonly Fault[]): Refusal {
@@ -21,8 +21,12 @@ export function invalid(faults: readonly Fault[]): Refusal {
   return new Refusal('VALIDATION_ERROR', detail, errors);
 }
 
-export function tooLarge(what: 'event' | 'batch', limit: number): Refusal {
+export function tooLarge(what: 'event' | 'batch' | 'message', limit: number): Refusal {
   return new Refusal('PAYLOAD_TOO_LARGE', `The ${what} is over the size limit of ${limit} bytes`);
+}
+
+export function tooManyRecipients(location: string, limit: number): Refusal {
+  return invalid([{ location, message: `is over the limit of ${limit} recipients` }]);
 }
 
 /** A producer's name for something, cut to a length that can be repeated in an answer and a log. */

@@ -1,5 +1,5 @@
 import { ProfileBook } from '@hookjet/profiles';
-import { checkDraft, readBatch, readEvent, readMessage, Refusal } from './index';
+import { BrokenBatch, checkDraft, readEvent, readMessage, Refusal, splitBatch } from './index';
 
 const limits = {
   maxEventBytes: 2000,
@@ -126,6 +126,12 @@ describe('an event', () => {
 });
 
 describe('a batch', () => {
+  const readBatch = (json, given) => {
+    const events = splitBatch(json, given);
+    if (events instanceof Refusal) return events;
+    const readings = events.map((event) => event.read());
+    return readings.find((each) => each instanceof BrokenBatch)?.refusal ?? readings;
+  };
   const batch = (...events) => readBatch(Buffer.from(`{"events":[${events}]}`, 'latin1'), limits);
 
   it('refuses each bad event in its place', () => {
@@ -136,6 +142,27 @@ describe('a batch', () => {
       'PAYLOAD_TOO_LARGE',
       'good',
     ]);
+  });
+
+  it.each([
+    '{"events":[{},]}',
+    '{"events":[,{}]}',
+    '{"events":[{} {}]}',
+    '{"events":[{},{"a":}]}',
+    '{"events":[{}}}',
+    '{"events":[{}]}x',
+    '{"events":[{}',
+    '{"events" [{}]}',
+    '{"events":[\ufeff{}]}',
+    '',
+  ])('is refused whole when it is not JSON: %s', (json) => {
+    expect(readBatch(Buffer.from(json), limits).code).toBe('MALFORMED_JSON');
+  });
+
+  it('has its counts and sizes checked before anything is parsed', () => {
+    const junk = `{"a":${'x'.repeat(2000)}}`;
+    expect(batch('x', 'x', 'x', 'x', 'x').detail).toContain('limit of 4');
+    expect(batch(junk).map(({ code }) => code)).toEqual(['PAYLOAD_TOO_LARGE']);
   });
 
   it('is refused whole when it is too long, too large or misshapen', () => {

@@ -1,4 +1,5 @@
 import type { AcceptedEvent } from '@hookjet/records';
+import type { EventDraft } from './draft';
 import { nameOf, scanContainer, type Span, spanOfValue } from './scanner';
 
 const NUMBER = /^(-?)(\d+)(?:\.(\d+))?(?:e([+-]?\d+))?$/i;
@@ -60,4 +61,15 @@ export function differenceBetween(one: AcceptedEvent, other: AcceptedEvent): str
   if (!sameObject(one.workspaceData, other.workspaceData)) return 'workspace_data';
   if (!sameRecipients(one, other)) return 'recipients';
   return removalsOf(one) === removalsOf(other) ? undefined : 'remove_recipients';
+}
+
+/** One spelling for everything that a producer said of an event. */
+export function canonicalEvent(draft: EventDraft): string {
+  const text = (json: Buffer = EMPTY): string => canonical(json, 0, 0).text;
+  const { workspace, type, id, idempotencyKey, reference, occurredAt, collapseKey } = draft;
+  return JSON.stringify([
+    [workspace, type, id, idempotencyKey, reference, occurredAt, collapseKey, draft.retract],
+    [text(draft.data), text(draft.workspaceData), draft.removeRecipients],
+    draft.recipients.map(({ userId, data }) => [userId, text(data)]),
+  ]);
 }

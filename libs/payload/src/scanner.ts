@@ -9,6 +9,7 @@ const SPACE = 0x20;
 
 /** Past this many bytes of a string, a native search is quicker than a loop. */
 const SHORT_STRING = 48;
+const MAX_FIELDS = 64;
 
 /** Where one member of an object, or one element of an array, lies. */
 export interface Span {
@@ -52,7 +53,7 @@ function skipScalar(json: Buffer, start: number): number {
   return at;
 }
 
-/** Like everything here, it only finds edges: `json` must already be known to be valid. */
+/** Like everything here, it only finds edges, which are right only if `json` proves to be valid. */
 export function spanOfValue(json: Buffer, start: number, nameStart: number = start): Span {
   const first = json[start];
   if (first !== OPEN_BRACE && first !== OPEN_BRACKET) {
@@ -77,6 +78,24 @@ export function spanOfValue(json: Buffer, start: number, nameStart: number = sta
   return { nameStart, start, end: at, depth };
 }
 
+export const isArrayAt = (json: Buffer, start: number): boolean => json[start] === OPEN_BRACKET;
+
+/** At least as many values and levels as parsing the text would make, whether or not it is valid. */
+export function measure(json: Buffer): { values: number; depth: number } {
+  let [values, depth, open] = [1, 0, 0];
+  for (let at = 0; at < json.length; at++) {
+    const byte = json[at];
+    if (byte === QUOTE) at = skipString(json, at) - 1;
+    else if (byte === COMMA) values++;
+    else if (byte === CLOSE_BRACE || byte === CLOSE_BRACKET) open--;
+    else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) {
+      values++;
+      if (++open > depth) depth = open;
+    }
+  }
+  return { values, depth };
+}
+
 /** An object's members or an array's elements, and where it ends. */
 export interface Container<Child> extends Span {
   readonly children: readonly Child[];
@@ -84,12 +103,16 @@ export interface Container<Child> extends Span {
 
 type ReadChild<Child> = (json: Buffer, start: number, nameStart: number) => Child;
 
-/** `readChild` may itself descend, so that nested containers are still scanned in one pass. */
+/**
+ * `readChild` may itself descend, so that nested containers are still scanned in one pass. Where
+ * there are more than `most` children, one more is read, and the rest are skipped.
+ */
 export function scanContainer<Child extends Span>(
   json: Buffer,
   start: number,
   nameStart: number,
   readChild: ReadChild<Child>,
+  most: number = Infinity,
 ): Container<Child> {
   const isObject = json[start] === OPEN_BRACE;
   const children: Child[] = [];
@@ -101,7 +124,7 @@ export function scanContainer<Child extends Span>(
   while (at < json.length && json[at] !== CLOSE_BRACE && json[at] !== CLOSE_BRACKET) {
     const valueStart = isObject ? skipSpace(json, skipSpace(json, skipString(json, at)) + 1) : at;
     const child = readChild(json, valueStart, at);
-    children.push(child);
+    if (children.push(child) > most) return { ...spanOfValue(json, start, nameStart), children };
     if (child.depth > deepest) deepest = child.depth;
     at = skipSpace(json, child.end);
     if (json[at] === COMMA) at = skipSpace(json, at + 1);
@@ -112,6 +135,15 @@ export function scanContainer<Child extends Span>(
 /** One level of a container. A scalar has no children. */
 export function scanLevel(json: Buffer, start: number, nameStart: number = start): Container<Span> {
   return scanContainer(json, start, nameStart, spanOfValue);
+}
+
+/** For an object with a few known fields, so that its first few dozen members show any fault. */
+export function scanFields(
+  json: Buffer,
+  start: number,
+  nameStart: number = start,
+): Container<Span> {
+  return scanContainer(json, start, nameStart, spanOfValue, MAX_FIELDS);
 }
 
 export function nameOf(json: Buffer, member: Span): string {

@@ -8,6 +8,7 @@ import {
 } from '@nestjs/common';
 import { ApiHeader, ApiParam } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
+import { READING_METHODS } from '../http';
 import { Authenticator } from './authenticator';
 import { type Caller, requireAdmin, requireMayWrite, requireOperator } from './caller';
 
@@ -22,9 +23,6 @@ function callerOf(context: ExecutionContext): Caller {
   return caller;
 }
 
-/** A route that changes or sends anything, or shows a secret, must have another method. */
-const READING_METHODS = ['GET', 'HEAD'];
-
 /** On a route with no `:ws`, the key names the workspace. */
 @Injectable()
 export class CallerGuard implements CanActivate {
@@ -33,6 +31,7 @@ export class CallerGuard implements CanActivate {
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const request = requestOf(context);
     request.caller = await this.authenticator.caller(request.headers, request.params.ws);
+    // A route that changes or sends anything, or shows a secret, must have another method.
     if (!READING_METHODS.includes(request.method)) requireMayWrite(request.caller);
     return true;
   }

@@ -5,7 +5,7 @@ import { PROVIDERS } from './providers';
 
 const PREFIX = /^\/compat\/([^/?]+)/;
 
-/** Goes by the path, because an unknown route or a malformed body never reaches a controller. */
+/** Goes by the path, because an unknown route never reaches a controller. */
 @Catch()
 export class ProviderFilter extends ProblemFilter {
   protected override send(reply: FastifyReply, problem: Problem, request: FastifyRequest): void {

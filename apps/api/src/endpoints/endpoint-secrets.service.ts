@@ -7,6 +7,7 @@ import { type Caller, profileNamed } from '../access';
 import { auditEndpoint } from '../audit';
 import { Problem } from '../http';
 import { EndpointFinder } from './endpoint-finder';
+import type { Precondition } from './endpoint-version';
 import type { Rotation, VerificationKey } from './endpoint-view';
 import { requireMayHoldSecret } from './permissions';
 import { rotated, type RotationRequest } from './rotation';
@@ -43,12 +44,14 @@ export class EndpointSecretsService {
     caller: Caller,
     id: string,
     request: RotationRequest = {},
+    precondition?: Precondition,
   ): Promise<Rotation & { endpoint: Endpoint }> {
     await this.finder.changeable(caller, id);
     requireMayHoldSecret(caller);
     requireKeyring(this.keyring);
     return this.changes.commit(caller.workspace.uid, async (em) => {
       const endpoint = await this.finder.changeable(caller, id, em);
+      precondition?.(endpoint);
       const { signing: old, credentials } = openSecrets(this.keyring, endpoint);
       const now = Date.now();
       const signing = rotated(old, request, this.profileOf(caller, endpoint), now);

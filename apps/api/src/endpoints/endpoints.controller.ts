@@ -1,16 +1,23 @@
+import type { Endpoint } from '@hookjet/storage';
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiBody, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type Caller, CurrentCaller, WorkspaceRoutes } from '../access';
-import { Answers, ApiPage, type Page } from '../http';
+import { Answers, ApiPage, CurrentVersion, type Page, TakesIfMatch, Version } from '../http';
 import { EndpointCreator } from './endpoint-creator';
 import { EndpointFinder } from './endpoint-finder';
 import { CreateEndpoint, EndpointQuery, UpdateEndpoint } from './endpoint-input';
 import { EndpointPresenter } from './endpoint-presenter';
 import { EndpointSecretsService } from './endpoint-secrets.service';
+import { type Precondition, versionOf } from './endpoint-version';
 import { CreatedEndpoint, EndpointView, Rotation, VerificationKey } from './endpoint-view';
 import { EndpointsService } from './endpoints.service';
 import { requireOperatorFor } from './permissions';
 import { RotationRequest } from './rotation';
+
+const unchangedSince =
+  (version: Version): Precondition =>
+  (endpoint) =>
+    version.require(versionOf(endpoint));
 
 @ApiTags('Endpoints')
 @WorkspaceRoutes()
@@ -29,10 +36,11 @@ export class EndpointsController {
   async create(
     @CurrentCaller() caller: Caller,
     @Body() input: CreateEndpoint,
+    @CurrentVersion() version: Version,
   ): Promise<CreatedEndpoint> {
     requireOperatorFor(caller, input, ['status']);
     const { endpoint, key } = await this.creator.create(caller, input);
-    return { ...(await this.presenter.one(caller.workspace, endpoint)), ...key };
+    return { ...(await this.present(caller, endpoint, version)), ...key };
   }
 
   @Get()
@@ -48,24 +56,39 @@ export class EndpointsController {
 
   @Get(':id')
   @Answers(200, 'Show an endpoint', EndpointView)
-  async show(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<EndpointView> {
-    return this.presenter.one(caller.workspace, await this.finder.visible(caller, id));
+  async show(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @CurrentVersion() version: Version,
+  ): Promise<EndpointView> {
+    const endpoint = await this.finder.visible(caller, id);
+    version.require(versionOf(endpoint));
+    return this.present(caller, endpoint, version);
   }
 
   @Patch(':id')
+  @TakesIfMatch()
   @Answers(200, 'Change an endpoint, or turn it off or on', EndpointView)
   async update(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
     @Body() input: UpdateEndpoint,
+    @CurrentVersion() version: Version,
   ): Promise<EndpointView> {
-    return this.presenter.one(caller.workspace, await this.endpoints.update(caller, id, input));
+    const precondition = unchangedSince(version);
+    const endpoint = await this.endpoints.update(caller, id, input, { precondition });
+    return this.present(caller, endpoint, version);
   }
 
   @Delete(':id')
+  @TakesIfMatch()
   @Answers(204, 'Delete an endpoint and its log')
-  remove(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
-    return this.endpoints.remove(caller, id);
+  remove(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @CurrentVersion() version: Version,
+  ): Promise<void> {
+    return this.endpoints.remove(caller, id, unchangedSince(version));
   }
 
   @Post(':id/secret')
@@ -75,15 +98,23 @@ export class EndpointsController {
   }
 
   @Post(':id/rotate-secret')
+  @TakesIfMatch()
   @Answers(200, 'Replace the secret; the old one signs beside it for a while', Rotation)
   @ApiBody({ type: RotationRequest, required: false })
   async rotate(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
     @Body() request: RotationRequest,
+    @CurrentVersion() version: Version,
   ): Promise<Rotation> {
-    const rotation = await this.secrets.rotate(caller, id, request);
+    const rotation = await this.secrets.rotate(caller, id, request, unchangedSince(version));
+    version.announce(versionOf(rotation.endpoint));
     const { secret, public_key, previous_secret_expires_at } = rotation;
     return { secret, public_key, previous_secret_expires_at };
+  }
+
+  private present(caller: Caller, endpoint: Endpoint, version: Version): Promise<EndpointView> {
+    version.announce(versionOf(endpoint));
+    return this.presenter.one(caller.workspace, endpoint);
   }
 }

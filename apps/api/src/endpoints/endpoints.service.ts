@@ -22,6 +22,7 @@ import { enabledAt } from './draft';
 import { EndpointChecks } from './endpoint-checks';
 import { EndpointFinder } from './endpoint-finder';
 import type { UpdateEndpoint } from './endpoint-input';
+import type { Precondition } from './endpoint-version';
 import type { SubscriptionOptions } from './event-type-rules';
 import { requireOperatorFor, requireSwitchedOn } from './permissions';
 import { requireKeyring, secretColumns } from './sealing';
@@ -55,9 +56,10 @@ export class EndpointsService {
     caller: Caller,
     id: string,
     input: UpdateEndpoint,
-    options: SubscriptionOptions = {},
+    { precondition, ...options }: SubscriptionOptions & { precondition?: Precondition } = {},
   ): Promise<Endpoint> {
     const before = await this.finder.changeable(caller, id);
+    precondition?.(before);
     requireOperatorFor(caller, input, ['profile', 'skip_verification']);
     requireSwitchedOn(caller, before.scope);
     const ownProfile = input.profile === undefined ? before.profile : input.profile;
@@ -79,6 +81,7 @@ export class EndpointsService {
     return this.changes.commit(before.workspaceUid, async (em, change) => {
       const endpoint = await em.findOne(Endpoint, { uid: before.uid });
       if (!endpoint) throw Problem.notFound('endpoint');
+      precondition?.(endpoint);
       if (settings.url !== undefined && settings.url !== endpoint.url) {
         // Again, since someone else may have given it credentials during the challenge.
         requireCredentialsFor(settings.url, endpoint, input);
@@ -100,12 +103,13 @@ export class EndpointsService {
     });
   }
 
-  async remove(caller: Caller, id: string): Promise<void> {
-    const endpoint = await this.finder.changeable(caller, id);
-    const { uid, workspaceUid } = endpoint;
+  async remove(caller: Caller, id: string, precondition?: Precondition): Promise<void> {
+    const { uid, workspaceUid } = await this.finder.changeable(caller, id);
     await this.changes.commit(workspaceUid, async (em) => {
-      if (!(await em.nativeDelete(Endpoint, { workspaceUid, uid })))
-        throw Problem.notFound('endpoint');
+      const endpoint = await em.findOne(Endpoint, { uid });
+      if (!endpoint) throw Problem.notFound('endpoint');
+      precondition?.(endpoint);
+      em.remove(endpoint);
       auditEndpoint(em, endpoint, caller, 'endpoint.deleted');
     });
     await this.eraser.eraseEndpoint(uid);

@@ -1,7 +1,8 @@
+import { parseTime } from '@hookjet/payload';
 import { applyDecorators, type Type } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
 import { Transform, Type as Instance } from 'class-transformer';
-import { isISO8601, registerDecorator, ValidateIf, ValidateNested } from 'class-validator';
+import { registerDecorator, ValidateIf, ValidateNested } from 'class-validator';
 
 /** Each decorator here both checks a field and describes it in OpenAPI, so the two cannot differ. */
 export interface FieldOptions {
@@ -124,15 +125,14 @@ export function Choice(values: readonly string[], options: FieldOptions = {}): P
   );
 }
 
-const TIME =
-  /^(?!0000)(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+ -]\d\d:?\d\d)?)?$/i;
+const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ]([\d:.,]+)(?:( (?=\d))?(.+))?)?$/i;
 
-/** A time with no offset is in UTC. A `+` in a query string arrives as a space. */
-function parseTime(value: unknown): unknown {
-  const [, day, clock = '00:00', offset = 'Z'] =
-    (typeof value === 'string' && TIME.exec(value)) || [];
-  const text = `${day}T${clock}${offset.replace(' ', '+').toUpperCase()}`;
-  return isISO8601(text, { strict: true }) ? new Date(text) : value;
+/** As publishing reads one, but with no offset it is in UTC. In a query, `+` arrives as a space. */
+function timeOf(value: unknown): unknown {
+  const [, day, clock = '00:00', lostPlus, offset = 'Z'] =
+    (typeof value === 'string' && TIME.exec(value.trim())) || [];
+  const time = parseTime(`${day}T${clock}${lostPlus ? '+' : ''}${offset}`);
+  return time === undefined ? value : new Date(time);
 }
 
 /** ISO 8601 on the wire, a `Date` in the program. */
@@ -143,7 +143,7 @@ export function Time(options: FieldOptions = {}): PropertyDecorator {
       : 'must be an ISO 8601 time, such as 2026-09-28T10:00:00Z';
   return applyDecorators(
     Field({ type: String, format: 'date-time' }, check, options),
-    Transform(({ obj, key }) => parseTime((obj as Record<string, unknown>)[key])),
+    Transform(({ obj, key }) => timeOf((obj as Record<string, unknown>)[key])),
   );
 }
 
@@ -170,17 +170,29 @@ export function Nested(type: Type, options: FieldOptions = {}): PropertyDecorato
   );
 }
 
+interface NestedListField {
+  readonly name: string;
+  readonly itemType: Type;
+  readonly fits: (value: unknown) => boolean;
+}
+
+const NESTED_LISTS = 'hookjet:nested-lists';
+
+export const nestedListsOf = (type: object): NestedListField[] =>
+  (Reflect.getMetadata(NESTED_LISTS, type) as NestedListField[] | undefined) ?? [];
+
+/** The input pipe reads its items. */
 export function NestedList(
-  type: Type,
+  itemType: Type,
   options: FieldOptions & { maxItems?: number } = {},
 ): PropertyDecorator {
   const { maxItems } = options;
   const check: Check = (value) => checkList(value, maxItems ?? Infinity, checkObject);
-  return applyDecorators(
-    Field({ type: [type], maxItems }, check, options),
-    ValidateNested(),
-    Instance(() => type),
-  );
+  const listed: PropertyDecorator = ({ constructor: type }, name) => {
+    const field = { name, itemType, fits: (value: unknown) => check(value) === undefined };
+    Reflect.defineMetadata(NESTED_LISTS, [...nestedListsOf(type), field], type);
+  };
+  return applyDecorators(Field({ type: [itemType], maxItems }, check, options), listed);
 }
 
 /** An id that its owner chose. Other systems number theirs, so a whole number is read as its digits. */

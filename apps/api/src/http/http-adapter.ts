@@ -1,7 +1,6 @@
 import type { Settings } from '@hookjet/settings';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
-import { parseJsonBody } from './json-body';
 import { Problem } from './problem';
 import { sendProblem } from './problem-filter';
 
@@ -13,13 +12,14 @@ const KEEP_ALIVE_MS = 75_000;
 const REQUEST_TIMEOUT_MS = 120_000;
 
 class JsonAdapter extends FastifyAdapter {
-  /** Every body is JSON, whatever it is labelled. No route trusts a cookie, so that is safe. */
+  /**
+   * Routes read their own bodies, once they know the caller. Each is JSON, whatever it is labelled:
+   * no route trusts a cookie, so that is safe.
+   */
   override registerParserMiddleware(): void {
     const fastify = this.getInstance();
     fastify.removeAllContentTypeParsers();
-    fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request: unknown, bytes: Buffer) =>
-      Promise.resolve(bytes).then(parseJsonBody),
-    );
+    fastify.addContentTypeParser('*', (_request, _body, done) => done(null));
   }
 }
 

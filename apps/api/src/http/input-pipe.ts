@@ -4,16 +4,17 @@ import {
   type ValidationError,
   ValidationPipe,
 } from '@nestjs/common';
-import { type FieldFault, Problem } from './problem';
+import { isObject, nestedListsOf } from './fields';
+import { MAX_DEPTH } from './json-body';
+import { type FieldFault, MAX_FAULTS, pathTo, Problem } from './problem';
+import { Turn } from './turn';
 
-const MAX_DEPTH = 64;
 /** With the `u` flag, the range matches only a surrogate that has no partner. */
 const UNSTORABLE = /[\0\uD800-\uDFFF]/u;
 
-export function pathTo(parent: string, key: string): string {
-  if (/^\d+$/.test(key)) return `${parent}[${key}]`;
-  return parent ? `${parent}.${key}` : key;
-}
+/** class-transformer's time grows with the square of an object's members. No field needs more. */
+const MAX_MEMBERS = 250;
+const MAX_VALUES = 20_000;
 
 /** Refuses what Postgres cannot store, and what the libraries further on would recurse into. */
 function checkStorable(value: unknown, location: string, depth: number): void {
@@ -29,14 +30,21 @@ function checkStorable(value: unknown, location: string, depth: number): void {
   }
 }
 
-/** class-transformer drops these names without a word, and trips over `constructor`. */
-function checkNames(value: unknown, location: string): void {
-  if (typeof value !== 'object' || value === null) return;
-  for (const [key, member] of Object.entries(value)) {
-    const path = pathTo(location, key);
-    if (key in Object.prototype || key === 'prototype')
-      throw Problem.field(path, 'is not a known field');
-    checkNames(member, path);
+/** Refuses what class-transformer would be slow on, and the names that it drops or trips over. */
+function checkTransformable(input: object): void {
+  const found: [object, string][] = [[input, '']];
+  let values = 0;
+  for (const [value, location] of found) {
+    const isList = Array.isArray(value);
+    const size = isList ? value.length : Object.keys(value).length;
+    if ((values += size) > MAX_VALUES || (!isList && size > MAX_MEMBERS)) {
+      throw Problem.field(location || 'body', `has too many entries (${size})`);
+    }
+    for (const [key, member] of Object.entries(value) as [string, unknown][]) {
+      if (key in Object.prototype || key === 'prototype')
+        throw Problem.field(pathTo(location, key), 'is not a known field');
+      if (typeof member === 'object' && member) found.push([member, pathTo(location, key)]);
+    }
   }
 }
 
@@ -53,6 +61,11 @@ function faultsOf(errors: ValidationError[], parent = ''): FieldFault[] {
   });
 }
 
+interface Progress {
+  readonly faults: FieldFault[];
+  readonly turn: Turn;
+}
+
 /** Runs on every body, query and path parameter. */
 export class InputPipe extends ValidationPipe {
   constructor() {
@@ -65,16 +78,61 @@ export class InputPipe extends ValidationPipe {
     });
   }
 
-  override transform(value: unknown, metadata: ArgumentMetadata): Promise<unknown> {
-    if (metadata.type === 'custom') return Promise.resolve(value);
-    checkStorable(value, metadata.data ?? '', 0);
-    if (this.toValidate(metadata)) {
-      if (value !== undefined && (typeof value !== 'object' || !value || Array.isArray(value))) {
-        throw Problem.field(metadata.data ?? 'body', 'must be a JSON object');
-      }
-      checkNames(value, metadata.data ?? '');
+  override async transform(value: unknown, metadata: ArgumentMetadata): Promise<unknown> {
+    if (metadata.type === 'custom') return value;
+    if (!metadata.metatype || !this.toValidate(metadata)) {
+      checkStorable(value, metadata.data ?? '', 0);
+      return super.transform(value, metadata);
     }
-    return super.transform(value, metadata);
+    if (value !== undefined && !isObject(value))
+      throw Problem.field('body', 'must be a JSON object');
+    const progress: Progress = { faults: [], turn: new Turn() };
+    const input = await this.read(metadata.metatype, value ?? {}, '', progress);
+    if (progress.faults.length > 0) throw Problem.invalid(progress.faults);
+    return input;
+  }
+
+  /** The items of a nested list are read one by one, so that a long one holds nobody up. */
+  private async read(
+    type: Type,
+    value: Record<string, unknown>,
+    location: string,
+    progress: Progress,
+  ): Promise<object> {
+    const lists = nestedListsOf(type).filter(({ name, fits }) => fits(value[name]));
+    const emptied = Object.fromEntries(lists.map(({ name }) => [name, []]));
+    const input = await this.readFields(type, { ...value, ...emptied }, location, progress);
+    for (const { name, itemType } of lists) {
+      const items: object[] = [];
+      for (const item of value[name] as Record<string, unknown>[]) {
+        if (progress.faults.length >= MAX_FAULTS) return input;
+        if (progress.turn.isOver) await progress.turn.next();
+        const place = `${pathTo(location, name)}[${items.length}]`;
+        items.push(await this.read(itemType, item, place, progress));
+      }
+      Object.assign(input, { [name]: items });
+    }
+    return input;
+  }
+
+  private async readFields(
+    metatype: Type,
+    value: object,
+    location: string,
+    { faults }: Progress,
+  ): Promise<object> {
+    try {
+      checkTransformable(value);
+      checkStorable(value, '', 0);
+      return (await super.transform(value, { type: 'body', metatype })) as object;
+    } catch (error) {
+      if (!(error instanceof Problem) || !error.errors) throw error;
+      const prefix = location && `${location}.`;
+      faults.push(
+        ...error.errors.map((fault) => ({ ...fault, location: prefix + fault.location })),
+      );
+      return {};
+    }
   }
 }
 

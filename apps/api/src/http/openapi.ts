@@ -55,6 +55,37 @@ function describeApi(app: INestApplication): OpenAPIObject {
   });
 }
 
+const IDEMPOTENCY_KEY = {
+  name: 'Idempotency-Key',
+  in: 'header',
+  required: false,
+  description:
+    'The same request again, under the same key, changes nothing and gets the first answer. Another is 409',
+  schema: { type: 'string', minLength: 1, maxLength: 255 },
+} as const;
+
+/** Marks every object that a request can hold, down to the nested ones, as taking no other field. */
+function closeSchemas(document: OpenAPIObject, part: unknown): void {
+  for (const [, name = ''] of JSON.stringify(part ?? {}).matchAll(
+    /#\/components\/schemas\/(\w+)/g,
+  )) {
+    const schema = document.components?.schemas?.[name];
+    if (!schema || 'additionalProperties' in schema) continue;
+    closeSchemas(document, Object.assign(schema, { additionalProperties: false }));
+  }
+}
+
+/** Adds what holds for every route, and so is declared by none. */
+function addConventions(document: OpenAPIObject): void {
+  for (const { post, put, patch, delete: remove } of Object.values(document.paths)) {
+    for (const change of [post, put, patch, remove]) {
+      if (!change) continue;
+      change.parameters = [...(change.parameters ?? []), IDEMPOTENCY_KEY];
+      closeSchemas(document, change.requestBody);
+    }
+  }
+}
+
 /** The document is built when it is first asked for. `amend` adds what Nest does not route. */
 export function serveOpenApi(
   app: INestApplication,
@@ -62,7 +93,10 @@ export function serveOpenApi(
 ): void {
   let document: OpenAPIObject | undefined;
   const build = (): OpenAPIObject => {
-    if (!document) amend((document = describeApi(app)));
+    if (!document) {
+      amend((document = describeApi(app)));
+      addConventions(document);
+    }
     return document;
   };
   SwaggerModule.setup('docs', app, build, {

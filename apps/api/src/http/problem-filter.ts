@@ -28,14 +28,9 @@ function problemOf(error: unknown, request: FastifyRequest): Problem {
   if (error instanceof HttpException && error.getStatus() < 500) {
     const status = error.getStatus();
     const code = (STATUS_CODES[status] ?? 'Bad Request').toUpperCase().replace(/\W+/g, '_');
-    if (status === 404)
-      return new Problem(404, code, `No route is ${request.method} ${pathOf(request)}`);
-    if (status !== 413) return new Problem(status, code, error.message);
-    return new Problem(
-      413,
-      code,
-      `The body is over the limit of ${request.routeOptions.bodyLimit} bytes`,
-    );
+    const detail =
+      status === 404 ? `No route is ${request.method} ${pathOf(request)}` : error.message;
+    return new Problem(status, code, detail);
   }
   return new Problem(500, 'INTERNAL_ERROR', 'Something went wrong on our side');
 }

@@ -6,6 +6,11 @@ export interface FieldFault {
   readonly message: string;
 }
 
+export function pathTo(parent: string, key: string): string {
+  if (/^\d+$/.test(key)) return `${parent}[${key}]`;
+  return parent ? `${parent}.${key}` : key;
+}
+
 export interface ProblemExtras {
   readonly errors?: readonly FieldFault[];
   readonly headers?: Readonly<Record<string, string>>;
@@ -13,8 +18,10 @@ export interface ProblemExtras {
   readonly facts?: Readonly<Record<string, unknown>>;
 }
 
-const MAX_FAULTS = 100;
+export const MAX_FAULTS = 100;
 const FAULTS_IN_DETAIL = 3;
+/** A location may be a name that the caller made up, and the detail is logged. */
+const MAX_LOCATION_IN_DETAIL = 300;
 
 /** A refusal. `code` is stable; `detail` is a sentence for a person, and is logged. */
 export class Problem extends Error {
@@ -41,7 +48,7 @@ export class Problem extends Error {
   ): Problem {
     const named = errors
       .slice(0, FAULTS_IN_DETAIL)
-      .map((fault) => `${fault.location}: ${fault.message}`);
+      .map((fault) => `${fault.location.slice(0, MAX_LOCATION_IN_DETAIL)}: ${fault.message}`);
     if (errors.length > named.length) named.push(`and ${errors.length - named.length} more`);
     return new Problem(422, code, named.join('; '), { errors: errors.slice(0, MAX_FAULTS), facts });
   }

@@ -12,7 +12,7 @@ import {
   requireRoom,
   urlTaken,
 } from '../endpoints';
-import { type FieldFault, Problem } from '../http';
+import { type FieldFault, Problem, Turn } from '../http';
 import { type CreateKey, newKey, requireScopesUsed } from '../keys';
 import { newUser, newWorkspace } from '../workspaces';
 import type { ImportedUser, ImportedWorkspace } from './import-fields';
@@ -61,8 +61,10 @@ export class Plan {
     context: PlanContext,
   ): Promise<Plan> {
     const plan = new Plan(context, inventory);
+    const turn = new Turn();
     plan.each('workspaces', inputs, (input, path) => plan.addWorkspace(input, path));
     for (let start = 0; start < plan.candidates.length; start += DRAFTS_AT_ONCE) {
+      if (turn.isOver) await turn.next();
       const batch = plan.candidates.slice(start, start + DRAFTS_AT_ONCE);
       const drafts = await Promise.allSettled(batch.map((candidate) => plan.draft(candidate)));
       batch.forEach((candidate, index) =>

@@ -1,7 +1,10 @@
 import { Module } from '@nestjs/common';
-import { BrokerModule } from '@hookjet/broker';
+import { BrokerModule, RequestKeys } from '@hookjet/broker';
 import { DirectoryModule } from '@hookjet/directory';
+import { Uploads } from '../http';
 import { Appender } from './appender';
+import { Checker } from './checker';
+import { CallGate } from './grpc/call-gate';
 import { GrpcListener } from './grpc/grpc-listener';
 import { GrpcController } from './grpc/grpc.controller';
 import { IngestService } from './ingest.service';
@@ -17,13 +20,17 @@ import { Transports } from './transports';
   controllers: [GrpcController, NatsController],
   providers: [
     Appender,
+    CallGate,
+    Checker,
     EventRoutes,
     GrpcListener,
     IngestService,
     PlainNatsServer,
     Producers,
+    RequestKeys,
     Tally,
     Transports,
+    Uploads,
   ],
 })
 export class IngestModule {}

@@ -1,21 +1,23 @@
 import { Injectable } from '@nestjs/common';
-import { Broker } from '@hookjet/broker';
-import { Directory, type WorkspaceSnapshot } from '@hookjet/directory';
+import { Broker, RequestKeys } from '@hookjet/broker';
 import {
   type BatchLimits,
-  checkDraft,
   differenceBetween,
-  type EventDraft,
+  invalid,
   Refusal,
-  shortened,
+  type UnreadEvent,
 } from '@hookjet/payload';
 import { newEventId } from '@hookjet/profiles';
 import { type AcceptedEvent, newStamp } from '@hookjet/records';
+import { hashToken } from '@hookjet/secrets';
 import { Settings } from '@hookjet/settings';
 import { Tracing } from '@hookjet/telemetry';
+import { Turn } from '../http';
+import { faultOfKey, KEY_REUSED } from '../idempotency';
 import { Appender } from './appender';
+import { type CheckedEvent, Checker, type Reading, type Verdict } from './checker';
 import { type HeaderReader, type Producer, Producers } from './producers';
-import { reservedNamesIn } from './reserved-names';
+import { RequestDigest } from './request-digest';
 import { isRefused, isTransient, type Refused, type Result, type Transport } from './result';
 import { Tally } from './tally';
 
@@ -25,22 +27,14 @@ export interface Call {
   readonly producer: Producer;
   readonly traceparent: string | undefined;
   readonly startedAt: number;
+  /** Of the producer and the request's `Idempotency-Key`, if it has one. */
+  readonly keyHash: string | undefined;
 }
 
-/** An event as read, or why it could not be. */
-export type Reading = EventDraft | Refused;
+const digestFor = ({ keyHash }: Call): RequestDigest | undefined =>
+  keyHash === undefined ? undefined : new RequestDigest(keyHash);
 
-type Workspaces = Map<string, WorkspaceSnapshot | Refused>;
-
-/** A workspace that the key may not use looks the same as one that does not exist. */
-function unknownWorkspace(id: string): Refused {
-  const message = `"${shortened(id)}" does not exist, or the key is not for it`;
-  return new Refusal('WORKSPACE_NOT_FOUND', `workspace: ${message}`, [
-    { location: 'workspace', message },
-  ]);
-}
-
-function conflict({ id, idempotencyKey }: EventDraft, field: string): Refused {
+function conflict({ id, idempotencyKey }: CheckedEvent['draft'], field: string): Refused {
   const location = id ? 'id' : 'idempotency_key';
   const message = `"${id ?? idempotencyKey}" was used for an event that differs in ${field}; each event, and each retraction, needs its own`;
   return new Refusal('EVENT_ID_CONFLICT', `${location}: ${message}`, [{ location, message }]);
@@ -52,9 +46,10 @@ export class IngestService {
   constructor(
     private readonly settings: Settings,
     private readonly producers: Producers,
-    private readonly directory: Directory,
+    private readonly checker: Checker,
     private readonly broker: Broker,
     private readonly appender: Appender,
+    private readonly requestKeys: RequestKeys,
     private readonly tally: Tally,
     private readonly tracing: Tracing,
   ) {}
@@ -73,83 +68,94 @@ export class IngestService {
       .identify(header)
       .catch((error: unknown) => this.tally.explain(error));
     if (isRefused(producer)) return this.tally.refuse(transport, producer);
-    return { transport, producer, traceparent: header('traceparent'), startedAt };
+    const key = header('idempotency-key')?.trim();
+    const fault = key === undefined ? undefined : faultOfKey(key);
+    if (fault) return this.tally.refuse(transport, invalid([fault]));
+    const keyHash = key && hashToken(`${producer.tokenHash} ${key}`);
+    return { transport, producer, traceparent: header('traceparent'), startedAt, keyHash };
   }
 
   async publish(call: Call, reading: Reading): Promise<Result> {
-    const [result] = await this.publishEach(call, [reading]);
-    return result as Result;
+    const digest = digestFor(call);
+    const verdicts = await this.checker.check(call.producer, [reading], digest);
+    const results = await this.storeOnce(call, verdicts, digest);
+    return isRefused(results) ? results : (results[0] as Result);
   }
 
-  /** Like `publishEach`, but an outage that let nothing through refuses the batch as a whole. */
+  /** A result for each event, but an outage that let nothing through refuses the batch as a whole. */
   async publishBatch(
     call: Call,
-    readings: readonly Reading[] | Refused,
+    events: readonly UnreadEvent[] | Refused,
   ): Promise<Result[] | Refused> {
-    if (isRefused(readings)) return this.tally.refuse(call.transport, readings);
-    const results = await this.publishEach(call, readings);
+    const digest = digestFor(call);
+    const verdicts = isRefused(events)
+      ? events
+      : await this.checker.checkBatch(call.producer, events, digest);
+    if (isRefused(verdicts)) return this.tally.refuse(call.transport, verdicts);
+    const results = await this.storeOnce(call, verdicts, digest);
+    if (isRefused(results)) return results;
     return (results.every(isRefused) && results.find(isTransient)) || results;
   }
 
+  /** For the events of a stream, which no `Idempotency-Key` covers. */
   async publishEach(call: Call, readings: readonly Reading[]): Promise<Result[]> {
-    const workspaces = await this.findWorkspaces(call.producer, readings);
-    // Nothing is awaited between events, so they reach the broker in the order given.
-    const results = await Promise.all(
-      readings.map(async (reading): Promise<Result> => {
-        if (isRefused(reading)) return reading;
-        const workspace = workspaces.get(reading.workspace) ?? unknownWorkspace(reading.workspace);
-        if (isRefused(workspace)) return workspace;
-        try {
-          const refusal = checkDraft(reading, workspace.profile, reservedNamesIn(workspace));
-          if (refusal) return refusal;
-          return await this.store(this.accept(call, reading, workspace), reading);
-        } catch (error) {
-          return this.tally.explain(error);
-        }
-      }),
+    return this.storeEach(call, await this.checker.check(call.producer, readings, undefined));
+  }
+
+  /** A request in which nothing can be stored does not use its `Idempotency-Key` up. */
+  private async storeOnce(
+    call: Call,
+    verdicts: readonly Verdict[],
+    digest: RequestDigest | undefined,
+  ): Promise<Result[] | Refused> {
+    if (!digest || verdicts.every(isRefused)) return this.storeEach(call, verdicts);
+    const request = digest.finish();
+    const refusal = await this.requestKeys.tie(digest.keyHash, request).then(
+      (isTied) => (isTied ? undefined : new Refusal('IDEMPOTENCY_KEY_REUSED', KEY_REUSED)),
+      (error: unknown) => this.tally.explain(error),
     );
+    return refusal
+      ? this.tally.refuse(call.transport, refusal)
+      : this.storeEach(call, verdicts, request);
+  }
+
+  private async storeEach(
+    call: Call,
+    verdicts: readonly Verdict[],
+    request?: string,
+  ): Promise<Result[]> {
+    const turn = new Turn();
+    const stored: Promise<Result>[] = [];
+    // No event waits for the one before to be stored, yet they reach the broker in the order given.
+    for (const verdict of verdicts) {
+      if (stored.length > 0 && turn.isOver) await turn.next();
+      stored.push(this.store(call, verdict, request && `${request}.${stored.length}`));
+    }
+    const results = await Promise.all(stored);
     this.tally.record(call.transport, results);
     return results;
   }
 
-  private async store(event: AcceptedEvent, draft: EventDraft): Promise<Result> {
-    // No id has a dot, so the two kinds of key never meet.
-    const key = draft.id ?? (draft.idempotencyKey && `key.${draft.idempotencyKey}`);
-    const earlier = key
-      ? await this.appender.appendOnce(event, key)
-      : await this.appender.append(event, draft.size);
-    if (!earlier) return { id: event.head.id, duplicate: false };
-    const field = differenceBetween(earlier, event);
-    return field ? conflict(draft, field) : { id: earlier.head.id, duplicate: true };
-  }
-
-  /** Only a workspace that this process has not loaded waits for Postgres. */
-  private async findWorkspaces(
-    producer: Producer,
-    readings: readonly Reading[],
-  ): Promise<Workspaces> {
-    const found: Workspaces = new Map();
-    const loads = new Map<string, Promise<void>>();
-    for (const reading of readings) {
-      if (isRefused(reading)) continue;
-      const id = reading.workspace;
-      if (found.has(id) || loads.has(id) || producer.workspaces?.has(id) === false) continue;
-      const workspace = this.directory.peekById(id);
-      if (workspace) found.set(id, workspace);
-      else loads.set(id, this.loadInto(found, id));
+  /** `place` is the event's place in a request with an `Idempotency-Key`. */
+  private async store(call: Call, verdict: Verdict, place: string | undefined): Promise<Result> {
+    if (isRefused(verdict)) return verdict;
+    const { draft } = verdict;
+    // No id has a dot, so the kinds of key never meet.
+    const key = draft.id ?? (draft.idempotencyKey && `key.${draft.idempotencyKey}`) ?? place;
+    try {
+      const event = this.accept(call, verdict);
+      const earlier = key
+        ? await this.appender.appendOnce(event, key)
+        : await this.appender.append(event, draft.size);
+      if (!earlier) return { id: event.head.id, duplicate: false };
+      const field = differenceBetween(earlier, event);
+      return field ? conflict(draft, field) : { id: earlier.head.id, duplicate: true };
+    } catch (error) {
+      return this.tally.explain(error);
     }
-    if (loads.size > 0) await Promise.all(loads.values());
-    return found;
   }
 
-  private async loadInto(found: Workspaces, id: string): Promise<void> {
-    const workspace = await this.directory
-      .loadById(id)
-      .catch((error: unknown) => this.tally.explain(error));
-    if (workspace) found.set(id, workspace);
-  }
-
-  private accept(call: Call, draft: EventDraft, workspace: WorkspaceSnapshot): AcceptedEvent {
+  private accept(call: Call, { draft, workspace }: CheckedEvent): AcceptedEvent {
     const now = Date.now();
     const id = draft.id ?? newEventId(workspace.profile);
     const traceparent = this.tracing.enabled

@@ -6,14 +6,13 @@ import { Settings } from '@hookjet/settings';
 import type { Refused } from './result';
 
 export interface Producer {
+  readonly tokenHash: string;
   /** The ids of the workspaces that it may publish to; null for all. */
   readonly workspaces: ReadonlySet<string> | null;
 }
 
 /** Gives a header's value by its lower-case name, whatever the transport. */
 export type HeaderReader = (name: string) => string | undefined;
-
-const OPERATOR: Producer = { workspaces: null };
 
 const NO_KEY = new Refusal('UNAUTHORIZED', 'Send a key in "Authorization: Bearer" or "X-API-Key"');
 const WRONG_KEY = new Refusal(
@@ -43,8 +42,9 @@ export class Producers {
     if (!token) return NO_KEY;
     if (header('x-on-behalf-of') !== undefined) return ON_BEHALF;
     // Hashes are compared, so the time that it takes says nothing about the key.
-    const hash = hashToken(token);
-    if (hash === this.operatorHash) return OPERATOR;
-    return (await this.directory.producerKey(hash)) ?? WRONG_KEY;
+    const tokenHash = hashToken(token);
+    if (tokenHash === this.operatorHash) return { tokenHash, workspaces: null };
+    const key = await this.directory.producerKey(tokenHash);
+    return key ? { tokenHash, workspaces: key.workspaces } : WRONG_KEY;
   }
 }

@@ -2,6 +2,7 @@ import { BrokerUnavailable, isFromBroker } from '@hookjet/broker';
 import { DirectoryUnavailable } from '@hookjet/directory';
 import { kindOf } from '@hookjet/errors';
 import { Refusal, type RefusalCode } from '@hookjet/payload';
+import { TOO_MANY_UPLOADS } from '../http';
 
 export const TRANSPORTS = ['rest', 'grpc', 'nats'] as const;
 export type Transport = (typeof TRANSPORTS)[number];
@@ -11,6 +12,8 @@ export type IngestCode =
   | 'UNAUTHORIZED'
   | 'WORKSPACE_NOT_FOUND'
   | 'EVENT_ID_CONFLICT'
+  | 'IDEMPOTENCY_KEY_REUSED'
+  | 'TOO_MANY_UPLOADS'
   | 'BROKER_FULL'
   | 'BROKER_UNAVAILABLE'
   | 'DATABASE_UNAVAILABLE'
@@ -30,13 +33,17 @@ export const HTTP_STATUS: Readonly<Record<IngestCode, number>> = {
   UNAUTHORIZED: 401,
   WORKSPACE_NOT_FOUND: 404,
   EVENT_ID_CONFLICT: 409,
+  IDEMPOTENCY_KEY_REUSED: 409,
   PAYLOAD_TOO_LARGE: 413,
   VALIDATION_ERROR: 422,
   INTERNAL_ERROR: 500,
   BROKER_FULL: 503,
   BROKER_UNAVAILABLE: 503,
   DATABASE_UNAVAILABLE: 503,
+  TOO_MANY_UPLOADS: 503,
 };
+
+export const NO_ROOM = new Refusal('TOO_MANY_UPLOADS', TOO_MANY_UPLOADS);
 
 /** About as long as a reconnect or a leader election takes. */
 export const RETRY_AFTER_SECONDS = 2;

@@ -15,6 +15,9 @@ import {
   PageQuery,
   Problem,
   Text,
+  CurrentVersion,
+  TakesIfMatch,
+  Version,
 } from '../http';
 import { PROFILE_SCHEMA } from './profile-schema';
 import { requireHarmless } from './profile-use';
@@ -78,11 +81,18 @@ export class ProfilesController {
   @Get(':name')
   @ApiOperation({ summary: 'Show a profile' })
   @ApiOkResponse(RESOLVED)
-  async show(@Param('name') name: string): Promise<ResolvedDocument> {
-    return documentIn(await this.directory.latestProfiles(), name);
+  async show(
+    @Param('name') name: string,
+    @CurrentVersion() version: Version,
+  ): Promise<ResolvedDocument> {
+    const document = documentIn(await this.directory.latestProfiles(), name);
+    version.require(document);
+    version.announce(document);
+    return document;
   }
 
   @Put(':name')
+  @TakesIfMatch()
   @ApiOperation({ summary: 'Create or replace a profile of your own' })
   @ApiBody({
     description: 'The fields in which it differs from the profile that it extends',
@@ -96,14 +106,16 @@ export class ProfilesController {
     @Param('name') name: string,
     @Query() query: PutProfileQuery,
     @Body() document: unknown,
+    @CurrentVersion() version: Version,
   ): Promise<ResolvedDocument> {
     requireValid(await this.directory.latestProfiles(), name, document);
-    return this.changes.commit(SHARED, async (em) => {
+    const saved = await this.changes.commit(SHARED, async (em) => {
       const rows = await em.findAll(StoredProfile);
       const stored = new Map(
         rows.map((row) => [row.name, JSON.parse(row.document) as ProfileDocument]),
       );
       const before = new ProfileBook(stored);
+      version.require(before.document(name));
       // Again, since a profile that it extends, or that extends it, may just have changed.
       requireValid(before, name, document);
       const after = new ProfileBook(stored.set(name, document));
@@ -115,5 +127,7 @@ export class ProfilesController {
       });
       return documentIn(after, name);
     });
+    version.announce(saved);
+    return saved;
   }
 }

@@ -1,5 +1,5 @@
 import { Database, User } from '@hookjet/storage';
-import { Body, Controller, Delete, Get, Param, Put, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Patch, Put, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type Caller, CurrentCaller, OperatorWorkspaceRoutes } from '../access';
 import { Answers, ApiPage, mapPage, type Page, pageById, PageQuery } from '../http';
@@ -31,6 +31,16 @@ export class UsersController {
     @Body() input: UserSettings,
   ): Promise<UserView> {
     return userView(await this.users.put(caller, user, input));
+  }
+
+  @Patch(':user')
+  @Answers(200, 'Change the fields given, and never create', UserView)
+  async update(
+    @CurrentCaller() caller: Caller,
+    @Param('user') id: string,
+    @Body() input: UserSettings,
+  ): Promise<UserView> {
+    return userView(await this.users.update(caller, id, input));
   }
 
   @Get(':user')

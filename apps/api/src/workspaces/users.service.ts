@@ -1,4 +1,4 @@
-import { Changes } from '@hookjet/directory';
+import { type Change, Changes } from '@hookjet/directory';
 import { Database, Endpoint, User } from '@hookjet/storage';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
@@ -9,6 +9,10 @@ import { LogEraser } from '../log/log-eraser';
 import { Departures } from './departures';
 import { lockedWorkspace } from './locked-workspace';
 import { newUser, userColumns, type UserSettings } from './user-fields';
+
+const fieldsOf = (input: UserSettings): { fields: string[] } => ({
+  fields: Object.keys(given(input)),
+});
 
 @Injectable()
 export class UsersService {
@@ -34,14 +38,16 @@ export class UsersService {
     return this.changes.commit(workspaceUid, async (em, change) => {
       await lockedWorkspace(em, workspaceUid);
       const user = await em.findOne(User, { workspaceUid, id });
-      const details = { fields: Object.keys(given(input)) };
-      audit(em, workspaceUid, caller, user ? 'user.updated' : 'user.created', id, details);
-      if (user && input.active === false)
-        await this.departures.record(em, change, caller, user, 'deactivated');
-      return user
-        ? Object.assign(user, userColumns(input), { updatedAt: new Date() })
-        : em.create(User, newUser(workspaceUid, id, input));
+      if (user) return this.apply(em, change, caller, user, input);
+      audit(em, workspaceUid, caller, 'user.created', id, fieldsOf(input));
+      return em.create(User, newUser(workspaceUid, id, input));
     });
+  }
+
+  update(caller: Caller, id: string, input: UserSettings): Promise<User> {
+    return this.changes.commit(caller.workspace.uid, async (em, change) =>
+      this.apply(em, change, caller, await this.find(caller, id, em), input),
+    );
   }
 
   /** Their keys and their own endpoints go with them. Workspace endpoints that they made stay. */
@@ -57,5 +63,18 @@ export class UsersService {
       return own;
     });
     for (const { uid } of endpoints) await this.eraser.eraseEndpoint(uid);
+  }
+
+  private async apply(
+    em: EntityManager,
+    change: Change,
+    caller: Caller,
+    user: User,
+    input: UserSettings,
+  ): Promise<User> {
+    audit(em, user.workspaceUid, caller, 'user.updated', user.id, fieldsOf(input));
+    if (input.active === false)
+      await this.departures.record(em, change, caller, user, 'deactivated');
+    return Object.assign(user, userColumns(input), { updatedAt: new Date() });
   }
 }

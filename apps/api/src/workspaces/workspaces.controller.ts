@@ -1,5 +1,5 @@
 import { Database, Workspace } from '@hookjet/storage';
-import { Body, Controller, Delete, Get, Param, Put, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Patch, Put, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type Caller, CurrentCaller, OperatorRoutes, OperatorWorkspaceRoutes } from '../access';
 import { Answers, ApiPage, mapPage, type Page, pageById, PageQuery } from '../http';
@@ -11,6 +11,11 @@ import {
   workspaceView,
 } from './workspace-fields';
 import { WorkspacesService } from './workspaces.service';
+
+const forced = (input: PutWorkspace, query: PutWorkspaceQuery): PutWorkspace => ({
+  ...input,
+  force: query.force === 'true' || input.force,
+});
 
 @ApiTags('Workspaces')
 @Controller('v1/workspaces')
@@ -36,8 +41,18 @@ export class WorkspacesController {
     @Query() query: PutWorkspaceQuery,
     @Body() input: PutWorkspace,
   ): Promise<WorkspaceView> {
-    const force = query.force === 'true' || input.force;
-    return workspaceView(await this.workspaces.put(ws, { ...input, force }));
+    return workspaceView(await this.workspaces.put(ws, forced(input, query)));
+  }
+
+  @Patch(':ws')
+  @OperatorWorkspaceRoutes()
+  @Answers(200, 'Change the fields given, and never create', WorkspaceView)
+  async update(
+    @CurrentCaller() { workspace }: Caller,
+    @Query() query: PutWorkspaceQuery,
+    @Body() input: PutWorkspace,
+  ): Promise<WorkspaceView> {
+    return workspaceView(await this.workspaces.update(workspace.uid, forced(input, query)));
   }
 
   @Get(':ws')

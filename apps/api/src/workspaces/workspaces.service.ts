@@ -32,10 +32,9 @@ export class WorkspacesService {
   ) {}
 
   async put(id: string, input: PutWorkspace): Promise<Workspace> {
-    if (input.profile !== undefined)
-      chosenProfile(await this.directory.latestProfiles(), input.profile);
     const existing = await this.database.fork().findOne(Workspace, { id });
     if (existing) return this.update(existing.uid, input);
+    await this.requireProfile(input);
     try {
       return await this.create(newWorkspace(id, input));
     } catch (error) {
@@ -43,6 +42,23 @@ export class WorkspacesService {
       if (error instanceof UniqueConstraintViolationException) return this.put(id, input);
       throw error;
     }
+  }
+
+  async update(uid: WorkspaceUid, input: PutWorkspace): Promise<Workspace> {
+    await this.requireProfile(input);
+    return this.changes.commit(uid, async (em) => {
+      const workspace = await lockedWorkspace(em, uid);
+      const changesProfile = (input.profile ?? workspace.profile) !== workspace.profile;
+      if (changesProfile && !input.force && (await em.count(Endpoint, { workspaceUid: uid }))) {
+        const detail =
+          'Another profile changes what the existing endpoints receive; add "force": true to do so';
+        throw new Problem(409, 'WORKSPACE_HAS_ENDPOINTS', detail);
+      }
+      audit(em, uid, OPERATOR, 'workspace.updated', workspace.id, {
+        fields: Object.keys(given(input)),
+      });
+      return Object.assign(workspace, workspaceColumns(input), { updatedAt: new Date() });
+    });
   }
 
   async remove({ uid, id }: Workspace): Promise<void> {
@@ -62,19 +78,7 @@ export class WorkspacesService {
     });
   }
 
-  private update(uid: WorkspaceUid, input: PutWorkspace): Promise<Workspace> {
-    return this.changes.commit(uid, async (em) => {
-      const workspace = await lockedWorkspace(em, uid);
-      const changesProfile = (input.profile ?? workspace.profile) !== workspace.profile;
-      if (changesProfile && !input.force && (await em.count(Endpoint, { workspaceUid: uid }))) {
-        const detail =
-          'Another profile changes what the existing endpoints receive; add "force": true to do so';
-        throw new Problem(409, 'WORKSPACE_HAS_ENDPOINTS', detail);
-      }
-      audit(em, uid, OPERATOR, 'workspace.updated', workspace.id, {
-        fields: Object.keys(given(input)),
-      });
-      return Object.assign(workspace, workspaceColumns(input), { updatedAt: new Date() });
-    });
+  private async requireProfile({ profile }: PutWorkspace): Promise<void> {
+    if (profile !== undefined) chosenProfile(await this.directory.latestProfiles(), profile);
   }
 }

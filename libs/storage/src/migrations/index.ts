@@ -5,6 +5,7 @@ import { CreatePortalLinks } from './0003-create-portal-links';
 import { NarrowRights } from './0004-narrow-rights';
 import { KeepTheLogWhole } from './0005-keep-the-log-whole';
 import { KeepEarlierRouting } from './0006-keep-earlier-routing';
+import { KeepAnswers } from './0007-keep-answers';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
 
@@ -16,4 +17,5 @@ export const migrationsList: MigrationObject[] = [
   { name: '0004-narrow-rights', class: NarrowRights },
   { name: '0005-keep-the-log-whole', class: KeepTheLogWhole },
   { name: '0006-keep-earlier-routing', class: KeepEarlierRouting },
+  { name: '0007-keep-answers', class: KeepAnswers },
 ];

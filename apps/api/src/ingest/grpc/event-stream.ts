@@ -1,16 +1,24 @@
 import { once } from 'node:events';
 import { type ServerDuplexStream, status, type StatusObject } from '@grpc/grpc-js';
-import { type EventMessage, readMessage } from '@hookjet/payload';
-import type { IngestService, Reading } from '../ingest.service';
+import { invalid } from '@hookjet/payload';
+import type { Reading } from '../checker';
+import type { IngestService } from '../ingest.service';
 import { isRefused, onTheWire, type WireResult } from '../result';
+import { readEventMessage } from './decode-events';
 import { headersOf, statusOf } from './grpc-status';
 
-export type StreamCall = ServerDuplexStream<EventMessage, WireResult>;
+export type StreamCall = ServerDuplexStream<Buffer, WireResult>;
 
 /** At most this much waits while the previous lot is being stored. */
 const WINDOW_EVENTS = 500;
 const WINDOW_BYTES = 2 * 1024 * 1024;
 
+const NO_KEY_FOR_STREAMS = invalid([
+  {
+    location: 'Idempotency-Key',
+    message: 'is not for streams: give each event an idempotency_key',
+  },
+]);
 const STOPPING = { code: status.UNAVAILABLE, details: 'The server is stopping' };
 
 /**
@@ -35,7 +43,10 @@ export class EventStream {
       this.cancelled.abort();
       this.stop();
     });
-    const failure = (await this.checkKey()) ?? (await this.pump());
+    const failure =
+      this.call.metadata.get('idempotency-key').length > 0
+        ? statusOf(NO_KEY_FOR_STREAMS)
+        : await this.pump();
     if (this.call.cancelled) return;
     // grpc-js sends an error's status once the results before it have been written.
     if (failure) this.call.emit('error', failure);
@@ -48,13 +59,8 @@ export class EventStream {
     this.wake();
   }
 
-  private async checkKey(): Promise<StatusObject | undefined> {
-    const caller = await this.ingest.authenticate('grpc', headersOf(this.call.metadata));
-    return isRefused(caller) ? statusOf(caller) : undefined;
-  }
-
   private async pump(): Promise<Partial<StatusObject> | undefined> {
-    this.call.on('data', (message: EventMessage) => this.take(message));
+    this.call.on('data', (message: Buffer) => this.take(message));
     this.call.once('end', () => {
       this.ended = true;
       this.wake();
@@ -81,8 +87,8 @@ export class EventStream {
     return STOPPING;
   }
 
-  private take(message: EventMessage): void {
-    const reading = readMessage(message, this.ingest.limits);
+  private take(message: Buffer): void {
+    const reading = readEventMessage(message, this.ingest.limits);
     this.waiting.push(reading);
     if (!isRefused(reading)) this.waitingBytes += reading.size;
     if (this.waiting.length >= WINDOW_EVENTS || this.waitingBytes >= WINDOW_BYTES)

@@ -1,21 +1,25 @@
 import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
-import type { Server } from '@grpc/grpc-js';
-import { loadSync } from '@grpc/proto-loader';
+import type { Server, ServerOptions } from '@grpc/grpc-js';
+import { loadSync, type PackageDefinition } from '@grpc/proto-loader';
 import { ReflectionService } from '@grpc/reflection';
 import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
 import { type GrpcOptions, Transport } from '@nestjs/microservices';
 import { HealthImplementation, type ServingStatus } from 'grpc-health-check';
 import { Broker } from '@hookjet/broker';
 import { Settings } from '@hookjet/settings';
+import { CallGate } from './call-gate';
+import {
+  EVENTS_PROTO,
+  EVENTS_SERVICE,
+  leaveRequestsEncoded,
+  PROTO_DIRECTORY,
+} from './service-definition';
 
-/** From dist/apps/api/src/ingest/grpc to the root of the package. */
-const PROTO_DIRECTORY = join(__dirname, '../../../../../../proto');
-const EVENTS_PROTO = join(PROTO_DIRECTORY, 'hookjet/v1/events.proto');
 const HEALTH_PROTO = join(PROTO_DIRECTORY, 'health-for-reflection.proto');
 
 /** The empty name stands for the server as a whole. */
-const HEALTH_NAMES = ['', 'hookjet.v1.Events'];
+const HEALTH_NAMES = ['', EVENTS_SERVICE];
 const HEALTH_INTERVAL_MS = 500;
 
 /** Time for open calls to be answered. A health watch never ends by itself, so it is then cut. */
@@ -32,10 +36,16 @@ export class GrpcListener implements BeforeApplicationShutdown {
   constructor(
     private readonly settings: Settings,
     private readonly broker: Broker,
+    private readonly gate: CallGate,
   ) {}
 
   options(): GrpcOptions {
-    const { host, grpcPort, maxBatchBytes, maxEventBytes } = this.settings;
+    const { host, grpcPort } = this.settings;
+    const channelOptions: ServerOptions = {
+      // Channelz keeps a record of every call, which nothing here reads.
+      'grpc.enable_channelz': 0,
+      interceptors: [(method, call) => this.gate.intercept(method, call)],
+    };
     return {
       transport: Transport.GRPC,
       options: {
@@ -43,10 +53,12 @@ export class GrpcListener implements BeforeApplicationShutdown {
         package: 'hookjet.v1',
         protoPath: EVENTS_PROTO,
         loader: { keepCase: true },
-        maxReceiveMessageLength: Math.max(maxBatchBytes, maxEventBytes),
-        // Channelz keeps a record of every call, which nothing here reads.
-        channelOptions: { 'grpc.enable_channelz': 0 },
-        onLoadPackageDefinition: (_definition: unknown, server: Server) => this.equip(server),
+        maxReceiveMessageLength: this.gate.maxMessageBytes,
+        channelOptions,
+        onLoadPackageDefinition: (definition: PackageDefinition, server: Server): void => {
+          leaveRequestsEncoded(definition);
+          this.equip(server);
+        },
       },
     };
   }

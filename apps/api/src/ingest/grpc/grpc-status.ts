@@ -8,12 +8,14 @@ const GRPC_STATUS: Readonly<Record<IngestCode, status>> = {
   UNAUTHORIZED: status.UNAUTHENTICATED,
   WORKSPACE_NOT_FOUND: status.NOT_FOUND,
   EVENT_ID_CONFLICT: status.ALREADY_EXISTS,
+  IDEMPOTENCY_KEY_REUSED: status.ALREADY_EXISTS,
   // What gRPC itself answers to a message that is too large.
   PAYLOAD_TOO_LARGE: status.RESOURCE_EXHAUSTED,
   INTERNAL_ERROR: status.INTERNAL,
   BROKER_FULL: status.UNAVAILABLE,
   BROKER_UNAVAILABLE: status.UNAVAILABLE,
   DATABASE_UNAVAILABLE: status.UNAVAILABLE,
+  TOO_MANY_UPLOADS: status.UNAVAILABLE,
 };
 
 /** Details travel percent-encoded in a trailer, and many clients allow trailers only 8 KB. */

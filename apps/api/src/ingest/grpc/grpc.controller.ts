@@ -1,9 +1,9 @@
 import type { Metadata } from '@grpc/grpc-js';
 import { Controller, type OnModuleDestroy } from '@nestjs/common';
 import { GrpcMethod, GrpcStreamCall, RpcException } from '@nestjs/microservices';
-import { checkBatchLength, type EventMessage, readMessage } from '@hookjet/payload';
 import { IngestService } from '../ingest.service';
 import { isRefused, onTheWire, type Receipt, type Refused, type WireResult } from '../result';
+import { readEventMessage, splitBatchMessage } from './decode-events';
 import { EventStream, type StreamCall } from './event-stream';
 import { headersOf, statusOf } from './grpc-status';
 
@@ -20,22 +20,16 @@ export class GrpcController implements OnModuleDestroy {
   constructor(private readonly ingest: IngestService) {}
 
   @GrpcMethod('Events', 'Publish')
-  async publish(event: EventMessage, metadata: Metadata): Promise<Receipt> {
+  async publish(event: Buffer, metadata: Metadata): Promise<Receipt> {
     const call = orFail(await this.ingest.authenticate('grpc', headersOf(metadata)));
-    return orFail(await this.ingest.publish(call, readMessage(event, this.ingest.limits)));
+    return orFail(await this.ingest.publish(call, readEventMessage(event, this.ingest.limits)));
   }
 
   @GrpcMethod('Events', 'PublishBatch')
-  async publishBatch(
-    { events = [] }: { events?: readonly EventMessage[] },
-    metadata: Metadata,
-  ): Promise<{ results: WireResult[] }> {
+  async publishBatch(batch: Buffer, metadata: Metadata): Promise<{ results: WireResult[] }> {
     const call = orFail(await this.ingest.authenticate('grpc', headersOf(metadata)));
-    const { limits } = this.ingest;
-    const readings =
-      checkBatchLength(events.length, limits.maxBatchEvents) ??
-      events.map((event) => readMessage(event, limits));
-    return { results: orFail(await this.ingest.publishBatch(call, readings)).map(onTheWire) };
+    const events = splitBatchMessage(batch, this.ingest.limits);
+    return { results: orFail(await this.ingest.publishBatch(call, events)).map(onTheWire) };
   }
 
   @GrpcStreamCall('Events', 'PublishStream')

@@ -113,7 +113,7 @@ export function describeIngest(document: OpenAPIObject): void {
   const batch = operation(
     'publishEventBatch',
     'Publish events, each with its own result',
-    listOf('events', ref('NewEvent')),
+    { ...listOf('events', ref('NewEvent')), additionalProperties: false },
     listOf('results', { oneOf: [ref('EventReceipt'), ref('EventRefusal')] }),
   );
   document.paths = {

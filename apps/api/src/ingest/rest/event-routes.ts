@@ -1,19 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { readBatch, readEvent, Refusal } from '@hookjet/payload';
+import { invalid, MARGIN_BYTES, readEvent, Refusal, splitBatch, tooLarge } from '@hookjet/payload';
 import { Settings } from '@hookjet/settings';
-import { Problem, sendProblem } from '../../http';
+import { Problem, readBody, sendProblem, type Unread, untakenInput, Uploads } from '../../http';
 import { type Call, IngestService } from '../ingest.service';
 import {
   HTTP_STATUS,
   isRefused,
   isTransient,
+  NO_ROOM,
   onTheWire,
   type Refused,
   RETRY_AFTER_SECONDS,
 } from '../result';
 import { Tally } from '../tally';
-import { readBody } from './read-body';
 
 const CALL = 'ingestCall';
 
@@ -25,6 +25,11 @@ function refuse(reply: FastifyReply, refusal: Refused): FastifyReply {
   return reply;
 }
 
+function refusalOf({ reason, detail }: Unread, kind: 'event' | 'batch', maxBytes: number): Refused {
+  if (reason === 'too large') return tooLarge(kind, maxBytes);
+  return reason === 'no room' ? NO_ROOM : new Refusal('MALFORMED_JSON', detail);
+}
+
 /** Plain Fastify routes: the body must stay bytes, and Nest's pipeline would cost more than the work. */
 @Injectable()
 export class EventRoutes {
@@ -32,6 +37,7 @@ export class EventRoutes {
     private readonly settings: Settings,
     private readonly ingest: IngestService,
     private readonly tally: Tally,
+    private readonly uploads: Uploads,
   ) {}
 
   /** `scope` must be a plugin's own, since its error handler is for these routes alone. */
@@ -63,8 +69,14 @@ export class EventRoutes {
       request.headers[name]?.toString(),
     );
     if (isRefused(call)) return refuse(reply, call);
-    const body = await readBody(request, kind, maxBytes);
-    if (body instanceof Refusal) return refuse(reply, this.tally.refuse('rest', body));
+    const untaken = untakenInput(request, { body: true });
+    if (untaken.length > 0) return refuse(reply, this.tally.refuse('rest', invalid(untaken)));
+    const body = await readBody(reply, maxBytes + MARGIN_BYTES, this.uploads);
+    if (!Buffer.isBuffer(body))
+      return refuse(reply, this.tally.refuse('rest', refusalOf(body, kind, maxBytes)));
+    // Without these Fastify skips its parser, which costs a tenth of an event even when it is idle.
+    const { headers } = request.raw;
+    headers['content-type'] = headers['content-length'] = headers['transfer-encoding'] = undefined;
     request.setDecorator(CALL, call);
     request.body = body;
   }
@@ -76,8 +88,8 @@ export class EventRoutes {
   }
 
   private async publishBatch(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
-    const readings = readBatch(request.body as Buffer, this.ingest.limits);
-    const results = await this.ingest.publishBatch(request.getDecorator<Call>(CALL), readings);
+    const events = splitBatch(request.body as Buffer, this.ingest.limits);
+    const results = await this.ingest.publishBatch(request.getDecorator<Call>(CALL), events);
     if (isRefused(results)) return refuse(reply, results);
     if (results.some(isTransient)) reply.header('retry-after', RETRY_AFTER_SECONDS);
     return reply.code(202).send({ results: results.map(onTheWire) });

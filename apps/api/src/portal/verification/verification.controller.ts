@@ -52,6 +52,9 @@ export class VerificationController {
       ? profileNamed(this.directory.profiles, endpoint.profile)
       : caller.profile;
     const signature = endpoint?.signature ?? query.signature ?? 'hmac';
+    if ((query.signature ?? signature) !== signature) {
+      throw Problem.field('signature', `differs from the endpoint's, which is ${signature}`);
+    }
     const recipe = recipeFor(profile, signature === 'ed25519');
     if (!recipe) {
       const detail = 'No code can be written: the profile signs a value that no header carries';

@@ -1,0 +1,3 @@
+export { IdempotencyInterceptor } from './idempotency-interceptor';
+export { faultOfKey, KEY_REUSED } from './idempotency-key';
+export { IdempotencyModule } from './idempotency.module';

@@ -1,0 +1,30 @@
+import { hash } from 'node:crypto';
+import { isObject } from '@hookjet/payload';
+import { type GuardedRequest, OPERATOR } from '../access';
+import type { KeyedRequest } from './kept-answers';
+
+const byName = ([one]: [string, unknown], [other]: [string, unknown]): number =>
+  one < other ? -1 : 1;
+
+/** Neither spacing nor the order of fields makes another request. */
+const digestOf = (value: unknown): string =>
+  hash(
+    'sha256',
+    JSON.stringify(value, (_name, each: unknown) =>
+      isObject(each) ? Object.fromEntries(Object.entries(each).sort(byName)) : each,
+    ),
+  );
+
+/** A portal user is one caller through all their links. A route with no caller is the operator's. */
+export function keyedRequest(request: GuardedRequest, key: string): KeyedRequest {
+  const { method, routeOptions, params, query, body, caller } = request;
+  const { type, keyId, userId, actingAdmin, admin } = caller ?? OPERATOR;
+  const workspaceUid = caller?.workspace.uid;
+  const who = [type, keyId, actingAdmin, admin, userId === null ? null : [workspaceUid, userId]];
+  return {
+    keyHash: digestOf([who, key]),
+    digest: digestOf([method, routeOptions.url, params, query, body ?? {}]),
+    // A deletion's answer is empty, and must not go with the workspace that it deletes.
+    workspaceUid: method === 'DELETE' ? undefined : workspaceUid,
+  };
+}

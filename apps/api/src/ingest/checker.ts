@@ -1,0 +1,126 @@
+import { Injectable } from '@nestjs/common';
+import { Directory, type WorkspaceSnapshot } from '@hookjet/directory';
+import {
+  BrokenBatch,
+  checkDraft,
+  type EventDraft,
+  Refusal,
+  shortened,
+  type UnreadEvent,
+} from '@hookjet/payload';
+import { Turn } from '../http';
+import type { Producer } from './producers';
+import type { RequestDigest } from './request-digest';
+import { reservedNamesIn } from './reserved-names';
+import { isRefused, type Refused } from './result';
+import { Tally } from './tally';
+
+/** An event as read, or why it could not be. */
+export type Reading = EventDraft | Refused;
+
+/** An event that its workspace takes. */
+export interface CheckedEvent {
+  readonly draft: Omit<EventDraft, 'parsed'>;
+  readonly workspace: WorkspaceSnapshot;
+}
+
+export type Verdict = CheckedEvent | Refused;
+
+/** Parsed data can be many times the size of its bytes, so a batch is parsed this much at a time. */
+const PART_BYTES = 256 * 1024;
+
+type Workspaces = Map<string, WorkspaceSnapshot | Refused>;
+
+/** A workspace that the key may not use looks the same as one that does not exist. */
+function unknownWorkspace(id: string): Refused {
+  const message = `"${shortened(id)}" does not exist, or the key is not for it`;
+  return new Refusal('WORKSPACE_NOT_FOUND', `workspace: ${message}`, [
+    { location: 'workspace', message },
+  ]);
+}
+
+/** Holds events against their workspaces, before any of them is stored. */
+@Injectable()
+export class Checker {
+  constructor(
+    private readonly directory: Directory,
+    private readonly tally: Tally,
+  ) {}
+
+  async checkBatch(
+    producer: Producer,
+    events: readonly UnreadEvent[],
+    digest: RequestDigest | undefined,
+  ): Promise<Verdict[] | Refused> {
+    const turn = new Turn();
+    const parts: Verdict[][] = [];
+    let part: Reading[] = [];
+    let bytes = 0;
+    for (const event of events) {
+      if (bytes >= PART_BYTES) {
+        parts.push(await this.check(producer, part, digest));
+        [part, bytes] = [[], 0];
+      }
+      if (turn.isOver) await turn.next();
+      const reading = event.read();
+      if (reading instanceof BrokenBatch) return reading.refusal;
+      part.push(reading);
+      bytes += event.size;
+    }
+    return parts.flat().concat(await this.check(producer, part, digest));
+  }
+
+  async check(
+    producer: Producer,
+    readings: readonly Reading[],
+    digest: RequestDigest | undefined,
+  ): Promise<Verdict[]> {
+    const workspaces = await this.findWorkspaces(producer, readings);
+    const turn = new Turn();
+    const verdicts: Verdict[] = [];
+    for (const reading of readings) {
+      // Never before the first, so that single events keep the order in which they came.
+      if (verdicts.length > 0 && turn.isOver) await turn.next();
+      digest?.add(reading);
+      verdicts.push(isRefused(reading) ? reading : this.judge(reading, workspaces));
+    }
+    return verdicts;
+  }
+
+  private judge(draft: EventDraft, workspaces: Workspaces): Verdict {
+    const workspace = workspaces.get(draft.workspace) ?? unknownWorkspace(draft.workspace);
+    if (isRefused(workspace)) return workspace;
+    try {
+      const refusal = checkDraft(draft, workspace.profile, reservedNamesIn(workspace));
+      return refusal ?? { draft: Object.assign(draft, { parsed: undefined }), workspace };
+    } catch (error) {
+      return this.tally.explain(error);
+    }
+  }
+
+  /** Only a workspace that this process has not loaded waits for Postgres. */
+  private async findWorkspaces(
+    producer: Producer,
+    readings: readonly Reading[],
+  ): Promise<Workspaces> {
+    const found: Workspaces = new Map();
+    const loads = new Map<string, Promise<void>>();
+    for (const reading of readings) {
+      if (isRefused(reading)) continue;
+      const id = reading.workspace;
+      if (found.has(id) || loads.has(id) || producer.workspaces?.has(id) === false) continue;
+      const workspace = this.directory.peekById(id);
+      if (workspace) found.set(id, workspace);
+      else loads.set(id, this.loadInto(found, id));
+    }
+    if (loads.size > 0) await Promise.all(loads.values());
+    return found;
+  }
+
+  private async loadInto(found: Workspaces, id: string): Promise<void> {
+    const workspace = await this.directory
+      .loadById(id)
+      .catch((error: unknown) => this.tally.explain(error));
+    if (workspace) found.set(id, workspace);
+  }
+}

@@ -1,0 +1,43 @@
+import { encodeEventsRecord } from '@hookjet/records';
+import { Injectable } from '@nestjs/common';
+import { headers } from 'nats';
+import { Broker } from './broker';
+import { BrokerUnavailable, ignoring, JetStreamCode } from './errors';
+import { eventsStream } from './layout';
+import { publishPromptly } from './publish-promptly';
+import { StorageGauge } from './storage-gauge';
+
+const DIGEST_HEADER = 'Hookjet-Request';
+
+/**
+ * Ties a producer's `Idempotency-Key` to one request, whichever workspaces its events are for. The
+ * tie is a record of no events in EVENTS, whose duplicate window is the idempotency window.
+ */
+@Injectable()
+export class RequestKeys {
+  constructor(
+    private readonly broker: Broker,
+    private readonly storage: StorageGauge,
+  ) {}
+
+  /** False if the key is tied to a request with another digest. Both are hashes, in hex. */
+  async tie(keyHash: string, digest: string): Promise<boolean> {
+    const stream = eventsStream(parseInt(keyHash.slice(0, 8), 16) % this.broker.partitions);
+    const identity = headers();
+    // An event's id begins with its workspace's number and a dot.
+    identity.set('Nats-Msg-Id', `request:${keyHash}`);
+    identity.set(DIGEST_HEADER, digest);
+    const frame = encodeEventsRecord({ kind: 'events', events: [] });
+    const { duplicate, seq } = await this.storage.ifRoom(frame.length, () =>
+      publishPromptly(this.broker, stream.subject, frame, identity),
+    );
+    if (!duplicate) return true;
+    const first = await this.broker.manager.streams
+      .getMessage(stream.name, { seq })
+      .catch(ignoring(JetStreamCode.noMessage));
+    if (first) return first.header.get(DIGEST_HEADER) === digest;
+    // Once it has been trimmed, there is nothing to differ from.
+    if (seq < (await this.broker.stateOf(stream.name)).first_seq) return true;
+    throw new BrokerUnavailable('away', 'NATS knows this key, but does not have its request yet');
+  }
+}
