@@ -34,21 +34,22 @@ export function encodeFrame(head: object, blobs: readonly Buffer[] = []): Buffer
   return frame;
 }
 
-/** Nothing if the lengths do not add up. */
-function partsOf(frame: Buffer): Buffer[] | undefined {
-  const parts: Buffer[] = [];
-  for (let offset = 1; offset < frame.length;) {
-    const start = offset + LENGTH_BYTES;
-    offset = start > frame.length ? Infinity : start + frame.readUInt32BE(offset);
-    if (offset > frame.length) return undefined;
-    parts.push(frame.subarray(start, offset));
-  }
-  return parts;
+/** Where the part whose length stands at `offset` ends. */
+function endOfPart(frame: Buffer, offset: number): number {
+  const start = offset + LENGTH_BYTES;
+  return start > frame.length ? Infinity : start + frame.readUInt32BE(offset);
 }
 
-function parseHead(json: Buffer | undefined): unknown {
+/** It allocates nothing, since a run of zeros reads as millions of empty parts. */
+function lengthsAddUp(frame: Buffer): boolean {
+  let offset = endOfPart(frame, 1);
+  while (offset < frame.length) offset = endOfPart(frame, offset);
+  return offset === frame.length;
+}
+
+function parseHead(json: string): unknown {
   try {
-    return JSON.parse(String(json));
+    return JSON.parse(json);
   } catch (cause) {
     throw new UnreadableRecord('the head of the record is not JSON', { cause });
   }
@@ -59,18 +60,25 @@ export const versionOf = (frame: Buffer): number => frame[0] ?? 0;
 /** The blobs share memory with `frame`. */
 export function decodeFrame<Head>(frame: Buffer): Frame<Head> {
   const version = versionOf(frame);
-  const parts = partsOf(frame);
-  if (version > FORMAT_VERSION && parts?.length) {
+  const isWhole = lengthsAddUp(frame);
+  if (version > FORMAT_VERSION && isWhole) {
     throw new NewerRecord(`format version ${version} is from a later release`);
   }
   if (version !== FORMAT_VERSION) {
     throw new UnreadableRecord('it does not begin as a record of any format version');
   }
-  if (!parts) throw new UnreadableRecord('the record is cut short');
-  const head = parseHead(parts[0]);
+  if (!isWhole) throw new UnreadableRecord('the record is cut short');
+  let offset = endOfPart(frame, 1);
+  const head = parseHead(frame.toString('utf8', 1 + LENGTH_BYTES, offset));
   if (typeof head !== 'object' || head === null)
     throw new UnreadableRecord('the record has no valid head');
-  return { head: head as Head, blobs: parts.slice(1) };
+  const blobs: Buffer[] = [];
+  while (offset < frame.length) {
+    const end = endOfPart(frame, offset);
+    blobs.push(frame.subarray(offset + LENGTH_BYTES, end));
+    offset = end;
+  }
+  return { head: head as Head, blobs };
 }
 
 export function blobAt(blobs: readonly Buffer[], index: number): Buffer {
