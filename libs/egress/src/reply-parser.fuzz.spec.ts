@@ -7,10 +7,11 @@ const latin1 = (text: string): Buffer => Buffer.from(text, 'latin1');
 
 const TIDY_LINES = ['Server: x', 'X-Empty:', 'Set-Cookie: a=\xe4', 'X-Retry-After: 1'];
 const UNTIDY_LINES = ['Set-Cookie: \x01', 'no colon', ': a', 'N\xe4me: a', 'A : b', 'X: a\r\n b'];
-/** Around the length at which a line is cut. */
-const longLine = fc
-  .integer({ min: 16_383, max: 16_390 })
-  .map((length) => 'X: '.padEnd(length, 'x'));
+/** Around the length at which a line is cut, or with a rest that could pass for a blank line. */
+const longLine = fc.oneof(
+  fc.integer({ min: 16_383, max: 16_390 }).map((length) => 'X: '.padEnd(length, 'x')),
+  fc.constant('X: '.padEnd(30_000, '\r')),
+);
 const TOKENS = [
   ...['\r', '\n', '\r\n', '\r\n\r\n', ' ', ':', '\0', 'H', 'HTTP/', 'f', '0', '-', ';'],
   ...['HTTP/1.1 100 Continue\r\n', 'Content-Length: 3\r\n', 'Transfer-Encoding: chunked\r\n'],
