@@ -1,5 +1,5 @@
 import type { EndpointSnapshot } from '@hookjet/directory';
-import { RateLimiter } from '@hookjet/policy';
+import { RateLimiter, type Slot } from '@hookjet/policy';
 import type { WorkspaceUid } from '@hookjet/records';
 import type { Counter } from 'prom-client';
 
@@ -23,6 +23,8 @@ export function rateLimitOf(endpoint: EndpointSnapshot): number | null {
 /** One rate limit, whose slots go in turn to the endpoints that share it. */
 export class Pacer {
   private readonly waiters = new Set<Waiter>();
+  /** Each waiter's requests that are still looking up, connecting or getting a token. */
+  private readonly unsent = new WeakMap<Waiter, Set<Slot>>();
   private turn?: Waiter;
   private timer?: NodeJS.Timeout;
   private countedAt = 0;
@@ -37,12 +39,18 @@ export class Pacer {
     return this.waiters.size === 0 && this.open === 0 && this.limiter.isIdle(performance.now());
   }
 
-  /** A permit now, or else nothing, and a call to `pump` when it is the waiter's turn. */
+  /**
+   * A permit now, or else nothing, and a call to `pump` when it is the waiter's turn. One whose own
+   * stalled requests fill the limit gets no turn, since they may all leave at once, and asks again.
+   */
   take(waiter: Waiter): Permit | undefined {
     const now = performance.now();
+    let unsent = this.unsent.get(waiter);
+    if (!unsent) this.unsent.set(waiter, (unsent = new Set()));
+    if (!this.limiter.hasRoomBeside(unsent, now)) return undefined;
     if ((this.waiters.size === 0 || this.turn === waiter) && this.limiter.delay(now) === 0) {
       this.turn = undefined;
-      return this.permit(now);
+      return this.permit(unsent, now);
     }
     this.count(now);
     this.waiters.add(waiter);
@@ -50,12 +58,17 @@ export class Pacer {
     return undefined;
   }
 
-  private permit(now: number): Permit {
+  private permit(unsent: Set<Slot>, now: number): Permit {
     const slot = this.limiter.take(now);
+    unsent.add(slot);
     this.open++;
     return {
-      sent: () => this.limiter.sent(slot, performance.now()),
+      sent: (): void => {
+        unsent.delete(slot);
+        this.limiter.sent(slot, performance.now());
+      },
       answered: (): void => {
+        unsent.delete(slot);
         this.open--;
         this.limiter.settle(slot, performance.now());
         this.schedule();

@@ -36,6 +36,14 @@ export class RateLimiter {
     return Math.max(0, Math.ceil(Math.max(slotAt, this.nextStartAt) - now));
   }
 
+  /** Whether one more fits, if those of these requests whose slots have lapsed all left now. */
+  hasRoomBeside(unsent: Iterable<Slot>, now: number): boolean {
+    this.release(now);
+    let lapsed = 0;
+    for (const slot of unsent) if (!slot.held) lapsed++;
+    return lapsed === 0 || this.taken + lapsed < this.limit;
+  }
+
   /** For a request that starts now, when `delay` has given 0. */
   take(now: number): Slot {
     this.nextStartAt = Math.max(this.nextStartAt, now - CATCH_UP_MS) + SECOND_MS / this.limit;

@@ -1,0 +1,49 @@
+import { RateLimiter } from '@hookjet/policy';
+import { Pacer } from './pacers';
+
+const LIMIT = 10;
+
+beforeEach(() => jest.useFakeTimers());
+afterEach(() => jest.useRealTimers());
+
+/** An endpoint with endless work. While it is stalled, its requests cannot leave. */
+function endpointOf(pacer: Pacer, isStalled: boolean) {
+  const [sentAt, unsent] = [[] as number[], []];
+  const endpoint = {
+    sentAt,
+    pump() {
+      for (let permit = pacer.take(endpoint); permit; permit = pacer.take(endpoint)) {
+        unsent.push(permit);
+      }
+      for (const permit of isStalled ? [] : unsent.splice(0)) {
+        sentAt.push(performance.now());
+        permit.sent();
+        permit.answered();
+      }
+    },
+    recover: () => ((isStalled = false), endpoint.pump()),
+  };
+  setInterval(() => endpoint.pump(), 200);
+  return endpoint;
+}
+
+const newPacer = () => new Pacer(new RateLimiter(LIMIT), { inc: () => undefined });
+
+test('requests that a slow lookup or handshake has held up keep to the limit when they leave', () => {
+  const endpoint = endpointOf(newPacer(), true);
+  jest.advanceTimersByTime(5000);
+  endpoint.recover();
+  jest.advanceTimersByTime(5000);
+  const { sentAt } = endpoint;
+  const inSecondFrom = (start) => sentAt.filter((at) => at >= start && at < start + 1000).length;
+  expect(Math.max(...sentAt.map(inSecondFrom))).toBe(LIMIT);
+  expect(sentAt.length).toBeGreaterThan(4 * LIMIT);
+});
+
+test('an endpoint that stays stalled leaves a shared limit to the others', () => {
+  const pacer = newPacer();
+  endpointOf(pacer, true);
+  const { sentAt } = endpointOf(pacer, false);
+  jest.advanceTimersByTime(10_000);
+  expect(sentAt.length).toBeGreaterThan(7 * LIMIT);
+});
