@@ -1,5 +1,8 @@
 import type { Socket } from 'node:net';
 
+/** Some receivers close after every reply without saying so, which shows within this time. */
+const PROBATION = 20;
+
 /** Whoever awaits a reply on a connection. */
 export interface Listener {
   onData(bytes: Buffer): void;
@@ -17,6 +20,7 @@ export class Connection {
   closedUnread = false;
   private idleTimer: NodeJS.Timeout | undefined;
   private idleTime = 0;
+  private replies = 0;
 
   constructor(
     readonly socket: Socket,
@@ -38,6 +42,13 @@ export class Connection {
     return this.socket.writableLength > 0 && !this.socket.destroyed;
   }
 
+  /** Before it is reused, lets a close or stray bytes that are on their way be seen. */
+  whenSettled(callback: () => void): void {
+    const wait = this.replies === 1 ? (this.idleSince ?? 0) + PROBATION - performance.now() : 0;
+    if (wait > 0) setTimeout(() => setImmediate(callback), wait);
+    else setImmediate(callback);
+  }
+
   write(head: string, body: Buffer): void {
     this.socket.cork();
     this.socket.write(head, 'latin1');
@@ -54,6 +65,7 @@ export class Connection {
   rest(time: number): void {
     this.listener = undefined;
     this.isIdle = true;
+    this.replies += 1;
     this.idleSince = performance.now();
     if (time === this.idleTime) return void this.idleTimer?.refresh();
     clearTimeout(this.idleTimer);

@@ -57,8 +57,7 @@ export class Transfer implements Exchange, Listener {
       return;
     }
     this.use(idle);
-    // A close or stray bytes that have already arrived are seen first.
-    setImmediate(() => this.connection === idle && this.send(idle));
+    idle.whenSettled(() => this.connection === idle && this.send(idle));
   }
 
   interrupt(): void {

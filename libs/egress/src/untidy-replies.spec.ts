@@ -110,6 +110,12 @@ describe.each([
     expect([await send(), await send(), server.connections]).toEqual([good, good, 1]);
   });
 
+  test.concurrent('a receiver that closes after each reply, unannounced, fails none', async () => {
+    const { server, send } = await setUp(ending(`${OK}${BODY}`), route);
+    for (let n = 0; n < 5; n += 1) expect(await send()).toEqual({ status: 200, excerpt: 'ok' });
+    expect(server.requests).toHaveLength(5);
+  });
+
   test.concurrent('a close with no TLS farewell ends the body', async () => {
     const script = (socket, _request, plain) => socket.write(`${OK}\r\nok`, () => plain.destroy());
     expect(await (await setUp(script, route)).send()).toEqual({ status: 200, excerpt: 'ok' });
