@@ -5,6 +5,7 @@ import tseslint from 'typescript-eslint';
 const libraries = [
   'client',
   'errors',
+  'text',
   'records',
   'secrets',
   'profiles',

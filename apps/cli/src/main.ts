@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { SettingsError } from '@hookjet/settings';
+import { harmlessLines } from '@hookjet/text';
 import { addDeliveryCommands } from './commands/deliveries';
 import { addEndpointCommands } from './commands/endpoints';
 import { addEventCommands } from './commands/events';
@@ -18,7 +19,6 @@ import { addStatusCommand } from './commands/status';
 import { addWorkspaceCommands } from './commands/workspaces';
 import { Failure } from './failure';
 import { PACKAGE_ROOT } from './package-root';
-import { harmlessLines } from './terminal/harmless';
 
 const { version, description } = JSON.parse(
   readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8'),

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { pino, type Level, type Logger } from 'pino';
 import { Settings } from '@hookjet/settings';
+import { harmless } from '@hookjet/text';
 import { textLines } from './text-lines';
 
 export type LogFields = object;
@@ -20,7 +21,9 @@ function createLogger({ logLevel, logFormat }: Pick<Settings, 'logLevel' | 'logF
     formatters: { level: (level: string) => ({ level }) },
     serializers: { err: describeError, error: describeError, cause: describeError },
   };
-  return logFormat === 'text' ? pino(options, textLines(process.stderr)) : pino(options);
+  if (logFormat === 'text') return pino(options, textLines(process.stderr));
+  const streamWrite = (line: string): string => `${harmless(line.trimEnd())}\n`;
+  return pino({ ...options, hooks: { streamWrite } });
 }
 
 /** One JSON object a line on standard output. An Error goes in `err`, `error` or `cause`. */

@@ -1,3 +1,4 @@
+import { harmless } from '@hookjet/text';
 import type { DestinationStream } from 'pino';
 
 const UNSHOWN = new Set(['time', 'level', 'msg', 'pid', 'hostname']);
@@ -11,7 +12,7 @@ export function textLines(output: NodeJS.WritableStream): DestinationStream {
         .filter(([name]) => !UNSHOWN.has(name))
         .map(([name, value]) => `${name}=${JSON.stringify(value, withoutStack)}`);
       const line = [record.time.slice(11, 19), record.level, record.msg, ...fields].join(' ');
-      output.write(`${line.replace(/\p{Cc}/gu, ' ')}\n`);
+      output.write(`${harmless(line)}\n`);
     },
   };
 }

@@ -1,4 +1,5 @@
 import type { EndpointSnapshot } from '@hookjet/directory';
+import { harmless } from '@hookjet/text';
 import { isoTime } from '../log/vocabulary';
 import type { AutomaticReason, CreatorLeft } from './outbox';
 
@@ -25,12 +26,15 @@ const WHY: Record<AutomaticReason, string> = {
   gone: 'it answered 410 Gone',
 };
 
-/** A name must not pass itself off as further lines of our own. */
-const oneLine = (text: string): string => text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ');
+/** No name can pass itself off as further lines of our own, or reorder those around it. */
+const mail = (subject: string, lines: string[]): MailText => ({
+  subject: harmless(subject),
+  text: lines.map(harmless).join('\n'),
+});
 
 /** The path and query of a webhook's URL often hold a token, which mail should not carry. */
 const describe = ({ name, endpoint }: NamedEndpoint): string[] => [
-  `Endpoint:  ${oneLine(name)} (id ${endpoint.id})`,
+  `Endpoint:  ${name} (id ${endpoint.id})`,
   `Server:    ${new URL(endpoint.url).origin}`,
 ];
 
@@ -41,17 +45,14 @@ export function disabledMail(
   const lines = [
     `A webhook endpoint was turned off because ${WHY[reason]}.`,
     '',
-    `Workspace: ${oneLine(workspaceName)}`,
+    `Workspace: ${workspaceName}`,
     ...describe(disabled),
     `Time:      ${isoTime(at)}`,
     '',
     'Nothing is sent to it while it is off. Once the server is mended, turn the endpoint on',
     'again and redeliver what it missed: those events are not sent by themselves.',
   ];
-  return {
-    subject: `Webhook endpoint turned off: ${oneLine(disabled.name)}`,
-    text: lines.join('\n'),
-  };
+  return mail(`Webhook endpoint turned off: ${disabled.name}`, lines);
 }
 
 export function creatorLeftMail(
@@ -66,8 +67,8 @@ export function creatorLeftMail(
   const lines = [
     `A user who created webhook endpoints for the whole workspace was ${departure}.`,
     '',
-    `Workspace: ${oneLine(workspaceName)}`,
-    `User:      ${oneLine(user)}`,
+    `Workspace: ${workspaceName}`,
+    `User:      ${user}`,
     `Time:      ${isoTime(at)}`,
     ...listed,
     ...(endpoints.length > MAX_LISTED ? ['', `And ${endpoints.length - MAX_LISTED} more.`] : []),
@@ -75,5 +76,5 @@ export function creatorLeftMail(
     'Delete any endpoint whose server is not yours. For the others, rotate the secret,',
     'since this user may still know it.',
   ];
-  return { subject: `Review the webhook endpoints of ${oneLine(user)}`, text: lines.join('\n') };
+  return mail(`Review the webhook endpoints of ${user}`, lines);
 }

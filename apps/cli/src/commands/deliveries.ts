@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
+import { indented } from '@hookjet/text';
 import { route, type Query } from '../client/api-client';
 import { answerOf, stateOf, type Delivery, type FullDelivery } from '../client/delivery';
 import { followDeliveries } from '../client/follow';
-import { indented } from '../terminal/harmless';
 import { printFields, printJsonLine, printTable, say } from '../terminal/output';
 import {
   api,

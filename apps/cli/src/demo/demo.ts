@@ -3,11 +3,11 @@ import { relative } from 'node:path';
 import { ProfileBook } from '@hookjet/profiles';
 import { loadSettings, readEnvironment, Settings } from '@hookjet/settings';
 import { verifyRequest } from '@hookjet/signing';
+import { indented } from '@hookjet/text';
 import { ApiClient } from '../client/api-client';
 import { Failure } from '../failure';
 import { startReceiver, type Received, type Reply } from '../listen/receiver';
 import { addressOf } from '../run/listening';
-import { indented } from '../terminal/harmless';
 import { say } from '../terminal/output';
 import { prepareWorkspace, WORKSPACE, type DemoWorkspace } from './workspace';
 

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ProfileBook, type Profile, type ProfileDocument } from '@hookjet/profiles';
 import { checkSecret, verifyRequest } from '@hookjet/signing';
+import { indented } from '@hookjet/text';
 import { ApiClient, route } from '../client/api-client';
 import { Failure } from '../failure';
 import { aborted, stopSignal } from '../run/stop-signal';
-import { indented } from '../terminal/harmless';
 import { note, printJsonLine, say } from '../terminal/output';
 import { forward } from './forward';
 import { challengeOf, startReceiver, type Received, type Reply } from './receiver';

@@ -1,5 +1,5 @@
 import Table from 'cli-table3';
-import { harmless, harmlessLines } from './harmless';
+import { harmless, harmlessLines } from '@hookjet/text';
 
 export type Fields = Record<string, unknown>;
 

@@ -1,7 +1,10 @@
 /** Controls move the cursor or change the terminal; the rest reorder or break the text around. */
 const HARMFUL = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
-/** Users' text as one line that a terminal only shows. The escapes are JSON's own. */
+/**
+ * Users' text as one line that a terminal, a log viewer or a mail reader only shows.
+ * The escapes are JSON's own, so JSON keeps its value.
+ */
 export const harmless = (text: string): string =>
   text.replace(HARMFUL, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`);
 

@@ -1,0 +1,1 @@
+export { harmless, harmlessLines, indented } from './harmless';
