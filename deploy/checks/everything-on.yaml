@@ -34,7 +34,11 @@ pods:
           - matchExpressions: [{ key: kubernetes.io/os, operator: In, values: [linux] }]
   priorityClassName: system-cluster-critical
   serviceAccountName: default
-keda: { enabled: true, prometheusUrl: 'http://prometheus:9090', authenticationRef: prometheus }
+keda:
+  enabled: true
+  prometheusUrl: 'http://prometheus:9090'
+  authenticationRef: prometheus
+  authModes: [tls, bearer]
 service:
   grpc: { type: LoadBalancer, annotations: { example.com/internal: 'true' } }
 ingress:
@@ -44,7 +48,7 @@ networkPolicy:
   enabled: true
   apiFrom: [{ namespaceSelector: {} }]
   metricsFrom: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: monitoring } } }]
-  clusterNetworks: [203.0.113.0/24, '2001:db8::/32', 'fd00::/8']
+  clusterNetworks: [34.118.224.0/20, '2600:1f18::/56', 'fd00::/8']
   extraEgress: [{ to: [{ podSelector: { matchLabels: { app: mail } } }], ports: [{ port: 587 }] }]
 monitoring:
   serviceMonitor: { enabled: true, labels: { release: prometheus } }

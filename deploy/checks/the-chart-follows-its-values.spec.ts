@@ -1,4 +1,5 @@
 import ipaddr from 'ipaddr.js';
+import { AddressRules } from '../../libs/egress/src/address-rules';
 import { everythingOn, ofKind, podsOf, readYaml, render, CHART } from './support/chart';
 
 const manifests = render(everythingOn);
@@ -13,6 +14,9 @@ test.each([
   [{ settings: { HOOKJET_SECRETS_KEY: 'in the clear' } }, /HOOKJET_SECRETS_KEY/],
   [{ ingress: { http: { enabled: true } } }, /host/],
   [{ keda: { enabled: true } }, /prometheusUrl/],
+  [{ keda: { ...everythingOn.keda, authModes: [] } }, /needs keda.authModes/],
+  [{ keda: { ...everythingOn.keda, authModes: ['token'] } }, /authModes/],
+  [{ keda: { ...everythingOn.keda, authenticationRef: '' } }, /needs keda.authenticationRef/],
   [{ delivery: { autoscaling: { enabled: true, maxReplicas: 17 } } }, /above nats.partitions/],
 ])('%j is refused by name', (values, fault) => {
   expect(() => render(values)).toThrow(fault);
@@ -41,25 +45,69 @@ test("an app's pod values add to the shared ones, for that app alone", () => {
 });
 
 test.each([
-  ['10.96.0.1', false],
-  ['172.20.1.1', false],
-  ['192.168.1.1', false],
-  ['100.64.1.1', false],
-  ['169.254.1.1', false],
-  ['fd00::1', false],
-  ['203.0.113.9', false],
-  ['2001:db8::9', false],
-  ['198.51.100.9', true],
-  ['3fff::9', true],
-])('the policy for customer traffic covers %s: %s', (text, allowed) => {
-  const address = ipaddr.parse(text);
-  const within = (cidr: string) => {
-    const range = ipaddr.parseCIDR(cidr);
-    return range[0].kind() === address.kind() && address.match(range);
-  };
-  const policy = manifests.find(({ metadata }) => metadata.name === 'hookjet-customers');
-  const blocks = policy.spec.egress[0].to.map(({ ipBlock }) => ipBlock);
-  expect(blocks.some(({ cidr, except }) => within(cidr) && !except.some(within))).toBe(allowed);
+  [['tls', 'bearer'], 'tls,bearer'],
+  [['podIdentity'], undefined],
+])('KEDA is told to log in to Prometheus by %j', (authModes, expected) => {
+  const values = { ...everythingOn, keda: { ...everythingOn.keda, authModes } };
+  const [{ spec }] = ofKind(render(values), 'ScaledObject');
+  const trigger = spec.triggers.find(({ type }) => type === 'prometheus');
+  expect(trigger.authenticationRef).toEqual({ name: 'prometheus' });
+  expect(trigger.metadata.authModes).toBe(expected);
+});
+
+describe('the policy for customer traffic', () => {
+  type Range = ReturnType<typeof ipaddr.parseCIDR>;
+  const blocksOf = (from: typeof manifests): { cidr: string; except: string[] }[] =>
+    from
+      .find(({ metadata }) => metadata.name === 'hookjet-customers')
+      .spec.egress[0].to.map(({ ipBlock }) => ipBlock);
+
+  function covers(blocks: ReturnType<typeof blocksOf>, text: string): boolean {
+    const address = ipaddr.parse(text);
+    const within = (cidr: string) => {
+      const range = ipaddr.parseCIDR(cidr);
+      return range[0].kind() === address.kind() && address.match(range);
+    };
+    return blocks.some(({ cidr, except }) => within(cidr) && !except.some(within));
+  }
+
+  /** A range's first and last address, and their neighbours outside it. */
+  function edgesOf([start, prefix]: Range): string[] {
+    const bytes = Buffer.from(start.toByteArray());
+    const bits = bytes.length * 8;
+    const first = BigInt(`0x${bytes.toString('hex')}`);
+    const next = first + (1n << BigInt(bits - prefix));
+    return [first - 1n, first, next - 1n, next].map((number) => {
+      const hex = BigInt.asUintN(bits, number)
+        .toString(16)
+        .padStart(bits / 4, '0');
+      return ipaddr.fromByteArray([...Buffer.from(hex, 'hex')]).toString();
+    });
+  }
+
+  it('agrees with the address guard at the edge of every range that either knows', () => {
+    const blocks = blocksOf(render({ networkPolicy: { enabled: true } }));
+    const special = [ipaddr.IPv4, ipaddr.IPv6]
+      .flatMap(({ prototype }) => Object.values(Reflect.get(prototype, 'SpecialRanges')))
+      .flatMap((entry: Range[]) => (Array.isArray(entry[0]) ? entry : [entry])) as Range[];
+    const listed = blocks.flatMap(({ cidr, except }) => [cidr, ...except]);
+    const edges = [...special, ...listed.map((cidr) => ipaddr.parseCIDR(cidr))].flatMap(edgesOf);
+    const throughNat64 = edges.filter((text) => !text.includes(':')).map((v4) => `64:ff9b::${v4}`);
+    const guard = new AddressRules([]);
+    const addresses = [...edges, ...throughNat64];
+    expect(addresses.length).toBeGreaterThan(300);
+    expect(addresses.filter((text) => covers(blocks, text) !== guard.permits(text))).toEqual([]);
+  });
+
+  it.each([
+    ['34.118.224.9', false],
+    ['64:ff9b::34.118.224.9', false],
+    ['2600:1f18::9', false],
+    ['34.118.240.9', true],
+    ['64:ff9b::34.118.240.9', true],
+  ])("leaves out the cluster's own networks: %s, %s", (text, allowed) => {
+    expect(covers(blocksOf(manifests), text)).toBe(allowed);
+  });
 });
 
 test('alerts are narrowed to the release, less those disabled', () => {

@@ -128,6 +128,8 @@ keda:
   prometheusUrl: ''
   # The name of a TriggerAuthentication, if Prometheus needs one.
   authenticationRef: ''
+  # What that holds, required with it: bearer, basic, tls, custom or oauth, or else podIdentity.
+  authModes: []
 
 service:
   http: { type: ClusterIP, port: 8470, annotations: {} }

@@ -5,6 +5,13 @@
   "delivery" (dict "type" "Value" "query" (printf "max(hookjet_dispatch_lag_seconds{%s})" $series)) }}
 {{- /* Each change moves partitions, so come down one replica at a time. */}}
 {{- $behavior := dict "scaleDown" (dict "stabilizationWindowSeconds" 300 "policies" (list (dict "type" "Pods" "value" 1 "periodSeconds" 60))) }}
+{{- $authModes := .Values.keda.authModes | default list }}
+{{- if and .Values.keda.enabled .Values.keda.authenticationRef (not $authModes) }}
+{{- fail "keda.authenticationRef needs keda.authModes, such as [bearer]: without it KEDA sends Prometheus no credentials" }}
+{{- end }}
+{{- if and .Values.keda.enabled $authModes (not .Values.keda.authenticationRef) }}
+{{- fail "keda.authModes needs keda.authenticationRef, which holds the credentials" }}
+{{- end }}
 {{- range $app, $values := pick .Values "api" "fanout" "delivery" }}
 {{- with $values.autoscaling }}
 {{- if .enabled }}
@@ -39,6 +46,9 @@ spec:
         serverAddress: {{ quote $.Values.keda.prometheusUrl }}
         query: {{ quote $backlog.query }}
         threshold: {{ int .backlogTarget | quote }}
+        {{- with without $authModes "podIdentity" }}
+        authModes: {{ join "," . | quote }}
+        {{- end }}
       {{- with $.Values.keda.authenticationRef }}
       authenticationRef:
         name: {{ quote . }}

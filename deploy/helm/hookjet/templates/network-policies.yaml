@@ -30,6 +30,20 @@ spec:
     {{- toYaml . | nindent 4 }}
     {{- end }}
 {{- if .publicEgress }}
+{{- /* What the address guard refuses. deploy/check compares the two. */}}
+{{- $closedV4 := list
+  "0.0.0.0/8" "10.0.0.0/8" "100.64.0.0/10" "127.0.0.0/8" "168.63.129.16/32" "169.254.0.0/16"
+  "172.16.0.0/12" "192.0.0.0/24" "192.0.2.0/24" "192.31.196.0/24" "192.52.193.0/24"
+  "192.88.99.0/24" "192.168.0.0/16" "192.175.48.0/24" "198.18.0.0/15" "198.51.100.0/24"
+  "203.0.113.0/24" "224.0.0.0/3" }}
+{{- $closedV6 := list "2001::/23" "2001:db8::/32" "2002::/16" "2620:4f:8000::/48" "3fff::/20" }}
+{{- range .clusterNetworks }}
+{{- if not (contains ":" .) }}
+{{- $closedV4 = append $closedV4 . }}
+{{- else if regexMatch "^[23][0-9A-Fa-f]{3}:" . }}
+{{- $closedV6 = append $closedV6 . }}
+{{- end }}
+{{- end }}
 ---
 # The API sends challenges and tests to customers. Fan-out sends them nothing.
 apiVersion: networking.k8s.io/v1
@@ -45,32 +59,19 @@ spec:
     - to:
         - ipBlock:
             cidr: 0.0.0.0/0
-            except:
-              - 0.0.0.0/8
-              - 10.0.0.0/8
-              - 100.64.0.0/10
-              - 127.0.0.0/8
-              - 169.254.0.0/16
-              - 172.16.0.0/12
-              - 192.0.0.0/24
-              - 192.168.0.0/16
-              - 198.18.0.0/15
-              - 224.0.0.0/3
-              {{- range .clusterNetworks }}
-              {{- if not (contains ":" .) }}
-              - {{ . }}
-              {{- end }}
-              {{- end }}
+            except: {{- toYaml $closedV4 | nindent 14 }}
         - ipBlock:
-            # Global unicast, less Teredo and 6to4, which can wrap a private IPv4 address.
             cidr: 2000::/3
+            except: {{- toYaml $closedV6 | nindent 14 }}
+        # NAT64, by which an IPv6-only cluster reaches IPv4: the same ranges are closed inside it.
+        - ipBlock:
+            cidr: 64:ff9b::/96
             except:
-              - 2001::/32
-              - 2002::/16
-              {{- range .clusterNetworks }}
-              {{- if regexMatch "^[23][0-9A-Fa-f]{3}:" . }}
-              - {{ . }}
-              {{- end }}
+              {{- range $closedV4 }}
+              {{- $n := regexSplit "[./]" . -1 }}
+              {{- $high := add (mul (atoi (index $n 0)) 256) (atoi (index $n 1)) }}
+              {{- $low := add (mul (atoi (index $n 2)) 256) (atoi (index $n 3)) }}
+              - {{ printf "64:ff9b::%x:%x/%d" $high $low (add 96 (atoi (index $n 4))) }}
               {{- end }}
 {{- end }}
 {{- end }}
