@@ -22,6 +22,18 @@ const TOOLS = [
       ['python3', '/usr/bin/python3'].some((name) => works(name, '-c', 'import cryptography')),
   },
   {
+    name: 'psql',
+    apt: ['postgresql-client'],
+    brew: ['postgresql'],
+    isPresent: () => works('psql', '--version'),
+  },
+  {
+    name: 'PgBouncer',
+    apt: ['pgbouncer'],
+    brew: ['pgbouncer'],
+    isPresent: () => ['pgbouncer', '/usr/sbin/pgbouncer'].some((name) => works(name, '--version')),
+  },
+  {
     name: 'strace',
     apt: ['strace'],
     brew: [],

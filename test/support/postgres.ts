@@ -1,5 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { chownSync } from 'node:fs';
+import { appendFileSync, chownSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Client, type QueryResultRow } from 'pg';
 import {
   findPostgres,
@@ -16,7 +18,11 @@ export interface TestPostgresOptions {
   /** Its URL then demands TLS and checks the certificate. */
   tls?: boolean;
   config?: Record<string, string>;
+  /** Makes it a streaming standby of this server, which needs the `REPLICATING` config. */
+  standbyOf?: TestPostgres;
 }
+
+export const REPLICATING = { wal_level: 'replica', max_wal_senders: '4' };
 
 export class TestPostgres extends TestServer {
   /** The settings that point an app at it. */
@@ -46,11 +52,13 @@ export async function startPostgres(options: TestPostgresOptions = {}): Promise<
     [tls.cert, tls.key].forEach((file) => chownSync(file, account.uid, account.gid));
 
   const program = await findPostgres(search);
+  const primary = options.standbyOf;
+  if (primary) await copyAsStandby(primary, directory);
   const server = privatePostgres({
     program,
     directory,
     port: await freePort(),
-    password: randomBytes(16).toString('hex'),
+    password: primary ? new URL(primary.url).password : randomBytes(16).toString('hex'),
     config: {
       max_connections: '200',
       ...(tls && { ssl: 'on', ssl_cert_file: '../cert.pem', ssl_key_file: '../key.pem' }),
@@ -65,10 +73,20 @@ export async function startPostgres(options: TestPostgresOptions = {}): Promise<
   return postgres;
 }
 
+async function copyAsStandby(primary: TestPostgres, directory: string): Promise<void> {
+  await primary.stop();
+  // Unlike Node's own copy, this keeps the owner, the directory's too.
+  execFileSync('cp', ['-a', `${primary.directory}/.`, directory]);
+  await primary.start();
+  const data = join(directory, 'data');
+  writeFileSync(join(data, 'standby.signal'), '');
+  appendFileSync(join(data, 'postgresql.auto.conf'), `primary_conninfo = '${primary.url}'\n`);
+}
+
 /** Makes an empty database on the server of this URL, and returns its URL. */
-export async function createDatabase(serverUrl: string): Promise<string> {
+export async function createDatabase(serverUrl: string, clauses = ''): Promise<string> {
   const name = `test_${randomBytes(6).toString('hex')}`;
-  await query(serverUrl, `create database ${name}`);
+  await query(serverUrl, `create database ${name} ${clauses}`);
   return Object.assign(new URL(serverUrl), { pathname: name }).href;
 }
 

@@ -23,8 +23,8 @@ export const matching = (pattern: RegExp, expects: string): Format<string> =>
 export const text = matching(/^\P{Cc}+$/u, 'one line of text');
 
 export const oneOf = <const T extends string>(...choices: T[]): Format<T> => ({
-  expects: `one of ${choices.join(', ')}`,
-  read: (text) => choices.find((choice) => choice === text.toLowerCase()),
+  expects: `${choices.length > 1 ? 'one of ' : ''}${choices.join(', ')}`,
+  read: (text) => choices.find((choice) => choice.toLowerCase() === text.toLowerCase()),
 });
 
 export const integer = (min: number, max: number): Format<number> => ({

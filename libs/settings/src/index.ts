@@ -4,3 +4,9 @@ export { isAtLeast, OLDEST_NATS } from './nats-version';
 export { loadSettings, Settings } from './settings';
 export { SettingsError } from './settings-error';
 export { SettingsModule } from './settings.module';
+export {
+  type PostgresServer,
+  type PostgresUrl,
+  readPostgresUrl,
+  refuseDatabaseUrl,
+} from './postgres-url';

@@ -1,5 +1,6 @@
 import { definitions, variableOf, type SettingValues } from './definitions';
 import { readEnvironment, type Environment } from './environment';
+import { readPostgresUrl } from './postgres-url';
 import { SettingsError } from './settings-error';
 import { unknownNames } from './unknown-names';
 
@@ -31,6 +32,12 @@ export function loadSettings(environment: Environment = readEnvironment()): Sett
     if (text !== '' && values[field] === undefined) {
       faults.push(`${variableOf(field)} must be ${format.expects}`);
     }
+  }
+  try {
+    if (values.databaseUrl) readPostgresUrl(textOf('databaseUrl'));
+  } catch (error) {
+    if (!(error instanceof SettingsError)) throw error;
+    faults.push(...error.faults);
   }
   for (const [field, companion] of COMPANIONS) {
     if (textOf(field) !== '' && textOf(companion) === '') {

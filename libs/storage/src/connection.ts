@@ -1,8 +1,7 @@
-import { Socket } from 'node:net';
-import type { Duplex } from 'node:stream';
-import type { Settings } from '@hookjet/settings';
-import type { Options } from '@mikro-orm/postgresql';
-import { type ClientConfig, Pool, type PoolConfig } from 'pg';
+import type { Socket } from 'node:net';
+import { readPostgresUrl, type Settings } from '@hookjet/settings';
+import { type Options, PostgreSqlKnexDialect } from '@mikro-orm/postgresql';
+import { Pool, type PoolConfig } from 'pg';
 import { ApiKey } from './entities/api-key';
 import { AuditEntry } from './entities/audit-entry';
 import { Endpoint } from './entities/endpoint';
@@ -10,53 +9,39 @@ import { ProducerKey } from './entities/producer-key';
 import { StoredProfile } from './entities/stored-profile';
 import { User } from './entities/user';
 import { Workspace } from './entities/workspace';
-import { TlsIfOffered } from './tls-if-offered';
+import { type ClientClass, CONNECT_TIMEOUT_MS, routedClient } from './routed-client';
+import { tlsContextFor } from './tls-context';
 
-const CONNECT_TIMEOUT_MS = 10_000;
-
-/** The first release used plain `hookjet`, which is how `migrate` knows that one of its apps runs. */
-const APPLICATION_NAME = 'hookjet/2';
-
-/** Whether nothing but psql's default, `sslmode=prefer`, has been said about TLS. */
-function prefersTls(query: URLSearchParams): boolean {
-  const mode = query.get('sslmode') ?? process.env.PGSSLMODE;
-  const others = [...query.keys()].some((name) => name.startsWith('ssl') && name !== 'sslmode');
-  return !others && (!mode || mode === 'prefer');
-}
-
-/** `sslmode` means what it means to psql. */
-export function connectionOptions(
+/** Throws if the URL names a file that cannot be used, which no wait would mend. */
+export function clientFor(
   { databaseUrl }: Pick<Settings, 'databaseUrl'>,
-  newSocket = (): Socket => new Socket(),
-): ClientConfig {
-  const [, query] = databaseUrl.split('?');
-  const prefers = prefersTls(new URLSearchParams(query));
-  const flag = prefers ? 'sslmode=disable' : 'uselibpqcompat=true';
-  return {
-    connectionString: `${databaseUrl}${query === undefined ? '?' : '&'}${flag}`,
-    stream: prefers ? (): Duplex => new TlsIfOffered(newSocket()) : newSocket,
-    application_name: APPLICATION_NAME,
-    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-    keepAlive: true,
-  };
+  newSocket?: () => Socket,
+): ClientClass {
+  const url = readPostgresUrl(databaseUrl);
+  if (url.sslmode !== 'disable') tlsContextFor(url);
+  return routedClient(url, newSocket);
 }
 
-/** A lost connection fails its query; as an unheard event it would also end the process. */
-export function openPool(config: PoolConfig): Pool {
-  const ignore = (): void => undefined;
-  return new Pool(config).on('error', ignore).on('connect', (client) => client.on('error', ignore));
+/** An idle connection that is lost is replaced; as an unheard event it would end the process. */
+export function openPool(Client: ClientClass, config: PoolConfig = {}): Pool {
+  return new Pool({ ...config, Client }).on('error', () => undefined);
 }
 
-export function ormOptions(connection: ClientConfig, poolSize: number): Options {
+export function ormOptions(Client: ClientClass, poolSize: number): Options {
   const silent = (): void => undefined;
+  class Dialect extends PostgreSqlKnexDialect {
+    _driver(): { Client: ClientClass } {
+      return { Client };
+    }
+  }
   return {
     entities: [Workspace, User, ApiKey, ProducerKey, StoredProfile, Endpoint, AuditEntry],
-    // MikroORM insists on a name, but the connection string decides.
+    // MikroORM insists on a name, but the client decides.
     dbName: 'postgres',
     ensureDatabase: false,
     pool: { min: 0, max: poolSize },
     driverOptions: {
-      connection,
+      client: Dialect,
       acquireConnectionTimeout: CONNECT_TIMEOUT_MS,
       log: { warn: silent, error: silent },
     },

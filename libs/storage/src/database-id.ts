@@ -1,6 +1,6 @@
 import type { Settings } from '@hookjet/settings';
 import type { Pool } from 'pg';
-import { connectionOptions, openPool } from './connection';
+import { clientFor, openPool } from './connection';
 
 /** Drawn by the first migration, so a backup has the same id and any other database another. */
 export async function readDatabaseId(pool: Pool): Promise<string> {
@@ -11,6 +11,6 @@ export async function readDatabaseId(pool: Pool): Promise<string> {
 
 /** For a command, which has no standing pool. */
 export function readDatabaseIdOnce(settings: Pick<Settings, 'databaseUrl'>): Promise<string> {
-  const pool = openPool(connectionOptions(settings));
+  const pool = openPool(clientFor(settings));
   return readDatabaseId(pool).finally(() => pool.end());
 }

@@ -6,8 +6,10 @@ import { type EntityManager, MikroORM } from '@mikro-orm/postgresql';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import type { Pool } from 'pg';
 import { Gauge } from 'prom-client';
-import { connectionOptions, openPool, ormOptions } from './connection';
+import { clientFor, openPool, ormOptions } from './connection';
+import { READ_ONLY, requireFitness } from './fitness';
 import { MIGRATIONS_TABLE, migrationsList } from './migrations';
+import { CONNECT_TIMEOUT_MS } from './routed-client';
 
 const PROBE_INTERVAL_MS = 1000;
 const PROBE_TIMEOUT_MS = 4000;
@@ -34,12 +36,14 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
     metrics: Metrics,
     readiness: Readiness,
   ) {
-    const connection = connectionOptions(settings, () => this.newSocket());
-    this.pool = openPool({ ...connection, max: settings.databasePoolSize });
-    this.orm = MikroORM.initSync(ormOptions(connection, settings.databasePoolSize));
+    const client = clientFor(settings, () => this.newSocket());
+    this.pool = openPool(client, {
+      max: settings.databasePoolSize,
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    });
+    this.orm = MikroORM.initSync(ormOptions(client, settings.databasePoolSize));
     // A connection of its own, so that a busy pool is not taken for an outage.
-    this.probes = openPool({
-      ...connection,
+    this.probes = openPool(client, {
       max: 1,
       connectionTimeoutMillis: PROBE_TIMEOUT_MS,
       query_timeout: PROBE_TIMEOUT_MS,
@@ -49,7 +53,7 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
     readiness.register('postgres', isUp);
     new Gauge({
       name: 'hookjet_database_connected',
-      help: 'Whether Postgres answers and has the current schema.',
+      help: 'Whether Postgres answers, takes writes and has the current schema.',
       registers: [metrics.registry],
       collect(): void {
         this.set(Number(isUp()));
@@ -57,7 +61,7 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
     });
   }
 
-  /** Whether it answers, with the current schema. */
+  /** Whether it answers and takes writes, with the current schema. */
   get isUp(): boolean {
     return this.state === 'up';
   }
@@ -99,7 +103,7 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
 
   private async probe(): Promise<void> {
     const startedAt = performance.now();
-    const fault = await this.checkSchema().catch((error: Error) => error.message || error.name);
+    const fault = await this.check().catch((error: Error) => error.message || error.name);
     if (this.closed) return;
 
     const unanswered = fault !== undefined && performance.now() - startedAt > PROBE_TIMEOUT_MS / 2;
@@ -119,15 +123,18 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
     if (state === 'up') this.listeners.forEach((listener) => listener());
   }
 
-  private async checkSchema(): Promise<string | undefined> {
+  private async check(): Promise<string | undefined> {
     const outdated = 'its schema is out of date: run `hookjet migrate`';
     try {
+      await requireFitness(this.probes);
       // Not the first release's wording, by which `findFirstReleaseApps` knows its apps.
       const { rowCount } = await this.probes.query(`select name from ${MIGRATIONS_TABLE}`);
       return (rowCount ?? 0) < migrationsList.length ? outdated : undefined;
     } catch (error) {
       const undefinedTable = '42P01';
-      if ((error as { code?: string }).code === undefinedTable) return outdated;
+      const { code } = error as { code?: string };
+      if (code === undefinedTable) return outdated;
+      if (code === READ_ONLY) this.cutConnections();
       throw error;
     }
   }

@@ -1,5 +1,5 @@
 import type { Settings } from '@hookjet/settings';
-import { connectionOptions, openPool } from './connection';
+import { clientFor, openPool } from './connection';
 
 /**
  * The first release names its connections `hookjet`. Where the URL gives another name, its apps are
@@ -19,7 +19,7 @@ const ADDRESSES = `
 export async function findFirstReleaseApps(
   settings: Pick<Settings, 'databaseUrl'>,
 ): Promise<string[]> {
-  const pool = openPool(connectionOptions(settings));
+  const pool = openPool(clientFor(settings));
   const { rows } = await pool.query<{ address: string }>(ADDRESSES).finally(() => pool.end());
   return rows.map(({ address }) => address);
 }

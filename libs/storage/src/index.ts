@@ -1,4 +1,3 @@
-export { connectionOptions, openPool } from './connection';
 export { Database } from './database';
 export { readDatabaseId, readDatabaseIdOnce } from './database-id';
 export * from './entities/api-key';

@@ -1,32 +1,54 @@
 import type { Settings } from '@hookjet/settings';
-import { Migrator } from '@mikro-orm/migrations';
-import { MikroORM } from '@mikro-orm/postgresql';
-import { connectionOptions, openPool, ormOptions } from './connection';
+import { type Migration, MigrationRunner } from '@mikro-orm/migrations';
+import { type EntityManager, IsolationLevel, MikroORM } from '@mikro-orm/postgresql';
+import { clientFor, ormOptions } from './connection';
 import { MIGRATIONS_TABLE, migrationsList } from './migrations';
 
-/** Safe to run twice, or at once: runs take turns. Resolves to the migrations that it applied. */
+/**
+ * The time limit frees the lock of a process that froze. The key is not the first release's, which a
+ * pooler's sessions may hold for good.
+ */
+const TAKE_TURN = `
+  select set_config('idle_in_transaction_session_timeout', '1min', true),
+    pg_advisory_xact_lock(hashtext('hookjet migration'))`;
+
+/** `if not exists` would look only in the first schema of the search path. */
+const ENSURE_TABLE = `
+  do $$ begin
+    if to_regclass('${MIGRATIONS_TABLE}') is null then
+      create table ${MIGRATIONS_TABLE} (
+        id serial primary key, name varchar(255), executed_at timestamptz default current_timestamp);
+    end if;
+  end $$`;
+
+/** MikroORM's own `Migrator` does part of this outside the transaction, and so outside the lock. */
+async function applyPending(em: EntityManager): Promise<string[]> {
+  await em.execute(TAKE_TURN);
+  await em.execute(ENSURE_TABLE);
+  const done = await em.execute<{ name: string }[]>(`select name from ${MIGRATIONS_TABLE}`);
+  const pending = migrationsList.filter(({ name }) => !done.some((row) => row.name === name));
+
+  // Turning foreign keys off takes a superuser.
+  const options = { transactional: true, disableForeignKeys: false };
+  const runner = new MigrationRunner(em.getDriver(), options, em.config);
+  runner.setMasterMigration(em.getTransactionContext());
+  for (const { name, class: Step } of pending) {
+    await runner.run(new Step(em.getDriver(), em.config) as Migration, 'up');
+    await em.execute(`insert into ${MIGRATIONS_TABLE} (name) values (?)`, [name]);
+  }
+  return pending.map(({ name }) => name);
+}
+
+/**
+ * Safe to run twice, or at once: runs take turns. It is all one transaction, so it leaves nothing in
+ * a pooler's sessions. Resolves to the migrations that it applied.
+ */
 export async function migrateDatabase(settings: Pick<Settings, 'databaseUrl'>): Promise<string[]> {
-  const connection = connectionOptions(settings);
-  const turn = openPool({ ...connection, max: 1, idleTimeoutMillis: 0 });
-  const orm = MikroORM.initSync({
-    ...ormOptions(connection, 2),
-    extensions: [Migrator],
-    migrations: {
-      migrationsList,
-      tableName: MIGRATIONS_TABLE,
-      snapshot: false,
-      silent: true,
-      // Turning them off takes a superuser.
-      disableForeignKeys: false,
-    },
-  });
+  const orm = MikroORM.initSync(ormOptions(clientFor(settings), 1));
   try {
-    // Held until the connection ends.
-    await turn.query(`select pg_advisory_lock(hashtext('hookjet migrate'))`);
-    const applied = await orm.migrator.up();
-    return applied.map(({ name }) => name);
+    const isolationLevel = IsolationLevel.READ_COMMITTED;
+    return await orm.em.fork().transactional(applyPending, { isolationLevel });
   } finally {
     await orm.close();
-    await turn.end();
   }
 }
