@@ -1,16 +1,21 @@
-import type { ClientBase } from 'pg';
+import type { ClientBase, Pool } from 'pg';
 import type { FactEntry } from '@hookjet/broker';
 import type { Decision } from '@hookjet/records';
+import { inTransaction } from '../log/transaction';
 import { attemptStarts, IN_ANY_STATE } from '../log/vocabulary';
 import { isBadFact } from './bad-facts';
 import { BulkTable } from './bulk-table';
 import type { DeliveryRow } from './delivery-row';
 import { Fold, keyOf } from './fold';
 
+/** The survey waits for NATS between its statements. */
 const CREATE = `
+  set local idle_in_transaction_session_timeout = '5min';
   create temporary table covered_deliveries (
-    endpoint_uid bigint, stamp uuid, rank integer, created integer, reopened integer, starts text);
-  create temporary table covered_events (workspace_uid bigint, acceptance uuid, outcome text)`;
+    endpoint_uid bigint, stamp uuid, rank integer, created integer, reopened integer, starts text)
+    on commit drop;
+  create temporary table covered_events (workspace_uid bigint, acceptance uuid, outcome text)
+    on commit drop`;
 
 const STARTS = /"startedAt":\d+/g;
 
@@ -44,7 +49,8 @@ const COUNT_UNCOVERED = `
 
 /** One that was retried by hand stays: a replay could expire it between its two runs. */
 const CLEAR_DELIVERIES = `
-  create temporary table cleared (workspace_uid bigint, stamp uuid, body_key text collate "C");
+  create temporary table cleared (workspace_uid bigint, stamp uuid, body_key text collate "C")
+    on commit drop;
   with whole as (
     select endpoint_uid, stamp, max(rank) as rank, string_agg(starts, ',') as starts
     from covered_deliveries group by endpoint_uid, stamp
@@ -81,21 +87,29 @@ const CLEAR_EVENTS = `
 export class Coverage {
   private constructor(private readonly client: ClientBase) {}
 
-  /** It lasts as long as the connection. */
-  static async open(client: ClientBase): Promise<Coverage> {
-    await client.query(CREATE);
-    return new Coverage(client);
+  /** It lasts for one transaction: behind a pooler, the next may be in another session. */
+  static within<Result>(
+    pool: Pool,
+    work: (coverage: Coverage) => Promise<Result>,
+  ): Promise<Result> {
+    return inTransaction(pool, async (client) => {
+      await client.query(CREATE);
+      return work(new Coverage(client));
+    });
   }
 
   /** Facts that come with a bad one cover nothing, so their rows are kept. */
   async add(entries: readonly FactEntry[]): Promise<void> {
+    await this.client.query('savepoint batch');
     try {
       const fold = new Fold();
       for (const { fact, time } of entries) if (fact) fold.add(fact, true, time);
       await this.write(fold);
     } catch (error) {
       if (!isBadFact(error)) throw error;
+      await this.client.query('rollback to batch');
     }
+    await this.client.query('release batch');
   }
 
   /** Deletes the covered rows. Resolves to the number of deliveries that FACTS does not hold. */

@@ -2,9 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ClientBase, Pool } from 'pg';
 import type { FactCursor } from '@hookjet/broker';
 import { inTransaction } from '../log/transaction';
-
-/** A rebuild holds this advisory lock, and the apps' projector stands back meanwhile. */
-export const REBUILD_LOCK = 0x686a_6c67;
+import { REBUILD_LOCK, type RebuildLock } from './rebuild-lock';
 
 export interface Place {
   /** Every fact up to here is wholly in the log. */
@@ -36,24 +34,26 @@ export class LogCursor {
   ) {}
 
   /**
-   * Undefined while another connection is rebuilding. A cursor that is missing was deleted along
+   * Undefined during a rebuild, unless it is the caller's. A cursor that is missing was deleted along
    * with the log, so all up to `projectedBefore()` counts as a replay.
    */
   static async claim(
-    client: ClientBase | Pool,
+    pool: Pool,
     projectedBefore: () => Promise<number>,
+    lock?: RebuildLock,
   ): Promise<LogCursor | undefined> {
-    if (!(await client.query('select from log_cursor')).rowCount) {
-      await client.query(
+    await lock?.confirm();
+    if (!(await pool.query('select from log_cursor')).rowCount) {
+      await pool.query(
         'insert into log_cursor (quiet_through) values ($1) on conflict do nothing',
         [await projectedBefore()],
       );
     }
     const version = randomUUID();
-    const { rows } = await client.query<CursorRow>(
-      `update log_cursor set version = $1 where pg_try_advisory_xact_lock($2)
+    const { rows } = await pool.query<CursorRow>(
+      `update log_cursor set version = $1 where $3 or pg_try_advisory_xact_lock($2)
        returning sequence, time, quiet_through`,
-      [version, REBUILD_LOCK],
+      [version, REBUILD_LOCK, lock !== undefined],
     );
     const [row] = rows;
     if (!row) return undefined;

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import type { ClientBase, Pool } from 'pg';
 import { FactLog, SetAsideStore } from '@hookjet/broker';
 import { Directory } from '@hookjet/directory';
 import { Database } from '@hookjet/storage';
@@ -12,6 +11,7 @@ import { FoldWriter } from './fold-writer';
 import { Inbox } from './inbox';
 import { StartOver, LogCursor } from './log-cursor';
 import { Projection } from './projection';
+import type { RebuildLock } from './rebuild-lock';
 
 /** A silence this long means that the load is over, and whatever is held can be written. */
 const QUIET_MS = 250;
@@ -41,26 +41,26 @@ export class Projector extends Chore {
     super('The delivery log', log);
   }
 
-  /** For a rebuild, whose lock `client` holds. */
-  async projectThrough(client: ClientBase, last: number): Promise<void> {
+  async projectThrough(last: number, lock: RebuildLock): Promise<void> {
     const never = new AbortController().signal;
-    while ((await this.project(client, never, last)) !== 'done');
+    while ((await this.project(never, last, lock)) !== 'done');
   }
 
   protected async step(signal: AbortSignal): Promise<number> {
-    const end = await this.project(this.database.pool, signal, Infinity);
+    const end = await this.project(signal, Infinity);
     return end === 'rebuilding' ? WHILE_REBUILDING_MS : 0;
   }
 
   private async project(
-    client: ClientBase | Pool,
     signal: AbortSignal,
     last: number,
+    lock?: RebuildLock,
   ): Promise<'done' | 'again' | 'rebuilding'> {
     await this.directory.loadShared();
     const cursor = await LogCursor.claim(
-      client,
+      this.database.pool,
       async () => this.seen ?? this.facts.lastSequence(),
+      lock,
     );
     if (!cursor) {
       this.seen = undefined;

@@ -1,16 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Pairing } from '@hookjet/directory';
 import { NestFactory } from '@nestjs/core';
-import type { ClientBase } from 'pg';
+import type { Pool } from 'pg';
 import { Broker, FactLog } from '@hookjet/broker';
 import { type Settings, SettingsModule } from '@hookjet/settings';
 import { Database } from '@hookjet/storage';
 import { TelemetryModule } from '@hookjet/telemetry';
-import { withConnection } from '../log/transaction';
 import { Coverage } from './coverage';
-import { REBUILD_LOCK } from './log-cursor';
 import { ProjectionModule } from './projection.module';
 import { Projector } from './projector';
+import { type RebuildLock, withRebuildLock } from './rebuild-lock';
 
 export interface Rebuilt {
   readonly facts: number;
@@ -45,17 +44,27 @@ async function survey(facts: FactLog, last: number, coverage: Coverage): Promise
   return count;
 }
 
-async function replay(client: ClientBase, facts: FactLog, projector: Projector): Promise<Rebuilt> {
-  await client.query('select pg_advisory_lock($1)', [REBUILD_LOCK]);
-  const coverage = await Coverage.open(client);
-  if (await facts.isEmpty()) return { facts: 0, kept: await coverage.clear() };
+async function replay(
+  pool: Pool,
+  facts: FactLog,
+  projector: Projector,
+  lock: RebuildLock,
+): Promise<Rebuilt> {
+  if (await facts.isEmpty()) {
+    return { facts: 0, kept: await Coverage.within(pool, (coverage) => coverage.clear()) };
+  }
 
   // From here on the apps neither write the log nor trim FACTS.
-  await client.query(RESET_CURSOR, [await facts.lastSequence()]);
-  const count = await survey(facts, await facts.lastSequence(), coverage);
-  const kept = await coverage.clear();
-  await projector.projectThrough(client, await facts.lastSequence());
-  return { facts: count, kept };
+  await pool.query(RESET_CURSOR, [await facts.lastSequence()]);
+  const rebuilt = await Coverage.within(pool, async (coverage) => {
+    const count = await survey(facts, await facts.lastSequence(), coverage);
+    const kept = await coverage.clear();
+    // Without the lock an app may have replayed these rows already, and would not do so again.
+    await lock.confirm();
+    return { facts: count, kept };
+  });
+  await projector.projectThrough(await facts.lastSequence(), lock);
+  return rebuilt;
 }
 
 /**
@@ -71,9 +80,9 @@ export async function rebuildLog(settings: Settings): Promise<Rebuilt> {
   try {
     await reach(app.get(Broker));
     await app.get(Pairing).confirm();
-    // The lock and the survey end with the connection, when the app closes.
-    return await withConnection(app.get(Database).pool, (client) =>
-      replay(client, app.get(FactLog), app.get(Projector)),
+    const { pool } = app.get(Database);
+    return await withRebuildLock(pool, (lock) =>
+      replay(pool, app.get(FactLog), app.get(Projector), lock),
     );
   } finally {
     await app.close();

@@ -42,9 +42,7 @@ async function measure(client: ClientBase, table: string, large: string): Promis
 
 async function rewrite(client: ClientBase, table: string): Promise<void> {
   // Waiting in line for the lock would hold up every reader behind it.
-  await client.query(`set lock_timeout = '500ms'`);
-  await client.query(`vacuum full ${table}`);
-  await client.query('reset lock_timeout');
+  await client.query(`vacuum (full, skip_locked) ${table}`);
 }
 
 /** An index that is not valid is what an interrupted `reindex concurrently` leaves. */

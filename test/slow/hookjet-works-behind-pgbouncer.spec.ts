@@ -1,0 +1,80 @@
+import { Client } from 'pg';
+import {
+  eventually,
+  RunningCommand,
+  type Stack,
+  startReceiver,
+  startStack,
+  until,
+} from '../support';
+import { startPgBouncer } from '../support/pgbouncer';
+
+let stack: Stack;
+
+beforeAll(async () => {
+  stack = await startStack({ HOOKJET_PARTITIONS: '1', HOOKJET_RETENTION_INTERVAL: '200ms' });
+  stack.env.HOOKJET_DATABASE_URL = await startPgBouncer(stack.databaseUrl);
+});
+
+const advisoryLocks = () =>
+  stack.query(
+    `select granted from pg_locks where locktype = 'advisory'
+     and database = (select oid from pg_database where datname = current_database())
+     order by granted`,
+  );
+
+async function succeeds(command: string): Promise<string> {
+  const { code, stdout, stderr } = await stack.run([command]);
+  expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
+  return stdout;
+}
+
+/** Stops a command at its first use of this table, by which time it holds its lock. */
+async function takesTurnsAndLeavesNoLock(command: string, table: string): Promise<void> {
+  const blocker = new Client({ connectionString: stack.databaseUrl });
+  await blocker.connect();
+  await blocker.query(`begin; lock table ${table}`);
+  const first = new RunningCommand([command], { env: stack.env });
+  await until(async () => (await advisoryLocks()).length > 0);
+  const second = succeeds(command);
+  await eventually(async () =>
+    expect(await advisoryLocks()).toEqual([{ granted: false }, { granted: true }]),
+  );
+  await first.stop();
+  await blocker.end();
+  await second;
+  expect(await advisoryLocks()).toEqual([]);
+}
+
+describe('behind PgBouncer in transaction mode', () => {
+  it('migrations at once all succeed, and leave no lock', async () => {
+    await Promise.all([succeeds('migrate'), succeeds('migrate'), succeeds('migrate')]);
+    expect(await advisoryLocks()).toEqual([]);
+    await takesTurnsAndLeavesNoLock('migrate', 'hookjet_migrations');
+  });
+
+  it('events are delivered and logged, and the log is rebuilt beside the app', async () => {
+    const receiver = await startReceiver();
+    const app = await stack.startApp('up');
+    const ws = await app.api.createWorkspace();
+    await ws.createEndpoint({ url: receiver.url });
+    const logged = (count: number) =>
+      until(async () => (await ws.deliveries({ state: 'succeeded' })).length === count);
+    await ws.publishMany(50);
+    await logged(50);
+    const before = await ws.deliveries();
+
+    await Promise.all([succeeds('rebuild-log'), succeeds('rebuild-log')]);
+    expect(await ws.deliveries()).toEqual(before);
+    await ws.publish();
+    await logged(51);
+    expect(receiver.requests).toHaveLength(51);
+    expect(app.logs().filter(({ level }) => level === 'error')).toEqual([]);
+    await app.stop();
+    expect(await stack.query(`select from pg_class where relpersistence = 't'`)).toEqual([]);
+  });
+
+  it('rebuilds take turns, and one that is ended leaves no lock', async () => {
+    await takesTurnsAndLeavesNoLock('rebuild-log', 'log_deliveries');
+  });
+});
