@@ -131,7 +131,7 @@ async function placesCopyOnEach(nats: TestNats): Promise<boolean> {
   const connection = await nats.connect();
   try {
     const { streams } = await connection.jetstreamManager();
-    await streams.add({ name: 'PROBE', num_replicas: nats.nodes.length });
+    await streams.add({ name: 'PROBE', num_replicas: nats.nodes.length, max_bytes: 1024 });
     return await streams.delete('PROBE');
   } finally {
     await connection.close();

@@ -21,7 +21,9 @@ import { ensureStreams } from './ensure-streams';
 import { BrokerUnavailable, hasCode, ignoring, JetStreamCode, PublishRefused } from './errors';
 import { FailingWrites } from './failing-writes';
 import type { Layout } from './layout';
+import { USUAL_PARTITIONS } from './limits';
 import { persist } from './persist';
+import { deniedIn } from './refusals';
 import { Requests } from './requests';
 import { faultOfServer } from './server-version';
 
@@ -61,6 +63,8 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   private complainedAt = 0;
   /** Of each stream. */
   copies = 1;
+  /** Whether each stream has a size of its own. */
+  sized = false;
   streamNames: ReadonlySet<string> = new Set();
   readonly failingWrites = new FailingWrites();
 
@@ -116,7 +120,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   }
 
   get partitions(): number {
-    return this.layout?.partitions ?? this.settings.partitions;
+    return this.layout?.partitions ?? this.settings.partitions ?? USUAL_PARTITIONS;
   }
 
   /** No work from before this time is in the streams. It is 0 until they are first reached. */
@@ -255,7 +259,10 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   }
 
   private async follow(connection: NatsConnection): Promise<void> {
-    for await (const { type } of connection.status()) {
+    for await (const status of connection.status()) {
+      const { type } = status;
+      const denied = deniedIn(status);
+      if (denied) this.faults.report(new Error(denied), 'NATS denies a permission');
       if (type === Events.Disconnect) this.setOnline(false);
       if (type === Events.Reconnect) this.setOnline(true);
     }
@@ -285,10 +292,14 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   private async prepare(): Promise<void> {
     if (!this.link || !this.online) throw new BrokerUnavailable('away', 'NATS is not reachable');
     const known = this.layout?.partitions;
-    const { layout, names, created, copies } = await ensureStreams(this.link, this.settings, known);
+    const { layout, names, created, copies, sized } = await ensureStreams(
+      this.link,
+      this.settings,
+      known,
+    );
     const { partitions } = layout;
     if (known !== undefined && created.length > 0) this.reportLoss(created);
-    if (known === undefined && partitions !== this.settings.partitions) {
+    if (known === undefined && partitions !== (this.settings.partitions ?? partitions)) {
       this.log.warn({ partitions }, 'HOOKJET_PARTITIONS is ignored: the streams already exist');
     }
     const asked = this.settings.streamReplicas;
@@ -297,6 +308,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     }
     this.layout = layout;
     this.copies = copies;
+    this.sized = sized;
     this.streamNames = new Set(names);
     if (asked === undefined && this.clustered && copies < COPIES) {
       this.addingCopies ??= this.addCopiesWhenPossible()

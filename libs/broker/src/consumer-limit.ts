@@ -16,7 +16,7 @@ export async function liftConsumerLimits(
     if (config.max_consumers > 0) continue;
     const changed = await streams
       .update(config.name, change)
-      .catch(ignoring(JetStreamCode.invalidConfig));
+      .catch(ignoring(JetStreamCode.invalidConfig, JetStreamCode.tooManyConsumers));
     if (!changed) return;
   }
 }

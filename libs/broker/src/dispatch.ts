@@ -35,12 +35,13 @@ export class Dispatch {
       await this.send({ ...pack, jobs: pack.jobs.slice(0, half) });
       return this.send({ ...pack, decisions: [], jobs: pack.jobs.slice(half) });
     }
-    return this.storage.ifRoom(2 * frame.length, async () => {
-      const [first] = pack.jobs;
-      if (first && hasWork(pack)) {
-        const { subject } = dispatchStream(this.broker.partitionOf(first.delivery.workspace));
-        await publishPromptly(this.broker, subject, frame);
-      }
+    const [first] = pack.jobs;
+    const work =
+      first && hasWork(pack)
+        ? [dispatchStream(this.broker.partitionOf(first.delivery.workspace))]
+        : [];
+    return this.storage.ifRoom({ streams: [...work, FACTS], bytes: frame.length }, async () => {
+      for (const { subject } of work) await publishPromptly(this.broker, subject, frame);
       return (await publishPromptly(this.broker, FACTS.subject, frame)).seq;
     });
   }
@@ -48,8 +49,8 @@ export class Dispatch {
   /** Sends a pack for fan-out, waiting out any outage for as long as the lease lasts. */
   async forward(partition: number, pack: Pack, frame: Buffer, lease: Lease): Promise<void> {
     const streams = hasWork(pack) ? [dispatchStream(partition), FACTS] : [FACTS];
-    const bytes = frame.length * streams.length;
-    await this.storage.whenRoom({ stage: 'fanout', bytes, signal: lease.signal }, () =>
+    const bytes = frame.length;
+    await this.storage.whenRoom({ stage: 'fanout', streams, bytes, signal: lease.signal }, () =>
       Promise.all(streams.map(({ subject }) => publishWork(this.broker, subject, frame, lease))),
     );
   }

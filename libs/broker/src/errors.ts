@@ -12,6 +12,9 @@ export class BrokerUnavailable extends Outage {
   }
 }
 
+/** To a running app it is an outage, which a change to the server or the settings ends. */
+export class ServerUnfit extends Outage {}
+
 export const isFromBroker = (error: unknown): boolean =>
   error instanceof BrokerUnavailable || error instanceof NatsError;
 
@@ -21,15 +24,22 @@ export const JetStreamCode = {
   noPeers: 10005,
   consumerNotFound: 10014,
   serverFull: 10023,
+  tooManyConsumers: 10026,
+  tooManyStreams: 10027,
   noMessage: 10037,
+  notEnabledForAccount: 10039,
   messageDeleteFailed: 10057,
   sequenceNotFound: 10043,
   storageExceeded: 10047,
   invalidConfig: 10052,
   subjectsOverlap: 10065,
   wrongLastSequence: 10071,
+  notClustered: 10074,
+  notEnabled: 10076,
   storeFailed: 10077,
+  sizeRequired: 10113,
   noTier: 10120,
+  streamTooLarge: 10122,
 } as const;
 
 export class PublishRefused extends BrokerUnavailable {

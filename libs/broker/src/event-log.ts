@@ -79,9 +79,9 @@ export class EventLog {
   }
 
   private store(workspace: WorkspaceUid, frame: Buffer, identity?: MsgHdrs): Promise<Stored> {
-    const { subject } = eventsStream(this.broker.partitionOf(workspace));
-    return this.storage.ifRoom(frame.length, () =>
-      publishPromptly(this.broker, subject, frame, identity),
+    const stream = eventsStream(this.broker.partitionOf(workspace));
+    return this.storage.ifRoom({ streams: [stream], bytes: frame.length }, () =>
+      publishPromptly(this.broker, stream.subject, frame, identity),
     );
   }
 }

@@ -23,7 +23,7 @@ export class HeldStore {
     const subject = `${HELD.subject}.${partition}`;
     const { signal } = lease;
     const { seq } = await this.storage.whenRoom(
-      { stage: 'fanout', bytes: frame.length, signal },
+      { stage: 'fanout', streams: [HELD], bytes: frame.length, signal },
       () => this.broker.persist(() => this.broker.publish(subject, frame), signal),
     );
     return seq;

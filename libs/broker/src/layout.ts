@@ -1,5 +1,6 @@
 import type { Settings } from '@hookjet/settings';
 import { DiscardPolicy, nanos, RetentionPolicy, StorageType, type StreamConfig } from 'nats';
+import type { Limits } from './limits';
 
 export interface Stream {
   readonly name: string;
@@ -23,6 +24,29 @@ export const STATE = stream('state');
 export const SET_ASIDE = stream('set_aside');
 export const LEASES: Stream = { name: 'KV_hookjet_leases', subject: '$KV.hookjet_leases' };
 
+export const isOurs = (name: string): boolean =>
+  name.startsWith('HOOKJET_') || name === LEASES.name;
+
+export const countStreams = (partitions: number): number => 5 + 3 * partitions;
+
+/** Where a stream must have a size, it begins with this one, which is plenty for the leases. */
+export const LEAST_BYTES = 2 ** 20;
+
+/** The size of each stream but the leases', where one partition's stream has `share` bytes. */
+export function planSizes(partitions: number, share: number): Map<string, number> {
+  const ofPartitions = Array.from({ length: partitions }, (_, partition) =>
+    [eventsStream, dispatchStream, queueStream].map((of) => of(partition)),
+  );
+  return new Map([
+    [FACTS.name, share * partitions],
+    [HELD.name, share * partitions * 2],
+    ...[STATE, SET_ASIDE, ...ofPartitions.flat()].map(({ name }) => [name, share] as const),
+  ]);
+}
+
+export const countShares = (partitions: number): number =>
+  [...planSizes(partitions, 1).values()].reduce((sum, shares) => sum + shares);
+
 /** Kept as the description of FACTS: workspaces are placed by it, so it can never change. */
 export interface Layout {
   readonly version: number;
@@ -41,8 +65,13 @@ export const MAX_CONSUMERS = 1_000_000_000;
 
 export type StreamPlan = Partial<StreamConfig> & { name: string };
 
-/** No stream of work has a size or an age limit: nothing leaves one until it has been dealt with. */
-export function planStreams(settings: Settings, layout: Layout, copies: number): StreamPlan[] {
+/** Nothing leaves a stream of work until it has been dealt with: one that is full refuses more. */
+export function planStreams(
+  settings: Settings,
+  layout: Layout,
+  copies: number,
+  limits: Limits,
+): StreamPlan[] {
   const plan = (of: Stream, wildcard: boolean, rest: Partial<StreamConfig> = {}): StreamPlan => ({
     name: of.name,
     subjects: [wildcard ? `${of.subject}.>` : of.subject],
@@ -51,8 +80,10 @@ export function planStreams(settings: Settings, layout: Layout, copies: number):
     discard: DiscardPolicy.New,
     num_replicas: copies,
     ...rest,
+    ...(limits.reservable && { max_bytes: LEAST_BYTES, discard: DiscardPolicy.New }),
   });
-  const repeats = { duplicate_window: nanos(REPEAT_WINDOW_MS) };
+  const atMost = (window: number): number => nanos(Math.min(window, limits.duplicateWindow));
+  const repeats = { duplicate_window: atMost(REPEAT_WINDOW_MS) };
   const work = { ...repeats, retention: RetentionPolicy.Workqueue };
   const latestOnly = { max_msgs_per_subject: 1, discard: DiscardPolicy.Old };
   return [
@@ -63,12 +94,15 @@ export function planStreams(settings: Settings, layout: Layout, copies: number):
     plan(LEASES, true, {
       ...latestOnly,
       max_age: nanos(settings.leaseTtl),
-      duplicate_window: nanos(settings.leaseTtl),
+      duplicate_window: atMost(settings.leaseTtl),
     }),
     ...Array.from({ length: layout.partitions }, (_, partition) => [
       plan(eventsStream(partition), false, { duplicate_window: nanos(settings.idempotencyWindow) }),
       plan(dispatchStream(partition), false, work),
-      plan(queueStream(partition), true, { ...work, max_consumers: MAX_CONSUMERS }),
+      plan(queueStream(partition), true, {
+        ...work,
+        max_consumers: Math.min(MAX_CONSUMERS, limits.consumers),
+      }),
     ]).flat(),
   ];
 }

@@ -34,8 +34,9 @@ export class Queues {
 
   /** Waits for room, and out any outage, while the lease lasts. Resolves to the message's sequence. */
   add(address: QueueAddress, frame: Buffer, lease: Lease): Promise<number> {
+    const streams = [queueStream(this.broker.partitionOf(address.workspace))];
     return this.storage.whenRoom(
-      { stage: 'queues', bytes: frame.length, signal: lease.signal },
+      { stage: 'queues', streams, bytes: frame.length, signal: lease.signal },
       () => this.replace(address, frame, lease),
     );
   }

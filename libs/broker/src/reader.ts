@@ -15,6 +15,8 @@ export abstract class Reader {
   private opening?: Promise<void>;
   private openAgain = false;
   private openedAt = 0;
+  /** The server's `max_request_batch`. It refuses a pull for more. */
+  private maxBatch = Infinity;
   /** What the broker had left to send, when last heard from. Unknown while there is no consumer. */
   protected pending?: number;
 
@@ -40,7 +42,7 @@ export abstract class Reader {
   /** Call when there may be room again. */
   resume(): void {
     if (!this.consumer || this.consumer.pulling || !this.broker.connected) return;
-    const room = this.room();
+    const room = Math.min(this.room(), this.maxBatch);
     const expiry = this.broker.clustered ? PULL_EXPIRY_MS.clustered : PULL_EXPIRY_MS.single;
     if (room > 0) this.consumer.request(room, expiry);
   }
@@ -80,7 +82,8 @@ export abstract class Reader {
     }
   }
 
-  private attach({ name, num_pending }: ConsumerInfo): void {
+  private attach({ name, num_pending, config }: ConsumerInfo): void {
+    this.maxBatch = config.max_batch || Infinity;
     const consumer: Consumer = new Consumer(
       this.broker.connection,
       { stream: this.stream, name },

@@ -28,7 +28,8 @@ export class RequestKeys {
     identity.set('Nats-Msg-Id', `request:${keyHash}`);
     identity.set(DIGEST_HEADER, digest);
     const frame = encodeEventsRecord({ kind: 'events', events: [] });
-    const { duplicate, seq } = await this.storage.ifRoom(frame.length, () =>
+    const write = { streams: [stream], bytes: frame.length };
+    const { duplicate, seq } = await this.storage.ifRoom(write, () =>
       publishPromptly(this.broker, stream.subject, frame, identity),
     );
     if (!duplicate) return true;

@@ -2,11 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Settings } from '@hookjet/settings';
 import { Metrics } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
+import type { StreamInfo } from 'nats';
 import { Gauge } from 'prom-client';
 import { Broker } from './broker';
 import { BrokerUnavailable } from './errors';
-import { EVERY_SUBJECT } from './layout';
+import { EVERY_SUBJECT, type Stream } from './layout';
 import { findServerCapacity } from './server-capacity';
+import { SizedStreams } from './sized-streams';
 import { type StorageFacts, storageShare } from './storage-share';
 
 /**
@@ -15,6 +17,12 @@ import { type StorageFacts, storageShare } from './storage-share';
  */
 const FULL_AT = { ingest: 0.8, history: 0.85, fanout: 0.9, queues: 0.95 };
 type Stage = 'ingest' | 'fanout' | 'queues';
+
+/** One write of `bytes` to each of the streams. */
+interface Write {
+  readonly streams: readonly Stream[];
+  readonly bytes: number;
+}
 
 const FRESH_FOR_MS = 1000;
 /** Writing this share of the limit forces a new reading, however fresh the last one is. */
@@ -32,6 +40,7 @@ export class StorageGauge {
   usedBytes = 0;
   /** What they may grow to; 0 if no limit is known. */
   limitBytes: number;
+  private readonly sized = new SizedStreams();
   private readAt = 0;
   /** By this process, and not in `usedBytes` yet. */
   private writtenBytes = 0;
@@ -77,24 +86,31 @@ export class StorageGauge {
     return isShort ? this.usedBytes - this.limitBytes * FULL_AT.ingest : 0;
   }
 
+  /** Likewise for each stream that has a size of its own. */
+  get excessByStream(): ReadonlyMap<string, number> {
+    return this.sized.excess;
+  }
+
   /** The size that a message should keep to, so that one write cannot overfill a small store. */
   get modestBytes(): number {
-    return (this.limitBytes * STALE_AFTER_SHARE) / this.broker.copies || Infinity;
+    const ofStore = (this.limitBytes * STALE_AFTER_SHARE) / this.broker.copies || Infinity;
+    return Math.min(ofStore, this.sized.modestBytes);
   }
 
   /** For new work, whose sender can be told to come back later. */
-  async ifRoom<Result>(bytes: number, write: () => Promise<Result>): Promise<Result> {
-    if (this.hasRoom('ingest')) return this.count(bytes, write);
+  async ifRoom<Result>(what: Write, write: () => Promise<Result>): Promise<Result> {
+    if (this.hasRoom('ingest', what) && this.sized.takesNewWork) return this.count(what, write);
     throw new BrokerUnavailable('full', 'the broker is nearly out of storage');
   }
 
   /** For accepted work, which waits instead. */
   async whenRoom<Result>(
-    { stage, bytes, signal }: { stage: Stage; bytes: number; signal: AbortSignal },
+    what: Write & { stage: Stage; signal: AbortSignal },
     write: () => Promise<Result>,
   ): Promise<Result> {
-    while (!this.hasRoom(stage)) await sleep(FULL_PAUSE_MS, undefined, { signal });
-    return this.count(bytes, write);
+    const { stage, signal } = what;
+    while (!this.hasRoom(stage, what)) await sleep(FULL_PAUSE_MS, undefined, { signal });
+    return this.count(what, write);
   }
 
   refresh(): Promise<void> {
@@ -105,18 +121,24 @@ export class StorageGauge {
       .finally(() => (this.reading = undefined)));
   }
 
-  private hasRoom(stage: Stage): boolean {
+  private hasRoom(stage: Stage, { streams, bytes }: Write): boolean {
     this.refreshIfStale();
+    if (!this.sized.hasRoom(streams, bytes)) return false;
     const taken = this.usedBytes + this.writtenBytes + this.writingBytes;
     return this.limitBytes === 0 || taken < this.limitBytes * FULL_AT[stage];
   }
 
-  private async count<Result>(bytes: number, write: () => Promise<Result>): Promise<Result> {
-    const allCopies = bytes * this.broker.copies;
+  private async count<Result>(
+    { streams, bytes }: Write,
+    write: () => Promise<Result>,
+  ): Promise<Result> {
+    const allCopies = bytes * streams.length * this.broker.copies;
+    const ended = this.sized.count(streams, bytes);
     this.writingBytes += allCopies;
     try {
       return await write();
     } finally {
+      ended();
       this.writingBytes -= allCopies;
       this.writtenBytes += allCopies;
     }
@@ -124,12 +146,16 @@ export class StorageGauge {
 
   private refreshIfStale(): void {
     const muchWritten =
-      this.limitBytes > 0 && this.writtenBytes > this.limitBytes * STALE_AFTER_SHARE;
+      (this.limitBytes > 0 && this.writtenBytes > this.limitBytes * STALE_AFTER_SHARE) ||
+      this.sized.isStale;
     if (muchWritten || Date.now() - this.readAt > FRESH_FOR_MS) void this.refresh();
   }
 
   private async read(): Promise<void> {
-    const setting = this.settings.storageLimit;
+    if (this.broker.sized) await this.sized.read(() => this.listOwnStreams());
+    const reserved = this.sized.totalBytes * this.broker.copies;
+    const { storageLimit } = this.settings;
+    const setting = reserved < (storageLimit ?? Infinity) ? reserved : storageLimit;
     const serverCapacity = setting === undefined ? await this.serverCapacity() : undefined;
     const { writtenBytes } = this;
     const { copies, streamNames } = this.broker;
@@ -148,12 +174,20 @@ export class StorageGauge {
     this.limitBytes = storageShare({ ...own, account, copies, serverCapacity, setting, refusedAt });
   }
 
+  private async listOwnStreams(): Promise<StreamInfo[]> {
+    const { manager, streamNames } = this.broker;
+    const own: StreamInfo[] = [];
+    for await (const info of manager.streams.list(EVERY_SUBJECT)) {
+      if (streamNames.has(info.config.name)) own.push(info);
+    }
+    return own;
+  }
+
   private async readOwnStreams(): Promise<Pick<StorageFacts, 'usedBytes' | 'servers'>> {
-    const { manager, streamNames, copies } = this.broker;
+    const { copies } = this.broker;
     const servers = new Set<string>();
     let usedBytes = 0;
-    for await (const { config, state, cluster } of manager.streams.list(EVERY_SUBJECT)) {
-      if (!streamNames.has(config.name)) continue;
+    for (const { config, state, cluster } of await this.listOwnStreams()) {
       usedBytes += state.bytes * config.num_replicas;
       if (cluster?.leader) servers.add(cluster.leader);
       for (const { name } of cluster?.replicas ?? []) servers.add(name);

@@ -38,6 +38,16 @@ export class StreamTrimmer {
     if (freed < wanted) await this.trimEvenly(this.events(), wanted - freed);
   }
 
+  /** Likewise from each of these streams that holds history. Resolves to about how much that freed. */
+  async freeEach(excess: ReadonlyMap<string, number>, projectedSequence: number): Promise<number> {
+    let freed = 0;
+    for (const history of [readTo(FACTS.name, projectedSequence), ...this.events()]) {
+      const bytes = excess.get(history.name);
+      if (bytes) freed += await this.trimEvenly([history], bytes);
+    }
+    return freed;
+  }
+
   private events(): History[] {
     return Array.from({ length: this.broker.partitions }, (_, partition) => {
       const { name } = eventsStream(partition);

@@ -42,13 +42,17 @@ export const definitions = {
   natsTlsKeyFile: optional(is.text),
   /** Unset, it is 3 where the cluster is large enough, and never fewer than the streams have. */
   streamReplicas: optional(is.integer(1, 5)),
-  /** Recorded with the streams when they are made; it bounds how many replicas can share work. */
-  partitions: preset(is.integer(1, 256), '16'),
+  /**
+   * Recorded with the streams when they are made; it bounds how many replicas can share work. Unset,
+   * it is 16, or as many as the NATS account has room for.
+   */
+  partitions: optional(is.integer(1, 256)),
   /** Ingest refuses at 80% of this, which leaves room to finish what was accepted. */
   storageLimit: optional(is.size('1MB', '1000TB')),
 
   // Postgres.
-  databaseUrl: serverUrl(is.url('postgres', 'postgresql')),
+  /** `readPostgresUrl` checks it, and names the part that is wrong. */
+  databaseUrl: serverUrl(is.text),
   databasePoolSize: preset(is.integer(2, 1000), '10'),
 
   // Keys.

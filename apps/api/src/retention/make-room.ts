@@ -43,11 +43,12 @@ export class MakeRoom extends Chore implements OnApplicationBootstrap, BeforeApp
 
   protected async step(): Promise<number> {
     await this.storage.refresh();
-    const { excessBytes, usedBytes, limitBytes } = this.storage;
-    if (excessBytes === 0) return INTERVAL_MS;
+    const { excessBytes, excessByStream, usedBytes, limitBytes } = this.storage;
+    if (excessBytes === 0 && excessByStream.size === 0) return INTERVAL_MS;
 
     const spare = await lastSpareFact(this.pairing, this.database.pool);
-    await this.trimmer.free(excessBytes, spare);
+    if (excessBytes > 0) await this.trimmer.free(excessBytes, spare);
+    else if ((await this.trimmer.freeEach(excessByStream, spare)) === 0) return WHILE_SHORT_MS;
     if (Date.now() - this.warnedAt > WARNING_INTERVAL_MS) {
       this.warnedAt = Date.now();
       const fields = { used_bytes: usedBytes, limit_bytes: limitBytes };

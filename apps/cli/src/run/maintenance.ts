@@ -44,7 +44,7 @@ export async function migrateNow({
     await checkMigration(settings, onWait);
     return console.log('The settings and both servers will do. Nothing was changed');
   }
-  await migrate(settings, onWait, onWait);
+  for (const note of await migrate(settings, onWait, onWait)) console.log(note);
   const database = await readDatabaseIdOnce(settings);
   if ((await claimStreamsOnce(settings, database, adoptStreams)) !== database) {
     throw new Failure(

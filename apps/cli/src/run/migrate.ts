@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { checkServer, migrateStreams } from '@hookjet/broker';
+import { checkServer, migrateStreams, ServerUnfit } from '@hookjet/broker';
 import type { Settings } from '@hookjet/settings';
 import { findFirstReleaseApps, migrateDatabase } from '@hookjet/storage';
 import { Failure } from '../failure';
 
 const RETRY_MS = 1000;
 
-/** How the drivers say that a server is away or still starting, which waiting can mend. */
+/** How the drivers say that a server is away, still starting or not yet the primary, which waiting can mend. */
 const AWAY =
-  /ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|CONNECTION_(REFUSED|CLOSED)|time(d )?out|unavailable|\b503\b|\b57P0\d\b|terminated/i;
+  /ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|CONNECTION_(REFUSED|CLOSED)|time(d )?out|unavailable|\b503\b|\b(57P0\d|25006)\b|terminated|cannot connect to server|server_login_retry/i;
 
 const POSTGRES = 'Postgres (HOOKJET_DATABASE_URL)';
 const NATS = 'NATS (HOOKJET_NATS_URL)';
@@ -27,7 +27,7 @@ async function onceReached<Result>(
     } catch (error) {
       const { name, code, message } = error as NodeJS.ErrnoException;
       const failure = new Failure(`${server} could not be migrated: ${message || code}`);
-      if (!AWAY.test(`${name} ${code} ${message}`)) throw failure;
+      if (error instanceof ServerUnfit || !AWAY.test(`${name} ${code} ${message}`)) throw failure;
       onAway(failure);
     }
   }
@@ -46,13 +46,13 @@ export async function checkMigration(settings: Settings, onAway: OnWait): Promis
 /**
  * Brings the streams and the schema up to date, once no app of the first release runs: those set
  * aside for good what a later release writes. The schema goes last, so that the earlier release can
- * still be started if NATS is refused.
+ * still be started if NATS is refused. Resolves to notes for the operator.
  */
 export async function migrate(
   settings: Settings,
   onAway: OnWait,
   onOldApps: OnWait = refuse,
-): Promise<void> {
+): Promise<string[]> {
   for (; ; await sleep(RETRY_MS)) {
     const addresses = await onceReached(POSTGRES, () => findFirstReleaseApps(settings), onAway);
     if (addresses.length === 0) break;
@@ -62,6 +62,7 @@ export async function migrate(
       ),
     );
   }
-  await onceReached(NATS, () => migrateStreams(settings), onAway);
+  const notes = await onceReached(NATS, () => migrateStreams(settings), onAway);
   await onceReached(POSTGRES, () => migrateDatabase(settings), onAway);
+  return notes;
 }

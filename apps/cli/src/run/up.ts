@@ -32,7 +32,10 @@ export async function up(
       natsUrl: servers.nats?.url ?? keyed.natsUrl,
       databaseUrl: servers.postgres?.url ?? keyed.databaseUrl,
     });
-    await migrate(settings, ({ message }) => log.warn({ cause: message }, 'Waiting for a server'));
+    const notes = await migrate(settings, ({ message }) =>
+      log.warn({ cause: message }, 'Waiting for a server'),
+    );
+    for (const note of notes) log.warn(note);
 
     // Until here there is nothing to drain, and a signal ends us and the servers tied to us.
     const stop = stopSignal();

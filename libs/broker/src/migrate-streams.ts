@@ -1,0 +1,123 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Settings } from '@hookjet/settings';
+import { connect, type StreamConfig } from 'nats';
+import { natsConnectionOptions } from './connection-options';
+import { liftConsumerLimits } from './consumer-limit';
+import { cannotHaveCopies } from './copies';
+import { defaultCopies, ensureStreams, findFacts, layoutIn, type Link } from './ensure-streams';
+import { ServerUnfit } from './errors';
+import { countStreams, planStreams, type StreamPlan } from './layout';
+import { type Limits, partitionsWithin, readLimits, requireRoom, USUAL_PARTITIONS } from './limits';
+import { persist } from './persist';
+import { deniedIn, lastingRefusal, tryPermissions } from './refusals';
+import { reserveRoom } from './reserve';
+import { faultOfServer } from './server-version';
+
+const MIGRATION_TIMEOUT_MS = 30_000;
+const ADJUSTABLE = ['num_replicas', 'duplicate_window', 'max_age'] as const;
+
+async function adjust(link: Link, config: StreamConfig, plan: StreamPlan): Promise<void> {
+  const changes = ADJUSTABLE.filter(
+    (field) => plan[field] !== undefined && plan[field] !== config[field],
+  ).map((field) => [field, plan[field]] as const);
+  if (changes.length > 0) await link.manager.streams.update(plan.name, Object.fromEntries(changes));
+}
+
+/** What the operator should know of limits that Hookjet works under. */
+function notesOn(limits: Limits, settings: Settings, partitions: number): string[] {
+  const isTight = limits.streams < countStreams(USUAL_PARTITIONS) || limits.reservable;
+  const hasFewer = settings.partitions === undefined && partitions < USUAL_PARTITIONS;
+  return [
+    isTight && hasFewer && `To fit the NATS account, the number of partitions is ${partitions}`,
+    limits.reservable &&
+      "With the NATS account's max_bytes_required, each partition has a fixed part of the storage",
+    limits.consumers < Infinity &&
+      `With the NATS account's max_consumers, ${limits.consumers} endpoints in a partition can have waiting deliveries read at once, and the others wait their turn`,
+  ].filter((note) => typeof note === 'string');
+}
+
+async function adjustStreams(link: Link, settings: Settings): Promise<string[]> {
+  const { layout, copies } = await ensureStreams(link, settings);
+  const limits = await readLimits(link.manager, settings, copies);
+  requireRoom(limits, settings, layout.partitions, false);
+  const asked = settings.streamReplicas;
+  const plans = planStreams(settings, layout, asked ?? defaultCopies(link), limits);
+  for (const plan of plans) {
+    const { config } = await link.manager.streams.info(plan.name);
+    const keepCopies = (): Promise<void> =>
+      adjust(link, config, { ...plan, num_replicas: config.num_replicas });
+    if (asked === undefined && config.num_replicas >= defaultCopies(link)) {
+      await keepCopies();
+    } else {
+      await adjust(link, config, plan).catch((error: unknown) => {
+        if (asked === undefined && cannotHaveCopies(error)) return keepCopies();
+        throw error;
+      });
+    }
+  }
+  await reserveRoom(link.manager, settings, layout, limits);
+  await liftConsumerLimits(link.manager, layout.partitions);
+  await tryPermissions(link.connection, plans);
+  return notesOn(limits, settings, layout.partitions);
+}
+
+/** Repeats `work` while a cluster elects its leaders, but ends at once on a refusal that will last. */
+async function onServer<Result>(
+  settings: Settings,
+  work: (link: Link) => Promise<Result>,
+): Promise<Result> {
+  const connection = await connect(natsConnectionOptions(settings));
+  const refused = new AbortController();
+  let failure: unknown;
+  const watch = async (): Promise<void> => {
+    for await (const status of connection.status()) {
+      const denied = deniedIn(status);
+      if (denied) refused.abort(new ServerUnfit(denied));
+    }
+  };
+  try {
+    const fault = faultOfServer(connection.info);
+    if (fault) throw fault;
+    void watch();
+    const link = { connection, manager: await connection.jetstreamManager({ checkAPI: false }) };
+    const signal = AbortSignal.any([refused.signal, AbortSignal.timeout(MIGRATION_TIMEOUT_MS)]);
+    const result = await persist(
+      () => work(link),
+      signal,
+      (error) => {
+        const refusal = lastingRefusal((failure = error), connection);
+        if (refusal) refused.abort(refusal);
+      },
+    );
+    await nextTurn();
+    refused.signal.throwIfAborted();
+    return result;
+  } catch (error) {
+    refused.signal.throwIfAborted();
+    if (error instanceof ServerUnfit) throw error;
+    throw new Error(`the streams could not be set up: ${String(failure ?? error)}`, {
+      cause: error,
+    });
+  } finally {
+    await connection.close();
+  }
+}
+
+/**
+ * Also brings existing streams in line with the settings, which a running app never does. Resolves to
+ * notes for the operator.
+ */
+export function migrateStreams(settings: Settings): Promise<string[]> {
+  return onServer(settings, (link) => adjustStreams(link, settings));
+}
+
+/** Rejects if the server is away, refuses us, or has limits that will not do. It changes nothing. */
+export function checkServer(settings: Settings): Promise<void> {
+  return onServer(settings, async (link) => {
+    const { facts } = await findFacts(link);
+    const copies = settings.streamReplicas ?? facts?.num_replicas ?? defaultCopies(link);
+    const limits = await readLimits(link.manager, settings, copies);
+    const { partitions = partitionsWithin(limits) } = facts ? layoutIn(facts) : settings;
+    requireRoom(limits, settings, partitions, !facts);
+  });
+}
