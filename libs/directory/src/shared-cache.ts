@@ -20,6 +20,8 @@ export class SharedCache {
   producerKeys = new Map<string, ProducerGrant>();
   /** Outlives a profile's row, so that a snapshot from before a restore still works. */
   private readonly known = new Map<string, Profile>();
+  /** By their digests. */
+  private documents = new Map<string, ProfileDocument>();
   private readonly reads = new Batcher(() => this.read());
   private readonly checks = new Batcher(() => readRevisions(this.pool, [SHARED]));
 
@@ -46,9 +48,17 @@ export class SharedCache {
     if (!this.freshness.isStale) return;
     const target = this.freshness.want(0);
     await awaitOpenChanges(this.pool, [SHARED]);
-    const { revision, profiles, producerKeys } = await readShared(this.pool);
+    const had = this.documents;
+    const { revision, profiles, producerKeys } = await readShared(this.pool, [...had.keys()]);
     if (this.freshness.record(revision, target)) {
-      this.profiles = new ProfileBook(new Map(profiles));
+      const stored = new Map<string, ProfileDocument>();
+      this.documents = new Map();
+      for (const [name, digest, sent] of profiles) {
+        const document = sent ?? (had.get(digest) as ProfileDocument);
+        stored.set(name, document);
+        this.documents.set(digest, document);
+      }
+      this.profiles = new ProfileBook(stored);
       for (const name of this.profiles.names()) {
         const profile = this.profiles.get(name);
         if (profile) this.known.set(name, profile);

@@ -1,10 +1,14 @@
-import { checkEventData, type Fault, type Profile } from '@hookjet/profiles';
+import { checkEventData, type Fault, type Profile, type SchemaAllowance } from '@hookjet/profiles';
 import type { EventDraft } from './draft';
 import { invalid, type Refusal, shortened } from './refusal';
 
 const IN_ENVELOPE = "is a name that the webhook's envelope already uses";
 
-function checkType({ type, retract, parsed }: EventDraft, profile: Profile): Fault[] {
+function checkType(
+  { type, retract, parsed, size }: EventDraft,
+  profile: Profile,
+  allowance?: SchemaAllowance,
+): Fault[] {
   if (type === profile.testEvent.type) {
     return [
       { location: 'type', message: `"${type}" is the test event, which cannot be published` },
@@ -15,7 +19,8 @@ function checkType({ type, retract, parsed }: EventDraft, profile: Profile): Fau
     const message = `"${type}" is not in the catalog of the profile "${profile.name}"`;
     return [{ location: 'type', message }];
   }
-  if (!retract) return eventType?.schema ? checkEventData(eventType, parsed.data) : [];
+  if (!retract)
+    return eventType?.schema ? checkEventData(eventType, parsed.data, size, allowance) : [];
   if (eventType?.collapseWindow) return [];
   return [{ location: 'retract', message: `"${type}" has no collapse_window, so nothing is held` }];
 }
@@ -43,7 +48,8 @@ export function checkDraft(
   draft: EventDraft,
   profile: Profile,
   reservedNames: ReadonlySet<string> = profile.reservedNames,
+  allowance?: SchemaAllowance,
 ): Refusal | undefined {
-  const faults = checkType(draft, profile).concat(checkNames(draft, reservedNames));
+  const faults = checkType(draft, profile, allowance).concat(checkNames(draft, reservedNames));
   return faults.length > 0 ? invalid(faults) : undefined;
 }

@@ -2,10 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { firstStampAt } from '@hookjet/records';
 import { DATA, SPREAD } from './envelope';
 import { messageIdFor } from './ids';
-import { isObject, type JsonObject } from './json';
+import { isObject } from './json';
 import type { EventType, Profile } from './profile';
+import { Bundler } from './schema/bundle';
 import { fillTemplate } from './template';
 
+const COMPONENTS = '#/components/schemas/';
 const EXAMPLE_TIME = Date.UTC(2026, 0, 15, 9, 30);
 
 /** A whole body around `data`, rendered by the same envelope as a real one. */
@@ -47,22 +49,6 @@ function schemaOf(layout: unknown, type: string, data: object): object {
     ),
   };
   return layout[SPREAD] ? { allOf: [own, data] } : own;
-}
-
-/**
- * The producer's schema is about `data` as published. A receiver also sees additions and a flat
- * envelope's members, so the top level is left open; and `#` now starts at the whole document.
- */
-function receivedData(schema: object | null, pointer: string): JsonObject {
-  if (!schema) return { type: 'object' };
-  const rebase = (name: string, value: unknown): unknown =>
-    name === '$ref' && typeof value === 'string' && /^#(\/|$)/.test(value) && !('$id' in schema)
-      ? pointer + value.slice(1)
-      : value;
-  const received = JSON.parse(JSON.stringify(schema), rebase) as Record<string, unknown>;
-  delete received.additionalProperties;
-  delete received.unevaluatedProperties;
-  return received;
 }
 
 /** A `workspace_envelope` can give the two scopes of endpoint differently shaped bodies. */
@@ -109,7 +95,18 @@ export function catalogAsOpenApi(profile: Profile): Record<string, unknown> {
   const types = [...(profile.eventTypes?.values() ?? [])].map((type) => {
     // A component's name may have no ":" or "/", and "-" is the escape.
     const component = type.name.replace(/[:/-]/g, (character) => `-${character.charCodeAt(0)}`);
-    return { type, component, pointer: `#/components/schemas/${component}` };
+    return { type, component, pointer: COMPONENTS + component };
+  });
+  const bundler = new Bundler(
+    COMPONENTS,
+    types.map(({ component }) => component),
+  );
+  const written = new Set<unknown>();
+  const schemas = types.flatMap(({ type, component }): [string, unknown][] => {
+    if (!type.schema) return [[component, { type: 'object' }]];
+    // A receiver also sees additions and a flat envelope's members, so the top level is left open.
+    const { schema, entries } = bundler.bundle(type.schema, true, written);
+    return [[component, schema], ...entries];
   });
   return {
     openapi: '3.1.0',
@@ -117,13 +114,23 @@ export function catalogAsOpenApi(profile: Profile): Record<string, unknown> {
     webhooks: Object.fromEntries(
       types.map(({ type, pointer }) => [type.name, { post: operation(profile, type, pointer) }]),
     ),
-    components: {
-      schemas: Object.fromEntries(
-        types.map(({ type, component, pointer }) => [
-          component,
-          receivedData(type.schema, pointer),
-        ]),
-      ),
-    },
+    components: { schemas: Object.fromEntries(schemas) },
   };
+}
+
+/** So that the types of one profile share the copies of their definitions. */
+const bundlers = new WeakMap<Profile, Bundler>();
+
+/** A type's schema as it was written or, if it uses the profile's `definitions`, with those inside. */
+export function standaloneSchema(
+  profile: Profile,
+  name: string,
+): { schema: object | null; size: number } {
+  const written = profile.eventTypes?.get(name)?.schema;
+  if (!written) return { schema: null, size: 0 };
+  const bundler = bundlers.get(profile) ?? new Bundler('#/$defs/');
+  bundlers.set(profile, bundler);
+  const { schema, entries, usesDefinitions, size } = bundler.bundle(written, false);
+  if (!usesDefinitions) return { schema: written.keywords, size };
+  return { schema: { ...schema, $defs: Object.fromEntries(entries) }, size };
 }

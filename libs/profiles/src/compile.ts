@@ -1,6 +1,7 @@
 import type { EventTypeDocument, ResolvedDocument } from './document';
 import { millisecondsOf } from './duration';
 import { CompiledEnvelope, layoutFor } from './envelope';
+import { schemasOf } from './event-schema';
 import type { EventType, HeaderValue, Profile, RetryRules, SignatureRules } from './profile';
 import { parseTemplate } from './template';
 
@@ -27,11 +28,11 @@ function signatureRules({ signature }: ResolvedDocument): SignatureRules {
   return { ...rest, ed25519Prefix, before: parseTemplate(before), after: parseTemplate(after) };
 }
 
-function eventType(document: EventTypeDocument): EventType {
+function eventType(document: EventTypeDocument, schema: EventType['schema']): EventType {
   return {
     name: document.name,
     description: document.description ?? '',
-    schema: document.schema ?? null,
+    schema,
     example: document.example ?? null,
     collapseWindow: optional(document.collapse_window) || null,
   };
@@ -65,6 +66,7 @@ export function compileProfile(
   const backoff = optional(document.unanswered_backoff);
   const workspace = new CompiledEnvelope(layoutFor(document, 'workspace'), 'workspace');
   const user = new CompiledEnvelope(layoutFor(document, 'user'), 'user');
+  const schemas = schemasOf(document);
   return {
     name,
     lineage,
@@ -119,6 +121,11 @@ export function compileProfile(
     testEvent: document.test_event,
     eventTypes:
       document.event_types &&
-      new Map(document.event_types.map((type) => [type.name, eventType(type)])),
+      new Map(
+        document.event_types.map((type, index) => [
+          type.name,
+          eventType(type, schemas[index] ?? null),
+        ]),
+      ),
   };
 }

@@ -1,7 +1,6 @@
 import type { ResolvedDocument } from './document';
 import { millisecondsOf } from './duration';
 import { CompiledEnvelope, DATA, ENVELOPE_VALUES, layoutFor, SPREAD } from './envelope';
-import { checkAgainst, checkSchema } from './event-schema';
 import { walk } from './json';
 import { type Fault, REQUEST_VALUES } from './profile';
 import { parseTemplate } from './template';
@@ -84,17 +83,12 @@ function* retryFaults({ retry }: ResolvedDocument): Faults {
 
 function* catalogFaults({ event_types: types, test_event: test }: ResolvedDocument): Faults {
   const names = new Set<string>();
-  for (const [index, { name, schema, example }] of (types ?? []).entries()) {
+  for (const [index, { name }] of (types ?? []).entries()) {
     const here = `event_types.${index}`;
     if (names.has(name)) yield fault(`${here}.name`, 'is in the catalog twice');
     if (name === test.type)
       yield fault(`${here}.name`, 'is test_event.type, which cannot be subscribed to');
     names.add(name);
-    if (!schema) continue;
-    const faults = checkSchema(schema, [here, 'schema']);
-    yield* faults.length === 0 && example
-      ? checkAgainst(schema, example, [here, 'example'])
-      : faults;
   }
 }
 

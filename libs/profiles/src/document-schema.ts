@@ -149,6 +149,7 @@ export const DOCUMENT_SCHEMA = fields({
   }),
   log_retention: duration('1ms', '3650d'),
   test_event: fields({ type: typeName, data: anyObject }),
+  definitions: { type: 'object', additionalProperties: { type: ['object', 'boolean', 'null'] } },
   event_types: orNull(
     list(
       fields(

@@ -89,5 +89,6 @@ export type ResolvedDocument = {
   };
   readonly log_retention: Duration;
   readonly test_event: { readonly type: string; readonly data: JsonObject };
+  readonly definitions: JsonObject;
   readonly event_types: readonly EventTypeDocument[] | null;
 };

@@ -1,4 +1,4 @@
-export { catalogAsOpenApi } from './catalog';
+export { catalogAsOpenApi, standaloneSchema } from './catalog';
 export type { ProfileDocument, ResolvedDocument } from './document';
 export { DOCUMENT_SCHEMA } from './document-schema';
 export { parseDuration } from './duration';
@@ -7,5 +7,6 @@ export { isEventTypeName } from './event-type-name';
 export { newEndpointId, newEventId, messageIdFor, randomText } from './ids';
 export * from './profile';
 export { ProfileBook } from './profile-book';
+export { SchemaAllowance } from './schema/allowance';
 export { fillTemplate } from './template';
 export { testEventData } from './test-event';

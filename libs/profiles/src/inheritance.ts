@@ -27,8 +27,9 @@ export function merge(parent: JsonObject, child: JsonObject, path = ''): JsonObj
   for (const [name, value] of [...Object.entries(parent), ...Object.entries(child)]) {
     const inherited = members.get(identity(name))?.[1];
     const here = `${path}.${name}`;
-    // A sample payload is one value: mixing two would give a shape that neither author wrote.
-    const merges = isObject(inherited) && isObject(value) && here !== '.test_event.data';
+    // A sample payload or a schema is one value: a mix of two is a shape that neither author wrote.
+    const isWhole = here === '.test_event.data' || path === '.definitions';
+    const merges = isObject(inherited) && isObject(value) && !isWhole;
     if (path.startsWith('.envelope')) members.delete(name);
     members.set(identity(name), [name, merges ? merge(inherited, value, here) : value]);
   }

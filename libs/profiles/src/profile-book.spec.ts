@@ -107,9 +107,9 @@ test.each([
   ['event_types.0.name', 'test_event', typed({ name: 'webhook.test' })],
   ['event_types.1.name', 'twice', { event_types: [{ name: 'a' }, { name: 'a' }] }],
   ['event_types.0.schema.type', 'one of', typed({ schema: { type: 'text' } })],
-  ['event_types.0.schema', 'resolve reference', typed({ schema: { $ref: 'other.json' } })],
+  ['event_types.0.schema.$ref', 'resolve reference', typed({ schema: { $ref: 'other.json' } })],
   ['event_types.0.schema', 'not a usable', typed({ schema: { $ref: '#' } })],
-  ['event_types.0.schema', 'regular expression', typed({ schema: { pattern: '(' } })],
+  ['event_types.0.schema.pattern', 'regular expression', typed({ schema: { pattern: '(' } })],
   ['event_types.0.schema.$async', 'not supported', typed({ schema: { $async: true } })],
   ['event_types.0.example.id', 'required', typed({ schema: { required: ['id'] }, example: {} })],
 ])('a fault in %s says: %s', (location, message, document) => {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import fayleeLegacy from './built-in/faylee-legacy.json';
 import faylee from './built-in/faylee.json';
 import fellow from './built-in/fellow.json';
@@ -8,8 +9,9 @@ import { compileProfile } from './compile';
 import type { ProfileDocument, ResolvedDocument } from './document';
 import { checkRules } from './document-rules';
 import { checkFields } from './document-schema';
+import { checkSchemas } from './event-schema';
 import { type Documents, lineageOf, resolve } from './inheritance';
-import { isObject, walk } from './json';
+import { isObject, type JsonObject } from './json';
 import type { Fault, Profile } from './profile';
 
 const BUILT_IN: Documents = new Map(
@@ -25,32 +27,50 @@ const BUILT_IN: Documents = new Map(
 
 const PROFILE_NAME = /^[A-Za-z0-9][\w.-]{0,127}$/;
 const MAX_DEPTH = 64;
+/** Twice GitHub's largest description of its webhooks, and checked in a fraction of a second. */
+const MAX_VALUES = 200_000;
 const MAX_FAULTS = 50;
 
 /** With the `u` flag, only a surrogate that lacks its partner is in `Cs`. */
 const UNSTORABLE = /[\0\p{Cs}]/u;
 
 /** Comes first, so that nothing later recurses without end or stores what Postgres refuses. */
-function checkStorable(document: ProfileDocument): Fault | undefined {
-  for (const { path, value } of walk(document)) {
-    const location = path.join('.');
-    if (path.length > MAX_DEPTH)
-      return { location, message: `is nested more than ${MAX_DEPTH} deep` };
-    if (UNSTORABLE.test(location) || (typeof value === 'string' && UNSTORABLE.test(value))) {
-      return { location, message: 'must not contain NUL or half of a surrogate pair' };
-    }
-    if (typeof value === 'number' && !Number.isFinite(value))
-      return { location, message: 'is too large' };
+function checkStorable(
+  value: unknown,
+  path: string[] = [],
+  count = { values: 0 },
+): Fault | undefined {
+  const fault = (message: string): Fault => ({ location: path.join('.'), message });
+  if (++count.values > MAX_VALUES) {
+    const advice = 'put what its schemas repeat in "definitions"';
+    return { location: 'body', message: `must have at most ${MAX_VALUES} JSON values; ${advice}` };
+  }
+  if (path.length > MAX_DEPTH) return fault(`is nested more than ${MAX_DEPTH} deep`);
+  if (UNSTORABLE.test(path.at(-1) ?? '') || (typeof value === 'string' && UNSTORABLE.test(value))) {
+    return fault('must not contain NUL or half of a surrogate pair');
+  }
+  if (typeof value === 'number' && !Number.isFinite(value)) return fault('is too large');
+  if (typeof value !== 'object' || value === null) return undefined;
+  for (const name of Object.keys(value)) {
+    path.push(name);
+    const inner = checkStorable((value as JsonObject)[name], path, count);
+    if (inner) return inner;
+    path.pop();
   }
   return undefined;
 }
 
-function checkResolved(name: string, documents: Documents): Fault[] {
+/** `written` is the profile's own JSON if that is being saved, and else empty. */
+function checkResolved(name: string, documents: Documents, written: ProfileDocument): Fault[] {
   const lineage = lineageOf(name, documents);
   if ('broken' in lineage) return [{ location: 'extends', message: lineage.broken }];
-  const resolved = resolve(lineage, documents);
+  const resolved = resolve(lineage, documents) as ResolvedDocument;
   const faults = checkFields(resolved);
-  return faults.length > 0 ? faults : checkRules(resolved as ResolvedDocument);
+  if (faults.length > 0) return faults;
+  // A catalog that is inherited whole was judged with the profile that wrote it.
+  const own = documents.get(name) ?? {};
+  const hasCatalog = 'event_types' in own || 'definitions' in own;
+  return [...checkRules(resolved), ...(hasCatalog ? checkSchemas(resolved, written) : [])];
 }
 
 /** The built-in profiles and an operator's own, as they stood at one moment. */
@@ -113,12 +133,18 @@ export class ProfileBook {
     if (unstorable) return [unstorable];
 
     const proposed = new Map(this.documents).set(name, document);
-    const own = checkResolved(name, proposed);
-    const broken = (child: string): Fault[] =>
-      checkResolved(child, proposed).map(({ location, message }) => ({
-        location,
-        message: `would break the profile "${child}", where it ${message}`,
-      }));
+    const own = checkResolved(name, proposed, document);
+    const broken = (child: string): Fault[] => {
+      const faults = checkResolved(child, proposed, {});
+      // What an earlier release let it store is not this change's doing.
+      const before = faults.length > 0 ? checkResolved(child, this.documents, {}) : [];
+      return faults
+        .filter((fault) => !before.some((old) => isDeepStrictEqual(old, fault)))
+        .map(({ location, message }) => ({
+          location,
+          message: `would break the profile "${child}", where it ${message}`,
+        }));
+    };
     return (own.length > 0 ? own : this.dependants(name).flatMap(broken)).slice(0, MAX_FAULTS);
   }
 }

@@ -1,4 +1,5 @@
 import type { Stamp } from '@hookjet/records';
+import type { Schema } from './schema/schema';
 
 export interface RetryRules {
   readonly delays: readonly number[];
@@ -45,7 +46,7 @@ export interface ExchangeRules {
 export interface EventType {
   readonly name: string;
   readonly description: string;
-  readonly schema: object | null;
+  readonly schema: Schema | null;
   readonly example: object | null;
   readonly collapseWindow: number | null;
 }

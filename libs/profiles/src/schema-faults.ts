@@ -6,20 +6,19 @@ const unescape = (segment: string): string => segment.replaceAll('~1', '/').repl
 interface Params {
   missingProperty?: string;
   additionalProperty?: string;
-  unevaluatedProperty?: string;
   allowedValues?: unknown[];
   type?: string | string[];
 }
 
 /** Ajv places a missing or unknown member at its parent; a fault names the member itself. */
-export function faultOf(error: ErrorObject, root: readonly string[] = []): Fault {
+export function faultOf(error: ErrorObject): Fault {
   const params = error.params as Params;
-  const path = [...root, ...error.instancePath.split('/').slice(1).map(unescape)];
+  const path = error.instancePath.split('/').slice(1).map(unescape);
   const at = (message: string, ...member: string[]): Fault => ({
     location: [...path, ...member].join('.'),
     message,
   });
-  const unknown = params.additionalProperty ?? params.unevaluatedProperty;
+  const unknown = params.additionalProperty;
   if (params.missingProperty !== undefined) return at('is required', params.missingProperty);
   if (unknown !== undefined) return at('is not a known field', unknown);
   if (params.allowedValues) {

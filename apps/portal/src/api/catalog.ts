@@ -4,19 +4,30 @@ import { useWorkspaceRequest, type Page } from './hooks';
 export interface EventType {
   readonly name: string;
   readonly description: string | null;
-  readonly schema: object | null;
   readonly example: object | null;
   readonly collapse_window: string | null;
 }
 
-/** All of it. Empty where the provider lists no types, and so may send any. */
+/** All of it but the schemas. Empty where the provider lists no types, and so may send any. */
 export function useCatalog(): UseQueryResult<readonly EventType[]> {
   const send = useWorkspaceRequest();
   const readFrom = async (cursor?: string): Promise<readonly EventType[]> => {
     const { data, next_cursor } = await send<Page<EventType>>('/event-types', {
-      query: { cursor },
+      query: { cursor, schemas: 'false' },
     });
     return next_cursor ? [...data, ...(await readFrom(next_cursor))] : data;
   };
   return useQuery({ queryKey: ['catalog'], queryFn: () => readFrom(), staleTime: Infinity });
+}
+
+/** Read for one type at a time: with their definitions, a large catalog's schemas are megabytes. */
+export function useSchema(name: string): UseQueryResult<object | null> {
+  const send = useWorkspaceRequest();
+  const read = async (): Promise<object | null> => {
+    const { data } = await send<Page<{ schema: object | null }>>('/event-types', {
+      query: { name },
+    });
+    return data[0]?.schema ?? null;
+  };
+  return useQuery({ queryKey: ['catalog', name], queryFn: read, staleTime: Infinity });
 }

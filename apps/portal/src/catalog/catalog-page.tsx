@@ -1,7 +1,7 @@
 import { Accordion, Button, SimpleGrid, Stack, Text } from '@mantine/core';
 import { BookOpen, Download } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { useCatalog, type EventType } from '../api/catalog';
+import { useState, type ReactNode } from 'react';
+import { useCatalog, useSchema, type EventType } from '../api/catalog';
 import { useChange } from '../api/hooks';
 import { CodeBlock } from '../ui/code-block';
 import { Empty } from '../ui/empty';
@@ -17,8 +17,8 @@ function download(name: string, content: unknown): void {
   URL.revokeObjectURL(href);
 }
 
-function Details({ type }: { type: EventType }): ReactNode {
-  const { example, schema, collapse_window } = type;
+function Details({ type, schema }: { type: EventType; schema: object | null }): ReactNode {
+  const { example, collapse_window } = type;
   const block = (label: string, value: object | null): ReactNode =>
     value && (
       <CodeBlock captioned label={label} text={JSON.stringify(value, null, 2)} language="json" />
@@ -37,13 +37,22 @@ function Details({ type }: { type: EventType }): ReactNode {
   );
 }
 
+function Opened({ type }: { type: EventType }): ReactNode {
+  return (
+    <Loaded query={useSchema(type.name)}>
+      {(schema) => <Details type={type} schema={schema} />}
+    </Loaded>
+  );
+}
+
 function Types({ types }: { types: readonly EventType[] }): ReactNode {
+  const [open, setOpen] = useState(types.slice(0, 1).map(({ name }) => name));
   if (types.length === 0) {
     const text = 'Events of any type may be sent. The delivery log shows those that you receive.';
     return <Empty icon={BookOpen} title="No event types are listed" text={text} />;
   }
   return (
-    <Accordion multiple order={2} defaultValue={types.slice(0, 1).map(({ name }) => name)} mb={-1}>
+    <Accordion multiple order={2} value={open} onChange={setOpen} mb={-1}>
       {types.map((type) => (
         <Accordion.Item key={type.name} value={type.name}>
           <Accordion.Control>
@@ -54,9 +63,7 @@ function Types({ types }: { types: readonly EventType[] }): ReactNode {
               {type.description}
             </Text>
           </Accordion.Control>
-          <Accordion.Panel>
-            <Details type={type} />
-          </Accordion.Panel>
+          <Accordion.Panel>{open.includes(type.name) && <Opened type={type} />} </Accordion.Panel>
         </Accordion.Item>
       ))}
     </Accordion>
