@@ -8,6 +8,7 @@ import {
 import { workspaceId } from './rig/traffic.mjs';
 import { backlog } from './scenarios/backlog.mjs';
 import { disk } from './scenarios/disk.mjs';
+import { heavyRequests } from './scenarios/heavy-requests.mjs';
 import { idle } from './scenarios/idle.mjs';
 import { latency, noisyNeighbours } from './scenarios/latency.mjs';
 import { throughput } from './scenarios/throughput.mjs';
@@ -107,6 +108,10 @@ export const WORKLOADS = {
   noisy: {
     about: '500 events a second, while 100 endpoints hang and 100 answer 500',
     run: noisyNeighbours,
+  },
+  'heavy-requests': {
+    about: 'Single requests that are costly to read, beside a neighbour',
+    run: heavyRequests,
   },
   idle: { about: 'Nothing to do', run: idle },
   disk: { about: 'What a delivery leaves in NATS and Postgres', run: disk },

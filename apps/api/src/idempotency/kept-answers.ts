@@ -82,7 +82,7 @@ export class KeptAnswers {
   async markChanged(hold: Hold, { em, transaction }: TransactionEventArgs): Promise<void> {
     const marked = await em
       .getConnection()
-      .execute(
+      .execute<object[]>(
         'update kept_answers set has_changed = true where key_hash = ? and holder = ? returning 1',
         [hold.keyHash, hold.holder],
         'all',

@@ -1,0 +1,104 @@
+import fc from 'fast-check';
+import {
+  startHookjet,
+  startReceiver,
+  succeeded,
+  type Answer,
+  type Hookjet,
+  type Json,
+} from '../support';
+import { type GeneratedRequest, requestsFor } from '../support/generated-requests';
+
+// To go further: FUZZ_SEED=7 FUZZ_RUNS=1000 npm run test:slow -- --testPathPatterns generated
+const seed = Number(process.env.FUZZ_SEED ?? 1);
+const numRuns = Number(process.env.FUZZ_RUNS ?? 40);
+
+let hookjet: Hookjet;
+let document: Json;
+let receiverUrl: string;
+
+beforeAll(async () => {
+  // One of its own, since these requests delete whatever they find.
+  hookjet = await startHookjet();
+  document = await succeeded(hookjet.api.get('/openapi.json'));
+  receiverUrl = (await startReceiver({ challenges: true })).url;
+});
+
+/** Things that exist, and values that a schema cannot tell of, so that requests get past the checks. */
+async function knownValues(): Promise<Record<string, unknown[]>> {
+  const ws = await hookjet.api.createWorkspace({
+    profile: { manual_retry: { after_success: true } },
+  });
+  const member = await ws.createMember({ admin: true });
+  const endpoint = await ws.createEndpoint({ url: receiverUrl });
+  const event = await ws.publish();
+  const delivery = await ws.waitForDelivery({ state: 'succeeded' });
+  const since = new Date(Date.now() - 60_000).toISOString();
+  const recovery = await succeeded(
+    hookjet.api.post(`${ws.path}/endpoints/${endpoint.id}/recover`, { since }),
+  );
+  const profile = await hookjet.api.createProfile({});
+  return {
+    ws: [ws.id],
+    workspace: [ws.id],
+    users: [member.id],
+    user_id: [member.id],
+    keys: [member.keyId],
+    'producer-keys': [(await hookjet.api.createProducerKey()).id],
+    endpoints: [endpoint.id],
+    endpoint_id: [endpoint.id],
+    events: [event.id],
+    deliveries: [delivery.id],
+    recoveries: [recovery.id],
+    profiles: [profile],
+    profile: [profile, 'standard', 'fellow'],
+    extends: ['standard', 'faylee'],
+    url: [receiverUrl],
+    token_url: [receiverUrl],
+    type: ['thing.happened'],
+    secret: [endpoint.secret],
+    overlap: ['0s', '1h'],
+    expires_in: ['15m'],
+    bucket: ['1d'],
+    since: [since],
+    filter: ['a == `1`'],
+  };
+}
+
+const send = ({ method, path, body, headers }: GeneratedRequest) =>
+  hookjet.api.request(method, path, body === undefined ? body : JSON.stringify(body), { headers });
+
+/** A batch answers 202, and refuses an event in its place. */
+const report = (request: GeneratedRequest, { status, text, body }: Answer) =>
+  `${body?.results?.some(({ error }) => error?.code === 'VALIDATION_ERROR') ? 422 : status} to ${JSON.stringify(request)}: ${text}`;
+
+test(
+  'no route answers 5xx, and none accepts a field or parameter that the document lacks',
+  async () => {
+    const neverAccepted: string[] = [];
+    for (const [template, operations] of Object.entries<object>(document.paths)) {
+      let known = await knownValues();
+      // A deletion comes last, as it takes away what the others need.
+      for (const method of Object.keys(operations).sort((a) => (a === 'delete' ? 1 : -1))) {
+        let accepted = 0;
+        const requests = requestsFor(document, template, method, () => known);
+        const property = fc.asyncProperty(requests, async (make) => {
+          const { plain, withUnknown } = make();
+          // The odd one goes first, while the plain one could still succeed.
+          const odd = await send(withUnknown);
+          expect(report(withUnknown, odd)).toMatch(/^4/);
+          const answer = await send(plain);
+          expect(report(plain, answer)).toMatch(/^[24]/);
+          if (answer.status >= 300) return;
+          accepted += 1;
+          if (method === 'delete' && accepted < 3) known = await knownValues();
+        });
+        await fc.assert(property, { seed, numRuns, endOnFailure: true });
+        if (accepted === 0) neverAccepted.push(`${method} ${template}`);
+      }
+    }
+    expect(neverAccepted).toEqual([]);
+    expect(hookjet.logs().filter(({ level }) => level === 'error')).toEqual([]);
+  },
+  numRuns * 15_000,
+);
