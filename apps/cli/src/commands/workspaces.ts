@@ -18,6 +18,7 @@ interface WorkspaceOptions extends Output {
   profile?: string;
   externalId?: string;
   webhooks?: boolean;
+  webhooksDisabledReason?: string;
   workspaceScope?: boolean;
   force?: boolean;
 }
@@ -28,6 +29,19 @@ interface UserOptions extends Output {
   admin?: boolean;
   active?: boolean;
 }
+
+const WAYS_TO_SAVE = [
+  {
+    verb: 'put',
+    method: 'PUT',
+    description: (thing: string): string => `create a ${thing}, or change the given fields`,
+  },
+  {
+    verb: 'update',
+    method: 'PATCH',
+    description: (thing: string): string => `change the given fields of a ${thing} that exists`,
+  },
+];
 
 export function addWorkspaceCommands(program: Command): void {
   addWorkspaces(program.command('workspaces').description("your customers' accounts"));
@@ -69,26 +83,30 @@ function addWorkspaces(workspaces: Command): void {
       print(await api().get(route`/v1/workspaces/${ws}`), options),
   );
 
-  clientCommand(workspaces, 'put <workspace>', 'create a workspace, or change the given fields')
-    .option('--name <name>')
-    .option('--profile <profile>', 'its webhook contract; standard for a new one')
-    .option('--external-id <id>', 'its id in envelopes')
-    .option('--webhooks', 'turn its webhooks on')
-    .option('--no-webhooks', 'turn its webhooks off')
-    .option('--workspace-scope', 'allow workspace endpoints')
-    .option('--no-workspace-scope', 'allow only user endpoints')
-    .option('--force', 'change its profile although it has endpoints')
-    .action(async (ws: string, options: WorkspaceOptions) => {
-      const body = {
-        name: options.name,
-        profile: options.profile,
-        external_id: options.externalId,
-        webhooks_enabled: options.webhooks,
-        workspace_scope_enabled: options.workspaceScope,
-        force: options.force,
-      };
-      print(await api().send('PUT', route`/v1/workspaces/${ws}`, body), options);
-    });
+  for (const { verb, method, description } of WAYS_TO_SAVE) {
+    clientCommand(workspaces, `${verb} <workspace>`, description('workspace'))
+      .option('--name <name>')
+      .option('--profile <profile>', 'its webhook contract; standard for a new one')
+      .option('--external-id <id>', 'its id in envelopes')
+      .option('--webhooks', 'turn its webhooks on')
+      .option('--no-webhooks', 'turn its webhooks off')
+      .option('--webhooks-disabled-reason <reason>', 'with --no-webhooks: manual or not_included')
+      .option('--workspace-scope', 'allow workspace endpoints')
+      .option('--no-workspace-scope', 'allow only user endpoints')
+      .option('--force', 'change its profile although it has endpoints')
+      .action(async (ws: string, options: WorkspaceOptions) => {
+        const body = {
+          name: options.name,
+          profile: options.profile,
+          external_id: options.externalId,
+          webhooks_enabled: options.webhooks,
+          webhooks_disabled_reason: options.webhooksDisabledReason,
+          workspace_scope_enabled: options.workspaceScope,
+          force: options.force,
+        };
+        print(await api().send(method, route`/v1/workspaces/${ws}`, body), options);
+      });
+  }
 
   clientCommand(workspaces, 'delete <workspace>', 'delete a workspace and everything in it')
     .option('--yes', 'confirm it')
@@ -109,16 +127,18 @@ function addUsers(users: Command): void {
     }),
   );
 
-  clientCommand(users, 'put <workspace> <user>', 'create a user, or change the given fields')
-    .option('--name <name>')
-    .option('--email <address>')
-    .option('--admin')
-    .option('--no-admin')
-    .option('--active')
-    .option('--no-active')
-    .action(async (ws: string, user: string, { json, ...body }: UserOptions) =>
-      print(await api().send('PUT', route`/v1/workspaces/${ws}/users/${user}`, body), { json }),
-    );
+  for (const { verb, method, description } of WAYS_TO_SAVE) {
+    clientCommand(users, `${verb} <workspace> <user>`, description('user'))
+      .option('--name <name>')
+      .option('--email <address>')
+      .option('--admin')
+      .option('--no-admin')
+      .option('--active')
+      .option('--no-active')
+      .action(async (ws: string, user: string, { json, ...body }: UserOptions) =>
+        print(await api().send(method, route`/v1/workspaces/${ws}/users/${user}`, body), { json }),
+      );
+  }
 
   clientCommand(users, 'delete <workspace> <user>', 'delete a user')
     .option('--yes', 'confirm it')
