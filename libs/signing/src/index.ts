@@ -2,6 +2,8 @@ export { headerNames, signedHeaders, type SigningRequest } from './headers';
 export {
   type Algorithm,
   checkSecret,
+  MIN_KEY_BYTES,
+  trimSecret,
   hmacKeyOf,
   newSecret,
   type PreviousSecret,

@@ -19,6 +19,7 @@ export const PRIVATE_KEY_PREFIX = 'whsk_';
 export const PUBLIC_KEY_PREFIX = 'whpk_';
 const STANDARD_PREFIX = 'whsec_';
 
+export const MIN_KEY_BYTES = 16;
 const SEED_BYTES = 32;
 const MAX_SECRET_LENGTH = 512;
 /** The DER that wraps a raw Ed25519 key (RFC 8410), since Node takes no raw ones. */
@@ -103,8 +104,32 @@ export function checkSecret(
   if (secret.startsWith(PRIVATE_KEY_PREFIX) || secret.startsWith(PUBLIC_KEY_PREFIX)) {
     return 'is an Ed25519 key, but the signature is "hmac"';
   }
-  if (profile.signature.key === 'base64' && !BASE64.test(withoutPrefix(profile, secret))) {
-    return `must be base64, with or without "${profile.secret.prefix}" before it`;
-  }
-  return undefined;
+  if (profile.signature.key === 'text' || isEncodedKey(profile, secret)) return undefined;
+  return (
+    `does not look like a key in base64, which is how this profile reads a secret. If receivers ` +
+    `sign with the text itself, use a profile whose signature.key is "text". If they decode it, ` +
+    `write it in padded base64 after "${profile.secret.prefix || STANDARD_PREFIX}"`
+  );
+}
+
+/** Decoding takes almost any word, and would then sign with bytes that no receiver has. */
+function isEncodedKey(profile: Profile, secret: string): boolean {
+  const encoded = withoutPrefix(profile, secret);
+  if (!BASE64.test(encoded)) return false;
+  const key = Buffer.from(encoded, 'base64');
+  const isLong = key.length >= MIN_KEY_BYTES;
+  const saysSo = encoded !== secret || encoded.endsWith('=');
+  if (saysSo) return isLong || key.toString('base64') === encoded;
+  // Hex, a UUID or words in one case can be exact base64 too. Random bytes almost never look so.
+  const looksRandom = /[a-z]/.test(encoded) && /[A-Z]/.test(encoded);
+  const unpadded = encoded.replace(/=+$/, '');
+  const encodesBack = [key.toString('base64'), key.toString('base64url')].some(
+    (form) => form.replace(/=+$/, '') === unpadded,
+  );
+  return isLong && looksRandom && encodesBack;
+}
+
+/** Spaces around a pasted key are no part of it. Those around a text may be. */
+export function trimSecret(profile: Profile, algorithm: Algorithm, secret: string): string {
+  return algorithm === 'hmac' && profile.signature.key === 'text' ? secret : secret.trim();
 }

@@ -52,7 +52,8 @@ class OperatorGuard implements CanActivate {
   }
 }
 
-const demanding = (check: (caller: Caller) => void): CanActivate => ({
+/** A guard for after `CallerGuard`. `check` throws to refuse. */
+export const demanding = (check: (caller: Caller) => void): CanActivate => ({
   canActivate(context): boolean {
     check(callerOf(context));
     return true;

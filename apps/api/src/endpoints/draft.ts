@@ -2,7 +2,7 @@ import type { Change, EndpointSecrets } from '@hookjet/directory';
 import type { Profile } from '@hookjet/profiles';
 import { type EndpointUid, newUid, type WorkspaceUid } from '@hookjet/records';
 import { Keyring } from '@hookjet/secrets';
-import { checkSecret, newSecret, type SigningKeys } from '@hookjet/signing';
+import { checkSecret, newSecret, type SigningKeys, trimSecret } from '@hookjet/signing';
 import type { Endpoint } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import { Problem } from '../http';
@@ -42,21 +42,20 @@ export function endpointFrom(
 }
 
 function signingKeysOf(input: CreateEndpoint, profile: Profile): SigningKeys {
-  const {
-    signature: algorithm = 'hmac',
-    previous_secret: previous,
-    previous_secret_expires_at: expiry,
-  } = input;
-  for (const field of ['secret', 'previous_secret'] as const) {
-    const secret = input[field];
-    const fault = typeof secret === 'string' ? checkSecret(profile, algorithm, secret) : undefined;
+  const { signature: algorithm = 'hmac', previous_secret_expires_at: expiry } = input;
+  const [secret, previous] = (['secret', 'previous_secret'] as const).map((field) => {
+    const text = input[field];
+    if (typeof text !== 'string') return undefined;
+    const kept = trimSecret(profile, algorithm, text);
+    const fault = checkSecret(profile, algorithm, kept);
     if (fault !== undefined) throw Problem.field(field, fault, 'INVALID_SECRET');
-  }
+    return kept;
+  });
   if (expiry && !previous) throw Problem.field('previous_secret', 'is required with its expiry');
   const expiresAt = expiry?.getTime() ?? Date.now() + profile.rotationOverlap;
   return {
     algorithm,
-    secret: input.secret ?? newSecret(profile, algorithm),
+    secret: secret ?? newSecret(profile, algorithm),
     previous: previous ? [{ secret: previous, expiresAt }] : [],
   };
 }

@@ -8,7 +8,7 @@ import { type Caller, chosenProfile, requireAdmin } from '../access';
 import { auditEndpoint } from '../audit';
 import { Problem } from '../http';
 import { lockedWorkspace } from '../workspaces';
-import { idTaken, requireRoom, urlTaken } from './capacity';
+import { idTaken, requireFreeUrl, requireRoom } from './capacity';
 import { type Draft, Drafter, endpointFrom, type Ownership } from './draft';
 import { EndpointChecks } from './endpoint-checks';
 import { checkKeptId, nextEndpointId, reserveEndpointIds } from './endpoint-ids';
@@ -109,10 +109,10 @@ export class EndpointCreator {
     id: string | undefined,
   ): Promise<void> {
     const workspaceUid = workspace.uid;
-    const count = (where: Partial<Pick<Endpoint, 'id' | 'url'>>): Promise<number> =>
+    const count = (where: Partial<Pick<Endpoint, 'id'>>): Promise<number> =>
       em.count(Endpoint, { workspaceUid, ...where });
     if (id !== undefined && (await count({ id }))) throw idTaken();
-    if (profile.endpoints.uniqueUrl && (await count({ url: columns.url }))) throw urlTaken();
+    await requireFreeUrl(em, workspaceUid, profile, columns);
     requireRoom(await count({}), profile, this.settings.maxEndpoints);
     if (columns.userId !== null && !(await em.count(User, { workspaceUid, id: columns.userId }))) {
       throw Problem.notFound('user');

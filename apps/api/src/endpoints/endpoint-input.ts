@@ -103,7 +103,7 @@ export class CreateEndpoint extends EndpointSettings {
   @Choice(DISABLED_REASONS, { ...forOperator('By default, manual'), nullable: true })
   disabled_reason?: DisabledReason | null;
 
-  @Time(forOperator('By default, now')) created_at?: Date;
+  @Time({ ...forOperator('By default, now'), nullable: true }) created_at?: Date | null;
 }
 
 const Fixed = (): PropertyDecorator => Equals(undefined, { message: 'is fixed at creation' });

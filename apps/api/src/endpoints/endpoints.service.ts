@@ -10,13 +10,12 @@ import type { EndpointUid, WorkspaceUid } from '@hookjet/records';
 import { Keyring } from '@hookjet/secrets';
 import { checkSecret } from '@hookjet/signing';
 import { ApiKey, Database, Endpoint, type EndpointStatus } from '@hookjet/storage';
-import type { EntityManager } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import { type Caller, chosenProfile, SYSTEM } from '../access';
 import { auditEndpoint } from '../audit';
 import { given, Problem } from '../http';
 import { LogEraser } from '../log/log-eraser';
-import { urlTaken } from './capacity';
+import { requireFreeUrl } from './capacity';
 import { carriedToNewOrigin } from './credentials';
 import { enabledAt } from './draft';
 import { EndpointChecks } from './endpoint-checks';
@@ -85,7 +84,7 @@ export class EndpointsService {
       if (settings.url !== undefined && settings.url !== endpoint.url) {
         // Again, since someone else may have given it credentials during the challenge.
         requireCredentialsFor(settings.url, endpoint, input);
-        await this.requireFreeUrl(em, caller, settings.url);
+        await requireFreeUrl(em, endpoint.workspaceUid, caller.profile, { uid: endpoint.uid, url });
       }
       if (
         [input.headers, input.oauth, input.tls, input.profile].some((part) => part !== undefined)
@@ -145,19 +144,11 @@ export class EndpointsService {
   ): EndpointSecrets {
     requireKeyring(this.keyring);
     const { signing, credentials } = openSecrets(this.keyring, endpoint);
-    if (input.profile !== undefined && checkSecret(profile, signing.algorithm, signing.secret)) {
+    const changesProfile = input.profile !== undefined && input.profile !== endpoint.profile;
+    if (changesProfile && checkSecret(profile, signing.algorithm, signing.secret)) {
       throw Problem.field('profile', "cannot sign with this endpoint's secret", 'INVALID_SECRET');
     }
     return { signing, credentials: this.checks.credentials(input, credentials, profile) };
-  }
-
-  private async requireFreeUrl(
-    em: EntityManager,
-    { workspace, profile }: Caller,
-    url: string,
-  ): Promise<void> {
-    if (!profile.endpoints.uniqueUrl) return;
-    if (await em.count(Endpoint, { workspaceUid: workspace.uid, url })) throw urlTaken();
   }
 
   private async requireCreatingKey(

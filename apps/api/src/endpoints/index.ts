@@ -1,4 +1,4 @@
-export { idTaken, requireRoom, urlTaken } from './capacity';
+export { idTaken, destinationOf, requireRoom, urlTaken } from './capacity';
 export { type Draft, Drafter, endpointFrom } from './draft';
 export { type Creation, EndpointCreator } from './endpoint-creator';
 export { type EndpointFilter, EndpointFinder } from './endpoint-finder';

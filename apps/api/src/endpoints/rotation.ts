@@ -1,12 +1,18 @@
 import { parseDuration, type Profile } from '@hookjet/profiles';
-import { checkSecret, hmacKeyOf, newSecret, type SigningKeys } from '@hookjet/signing';
+import {
+  checkSecret,
+  hmacKeyOf,
+  MIN_KEY_BYTES,
+  newSecret,
+  type SigningKeys,
+  trimSecret,
+} from '@hookjet/signing';
 import { Problem, Text } from '../http';
 
 const DAY_MS = 86_400_000;
 const MAX_OVERLAP_DAYS = 365;
 /** Each adds a signature to every request, whose headers have to stay within servers' limits. */
 const MAX_PREVIOUS = 10;
-const MIN_KEY_BYTES = 16;
 
 export class RotationRequest {
   @Text({
@@ -65,7 +71,7 @@ export function rotated(
     typeof request.overlap === 'string' ? overlapOf(request.overlap, profile) : undefined;
   const secret =
     typeof request.secret === 'string'
-      ? ownSecret(request.secret, keys, profile)
+      ? ownSecret(trimSecret(profile, algorithm, request.secret), keys, profile)
       : newSecret(profile, algorithm);
   if (overlap === 0) return { algorithm, secret, previous: [] };
 

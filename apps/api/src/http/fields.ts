@@ -125,13 +125,13 @@ export function Choice(values: readonly string[], options: FieldOptions = {}): P
   );
 }
 
-const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ]([\d:.,]+)(?:( (?=\d))?(.+))?)?$/i;
+const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ]([\d:.,]+)(?: *(?:Z|UTC)|(?: *\+| +| *(-))([\d:]+))?)?$/i;
 
 /** As publishing reads one, but with no offset it is in UTC. In a query, `+` arrives as a space. */
 function timeOf(value: unknown): unknown {
-  const [, day, clock = '00:00', lostPlus, offset = 'Z'] =
+  const [, day, clock = '00:00', sign = '+', offset = '00'] =
     (typeof value === 'string' && TIME.exec(value.trim())) || [];
-  const time = parseTime(`${day}T${clock}${lostPlus ? '+' : ''}${offset}`);
+  const time = parseTime(`${day}T${clock}${sign}${offset}`);
   return time === undefined ? value : new Date(time);
 }
 
@@ -181,7 +181,7 @@ const NESTED_LISTS = 'hookjet:nested-lists';
 export const nestedListsOf = (type: object): NestedListField[] =>
   (Reflect.getMetadata(NESTED_LISTS, type) as NestedListField[] | undefined) ?? [];
 
-/** The input pipe reads its items. */
+/** The input pipe reads its items. They are often a database's rows, so null in one means absent. */
 export function NestedList(
   itemType: Type,
   options: FieldOptions & { maxItems?: number } = {},

@@ -61,6 +61,10 @@ function faultsOf(errors: ValidationError[], parent = ''): FieldFault[] {
   });
 }
 
+/** The names stay, so that an unknown one is still refused. */
+const withoutNulls = (row: object): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(row).map(([name, value]) => [name, value ?? undefined]));
+
 interface Progress {
   readonly faults: FieldFault[];
   readonly turn: Turn;
@@ -108,7 +112,7 @@ export class InputPipe extends ValidationPipe {
         if (progress.faults.length >= MAX_FAULTS) return input;
         if (progress.turn.isOver) await progress.turn.next();
         const place = `${pathTo(location, name)}[${items.length}]`;
-        items.push(await this.read(itemType, item, place, progress));
+        items.push(await this.read(itemType, withoutNulls(item), place, progress));
       }
       Object.assign(input, { [name]: items });
     }

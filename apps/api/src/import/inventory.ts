@@ -1,6 +1,7 @@
 import type { WorkspaceUid } from '@hookjet/records';
 import { type ApiKey, type Endpoint, type User, Workspace } from '@hookjet/storage';
 import type { EntityManager } from '@mikro-orm/postgresql';
+import { destinationOf } from '../endpoints';
 import { tokenHashOf } from '../keys';
 import type { ImportRequest } from './import-fields';
 import { Receipts } from './receipts';
@@ -17,7 +18,7 @@ export class Holdings {
   readonly users = new Map<string, KnownUser>();
   readonly keys = new Map<string, KnownKey>();
   readonly endpoints = new Map<string, Pick<Endpoint, 'imported'>>();
-  readonly urls = new Set<string>();
+  readonly destinations = new Set<string>();
   /** Those that its endpoints have of their own. */
   readonly profiles = new Set<string>();
   /** By the id of a key, which may be gone: the profiles of the endpoints that it created. */
@@ -28,7 +29,7 @@ export class Holdings {
   addStored(endpoint: KnownEndpoint): void {
     const { id, url, profile, keyId } = endpoint;
     this.endpoints.set(id, endpoint);
-    this.urls.add(url);
+    this.destinations.add(destinationOf(url));
     if (profile !== null) this.profiles.add(profile);
     if (keyId === null) return;
     const names = this.profilesByKey.get(keyId) ?? new Set();

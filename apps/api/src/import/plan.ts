@@ -6,6 +6,7 @@ import { chosenProfile } from '../access';
 import {
   assignedOwnership,
   checkKeptId,
+  destinationOf,
   type CreateEndpoint,
   type Draft,
   type Drafter,
@@ -194,10 +195,11 @@ export class Plan {
   private addEndpoint({ input: { id }, holdings, profile }: Candidate, draft: Draft): void {
     if (id === undefined) throw Problem.field('id', 'is required');
     checkKeptId(id, profile);
-    if (profile.endpoints.uniqueUrl && holdings.urls.has(draft.columns.url)) throw urlTaken();
+    const destination = destinationOf(draft.columns.url);
+    if (profile.endpoints.uniqueUrl && holdings.destinations.has(destination)) throw urlTaken();
     requireRoom(holdings.endpoints.size, profile, this.context.settings.maxEndpoints);
     holdings.endpoints.set(id, draft.columns);
-    holdings.urls.add(draft.columns.url);
+    holdings.destinations.add(destination);
     this.endpoints.push({ workspaceUid: holdings.workspace.uid, id, draft });
   }
 

@@ -1,8 +1,12 @@
 import { newUid, type WorkspaceUid } from '@hookjet/records';
 import { externalIdOf, type Workspace } from '@hookjet/storage';
-import { Choice, Field, type FieldOptions, Flag, given, Id, Text, Time } from '../http';
+import { Choice, Field, type FieldOptions, Flag, given, Id, Problem, Text, Time } from '../http';
 
 const optional = true;
+const nullable = true;
+
+type DisabledReason = Workspace['webhooksDisabledReason'];
+const DISABLED_REASONS: DisabledReason[] = ['manual', 'not_included'];
 
 function checkExternalId(value: unknown): string | undefined {
   if (typeof value === 'string' && value.length <= 255) return undefined;
@@ -26,6 +30,14 @@ export class WorkspaceSettings {
   @Text({ optional, max: 128, description: 'By default, `standard`' }) profile?: string;
   @ExternalId({ optional }) external_id?: string | number | null;
   @Flag({ optional, description: 'By default, true' }) webhooks_enabled?: boolean;
+
+  @Choice(DISABLED_REASONS, {
+    optional,
+    nullable,
+    description: 'Goes with `"webhooks_enabled": false`. By default, `manual`',
+  })
+  webhooks_disabled_reason?: DisabledReason | null;
+
   @Flag({ optional, description: 'By default, true' }) workspace_scope_enabled?: boolean;
 }
 
@@ -44,17 +56,22 @@ export class WorkspaceView {
   @Text() profile!: string;
   @ExternalId() external_id!: string | number | null;
   @Flag() webhooks_enabled!: boolean;
+  @Choice(DISABLED_REASONS, { nullable }) webhooks_disabled_reason!: DisabledReason | null;
   @Flag() workspace_scope_enabled!: boolean;
   @Time() created_at!: Date;
   @Time() updated_at!: Date;
 }
 
 export function workspaceColumns(input: WorkspaceSettings): Partial<Workspace> {
+  const { webhooks_enabled: enabled, webhooks_disabled_reason: reason } = input;
+  if (reason && enabled !== false)
+    throw Problem.field('webhooks_disabled_reason', 'needs "webhooks_enabled": false beside it');
   return given({
     name: input.name,
     profile: input.profile,
     externalIdJson: input.external_id === null ? null : JSON.stringify(input.external_id),
-    webhooksEnabled: input.webhooks_enabled,
+    webhooksEnabled: enabled,
+    webhooksDisabledReason: enabled || reason === null ? 'manual' : reason,
     workspaceScopeEnabled: input.workspace_scope_enabled,
   });
 }
@@ -68,6 +85,7 @@ export function newWorkspace(id: string, input: WorkspaceSettings): Workspace {
     profile: 'standard',
     externalIdJson: null,
     webhooksEnabled: true,
+    webhooksDisabledReason: 'manual',
     workspaceScopeEnabled: true,
     createdAt: now,
     updatedAt: now,
@@ -82,6 +100,7 @@ export function workspaceView(workspace: Workspace): WorkspaceView {
     profile: workspace.profile,
     external_id: externalIdOf(workspace),
     webhooks_enabled: workspace.webhooksEnabled,
+    webhooks_disabled_reason: workspace.webhooksEnabled ? null : workspace.webhooksDisabledReason,
     workspace_scope_enabled: workspace.workspaceScopeEnabled,
     created_at: workspace.createdAt,
     updated_at: workspace.updatedAt,

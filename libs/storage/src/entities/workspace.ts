@@ -2,6 +2,9 @@ import type { WorkspaceUid } from '@hookjet/records';
 import { Entity } from '@mikro-orm/core';
 import { FlagColumn, NULLABLE, NumberKey, TextColumn, TimeColumn } from './columns';
 
+/** `not_included` says that the customer's plan has no webhooks. */
+type WebhooksDisabledReason = 'manual' | 'not_included';
+
 @Entity({ tableName: 'workspaces' })
 export class Workspace {
   @NumberKey() uid!: WorkspaceUid;
@@ -11,6 +14,8 @@ export class Workspace {
   /** JSON text, because `7` and `"7"` are written differently in an envelope. */
   @TextColumn(NULLABLE) externalIdJson!: string | null;
   @FlagColumn() webhooksEnabled!: boolean;
+  /** Only `manual` while webhooks are on. */
+  @TextColumn() webhooksDisabledReason!: WebhooksDisabledReason;
   @FlagColumn() workspaceScopeEnabled!: boolean;
   @TimeColumn() createdAt!: Date;
   @TimeColumn() updatedAt!: Date;

@@ -6,6 +6,7 @@ import { NarrowRights } from './0004-narrow-rights';
 import { KeepTheLogWhole } from './0005-keep-the-log-whole';
 import { KeepEarlierRouting } from './0006-keep-earlier-routing';
 import { KeepAnswers } from './0007-keep-answers';
+import { SayWhyWebhooksAreOff } from './0008-say-why-webhooks-are-off';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
 
@@ -18,4 +19,5 @@ export const migrationsList: MigrationObject[] = [
   { name: '0005-keep-the-log-whole', class: KeepTheLogWhole },
   { name: '0006-keep-earlier-routing', class: KeepEarlierRouting },
   { name: '0007-keep-answers', class: KeepAnswers },
+  { name: '0008-say-why-webhooks-are-off', class: SayWhyWebhooksAreOff },
 ];

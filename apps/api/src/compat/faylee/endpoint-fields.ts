@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Flag, isObject, Problem, Text, TextList } from '../../http';
 import { translateInput } from '../translate-input';
+import type { EndpointObject } from './endpoint-object';
 
 const optional = true;
 const NOT_BLANK = { test: /\S/, message: 'must not be blank' };
@@ -27,5 +29,14 @@ function unwrap(body: unknown): object {
 export const readNewEndpoint = (body: unknown): Promise<NewEndpoint> =>
   translateInput(NewEndpoint, unwrap(body), NAMES);
 
-export const readEndpointChange = (body: unknown): Promise<EndpointChange> =>
-  translateInput(EndpointChange, unwrap(body), { ...NAMES, active: 'active' });
+/**
+ * A client often sends back the object that it read. What that only stands for must stay as it is:
+ * no name, a pattern of types, or `failing` as the reason for being off.
+ */
+export function readEndpointChange(body: unknown, shown: EndpointObject): Promise<EndpointChange> {
+  const changes = Object.entries(unwrap(body)).filter(
+    ([name, value]) => !isDeepStrictEqual(value, shown[name as keyof EndpointObject]),
+  );
+  const names = { ...NAMES, active: 'active' };
+  return translateInput(EndpointChange, Object.fromEntries(changes), names);
+}

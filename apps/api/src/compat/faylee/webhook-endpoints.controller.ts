@@ -64,11 +64,9 @@ export class FayleeEndpointsController {
     @Param('id') id: string,
     @Body() body: unknown,
   ): Promise<EndpointObject> {
-    const before = await this.finder.changeable(caller, id);
-    const { active, ...settings } = await readEndpointChange(body);
-    const wanted = active === undefined ? undefined : active ? 'active' : 'disabled';
-    // A client that sends back the object it read must not turn `failing` or `gone` into `manual`.
-    const status = wanted === before.status ? undefined : wanted;
+    const shown = await this.present(caller, await this.finder.changeable(caller, id));
+    const { active, ...settings } = await readEndpointChange(body, shown);
+    const status = active === undefined ? undefined : active ? 'active' : 'disabled';
     const endpoint = await this.endpoints.update(caller, id, { ...settings, status }, NO_PATTERNS);
     return this.present(caller, endpoint);
   }

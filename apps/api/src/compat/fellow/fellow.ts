@@ -25,6 +25,7 @@ const ANSWERS: Readonly<Record<string, readonly [status: number, message: string
   ENDPOINT_NOT_FOUND: NOT_FOUND,
   NOT_ENDPOINT_OWNER: NOT_FOUND,
   WEBHOOKS_DISABLED: [502, 'Webhooks are switched off for this account'],
+  WEBHOOKS_NOT_INCLUDED: [503, 'The webhooks feature is not enabled for this workspace'],
   WORKSPACE_SCOPE_DISABLED: [503, 'Workspace webhooks are not enabled for this workspace'],
 };
 

@@ -1,6 +1,7 @@
-import { Body, Delete, Get, HttpCode, Param, Patch, Post, Query } from '@nestjs/common';
-import { type Caller, CurrentCaller } from '../../access';
+import { Body, Delete, Get, HttpCode, Param, Patch, Post, Query, UseGuards } from '@nestjs/common';
+import { type Caller, CurrentCaller, demanding } from '../../access';
 import { EndpointCreator, EndpointFinder, EndpointsService } from '../../endpoints';
+import { Problem } from '../../http';
 import { ProviderRoutes } from '../provider-routes';
 import { FELLOW } from './fellow';
 import { changeOf, creationOf } from './webhook-input';
@@ -17,6 +18,13 @@ interface WebhookPage {
 
 const EXACT_NAMES = { patterns: false };
 
+/** A workspace without the feature cannot even read, unlike one whose webhooks are switched off. */
+function requireFeature({ workspace }: Caller): void {
+  if (workspace.webhooksDisabledReason === 'not_included')
+    throw new Problem(403, 'WEBHOOKS_NOT_INCLUDED', 'Webhooks are not included for this workspace');
+}
+
+@UseGuards(demanding(requireFeature))
 @ProviderRoutes(FELLOW, 'api/v1')
 export class FellowWebhooksController {
   constructor(
