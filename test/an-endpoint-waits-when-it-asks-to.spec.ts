@@ -9,7 +9,7 @@ async function refused(reply, fields = {}, profile = undefined) {
   const workspace = await api.createWorkspace({ profile });
   const endpoint = await workspace.createEndpoint({ url: receiver.url, ...fields });
   await workspace.publish();
-  const first = await workspace.waitForDelivery({ state: 'failed' });
+  const first = await workspace.waitForDelivery({}, (each) => each.response_status !== null);
   return { receiver, workspace, first, path: `${workspace.path}/endpoints/${endpoint.id}` };
 }
 
@@ -48,7 +48,7 @@ test.concurrent(
     await receiver.waitFor(5);
     receiver.replyWith([asking(2), asking(2), 200]);
     await workspace.publish();
-    await workspace.waitForDelivery({ state: 'failed' });
+    await workspace.waitForDelivery({}, (each) => each.response_status !== null);
     receiver.release(500);
     const [asked, askedAgain, next] = (await receiver.waitFor(13)).slice(5);
     expect(askedAgain.at - asked.at).toBeGreaterThanOrEqual(2000);

@@ -139,3 +139,8 @@ test.each([0, 1, 2])('zeros after version %i are not cut into a million parts', 
   expect(() => decodeFrame(frame)).toThrow(version > 1 ? NewerRecord : UnreadableRecord);
   expect(cuts.mock.calls.length).toBeLessThan(2);
 });
+
+test("a later version inside a held event's frame is damage", () => {
+  const inner = encodeFrame({ kind: 'events', events: [] }).fill(FORMAT_VERSION + 1, 0, 1);
+  expect(() => decodeHeld(encodeFrame({ place: [1, 0] }, [inner]))).toThrow(UnreadableRecord);
+});

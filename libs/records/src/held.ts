@@ -1,5 +1,5 @@
 import { type AcceptedEvent, decodeEventsRecord, encodeEventsRecord } from './event';
-import { blobAt, decodeFrame, encodeFrame, UnreadableRecord } from './frame';
+import { blobAt, decodeFrame, encodeFrame, UnreadableRecord, versionOf } from './frame';
 
 /** What HELD holds: an event inside its collapse window. */
 export interface HeldEvent {
@@ -16,7 +16,10 @@ export function encodeHeld({ event, place, dueAt }: HeldEvent): Buffer {
 
 export function decodeHeld(frame: Buffer): HeldEvent {
   const { head, blobs } = decodeFrame<Omit<HeldEvent, 'event'>>(frame);
-  const record = decodeEventsRecord(blobAt(blobs, 0));
+  const inner = blobAt(blobs, 0);
+  // One release wrote both frames, so a later version inside is damage.
+  if (versionOf(inner) > versionOf(frame)) throw new UnreadableRecord('no event is held in it');
+  const record = decodeEventsRecord(inner);
   const event = record.kind === 'events' ? record.events[0] : undefined;
   if (!event || !Array.isArray(head.place)) throw new UnreadableRecord('no event is held in it');
   return { ...head, event };
