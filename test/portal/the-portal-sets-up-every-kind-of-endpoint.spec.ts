@@ -147,3 +147,18 @@ test('what an endpoint missed while it was off is recovered, with progress', asy
   await see(page, 'Endpoint turned off');
   await see(page, 'Endpoint turned on');
 });
+
+test('a stored filter with a slip is flagged, and a test says what the filter made of it', async () => {
+  const receiver = await startReceiver();
+  const workspace = await api.createWorkspace();
+  const { id } = await workspace.createEndpoint({ url: receiver.url, filter: 'a' });
+  await sharedHookjet().query('update endpoints set filter = $1 where id = $2', [
+    "data.a == 'b'",
+    id,
+  ]);
+  const page = await open(await adminLink(workspace, `/endpoints/${id}`));
+  await see(page, 'Check filter');
+  await see(page, /would now be refused: it starts with "data"/);
+  await press(page, 'Send test');
+  await see(page, 'Your filter would have held this event back');
+});

@@ -1,6 +1,6 @@
 import type { EndpointSnapshot, WorkspaceSnapshot } from '@hookjet/directory';
 import { mergeObjects, renderBody } from '@hookjet/payload';
-import { compileFilter, type Filter } from '@hookjet/policy';
+import { compileFilter, type Filter, parseFilterData } from '@hookjet/policy';
 import { messageIdFor } from '@hookjet/profiles';
 import type { AcceptedEvent } from '@hookjet/records';
 import type { Match } from './subscriptions';
@@ -63,7 +63,7 @@ export class Views {
         filterOf(
           each,
           each.filter,
-        )((data ??= JSON.parse(mergeObjects(event.data, addition).toString()))),
+        )((data ??= parseFilterData(mergeObjects(event.data, addition).toString()))),
     };
   }
 }

@@ -1,6 +1,9 @@
-import { compile, tokenize } from '@jmespath-community/jmespath';
-
-export type Node = ReturnType<typeof compile>;
+import { ANYTHING, type Profile, type Shape, shapeOf } from '@hookjet/profiles';
+import { FUNCTIONS } from './filter-functions';
+import { meaningFault } from './filter-meaning';
+import { childrenOf, type Node, type NodeOf, parseFilter, QUOTED, respelt } from './filter-syntax';
+import { typeOf } from './filter-values';
+import { subscribes } from './subscription';
 
 const MAX_LENGTH = 1024;
 
@@ -15,49 +18,28 @@ const SELECTING = new Set(
   ),
 );
 
-/** With the number of arguments that each takes, which the parser does not check. */
-const FUNCTIONS = new Map<string, number | undefined>([
-  ...'abs avg ceil floor keys length lower max min sum to_number type upper values'
-    .split(' ')
-    .map((name) => [name, 1] as const),
-  ...['contains', 'starts_with', 'ends_with'].map((name) => [name, 2] as const),
-  ['not_null', undefined],
-]);
-
-function childrenOf(node: Node): Node[] {
-  if (node.type === 'Literal') return [];
-  return Object.values(node)
-    .flat()
-    .filter((member): member is Node => typeof member === 'object' && member !== null);
-}
-
-function isCollection(node: Node): boolean {
-  return node.type === 'Literal'
-    ? typeof node.value === 'object' && node.value !== null
-    : node.type === 'MultiSelectList' && node.children.every(({ type }) => type === 'Literal');
-}
-
-function checkCall({ name, children }: Extract<Node, { type: 'Function' }>): string | undefined {
-  if (!FUNCTIONS.has(name)) {
-    return `cannot call ${name}(); it can call ${[...FUNCTIONS.keys()].sort().join(', ')}`;
-  }
-  const wanted = FUNCTIONS.get(name);
-  if (children.length === (wanted ?? (children.length || 1))) return undefined;
-  return `must give ${name}() ${wanted ?? 'at least 1'} argument${wanted === 2 ? 's' : ''}`;
+function checkCall({ name, children }: NodeOf<'Function'>): string | undefined {
+  const known = FUNCTIONS.get(name);
+  if (!known) return `cannot call ${name}(); it can call ${[...FUNCTIONS.keys()].join(', ')}`;
+  const wanted = known.takes.length;
+  if (known.repeats ? children.length >= wanted : children.length === wanted) return undefined;
+  return `must give ${name}() ${known.repeats ? 'at least ' : ''}${wanted} argument${wanted === 2 ? 's' : ''}`;
 }
 
 /** A written-out list is harmless where only true or false comes of it. Elsewhere it multiplies. */
 function checkNode(node: Node, isCompared = false): string | undefined {
-  if (isCollection(node)) {
-    return isCompared
-      ? undefined
-      : 'can use a list or an object only in a comparison or in contains()';
+  if (node.type === 'Literal' && ['array', 'object'].includes(typeOf(node.value)) && !isCompared) {
+    return 'can use a list or an object only in a comparison or in contains()';
   }
   if (node.type === 'Binding') return 'must compare with "==", not "="';
+  if (node.type === 'MultiSelectList' && isCompared) {
+    return "can list only fixed values, with text in single quotes: ['open', 'overdue']";
+  }
   if (!SELECTING.has(node.type)) {
     return 'can only select and compare: no multi-select, arithmetic, "? :", let, "$" or "&"';
   }
   if (node.type === 'Slice' && node.step === 0) return 'cannot slice with a step of 0';
+  if (node.type === 'Index' && Number.isNaN(node.value)) return 'must index a list with a number';
   const compares =
     node.type === 'Comparator' || (node.type === 'Function' && node.name === 'contains');
   let fault = node.type === 'Function' ? checkCall(node) : undefined;
@@ -65,32 +47,44 @@ function checkNode(node: Node, isCompared = false): string | undefined {
   return fault;
 }
 
-/** Slips that the parser takes, and that would give a filter that silently never matches. */
-function checkSlips(text: string): string | undefined {
-  // The lexer lets a quote run to the end of the text, where it then swallows this "@".
-  const tokens = tokenize(`${text} @`).map(({ type, value }) => ({ type: String(type), value }));
-  if (tokens.at(-1)?.type !== 'Current') return 'has a quote that is never closed';
-  for (const [index, { type, value }] of tokens.entries()) {
-    const isCompared = ['EQ', 'NE'].includes(tokens[index - 1]?.type ?? '');
-    if (!isCompared || typeof value !== 'string' || tokens[index + 1]?.type === 'Dot') continue;
-    const orField = `or @.${JSON.stringify(value)} for a field of that name`;
-    if (type === 'QuotedIdentifier')
-      return `must put text in single quotes: '${value}', ${orField}`;
-    if (type === 'UnquotedIdentifier' && ['true', 'false', 'null'].includes(value)) {
-      return `must put ${value} in backticks: \`${value}\`, ${orField}`;
-    }
-  }
-  return undefined;
-}
-
-/** Why the text is not a JMESPath expression that we will run, if it is not. */
-export function checkFilter(text: string): string | undefined {
-  if (text.length > MAX_LENGTH) return `must have at most ${MAX_LENGTH} characters`;
-  if (text.trim() === '') return 'must not be empty';
+/** The filter's tree, or why it is not JMESPath that we will run. */
+function read(text: string): Node | string {
+  // The lexer lets a quote run to the end of the text.
+  if (/['"`]/.test(text.replace(QUOTED, ''))) return 'has a quote that is never closed';
   try {
-    return checkNode(compile(text)) ?? checkSlips(text);
+    const filter = parseFilter(text);
+    return checkNode(filter) ?? filter;
   } catch (error) {
     const example = "amount > `100` && status == 'paid'";
     return `is not valid JMESPath (${(error as Error).message}); a filter looks like: ${example}`;
   }
+}
+
+/** The events that a filter will see. */
+export interface Subscription {
+  readonly profile: Pick<Profile, 'eventTypes'>;
+  readonly eventTypes: readonly string[];
+}
+
+/** One type without a schema may bring any data. */
+function dataOf({ profile, eventTypes }: Subscription): Shape {
+  const types = [...(profile.eventTypes?.values() ?? [])];
+  const taken = types.filter(({ name }) => subscribes(eventTypes, name));
+  const schemas = taken.flatMap(({ schema }) => schema ?? []);
+  const shape = schemas.length === taken.length ? shapeOf(schemas) : ANYTHING;
+  return { ...shape, kinds: ['object'] };
+}
+
+/** Why the text is not a filter that we will run, or would not do what it says, with the likely mend. */
+export function checkFilter(text: string, subscription: Subscription): string | undefined {
+  if (text.length > MAX_LENGTH) return `must have at most ${MAX_LENGTH} characters`;
+  if (text.trim() === '') return 'must not be empty';
+  const filter = read(text);
+  if (typeof filter === 'string') {
+    const meant = respelt(text);
+    if (typeof read(meant) === 'string') return filter;
+    return `${filter.replace(/; a filter looks like.*/s, '')}; did you mean: ${meant}`;
+  }
+  const types = [...subscription.eventTypes, ...(subscription.profile.eventTypes?.keys() ?? [])];
+  return meaningFault(filter, dataOf(subscription), types);
 }

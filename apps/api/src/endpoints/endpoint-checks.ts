@@ -1,5 +1,5 @@
 import { Egress, type EndpointCredentials, type UrlDemands } from '@hookjet/egress';
-import { checkFilter } from '@hookjet/policy';
+import { checkFilter, type Subscription } from '@hookjet/policy';
 import type { Profile } from '@hookjet/profiles';
 import { headerNames } from '@hookjet/signing';
 import type { Endpoint, EndpointScope } from '@hookjet/storage';
@@ -27,9 +27,15 @@ function nameOf(text: string | null, { endpoints: rules }: Profile): string | nu
   return name;
 }
 
-function filterOf(text: string | null): string | null {
+function filterOf(
+  text: string | null,
+  subscription: Subscription,
+  stored?: string | null,
+): string | null {
   if (!text?.trim()) return null;
-  const fault = checkFilter(text);
+  // A stored one is not judged again, so that its endpoint can still be saved.
+  if (text.trim() === stored?.trim()) return text;
+  const fault = checkFilter(text, subscription);
   if (fault !== undefined) throw Problem.field('filter', fault, 'INVALID_FILTER');
   return text;
 }
@@ -45,9 +51,10 @@ export class EndpointChecks {
     profile: Profile,
     scope: EndpointScope,
     options: SubscriptionOptions,
+    stored?: Pick<Endpoint, 'filter' | 'eventTypes'>,
   ): Promise<Partial<PlainSettings>> {
     const { url, name, description, event_types: eventTypes, filter } = input;
-    return given({
+    const settings = given({
       url: url === undefined ? url : await this.url('url', url, profile.url),
       name: name === undefined ? name : nameOf(name, profile),
       description: description === null ? '' : description,
@@ -55,11 +62,13 @@ export class EndpointChecks {
         eventTypes === undefined
           ? eventTypes
           : subscriptionOf(eventTypes ?? [], profile, scope, options),
-      filter: filter === undefined ? filter : filterOf(filter),
       ordered: input.ordered,
       rateLimit: input.rate_limit,
       profile: input.profile,
     });
+    if (filter === undefined) return settings;
+    const subscription = { profile, eventTypes: settings.eventTypes ?? stored?.eventTypes ?? [] };
+    return { ...settings, filter: filterOf(filter, subscription, stored?.filter) };
   }
 
   /** Checks form, and never waits. The token URL also has to pass `tokenUrl`. */

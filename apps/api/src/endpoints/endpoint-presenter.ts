@@ -1,12 +1,17 @@
 import { type BlockFacts, blockOf, Directory } from '@hookjet/directory';
+import { checkFilter } from '@hookjet/policy';
 import { ApiKey, Database, type Endpoint, User, type Workspace } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import { profileNamed } from '../access';
+import { Turn } from '../http';
 import { LogQueries } from '../log/log-queries';
 import { maskedCredentials } from './credentials';
 import type { EndpointView } from './endpoint-view';
 
-type Standing = Pick<EndpointView, 'profile' | 'blocked_by' | 'creator_left' | 'latest_delivery'>;
+type Standing = Pick<
+  EndpointView,
+  'profile' | 'filter_problem' | 'blocked_by' | 'creator_left' | 'latest_delivery'
+>;
 
 function departureOf(endpoint: Endpoint, { owner }: BlockFacts): Standing['creator_left'] {
   if (endpoint.scope === 'user' || endpoint.userId === null || owner?.active) return null;
@@ -54,7 +59,13 @@ export class EndpointPresenter {
 
   async many(workspace: Workspace, endpoints: Endpoint[]): Promise<EndpointView[]> {
     const standingOf = await this.standings(workspace, endpoints);
-    return endpoints.map((endpoint) => viewOf(endpoint, standingOf(endpoint)));
+    const turn = new Turn();
+    const views: EndpointView[] = [];
+    for (const endpoint of endpoints) {
+      if (turn.isOver) await turn.next();
+      views.push(viewOf(endpoint, standingOf(endpoint)));
+    }
+    return views;
   }
 
   private async standings(
@@ -69,9 +80,12 @@ export class EndpointPresenter {
     ]);
     return (endpoint) => {
       const facts = factsOf(endpoint);
+      const { filter, eventTypes } = endpoint;
       const block = blockOf(facts) ?? (paused.has(endpoint.uid) ? 'paused' : null);
       return {
         profile: facts.profile.name,
+        filter_problem:
+          (filter && checkFilter(filter, { profile: facts.profile, eventTypes })) ?? null,
         blocked_by: endpoint.status === 'active' ? block : null,
         creator_left: departureOf(endpoint, facts),
         latest_delivery: latest.get(endpoint.uid) ?? null,

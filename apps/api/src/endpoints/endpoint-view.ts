@@ -56,6 +56,11 @@ export class EndpointView {
   @Text({ description: "Its own, or else the workspace's" }) profile!: string;
   @TextList({ description: 'Empty for all' }) event_types!: string[];
   @Text({ nullable }) filter!: string | null;
+  @Text({
+    nullable,
+    description: 'Why its filter, which still runs, would be refused if it were new',
+  })
+  filter_problem!: string | null;
   @Flag() ordered!: boolean;
   @Whole({ nullable }) rate_limit!: number | null;
   @Choice(ALGORITHMS) signature!: SignatureAlgorithm;

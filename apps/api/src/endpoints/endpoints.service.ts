@@ -65,7 +65,7 @@ export class EndpointsService {
     const profile = chosenProfile(this.directory.profiles, ownProfile ?? caller.workspace.profile);
     await this.requireCreatingKey(caller, before, profile);
 
-    const settings = await this.checks.settings(input, profile, before.scope, options);
+    const settings = await this.checks.settings(input, profile, before.scope, options, before);
     await this.checks.tokenUrl(input, profile);
     const { url = before.url } = settings;
     requireCredentialsFor(url, before, input);

@@ -3,6 +3,7 @@ import { Broker, FactLog } from '@hookjet/broker';
 import { Directory, type EndpointSecrets, type EndpointSnapshot } from '@hookjet/directory';
 import { Egress } from '@hookjet/egress';
 import { renderBody } from '@hookjet/payload';
+import { compileFilter, parseFilterData } from '@hookjet/policy';
 import { messageIdFor, newEventId, testEventData } from '@hookjet/profiles';
 import {
   type Attempt,
@@ -27,6 +28,18 @@ export class TestResult extends AttemptView {
   @Flag() succeeded!: boolean;
   @Text() delivery_id!: string;
   @Text() event_id!: string;
+  @Flag({
+    nullable: true,
+    description:
+      "Whether the endpoint's filter would have let this data through; null if it has none",
+  })
+  filter_matched!: boolean | null;
+}
+
+function filterVerdict(endpoint: EndpointSnapshot): boolean | null {
+  if (endpoint.filter === null) return null;
+  const data = testEventData(endpoint.profile, endpoint).toString();
+  return compileFilter(endpoint.filter)(parseFilterData(data));
 }
 
 function testJob(target: Target, head: EventHead): Job {
@@ -94,6 +107,7 @@ export class TestSender {
       succeeded: attempt.errorCode === undefined,
       delivery_id: deliveryId(job.delivery),
       event_id: head.id,
+      filter_matched: filterVerdict(endpoint),
     };
   }
 

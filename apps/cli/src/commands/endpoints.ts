@@ -4,6 +4,7 @@ import { route } from '../client/api-client';
 import { readChunks, readJsonFile } from '../client/files';
 import { editHeaders, type HeaderFields } from '../client/headers';
 import { Failure } from '../failure';
+import { note } from '../terminal/output';
 import {
   api,
   clientCommand,
@@ -192,11 +193,14 @@ function addActions(endpoints: Command): void {
 
   action('test', 'send the test event now and show the answer').action(
     async (ws: string, id: string, options: Output) => {
-      const attempt = await api().send<{ error_code: string | null }>(
-        'POST',
-        `${pathOf(ws, id)}/test`,
-      );
+      const attempt = await api().send<{
+        error_code: string | null;
+        filter_matched: boolean | null;
+      }>('POST', `${pathOf(ws, id)}/test`);
       print(attempt, options);
+      if (attempt.filter_matched === false && !options.json) {
+        note("The endpoint's filter would have held this event back. A test is sent regardless");
+      }
       if (attempt.error_code) throw new Failure(`The test failed: ${attempt.error_code}`);
     },
   );

@@ -13,6 +13,7 @@ export interface Endpoint {
   readonly creator_left: 'deactivated' | 'deleted' | null;
   readonly event_types: readonly string[];
   readonly filter: string | null;
+  readonly filter_problem: string | null;
   readonly ordered: boolean;
   readonly rate_limit: number | null;
   readonly signature: Algorithm;

@@ -36,6 +36,13 @@ function Content({ endpoint, deliveryId }: { endpoint: Endpoint; deliveryId?: st
       ) : (
         <LatestFailure endpoint={endpoint} />
       )}
+      {endpoint.filter_problem && (
+        <Notice
+          tone="warn"
+          title="This filter may not do what it says"
+          text={`It still runs, but would now be refused: it ${endpoint.filter_problem}`}
+        />
+      )}
       {endpoint.creator_left && (
         <Notice
           tone="idle"

@@ -39,8 +39,9 @@ export function healthOf(endpoint: Endpoint): Health {
     const reason = { title: 'This endpoint gets no events', text: BLOCKS[blocked_by] };
     return { tone: 'warn', label: 'Blocked', reason };
   }
-  if (latest?.state === 'succeeded') return { tone: 'good', label: 'Healthy' };
   if (latest?.state === 'failed' || latest?.state === 'dead')
     return { tone: 'bad', label: 'Failing' };
+  if (endpoint.filter_problem) return { tone: 'warn', label: 'Check filter' };
+  if (latest?.state === 'succeeded') return { tone: 'good', label: 'Healthy' };
   return { tone: 'info', label: 'On' };
 }

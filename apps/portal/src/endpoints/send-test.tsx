@@ -10,7 +10,17 @@ import { Dialog } from '../ui/dialog';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { duration } from '../ui/wording';
 
-function Answer({ attempt }: { attempt: Attempt }): ReactNode {
+interface TestResult extends Attempt {
+  readonly filter_matched: boolean | null;
+}
+
+function FilterVerdict({ matched }: { matched: boolean }): ReactNode {
+  if (matched) return <Notice tone="idle" title="Your filter would have let this event through" />;
+  const text = 'A test is sent whatever the filter says. A real event with this data would not be.';
+  return <Notice tone="warn" title="Your filter would have held this event back" text={text} />;
+}
+
+function Answer({ attempt }: { attempt: TestResult }): ReactNode {
   const success = `Your server answered ${attempt.response_status} in ${duration(attempt.duration_ms ?? 0)}`;
   return (
     <>
@@ -23,6 +33,7 @@ function Answer({ attempt }: { attempt: Attempt }): ReactNode {
       ) : (
         <Notice role="alert" tone="good" title={success} />
       )}
+      {attempt.filter_matched !== null && <FilterVerdict matched={attempt.filter_matched} />}
       <Exchange attempt={attempt} />
     </>
   );
@@ -30,7 +41,7 @@ function Answer({ attempt }: { attempt: Attempt }): ReactNode {
 
 export function SendTest({ endpointId }: { endpointId: string }): ReactNode {
   const test = useChange((send) =>
-    send<Attempt>(path`/endpoints/${endpointId}/test`, { method: 'POST' }),
+    send<TestResult>(path`/endpoints/${endpointId}/test`, { method: 'POST' }),
   );
   return (
     <>

@@ -17,9 +17,9 @@ const MAX_QUOTED = 100;
 const TOO_COSTLY =
   'takes too much work to check against its schema; send less in one request, or simplify the schema';
 
-type Kind = 'null' | 'boolean' | 'number' | 'string' | 'array' | 'object';
+export type Kind = 'null' | 'boolean' | 'number' | 'string' | 'array' | 'object';
 
-function kindOf(value: unknown): Kind {
+export function kindOf(value: unknown): Kind {
   return value === null ? 'null' : Array.isArray(value) ? 'array' : (typeof value as Kind);
 }
 
