@@ -65,6 +65,17 @@ test.concurrent('a new URL is not held to the wait that the old one asked for', 
   expect(receiver.requests).toHaveLength(1);
 });
 
+test.concurrent('the log says what the others wait for, and until when', async () => {
+  const { workspace, first } = await refused(asking(3600));
+  const { id } = await workspace.publish();
+  const held = await workspace.waitForDelivery({ event_id: id }, (each) => each.waiting_for);
+  expect(held).toMatchObject({
+    state: 'pending',
+    waiting_for: 'retry_after',
+    next_attempt_at: first.next_attempt_at,
+  });
+});
+
 test.concurrent('turning the endpoint off cancels what waits', async () => {
   const { receiver, workspace, path } = await refused(asking(3600));
   await publishPast(workspace, 3);

@@ -11,6 +11,7 @@ import {
   type DeliveryView,
   deliveryView,
 } from './delivery-views';
+import { Holds } from './holds';
 import { LogQueries } from './log-queries';
 import { type Sight, Sights, type Target } from './sight';
 import type { StoredDelivery } from './stored-delivery';
@@ -23,6 +24,8 @@ export interface DeliveryFilter extends Period {
   readonly states?: readonly DeliveryState[];
 }
 
+const isWaiting = ({ state }: StoredDelivery): boolean => state === 'pending' || state === 'failed';
+
 function searchFor(sight: Sight, { endpointId, ...filter }: DeliveryFilter): DeliverySearch {
   return { ...filter, workspace: sight.workspace.uid, endpoints: sight.confine(endpointId) };
 }
@@ -34,6 +37,7 @@ export class DeliveriesService {
     private readonly queries: LogQueries,
     private readonly sights: Sights,
     private readonly catchUp: CatchUp,
+    private readonly holds: Holds,
   ) {}
 
   async list(
@@ -75,10 +79,11 @@ export class DeliveriesService {
   }
 
   async detail(caller: Caller, id: string): Promise<DeliveryDetail> {
-    const { stored, endpoint } = await this.find(caller, id);
+    const { stored, endpoint, workspace } = await this.find(caller, id);
+    const holdEnd = isWaiting(stored) ? await this.holds.endOf(workspace.uid, endpoint) : 0;
     const paused = await this.queries.pausedEndpoints([endpoint.uid]);
     return {
-      ...deliveryView(stored, endpoint, paused.size > 0),
+      ...deliveryView(stored, endpoint, paused.size > 0, holdEnd),
       body: (await this.queries.body(stored.delivery))?.toString() ?? null,
       attempts: stored.attempts.map(attemptView),
     };
@@ -94,12 +99,20 @@ export class DeliveriesService {
 
   /** Leaves out the deliveries of a deleted endpoint that are still being erased. */
   async views(sight: Sight, found: readonly StoredDelivery[]): Promise<DeliveryView[]> {
-    const waiting = found.filter(({ state }) => state === 'pending' || state === 'failed');
+    const waiting = found.filter(isWaiting);
     const uids = [...new Set(waiting.map(({ delivery }) => delivery.endpoint))];
     const paused = uids.length ? await this.queries.pausedEndpoints(uids) : new Set();
+    const holdEnds = new Map<EndpointUid, number>();
+    await Promise.all(
+      uids.map(async (uid) => {
+        const endpoint = sight.byUid(uid);
+        if (endpoint) holdEnds.set(uid, await this.holds.endOf(sight.workspace.uid, endpoint));
+      }),
+    );
     return found.flatMap((stored) => {
       const endpoint = sight.byUid(stored.delivery.endpoint);
-      return endpoint ? [deliveryView(stored, endpoint, paused.has(endpoint.uid))] : [];
+      if (!endpoint) return [];
+      return [deliveryView(stored, endpoint, paused.has(endpoint.uid), holdEnds.get(endpoint.uid))];
     });
   }
 }

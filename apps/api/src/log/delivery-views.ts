@@ -6,7 +6,7 @@ import { lastOutcome, type StoredDelivery } from './stored-delivery';
 import { isoTime, STATES, TEST_BODY_KEY } from './vocabulary';
 
 const NULLABLE = { nullable: true };
-const WAITS = ['rate_limit', 'pause', 'order'] as const;
+const WAITS = ['rate_limit', 'pause', 'order', 'retry_after'] as const;
 const DEAD_REASONS = ['retries_exhausted', 'expired', 'gone', 'backlog_full', 'lost'];
 
 export class AttemptView {
@@ -73,8 +73,12 @@ export function deliveryView(
   stored: StoredDelivery,
   endpoint: EndpointSnapshot,
   paused: boolean,
+  holdEnd = 0,
 ): DeliveryView {
-  const { delivery, state, nextAttemptAt } = stored;
+  const { delivery, state } = stored;
+  const waits = state === 'pending' || state === 'failed';
+  const isHeld = waits && holdEnd > Math.max(Date.now(), stored.nextAttemptAt ?? 0);
+  const nextAttemptAt = isHeld ? holdEnd : stored.nextAttemptAt;
   const outcome = lastOutcome(stored);
   return {
     id: deliveryId(delivery),
@@ -84,7 +88,7 @@ export function deliveryView(
     state,
     attempt_count: stored.attemptCount,
     next_attempt_at: nextAttemptAt === undefined ? null : isoTime(nextAttemptAt),
-    waiting_for: waitingFor(state, endpoint, paused),
+    waiting_for: isHeld ? 'retry_after' : waitingFor(state, endpoint, paused),
     dead_reason: stored.deadReason ?? null,
     response_status: outcome?.responseStatus ?? null,
     error_code: outcome?.errorCode ?? null,

@@ -19,6 +19,7 @@ import { StatusController } from '../status/status.controller';
 import { CatchUp } from './catch-up';
 import { DeliveriesController } from './deliveries.controller';
 import { DeliveriesService } from './deliveries.service';
+import { Holds } from './holds';
 import { DeliveryStats } from './delivery-stats';
 import { EventsController } from './events.controller';
 import { EventsService } from './events.service';
@@ -50,7 +51,16 @@ const workers = [
     StatusController,
     SetAsideController,
   ],
-  providers: [...services, ...workers, Sights, CatchUp, DeliveryStats, LogHealth, SetAsideRetrier],
+  providers: [
+    Holds,
+    ...services,
+    ...workers,
+    Sights,
+    CatchUp,
+    DeliveryStats,
+    LogHealth,
+    SetAsideRetrier,
+  ],
   exports: services,
 })
 export class HistoryModule {}

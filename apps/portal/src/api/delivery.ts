@@ -9,7 +9,7 @@ export interface Delivery {
   readonly state: DeliveryState;
   readonly attempt_count: number;
   readonly next_attempt_at: string | null;
-  readonly waiting_for: 'rate_limit' | 'pause' | 'order' | null;
+  readonly waiting_for: 'rate_limit' | 'pause' | 'order' | 'retry_after' | null;
   readonly dead_reason: 'retries_exhausted' | 'expired' | 'gone' | 'backlog_full' | 'lost' | null;
   readonly response_status: number | null;
   readonly error_code: string | null;

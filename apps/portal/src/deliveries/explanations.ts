@@ -113,4 +113,5 @@ export const WAITING: Record<NonNullable<Delivery['waiting_for']>, string> = {
   rate_limit: 'When the endpoint’s rate limit allows',
   pause: 'When the endpoint answers again. It is paused after many failures.',
   order: 'After the earlier events, as this endpoint receives them in order',
+  retry_after: 'After the wait that the endpoint asked for with Retry-After',
 };
