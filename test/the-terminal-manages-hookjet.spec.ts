@@ -33,6 +33,23 @@ describe('the terminal', () => {
     expect((await auditLog()).status).toBe(401);
   });
 
+  it('repeats a creation safely, and refuses a change to an earlier version', async () => {
+    const { id: ws } = await hookjet.api.createWorkspace();
+    const create = () =>
+      json('endpoints', 'create', ws, 'https://hooks.test/', '--idempotency-key', ws);
+    const endpoint = await create();
+    expect(await create()).toEqual(endpoint);
+
+    const { stdout: etag } = await hookjet.run(['endpoints', 'show', ws, endpoint.id, '--etag']);
+    const rename = (name: string) =>
+      hookjet.run(['endpoints', 'update', ws, endpoint.id, '--name', name, '--if-match', etag]);
+    expect((await rename('First')).code).toBe(0);
+    expect(await rename('Second')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('changed'),
+    });
+  });
+
   it('follows a failed delivery, shows why, and sends it again', async () => {
     const receiver = await startReceiver({ reply: [{ status: 500, body: '\x1b[2Joops' }, 200] });
     const workspace = await hookjet.api.createWorkspace({ profile: { retry: { delays: [] } } });

@@ -17,6 +17,18 @@ export interface Page<Item = Fields> {
 
 export type Query = Record<string, string | number | undefined>;
 
+/** What makes a change safe to repeat, or to make beside someone else's. */
+export interface Conditions {
+  idempotencyKey?: string;
+  ifMatch?: string;
+}
+
+interface Reply {
+  status: number;
+  text: string;
+  etag?: string;
+}
+
 const MAX_PAGE = 250;
 const FORCEABLE = ['PROFILE_IN_USE', 'WORKSPACE_HAS_ENDPOINTS'];
 
@@ -103,8 +115,22 @@ export class ApiClient {
   }
 
   /** A Buffer is sent as it is. */
-  async send<T = Fields>(method: string, path: string, body?: object): Promise<T> {
-    const { status, text } = await this.exchange(method, path, body);
+  async send<T = Fields>(
+    method: string,
+    path: string,
+    body?: object,
+    conditions: Conditions = {},
+  ): Promise<T> {
+    return this.read<T>(await this.exchange(method, path, body, conditions));
+  }
+
+  /** A record with its `ETag`. */
+  async getVersion<T = Fields>(path: string): Promise<{ record: T; etag?: string }> {
+    const reply = await this.exchange('GET', path, undefined, {});
+    return { record: this.read<T>(reply), etag: reply.etag };
+  }
+
+  private read<T>({ status, text }: Reply): T {
     let answer: unknown;
     try {
       answer = JSON.parse(text || '{}');
@@ -122,18 +148,22 @@ export class ApiClient {
     method: string,
     path: string,
     body: object | undefined,
-  ): Promise<{ status: number; text: string }> {
+    { idempotencyKey, ifMatch }: Conditions,
+  ): Promise<Reply> {
     try {
       const response = await fetch(this.url + path, {
         method,
         headers: {
           authorization: `Bearer ${this.key}`,
           ...(body && { 'content-type': 'application/json' }),
+          ...(idempotencyKey !== undefined && { 'idempotency-key': idempotencyKey }),
+          ...(ifMatch !== undefined && { 'if-match': ifMatch }),
         },
         body: Buffer.isBuffer(body) ? body : JSON.stringify(body),
         redirect: 'manual',
       });
-      return { status: response.status, text: await response.text() };
+      const etag = response.headers.get('etag') ?? undefined;
+      return { status: response.status, text: await response.text(), etag };
     } catch (error) {
       const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
       throw new Unanswered(

@@ -1,5 +1,5 @@
-import type { Command } from 'commander';
-import { ApiClient, type Query } from '../client/api-client';
+import { type Command, Option } from 'commander';
+import { ApiClient, type Conditions, type Query } from '../client/api-client';
 import { Failure } from '../failure';
 import {
   note,
@@ -10,9 +10,9 @@ import {
   type Columns,
   type Fields,
 } from '../terminal/output';
-import { wholeNumber } from './options';
+import { headerValue, wholeNumber } from './options';
 
-export interface Output {
+export interface Output extends Conditions {
   json?: boolean;
 }
 
@@ -25,6 +25,35 @@ export const api = (): ApiClient => ApiClient.fromSettings();
 /** A command that talks to the API. */
 export function clientCommand(parent: Command, usage: string, description: string): Command {
   return parent.command(usage).description(description).option('--json', 'print JSON, for scripts');
+}
+
+export const idempotencyKey = (): Option =>
+  new Option(
+    '--idempotency-key <key>',
+    'a repeat with this key changes nothing, and prints the same',
+  ).argParser(headerValue);
+
+export const ifMatch = (): Option =>
+  new Option(
+    '--if-match <etag>',
+    'refuse if it has changed since `show --etag` printed this',
+  ).argParser(headerValue);
+
+/** Shows a record that has versions. */
+export function versionedCommand(parent: Command, usage: string, description: string): Command {
+  return clientCommand(parent, usage, description).option(
+    '--etag',
+    'print only its version, for --if-match',
+  );
+}
+
+export async function printVersioned(
+  path: string,
+  options: Output & { etag?: boolean },
+): Promise<void> {
+  const { record, etag = '' } = await api().getVersion(path);
+  if (options.etag) say(etag);
+  else print(record, options);
 }
 
 export function listCommand(parent: Command, usage: string, description: string): Command {
@@ -64,7 +93,7 @@ export function report(fields: object, options: Output, sentence: string): void 
 }
 
 export async function remove(path: string, id: string, options: Output): Promise<void> {
-  await api().send('DELETE', path);
+  await api().send('DELETE', path, undefined, options);
   report({ id, deleted: true }, options, `Deleted ${id}`);
 }
 

@@ -8,12 +8,16 @@ import { note } from '../terminal/output';
 import {
   api,
   clientCommand,
+  idempotencyKey,
+  ifMatch,
   listCommand,
   print,
   printList,
+  printVersioned,
   remove,
   report,
   requireYes,
+  versionedCommand,
   type ListOptions,
   type Output,
 } from './client-command';
@@ -91,13 +95,16 @@ const bodyOf = async (options: EndpointOptions): Promise<object> => ({
   signature: options.signature,
 });
 
-/** The API replaces an endpoint's headers as a whole. */
-async function headersAfter(
-  path: string,
-  { header: set, removeHeader: removed }: EndpointOptions,
-): Promise<HeaderFields | undefined> {
-  if (!set && !removed) return undefined;
-  return editHeaders((await api().get<Endpoint>(path)).headers, set ?? {}, removed ?? []);
+/** The API replaces headers as a whole, so the change is tied to the version that was read. */
+async function withAllHeaders(path: string, options: EndpointOptions): Promise<EndpointOptions> {
+  const { header: set, removeHeader: removed } = options;
+  if (!set && !removed) return options;
+  const { record, etag } = await api().getVersion<Endpoint>(path);
+  return {
+    ifMatch: etag,
+    ...options,
+    header: editHeaders(record.headers, set ?? {}, removed ?? []),
+  };
 }
 
 function statusOf({ status, disabled_reason, blocked_by }: Endpoint): string {
@@ -125,9 +132,8 @@ function addRecords(endpoints: Command): void {
       }),
   );
 
-  clientCommand(endpoints, 'show <workspace> <endpoint>', 'show an endpoint').action(
-    async (ws: string, id: string, options: Output) =>
-      print(await api().get(pathOf(ws, id)), options),
+  versionedCommand(endpoints, 'show <workspace> <endpoint>', 'show an endpoint').action(
+    (ws: string, id: string, options: Output) => printVersioned(pathOf(ws, id), options),
   );
 
   withEditableFields(
@@ -136,9 +142,13 @@ function addRecords(endpoints: Command): void {
     .option('--scope <scope>', 'workspace or user')
     .option('--user <user>', 'its owner')
     .option('--signature <kind>', 'hmac or ed25519')
+    .addOption(idempotencyKey())
     .action(async (ws: string, url: string, options: EndpointOptions) => {
       const body = await bodyOf({ ...options, url });
-      print(await api().send('POST', route`/v1/workspaces/${ws}/endpoints`, body), options);
+      print(
+        await api().send('POST', route`/v1/workspaces/${ws}/endpoints`, body, options),
+        options,
+      );
     });
 
   withEditableFields(
@@ -148,14 +158,16 @@ function addRecords(endpoints: Command): void {
     .option('--remove-header <names>', 'comma-separated; the other headers stay', names)
     .option('--no-oauth', 'remove its OAuth credentials')
     .option('--no-tls', 'remove its certificates')
+    .addOption(ifMatch())
     .action(async (ws: string, id: string, options: EndpointOptions) => {
       const path = pathOf(ws, id);
-      const body = await bodyOf({ ...options, header: await headersAfter(path, options) });
-      print(await api().send('PATCH', path, body), options);
+      const change = await withAllHeaders(path, options);
+      print(await api().send('PATCH', path, await bodyOf(change), change), options);
     });
 
   clientCommand(endpoints, 'delete <workspace> <endpoint>', 'delete an endpoint and its log')
     .option('--yes', 'confirm it')
+    .addOption(ifMatch())
     .action((ws: string, id: string, options: Output & { yes?: boolean }) => {
       requireYes(options, `${id} and its log`);
       return remove(pathOf(ws, id), id, options);
@@ -183,12 +195,14 @@ function addActions(endpoints: Command): void {
   action('rotate-secret', 'give it a new secret; the old one also signs for a while')
     .option('--overlap <duration>', 'for how long, such as 1h; 0s revokes all old secrets at once')
     .option('--secret <secret>', 'one of your own, or - to read it from standard input')
-    .action(async (ws: string, id: string, { json, overlap, secret }: RotationOptions) => {
+    .addOption(idempotencyKey())
+    .action(async (ws: string, id: string, options: RotationOptions) => {
+      const { overlap, secret } = options;
       const body = {
         overlap,
         secret: secret === '-' ? (await text(readChunks('-'))).trim() : secret,
       };
-      print(await api().send('POST', `${pathOf(ws, id)}/rotate-secret`, body), { json });
+      print(await api().send('POST', `${pathOf(ws, id)}/rotate-secret`, body, options), options);
     });
 
   action('test', 'send the test event now and show the answer').action(

@@ -4,6 +4,7 @@ import { note } from '../terminal/output';
 import {
   api,
   clientCommand,
+  idempotencyKey,
   listCommand,
   print,
   printList,
@@ -26,7 +27,7 @@ export function addKeyCommands(program: Command): void {
 }
 
 async function createKey(path: string, body: object, options: Output): Promise<void> {
-  print(await api().send('POST', path, body), options);
+  print(await api().send('POST', path, body, options), options);
   if (!options.json) note('The token is shown only this once');
 }
 
@@ -51,13 +52,12 @@ function addApiKeys(keys: Command): void {
       'comma-separated, where the profile demands one; all if left out',
       names,
     )
-    .action((ws: string, user: string, { json, readOnly, ...body }: KeyOptions) =>
-      createKey(
-        route`/v1/workspaces/${ws}/keys`,
-        { user_id: user, read_only: readOnly, ...body },
-        { json },
-      ),
-    );
+    .addOption(idempotencyKey())
+    .action((ws: string, user: string, options: KeyOptions) => {
+      const { admin, readOnly, scopes } = options;
+      const body = { user_id: user, admin, read_only: readOnly, scopes };
+      return createKey(route`/v1/workspaces/${ws}/keys`, body, options);
+    });
 
   clientCommand(keys, 'update <workspace> <key>', 'change the given fields')
     .option('--admin')
@@ -89,6 +89,7 @@ function addProducerKeys(keys: Command): void {
 
   clientCommand(keys, 'create <name>', 'create a producer key and print its token')
     .option('--workspaces <ids>', 'comma-separated; all if left out', names)
+    .addOption(idempotencyKey())
     .action((name: string, options: Output & { workspaces?: string[] }) =>
       createKey('/v1/producer-keys', { name, workspaces: options.workspaces }, options),
     );

@@ -34,6 +34,11 @@ export function header(text: string, earlier: Record<string, string> = {}): Reco
   throw new InvalidArgumentError('Give it as "Name: value".');
 }
 
+export function headerValue(text: string): string {
+  if (/^[ -~]+$/.test(text.trim())) return text.trim();
+  throw new InvalidArgumentError('Give it in printable ASCII.');
+}
+
 export function httpUrl(text: string): URL {
   const url = URL.parse(text);
   if (url && /^https?:\/\//i.test(text)) return url;

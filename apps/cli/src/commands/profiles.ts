@@ -1,13 +1,15 @@
 import type { Command } from 'commander';
 import { route } from '../client/api-client';
 import { readJsonFile } from '../client/files';
-import { printJson } from '../terminal/output';
 import {
   api,
   clientCommand,
+  ifMatch,
   listCommand,
   printList,
+  printVersioned,
   report,
+  versionedCommand,
   type ListOptions,
   type Output,
 } from './client-command';
@@ -24,8 +26,9 @@ export function addProfileCommands(program: Command): void {
     }),
   );
 
-  clientCommand(profiles, 'show <profile>', 'print a profile, which is always JSON').action(
-    async (name: string) => printJson(await api().get(route`/v1/profiles/${name}`)),
+  versionedCommand(profiles, 'show <profile>', 'print a profile, which is always JSON').action(
+    (name: string, options: Output) =>
+      printVersioned(route`/v1/profiles/${name}`, { ...options, json: true }),
   );
 
   clientCommand(
@@ -34,10 +37,11 @@ export function addProfileCommands(program: Command): void {
     'create or replace a whole profile from a JSON file, or - for standard input',
   )
     .option('--force', 'store it even if that changes what endpoints receive, or shortens the log')
+    .addOption(ifMatch())
     .action(async (name: string, file: string, options: Output & { force?: boolean }) => {
       const { bytes } = await readJsonFile(file);
       const path = route`/v1/profiles/${name}` + (options.force ? '?force=true' : '');
-      const stored = await api().send('PUT', path, bytes);
+      const stored = await api().send('PUT', path, bytes, options);
       report(stored, options, `Stored the profile ${name}`);
     });
 }
