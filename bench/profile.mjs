@@ -4,7 +4,7 @@ import { Command } from 'commander';
 
 const PARTS = {
   'NATS client and broker library': /node_modules\/nats\/|libs\/broker\//,
-  'Sending: undici and the guard': /node_modules\/undici\/|libs\/egress\//,
+  'Sending, with the guard': /libs\/egress\//,
   'Ingest: Fastify, keys, parsing, rendering':
     /node_modules\/(fastify|find-my-way|raw-body)\/|api\/src\/ingest\/|libs\/(payload|secrets|profiles)\//,
   'Encoding and decoding records': /libs\/records\//,

@@ -262,3 +262,36 @@ test('an endpoint that follows a deleted key starts again only if the import res
   await succeeded(run(file, { restore_deleted: true }));
   expect((await ws.endpoint(id)).blocked_by).toBeNull();
 });
+
+test.concurrent.each(['my-secret1', 'wh', 'correct horse battery staple 2025'])(
+  'the text %s is no base64 secret, and the refusal says how to sign with it',
+  async (secret) => {
+    const workspace = { id: uniqueName('ws'), endpoints: [{ id: 'e1', url, secret }] };
+    const refused = await run([workspace]);
+    expect(refused.status).toBe(422);
+    expect(refused.text).toContain('signature.key');
+    expect((await api.get(`/v1/workspaces/${workspace.id}`)).status).toBe(404);
+
+    const profile = await api.createProfile({ signature: { key: 'text' } });
+    await succeeded(run([{ ...workspace, profile }]));
+  },
+);
+
+test.concurrent("a database export's times and nulls are read", async () => {
+  const ws = new Workspace(api, uniqueName('ws'));
+  const endpoint = (id: string, created_at: unknown) => ({
+    id,
+    url,
+    secret: newSecret(),
+    created_at,
+  });
+  const endpoints = [
+    endpoint('utc', '2025-03-04 09:00:00+00'),
+    endpoint('offset', '2025-03-04 14:30:00.000000+05:30'),
+    { ...endpoint('unknown', null), name: null, previous_secret: null, status: null },
+  ];
+  await succeeded(run([{ id: ws.id, endpoints }]));
+  expect((await ws.endpoint('utc')).created_at).toBe('2025-03-04T09:00:00.000Z');
+  expect((await ws.endpoint('offset')).created_at).toBe('2025-03-04T09:00:00.000Z');
+  expect((await ws.endpoint('unknown')).status).toBe('active');
+});

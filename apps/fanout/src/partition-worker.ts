@@ -12,7 +12,8 @@ import type { Assignment } from './assignment';
 import { prepareBatch, type ReadyEvent } from './batch';
 import { BookmarkSaver } from './bookmark-saver';
 import type { Lag } from './fanout-metrics';
-import { type Group, Holds } from './holds';
+import { type Holding, holdingOf } from './holding';
+import { type Group, Holds, type Place } from './holds';
 import { PackWriter } from './pack-writer';
 import { ReadingProgress } from './reading-progress';
 import { acceptanceOf } from './router';
@@ -137,8 +138,9 @@ export class PartitionWorker implements LeasedWork {
     for (const ready of batch) {
       const { event, sequence, workspace: now } = ready;
       if (this.progress.isStalled(now.uid)) continue;
-      if (isHeldBack(ready)) {
-        await this.holdBack(ready);
+      const holding = holdingOf(event, now.profile);
+      if (holding) {
+        await this.holdBack(holding, ready);
         continue;
       }
       const accepted = acceptanceOf(event, sequence);
@@ -156,12 +158,11 @@ export class PartitionWorker implements LeasedWork {
     await this.writer.flush();
   }
 
-  private holdBack(ready: ReadyEvent): Promise<void> {
-    const { event, index } = ready;
-    const { sequence } = acceptanceOf(event, ready.sequence);
+  private holdBack({ event, window }: Holding, { sequence, index }: ReadyEvent): Promise<void> {
+    const place: Place = [acceptanceOf(event, sequence).sequence, index];
     return event.head.retract
-      ? this.holds.retract(event, [sequence, index])
-      : this.holds.hold(event, [sequence, index], collapseWindowOf(ready) ?? 0);
+      ? this.holds.retract(event, place)
+      : this.holds.hold(event, place, window);
   }
 
   /** A window closes only once every event accepted inside it has been read. */
@@ -196,14 +197,4 @@ export class PartitionWorker implements LeasedWork {
     }
     return true;
   }
-}
-
-function collapseWindowOf({ event, workspace }: ReadyEvent): number | null | undefined {
-  return workspace.profile.eventTypes?.get(event.head.type)?.collapseWindow;
-}
-
-function isHeldBack(ready: ReadyEvent): boolean {
-  const { retract = false, collapseKey, again } = ready.event.head;
-  if (again?.endpoints) return false;
-  return retract || (collapseKey !== undefined && Boolean(collapseWindowOf(ready)));
 }

@@ -21,18 +21,16 @@ const HEADER_VALUE = /^[\t -~]*$/;
 const PROTOCOL_HEADER =
   /^(host|content-(length|type|encoding|range)|transfer-encoding|connection|keep-alive|upgrade|te|trailer|expect|accept-encoding|proxy-.*)$/;
 
+const lowerCased = (names: string[]): string[] => names.map((name) => name.toLowerCase());
+
 export function checkCredentials(
-  { headers, oauth, tls }: EndpointCredentials,
+  { headers, login, oauth, tls }: EndpointCredentials,
   reservedHeaderNames: Iterable<string>,
 ): Fault[] {
-  const reserved = [...reservedHeaderNames, ...(oauth ? ['authorization'] : [])];
+  const reserved = lowerCased([...reservedHeaderNames, ...(oauth ? ['authorization'] : [])]);
   return [
-    ...(headers
-      ? checkHeaders(
-          headers,
-          reserved.map((name) => name.toLowerCase()),
-        )
-      : []),
+    ...(headers ? checkHeaders(headers, reserved) : []),
+    ...(login ? checkLogin(login, [...reserved, ...lowerCased(Object.keys(headers ?? {}))]) : []),
     ...(oauth ? checkOAuth(oauth) : []),
     ...(tls ? checkTls(tls) : []),
   ];
@@ -65,6 +63,12 @@ function checkHeaders(headers: Readonly<Record<string, unknown>>, reserved: stri
     if (typeof value === 'string' && HEADER_VALUE.test(value)) return [];
     return at(location, 'must be a string of printable ASCII on one line');
   });
+}
+
+function checkLogin(login: string, otherHeaders: string[]): Fault[] {
+  if (login === MASK) return at('url', 'has the mask; give the user name and password themselves');
+  if (!otherHeaders.includes('authorization')) return [];
+  return at('url', 'cannot have a user name and password, as the Authorization header is taken');
 }
 
 function checkOAuth(oauth: OAuthCredentials): Fault[] {

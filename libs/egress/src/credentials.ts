@@ -22,12 +22,15 @@ export interface TlsCredentials {
 /** How Hookjet proves itself to a receiver, besides the signature. */
 export interface EndpointCredentials {
   readonly headers?: Readonly<Record<string, string>>;
+  /** The user name and password that came in the URL, in base64. */
+  readonly login?: string;
   readonly oauth?: OAuthCredentials;
   readonly tls?: TlsCredentials;
 }
 
 /** Credentials with all that need not be worked out again for each request. */
 export interface Prepared {
+  readonly headers: EndpointCredentials['headers'];
   readonly identity: TlsIdentity;
   readonly secrets: readonly string[];
   readonly reader: BodyReader;
@@ -48,18 +51,27 @@ const prepared = new WeakMap<EndpointCredentials, Prepared>();
 export function prepare(credentials: EndpointCredentials): Prepared {
   let result = prepared.get(credentials);
   if (!result) {
-    const { headers, oauth, tls } = credentials;
-    const secrets = Object.values(headers ?? {});
+    const { login, oauth, tls } = credentials;
+    const headers = login
+      ? { ...credentials.headers, authorization: `Basic ${login}` }
+      : credentials.headers;
+    const secrets = [...Object.values(headers ?? {}), ...(login ? [secretPartOf(login)] : [])];
     const identity = tls ? identityOf(digest(tls), () => contextOf(tls)) : ANONYMOUS;
     const grant = oauth && {
       id: digest([oauth, tls]),
       oauth,
       identity: tls?.ca ? alsoTrustingTheUsual(tls, tls.ca) : identity,
     };
-    result = { identity, secrets, reader: maskedExcerpt(secrets), grant };
+    result = { headers, identity, secrets, reader: maskedExcerpt(secrets), grant };
     prepared.set(credentials, result);
   }
   return result;
+}
+
+/** The password or, where there is none, the user name, which is then a token. */
+function secretPartOf(login: string): string {
+  const [user = '', ...password] = Buffer.from(login, 'base64').toString('latin1').split(':');
+  return password.join(':') || user;
 }
 
 /** Ours win, since a profile can gain a header after an endpoint has taken its name. */

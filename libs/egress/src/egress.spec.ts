@@ -217,7 +217,7 @@ describe('replies', () => {
     const server = await receiver();
     const faultWith = (reply) => {
       server.replyWith((request) => reply(request.json().challenge));
-      return egress.challenge(server.url, 20_000);
+      return egress.challenge(server.url, { timeout: 20_000 });
     };
     expect(await faultWith((text) => ({ status: 201, body: `${text}\n` }))).toBeUndefined();
     expect(await faultWith((text) => ({ body: JSON.stringify(text) }))).toMatch('without the');

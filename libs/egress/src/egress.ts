@@ -32,13 +32,18 @@ export interface OutgoingRequest {
   readonly onSent?: () => void;
 }
 
+export interface Challenge {
+  readonly timeout: number;
+  readonly userAgent?: string;
+  readonly credentials?: EndpointCredentials;
+}
+
 /** About 20 MB of parsed URLs at most. They are also dropped when the last connection closes. */
 const MAX_TARGETS = 50_000;
 /** For the requests that are not deliveries, whose answers are read whole. */
 const WHOLE_ANSWER = wholeText(64 * 1024);
 /** HTTP gives these no body, so one that comes with them is no echo. */
 const BODILESS_STATUSES: unknown[] = [204, 205];
-const USER_AGENT = { 'user-agent': 'Hookjet' };
 
 const questionRules = (timeout: number): ExchangeRules => ({
   timeout,
@@ -62,7 +67,7 @@ export class Egress implements OnApplicationShutdown {
   private readonly tokens = new AccessTokens(({ url, identity, headers, body, timeout }) => {
     const request = {
       url,
-      headers: { ...USER_AGENT, ...headers },
+      headers: { 'user-agent': 'Hookjet', ...headers },
       body,
       rules: questionRules(timeout),
       confidential: true,
@@ -88,7 +93,7 @@ export class Egress implements OnApplicationShutdown {
   /** What `send` puts on the wire for these, as the log may show it. */
   loggedHeaders(headers: HeaderFields, credentials?: EndpointCredentials): HeaderFields {
     const ours = credentials?.oauth ? { ...headers, authorization: MASK } : headers;
-    return withCustomHeaders(ours, credentials?.headers, MASK);
+    return withCustomHeaders(ours, credentials && prepare(credentials).headers, MASK);
   }
 
   /** Gives the URL as it should be stored. A name that does not resolve yet is accepted. */
@@ -107,13 +112,15 @@ export class Egress implements OnApplicationShutdown {
   /** Asks the URL to echo a random text, and says why it failed if it did. */
   async challenge(
     url: string,
-    timeout: number,
-    credentials?: EndpointCredentials,
+    { timeout, userAgent, credentials }: Challenge,
   ): Promise<string | undefined> {
     const challenge = randomBytes(24).toString('hex');
     const request = {
       url,
-      headers: { ...USER_AGENT, 'content-type': 'application/json' },
+      headers: {
+        ...(userAgent && { 'user-agent': userAgent }),
+        'content-type': 'application/json',
+      },
       body: Buffer.from(JSON.stringify({ type: 'url_verification', challenge })),
       rules: questionRules(timeout),
     };
@@ -134,8 +141,8 @@ export class Egress implements OnApplicationShutdown {
     request: OutgoingRequest,
     unmasked?: BodyReader,
   ): Exchange {
-    const { identity, secrets, reader, grant } = prepare(credentials);
-    const headers = withCustomHeaders(request.headers, credentials.headers);
+    const { headers: custom, identity, secrets, reader, grant } = prepare(credentials);
+    const headers = withCustomHeaders(request.headers, custom);
     if (!grant) return this.post({ ...request, headers }, identity, unmasked ?? reader);
 
     const tokens: string[] = [];

@@ -2,9 +2,11 @@ import { isIP } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { UrlRules } from '@hookjet/profiles';
 import type { AddressRules } from './address-rules';
+import { MASK } from './excerpt';
 import type { HostResolver, Resolution } from './host-resolver';
 import { type Failure, failure } from './outcome';
 import { parseTarget, type UrlFault, type UrlFaultCode } from './target';
+import { loginOf, withoutLogin } from './url-login';
 
 export type UrlCheck = { readonly url: string } | { readonly fault: UrlFault };
 
@@ -49,13 +51,15 @@ export class Guard {
   }
 
   async checkUrl(text: string, rules: UrlDemands): Promise<UrlCheck> {
-    if (text.trim().length > rules.maxLength) {
+    // A masked URL was accepted once, so it can be saved back as it is shown.
+    const masked = loginOf(text) === MASK;
+    if ((masked ? withoutLogin(text) : text).trim().length > rules.maxLength) {
       return refuse('url_too_long', `URL must be at most ${rules.maxLength} characters`);
     }
     if (rules.httpsOnly && !/^\s*https:\/\//i.test(text)) {
       return refuse('https_required', 'URL must start with https://');
     }
-    const target = parseTarget(text);
+    const target = parseTarget(masked || rules.allowCredentials ? withoutLogin(text) : text);
     if ('code' in target) return { fault: target };
 
     const patience = sleep(CREATION_DNS_WAIT, undefined, { ref: false });

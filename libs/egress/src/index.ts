@@ -4,4 +4,5 @@ export { EgressModule } from './egress.module';
 export { MASK } from './excerpt';
 export type { Exchange, Outcome } from './outcome';
 export type { UrlFault, UrlFaultCode } from './target';
+export { loginOf, withMaskedLogin } from './url-login';
 export type { UrlCheck, UrlDemands } from './guard';

@@ -219,7 +219,7 @@ test('a challenge and a token are read from untidy replies', async () => {
       `HTTP/1.1 100 Continue\n\nHTTP/1.1 200\nContent-Length: ${body.length}\n\n${body}`,
     );
   });
-  expect(await egress.challenge(server.url, RULES.timeout)).toBeUndefined();
+  expect(await egress.challenge(server.url, RULES)).toBeUndefined();
   const oauth = { tokenUrl: server.url, clientId: 'id', clientSecret: 'secret' };
   expect(await send({ credentials: { oauth } })).toMatchObject({ status: 200 });
   expect(server.requests.at(-1)).toMatch('authorization: Bearer abcd');
@@ -228,7 +228,7 @@ test('a challenge and a token are read from untidy replies', async () => {
 test("a request accepts anything, unless the profile's or endpoint's headers say otherwise", async () => {
   const { egress, server, send } = await setUp(writing(`${OK}${BODY}`));
   await send();
-  await egress.challenge(server.url, RULES.timeout);
+  await egress.challenge(server.url, RULES);
   await send({ headers: { ACCEPT: 'text/plain' } });
   await send({ credentials: { headers: { Accept: 'text/html' } } });
   expect(server.requests.map((request) => request.match(/^accept:.*/gim))).toEqual([

@@ -1,5 +1,20 @@
+import { hash } from 'node:crypto';
 import type { AcceptedEvent, Recipient } from '@hookjet/records';
-import { memberNames, withoutMembers } from './splice';
+import { findMember, memberNames, withoutMembers } from './splice';
+
+/** Every held event's key is in memory, so a long one is kept as its digest. */
+const MAX_KEY_LENGTH = 1024;
+
+/** A text or number in the data, as a collapse key. A number is taken as written, with every digit. */
+export function collapseKeyIn(data: Buffer, name: string): string | undefined {
+  const member = findMember(data, name);
+  if (member?.depth !== 0) return undefined;
+  const written = data.toString('utf8', member.start, member.end);
+  const value: unknown = JSON.parse(written);
+  const key = typeof value === 'number' ? written : value;
+  if (typeof key !== 'string' || key === '') return undefined;
+  return key.length > MAX_KEY_LENGTH ? hash('sha256', key) : key;
+}
 
 /**
  * Held events, oldest first and none of them a retraction, go out as the last one: to all their

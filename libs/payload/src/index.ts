@@ -1,5 +1,5 @@
 export { checkDraft } from './check-draft';
-export { collapse } from './collapse';
+export { collapse, collapseKeyIn } from './collapse';
 export type { EventDraft, EventLimits } from './draft';
 export { isObject } from './json';
 export {

@@ -1,6 +1,6 @@
 import type { EnvelopeValues, Profile, Scope } from '@hookjet/profiles';
 import type { AcceptedEvent } from '@hookjet/records';
-import { isEmptyObject, mergeObjects } from './splice';
+import { findMember, isEmptyObject, mergeObjects } from './splice';
 
 export interface BodyParts {
   readonly profile: Profile;
@@ -12,6 +12,19 @@ export interface BodyParts {
   readonly messageId?: string;
 }
 
+/** An event can have thousands of recipients, so its data is searched only once. */
+const places = new WeakMap<AcceptedEvent, { readonly after: string; readonly at?: number }>();
+
+function placeOfAdditions(profile: Profile, event: AcceptedEvent): number | undefined {
+  const after = profile.eventTypes?.get(event.head.type)?.additionsAfter;
+  if (!after) return undefined;
+  let place = places.get(event);
+  if (place?.after !== after) {
+    places.set(event, (place = { after, at: findMember(event.data, after)?.end }));
+  }
+  return place.at;
+}
+
 /** The profile's envelope around the producer's own bytes. */
 export function renderBody({
   profile,
@@ -21,7 +34,7 @@ export function renderBody({
   addition,
   messageId,
 }: BodyParts): Buffer {
-  const data = mergeObjects(event.data, addition);
+  const data = mergeObjects(event.data, addition, addition && placeOfAdditions(profile, event));
   const envelope = profile.envelope[scope];
   const values: EnvelopeValues = { event: event.head, workspace, messageId };
   const before = envelope.before(values, !isEmptyObject(data));

@@ -1,4 +1,4 @@
-import { nameOf, scanLevel, skipSpace } from './scanner';
+import { nameOf, scanLevel, skipSpace, type Span } from './scanner';
 
 const COMMA = Buffer.from(',');
 const OPEN = Buffer.from('{');
@@ -10,11 +10,20 @@ export function isEmptyObject(object: Buffer): boolean {
   return skipSpace(object, 1) === object.length - 1;
 }
 
-/** The members of `data`, then those of `addition`, each byte as it was written. */
-export function mergeObjects(data: Buffer, addition?: Buffer): Buffer {
+/** The last of that name, which is the one that a parser keeps. */
+export function findMember(object: Buffer, name: string): Span | undefined {
+  return scanLevel(object, 0).children.findLast((member) => nameOf(object, member) === name);
+}
+
+/** The members of both, each byte as it was written. Those of `addition` go at `at`, a member's end. */
+export function mergeObjects(
+  data: Buffer,
+  addition?: Buffer,
+  at: number = data.length - 1,
+): Buffer {
   if (!addition || isEmptyObject(addition)) return data;
   if (isEmptyObject(data)) return addition;
-  return Buffer.concat([data.subarray(0, -1), COMMA, addition.subarray(1)]);
+  return Buffer.concat([data.subarray(0, at), COMMA, addition.subarray(1, -1), data.subarray(at)]);
 }
 
 export function memberNames(object: Buffer): string[] {

@@ -35,6 +35,8 @@ function eventType(document: EventTypeDocument, schema: EventType['schema']): Ev
     schema,
     example: document.example ?? null,
     collapseWindow: optional(document.collapse_window) || null,
+    collapseBy: document.collapse_by ?? null,
+    additionsAfter: document.additions_after ?? null,
   };
 }
 
@@ -112,6 +114,7 @@ export function compileProfile(
     url: {
       httpsOnly: document.https_only,
       maxLength: url.max_length,
+      allowCredentials: url.allow_credentials,
       requireDot: url.require_dot,
       forbiddenSuffixes: url.forbidden_suffixes.map((suffix) => suffix.toLowerCase()),
     },

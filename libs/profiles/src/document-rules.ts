@@ -83,11 +83,13 @@ function* retryFaults({ retry }: ResolvedDocument): Faults {
 
 function* catalogFaults({ event_types: types, test_event: test }: ResolvedDocument): Faults {
   const names = new Set<string>();
-  for (const [index, { name }] of (types ?? []).entries()) {
+  for (const [index, { name, collapse_by, collapse_window }] of (types ?? []).entries()) {
     const here = `event_types.${index}`;
     if (names.has(name)) yield fault(`${here}.name`, 'is in the catalog twice');
     if (name === test.type)
       yield fault(`${here}.name`, 'is test_event.type, which cannot be subscribed to');
+    if (collapse_by && !collapse_window)
+      yield fault(`${here}.collapse_by`, 'needs a collapse_window');
     names.add(name);
   }
 }

@@ -44,6 +44,7 @@ const handling = oneOf('refuse', 'drop');
 const idPrefix = text(/^[\w-]{0,32}$/, 'up to 32 letters, digits, "_" or "-"');
 const mark = text(/^[!-~]{0,32}$/, 'up to 32 ASCII characters, without spaces');
 const typeName = text(EVENT_TYPE_NAME, '1 to 128 letters, digits or any of _ . : / -');
+const memberName = { type: 'string', minLength: 1, maxLength: 200 };
 const ID_FORMATS = ['ulid', 'uuid', 'alphanumeric'];
 
 /** Describes a resolved document. An author's own may leave out any field. */
@@ -123,6 +124,7 @@ export const DOCUMENT_SCHEMA = fields({
   https_only: flag,
   url: fields({
     max_length: integer(16, 8192),
+    allow_credentials: flag,
     require_dot: flag,
     forbidden_suffixes: list(
       text(
@@ -159,6 +161,8 @@ export const DOCUMENT_SCHEMA = fields({
           schema: orNull(anyObject),
           example: orNull(anyObject),
           collapse_window: orNull(duration('0s', '1d')),
+          collapse_by: orNull(memberName),
+          additions_after: orNull(memberName),
         },
         ['name'],
       ),

@@ -12,6 +12,8 @@ export interface EventTypeDocument {
   readonly schema?: JsonObject | null;
   readonly example?: JsonObject | null;
   readonly collapse_window?: Duration | null;
+  readonly collapse_by?: string | null;
+  readonly additions_after?: string | null;
 }
 
 /** A profile's JSON with everything inherited filled in. docs/profiles.md explains each field. */
@@ -69,6 +71,7 @@ export type ResolvedDocument = {
   readonly https_only: boolean;
   readonly url: {
     readonly max_length: number;
+    readonly allow_credentials: boolean;
     readonly require_dot: boolean;
     readonly forbidden_suffixes: readonly string[];
   };

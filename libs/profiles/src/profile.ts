@@ -24,6 +24,8 @@ export interface DisableRule {
 export interface UrlRules {
   readonly httpsOnly: boolean;
   readonly maxLength: number;
+  /** Take a user name and password in the URL, to send as Basic authentication. */
+  readonly allowCredentials: boolean;
   /** Refuse host names that have no dot. */
   readonly requireDot: boolean;
   /** Refuse host names under these, such as `internal`. */
@@ -49,6 +51,10 @@ export interface EventType {
   readonly schema: Schema | null;
   readonly example: object | null;
   readonly collapseWindow: number | null;
+  /** The member of the data that stands in for a missing collapse key. */
+  readonly collapseBy: string | null;
+  /** The member of the data that additions follow. They come last if the data lacks it. */
+  readonly additionsAfter: string | null;
 }
 
 /** What an envelope can say about an event. */

@@ -231,3 +231,19 @@ test.concurrent('testing, rotating and redelivering are not among these routes',
     expect((await account.api.post(`${path}/${action}`)).status).toBe(404);
   }
 });
+
+test.concurrent(
+  'an endpoint that was made without a name can be saved back as it is shown',
+  async () => {
+    const { api } = await createAccount('faylee');
+    const made = await succeeded(
+      api.post(ENDPOINTS, { webhook_endpoint: { ...valid, name: undefined } }),
+    );
+    const path = `${ENDPOINTS}/${made.id}`;
+    const shown = await succeeded(api.get(path));
+    expect(await api.patch(path, { webhook_endpoint: shown })).toMatchObject({
+      status: 200,
+      body: shown,
+    });
+  },
+);

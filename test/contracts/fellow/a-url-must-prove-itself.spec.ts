@@ -39,6 +39,7 @@ it.concurrent('creating, and changing the URL, each send a new unsigned challeng
   expect(receiver.challenges[0].text).not.toBe(receiver.challenges[1].text);
   for (const { method, headers, json } of receiver.challenges) {
     expect([method, headers['content-type']]).toEqual(['POST', 'application/json']);
+    expect(headers['user-agent']).toBe('Fellow-Webhooks/1.0');
     expect(json()).toEqual({ type: 'url_verification', challenge: expect.any(String) });
     expect(Object.keys(headers).filter((name) => name.startsWith('svix-'))).toEqual([]);
   }

@@ -13,9 +13,9 @@ const catalog = [...new ProfileBook().get('fellow').eventTypes.values()];
 /** Webhooks for every event at `/all`, for the workspace, and at `/ann`, `/bob` and `/cy`. */
 async function setUpTeam() {
   const account = await setUp({
-    event_types: catalog.map(({ name, collapseWindow }) => ({
-      name,
-      ...(collapseWindow && { collapse_window: '1s' }),
+    event_types: new ProfileBook().document('fellow').event_types.map((type) => ({
+      ...type,
+      ...(type.collapse_window && { collapse_window: '1s' }),
     })),
   });
   const { add, join, receiver, workspace } = account;
@@ -85,6 +85,44 @@ it.concurrent('a completion names one assignee to each, and all to the workspace
     '/ann': [{ ...body, assignee_id: 'ann' }],
     '/bob': [{ ...body, assignee_id: 'bob' }],
   });
+});
+
+it.concurrent(
+  'what is added for a recipient or the workspace stands where Fellow has it',
+  async () => {
+    const { send } = await setUpTeam();
+    const bodies = await send(
+      {
+        type: NOTE,
+        data: { id: 'note-1', transcript: 'a "transcript": {', attendees: [{ transcript: 1 }] },
+        recipients: [{ user_id: 'bob', data: { is_user_who_started_recording: true } }],
+      },
+      {
+        type: COMPLETED,
+        data: { id: 'item-1', text: 'Write', done: true },
+        recipients: [{ user_id: 'ann', data: { assignee_id: 'ann', assignee_name: 'Ann' } }],
+        workspace_data: { assignees: [] },
+      },
+    );
+    const order = (path: string) => Object.keys(bodies[path].at(-1)).join(' ');
+    expect(order('/bob')).toBe('event_type id transcript is_user_who_started_recording attendees');
+    expect(order('/ann')).toBe('event_type id text assignee_id assignee_name done');
+    expect(order('/all')).toBe('event_type scope id text assignees done');
+  },
+);
+
+it.concurrent('an action item is held by its id when it has no collapse key', async () => {
+  const { send } = await setUpTeam();
+  const item = (id: unknown, text: string) => ({ type: ASSIGNED, data: { id, text } });
+  const bodies = await send(
+    item('edited', 'First'),
+    item(17, 'Withdrawn'),
+    item('edited', 'Final'),
+    { type: ASSIGNED, collapse_key: '17', retract: true },
+    item(null, 'No id'),
+    item(null, 'No id either'),
+  );
+  expect(bodies['/all'].map(({ text }) => text).sort()).toEqual(['Final', 'No id', 'No id either']);
 });
 
 it.concurrent('a completion with no assignee reaches only the workspace', async () => {

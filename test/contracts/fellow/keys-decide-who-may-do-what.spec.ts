@@ -145,6 +145,19 @@ test.concurrent(
   },
 );
 
+test.concurrent('for a workspace without the feature, every route is 503', async () => {
+  const { add, workspace, webhooks, valid } = await setUp();
+  const own = await add();
+  const off = { webhooks_enabled: false, webhooks_disabled_reason: 'not_included' };
+  await succeeded(workspace.api.put(workspace.path, off));
+
+  expect((await webhooks.create(valid)).status).toBe(503);
+  expect((await webhooks.list()).status).toBe(503);
+  expect(await statuses(webhooks, own)).toEqual([503, 503, 503]);
+  await succeeded(workspace.api.put(workspace.path, { webhooks_enabled: true }));
+  expect(await statuses(webhooks, own)).toEqual([200, 200, 200]);
+});
+
 test.concurrent('with webhooks off, writing is 502 and nothing is sent', async () => {
   const { add, workspace, webhooks, valid, publish, receiver } = await setUp();
   const own = await add();

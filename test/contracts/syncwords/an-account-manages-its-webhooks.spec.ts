@@ -96,6 +96,17 @@ test.concurrent('an account has one webhook for each URL', async () => {
   expect((await neighbour.api.post('/webhooks', { url, events })).status).toBe(201);
 });
 
+test.concurrent.each([
+  ['https://hooks.test', 'https://hooks.test/'],
+  ['https://hooks.test/a', 'https://hooks.test.:443/a#top'],
+  ['https://hooks.test/~a%2f', 'https://hooks.test/%7Ea%2F'],
+])('%s and %s are one URL', async (first, second) => {
+  const { api } = await createAccount('syncwords');
+  await succeeded(api.post('/webhooks', { url: first, events }));
+  const answer = await api.post('/webhooks', { url: second, events });
+  expect(refusal(answer)).toEqual([409, 'WEBHOOK_URL_TAKEN']);
+});
+
 test.concurrent('a change keeps the id and secret, and moves waiting deliveries', async () => {
   const retry = { delays: ['300ms'] };
   const { api, path, webhook, publish, receiver } = await createWebhook(500, { retry });

@@ -1,15 +1,19 @@
 import {
   type EndpointCredentials,
+  loginOf,
   MASK,
   type OAuthCredentials,
   type TlsCredentials,
+  withMaskedLogin,
 } from '@hookjet/egress';
 import type { CredentialOutline, Endpoint } from '@hookjet/storage';
 import { type FieldFault, given } from '../http';
 import type { EndpointSettings, OAuthSettings, TlsSettings } from './endpoint-input';
 import type { EndpointView } from './endpoint-view';
 
-export type CredentialSettings = Pick<EndpointSettings, 'headers' | 'oauth' | 'tls'>;
+type CredentialField = 'headers' | 'oauth' | 'tls';
+export type CredentialSettings = Pick<EndpointSettings, CredentialField> & { url?: string };
+type Destination = Pick<Endpoint, 'url' | 'credentialOutline'>;
 type HeaderFields = NonNullable<EndpointCredentials['headers']>;
 
 const TLS_PARTS = ['cert', 'key', 'ca'] as const;
@@ -56,13 +60,26 @@ function replace<Input, Stored>(
   return input === null ? undefined : read(input, stored);
 }
 
-/** Each of the three is kept if left out, removed by null, and otherwise replaced as a whole. */
+/** A URL without a user name and password removes them. */
+function loginIn({ url }: CredentialSettings): string | null | undefined {
+  return url === undefined ? undefined : (loginOf(url) ?? null);
+}
+
+/** Whether the input brings credentials, or takes stored ones away. */
+export function changesCredentials(input: CredentialSettings, stored: CredentialOutline): boolean {
+  const login = loginIn(input);
+  if (login || (login === null && stored.login)) return true;
+  return [input.headers, input.oauth, input.tls].some((part) => part !== undefined);
+}
+
+/** Each part is kept if left out, removed by null, and otherwise replaced as a whole. */
 export function mergeCredentials(
   input: CredentialSettings,
   stored: EndpointCredentials = {},
 ): EndpointCredentials | undefined {
   const merged = given({
     headers: replace(input.headers, stored.headers, headersFrom),
+    login: replace(loginIn(input), stored.login, unmask),
     oauth: replace(input.oauth, stored.oauth, oauthFrom),
     tls: replace(input.tls, stored.tls, tlsFrom),
   });
@@ -74,7 +91,7 @@ export function mergeCredentials(
  * again or removed. Whoever can change an endpoint need not be whoever knows them.
  */
 export function carriedToNewOrigin(
-  { url: from, credentialOutline }: Pick<Endpoint, 'url' | 'credentialOutline'>,
+  { url: from, credentialOutline }: Destination,
   to: string,
   input: CredentialSettings,
 ): FieldFault[] {
@@ -83,16 +100,28 @@ export function carriedToNewOrigin(
   const { headers = stored.headers, oauth = stored.oauth, tls = stored.tls } = input;
   const secrets = [
     ...Object.entries(headers ?? {}).map(([name, value]) => [`headers.${name}`, value] as const),
+    ['url', loginIn(input)] as const,
     ['oauth.client_secret', oauth?.client_secret] as const,
     ['tls.key', tls?.key] as const,
   ];
   const message = 'must be given again or removed, since the URL now names another server';
-  return secrets.filter(([, value]) => value === MASK).map(([location]) => ({ location, message }));
+  return secrets
+    .filter(([, value]) => value === MASK)
+    .map(([location]) => ({
+      location,
+      message: location === 'url' ? `has a user name and password that ${message}` : message,
+    }));
 }
 
-export function outlineOf({ headers, oauth, tls }: EndpointCredentials = {}): CredentialOutline {
+export function outlineOf({
+  headers,
+  login,
+  oauth,
+  tls,
+}: EndpointCredentials = {}): CredentialOutline {
   return given({
     headers: headers && Object.keys(headers),
+    login: login ? (true as const) : undefined,
     oauth: oauth && {
       tokenUrl: oauth.tokenUrl,
       clientId: oauth.clientId,
@@ -103,11 +132,15 @@ export function outlineOf({ headers, oauth, tls }: EndpointCredentials = {}): Cr
   });
 }
 
+export function maskedUrl({ url, credentialOutline }: Destination): string {
+  return credentialOutline.login ? withMaskedLogin(url) : url;
+}
+
 export function maskedCredentials({
   headers = [],
   oauth,
   tls,
-}: CredentialOutline): Pick<EndpointView, keyof CredentialSettings> {
+}: CredentialOutline): Pick<EndpointView, CredentialField> {
   const [cert, key, ca] = TLS_PARTS.map((part) => (tls?.includes(part) ? MASK : null));
   return {
     headers: Object.fromEntries(headers.map((name) => [name, MASK])),

@@ -40,6 +40,11 @@ function filterOf(
   return text;
 }
 
+/** A challenge is no delivery, so it has nothing to put in a placeholder. */
+function userAgentOf({ headers }: Profile): string | undefined {
+  return headers.find(([name]) => name.toLowerCase() === 'user-agent')?.[1].texts.join('');
+}
+
 /** Holds settings against a profile. Some checks wait for the network, so they precede a change. */
 @Injectable()
 export class EndpointChecks {
@@ -79,7 +84,8 @@ export class EndpointChecks {
   ): EndpointCredentials | undefined {
     const merged = mergeCredentials(input, stored);
     // Stored ones are not judged again, or a stricter profile could stop an endpoint being turned off.
-    const changed = [input.headers, input.oauth, input.tls].some(Boolean);
+    const changed =
+      [input.headers, input.oauth, input.tls].some(Boolean) || merged?.login !== stored?.login;
     const faults =
       merged && changed ? this.egress.checkCredentials(merged, headerNames(profile)) : [];
     if (faults.length > 0) throw Problem.invalid(faults, 'INVALID_CREDENTIALS');
@@ -87,8 +93,8 @@ export class EndpointChecks {
   }
 
   async tokenUrl({ oauth }: CredentialSettings, profile: Profile): Promise<void> {
-    if (oauth)
-      await this.url('oauth.token_url', oauth.token_url, { ...profile.url, confidential: true });
+    const rules = { ...profile.url, allowCredentials: false, confidential: true };
+    if (oauth) await this.url('oauth.token_url', oauth.token_url, rules);
   }
 
   async challenge(
@@ -96,8 +102,10 @@ export class EndpointChecks {
     credentials: EndpointCredentials | undefined,
     profile: Profile,
   ): Promise<void> {
-    if (profile.verifyUrlTimeout === null) return;
-    const fault = await this.egress.challenge(url, profile.verifyUrlTimeout, credentials);
+    const { verifyUrlTimeout: timeout } = profile;
+    if (timeout === null) return;
+    const userAgent = userAgentOf(profile);
+    const fault = await this.egress.challenge(url, { timeout, userAgent, credentials });
     if (fault !== undefined) throw Problem.field('url', fault, 'URL_VERIFICATION_FAILED');
   }
 

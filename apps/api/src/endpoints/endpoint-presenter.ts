@@ -5,7 +5,7 @@ import { Injectable } from '@nestjs/common';
 import { profileNamed } from '../access';
 import { Turn } from '../http';
 import { LogQueries } from '../log/log-queries';
-import { maskedCredentials } from './credentials';
+import { maskedCredentials, maskedUrl } from './credentials';
 import type { EndpointView } from './endpoint-view';
 
 type Standing = Pick<
@@ -24,7 +24,7 @@ function viewOf(endpoint: Endpoint, standing: Standing): EndpointView {
     id: endpoint.id,
     name: endpoint.name,
     description: endpoint.description,
-    url: endpoint.url,
+    url: maskedUrl(endpoint),
     scope: endpoint.scope,
     user_id: standing.creator_left ? null : endpoint.userId,
     key_id: endpoint.keyId,

@@ -16,7 +16,7 @@ import { auditEndpoint } from '../audit';
 import { given, Problem } from '../http';
 import { LogEraser } from '../log/log-eraser';
 import { requireFreeUrl } from './capacity';
-import { carriedToNewOrigin } from './credentials';
+import { carriedToNewOrigin, changesCredentials } from './credentials';
 import { enabledAt } from './draft';
 import { EndpointChecks } from './endpoint-checks';
 import { EndpointFinder } from './endpoint-finder';
@@ -86,9 +86,7 @@ export class EndpointsService {
         requireCredentialsFor(settings.url, endpoint, input);
         await requireFreeUrl(em, endpoint.workspaceUid, caller.profile, { uid: endpoint.uid, url });
       }
-      if (
-        [input.headers, input.oauth, input.tls, input.profile].some((part) => part !== undefined)
-      ) {
+      if (changesCredentials(input, endpoint.credentialOutline) || input.profile !== undefined) {
         const secrets = this.secretsAfter(endpoint, input, profile);
         Object.assign(endpoint, secretColumns(this.keyring, endpoint.uid, secrets));
       }

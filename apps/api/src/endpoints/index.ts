@@ -1,4 +1,5 @@
 export { idTaken, destinationOf, requireRoom, urlTaken } from './capacity';
+export { maskedUrl } from './credentials';
 export { type Draft, Drafter, endpointFrom } from './draft';
 export { type Creation, EndpointCreator } from './endpoint-creator';
 export { type EndpointFilter, EndpointFinder } from './endpoint-finder';

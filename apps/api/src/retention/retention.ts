@@ -67,6 +67,7 @@ export class Retention extends Chore {
     await this.earlier.forgetBefore(cutoff - this.settings.backlogMaxAge);
     await pool.query('delete from log_set_aside where set_aside_at < $1', [cutoff]);
     await pool.query(`delete from recoveries where id < $1`, [firstStampAt(cutoff)]);
+    await pool.query('delete from kept_answers where expires_at < now() and held_until < now()');
     if (this.sweeps % SWEEPS_BETWEEN_ORPHAN_HUNTS === 0) await this.eraseOrphans();
     this.sweeps += 1;
 

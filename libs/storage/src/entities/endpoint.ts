@@ -19,6 +19,7 @@ export type SignatureAlgorithm = 'hmac' | 'ed25519';
 /** What may be shown of an endpoint's credentials, kept in the clear so that lists open nothing. */
 export interface CredentialOutline {
   headers?: string[];
+  login?: true;
   oauth?: { tokenUrl: string; clientId: string; scope?: string; audience?: string };
   tls?: ('cert' | 'key' | 'ca')[];
 }

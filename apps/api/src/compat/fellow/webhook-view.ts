@@ -1,5 +1,5 @@
 import type { Endpoint, EndpointScope } from '@hookjet/storage';
-import type { EndpointFilter } from '../../endpoints';
+import { type EndpointFilter, maskedUrl } from '../../endpoints';
 
 export type WebhookStatus = 'active' | 'inactive' | 'failed';
 
@@ -32,7 +32,7 @@ const toTheSecond = (time: Date): string => time.toISOString().replace(/\.\d+Z$/
 export function webhookOf(endpoint: Endpoint, secret?: string): Webhook {
   return {
     id: endpoint.id,
-    url: endpoint.url,
+    url: maskedUrl(endpoint),
     description: endpoint.description,
     status: statusOf(endpoint),
     scope: endpoint.scope,

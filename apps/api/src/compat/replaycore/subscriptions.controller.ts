@@ -1,15 +1,21 @@
 import type { Endpoint } from '@hookjet/storage';
 import { Body, Delete, Get, HttpCode, Param, Post } from '@nestjs/common';
 import { type Caller, CurrentCaller } from '../../access';
-import { CreateEndpoint, EndpointCreator, EndpointFinder, EndpointsService } from '../../endpoints';
+import {
+  CreateEndpoint,
+  EndpointCreator,
+  EndpointFinder,
+  EndpointsService,
+  maskedUrl,
+} from '../../endpoints';
 import { ProviderRoutes } from '../provider-routes';
 import { translateInput } from '../translate-input';
 import { REPLAYCORE, SUBSCRIPTION_FIELDS } from './replaycore';
 
-const subscriptionOf = ({ id, url, eventTypes }: Endpoint): object => ({
-  id,
-  url,
-  events: eventTypes,
+const subscriptionOf = (endpoint: Endpoint): object => ({
+  id: endpoint.id,
+  url: maskedUrl(endpoint),
+  events: endpoint.eventTypes,
 });
 
 @ProviderRoutes(REPLAYCORE, 'v1/webhooks')

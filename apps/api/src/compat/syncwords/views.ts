@@ -1,4 +1,5 @@
 import type { Endpoint } from '@hookjet/storage';
+import { maskedUrl } from '../../endpoints';
 import type { DeliveryView, TestResult } from '../../log';
 import { errorOf, statusOf } from '../delivery-status';
 
@@ -7,8 +8,9 @@ export interface Answer {
   readonly meta?: object;
 }
 
-export function webhookOf({ id, url, eventTypes, createdAt }: Endpoint): object {
-  return { id, url, events: eventTypes, createdAt };
+export function webhookOf(endpoint: Endpoint): object {
+  const { id, eventTypes, createdAt } = endpoint;
+  return { id, url: maskedUrl(endpoint), events: eventTypes, createdAt };
 }
 
 export function deliveryOf(delivery: DeliveryView): object {
