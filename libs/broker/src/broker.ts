@@ -26,6 +26,7 @@ import { persist } from './persist';
 import { deniedIn } from './refusals';
 import { Requests } from './requests';
 import { faultOfServer } from './server-version';
+import { WriteTurns } from './write-turns';
 
 export interface Stored {
   readonly seq: number;
@@ -67,6 +68,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   sized = false;
   streamNames: ReadonlySet<string> = new Set();
   readonly failingWrites = new FailingWrites();
+  readonly writeTurns = new WriteTurns();
 
   constructor(
     private readonly settings: Settings,

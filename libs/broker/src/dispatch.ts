@@ -51,7 +51,7 @@ export class Dispatch {
     const streams = hasWork(pack) ? [dispatchStream(partition), FACTS] : [FACTS];
     const bytes = frame.length;
     await this.storage.whenRoom({ stage: 'fanout', streams, bytes, signal: lease.signal }, () =>
-      Promise.all(streams.map(({ subject }) => publishWork(this.broker, subject, frame, lease))),
+      Promise.all(streams.map((stream) => publishWork(this.broker, stream, frame, lease))),
     );
   }
 

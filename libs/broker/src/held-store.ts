@@ -3,6 +3,7 @@ import { Broker } from './broker';
 import { ignoring, JetStreamCode } from './errors';
 import { HELD } from './layout';
 import type { Lease } from './lease';
+import { publishWork } from './publish-work';
 import { StorageGauge } from './storage-gauge';
 
 export interface HeldMessage {
@@ -19,14 +20,13 @@ export class HeldStore {
     private readonly storage: StorageGauge,
   ) {}
 
-  async add(partition: number, frame: Buffer, lease: Lease): Promise<number> {
+  add(partition: number, frame: Buffer, lease: Lease): Promise<number> {
     const subject = `${HELD.subject}.${partition}`;
     const { signal } = lease;
-    const { seq } = await this.storage.whenRoom(
+    return this.storage.whenRoom(
       { stage: 'fanout', streams: [HELD], bytes: frame.length, signal },
-      () => this.broker.persist(() => this.broker.publish(subject, frame), signal),
+      () => publishWork(this.broker, { ...HELD, subject }, frame, lease),
     );
-    return seq;
   }
 
   get(sequence: number, lease: Lease): Promise<HeldMessage | undefined> {

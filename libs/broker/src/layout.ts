@@ -57,7 +57,7 @@ export interface Layout {
 
 export const LAYOUT_VERSION = 1;
 
-/** Outlasts a change of leader, which is when our own writes are repeated. */
+/** Outlasts a change of leader or a stall, which is when our own writes are repeated. */
 const REPEAT_WINDOW_MS = 30_000;
 
 /** Each endpoint that waits has a consumer. Unless a stream names a number, 2.15 allows it 1,000. */

@@ -43,7 +43,8 @@ export class Queues {
 
   /** Likewise for a message that takes the place of one that is about to be acked: it needs no room. */
   replace(address: QueueAddress, frame: Buffer, lease: Lease): Promise<number> {
-    return publishWork(this.broker, this.subjectOf(address), frame, lease);
+    const { name } = queueStream(this.broker.partitionOf(address.workspace));
+    return publishWork(this.broker, { name, subject: this.subjectOf(address) }, frame, lease);
   }
 
   read(address: QueueAddress, lease: Lease, listener: WorkListener): WorkReader {
