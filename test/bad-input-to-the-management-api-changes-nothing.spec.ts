@@ -78,6 +78,7 @@ test.each([
   ['PUT', '', { name: 'fine', profile: 'nonesuch' }, 'profile'],
   ['PUT', '', '{"external_id": 9007199254740993}', 'external_id'],
   ['PUT', '/users/ann', { email: 'a@a.test, b@b.test' }, 'email'],
+  ['PUT', '/users/ann', { email: 'a\u202e@a.test' }, 'email'],
   ['PUT', `/users/${'u'.repeat(129)}`, {}, 'user'],
   ['POST', '/keys', { user_id: 'nobody' }, 'user_id'],
   ['POST', '/keys', { user_id: 'ann', token_sha256: 'abc' }, 'token_sha256'],

@@ -50,6 +50,10 @@ test('the admins get one mail, though the mail server is away and Hookjet is kil
   const ws = await hookjet.api.createWorkspace({ name: 'Acme <b>' });
   await ws.createUser({ admin: true, email: 'ann@example.test' });
   await ws.createUser({ admin: true, active: false });
+  await ws.createUser({ admin: true, email: 'old@example.test' });
+  await hookjet.query(`update users set email = $1 where email = 'old@example.test'`, [
+    'old\u202e@example.test',
+  ]);
   await ws.createUser();
   const url = `${(await receiver(410)).url}?token=hush`;
   const endpoint = await ws.createEndpoint({ url, name: 'Bot, Bcc: eve@example.test' });

@@ -5,6 +5,7 @@ import type { EndpointUid } from '@hookjet/records';
 import { Settings } from '@hookjet/settings';
 import { Database } from '@hookjet/storage';
 import { Log } from '@hookjet/telemetry';
+import { harmless } from '@hookjet/text';
 import { creatorLeftMail, disabledMail, type NamedEndpoint } from './mail-texts';
 import { NoticeWorker } from './notice-worker';
 import type { Notice } from './outbox';
@@ -41,7 +42,9 @@ export class Mailer extends NoticeWorker<'mail'> {
     if (!smtpUrl || !workspace) return;
     const uids = 'endpoints' in detail ? detail.endpoints : [notice.endpoint];
     const [first, ...others] = await this.mailedAbout(workspace, uids);
-    const { rows: admins } = await this.pool.query<{ email: string }>(ADMINS, [workspace.uid]);
+    const { rows } = await this.pool.query<{ email: string }>(ADMINS, [workspace.uid]);
+    // The first release stored addresses with direction characters, which the others would see.
+    const admins = rows.filter(({ email }) => harmless(email) === email);
     if (!first || admins.length === 0) return;
 
     const occasion = { workspaceName: workspace.name, at, endpoints: [first, ...others] as const };

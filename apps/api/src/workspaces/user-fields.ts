@@ -7,7 +7,7 @@ const nullable = true;
 
 /** One bare address: it goes into mail as a recipient, and must not bring others with it. */
 const ADDRESS = {
-  test: /^([^\s\p{Cc}@<>,;:"()]+@[^\s\p{Cc}@<>,;:"()]+)?$/u,
+  test: /^([^\s\p{Cc}\p{Bidi_C}@<>,;:"()]+@[^\s\p{Cc}\p{Bidi_C}@<>,;:"()]+)?$/u,
   message: 'must be one email address',
 };
 
