@@ -58,6 +58,9 @@ it.each(['one address', 'a list of hosts'])(
 
     await old.query('alter system set default_transaction_read_only = on');
     await old.query('select pg_reload_conf()');
+    await until(
+      async () => (await old.query('show transaction_read_only'))[0].transaction_read_only === 'on',
+    );
     expect((await create()).status).toBe(503);
     await eventually(async () => expect((await app.ops('/readyz')).text).toContain('postgres'));
     current = next;
