@@ -71,7 +71,9 @@ spec:
               {{- $n := regexSplit "[./]" . -1 }}
               {{- $high := add (mul (atoi (index $n 0)) 256) (atoi (index $n 1)) }}
               {{- $low := add (mul (atoi (index $n 2)) 256) (atoi (index $n 3)) }}
-              - {{ printf "64:ff9b::%x:%x/%d" $high $low (add 96 (atoi (index $n 4))) }}
+              {{- /* Kubernetes wants the canonical form, in which :: takes in all the zeros after it. */}}
+              {{- $tail := regexReplaceAll "^0:0?" (printf "%x:%x" $high $low) "" }}
+              - {{ printf "64:ff9b::%s/%d" $tail (add 96 (atoi (index $n 4))) }}
               {{- end }}
 {{- end }}
 {{- end }}
