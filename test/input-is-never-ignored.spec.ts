@@ -90,5 +90,6 @@ test('PATCH needs force to change the profile under endpoints', async () => {
   await own.createEndpoint({ url });
   const profile = await api.createProfile({});
   expect((await api.patch(own.path, { profile })).body.code).toBe('WORKSPACE_HAS_ENDPOINTS');
+  expect((await api.patch(`${own.path}?force=false`, { profile, force: true })).status).toBe(422);
   expect((await api.patch(own.path, { profile, force: true })).body.profile).toBe(profile);
 });

@@ -87,7 +87,7 @@ test.each([
 test.each([
   ['headers', (many) => ({ headers: many })],
   ['body', (many) => many],
-  ['name[0]', (many) => ({ name: [many] })],
+  ['name', (many) => ({ name: [many] })],
 ])(
   'an object with 60,000 members in %s is refused for its size alone',
   async (location, fields) => {
@@ -98,6 +98,22 @@ test.each([
     ]);
   },
 );
+
+test("a customer's body is counted before it is parsed", async () => {
+  const text = `{"url":"","event_types":[${'0,'.repeat(400_000)}junk]}`;
+  const { status, body } = await hookjet.api.post(`${ws.path}/endpoints`, text);
+  expect([status, body.errors[0].location]).toEqual([422, 'event_types']);
+});
+
+test.each([
+  ['envelope', (many) => ({ envelope: many })],
+  ['workspace_envelope', (many) => ({ workspace_envelope: many })],
+  ['test_event.data', (many) => ({ test_event: { data: many } })],
+])("a profile's %s is refused for its size alone", async (location, fields) => {
+  const many = Object.fromEntries(Array.from({ length: 9000 }, (_, n) => [`h${n}`, '{id}']));
+  const { body } = await hookjet.api.put('/v1/profiles/crowded', fields(many));
+  expect(body.errors).toEqual([{ location, message: expect.stringContaining('at most 16384') }]);
+});
 
 test('an import stops reading at its hundredth fault', async () => {
   const endpoints = Array.from({ length: 100_000 }, () => ({}));

@@ -76,6 +76,18 @@ describe('the terminal', () => {
     await Promise.all([follower.stop(), receiver.close()]);
   });
 
+  it("ignores nothing in an import's file", async () => {
+    const id = uniqueName('ws');
+    const run = (input: string) => hookjet.run(['import', '-'], { input });
+    const [dry, repeated] = await Promise.all([
+      run(JSON.stringify({ dry_run: true, workspaces: [{ id }] })),
+      run(`{"workspaces": [{"id": "${id}", "users": [{"id": "u1"}], "users": []}]}`),
+    ]);
+    expect(dry.stdout).toContain('This was a dry run');
+    expect(repeated.stderr).toContain('workspaces.0.users more than once');
+    expect((await hookjet.api.get(`/v1/workspaces/${id}`)).status).toBe(404);
+  });
+
   it('imports a file of many workspaces, after a dry run and once only', async () => {
     const prefix = uniqueName('imported');
     const workspaces = Array.from({ length: 201 }, (_, n) => ({ id: `${prefix}-${n}` }));

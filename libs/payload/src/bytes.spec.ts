@@ -134,7 +134,9 @@ describe('for any JSON', () => {
       fc.property(fc.array(eventText, { maxLength: 3 }), space, (events, gap) => {
         const batch = `${gap}{"events":${gap}[${events.map(({ text }) => text).join(`${gap},${gap}`)}${gap}]}`;
         const expected = events.map(({ parts }) => ({ ...parts }));
-        expect(splitBatch(Buffer.from(batch), limits).map(({ read }) => payloadsOf(read()))).toEqual(expected);
+        expect(
+          splitBatch(Buffer.from(batch), limits).map(({ read }) => payloadsOf(read())),
+        ).toEqual(expected);
         expect(
           events.map(({ text }) => payloadsOf(readEvent(Buffer.from(gap + text + gap), limits))),
         ).toEqual(expected);

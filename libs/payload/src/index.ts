@@ -1,5 +1,6 @@
 export { checkDraft } from './check-draft';
 export { collapse, collapseKeyIn } from './collapse';
+export { findCrowdedField } from './crowded-field';
 export type { EventDraft, EventLimits } from './draft';
 export { isObject } from './json';
 export {

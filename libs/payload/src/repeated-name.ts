@@ -1,21 +1,20 @@
 import { startOfValue } from './json';
-import { isArrayAt, nameOf, scanContainer, type Span } from './scanner';
+import { isArrayAt, isContainerAt, nameOf, scanContainer, type Span, spanOfValue } from './scanner';
 
 type Searched = Span & { readonly path?: readonly string[] };
 
 function search(json: Buffer, start: number, nameStart: number): Searched {
+  if (!isContainerAt(json, start)) return spanOfValue(json, start, nameStart);
   const { children, end, depth } = scanContainer(json, start, nameStart, search);
-  const span = { nameStart, start, end, depth };
-  if (children.length === 0) return span;
-  const isArray = isArrayAt(json, start);
-  const names = new Set<string>();
+  const names = isArrayAt(json, start) || children.length === 0 ? undefined : new Set<string>();
   for (const [index, child] of children.entries()) {
-    if (isArray && !child.path) continue;
-    const name = isArray ? String(index) : nameOf(json, child);
-    if (names.has(name) || child.path) return { ...span, path: [name, ...(child.path ?? [])] };
-    names.add(name);
+    if (!names && !child.path) continue;
+    const name = names ? nameOf(json, child) : String(index);
+    if (names?.has(name)) return { nameStart, start, end, depth, path: [name] };
+    if (child.path) return { nameStart, start, end, depth, path: [name, ...child.path] };
+    names?.add(name);
   }
-  return span;
+  return { nameStart, start, end, depth };
 }
 
 /** The path to the first member whose object has another of its name. `json` must be valid. */

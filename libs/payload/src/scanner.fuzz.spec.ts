@@ -9,7 +9,8 @@ import {
   jsonValue,
   parsed,
 } from '../../../test/support/json-text';
-import { readEvent, Refusal } from '.';
+import { findCrowdedField, findRepeatedName, measure, readEvent, Refusal } from '.';
+import { startOfValue } from './json';
 import { nameOf, scanContainer, skipSpace, spanOfValue } from './scanner';
 
 const LIMITS = { maxEventBytes: 1e6, maxEventDepth: 256, maxRecipients: 100 };
@@ -40,6 +41,34 @@ test('the scanner finds the values that JSON.parse finds, and ends on any other 
     if (expected) deepStrictEqual(valueAt(json, tree), expected.value);
   });
   expect(seen).toEqual(new Set([true, false]));
+});
+
+const membersIn = (value): number =>
+  typeof value === 'object' && value !== null
+    ? Object.values(value).reduce<number>((sum, each) => sum + 1 + membersIn(each), 0)
+    : 0;
+const childrenIn = ({ children }): number =>
+  children.reduce((sum, child) => sum + 1 + childrenIn(child), 0);
+
+test('a name is called repeated exactly when JSON.parse drops a member, and no value is missed', () => {
+  const seen = new Set();
+  fuzz(documentOf(jsonValue), (json) => {
+    const [kept, written] = [
+      membersIn(parsed(json).value),
+      childrenIn(scanAll(json, startOfValue(json))),
+    ];
+    seen.add(kept < written);
+    deepStrictEqual(findRepeatedName(json) !== undefined, kept < written);
+    deepStrictEqual(measure(json).values > written, true);
+  });
+  expect(seen).toEqual(new Set([true, false]));
+});
+
+test('the search for a crowded field ends on any bytes, with a name that they hold', () => {
+  fuzz(damaged(documentOf(eventText), JSON_TOKENS), (json) => {
+    const name = findCrowdedField(json, 2);
+    deepStrictEqual(name === undefined || json.includes(`"${name}"`), true);
+  });
 });
 
 function checkPayloads(draft, event): void {

@@ -80,6 +80,9 @@ export function spanOfValue(json: Buffer, start: number, nameStart: number = sta
 
 export const isArrayAt = (json: Buffer, start: number): boolean => json[start] === OPEN_BRACKET;
 
+export const isContainerAt = (json: Buffer, start: number): boolean =>
+  json[start] === OPEN_BRACE || json[start] === OPEN_BRACKET;
+
 /** At least as many values and levels as parsing the text would make, whether or not it is valid. */
 export function measure(json: Buffer): { values: number; depth: number } {
   let [values, depth, open] = [1, 0, 0];

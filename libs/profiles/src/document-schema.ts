@@ -4,6 +4,8 @@ import { EVENT_TYPE_NAME } from './event-type-name';
 import type { Fault } from './profile';
 import { faultOf } from './schema-faults';
 
+const MAX_LAYOUT_LENGTH = 16_384;
+
 // A schema's `description` is what a fault says that the value must be.
 const flag = { type: 'boolean' };
 const anyObject = { type: 'object' };
@@ -34,6 +36,12 @@ const fields = (
   required = Object.keys(properties),
 ): SchemaObject => ({ type: 'object', properties, required, additionalProperties: false });
 
+/** Every process compiles it whenever any profile changes. */
+const layout = {
+  type: 'object',
+  'x-max-json-length': MAX_LAYOUT_LENGTH,
+  description: `an object of at most ${MAX_LAYOUT_LENGTH} characters as JSON`,
+};
 const prose = { type: 'string', maxLength: 4000 };
 const wait = duration('0s', '365d');
 const deadline = duration('1ms', '10m');
@@ -86,8 +94,8 @@ export const DOCUMENT_SCHEMA = fields({
   ),
   disable_on_gone: flag,
   mail_on_disable: flag,
-  envelope: anyObject,
-  workspace_envelope: orNull(anyObject),
+  envelope: layout,
+  workspace_envelope: orNull(layout),
   headers: {
     type: 'object',
     maxProperties: 50,
@@ -150,7 +158,7 @@ export const DOCUMENT_SCHEMA = fields({
     repeated_event_types: handling,
   }),
   log_retention: duration('1ms', '3650d'),
-  test_event: fields({ type: typeName, data: anyObject }),
+  test_event: fields({ type: typeName, data: layout }),
   definitions: { type: 'object', additionalProperties: { type: ['object', 'boolean', 'null'] } },
   event_types: orNull(
     list(
@@ -182,6 +190,11 @@ function compile(): ValidateFunction {
         const milliseconds = parseDuration(value);
         return milliseconds !== undefined && milliseconds >= least && milliseconds <= most;
       },
+    })
+    .addKeyword({
+      keyword: 'x-max-json-length',
+      type: 'object',
+      validate: (most: number, value: object) => JSON.stringify(value).length <= most,
     })
     .compile(DOCUMENT_SCHEMA);
 }

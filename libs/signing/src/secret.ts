@@ -100,6 +100,7 @@ export function checkSecret(
     return `must have 1 to ${MAX_SECRET_LENGTH} characters`;
   }
   if (/[\p{Cc}\p{Cs}]/u.test(secret)) return 'must not contain control characters';
+  if (/^\*{4,}$/.test(withoutPrefix(profile, secret))) return 'is a mask; give the secret itself';
   if (algorithm === 'ed25519') return checkPrivateKey(secret);
   if (secret.startsWith(PRIVATE_KEY_PREFIX) || secret.startsWith(PUBLIC_KEY_PREFIX)) {
     return 'is an Ed25519 key, but the signature is "hmac"';

@@ -149,6 +149,7 @@ test.each([
   ['standard', 'not base64!', false],
   ['faylee', 'any old pass phrase!', true],
   ['faylee', '', false],
+  ['faylee', 'whsec_********', false],
   ['faylee', 'line\n', false],
 ])('under %s the foreign secret %j is usable: %s', (name, secret, usable) => {
   expect(checkSecret(book.get(name), 'hmac', secret) === undefined).toBe(usable);

@@ -39,7 +39,7 @@ export function createHttpAdapter(settings: Pick<Settings, 'maxBatchBytes'>): Fa
   return adapter;
 }
 
-/** As a route's config, it raises the body limit to that of a batch of events. */
+/** As a route's config, it raises the body's limits to those of a batch. Only for the operator's routes. */
 export interface BulkRoute {
   bulk?: boolean;
 }

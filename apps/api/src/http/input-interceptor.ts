@@ -8,6 +8,7 @@ import { ROUTE_ARGS_METADATA } from '@nestjs/common/constants';
 import { RouteParamtypes } from '@nestjs/common/enums/route-paramtypes.enum';
 import type { FastifyReply } from 'fastify';
 import type { Observable } from 'rxjs';
+import type { BulkRoute } from './http-adapter';
 import { TAKES_IF_MATCH } from './if-match';
 import { parseJsonBody, refuseRepeatedFields } from './json-body';
 import { Problem } from './problem';
@@ -57,7 +58,7 @@ export class InputInterceptor implements NestInterceptor {
     const { request } = reply;
     const bytes = await readBody(reply, request.routeOptions.bodyLimit, this.uploads);
     if (!Buffer.isBuffer(bytes)) throw problemOf(bytes);
-    request.body = parseJsonBody(bytes);
+    request.body = parseJsonBody(bytes, request.routeOptions.config as BulkRoute);
     if (isOwnRoute(reply)) {
       const faults = untakenInput(request, takenBy(context));
       if (faults.length > 0) throw Problem.invalid(faults);

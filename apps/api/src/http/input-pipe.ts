@@ -5,7 +5,7 @@ import {
   ValidationPipe,
 } from '@nestjs/common';
 import { isObject, nestedListsOf } from './fields';
-import { MAX_DEPTH } from './json-body';
+import { MAX_DEPTH, MAX_VALUES } from './json-body';
 import { type FieldFault, MAX_FAULTS, pathTo, Problem } from './problem';
 import { Turn } from './turn';
 
@@ -14,7 +14,6 @@ const UNSTORABLE = /[\0\uD800-\uDFFF]/u;
 
 /** class-transformer's time grows with the square of an object's members. No field needs more. */
 const MAX_MEMBERS = 250;
-const MAX_VALUES = 20_000;
 
 /** Refuses what Postgres cannot store, and what the libraries further on would recurse into. */
 function checkStorable(value: unknown, location: string, depth: number): void {

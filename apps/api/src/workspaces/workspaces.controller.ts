@@ -2,7 +2,7 @@ import { Database, Workspace } from '@hookjet/storage';
 import { Body, Controller, Delete, Get, Param, Patch, Put, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type Caller, CurrentCaller, OperatorRoutes, OperatorWorkspaceRoutes } from '../access';
-import { Answers, ApiPage, mapPage, type Page, pageById, PageQuery } from '../http';
+import { Answers, ApiPage, mapPage, type Page, pageById, PageQuery, Problem } from '../http';
 import {
   PutWorkspace,
   PutWorkspaceQuery,
@@ -12,10 +12,13 @@ import {
 } from './workspace-fields';
 import { WorkspacesService } from './workspaces.service';
 
-const forced = (input: PutWorkspace, query: PutWorkspaceQuery): PutWorkspace => ({
-  ...input,
-  force: query.force === 'true' || input.force,
-});
+function forced(input: PutWorkspace, query: PutWorkspaceQuery): PutWorkspace {
+  if (query.force === undefined) return input;
+  const force = query.force === 'true';
+  if (input.force === !force)
+    throw Problem.field('force', 'differs between the query and the body');
+  return { ...input, force };
+}
 
 @ApiTags('Workspaces')
 @Controller('v1/workspaces')

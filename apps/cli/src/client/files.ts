@@ -1,9 +1,12 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
+import { findRepeatedName, measure } from '@hookjet/payload';
 import { visit } from 'jsonc-parser';
 import { Failure } from '../failure';
 
 const CHUNK_BYTES = 1024 * 1024;
+/** Far more than the API takes, and little enough to recurse into. */
+const MAX_DEPTH = 256;
 
 /** The chunks of a file, or of standard input for `-`. */
 export async function* readChunks(file: string): AsyncGenerator<Buffer> {
@@ -51,7 +54,11 @@ function linesBeforeFault(text: string): number | undefined {
 export async function readJsonFile(file: string): Promise<{ bytes: Buffer; value: unknown }> {
   const bytes = await buffer(readChunks(file));
   try {
-    return { bytes, value: parseJson(bytes) };
+    const value = parseJson(bytes);
+    if (measure(bytes).depth > MAX_DEPTH) throw new Failure(`is over ${MAX_DEPTH} levels deep`);
+    const repeated = findRepeatedName(bytes);
+    if (repeated) throw new Failure(`has ${repeated.join('.')} more than once`);
+    return { bytes, value };
   } catch (error) {
     throw new Failure(`${file} ${(error as Error).message}`);
   }

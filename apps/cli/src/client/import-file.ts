@@ -23,11 +23,21 @@ interface Call {
   body: { workspaces: unknown[] };
 }
 
-export async function importFile(client: ApiClient, file: string, flags: Flags): Promise<Counts> {
-  const calls = callsFor(file, (await readJsonFile(file)).value);
+/** The file can ask for a dry run too, as the route's body can. */
+export async function importFile(
+  client: ApiClient,
+  file: string,
+  asked: Flags,
+): Promise<Counts & { dry_run: boolean }> {
+  const { value } = await readJsonFile(file);
+  const calls = callsFor(file, value);
+  const { dry_run: inFile } = value as { dry_run?: unknown };
+  if (typeof (inFile ?? false) !== 'boolean')
+    throw new Failure(`In ${file}, "dry_run" must be true or false`);
+  const flags = { ...asked, dry_run: asked.dry_run || inFile === true };
   // Each call is all or nothing; a rehearsal finds a late fault before an early call is made.
   if (!flags.dry_run && calls.length > 1) await sendAll(client, calls, { ...flags, dry_run: true });
-  return sendAll(client, calls, flags);
+  return { dry_run: flags.dry_run, ...(await sendAll(client, calls, flags)) };
 }
 
 function callsFor(file: string, document: unknown): Call[] {

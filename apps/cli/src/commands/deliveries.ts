@@ -7,6 +7,7 @@ import { printFields, printJsonLine, printTable, say } from '../terminal/output'
 import {
   api,
   clientCommand,
+  idempotencyKey,
   listCommand,
   print,
   printList,
@@ -91,12 +92,17 @@ export function addDeliveryCommands(program: Command): void {
     ['redeliver', 'send the same bytes again, as a new delivery'],
     ['retry', 'make one more attempt now, then a fresh run of retries'],
   ] as const) {
-    clientCommand(deliveries, `${verb} <workspace> <delivery>`, description).action(
-      async (ws: string, id: string, options: Output) => {
-        const delivery = await api().send<Delivery>('POST', `${pathOf(ws, id)}/${verb}`);
+    clientCommand(deliveries, `${verb} <workspace> <delivery>`, description)
+      .addOption(idempotencyKey())
+      .action(async (ws: string, id: string, options: Output) => {
+        const delivery = await api().send<Delivery>(
+          'POST',
+          `${pathOf(ws, id)}/${verb}`,
+          undefined,
+          options,
+        );
         report(delivery, options, `${delivery.id} is on its way`);
-      },
-    );
+      });
   }
 }
 

@@ -205,28 +205,26 @@ function addActions(endpoints: Command): void {
       print(await api().send('POST', `${pathOf(ws, id)}/rotate-secret`, body, options), options);
     });
 
-  action('test', 'send the test event now and show the answer').action(
-    async (ws: string, id: string, options: Output) => {
+  action('test', 'send the test event now and show the answer')
+    .addOption(idempotencyKey())
+    .action(async (ws: string, id: string, options: Output) => {
       const attempt = await api().send<{
         error_code: string | null;
         filter_matched: boolean | null;
-      }>('POST', `${pathOf(ws, id)}/test`);
+      }>('POST', `${pathOf(ws, id)}/test`, undefined, options);
       print(attempt, options);
       if (attempt.filter_matched === false && !options.json) {
         note("The endpoint's filter would have held this event back. A test is sent regardless");
       }
       if (attempt.error_code) throw new Failure(`The test failed: ${attempt.error_code}`);
-    },
-  );
+    });
 
   action('recover', 'send again everything that never got through')
     .requiredOption('--since <time>', 'an ISO 8601 time, or a duration ago such as 2h', time)
     .option('--until <time>', 'likewise', time)
-    .action(
-      async (
-        ws: string,
-        id: string,
-        { json, ...body }: Output & { since: string; until?: string },
-      ) => print(await api().send('POST', `${pathOf(ws, id)}/recover`, body), { json }),
-    );
+    .addOption(idempotencyKey())
+    .action(async (ws: string, id: string, options: Output & { since: string; until?: string }) => {
+      const body = { since: options.since, until: options.until };
+      print(await api().send('POST', `${pathOf(ws, id)}/recover`, body, options), options);
+    });
 }

@@ -21,12 +21,12 @@ export function addImportCommand(program: Command): void {
         dry_run: dryRun,
         ...(restoreDeleted && { restore_deleted: true }),
       });
-      print({ dry_run: dryRun, ...counts }, { json }, () => {
+      print(counts, { json }, () => {
         printTable(
           KINDS.map((kind) => ({ kind, deleted: 0, ...counts[kind] })),
           {
             KIND: 'kind',
-            [dryRun ? 'TO CREATE' : 'CREATED']: 'created',
+            [counts.dry_run ? 'TO CREATE' : 'CREATED']: 'created',
             EXISTING: 'existing',
             DELETED: 'deleted',
           },
@@ -36,7 +36,7 @@ export function addImportCommand(program: Command): void {
             'What was deleted since an earlier import stays so, unless you add --restore-deleted',
           );
         }
-        if (dryRun) say('This was a dry run: nothing was changed');
+        if (counts.dry_run) say('This was a dry run: nothing was changed');
       });
     });
 }
