@@ -2,7 +2,7 @@ import { ANYTHING, type Profile, type Shape, shapeOf } from '@hookjet/profiles';
 import { FUNCTIONS } from './filter-functions';
 import { meaningFault } from './filter-meaning';
 import { childrenOf, type Node, type NodeOf, parseFilter, QUOTED, respelt } from './filter-syntax';
-import { typeOf } from './filter-values';
+import { isTrue, typeOf } from './filter-values';
 import { subscribes } from './subscription';
 
 const MAX_LENGTH = 1024;
@@ -26,9 +26,10 @@ function checkCall({ name, children }: NodeOf<'Function'>): string | undefined {
   return `must give ${name}() ${known.repeats ? 'at least ' : ''}${wanted} argument${wanted === 2 ? 's' : ''}`;
 }
 
-/** A written-out list is harmless where only true or false comes of it. Elsewhere it multiplies. */
+/** A list is harmless if it is empty, or only true or false comes of it. Elsewhere it multiplies. */
 function checkNode(node: Node, isCompared = false): string | undefined {
-  if (node.type === 'Literal' && ['array', 'object'].includes(typeOf(node.value)) && !isCompared) {
+  const isCollection = node.type === 'Literal' && ['array', 'object'].includes(typeOf(node.value));
+  if (isCollection && isTrue(node.value) && !isCompared) {
     return 'can use a list or an object only in a comparison or in contains()';
   }
   if (node.type === 'Binding') return 'must compare with "==", not "="';

@@ -27,7 +27,22 @@ const MIRRORED: Record<Relation, Relation> = {
   LT: 'GT',
   LTE: 'GTE',
 };
-const LIKE_A_DATE = /^\d{1,4}([-/])\d{1,2}\1\d{1,4}(?:$|[ T])|^\d\d?\.\d\d?\.\d{4}$/;
+const LIKE_A_DATE = [
+  /^\d{1,4}([-/])\d{1,2}\1\d{1,4}(?:$|[ T])|^\d\d?\.\d\d?\.\d{4}$/,
+  /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\b\d{4}\b/i,
+  /^(?:now|today|yesterday|tomorrow)\b/i,
+];
+const YEAR = /^(?:19|20)\d\d$/;
+
+/** The number that a text shows, as in '100', '.5' or '$1,000'. */
+function numberShownBy(text: string): string | undefined {
+  const bare = text
+    .replace(/[\s%\p{Sc}]|[,_](?=\d{3}(?!\d))/gu, '')
+    .replace(',', '.')
+    .replace(/^\+|(?<=^[+-]?)0+(?=\d)/g, '')
+    .replace(/^(-?)\./, '$10.');
+  return readNumber(bare) === undefined ? undefined : bare;
+}
 
 export const canBe = ({ kinds }: Shape, wanted: readonly Kind[]): boolean =>
   kinds.some((kind) => wanted.includes(kind));
@@ -109,13 +124,16 @@ function orderFault(subject: Operand, relation: Relation, other: Operand): strin
   }
   const limit = other.node.type === 'Literal' ? other.node.value : undefined;
   const name = written(subject.node);
-  if (typeof limit === 'string' && readNumber(limit.trim()) !== undefined) {
+  const number = typeof limit === 'string' ? numberShownBy(limit) : undefined;
+  if (number !== undefined) {
     const [asNumber, asText] = [name, `to_number(${name})`].map(
-      (left) => `${left} ${SIGNS[relation]} \`${limit.trim()}\``,
+      (left) => `${left} ${SIGNS[relation]} \`${number}\``,
     );
-    return `orders by the text ${written(other.node)}, which no number is above or below; write ${asNumber}, or ${asText} if ${name} is text`;
+    const asTime = YEAR.test(number) ? `, or '${number}-01-01' if it is a time` : '';
+    return `orders by the text ${written(other.node)}, which no number is above or below; write ${asNumber}, or ${asText} if ${name} is text${asTime}`;
   }
-  if (typeof limit === 'string' && LIKE_A_DATE.test(limit) && instantOf(limit) === undefined) {
+  const isLikeADate = typeof limit === 'string' && LIKE_A_DATE.some((form) => form.test(limit));
+  if (isLikeADate && instantOf(limit) === undefined) {
     return `orders by ${written(other.node)}, which is no ISO 8601 date or time; write it like '2026-01-31' or '2026-01-31T09:00:00Z'`;
   }
   const kinds = other.shape.kinds.filter((kind) => kind === 'number' || kind === 'string');

@@ -8,6 +8,7 @@ import {
   type Operand,
 } from './filter-comparisons';
 import { type FilterFunction, FUNCTIONS } from './filter-functions';
+import { indexFault, pipeFault } from './filter-grouping';
 import { type Node, type NodeOf, type Pair, startOf } from './filter-syntax';
 import { typeOf } from './filter-values';
 import { kindsInWords, literalInFilter, nameInFilter, written } from './filter-wording';
@@ -62,7 +63,7 @@ class Reader {
     this.top = { shape: data, name: 'the data' };
   }
 
-  condition(node: Node, place: Place): void {
+  condition(node: Node, place: Place, isNegated = false): void {
     if (node.type === 'AndExpression' || node.type === 'OrExpression') {
       this.condition(node.left, place);
       this.condition(node.right, place);
@@ -73,9 +74,8 @@ class Reader {
       refuse(`has the fixed value ${written(node)} where a condition belongs; ${mend}`);
     }
     if (this.read(node, place).kinds.join() === 'number') {
-      refuse(
-        `takes a number for a condition, but zero counts as true; write ${written(node)} > \`0\``,
-      );
+      const mend = `${written(node)} ${isNegated ? '==' : '>'} \`0\``;
+      refuse(`takes a number for a condition, but zero counts as true; write ${mend}`);
     }
   }
 
@@ -96,6 +96,7 @@ class Reader {
       case 'IndexExpression':
         return this.read(node.right, this.after(node.left, place));
       case 'Pipe': {
+        refuse(pipeFault(node));
         const next = this.after(node.left, place);
         if (
           ['Comparator', 'NotExpression'].includes(node.left.type) ||
@@ -116,7 +117,7 @@ class Reader {
       case 'Comparator':
         return this.comparison(node, place);
       case 'NotExpression':
-        this.condition(node.child, place);
+        this.condition(node.child, place, true);
         return FLAG;
       case 'AndExpression':
       case 'OrExpression':
@@ -193,6 +194,7 @@ class Reader {
   }
 
   private projection(node: Pair, place: Place): Shape {
+    refuse(indexFault(node));
     const from = this.after(node.left, place);
     const isSlice = node.left.type === 'IndexExpression' && node.left.right.type === 'Slice';
     if (node.type === 'Projection' && isSlice && canBe(from.shape, ['string'])) {
@@ -232,8 +234,15 @@ class Reader {
   }
 
   private comparison({ left, name, right }: NodeOf<'Comparator'>, place: Place): Shape {
-    const subject = this.operand(left, place);
-    const mayBeDotted = left.type === 'Field' && (name === 'EQ' || name === 'NE');
+    // What follows this `!` may be no condition, if the `!` was meant for the whole comparison.
+    const isNegated = left.type === 'NotExpression';
+    const { shape } = this.operand(isNegated ? left.child : left, place);
+    const subject = { node: left, shape: isNegated ? FLAG : shape };
+    // `status != previous.status` plainly compares two members.
+    const mayBeDotted =
+      left.type === 'Field' &&
+      (name === 'EQ' || name === 'NE') &&
+      !written(right).endsWith(`.${left.name}`);
     const other =
       left.type === 'Literal' ? this.operand(right, place) : this.value(right, place, mayBeDotted);
     refuse(comparisonFault(subject, name, other));
@@ -262,7 +271,8 @@ class Reader {
       isSearch &&
       first?.type === 'Literal' &&
       typeof first.value === 'string' &&
-      second?.type === 'Field'
+      second &&
+      startOf(second).type === 'Field'
     ) {
       const [part, whole] = [written(first), written(second)];
       refuse(
@@ -271,7 +281,7 @@ class Reader {
     }
     const operands = children.map((child, index) =>
       isSearch && index === 1 && first?.type !== 'Literal'
-        ? this.value(child, place)
+        ? this.value(child, place, name !== 'contains' && first?.type === 'Field')
         : this.operand(child, place),
     );
     for (const [index, { node: given, shape }] of operands.entries()) {
