@@ -34,17 +34,6 @@ test('a mistyped keyword is refused with its mend', async () => {
   ]);
 });
 
-test('data that would take for ever to check is answered', async () => {
-  const { publish } = await publisher(
-    typed({ properties: { name: { pattern: '^(\\w+\\s?)*$' }, twice: { pattern: '^(a+)+\\1$' } } }),
-  );
-  const text = `${'a'.repeat(60)}!`;
-  expect([await publish({ name: text }), await publish({ twice: text })]).toEqual([
-    'data.name',
-    'data',
-  ]);
-});
-
 test('many types share definitions, and each is listed with those that it needs', async () => {
   const user = { required: ['login'], description: 'x'.repeat(30_000) };
   const event_types = Array.from({ length: 224 }, (_, index) => ({
@@ -73,4 +62,27 @@ test('many types share definitions, and each is listed with those that it needs'
   const fits = new Ajv2020({ strict: false }).compile(schema);
   expect([fits({ sender: { login: 'ann' } }), fits({ sender: {} })]).toEqual([true, false]);
   expect((await succeeded(api.get(`${route}?name=none`))).data).toEqual([]);
+});
+
+test('a catalog may be larger than the body of other requests', async () => {
+  const definitions = Object.fromEntries(
+    Array.from({ length: 500 }, (_, index) => [
+      `d${index}`,
+      { description: 'x'.repeat(4000), required: ['a'] },
+    ]),
+  );
+  const { publish } = await publisher({ definitions, ...typed({ $ref: '#/definitions/d499' }) });
+  expect([await publish({ a: 1 }), await publish({})]).toEqual([202, 'data.a']);
+});
+
+// Last, since a server that fails it answers nothing afterwards.
+test('data that would take for ever to check is answered', async () => {
+  const { publish } = await publisher(
+    typed({ properties: { name: { pattern: '^(\\w+\\s?)*$' }, twice: { pattern: '^(a+)+\\1$' } } }),
+  );
+  const text = `${'a'.repeat(60)}!`;
+  expect([await publish({ name: text }), await publish({ twice: text })]).toEqual([
+    'data.name',
+    'data',
+  ]);
 });

@@ -1,12 +1,16 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Changes, Directory } from '@hookjet/directory';
 import { ProfileBook, type ProfileDocument, type ResolvedDocument } from '@hookjet/profiles';
 import { SHARED } from '@hookjet/records';
-import { StoredProfile } from '@hookjet/storage';
+import { Database, StoredProfile } from '@hookjet/storage';
+import type { EntityManager } from '@mikro-orm/postgresql';
 import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBody, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { OperatorRoutes, profileNamed } from '../access';
 import {
   ApiPage,
+  type BulkRoute,
   Choice,
   Flag,
   mapPage,
@@ -49,6 +53,15 @@ function documentIn(book: ProfileBook, name: string): ResolvedDocument {
   return document;
 }
 
+async function storedTexts(em: EntityManager): Promise<Map<string, string>> {
+  const rows = await em.findAll(StoredProfile);
+  return new Map(rows.map((row) => [row.name, row.document]));
+}
+
+function parsed(texts: ReadonlyMap<string, string>): Map<string, ProfileDocument> {
+  return new Map([...texts].map(([name, text]) => [name, JSON.parse(text) as ProfileDocument]));
+}
+
 function requireValid(
   book: ProfileBook,
   name: string,
@@ -65,6 +78,7 @@ export class ProfilesController {
   constructor(
     private readonly directory: Directory,
     private readonly changes: Changes,
+    private readonly database: Database,
   ) {}
 
   @Get()
@@ -92,6 +106,7 @@ export class ProfilesController {
   }
 
   @Put(':name')
+  @RouteConfig({ bulk: true } satisfies BulkRoute)
   @TakesIfMatch()
   @ApiOperation({ summary: 'Create or replace a profile of your own' })
   @ApiBody({
@@ -108,16 +123,15 @@ export class ProfilesController {
     @Body() document: unknown,
     @CurrentVersion() version: Version,
   ): Promise<ResolvedDocument> {
-    requireValid(await this.directory.latestProfiles(), name, document);
+    const judged = await storedTexts(this.database.fork());
+    requireValid(new ProfileBook(parsed(judged)), name, document);
     const saved = await this.changes.commit(SHARED, async (em) => {
-      const rows = await em.findAll(StoredProfile);
-      const stored = new Map(
-        rows.map((row) => [row.name, JSON.parse(row.document) as ProfileDocument]),
-      );
+      const texts = await storedTexts(em);
+      const stored = parsed(texts);
       const before = new ProfileBook(stored);
       version.require(before.document(name));
-      // Again, since a profile that it extends, or that extends it, may just have changed.
-      requireValid(before, name, document);
+      // A large catalog is slow to check, so it is checked again only if a profile has just changed.
+      if (!isDeepStrictEqual(texts, judged)) requireValid(before, name, document);
       const after = new ProfileBook(stored.set(name, document));
       if (query.force !== 'true') await requireHarmless(em, name, document, before, after);
       await em.upsert(StoredProfile, {

@@ -12,9 +12,14 @@ const PLACING = new Set([
 ]);
 const CLOSING = ['additionalProperties', 'unevaluatedProperties'];
 const SAME_VALUE = ['allOf', 'anyOf', 'oneOf', 'then', 'else'];
+const REWRITTEN =
+  'items additionalItems dependencies nullable exclusiveMinimum exclusiveMaximum discriminator'.split(
+    ' ',
+  );
 
 /** Rewrites the forms of earlier drafts and of OpenAPI 3.0 as 2020-12 has them. */
 function modernised(copy: Draft): Draft {
+  if (!REWRITTEN.some((keyword) => keyword in copy)) return copy;
   const { items, additionalItems, dependencies, nullable, ...modern } = copy;
   if (Array.isArray(items)) Object.assign(modern, { prefixItems: items, items: additionalItems });
   else modern.items = items;

@@ -14,6 +14,7 @@ export const isSchema = (value: unknown): boolean => typeof value === 'boolean' 
 const isText = (value: unknown): boolean => typeof value === 'string';
 const isNumber = (value: unknown): boolean => typeof value === 'number';
 const isFlag = (value: unknown): boolean => typeof value === 'boolean';
+const isType = (value: unknown): boolean => TYPES.includes(value as string);
 const isNames = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
 const isSchemas = (value: unknown): boolean => Array.isArray(value) && value.every(isSchema);
 const isFilled = (value: unknown): boolean => !Array.isArray(value) || value.length > 0;
@@ -34,7 +35,7 @@ export const KEYWORDS: ReadonlyMap<string, Keyword> = new Map([
   ...group(
     'type',
     `one of ${TYPES.map((type) => `"${type}"`).join(', ')}, or a list of them`,
-    (value) => isFilled(value) && [value].flat().every((type) => TYPES.includes(type as string)),
+    (value) => (Array.isArray(value) ? isFilled(value) && value.every(isType) : isType(value)),
   ),
   ...group(
     'not if then else contains propertyNames additionalProperties additionalItems unevaluatedProperties unevaluatedItems',

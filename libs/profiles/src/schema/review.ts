@@ -10,12 +10,16 @@ const MAX_PATTERN_LENGTH = 20_000;
 /** Of schemas that apply to one value, one inside the other. More could overflow the stack. */
 const MAX_CHAIN = 500;
 
-const SAME_VALUE = 'allOf anyOf oneOf not if then else dependencies dependentSchemas'.split(' ');
+const SAME_VALUE = new Set(
+  'allOf anyOf oneOf not if then else dependencies dependentSchemas'.split(' '),
+);
 
 /** Finds what is wrong with the schemas of a profile that is being saved. Each part is read once. */
 export class SchemaReview {
   readonly faults: Fault[] = [];
   private readonly seen = new Set<Schema>();
+  /** The schemas that each hands its own value on to. Most have none. */
+  private readonly onward = new Map<Schema, Schema[]>();
   private readonly chains = new Map<Schema, 'open' | 'ended'>();
   private readonly patterns = new Set<string>();
 
@@ -27,7 +31,7 @@ export class SchemaReview {
     for (const root of roots) this.seen.add(root);
     // A set's loop also reaches what is added on the way.
     for (const schema of this.seen) if (this.faults.length < MAX_FAULTS) this.read(schema);
-    for (const schema of this.seen) if (this.faults.length === 0) this.follow(schema, 0);
+    for (const schema of this.onward.keys()) this.follow(schema, 0);
   }
 
   private refuse(schema: Schema, steps: readonly string[], message: string): void {
@@ -36,7 +40,9 @@ export class SchemaReview {
 
   private read(schema: Schema): void {
     const isNew = this.isNew(schema.field);
-    for (const [keyword, value] of Object.entries(schema.keywords)) {
+    const onward: Schema[] = [];
+    for (const keyword of Object.keys(schema.keywords)) {
+      const value = schema.keywords[keyword];
       if (this.faults.length >= MAX_FAULTS) return;
       const fault = isNew ? this.keywordFault(schema, keyword, value) : undefined;
       if (fault !== undefined) {
@@ -44,11 +50,16 @@ export class SchemaReview {
         continue;
       }
       if (isNew) this.readMembers(schema, keyword, value);
-      for (const part of schema.under(keyword)) this.seen.add(part);
+      for (const part of schema.under(keyword)) {
+        this.seen.add(part);
+        if (SAME_VALUE.has(keyword)) onward.push(part);
+      }
       if (!REFERENCES.includes(keyword) || schema.get(keyword) === undefined) continue;
       const target = schema.target(keyword);
-      if (target) this.seen.add(target);
-      else {
+      if (target) {
+        this.seen.add(target);
+        onward.push(target);
+      } else {
         const advice = `put what it names in this schema or in the profile's "definitions"`;
         this.refuse(
           schema,
@@ -57,6 +68,7 @@ export class SchemaReview {
         );
       }
     }
+    if (isNew && onward.length > 0) this.onward.set(schema, onward);
   }
 
   private keywordFault(schema: Schema, keyword: string, value: unknown): string | undefined {
@@ -74,8 +86,8 @@ export class SchemaReview {
     if (keyword === '$schema' && !dialectNamed(value)) {
       return `names the unknown dialect ${JSON.stringify(value)}; the known ones are ${KNOWN_DIALECTS}`;
     }
-    const bound = /^exclusive(M..imum)$/.exec(keyword)?.[1]?.toLowerCase();
-    if (bound && value === true && !(bound in schema.keywords)) {
+    const bound = value === true && /^exclusive(M..imum)$/.exec(keyword)?.[1]?.toLowerCase();
+    if (bound && !(bound in schema.keywords)) {
       return `must be a number, or true beside "${bound}"`;
     }
     return keyword === 'pattern' ? this.patternFault(value as string) : undefined;
@@ -108,19 +120,15 @@ export class SchemaReview {
 
   private follow(schema: Schema, depth: number): void {
     const state = this.chains.get(schema);
-    if (state === 'ended' || this.faults.length > 0 || !this.isNew(schema.field)) return;
+    const onward = this.onward.get(schema);
+    if (!onward || state === 'ended' || this.faults.length > 0) return;
     if (state === 'open' || depth > MAX_CHAIN) {
       const how = state ? 'back to it' : `more than ${MAX_CHAIN} deep`;
       const cause = `its references lead ${how} without going into a member or an item`;
       return this.refuse(schema, [], `is not a usable JSON Schema: ${cause}`);
     }
     this.chains.set(schema, 'open');
-    for (const keyword of Object.keys(schema.keywords)) {
-      const target = REFERENCES.includes(keyword) ? schema.target(keyword) : undefined;
-      if (target) this.follow(target, depth + 1);
-      if (!SAME_VALUE.includes(keyword)) continue;
-      for (const part of schema.under(keyword)) this.follow(part, depth + 1);
-    }
+    for (const next of onward) this.follow(next, depth + 1);
     this.chains.set(schema, 'ended');
   }
 }

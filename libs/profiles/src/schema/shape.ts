@@ -99,14 +99,18 @@ export function shapeOf(schemas: readonly Schema[]): Shape {
   const reached = new Set(schemas);
   for (const schema of reached) for (const next of factsOf(schema).beside) reached.add(next);
   const parts = [...reached];
+  // A filter may name one member many times, and a catalog may have hundreds of types.
+  const members = new Map<string, Shape | undefined>();
   return {
     ...either(schemas.map(factsOf)),
     others: schemas.some(isFreeForm) ? 'expected' : othersIn(parts),
     names: () => [...new Set(parts.flatMap((part) => [...factsOf(part).properties.keys()]))],
     member(name) {
+      if (members.has(name)) return members.get(name);
       const naming = parts.filter((part) => factsOf(part).properties.has(name));
-      if (naming.length === 0) return undefined;
-      return shapeOf(naming.flatMap((part) => factsOf(part).properties.get(name) ?? []));
+      const described = naming.flatMap((part) => factsOf(part).properties.get(name) ?? []);
+      members.set(name, naming.length > 0 ? shapeOf(described) : undefined);
+      return members.get(name);
     },
     item() {
       const lists = parts.map((part) => part.items());
