@@ -75,6 +75,25 @@ test('a catalog may be larger than the body of other requests', async () => {
   expect([await publish({ a: 1 }), await publish({})]).toEqual([202, 'data.a']);
 });
 
+test('the events of a batch share one allowance of work', async () => {
+  const { workspace } = await publisher(
+    typed({ properties: { twice: { pattern: '^(a+)+\\1$' } } }),
+  );
+  const costly = workspace.event({ type: 'a.b', data: { twice: `${'a'.repeat(60)}!` } });
+  const events = [...Array<object>(500).fill(costly), workspace.event({ type: 'a.b', data: {} })];
+  const { results } = await succeeded(api.post('/v1/events/batch', { events }));
+  expect(results.map(({ id }: Json) => id !== undefined)).toEqual([
+    ...Array(500).fill(false),
+    true,
+  ]);
+});
+
+test('a batch of costly events that fit is taken whole', async () => {
+  const { workspace } = await publisher(typed({ properties: { list: { uniqueItems: true } } }));
+  const list = Array.from({ length: 20_000 }, (_, n) => ({ n }));
+  expect(await workspace.publishMany(10, () => ({ type: 'a.b', data: { list } }))).toHaveLength(10);
+});
+
 // Last, since a server that fails it answers nothing afterwards.
 test('data that would take for ever to check is answered', async () => {
   const { publish } = await publisher(

@@ -8,6 +8,7 @@ import {
   shortened,
   type UnreadEvent,
 } from '@hookjet/payload';
+import { SchemaAllowance } from '@hookjet/profiles';
 import { Turn } from '../http';
 import type { Producer } from './producers';
 import type { RequestDigest } from './request-digest';
@@ -53,12 +54,13 @@ export class Checker {
     digest: RequestDigest | undefined,
   ): Promise<Verdict[] | Refused> {
     const turn = new Turn();
+    const allowance = new SchemaAllowance();
     const parts: Verdict[][] = [];
     let part: Reading[] = [];
     let bytes = 0;
     for (const event of events) {
       if (bytes >= PART_BYTES) {
-        parts.push(await this.check(producer, part, digest));
+        parts.push(await this.check(producer, part, digest, allowance));
         [part, bytes] = [[], 0];
       }
       if (turn.isOver) await turn.next();
@@ -67,13 +69,14 @@ export class Checker {
       part.push(reading);
       bytes += event.size;
     }
-    return parts.flat().concat(await this.check(producer, part, digest));
+    return parts.flat().concat(await this.check(producer, part, digest, allowance));
   }
 
   async check(
     producer: Producer,
     readings: readonly Reading[],
     digest: RequestDigest | undefined,
+    allowance?: SchemaAllowance,
   ): Promise<Verdict[]> {
     const workspaces = await this.findWorkspaces(producer, readings);
     const turn = new Turn();
@@ -82,16 +85,16 @@ export class Checker {
       // Never before the first, so that single events keep the order in which they came.
       if (verdicts.length > 0 && turn.isOver) await turn.next();
       digest?.add(reading);
-      verdicts.push(isRefused(reading) ? reading : this.judge(reading, workspaces));
+      verdicts.push(isRefused(reading) ? reading : this.judge(reading, workspaces, allowance));
     }
     return verdicts;
   }
 
-  private judge(draft: EventDraft, workspaces: Workspaces): Verdict {
+  private judge(draft: EventDraft, workspaces: Workspaces, allowance?: SchemaAllowance): Verdict {
     const workspace = workspaces.get(draft.workspace) ?? unknownWorkspace(draft.workspace);
     if (isRefused(workspace)) return workspace;
     try {
-      const refusal = checkDraft(draft, workspace.profile, reservedNamesIn(workspace));
+      const refusal = checkDraft(draft, workspace.profile, reservedNamesIn(workspace), allowance);
       return refusal ?? { draft: Object.assign(draft, { parsed: undefined }), workspace };
     } catch (error) {
       return this.tally.explain(error);
