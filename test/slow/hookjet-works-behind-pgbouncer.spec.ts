@@ -1,4 +1,5 @@
 import { Client } from 'pg';
+import { clientFor, openPool } from '../../libs/storage/src/connection';
 import {
   eventually,
   RunningCommand,
@@ -8,6 +9,7 @@ import {
   until,
 } from '../support';
 import { startPgBouncer } from '../support/pgbouncer';
+import { createDatabase, query } from '../support/postgres';
 
 let stack: Stack;
 
@@ -72,6 +74,25 @@ describe('behind PgBouncer in transaction mode', () => {
     expect(app.logs().filter(({ level }) => level === 'error')).toEqual([]);
     await app.stop();
     expect(await stack.query(`select from pg_class where relpersistence = 't'`)).toEqual([]);
+  });
+
+  it("times are read whatever the database's DateStyle, which others keep", async () => {
+    const direct = await createDatabase(stack.databaseUrl);
+    await query(
+      direct,
+      `alter database ${new URL(direct).pathname.slice(1)} set datestyle = 'SQL, DMY'`,
+    );
+    const pooled = await startPgBouncer(direct);
+    for (const databaseUrl of [direct, pooled]) {
+      const pool = openPool(clientFor({ databaseUrl }));
+      const ask = () => pool.query('select to_timestamp(86400) as time');
+      await Promise.all([ask(), ask(), ask()]);
+      for (let turn = 0; turn < 6; turn++) {
+        expect((await ask()).rows[0].time).toEqual(new Date('1970-01-02T00:00:00Z'));
+        expect(await query(databaseUrl, 'show datestyle')).toEqual([{ DateStyle: 'SQL, DMY' }]);
+      }
+      await pool.end();
+    }
   });
 
   it('rebuilds take turns, and one that is ended leaves no lock', async () => {

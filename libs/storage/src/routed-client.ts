@@ -15,6 +15,10 @@ const APPLICATION_NAME = 'hookjet/2';
 /** The SQLSTATE of a login that pg_hba.conf does not allow, as with or without TLS. */
 const TURNED_AWAY = '28000';
 
+/** pg reads a time in any other style as null. PgBouncer keeps this setting apart for each client. */
+const ISO_DATES = `
+  select set_config('DateStyle', 'ISO', false) where current_setting('DateStyle') not like 'ISO%'`;
+
 type Fault = NodeJS.ErrnoException;
 export type ClientClass = new (config?: ClientConfig) => Client;
 
@@ -163,6 +167,7 @@ export function routedClient(
         if (url.channel_binding === 'require') demandChannelBinding(this);
         await super.connect();
         await requireFitness(this);
+        await this.query(ISO_DATES);
       } finally {
         clearTimeout(timer);
       }
