@@ -28,7 +28,10 @@ function grpcBatch(message, withKey) {
   prefix.writeUInt32BE(message.length, 1);
   return ({ grpcAddress, key }) =>
     new Promise((resolve, reject) => {
-      const session = connectHttp2(`http://${grpcAddress}`).on('error', reject);
+      const session = connectHttp2(`http://${grpcAddress}`, { maxSessionMemory: 64 }).on(
+        'error',
+        reject,
+      );
       const stream = session.request({
         ':method': 'POST',
         ':path': '/hookjet.v1.Events/PublishBatch',
