@@ -12,7 +12,9 @@ async function newEndpoint() {
 test('of two changes to one version of an endpoint, one is made', async () => {
   const { path, tag } = await newEndpoint();
   const answers = await Promise.all(
-    ['X-A', 'X-B', 'X-C'].map((name) => api.patch(path, { headers: { [name]: '1' } }, ifMatch(tag))),
+    ['X-A', 'X-B', 'X-C'].map((name) =>
+      api.patch(path, { headers: { [name]: '1' } }, ifMatch(tag)),
+    ),
   );
   expect(answers.map(({ status }) => status).sort()).toEqual([200, 412, 412]);
   const saved = answers.find(({ status }) => status === 200);

@@ -15,7 +15,10 @@ beforeAll(async () => {
   endpoint = await ws.createEndpoint({ url });
 });
 
-const faultsOf = ({ status, body }: Json) => [status, body?.errors?.map(({ location }) => location)];
+const faultsOf = ({ status, body }: Json) => [
+  status,
+  body?.errors?.map(({ location }) => location),
+];
 
 test('every route refuses a parameter that it does not take', async () => {
   for (const { method, path } of await documentedRoutes(api)) {
@@ -35,7 +38,10 @@ test('a rehearsal that a route does not offer is not carried out', async () => {
 
   const path = `${ws.path}/endpoints/${endpoint.id}`;
   expect(faultsOf(await api.delete(`${path}?dry_run=true`))).toEqual([422, ['dry_run']]);
-  expect(faultsOf(await api.request('DELETE', path, { dry_run: true }))).toEqual([422, ['dry_run']]);
+  expect(faultsOf(await api.request('DELETE', path, { dry_run: true }))).toEqual([
+    422,
+    ['dry_run'],
+  ]);
   expect((await api.get(path)).status).toBe(200);
 });
 

@@ -80,14 +80,14 @@ export class KeptAnswers {
 
   /** Commits with the request's own change, so that no crash can let a repeat make it again. */
   async markChanged(hold: Hold, { em, transaction }: TransactionEventArgs): Promise<void> {
-    const marked = await em
+    const marked = (await em
       .getConnection()
-      .execute<object[]>(
+      .execute(
         'update kept_answers set has_changed = true where key_hash = ? and holder = ? returning 1',
         [hold.keyHash, hold.holder],
         'all',
         transaction,
-      );
+      )) as object[];
     if (marked.length > 0) return;
     const detail = 'The request took so long that a repeat of it has taken its place';
     throw new Problem(409, 'IDEMPOTENCY_KEY_IN_USE', detail);
