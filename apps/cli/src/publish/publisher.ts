@@ -45,7 +45,8 @@ function prepare({ line, bytes }: Entry): Outgoing {
     return { line, bytes, keyed: false };
   }
   const key = Buffer.from(JSON.stringify({ idempotency_key: randomUUID() }));
-  const rest = event.idempotency_key === null ? withoutMembers(bytes, KEY) : bytes;
+  const object = bytes.subarray(bytes.indexOf('{'), bytes.lastIndexOf('}') + 1);
+  const rest = event.idempotency_key === null ? withoutMembers(object, KEY) : object;
   return { line, bytes: mergeObjects(key, rest), keyed: true };
 }
 
