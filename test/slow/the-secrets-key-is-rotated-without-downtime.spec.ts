@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
-import { startReceiver, startStack, succeeded, Workspace, type App, type Json } from './support';
+import { startReceiver, startStack, succeeded, Workspace, type App, type Json } from '../support';
 
 const newKey = () => randomBytes(32).toString('base64');
 

@@ -1,4 +1,4 @@
-import { closeLater, eventually, startHookjet, startReceiver, succeeded, until } from './support';
+import { closeLater, eventually, startHookjet, startReceiver, succeeded, until } from '../support';
 
 /** Fan-out's and delivery's for each partition, and the projector's. */
 const STANDING = 5;

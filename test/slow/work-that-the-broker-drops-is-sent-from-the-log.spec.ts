@@ -1,4 +1,4 @@
-import { eventually, startReceiver, startStack } from './support';
+import { eventually, startReceiver, startStack } from '../support';
 
 test('a pack that NATS loses is sent once, and one that only waits is left alone', async () => {
   const stack = await startStack({ HOOKJET_PARTITIONS: '2' });

@@ -6,7 +6,7 @@ import {
   startReceiver,
   succeeded,
   until,
-} from './support';
+} from '../support';
 
 let hookjet: Hookjet;
 
