@@ -46,7 +46,7 @@ module.exports = {
       testMatch: ['**/*.spec.ts'],
       testPathIgnorePatterns: ['/node_modules/', '<rootDir>/apps/portal/'],
     },
-    { ...endToEnd, displayName: 'end-to-end', testPathIgnorePatterns: ['<rootDir>/test/slow/'] },
-    { ...endToEnd, displayName: 'slow', testMatch: ['<rootDir>/test/slow/**/*.spec.ts'] },
+    { ...endToEnd, displayName: 'end-to-end', testPathIgnorePatterns: ['\\.slow\\.spec\\.ts$'] },
+    { ...endToEnd, displayName: 'slow', testMatch: ['**/*.slow.spec.ts'] },
   ],
 };

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { UpgradeScenario } from '../../test/slow/upgrade-scenario';
+import { UpgradeScenario } from '../../test/upgrade/upgrade-scenario';
 import { Api, startNats, startPostgres, until } from '../../test/support';
 import { BUILD_TIMEOUT_MS, buildFirstRelease } from '../../test/support/first-release';
 import { CHART, ofKind, render } from './support/chart';

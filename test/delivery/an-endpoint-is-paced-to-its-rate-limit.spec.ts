@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { busiestSecond, eventIds, eventually, sharedHookjet, startReceiver } from '../support';
+
+const { api } = sharedHookjet();
+
+it('100 events at 10 a second all arrive, paced, with one attempt each', async () => {
+  const receiver = await startReceiver();
+  const workspace = await api.createWorkspace();
+  await workspace.createEndpoint({ url: receiver.url, rate_limit: 10 });
+
+  const ids = await workspace.publishMany(100);
+  await workspace.waitForDelivery(
+    { state: 'pending' },
+    (each) => each.waiting_for === 'rate_limit',
+  );
+  await receiver.waitFor(100);
+
+  await eventually(async () => {
+    const log = await workspace.deliveries();
+    expect(log.map((each) => [each.state, each.attempt_count])).toEqual(
+      ids.map(() => ['succeeded', 1]),
+    );
+  });
+  expect(eventIds(receiver.requests).sort()).toEqual(ids.sort());
+  expect(busiestSecond(receiver.requests)).toBeLessThanOrEqual(10);
+  await receiver.close();
+});
+
+it.concurrent.each([800, 1500])('a request that leaves %d ms late counts from then', async (ms) => {
+  let issuedAt;
+  const issuer = await startReceiver({
+    reply: async () => {
+      await sleep(ms);
+      issuedAt = Date.now();
+      return { body: '{"access_token":"token","token_type":"Bearer","expires_in":3600}' };
+    },
+  });
+  const receiver = await startReceiver();
+  const workspace = await api.createWorkspace();
+  const oauth = { token_url: issuer.url, client_id: 'client', client_secret: 'secret' };
+  await workspace.createEndpoint({ url: receiver.url, rate_limit: 1, ordered: true, oauth });
+
+  await workspace.publishMany(2);
+  const [, second] = await receiver.waitFor(2);
+  expect(second.at - issuedAt).toBeGreaterThanOrEqual(1000);
+});

@@ -1,0 +1,80 @@
+import {
+  connectToNats,
+  eventIds,
+  eventually,
+  sharedHookjet,
+  startReceiver,
+  succeeded,
+  until,
+} from '../support';
+
+const hookjet = sharedHookjet();
+const { api } = hookjet;
+
+/** An endpoint with one attempt open, three retries an hour away and 30 first attempts queued. */
+async function endpointWithWorkQueued() {
+  const receiver = await startReceiver({ reply: [500, 500, 500, 'hang'] });
+  const profile = { concurrency: 1, timeout: '2m', retry: { delays: ['1h'] } };
+  const workspace = await api.createWorkspace({ profile });
+  const endpoint = await workspace.createEndpoint({ url: receiver.url });
+  await workspace.publishMany(34);
+  await receiver.waitFor(4);
+  const [{ uid, workspace_uid }] = await hookjet.query(
+    'select uid, workspace_uid from endpoints where id = $1',
+    [endpoint.id],
+  );
+  const queued = async () => {
+    const connection = await connectToNats(hookjet.natsUrl);
+    const { streams } = await connection.jetstreamManager();
+    const filter = { subjects_filter: `hookjet.queue.*.*.${uid}` };
+    const { state } = await streams.info(`HOOKJET_QUEUE_${workspace_uid % 16}`, filter);
+    await connection.close();
+    return Object.values(state.subjects ?? {})[0] ?? 0;
+  };
+  await until(async () => (await queued()) >= 33);
+  return { receiver, workspace, queued, path: `${workspace.path}/endpoints/${endpoint.id}` };
+}
+
+it.concurrent('deleting it drains the queue without a request', async () => {
+  const { receiver, queued, path } = await endpointWithWorkQueued();
+  await succeeded(api.delete(path));
+  receiver.release(500);
+
+  await until(async () => (await queued()) === 0);
+  expect(receiver.requests).toHaveLength(4);
+  await receiver.close();
+});
+
+it.concurrent('disabling it cancels the queue, and a delivery can be sent again', async () => {
+  const { receiver, workspace, queued, path } = await endpointWithWorkQueued();
+  await succeeded(api.patch(path, { status: 'disabled' }));
+  receiver.replyWith(200);
+  receiver.release(500);
+
+  await eventually(async () =>
+    expect(await workspace.deliveries({ state: 'cancelled' })).toHaveLength(34),
+  );
+  await until(async () => (await queued()) === 0);
+  expect(receiver.requests).toHaveLength(4);
+
+  await succeeded(api.patch(path, { status: 'active' }));
+  const [cancelled] = await workspace.deliveries();
+  await succeeded(api.post(`${workspace.path}/deliveries/${cancelled.id}/redeliver`));
+  expect(eventIds(await receiver.waitFor(5)).slice(4)).toEqual([cancelled.event_id]);
+  await receiver.close();
+});
+
+it.concurrent('turning it off and straight on again releases no backlog', async () => {
+  const { receiver, workspace, path } = await endpointWithWorkQueued();
+  await succeeded(api.patch(path, { status: 'disabled' }));
+  await succeeded(api.patch(path, { status: 'active' }));
+  receiver.replyWith(200);
+  receiver.release(500);
+
+  await eventually(async () =>
+    expect(await workspace.deliveries({ state: 'cancelled' })).toHaveLength(34),
+  );
+  const { id } = await workspace.publish();
+  expect(eventIds(await receiver.waitFor(5)).slice(4)).toEqual([id]);
+  await receiver.close();
+});

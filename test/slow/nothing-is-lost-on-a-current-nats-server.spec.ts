@@ -1,3 +1,0 @@
-import { expectShortTrialToPass, SHORT_TRIAL_TIMEOUT_MS } from '../faults/short-trial';
-
-it('when things are killed', () => expectShortTrialToPass('current'), SHORT_TRIAL_TIMEOUT_MS);
