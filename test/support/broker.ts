@@ -1,12 +1,12 @@
 import { Broker } from '@hookjet/broker';
-import { loadSettings } from '@hookjet/settings';
+import { validateSettings } from '@hookjet/settings';
 import { Faults, Log, Metrics, Readiness } from '@hookjet/telemetry';
 import { closeLater } from './leftovers';
 import type { TestNats } from './nats';
 
 /** The broker library alone, with one partition, for what no app can be made to do on cue. */
 export async function connectBroker(nats: TestNats): Promise<{ broker: Broker; faults: Faults }> {
-  const settings = loadSettings({
+  const settings = validateSettings({
     ...nats.env,
     HOOKJET_PARTITIONS: '1',
     HOOKJET_LOG_LEVEL: 'silent',

@@ -1,5 +1,5 @@
 import type { Search, ServerProcess } from '../../apps/cli/src/servers';
-import { loadSettings } from '../../libs/settings/src';
+import { validateSettings } from '../../libs/settings/src';
 import { closeLater, removeDirectory } from './leftovers';
 
 const PROGRAM_SETTINGS = [
@@ -15,7 +15,7 @@ export const programSettings = Object.fromEntries(
 );
 
 export const search: Search = {
-  settings: loadSettings(programSettings),
+  settings: validateSettings(programSettings),
   say: (line) => process.stderr.write(`${line}\n`),
 };
 

@@ -117,3 +117,12 @@ export type SettingValues = {
 
 export const variableOf = (field: string): string =>
   `HOOKJET_${field.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+
+export type Environment = Record<string, string | undefined>;
+
+/** Settings that cannot be used, one line each. It never holds a value, which may be a secret. */
+export class SettingsError extends Error {
+  constructor(readonly faults: string[]) {
+    super(faults.join('\n'));
+  }
+}

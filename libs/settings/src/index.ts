@@ -1,9 +1,7 @@
-export { describeSettings, type SettingDescription } from './describe';
-export { readEnvironment, type Environment } from './environment';
 export { isAtLeast, OLDEST_NATS } from './nats-version';
-export { loadSettings, Settings } from './settings';
-export { SettingsError } from './settings-error';
-export { SettingsModule } from './settings.module';
+export { Settings, validateSettings } from './settings';
+export { SettingsError } from './definitions';
+export { loadClientSettings, SettingsModule } from './settings.module';
 export {
   type PostgresServer,
   type PostgresUrl,

@@ -1,4 +1,4 @@
-import { loadSettings, readPostgresUrl } from '.';
+import { validateSettings, readPostgresUrl } from '.';
 
 const read = (rest: string, environment = {}) => readPostgresUrl(`postgres://${rest}`, environment);
 
@@ -72,7 +72,8 @@ describe('a Postgres URL', () => {
     ['?port=70000', 'each port'],
     ['?sslmode', 'without "="'],
   ])('with %s stops start-up by name, and hides the password', (query, fault) => {
-    const load = () => loadSettings({ HOOKJET_DATABASE_URL: `postgres://u:hunter2@h/db${query}` });
+    const load = () =>
+      validateSettings({ HOOKJET_DATABASE_URL: `postgres://u:hunter2@h/db${query}` });
     expect(load).toThrow(fault);
     expect(load).not.toThrow('hunter2');
   });

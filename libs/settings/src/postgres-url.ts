@@ -1,7 +1,6 @@
 import { isIP } from 'node:net';
-import type { Environment } from './environment';
+import { type Environment, SettingsError } from './definitions';
 import * as is from './formats';
-import { SettingsError } from './settings-error';
 
 const SSL_MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'] as const;
 const TLS_VERSIONS = ['TLSv1.2', 'TLSv1.3'] as const;

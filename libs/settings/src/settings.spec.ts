@@ -1,11 +1,11 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { loadSettings, readEnvironment } from '.';
+import { loadClientSettings, SettingsModule, validateSettings } from '.';
 
 describe('settings', () => {
   it('have defaults, which an empty value leaves in place', () => {
-    expect(loadSettings({ HOOKJET_HTTP_PORT: ' ' })).toMatchObject({
+    expect(validateSettings({ HOOKJET_HTTP_PORT: ' ' })).toMatchObject({
       httpPort: 8470,
       idempotencyWindow: 3_600_000,
       maxEventBytes: 1_048_576,
@@ -30,7 +30,7 @@ describe('settings', () => {
     ['HOOKJET_PORTAL_ORIGINS', 'HTTPS://App.test/', { portalOrigins: ['https://app.test'] }],
     ['HOOKJET_SECRETS_KEY', `${'A'.repeat(43)}=`, { secretsKey: Buffer.alloc(32) }],
   ])('read %s=%s', (name, value, expected) => {
-    expect(loadSettings({ [name]: value })).toMatchObject(expected);
+    expect(validateSettings({ [name]: value })).toMatchObject(expected);
   });
 
   it.each([
@@ -47,12 +47,15 @@ describe('settings', () => {
     ['HOOKJET_OPERATOR_KEY', 'short'],
     ['HOOKJET_SECRETS_KEY', 'c2hvcnQ='],
   ])('refuse %s=%s by name', (name, value) => {
-    expect(() => loadSettings({ [name]: value })).toThrow(`${name} must be`);
+    expect(() => validateSettings({ [name]: value })).toThrow(`${name} must be`);
   });
 
   it('name every fault at once, and repeat no value', () => {
     const load = () =>
-      loadSettings({ HOOKJET_DATABASE_URL: 'mysql://u:hunter2@db', HOOKJET_SMTP_URL: 'smtp://m' });
+      validateSettings({
+        HOOKJET_DATABASE_URL: 'mysql://u:hunter2@db',
+        HOOKJET_SMTP_URL: 'smtp://m',
+      });
     expect(load).toThrow(/HOOKJET_DATABASE_URL must be .*\nHOOKJET_MAIL_FROM must be set/);
     expect(load).not.toThrow('hunter2');
   });
@@ -62,7 +65,7 @@ describe('settings', () => {
     ['hookjet_nats_url', 'did you mean HOOKJET_NATS_URL?'],
     ['HOOKJET_COLOUR_OF_THE_SKY', 'correct it or remove it'],
   ])('refuse the unknown name %s', (name, hint) => {
-    expect(() => loadSettings({ [name]: 'x' })).toThrow(`${name} is not a setting: ${hint}`);
+    expect(() => validateSettings({ [name]: 'x' })).toThrow(`${name} is not a setting: ${hint}`);
   });
 
   it('pass over what Kubernetes adds for a service named like us', () => {
@@ -72,33 +75,55 @@ describe('settings', () => {
       HOOKJET_API_PORT: 'tcp://10.0.0.1:8470',
       HOOKJET_API_PORT_8470_TCP_ADDR: '10.0.0.1',
     };
-    expect(loadSettings(links)).toEqual(loadSettings({}));
+    expect(validateSettings(links)).toEqual(validateSettings({}));
   });
 });
 
-describe('a .env file', () => {
+describe.each([
+  ['an app', (file: string) => SettingsModule.load({}, file)],
+  ['a client command', async (file: string) => loadClientSettings(file)],
+])('the .env file of %s', (_reader, load) => {
   const directory = mkdtempSync(join(tmpdir(), 'hookjet-'));
   const file = join(directory, '.env');
+  afterEach(() => {
+    rmSync(file, { recursive: true, force: true });
+    delete process.env.HOOKJET_HTTP_PORT;
+  });
   afterAll(() => rmSync(directory, { recursive: true }));
 
-  it('may have a byte-order mark, CRLF, comments and quotes', () => {
+  it('may have a byte-order mark, CRLF, spaces, comments and quotes', async () => {
     writeFileSync(
       file,
-      '\ufeffHOOKJET_HTTP_PORT=81\r\n\r\n# c\r\nHOOKJET_PORTAL_NAME="Büro 1"\r\n',
+      '\ufeffHOOKJET_HTTP_PORT = 81 \r\n\r\n# c\r\nHOOKJET_PORTAL_NAME="Büro $1"\r\n',
     );
-    expect(loadSettings(readEnvironment(file))).toMatchObject({
-      httpPort: 81,
-      portalName: 'Büro 1',
-    });
+    expect(await load(file)).toMatchObject({ httpPort: 81, portalName: 'Büro $1' });
   });
 
-  it('yields to the environment', () => {
-    writeFileSync(file, 'PATH=elsewhere');
-    expect(readEnvironment(file).PATH).toBe(process.env.PATH);
+  it('yields to the environment, and adds nothing to it', async () => {
+    writeFileSync(file, 'HOOKJET_HTTP_PORT=81\nHOOKJET_KEY=hunter2\nOTHER=1');
+    process.env.HOOKJET_HTTP_PORT = '82';
+    const before = { ...process.env };
+    expect(await load(file)).toMatchObject({ httpPort: 82, key: 'hunter2' });
+    expect({ ...process.env }).toEqual(before);
   });
 
-  it('is refused, not ignored, when it is not UTF-8', () => {
-    writeFileSync(file, Buffer.from('\ufeffHOOKJET_HTTP_PORT=81', 'utf16le'));
-    expect(() => readEnvironment(file)).toThrow('UTF-8');
+  it('has its names checked', async () => {
+    writeFileSync(file, 'HOOKJET_HTTP_PROT=81');
+    await expect(load(file)).rejects.toThrow('HOOKJET_HTTP_PROT is not a setting');
+  });
+
+  it.each([
+    ['UTF-16', Buffer.from('\ufeffHOOKJET_HTTP_PORT=81', 'utf16le')],
+    ['UTF-16 with no mark', Buffer.from('HOOKJET_HTTP_PORT=81', 'utf16le')],
+    ['Latin-1', Buffer.from('HOOKJET_PORTAL_NAME=Büro', 'latin1')],
+  ])('is refused, not misread, in %s', async (_encoding, bytes) => {
+    writeFileSync(file, bytes);
+    await expect(load(file)).rejects.toThrow('UTF-8');
+  });
+
+  it('may be absent, or a directory', async () => {
+    expect(await load(file)).toMatchObject({ httpPort: 8470 });
+    mkdirSync(file);
+    expect(await load(file)).toMatchObject({ httpPort: 8470 });
   });
 });

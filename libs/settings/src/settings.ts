@@ -1,8 +1,12 @@
-import { definitions, variableOf, type SettingValues } from './definitions';
-import { readEnvironment, type Environment } from './environment';
+import leven from 'leven';
+import {
+  definitions,
+  type Environment,
+  SettingsError,
+  variableOf,
+  type SettingValues,
+} from './definitions';
 import { readPostgresUrl } from './postgres-url';
-import { SettingsError } from './settings-error';
-import { unknownNames } from './unknown-names';
 
 // Lends the table's fields to a class, which is what Nest injects by.
 const Fields = class {
@@ -21,8 +25,35 @@ const COMPANIONS: [keyof SettingValues, keyof SettingValues][] = [
   ['natsTlsKeyFile', 'natsTlsCertFile'],
 ];
 
+const KNOWN = Object.keys(definitions).map(variableOf);
+/** Further than this from every setting, a guess would mislead. */
+const MOST_EDITS = 3;
+
+/** Kubernetes and Docker add these for each service whose name begins with ours. */
+const LINK_NAME = /_SERVICE_(HOST|PORT)(_|$)|_PORT_\d+_(TCP|UDP|SCTP)(_|$)/;
+const LINK_VALUE = /^(tcp|udp|sctp):\/\//;
+
+const isLink = (name: string, value: string): boolean =>
+  LINK_NAME.test(name) || (name.endsWith('_PORT') && LINK_VALUE.test(value));
+
+function hintFor(name: string): string {
+  const edits = KNOWN.map((known) => leven(name.toUpperCase(), known));
+  const fewest = Math.min(...edits);
+  return fewest <= MOST_EDITS
+    ? `did you mean ${KNOWN[edits.indexOf(fewest)]}?`
+    : 'correct it or remove it';
+}
+
+/** A misspelt name would leave the default in force, such as a private database for the real one. */
+function unknownNames(environment: Environment): string[] {
+  return Object.entries(environment)
+    .filter(([name]) => /^HOOKJET_/i.test(name) && !KNOWN.includes(name))
+    .filter(([name, value = '']) => value.trim() !== '' && !isLink(name, value))
+    .map(([name]) => `${name} is not a setting: ${hintFor(name)}`);
+}
+
 /** Reads every setting, and reports all the bad ones at once. An empty value counts as unset. */
-export function loadSettings(environment: Environment = readEnvironment()): Settings {
+export function validateSettings(environment: Environment): Settings {
   const textOf = (field: string): string => environment[variableOf(field)]?.trim() ?? '';
   const values: Record<string, unknown> = {};
   const faults = unknownNames(environment);

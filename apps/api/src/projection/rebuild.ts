@@ -72,7 +72,7 @@ async function replay(
  * short, a running API app finishes it.
  */
 export async function rebuildLog(settings: Settings): Promise<Rebuilt> {
-  const imports = [await SettingsModule.forRoot(settings), TelemetryModule, ProjectionModule];
+  const imports = [SettingsModule.forRoot(settings), TelemetryModule, ProjectionModule];
   const app = await NestFactory.createApplicationContext(
     { module: RebuildModule, imports },
     { logger: false, abortOnError: false },

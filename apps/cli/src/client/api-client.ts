@@ -1,4 +1,4 @@
-import { loadSettings } from '@hookjet/settings';
+import { loadClientSettings } from '@hookjet/settings';
 import { Failure } from '../failure';
 import { DataDirectory } from '../run/data-directory';
 import { addressOf } from '../run/listening';
@@ -75,7 +75,7 @@ export class ApiClient {
 
   /** HOOKJET_URL with HOOKJET_KEY, or else the local `up` with its operator key. */
   static fromSettings(): ApiClient {
-    const settings = loadSettings();
+    const settings = loadClientSettings();
     if (settings.url && settings.key) return new ApiClient(settings.url, settings.key);
     const data = new DataDirectory(settings.dataDir);
     const local = data.running()?.url ?? `http://${addressOf(settings, settings.httpPort)}`;

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { loadSettings } from '@hookjet/settings';
+import { SettingsModule } from '@hookjet/settings';
 import type { MigrateOptions } from '../run/maintenance';
 import { duration } from './options';
 
@@ -17,7 +17,7 @@ export function addRunCommands(program: Command): void {
     .option('--demo', 'also make a demo workspace, send it an event and say what to try next')
     .action(async ({ demo }: { demo?: boolean }) => {
       if (demo) await (await import('../demo/demo.js')).upWithDemo();
-      else await (await import('../run/up.js')).up(loadSettings());
+      else await (await import('../run/up.js')).up(await SettingsModule.load());
     });
 
   for (const [role, description] of APPS) {

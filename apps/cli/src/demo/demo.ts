@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { relative } from 'node:path';
 import { ProfileBook } from '@hookjet/profiles';
-import { loadSettings, readEnvironment, Settings } from '@hookjet/settings';
+import { Settings, SettingsModule } from '@hookjet/settings';
 import { verifyRequest } from '@hookjet/signing';
 import { indented } from '@hookjet/text';
 import { ApiClient } from '../client/api-client';
@@ -22,10 +22,9 @@ const sampleEvent = (invoice: string): object => ({
 
 /** `hookjet up --demo`. Its output is for a person, so the log is plain and only warns. */
 export async function upWithDemo(): Promise<void> {
-  const given = loadSettings({
+  const given = await SettingsModule.load({
     HOOKJET_LOG_LEVEL: 'warn',
     HOOKJET_LOG_FORMAT: 'text',
-    ...readEnvironment(),
   });
   const allowNetworks = [...given.allowNetworks, RECEIVER_NETWORK];
   say(`Starting Hookjet, with its data in ${given.dataDir}`);

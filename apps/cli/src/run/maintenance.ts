@@ -1,6 +1,6 @@
 import 'reflect-metadata';
 import { claimStreamsOnce } from '@hookjet/broker';
-import { loadSettings, Settings } from '@hookjet/settings';
+import { Settings, SettingsModule } from '@hookjet/settings';
 import { readDatabaseIdOnce } from '@hookjet/storage';
 import { Failure } from '../failure';
 import { DataDirectory } from './data-directory';
@@ -8,8 +8,8 @@ import { checkMigration, migrate } from './migrate';
 import { requireServers } from './serve';
 
 /** The given servers, or else the private ones of the local `up`. */
-function settingsFor(command: string): Settings {
-  const given = loadSettings();
+async function settingsFor(command: string): Promise<Settings> {
+  const given = await SettingsModule.load();
   const local =
     given.natsUrl && given.databaseUrl ? undefined : new DataDirectory(given.dataDir).running();
   const settings = new Settings({
@@ -33,7 +33,7 @@ export async function migrateNow({
   check = false,
   adoptStreams = false,
 }: MigrateOptions): Promise<void> {
-  const settings = settingsFor('migrate');
+  const settings = await settingsFor('migrate');
   const deadline = Date.now() + wait;
   let said = '';
   const onWait = (failure: Failure): void => {
@@ -56,7 +56,7 @@ export async function migrateNow({
 
 /** `hookjet rebuild-log`. */
 export async function rebuildLogNow(): Promise<void> {
-  const settings = settingsFor('rebuild-log');
+  const settings = await settingsFor('rebuild-log');
   const { rebuildLog } = await import('./apps/api.js');
   const { facts, kept } = await rebuildLog(settings);
   console.log(`The delivery log was rebuilt from ${facts} records`);

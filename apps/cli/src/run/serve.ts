@@ -1,5 +1,5 @@
 import { findFaultOfServer } from '@hookjet/broker';
-import { loadSettings, type Settings } from '@hookjet/settings';
+import { type Settings, SettingsModule } from '@hookjet/settings';
 import { Failure } from '../failure';
 import { startApplication, type Role } from './application';
 import { claimPorts } from './listening';
@@ -8,7 +8,7 @@ import { aborted, stopSignal } from './stop-signal';
 /** `hookjet api`, `fanout` or `delivery`: one app, until it is told to stop. It writes no file. */
 export async function serve(role: Role): Promise<void> {
   const stop = stopSignal();
-  const settings = loadSettings();
+  const settings = await SettingsModule.load();
   requireServers(settings, role);
   if (role === 'delivery' && !settings.secretsKey) {
     throw new Failure('HOOKJET_SECRETS_KEY must be set for hookjet delivery, which signs with it');
