@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import tseslint from 'typescript-eslint';
+import { rules } from './scripts/import-rules.mjs';
 
 // Imports flow one way: a library may use only those listed before it.
 const libraries = [
@@ -18,9 +19,27 @@ const libraries = [
   'broker',
   'storage',
   'directory',
+  'delivery-log',
 ];
 const pure = libraries.slice(0, libraries.indexOf('settings'));
-const apps = ['api', 'fanout', 'delivery'];
+const apps = ['api', 'worker', 'fanout', 'delivery'];
+// Likewise for the folders of one app or library.
+const folderOrders = {
+  'apps/api': [
+    'http',
+    'access',
+    'idempotency',
+    'ingest',
+    'management',
+    'history',
+    'resend',
+    'operations',
+    'portal',
+    'compat',
+  ],
+  'apps/worker': ['tasks', 'projection', 'retention', 'recovery', 'notices'],
+  'libs/delivery-log': ['tables', 'reading', 'resending', 'retention', 'writing'],
+};
 const aliases = (names) => names.map((name) => `@hookjet/${name}`);
 
 const forbidImports = (folder, forbidden) => ({
@@ -38,6 +57,27 @@ const forbidImports = (folder, forbidden) => ({
   },
 });
 
+/** Matches a string or template whose text does. */
+const text = (pattern) =>
+  `:matches(Literal[value=${pattern}], TemplateElement[value.raw=${pattern}])`;
+
+const opensTransaction = {
+  selector: [
+    'CallExpression[callee.property.name=/^(transactional|getKnex|persistAndFlush|removeAndFlush)$/]',
+    'CallExpression[callee.property.name="begin"][callee.object.name="em"]',
+    'CallExpression[callee.property.name="begin"][callee.object.callee.property.name="fork"]',
+    'CallExpression[callee.property.name="connect"]:matches([callee.object.name="pool"], [callee.object.property.name="pool"])',
+    text('/^\\s*(begin|start transaction)\\s*(;|$|isolation|transaction|read )/i'),
+  ].join(', '),
+  message: 'Open a transaction with Database.transaction.',
+};
+const queriesLog = {
+  selector: text(
+    '/\\b(from|into|update|join) (log_(cursors?|events|recipients|bodies|deliveries|pauses|set_aside)|recoveries|recovery_items|notices)\\b/',
+  ),
+  message: "Only libs/delivery-log has SQL on the log's tables.",
+};
+
 export default tseslint.config(
   { ignores: ['**/dist', '**/node_modules', '.hookjet'] },
   js.configs.recommended,
@@ -52,7 +92,9 @@ export default tseslint.config(
     ignores: ['**/*.spec.{ts,tsx}'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { imports: { rules } },
     rules: {
+      'no-restricted-syntax': ['error', opensTransaction, queriesLog],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-non-null-assertion': 'error',
       'no-restricted-properties': [
@@ -66,6 +108,19 @@ export default tseslint.config(
       ],
     },
   },
+  {
+    files: ['libs/delivery-log/**/*.ts', 'libs/storage/src/migrations/*.ts'],
+    rules: { 'no-restricted-syntax': ['error', opensTransaction] },
+  },
+  { files: ['libs/storage/src/transaction.ts'], rules: { 'no-restricted-syntax': 'off' } },
+  Object.entries(folderOrders).map(([name, folders]) => ({
+    files: [`${name}/src/**/*.ts`],
+    ignores: ['**/*.spec.ts'],
+    rules: {
+      'imports/folder-order': ['error', { root: `${import.meta.dirname}/${name}/src`, folders }],
+      'imports/no-cycle': 'error',
+    },
+  })),
   libraries.map((name, index) =>
     forbidImports(`libs/${name}`, [
       ...aliases([...libraries.slice(index), ...apps]),

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
-import rows from '../../dist/apps/api/src/projection/delivery-row.js';
-import tables from '../../dist/apps/api/src/projection/tables.js';
+import rows from '../../dist/libs/delivery-log/src/tables/delivery-row.js';
+import tables from '../../dist/libs/delivery-log/src/tables/tables.js';
 
 const FLUSH_INTERVAL_MS = 100;
 

@@ -1,39 +1,48 @@
 import { BrokerModule } from '@hookjet/broker';
+import { DeliveryLogModule } from '@hookjet/delivery-log';
 import { DirectoryModule } from '@hookjet/directory';
 import { EgressModule } from '@hookjet/egress';
 import { StorageModule } from '@hookjet/storage';
 import { Module } from '@nestjs/common';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { AccessModule } from './access';
-import { CompatModule } from './compat';
-import { EndpointsModule } from './endpoints';
-import { InputInterceptor, ManagementHooks, Uploads } from './http';
-import { IdempotencyModule } from './idempotency';
-import { ImportModule } from './import';
-import { IngestModule } from './ingest';
-import { KeysModule } from './keys';
-import { HistoryModule } from './log';
+import { CompatModule, ProviderFilter } from './compat';
+import { HistoryModule } from './history';
+import { InputInterceptor, InputPipe, ManagementHooks, serveOpenApi, Uploads } from './http';
+import { IdempotencyInterceptor, IdempotencyModule } from './idempotency';
+import { configureIngest, describeIngest, IngestModule } from './ingest';
+import { ManagementModule } from './management';
+import { OperationsModule } from './operations';
 import { PortalModule } from './portal';
-import { ProfilesModule } from './profiles';
-import { WorkspacesModule } from './workspaces';
+import { ResendModule } from './resend';
 
 @Module({
   imports: [
     BrokerModule,
     StorageModule,
     DirectoryModule,
+    DeliveryLogModule,
     EgressModule,
     AccessModule,
     IdempotencyModule,
     IngestModule,
-    ProfilesModule,
-    WorkspacesModule,
-    KeysModule,
-    EndpointsModule,
-    ImportModule,
+    ManagementModule,
     HistoryModule,
+    ResendModule,
+    OperationsModule,
     PortalModule,
     CompatModule,
   ],
   providers: [InputInterceptor, ManagementHooks, Uploads],
 })
 export class ApiModule {}
+
+/** Call it before the application is initialised. */
+export async function configureApi(app: NestFastifyApplication): Promise<void> {
+  app.useGlobalInterceptors(app.get(InputInterceptor), app.get(IdempotencyInterceptor));
+  app.useGlobalPipes(new InputPipe());
+  app.useGlobalFilters(app.get(ProviderFilter));
+  app.get(ManagementHooks).attach(app.getHttpAdapter().getInstance());
+  serveOpenApi(app, describeIngest);
+  await configureIngest(app);
+}

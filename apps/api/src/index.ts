@@ -1,4 +1,2 @@
-export { ApiModule } from './api.module';
-export { configureApi } from './configure-api';
+export { ApiModule, configureApi } from './api.module';
 export { createHttpAdapter } from './http';
-export { rebuildLog } from './log';

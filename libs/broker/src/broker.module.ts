@@ -13,6 +13,7 @@ import { SetAsideStore } from './set-aside';
 import { StateStore } from './state-store';
 import { StorageGauge } from './storage-gauge';
 import { StreamTrimmer } from './stream-trimmer';
+import { WakeUps } from './wake-ups';
 
 const services = [
   Bookmarks,
@@ -29,6 +30,7 @@ const services = [
   StateStore,
   StorageGauge,
   StreamTrimmer,
+  WakeUps,
 ];
 
 @Global()

@@ -2,6 +2,7 @@ import type { WorkspaceUid } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { Broadcast } from './broadcast';
 import { Broker } from './broker';
+import { signalSubject } from './layout';
 
 /** Carries word of a change to every cache, ahead of any backlog. */
 @Injectable()
@@ -9,7 +10,7 @@ export class ChangeSignals {
   private readonly broadcast: Broadcast<{ workspace: WorkspaceUid; revision: number }>;
 
   constructor(broker: Broker) {
-    this.broadcast = new Broadcast(broker, 'hookjet.signal.changes');
+    this.broadcast = new Broadcast(broker, signalSubject('changes'));
   }
 
   announce(workspace: WorkspaceUid, revision: number): void {

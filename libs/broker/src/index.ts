@@ -25,4 +25,5 @@ export { StateStore, type StateTable } from './state-store';
 export { StorageGauge } from './storage-gauge';
 export { claimStreams, claimStreamsOnce } from './stream-owner';
 export { StreamTrimmer } from './stream-trimmer';
+export { WakeUps } from './wake-ups';
 export type { Work, WorkListener, WorkReader } from './work-reader';

@@ -24,6 +24,9 @@ export const STATE = stream('state');
 export const SET_ASIDE = stream('set_aside');
 export const LEASES: Stream = { name: 'KV_hookjet_leases', subject: '$KV.hookjet_leases' };
 
+/** For a broadcast, which no stream keeps. */
+export const signalSubject = (topic: string): string => `hookjet.signal.${topic}`;
+
 export const isOurs = (name: string): boolean =>
   name.startsWith('HOOKJET_') || name === LEASES.name;
 

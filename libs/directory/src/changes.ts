@@ -55,7 +55,7 @@ export class Changes {
     );
 
     const changes = new Map<WorkspaceUid, Change>();
-    const result = await outer.transactional(async (em) => {
+    const result = await this.database.transaction(async ({ em }) => {
       await Promise.all(
         (await this.advance(em, array)).map(async ({ uid, revision }) => {
           changes.set(uid, { revision, position: await this.events.mark(uid, revision) });

@@ -1,5 +1,6 @@
 import { Socket } from 'node:net';
 import { Outage } from '@hookjet/errors';
+import type { WorkspaceUid } from '@hookjet/records';
 import { Settings } from '@hookjet/settings';
 import { Log, Metrics, Readiness } from '@hookjet/telemetry';
 import { type EntityManager, MikroORM } from '@mikro-orm/postgresql';
@@ -10,6 +11,7 @@ import { clientFor, openPool, ormOptions } from './connection';
 import { READ_ONLY, requireFitness } from './fitness';
 import { MIGRATIONS_TABLE, migrationsList } from './migrations';
 import { CONNECT_TIMEOUT_MS } from './routed-client';
+import { runTransaction, type Transaction, type TransactionOptions } from './transaction';
 
 const PROBE_INTERVAL_MS = 1000;
 const PROBE_TIMEOUT_MS = 4000;
@@ -86,6 +88,23 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
   fork(): EntityManager {
     if (this.refusal) throw new Outage(`Postgres is not used: ${this.refusal}`);
     return this.orm.em.fork();
+  }
+
+  /** Commits if `work` resolves, and rolls back if it rejects. */
+  async transaction<Result>(
+    work: (transaction: Transaction) => Promise<Result>,
+    options?: TransactionOptions,
+  ): Promise<Result> {
+    return runTransaction(this.fork(), work, options);
+  }
+
+  /** Of a workspace's settings, including a change that another process made a moment ago. */
+  async revisionOf(workspace: WorkspaceUid): Promise<number> {
+    const { rows } = await this.pool.query<{ revision: number }>(
+      'select revision::float8 from revisions where uid = $1',
+      [workspace],
+    );
+    return rows[0]?.revision ?? 0;
   }
 
   onModuleInit(): void {

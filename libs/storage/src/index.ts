@@ -1,3 +1,4 @@
+export { audit, auditEndpoint, SYSTEM } from './audit';
 export { Database } from './database';
 export { readDatabaseId, readDatabaseIdOnce } from './database-id';
 export * from './entities/api-key';
@@ -10,3 +11,4 @@ export * from './entities/workspace';
 export { findFirstReleaseApps } from './first-release-apps';
 export { migrateDatabase } from './migrate-database';
 export { StorageModule } from './storage.module';
+export type { Transaction } from './transaction';

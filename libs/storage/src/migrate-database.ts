@@ -1,16 +1,12 @@
 import type { Settings } from '@hookjet/settings';
 import { type Migration, MigrationRunner } from '@mikro-orm/migrations';
-import { type EntityManager, IsolationLevel, MikroORM } from '@mikro-orm/postgresql';
+import { MikroORM } from '@mikro-orm/postgresql';
 import { clientFor, ormOptions } from './connection';
 import { MIGRATIONS_TABLE, migrationsList } from './migrations';
+import { runTransaction, type Transaction } from './transaction';
 
-/**
- * The time limit frees the lock of a process that froze. The key is not the first release's, which a
- * pooler's sessions may hold for good.
- */
-const TAKE_TURN = `
-  select set_config('idle_in_transaction_session_timeout', '1min', true),
-    pg_advisory_xact_lock(hashtext('hookjet migration'))`;
+/** The key is not the first release's, which a pooler's sessions may hold for good. */
+const TAKE_TURN = `select pg_advisory_xact_lock(hashtext('hookjet migration'))`;
 
 /** `if not exists` would look only in the first schema of the search path. */
 const ENSURE_TABLE = `
@@ -22,7 +18,7 @@ const ENSURE_TABLE = `
   end $$`;
 
 /** MikroORM's own `Migrator` does part of this outside the transaction, and so outside the lock. */
-async function applyPending(em: EntityManager): Promise<string[]> {
+async function applyPending({ em }: Transaction): Promise<string[]> {
   await em.execute(TAKE_TURN);
   await em.execute(ENSURE_TABLE);
   const done = await em.execute<{ name: string }[]>(`select name from ${MIGRATIONS_TABLE}`);
@@ -46,8 +42,7 @@ async function applyPending(em: EntityManager): Promise<string[]> {
 export async function migrateDatabase(settings: Pick<Settings, 'databaseUrl'>): Promise<string[]> {
   const orm = MikroORM.initSync(ormOptions(clientFor(settings), 1));
   try {
-    const isolationLevel = IsolationLevel.READ_COMMITTED;
-    return await orm.em.fork().transactional(applyPending, { isolationLevel });
+    return await runTransaction(orm.em.fork(), applyPending, { maxIdleMs: 60_000 });
   } finally {
     await orm.close();
   }

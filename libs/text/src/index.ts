@@ -1,1 +1,2 @@
 export { harmless, harmlessLines, indented } from './harmless';
+export { isoTime } from './iso-time';

@@ -8,7 +8,7 @@ import { type EntityManager, raw } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import { Problem } from '../http';
 import { type Actor, type Caller, OPERATOR, requireAdmin, requireOperator } from './caller';
-import { profileNamed } from './profile-named';
+import { profileNamed } from './configured';
 
 type Holder = Pick<ApiKey, 'workspaceUid' | 'userId' | 'readOnly'>;
 

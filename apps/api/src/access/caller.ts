@@ -36,9 +36,6 @@ export const OPERATOR: Actor = {
   scopes: null,
 };
 
-/** Hookjet itself. */
-export const SYSTEM: Actor = { ...OPERATOR, type: 'system' };
-
 export function requireOperator(actor: Pick<Actor, 'operator'>, what = 'This'): void {
   if (!actor.operator)
     throw new Problem(403, 'OPERATOR_REQUIRED', `${what} needs the operator key`);

@@ -2,4 +2,4 @@ export { AccessModule } from './access.module';
 export { Authenticator, type TokenKind } from './authenticator';
 export * from './caller';
 export * from './guards';
-export { chosenProfile, profileNamed } from './profile-named';
+export { chosenProfile, profileNamed, requireKeyring } from './configured';

@@ -1,5 +1,5 @@
 import type { DeliveryState } from '@hookjet/records';
-import type { DeliveryView } from '../log';
+import type { DeliveryView } from '../history';
 
 export type DeliveryStatus = 'pending' | 'delivered' | 'failed';
 

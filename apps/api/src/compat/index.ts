@@ -1,2 +1,1 @@
-export { CompatModule } from './compat.module';
-export { ProviderFilter } from './provider-filter';
+export { CompatModule, ProviderFilter } from './compat.module';

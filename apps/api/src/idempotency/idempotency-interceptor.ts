@@ -11,12 +11,10 @@ import {
 } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { lastValueFrom, type Observable, of } from 'rxjs';
-import type { GuardedRequest } from '../access';
-import { requireKeyring } from '../endpoints';
+import { type GuardedRequest, requireKeyring } from '../access';
 import { isOwnRoute, Problem, READING_METHODS } from '../http';
-import { faultOfKey, KEY_REUSED } from './idempotency-key';
 import { type Answer, type Hold, HOLD_MS, KeptAnswers, type KeyedRequest } from './kept-answers';
-import { keyedRequest } from './keyed-request';
+import { faultOfKey, KEY_REUSED, keyedRequest } from './keyed-request';
 
 /** A repeat waits this long for the first request's answer: more than a test event's timeout. */
 const PATIENCE_MS = 20_000;

@@ -1,3 +1,3 @@
 export { IdempotencyInterceptor } from './idempotency-interceptor';
-export { faultOfKey, KEY_REUSED } from './idempotency-key';
+export { faultOfKey, KEY_REUSED } from './keyed-request';
 export { IdempotencyModule } from './idempotency.module';

@@ -2,6 +2,14 @@ import { hash } from 'node:crypto';
 import { isObject } from '@hookjet/payload';
 import { type GuardedRequest, OPERATOR } from '../access';
 import type { KeyedRequest } from './kept-answers';
+import type { FieldFault } from '../http';
+
+export const KEY_REUSED = 'This Idempotency-Key was used for another request; each needs its own';
+
+export function faultOfKey(key: string): FieldFault | undefined {
+  if (/^[ -~]{1,255}$/.test(key)) return undefined;
+  return { location: 'Idempotency-Key', message: 'must be 1 to 255 characters of printable ASCII' };
+}
 
 const byName = ([one]: [string, unknown], [other]: [string, unknown]): number =>
   one < other ? -1 : 1;

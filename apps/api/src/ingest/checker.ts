@@ -1,7 +1,8 @@
-import { Injectable } from '@nestjs/common';
+import { createHash } from 'node:crypto';
 import { Directory, type WorkspaceSnapshot } from '@hookjet/directory';
 import {
   BrokenBatch,
+  canonicalEvent,
   checkDraft,
   type EventDraft,
   Refusal,
@@ -9,9 +10,9 @@ import {
   type UnreadEvent,
 } from '@hookjet/payload';
 import { SchemaAllowance } from '@hookjet/profiles';
+import { Injectable } from '@nestjs/common';
 import { Turn } from '../http';
 import type { Producer } from './producers';
-import type { RequestDigest } from './request-digest';
 import { reservedNamesIn } from './reserved-names';
 import { isRefused, type Refused } from './result';
 import { Tally } from './tally';
@@ -125,5 +126,23 @@ export class Checker {
       .loadById(id)
       .catch((error: unknown) => this.tally.explain(error));
     if (workspace) found.set(id, workspace);
+  }
+}
+
+/** Tells one request under an `Idempotency-Key` from another, by what its events say. */
+export class RequestDigest {
+  private readonly hash = createHash('sha256');
+
+  /** `keyHash` is of the producer and their key. */
+  constructor(readonly keyHash: string) {
+    this.hash.update(keyHash);
+  }
+
+  add(reading: Reading): void {
+    this.hash.update(isRefused(reading) ? JSON.stringify(reading.detail) : canonicalEvent(reading));
+  }
+
+  finish(): string {
+    return this.hash.digest('hex');
   }
 }

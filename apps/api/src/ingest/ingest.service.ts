@@ -1,4 +1,3 @@
-import { Injectable } from '@nestjs/common';
 import { Broker, RequestKeys } from '@hookjet/broker';
 import {
   type BatchLimits,
@@ -12,12 +11,12 @@ import { type AcceptedEvent, newStamp } from '@hookjet/records';
 import { hashToken } from '@hookjet/secrets';
 import { Settings } from '@hookjet/settings';
 import { Tracing } from '@hookjet/telemetry';
+import { Injectable } from '@nestjs/common';
 import { Turn } from '../http';
 import { faultOfKey, KEY_REUSED } from '../idempotency';
 import { Appender } from './appender';
-import { type CheckedEvent, Checker, type Reading, type Verdict } from './checker';
+import { type CheckedEvent, Checker, type Reading, RequestDigest, type Verdict } from './checker';
 import { type HeaderReader, type Producer, Producers } from './producers';
-import { RequestDigest } from './request-digest';
 import { isRefused, isTransient, type Refused, type Result, type Transport } from './result';
 import { Tally } from './tally';
 

@@ -1,13 +1,13 @@
 import { Module } from '@nestjs/common';
-import { EndpointsModule } from '../endpoints';
-import { PortalLinksController } from './portal-links.controller';
+import { ManagementModule } from '../management';
 import { PortalLinks } from './portal-links';
+import { PortalLinksController } from './portal-links.controller';
 import { PortalPage } from './portal-page';
 import { PortalSessionController } from './portal-session.controller';
 import { VerificationController } from './verification/verification.controller';
 
 @Module({
-  imports: [EndpointsModule],
+  imports: [ManagementModule],
   controllers: [PortalLinksController, PortalSessionController, VerificationController],
   providers: [PortalLinks, PortalPage],
 })

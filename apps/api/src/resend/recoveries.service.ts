@@ -1,9 +1,11 @@
-import { Injectable } from '@nestjs/common';
+import { WakeUps } from '@hookjet/broker';
+import { CatchUp, Recoveries, type Recovery } from '@hookjet/delivery-log';
 import type { EndpointSnapshot } from '@hookjet/directory';
-import { firstStampAt, newStamp, timeOf } from '@hookjet/records';
-import { Database } from '@hookjet/storage';
+import { newStamp, timeOf } from '@hookjet/records';
+import { isoTime } from '@hookjet/text';
+import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
-import { requireMayResend } from '../endpoints';
+import { stampInCursor, Visibility } from '../history';
 import {
   Choice,
   decodeCursor,
@@ -15,13 +17,8 @@ import {
   toPage,
   Whole,
 } from '../http';
-import { CatchUp } from '../log/catch-up';
-import { Conditions, stampInCursor } from '../log/conditions';
-import { Sights, type Target } from '../log/sight';
-import { isoTime, toStamp } from '../log/vocabulary';
-import { requireSendable } from './jobs';
-import { COUNT_MISSED } from './missed-deliveries';
-import { type RecoveryColumns, RecoveryRunner } from './recovery-runner';
+import { requireMayResend } from '../management';
+import { requireSendable } from './sendable';
 
 export class RecoveryRequest {
   @Time({ description: 'Events accepted at or after this time' }) since!: Date;
@@ -49,34 +46,17 @@ export class RecoveryView {
   warning!: string | null;
 }
 
-type Tally = Record<'queued' | 'succeeded' | 'failed' | 'untried', number>;
-
-const START = `
-  insert into recoveries (workspace_uid, endpoint_uid, id, since, until, retention_cutoff, total)
-  values ($1, $2, $5, $6, $7, $8, (${COUNT_MISSED})) returning *`;
-
-/** A delivery that is not in the log is on its way there, unless it is old enough to have left. */
-const TALLY = `
-  select count(*)::int as queued,
-    count(*) filter (where d.state = 'succeeded')::int as succeeded,
-    count(*) filter (where d.state in ('failed', 'dead', 'cancelled')
-      or (d.state in ('pending', 'delivering') and d.attempt_count > 1))::int as failed,
-    count(*) filter (where (d.state is null and i.stamp > $3)
-      or (d.state in ('pending', 'delivering') and d.attempt_count <= 1))::int as untried
-  from recovery_items i left join log_deliveries d on d.endpoint_uid = $2 and d.stamp = i.stamp
-  where i.recovery_id = $1 and i.sent`;
-
 @Injectable()
 export class RecoveriesService {
   constructor(
-    private readonly database: Database,
-    private readonly sights: Sights,
+    private readonly recoveries: Recoveries,
+    private readonly visibility: Visibility,
     private readonly catchUp: CatchUp,
-    private readonly runner: RecoveryRunner,
+    private readonly wakeUps: WakeUps,
   ) {}
 
   async start(caller: Caller, endpointId: string, request: RecoveryRequest): Promise<RecoveryView> {
-    const { workspace, endpoint } = (await this.sights.of(caller)).target(endpointId);
+    const { workspace, endpoint } = (await this.visibility.of(caller)).target(endpointId);
     requireMayResend(caller, endpoint);
     const id = newStamp();
     const since = request.since.getTime();
@@ -85,64 +65,53 @@ export class RecoveriesService {
     requireSendable(endpoint);
 
     await this.catchUp.beforeDeciding({ whole: true });
-    const period = [firstStampAt(since), firstStampAt(until)];
     const cutoff = Date.now() - endpoint.profile.logRetention;
-    const pastRetention = since < cutoff ? cutoff : null;
-    const values = [workspace.uid, endpoint.uid, ...period, id, since, until, pastRetention];
-    const { rows } = await this.database.pool.query<RecoveryColumns>(START, values);
-    this.runner.wake();
-    return this.view(rows[0] as RecoveryColumns, endpoint);
+    const recovery = await this.recoveries.add({
+      id,
+      workspace: workspace.uid,
+      endpoint: endpoint.uid,
+      since,
+      until,
+      retentionCutoff: since < cutoff ? cutoff : null,
+    });
+    this.wakeUps.send('recoveries');
+    return this.view(recovery, endpoint);
   }
 
   async read(caller: Caller, endpointId: string, id: string): Promise<RecoveryView> {
-    const target = (await this.sights.of(caller)).target(endpointId);
+    const target = (await this.visibility.of(caller)).target(endpointId);
     const stamp = /^rec_([0-9a-f]{32})$/.exec(id)?.[1];
-    const [found] = stamp ? await this.find(target, 'id =', stamp, 1) : [];
+    const [found] = stamp ? await this.recoveries.list(target, { id: stamp }, 1) : [];
     if (!found) throw Problem.notFound('recovery');
     return this.view(found, target.endpoint);
   }
 
   async list(caller: Caller, endpointId: string, paging: PageQuery): Promise<Page<RecoveryView>> {
-    const target = (await this.sights.of(caller)).target(endpointId);
+    const target = (await this.visibility.of(caller)).target(endpointId);
     const cursor = decodeCursor(paging.cursor, ['string']);
     const after = cursor && stampInCursor(cursor[0]);
-    const found = await this.find(target, 'id <', after, paging.limit + 1);
-    const page = toPage(found, paging.limit, (recovery) => [toStamp(recovery.id)]);
+    const found = await this.recoveries.list(target, { after }, paging.limit + 1);
+    const page = toPage(found, paging.limit, (recovery) => [recovery.id]);
     const data: RecoveryView[] = [];
     for (const recovery of page.data) data.push(await this.view(recovery, target.endpoint));
     return { ...page, data };
   }
 
-  private async find(
-    { workspace, endpoint }: Target,
-    test: string,
-    id: string | undefined,
-    limit: number,
-  ): Promise<RecoveryColumns[]> {
-    const where = new Conditions()
-      .add('workspace_uid =', workspace.uid)
-      .add('endpoint_uid =', endpoint.uid)
-      .add(test, id);
-    const text = `select * from recoveries where ${where.sql} order by id desc limit ${limit}`;
-    return (await this.database.pool.query<RecoveryColumns>(text, where.values)).rows;
-  }
-
-  private async view(recovery: RecoveryColumns, endpoint: EndpointSnapshot): Promise<RecoveryView> {
-    const { id, phase } = recovery;
-    const kept = firstStampAt(Date.now() - endpoint.profile.logRetention);
-    const { rows } = await this.database.pool.query<Tally>(TALLY, [id, endpoint.uid, kept]);
-    const { untried, ...tally } = rows[0] as Tally;
+  private async view(recovery: Recovery, endpoint: EndpointSnapshot): Promise<RecoveryView> {
+    const { id, phase, retentionCutoff } = recovery;
+    const keptSince = Date.now() - endpoint.profile.logRetention;
+    const { untried, ...tally } = await this.recoveries.tally(recovery, keptSince);
     const state = phase === 'queued' && untried === 0 ? 'completed' : 'running';
-    const cutoff = recovery.retention_cutoff && isoTime(Number(recovery.retention_cutoff));
+    const cutoff = retentionCutoff === null ? null : isoTime(retentionCutoff);
     return {
-      id: `rec_${toStamp(id)}`,
+      id: `rec_${id}`,
       endpoint_id: endpoint.id,
       state: phase === 'cancelled' ? phase : state,
-      since: isoTime(Number(recovery.since)),
-      until: isoTime(Number(recovery.until)),
+      since: isoTime(recovery.since),
+      until: isoTime(recovery.until),
       total: Math.max(recovery.total, tally.queued),
       ...tally,
-      created_at: isoTime(timeOf(toStamp(id))),
+      created_at: isoTime(timeOf(id)),
       retention_cutoff: cutoff,
       warning:
         cutoff &&

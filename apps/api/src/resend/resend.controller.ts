@@ -2,7 +2,7 @@ import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type Caller, CurrentCaller, WorkspaceRoutes } from '../access';
 import { Answers, ApiPage, type Page, PageQuery } from '../http';
-import { DeliveryView } from '../log/delivery-views';
+import { DeliveryView } from '../history';
 import { RecoveriesService, RecoveryRequest, RecoveryView } from './recoveries.service';
 import { ResendService, RetriedDelivery } from './resend.service';
 import { TestResult, TestSender } from './test-sender';

@@ -1,23 +1,21 @@
-import { Injectable } from '@nestjs/common';
 import { Dispatch } from '@hookjet/broker';
+import {
+  CatchUp,
+  DeliveryQueries,
+  firstJob,
+  packOf,
+  type StoredDelivery,
+  type Target,
+  UnfinishedDeliveries,
+} from '@hookjet/delivery-log';
 import { Directory } from '@hookjet/directory';
 import { type Delivery, deliveryId, type Job, newStamp } from '@hookjet/records';
-import { Database } from '@hookjet/storage';
+import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
-import { requireMayResend } from '../endpoints';
+import { DeliveriesService, DeliveryView, deliveryView } from '../history';
 import { Problem, Whole } from '../http';
-import { CatchUp } from '../log/catch-up';
-import { DeliveriesService } from '../log/deliveries.service';
-import { DeliveryView, deliveryView } from '../log/delivery-views';
-import { LogQueries } from '../log/log-queries';
-import type { Target } from '../log/sight';
-import type { StoredDelivery } from '../log/stored-delivery';
-import { firstJob, packOf, requireSendable } from './jobs';
-
-/** Calls that come before the last one's attempt is logged still get a number each. */
-const TAKE_NUMBER = `
-  update log_deliveries set attempts_asked = greatest(attempts_asked, attempt_count) + 1
-  where endpoint_uid = ? and stamp = ? returning attempts_asked`;
+import { requireMayResend } from '../management';
+import { requireSendable } from './sendable';
 
 export class RetriedDelivery extends DeliveryView {
   @Whole({ description: 'Of the attempt that this call asked for' }) attempt_number!: number;
@@ -27,11 +25,11 @@ export class RetriedDelivery extends DeliveryView {
 export class ResendService {
   constructor(
     private readonly deliveries: DeliveriesService,
-    private readonly queries: LogQueries,
+    private readonly queries: DeliveryQueries,
     private readonly catchUp: CatchUp,
     private readonly dispatch: Dispatch,
     private readonly directory: Directory,
-    private readonly database: Database,
+    private readonly unfinished: UnfinishedDeliveries,
   ) {}
 
   /** A new delivery of the same bytes, from attempt 1. */
@@ -65,17 +63,14 @@ export class ResendService {
 
     const body = await this.bodyOf(delivery);
     const { revision } = target.workspace;
-    // The row stays locked until the job has gone, so that jobs go in the order of their numbers.
-    const { attempt, sequence } = await this.database.fork().transactional(async (em) => {
-      const key = [delivery.endpoint, delivery.stamp];
-      const [taken] = await em.execute<{ attempts_asked: number }[]>(TAKE_NUMBER, key);
-      if (!taken) throw Problem.notFound('delivery');
-      const progress = { attempt: taken.attempts_asked, step: 0, runStartedAt: Date.now() };
+    const sent = await this.unfinished.withNextAttempt(delivery, async (attempt) => {
+      const progress = { attempt, step: 0, runStartedAt: Date.now() };
       const job = { delivery, progress, revision, body, manual: true };
-      return { attempt: progress.attempt, sequence: await this.send(job) };
+      return { attempt, sequence: await this.send(job) };
     });
-    await this.catchUp.afterWrite(sequence);
-    return { ...(await this.answer(target, stored)), attempt_number: attempt };
+    if (!sent) throw Problem.notFound('delivery');
+    await this.catchUp.afterWrite(sent.sequence);
+    return { ...(await this.answer(target, stored)), attempt_number: sent.attempt };
   }
 
   private async bodyOf(delivery: Delivery): Promise<Buffer> {

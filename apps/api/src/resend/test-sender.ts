@@ -1,5 +1,5 @@
-import { Injectable } from '@nestjs/common';
 import { Broker, FactLog } from '@hookjet/broker';
+import { CatchUp, firstJob, packOf, type Target, TEST_BODY_KEY } from '@hookjet/delivery-log';
 import { Directory, type EndpointSecrets, type EndpointSnapshot } from '@hookjet/directory';
 import { Egress } from '@hookjet/egress';
 import { renderBody } from '@hookjet/payload';
@@ -7,22 +7,20 @@ import { compileFilter, parseFilterData } from '@hookjet/policy';
 import { messageIdFor, newEventId, testEventData } from '@hookjet/profiles';
 import {
   type Attempt,
-  type DeliveryUpdate,
   deliveryId,
+  type DeliveryUpdate,
   type EventHead,
   type Job,
   newStamp,
 } from '@hookjet/records';
 import { signedHeaders } from '@hookjet/signing';
 import { Log } from '@hookjet/telemetry';
+import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
-import { requireMayChange } from '../endpoints';
+import { AttemptView, attemptView, Visibility } from '../history';
 import { Flag, Problem, Text } from '../http';
-import { CatchUp } from '../log/catch-up';
-import { AttemptView, attemptView } from '../log/delivery-views';
-import { Sights, type Target } from '../log/sight';
-import { TEST_BODY_KEY } from '../log/vocabulary';
-import { firstJob, packOf, requireUnblocked } from './jobs';
+import { requireMayChange } from '../management';
+import { requireUnblocked } from './sendable';
 
 export class TestResult extends AttemptView {
   @Flag() succeeded!: boolean;
@@ -73,7 +71,7 @@ function secretsOf(endpoint: EndpointSnapshot): EndpointSecrets {
 @Injectable()
 export class TestSender {
   constructor(
-    private readonly sights: Sights,
+    private readonly visibility: Visibility,
     private readonly egress: Egress,
     private readonly broker: Broker,
     private readonly facts: FactLog,
@@ -83,7 +81,7 @@ export class TestSender {
   ) {}
 
   async send(caller: Caller, endpointId: string): Promise<TestResult> {
-    const target = (await this.sights.of(caller)).target(endpointId);
+    const target = (await this.visibility.of(caller)).target(endpointId);
     const { workspace, endpoint } = target;
     requireMayChange(caller, endpoint);
     requireUnblocked(endpoint);

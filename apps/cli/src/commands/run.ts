@@ -4,7 +4,10 @@ import type { MigrateOptions } from '../run/maintenance';
 import { duration } from './options';
 
 const APPS = [
-  ['api', 'run the API app: ingest, management, the delivery log and the portal'],
+  [
+    'worker',
+    'run a worker alone: it writes the delivery log, and runs retention, notices and recoveries',
+  ],
   ['fanout', 'run the fan-out app, which matches events to endpoints'],
   ['delivery', 'run the delivery app, which signs, sends and retries'],
 ] as const;
@@ -13,11 +16,20 @@ const APPS = [
 export function addRunCommands(program: Command): void {
   program
     .command('up')
-    .description('run all three apps, with a private NATS and Postgres unless their URLs are set')
+    .description('run every app, with a private NATS and Postgres unless their URLs are set')
     .option('--demo', 'also make a demo workspace, send it an event and say what to try next')
     .action(async ({ demo }: { demo?: boolean }) => {
       if (demo) await (await import('../demo/demo.js')).upWithDemo();
       else await (await import('../run/up.js')).up(await SettingsModule.load());
+    });
+
+  program
+    .command('api')
+    .description('run the API app (ingest, management and the portal), and a worker')
+    .option('--no-worker', 'leave the background work to `hookjet worker`')
+    .action(async ({ worker }: { worker: boolean }) => {
+      const { serve } = await import('../run/serve.js');
+      await (worker ? serve('api', 'worker') : serve('api'));
     });
 
   for (const [role, description] of APPS) {

@@ -7,7 +7,7 @@ import { type Settings, SettingsModule } from '@hookjet/settings';
 import { Log, NestLog, OpsServer, Readiness, TelemetryModule } from '@hookjet/telemetry';
 import { addressOf } from './listening';
 
-export type Role = 'api' | 'fanout' | 'delivery';
+export type Role = 'api' | 'worker' | 'fanout' | 'delivery';
 
 /** After the drain's own deadline, this long is left for closing connections. */
 const CLOSING_MS = 5000;
@@ -15,6 +15,7 @@ const CLOSING_MS = 5000;
 /** Each is loaded only where it runs, through a file of ours: `import()` cannot take an alias. */
 const MODULES: Record<Role, () => Promise<Type>> = {
   api: async () => (await import('./apps/api.js')).ApiModule,
+  worker: async () => (await import('./apps/worker.js')).WorkerModule,
   fanout: async () => (await import('./apps/fanout.js')).FanoutModule,
   delivery: async () => (await import('./apps/delivery.js')).DeliveryModule,
 };
@@ -49,7 +50,7 @@ export async function startApplication(
   const servesApi = roles.includes('api');
   const app = await (servesApi
     ? startWithHttp(root, settings, log, soleName)
-    : startWorkers(root, log));
+    : startWithoutHttp(root, log));
   const readiness = app.get(Readiness);
   readiness.enter('running');
   const ports: Record<string, number> = servesApi
@@ -97,7 +98,7 @@ async function startWithHttp(
   return app;
 }
 
-async function startWorkers(root: DynamicModule, log: Log): Promise<INestApplicationContext> {
+async function startWithoutHttp(root: DynamicModule, log: Log): Promise<INestApplicationContext> {
   const app = await NestFactory.createApplicationContext(root, {
     logger: new NestLog(log),
     abortOnError: false,

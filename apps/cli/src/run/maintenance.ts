@@ -57,7 +57,7 @@ export async function migrateNow({
 /** `hookjet rebuild-log`. */
 export async function rebuildLogNow(): Promise<void> {
   const settings = await settingsFor('rebuild-log');
-  const { rebuildLog } = await import('./apps/api.js');
+  const { rebuildLog } = await import('./apps/worker.js');
   const { facts, kept } = await rebuildLog(settings);
   console.log(`The delivery log was rebuilt from ${facts} records`);
   if (kept > 0) console.log(`Deliveries that the streams do not hold were kept: ${kept}`);

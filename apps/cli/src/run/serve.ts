@@ -5,8 +5,8 @@ import { startApplication, type Role } from './application';
 import { claimPorts } from './listening';
 import { aborted, stopSignal } from './stop-signal';
 
-/** `hookjet api`, `fanout` or `delivery`: one app, until it is told to stop. It writes no file. */
-export async function serve(role: Role): Promise<void> {
+/** One app, with any that it hosts, until it is told to stop. It writes no file. */
+export async function serve(role: Role, ...hosted: Role[]): Promise<void> {
   const stop = stopSignal();
   const settings = await SettingsModule.load();
   requireServers(settings, role);
@@ -15,7 +15,10 @@ export async function serve(role: Role): Promise<void> {
   }
   const fault = await findFaultOfServer(settings);
   if (fault) throw new Failure(fault.message);
-  const application = await startApplication([role], await claimPorts(settings, role === 'api'));
+  const application = await startApplication(
+    [role, ...hosted],
+    await claimPorts(settings, role === 'api'),
+  );
   await aborted(stop);
   await application.stop();
 }

@@ -10,7 +10,7 @@ import { PrivateServers } from './private-servers';
 import { aborted, stopSignal } from './stop-signal';
 import { unstickNats } from './unstick-nats';
 
-/** `hookjet up`: all three apps in one process. `onReady` runs once they can all do their work. */
+/** `hookjet up`: every app in one process. `onReady` runs once they can all do their work. */
 export async function up(
   given: Settings,
   onReady?: (settings: Settings) => Promise<void>,
@@ -40,7 +40,7 @@ export async function up(
     // Until here there is nothing to drain, and a signal ends us and the servers tied to us.
     const stop = stopSignal();
     const application = await startApplication(
-      ['api', 'fanout', 'delivery'],
+      ['api', 'worker', 'fanout', 'delivery'],
       settings,
       data.holderName(),
     );

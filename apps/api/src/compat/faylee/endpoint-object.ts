@@ -1,7 +1,7 @@
 import { subscribes } from '@hookjet/policy';
 import type { Profile } from '@hookjet/profiles';
 import type { DisabledReason } from '@hookjet/storage';
-import type { EndpointView } from '../../endpoints';
+import type { EndpointView } from '../../management';
 
 interface DeliveryObject {
   id: number | string;

@@ -8,7 +8,7 @@ import {
   EndpointSecretsService,
   EndpointsService,
   mayUseEndpoints,
-} from '../../endpoints';
+} from '../../management';
 import { ProviderRoutes } from '../provider-routes';
 import { readEndpointChange, readNewEndpoint } from './endpoint-fields';
 import { type EndpointObject, endpointObject } from './endpoint-object';

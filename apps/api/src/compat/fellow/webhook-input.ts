@@ -1,4 +1,4 @@
-import { CreateEndpoint, UpdateEndpoint } from '../../endpoints';
+import { CreateEndpoint, UpdateEndpoint } from '../../management';
 import { isObject, Problem } from '../../http';
 import { type FieldNames, translateInput } from '../translate-input';
 

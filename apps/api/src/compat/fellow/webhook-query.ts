@@ -1,4 +1,4 @@
-import type { EndpointFilter } from '../../endpoints';
+import type { EndpointFilter } from '../../management';
 import { Choice, isObject, Problem, readInput, Text, Time, Whole } from '../../http';
 import { translateInput } from '../translate-input';
 import { STATUS_FILTERS, type WebhookStatus } from './webhook-view';

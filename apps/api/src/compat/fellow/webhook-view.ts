@@ -1,5 +1,5 @@
 import type { Endpoint, EndpointScope } from '@hookjet/storage';
-import { type EndpointFilter, maskedUrl } from '../../endpoints';
+import { type EndpointFilter, maskedUrl } from '../../management';
 
 export type WebhookStatus = 'active' | 'inactive' | 'failed';
 

@@ -1,6 +1,6 @@
 import { Body, Delete, Get, HttpCode, Param, Patch, Post, Query, UseGuards } from '@nestjs/common';
 import { type Caller, CurrentCaller, demanding } from '../../access';
-import { EndpointCreator, EndpointFinder, EndpointsService } from '../../endpoints';
+import { EndpointCreator, EndpointFinder, EndpointsService } from '../../management';
 import { Problem } from '../../http';
 import { ProviderRoutes } from '../provider-routes';
 import { FELLOW } from './fellow';

@@ -1,7 +1,8 @@
 import { Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { type Caller, CurrentCaller } from '../../access';
+import { DeliveriesService, type DeliveryView } from '../../history';
 import { Choice, Id, mapPage, type Page, PageQuery } from '../../http';
-import { DeliveriesService, type DeliveryView, ResendService } from '../../log';
+import { ResendService } from '../../resend';
 import {
   DELIVERY_STATUSES,
   type DeliveryStatus,

@@ -7,7 +7,7 @@ import {
   EndpointFinder,
   EndpointsService,
   maskedUrl,
-} from '../../endpoints';
+} from '../../management';
 import { ProviderRoutes } from '../provider-routes';
 import { translateInput } from '../translate-input';
 import { REPLAYCORE, SUBSCRIPTION_FIELDS } from './replaycore';

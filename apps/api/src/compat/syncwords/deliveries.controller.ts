@@ -1,8 +1,9 @@
 import { Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { type Caller, CurrentCaller } from '../../access';
-import { EndpointFinder } from '../../endpoints';
+import { DeliveriesService } from '../../history';
 import { Choice, Whole } from '../../http';
-import { DeliveriesService, ResendService, TestSender } from '../../log';
+import { EndpointFinder } from '../../management';
+import { ResendService, TestSender } from '../../resend';
 import { DELIVERY_STATUSES, type DeliveryStatus, STATES_OF } from '../delivery-status';
 import { ProviderRoutes } from '../provider-routes';
 import { translateInput } from '../translate-input';

@@ -1,6 +1,7 @@
 import type { Endpoint } from '@hookjet/storage';
-import { maskedUrl } from '../../endpoints';
-import type { DeliveryView, TestResult } from '../../log';
+import type { DeliveryView } from '../../history';
+import { maskedUrl } from '../../management';
+import { TestResult } from '../../resend';
 import { errorOf, statusOf } from '../delivery-status';
 
 export interface Answer {

@@ -7,7 +7,7 @@ import {
   EndpointSecretsService,
   EndpointsService,
   UpdateEndpoint,
-} from '../../endpoints';
+} from '../../management';
 import { Problem } from '../../http';
 import { ProviderRoutes } from '../provider-routes';
 import { translateInput } from '../translate-input';

@@ -3,7 +3,7 @@ import { fillTemplate, type Template } from '@hookjet/profiles';
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { type Caller, CurrentCaller, profileNamed, WorkspaceRoutes } from '../../access';
-import { EndpointFinder } from '../../endpoints';
+import { EndpointFinder } from '../../management';
 import { Answers, Choice, Id, Problem, Text, TextMap } from '../../http';
 import { nodeCode } from './node-code';
 import { pythonCode } from './python-code';

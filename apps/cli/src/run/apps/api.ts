@@ -1,1 +1,1 @@
-export { ApiModule, configureApi, createHttpAdapter, rebuildLog } from '@hookjet/api';
+export { ApiModule, configureApi, createHttpAdapter } from '@hookjet/api';

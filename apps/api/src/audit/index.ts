@@ -1,2 +1,0 @@
-export { audit, auditEndpoint } from './audit';
-export { AuditController } from './audit.controller';

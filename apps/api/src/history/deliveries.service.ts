@@ -1,0 +1,134 @@
+import {
+  CatchUp,
+  DeliveryQueries,
+  type DeliverySearch,
+  type Period,
+  type StoredDelivery,
+  type Target,
+} from '@hookjet/delivery-log';
+import type { DeliveryState, EndpointUid } from '@hookjet/records';
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '../access';
+import { decodeCursor, type Page, type PageQuery, Problem, toPage } from '../http';
+import { BackOffs } from './back-offs';
+import {
+  attemptView,
+  type DeliveryDetail,
+  type DeliveryView,
+  deliveryView,
+} from './delivery-views';
+import { stampInCursor } from './list-query';
+import { Visibility, type VisibleEndpoints } from './visibility';
+
+export interface DeliveryFilter extends Period {
+  readonly endpointId?: string;
+  readonly eventId?: string;
+  readonly eventType?: string;
+  /** At least one. */
+  readonly states?: readonly DeliveryState[];
+}
+
+const isWaiting = ({ state }: StoredDelivery): boolean => state === 'pending' || state === 'failed';
+
+function searchFor(
+  visible: VisibleEndpoints,
+  { endpointId, ...filter }: DeliveryFilter,
+): DeliverySearch {
+  return { ...filter, workspace: visible.workspace.uid, endpoints: visible.confine(endpointId) };
+}
+
+/** The delivery log as one caller may see it, newest first. */
+@Injectable()
+export class DeliveriesService {
+  constructor(
+    private readonly queries: DeliveryQueries,
+    private readonly visibility: Visibility,
+    private readonly catchUp: CatchUp,
+    private readonly backOffs: BackOffs,
+  ) {}
+
+  async list(
+    caller: Caller,
+    filter: DeliveryFilter,
+    paging: PageQuery,
+  ): Promise<Page<DeliveryView>> {
+    const cursor = decodeCursor(paging.cursor, ['string', 'number']);
+    const after = cursor && { stamp: stampInCursor(cursor[0]), endpoint: cursor[1] as EndpointUid };
+    const visible = await this.visibility.of(caller);
+    const found = await this.queries.list(
+      { ...searchFor(visible, filter), after },
+      paging.limit + 1,
+    );
+    const page = toPage(found, paging.limit, ({ delivery }) => [delivery.stamp, delivery.endpoint]);
+    return { ...page, data: await this.views(visible, page.data) };
+  }
+
+  /** For contracts that number their pages, from 1. It costs in proportion to the total. */
+  async listNumbered(
+    caller: Caller,
+    filter: DeliveryFilter,
+    { page, perPage }: { page: number; perPage: number },
+  ): Promise<{ data: DeliveryView[]; total: number }> {
+    const visible = await this.visibility.of(caller);
+    const search = searchFor(visible, filter);
+    const total = await this.queries.count(search);
+    const skip = (page - 1) * perPage;
+    const found = skip < total ? await this.queries.list(search, perPage, skip) : [];
+    return { data: await this.views(visible, found), total };
+  }
+
+  /** The newest delivery of that event to that endpoint. */
+  async ofEvent(caller: Caller, endpointId: string, eventId: string): Promise<DeliveryView> {
+    const newest = async (): Promise<DeliveryView | undefined> =>
+      (await this.list(caller, { endpointId, eventId }, { limit: 1 })).data[0];
+    // A receiver learns an event's id a moment before the log does.
+    const found =
+      (await newest()) ?? (await this.catchUp.beforeDeciding({ whole: true }).then(newest));
+    if (!found) throw Problem.notFound('delivery');
+    return found;
+  }
+
+  async detail(caller: Caller, id: string): Promise<DeliveryDetail> {
+    const { stored, endpoint, workspace } = await this.find(caller, id);
+    const backOffEnd = isWaiting(stored) ? await this.backOffs.endOf(workspace.uid, endpoint) : 0;
+    const paused = await this.queries.pausedEndpoints([endpoint.uid]);
+    return {
+      ...deliveryView(stored, endpoint, paused.size > 0, backOffEnd),
+      body: (await this.queries.body(stored.delivery))?.toString() ?? null,
+      attempts: stored.attempts.map(attemptView),
+    };
+  }
+
+  async find(caller: Caller, id: string): Promise<Target & { stored: StoredDelivery }> {
+    const visible = await this.visibility.of(caller);
+    const stored = await this.queries.find(visible.workspace.uid, id);
+    const endpoint = stored && visible.byUid(stored.delivery.endpoint);
+    if (!stored || !endpoint) throw Problem.notFound('delivery');
+    return { stored, endpoint, workspace: visible.workspace };
+  }
+
+  /** Leaves out the deliveries of a deleted endpoint that are still being erased. */
+  async views(
+    visible: VisibleEndpoints,
+    found: readonly StoredDelivery[],
+  ): Promise<DeliveryView[]> {
+    const waiting = found.filter(isWaiting);
+    const uids = [...new Set(waiting.map(({ delivery }) => delivery.endpoint))];
+    const paused = uids.length ? await this.queries.pausedEndpoints(uids) : new Set();
+    const backOffEnds = new Map<EndpointUid, number>();
+    await Promise.all(
+      uids.map(async (uid) => {
+        const endpoint = visible.byUid(uid);
+        if (endpoint)
+          backOffEnds.set(uid, await this.backOffs.endOf(visible.workspace.uid, endpoint));
+      }),
+    );
+    return found.flatMap((stored) => {
+      const endpoint = visible.byUid(stored.delivery.endpoint);
+      if (!endpoint) return [];
+      return [
+        deliveryView(stored, endpoint, paused.has(endpoint.uid), backOffEnds.get(endpoint.uid)),
+      ];
+    });
+  }
+}

@@ -1,0 +1,100 @@
+import { lastOutcome, STATES, type StoredDelivery, TEST_BODY_KEY } from '@hookjet/delivery-log';
+import type { EndpointSnapshot } from '@hookjet/directory';
+import { type Attempt, deliveryId, type DeliveryState, timeOf } from '@hookjet/records';
+import { isoTime } from '@hookjet/text';
+import { ApiProperty } from '@nestjs/swagger';
+import { Choice, Flag, NestedList, Text, TextMap, Time, Whole } from '../http';
+
+const NULLABLE = { nullable: true };
+const WAITS = ['rate_limit', 'pause', 'order', 'retry_after'] as const;
+const DEAD_REASONS = ['retries_exhausted', 'expired', 'gone', 'backlog_full', 'lost'];
+
+export class AttemptView {
+  @Whole() number!: number;
+  @Time() started_at!: string;
+  @Whole({ nullable: true, description: 'Null while it is open, or if it was interrupted' })
+  duration_ms!: number | null;
+  @TextMap() request_headers!: Readonly<Record<string, string>>;
+  @Whole(NULLABLE) response_status!: number | null;
+  @Text(NULLABLE) response_excerpt!: string | null;
+  @Text(NULLABLE) error_code!: string | null;
+  @Text(NULLABLE) error_detail!: string | null;
+}
+
+export class DeliveryView {
+  @Text() id!: string;
+  @Text() endpoint_id!: string;
+  @Text() event_id!: string;
+  @Text() event_type!: string;
+  @Choice(STATES) state!: DeliveryState;
+  @Whole() attempt_count!: number;
+  @Time(NULLABLE) next_attempt_at!: string | null;
+  @Choice(WAITS, NULLABLE) waiting_for!: (typeof WAITS)[number] | null;
+  @Choice(DEAD_REASONS, NULLABLE) dead_reason!: string | null;
+  @Whole({ nullable: true, description: 'Of the last attempt' }) response_status!: number | null;
+  @Text({ nullable: true, description: 'Of the last attempt' }) error_code!: string | null;
+  @Text({ nullable: true, description: 'Of the last attempt' }) error_detail!: string | null;
+  @Flag() redelivery!: boolean;
+  @Flag() test!: boolean;
+  @Time() created_at!: string;
+}
+
+export class DeliveryDetail extends DeliveryView {
+  @ApiProperty({ type: String, nullable: true, description: 'The bytes sent' })
+  body!: string | null;
+  @NestedList(AttemptView) attempts!: AttemptView[];
+}
+
+export function attemptView(attempt: Attempt): AttemptView {
+  return {
+    number: attempt.number,
+    started_at: isoTime(attempt.startedAt),
+    duration_ms: attempt.durationMs ?? null,
+    request_headers: attempt.requestHeaders,
+    response_status: attempt.responseStatus ?? null,
+    response_excerpt: attempt.responseExcerpt ?? null,
+    error_code: attempt.errorCode ?? null,
+    error_detail: attempt.errorDetail ?? null,
+  };
+}
+
+function waitingFor(
+  state: DeliveryState,
+  endpoint: EndpointSnapshot,
+  paused: boolean,
+): DeliveryView['waiting_for'] {
+  if (paused && (state === 'pending' || state === 'failed')) return 'pause';
+  if (state !== 'pending') return null;
+  if (endpoint.ordered) return 'order';
+  return (endpoint.rateLimit ?? endpoint.profile.rateLimit) === null ? null : 'rate_limit';
+}
+
+export function deliveryView(
+  stored: StoredDelivery,
+  endpoint: EndpointSnapshot,
+  paused: boolean,
+  backOffEnd = 0,
+): DeliveryView {
+  const { delivery, state } = stored;
+  const waits = state === 'pending' || state === 'failed';
+  const backsOff = waits && backOffEnd > Math.max(Date.now(), stored.nextAttemptAt ?? 0);
+  const nextAttemptAt = backsOff ? backOffEnd : stored.nextAttemptAt;
+  const outcome = lastOutcome(stored);
+  return {
+    id: deliveryId(delivery),
+    endpoint_id: endpoint.id,
+    event_id: delivery.eventId,
+    event_type: delivery.eventType,
+    state,
+    attempt_count: stored.attemptCount,
+    next_attempt_at: nextAttemptAt === undefined ? null : isoTime(nextAttemptAt),
+    waiting_for: backsOff ? 'retry_after' : waitingFor(state, endpoint, paused),
+    dead_reason: stored.deadReason ?? null,
+    response_status: outcome?.responseStatus ?? null,
+    error_code: outcome?.errorCode ?? null,
+    error_detail: outcome?.errorDetail ?? null,
+    redelivery: delivery.stamp !== delivery.acceptance,
+    test: delivery.bodyKey === TEST_BODY_KEY,
+    created_at: isoTime(timeOf(delivery.stamp)),
+  };
+}

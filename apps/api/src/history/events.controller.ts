@@ -1,0 +1,33 @@
+import { Controller, Get, Param, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { type Caller, CurrentCaller, WorkspaceRoutes } from '../access';
+import { Answers, ApiPage, type Page, Text } from '../http';
+import { EventDetailView, EventView } from './event-views';
+import { EventsService } from './events.service';
+import { FILTER, PeriodQuery } from './list-query';
+
+class EventsQuery extends PeriodQuery {
+  @Text(FILTER) type?: string;
+  @Text(FILTER) reference?: string;
+  @Text({ ...FILTER, description: "A user's id" }) recipient?: string;
+}
+
+@ApiTags('Events')
+@WorkspaceRoutes()
+@Controller('v1/workspaces/:ws/events')
+export class EventsController {
+  constructor(private readonly events: EventsService) {}
+
+  @Get()
+  @ApiOperation({ summary: 'List events, newest first (admins only)' })
+  @ApiPage(EventView)
+  list(@CurrentCaller() caller: Caller, @Query() query: EventsQuery): Promise<Page<EventView>> {
+    return this.events.list(caller, query, query);
+  }
+
+  @Get(':id')
+  @Answers(200, 'Read what became of an event at each endpoint (admins only)', EventDetailView)
+  read(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<EventDetailView> {
+    return this.events.detail(caller, id);
+  }
+}

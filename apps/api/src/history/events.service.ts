@@ -1,0 +1,101 @@
+import {
+  DeliveryQueries,
+  type EventFilter,
+  EventQueries,
+  type StoredEvent,
+} from '@hookjet/delivery-log';
+import type { EndpointSnapshot } from '@hookjet/directory';
+import { type Stamp, timeOf } from '@hookjet/records';
+import { isoTime } from '@hookjet/text';
+import { Injectable } from '@nestjs/common';
+import { type Caller, requireAdmin } from '../access';
+import { decodeCursor, mapPage, type Page, type PageQuery, Problem, toPage } from '../http';
+import { DeliveriesService } from './deliveries.service';
+import type { EventDetailView, EventView, NoDelivery } from './event-views';
+import { stampInCursor } from './list-query';
+import { Visibility } from './visibility';
+
+function eventView(event: StoredEvent): EventView {
+  return {
+    id: event.id,
+    type: event.type,
+    reference: event.reference,
+    recipients: event.recipients ?? [],
+    outcome: event.outcome,
+    collapsed_into: event.collapsedInto ?? null,
+    reason: event.reason ?? null,
+    occurred_at: isoTime(Number(event.occurred_at)),
+    accepted_at: isoTime(timeOf(event.acceptance)),
+  };
+}
+
+/** By elimination: recording a reason for every endpoint would cost more than the deliveries. */
+function whyNot(event: StoredEvent, endpoint: EndpointSnapshot, isTest: boolean): NoDelivery {
+  const acceptedAt = timeOf(event.acceptance);
+  if (event.outcome !== 'routed') return 'not_routed';
+  if (isTest) return 'test_event';
+  if (endpoint.created.time >= acceptedAt) return 'created_later';
+  if (endpoint.scope === 'user' && !event.recipients?.includes(endpoint.userId ?? '')) {
+    return 'not_a_recipient';
+  }
+  if (event.filtered?.includes(endpoint.uid)) return 'filtered';
+  return Date.now() - acceptedAt > endpoint.profile.logRetention ? 'expired' : 'not_subscribed';
+}
+
+@Injectable()
+export class EventsService {
+  constructor(
+    private readonly events: EventQueries,
+    private readonly queries: DeliveryQueries,
+    private readonly deliveries: DeliveriesService,
+    private readonly visibility: Visibility,
+  ) {}
+
+  async list(caller: Caller, filter: EventFilter, paging: PageQuery): Promise<Page<EventView>> {
+    const cursor = decodeCursor(paging.cursor, ['string']);
+    const found = await this.read(
+      caller,
+      filter,
+      paging.limit + 1,
+      cursor && stampInCursor(cursor[0]),
+    );
+    return mapPage(
+      toPage(found, paging.limit, (event) => [event.acceptance]),
+      eventView,
+    );
+  }
+
+  /** An id can come again once the idempotency window has passed: this is its latest event. */
+  async detail(caller: Caller, id: string): Promise<EventDetailView> {
+    const [event] = await this.read(caller, { id }, 1);
+    if (!event) throw Problem.notFound('event');
+    const visible = await this.visibility.of(caller);
+    const { uid: workspace, endpoints } = visible.workspace;
+    const since = new Date(timeOf(event.acceptance));
+    const until = new Date(since.getTime() + 1);
+    const found = await this.queries.list({ workspace, eventId: id, since, until }, endpoints.size);
+    const views = await this.deliveries.views(visible, found);
+    const byEndpoint = new Map(views.map((view) => [view.endpoint_id, view]));
+    const isTest = views.some((view) => view.test);
+    return {
+      ...eventView(event),
+      endpoints: [...endpoints.values()]
+        .sort((a, b) => a.created.time - b.created.time || a.uid - b.uid)
+        .map((endpoint) => {
+          const delivery = byEndpoint.get(endpoint.id) ?? null;
+          const reason = delivery ? null : whyNot(event, endpoint, isTest);
+          return { endpoint_id: endpoint.id, delivery, reason };
+        }),
+    };
+  }
+
+  private async read(
+    caller: Caller,
+    filter: EventFilter,
+    limit: number,
+    after?: Stamp,
+  ): Promise<StoredEvent[]> {
+    requireAdmin(caller, 'The event log');
+    return this.events.list(caller.workspace.uid, filter, limit, after);
+  }
+}

@@ -1,0 +1,18 @@
+import { Module } from '@nestjs/common';
+import { BackOffs } from './back-offs';
+import { DeliveriesController } from './deliveries.controller';
+import { DeliveriesService } from './deliveries.service';
+import { DeliveryStats } from './delivery-stats';
+import { EventsController } from './events.controller';
+import { EventsService } from './events.service';
+import { Visibility } from './visibility';
+
+const services = [DeliveriesService, Visibility];
+
+/** The routes that read the delivery log. */
+@Module({
+  controllers: [DeliveriesController, EventsController],
+  providers: [...services, BackOffs, DeliveryStats, EventsService],
+  exports: services,
+})
+export class HistoryModule {}

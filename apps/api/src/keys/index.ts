@@ -1,3 +1,0 @@
-export { CreateKey, newKey, tokenHashOf } from './key-fields';
-export { KeysModule } from './keys.module';
-export { requireScopesUsed } from './scopes';

@@ -1,9 +1,0 @@
-import { PageQuery, Time } from '../http';
-
-export class PeriodQuery extends PageQuery {
-  @Time({ optional: true, description: 'Created at or after this time' }) since?: Date;
-  @Time({ optional: true, description: 'Created before this time' }) until?: Date;
-}
-
-/** For ids, types and references. Longer text cannot match, and would only burden Postgres. */
-export const FILTER = { optional: true, max: 1024 } as const;

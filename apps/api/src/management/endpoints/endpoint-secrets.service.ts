@@ -1,0 +1,70 @@
+import { Changes, Directory, openSecrets } from '@hookjet/directory';
+import type { Profile } from '@hookjet/profiles';
+import { Keyring } from '@hookjet/secrets';
+import { auditEndpoint, Database, type Endpoint } from '@hookjet/storage';
+import { Injectable } from '@nestjs/common';
+import { type Caller, profileNamed, requireKeyring } from '../../access';
+import { Problem } from '../../http';
+import { EndpointFinder } from './endpoint-finder';
+import type { Precondition, Rotation, VerificationKey } from './endpoint-view';
+import { requireMayHoldSecret } from './permissions';
+import { rotated, type RotationRequest } from './rotation';
+import { secretColumns, verificationKeyOf } from './sealing';
+
+/** The switches do not apply here: a secret that has leaked can always be replaced. */
+@Injectable()
+export class EndpointSecretsService {
+  constructor(
+    private readonly database: Database,
+    private readonly directory: Directory,
+    private readonly changes: Changes,
+    private readonly keyring: Keyring,
+    private readonly finder: EndpointFinder,
+  ) {}
+
+  async reveal(caller: Caller, id: string): Promise<VerificationKey> {
+    const endpoint = await this.finder.changeable(caller, id);
+    if (endpoint.publicKey !== null) return { public_key: endpoint.publicKey };
+    requireMayHoldSecret(caller);
+    if (!this.profileOf(caller, endpoint).revealSecret) {
+      const detail = 'The secret is shown only when it is made; rotate it to get a new one';
+      throw new Problem(403, 'SECRET_NOT_REVEALABLE', detail);
+    }
+    requireKeyring(this.keyring);
+    const { signing } = openSecrets(this.keyring, endpoint);
+    await this.database.transaction(({ em }) => {
+      auditEndpoint(em, endpoint, caller, 'endpoint.secret_revealed');
+      return em.flush();
+    });
+    return verificationKeyOf(signing);
+  }
+
+  async rotate(
+    caller: Caller,
+    id: string,
+    request: RotationRequest = {},
+    precondition?: Precondition,
+  ): Promise<Rotation & { endpoint: Endpoint }> {
+    await this.finder.changeable(caller, id);
+    requireMayHoldSecret(caller);
+    requireKeyring(this.keyring);
+    return this.changes.commit(caller.workspace.uid, async (em) => {
+      const endpoint = await this.finder.changeable(caller, id, em);
+      precondition?.(endpoint);
+      const { signing: old, credentials } = openSecrets(this.keyring, endpoint);
+      const now = Date.now();
+      const signing = rotated(old, request, this.profileOf(caller, endpoint), now);
+      Object.assign(endpoint, secretColumns(this.keyring, endpoint.uid, { signing, credentials }));
+      endpoint.updatedAt = new Date(now);
+      auditEndpoint(em, endpoint, caller, 'endpoint.secret_rotated', {
+        overlap: request.overlap ?? undefined,
+      });
+      const expiry = new Date(signing.previous[0]?.expiresAt ?? now);
+      return { endpoint, ...verificationKeyOf(signing), previous_secret_expires_at: expiry };
+    });
+  }
+
+  private profileOf(caller: Caller, endpoint: Endpoint): Profile {
+    return profileNamed(this.directory.profiles, endpoint.profile ?? caller.workspace.profile);
+  }
+}

@@ -1,0 +1,38 @@
+import type { ApiKey, EndpointScope, User } from '@hookjet/storage';
+import { Problem } from '../../http';
+import type { Ownership } from './draft';
+import type { CreateEndpoint } from './endpoint-input';
+
+/** What the workspace has under the ids that the operator gave. */
+export interface NamedOwners {
+  /** The one that it named, or else the key's. */
+  readonly user: Pick<User, 'admin'> | null | undefined;
+  readonly key: Pick<ApiKey, 'id' | 'userId' | 'admin'> | null | undefined;
+}
+
+export function ownership(
+  scope: EndpointScope,
+  userId: string | null,
+  keyId: string | null,
+): Ownership {
+  if (scope === 'user' && userId === null) {
+    throw Problem.field('user_id', 'is required for an endpoint with the user scope');
+  }
+  return { scope, userId, keyId: scope === 'workspace' ? keyId : null };
+}
+
+/** The operator names the owner, the creating key, or both. The scope is what they would get. */
+export function assignedOwnership(
+  input: CreateEndpoint,
+  defaultScope: EndpointScope,
+  { user, key }: NamedOwners,
+): Ownership {
+  if (input.user_id && !user) throw Problem.field('user_id', 'is not a user of this workspace');
+  if (input.key_id && !key) throw Problem.field('key_id', 'is not a key of this workspace');
+  if (key && input.user_id && key.userId !== input.user_id) {
+    throw Problem.field('key_id', 'is not a key of that user');
+  }
+  const isMember = user?.admin === false || key?.admin === false;
+  const scope = input.scope ?? (isMember ? 'user' : defaultScope);
+  return ownership(scope, input.user_id ?? key?.userId ?? null, key?.id ?? null);
+}

@@ -1,0 +1,63 @@
+import type { EndpointSnapshot } from '@hookjet/directory';
+import type { Endpoint, EndpointScope } from '@hookjet/storage';
+import { type Caller, requireAdmin, requireScope } from '../../access';
+import { Problem } from '../../http';
+
+type Owned = Pick<Endpoint, 'scope' | 'userId'>;
+
+const owns = (caller: Caller, endpoint: Owned): boolean =>
+  endpoint.scope === 'user' && endpoint.userId === caller.userId;
+
+/** Throws for a member where the profile keeps webhooks to admins. */
+export function mayUseEndpoints(caller: Caller): void {
+  if (caller.profile.endpoints.adminsOnly) requireAdmin(caller, 'Managing endpoints');
+}
+
+export function canSee(caller: Caller, endpoint: Owned): boolean {
+  return caller.admin || owns(caller, endpoint);
+}
+
+/** An admin reads every endpoint, but changes only their own and the workspace's. */
+export function requireMayChange(caller: Caller, endpoint: Owned): void {
+  if (caller.operator || owns(caller, endpoint)) return;
+  if (caller.admin && endpoint.scope === 'workspace') return;
+  throw new Problem(403, 'NOT_ENDPOINT_OWNER', 'Only its owner can change a user endpoint');
+}
+
+/** Acting on behalf of a member is no way round `requireMayChange`, where secrets are concerned. */
+export function requireMayHoldSecret({ actingAdmin }: Caller): void {
+  if (actingAdmin === null) return;
+  const detail =
+    "Only its owner can see or rotate a user endpoint's secret, not an admin on their behalf";
+  throw new Problem(403, 'NOT_ENDPOINT_OWNER', detail);
+}
+
+/** For every way to send a delivery again. */
+export function requireMayResend(caller: Caller, endpoint: EndpointSnapshot): void {
+  requireScope(caller, endpoint.profile.retryScope);
+  requireMayChange(caller, endpoint);
+}
+
+/** The workspace's switches stop creating and changing; never reading or deleting. */
+export function requireSwitchedOn({ operator, workspace }: Caller, scope: EndpointScope): void {
+  if (operator) return;
+  if (!workspace.webhooksEnabled) {
+    throw new Problem(403, 'WEBHOOKS_DISABLED', 'Webhooks are switched off for this workspace');
+  }
+  if (scope === 'workspace' && !workspace.workspaceScopeEnabled) {
+    const detail = 'Endpoints with the workspace scope are switched off for this workspace';
+    throw new Problem(403, 'WORKSPACE_SCOPE_DISABLED', detail);
+  }
+}
+
+export function requireOperatorFor<Input extends object>(
+  caller: Caller,
+  input: Input,
+  fields: readonly (keyof Input & string)[],
+): void {
+  const used = caller.operator ? [] : fields.filter((field) => input[field] !== undefined);
+  if (used.length === 0) return;
+  throw new Problem(403, 'OPERATOR_REQUIRED', `Only the operator can give ${used.join(', ')}`, {
+    errors: used.map((location) => ({ location, message: 'can be given only by the operator' })),
+  });
+}

@@ -1,0 +1,18 @@
+import { Controller, Post } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { OperatorRoutes } from '../../access';
+import { Answers } from '../../http';
+import { Resealer, Resealing } from './resealer';
+
+@ApiTags('Operations')
+@OperatorRoutes()
+@Controller('v1/secrets')
+export class ResealController {
+  constructor(private readonly resealer: Resealer) {}
+
+  @Post('reseal')
+  @Answers(200, 'Encrypt stored secrets again under HOOKJET_SECRETS_KEY', Resealing)
+  reseal(): Promise<Resealing> {
+    return this.resealer.reseal();
+  }
+}

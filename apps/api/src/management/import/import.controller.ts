@@ -1,0 +1,21 @@
+import { Body, Controller, Post } from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
+import { ApiTags } from '@nestjs/swagger';
+import { OperatorRoutes } from '../../access';
+import { Answers, type BulkRoute } from '../../http';
+import { ImportReport, ImportRequest } from './import-fields';
+import { Importer } from './importer';
+
+@ApiTags('Operations')
+@OperatorRoutes()
+@Controller('v1/import')
+export class ImportController {
+  constructor(private readonly importer: Importer) {}
+
+  @Post()
+  @RouteConfig({ bulk: true } satisfies BulkRoute)
+  @Answers(200, "Take over another sender's workspaces, users, keys and endpoints", ImportReport)
+  run(@Body() request: ImportRequest): Promise<ImportReport> {
+    return this.importer.run(request);
+  }
+}

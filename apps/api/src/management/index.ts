@@ -1,0 +1,2 @@
+export * from './endpoints';
+export { ManagementModule } from './management.module';

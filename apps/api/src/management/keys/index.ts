@@ -1,0 +1,1 @@
+export { CreateKey, newKey, requireScopesUsed, tokenHashOf } from './key-fields';

@@ -1,0 +1,92 @@
+import { Changes } from '@hookjet/directory';
+import { SHARED } from '@hookjet/records';
+import { hashToken } from '@hookjet/secrets';
+import { Database, ProducerKey } from '@hookjet/storage';
+import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { OperatorRoutes } from '../../access';
+import {
+  Answers,
+  ApiPage,
+  mapPage,
+  type Page,
+  pageById,
+  PageQuery,
+  Problem,
+  Text,
+  TextList,
+  Time,
+} from '../../http';
+import { newKeyId, newToken } from './key-fields';
+
+class CreateProducerKey {
+  @Text({ min: 1, max: 255 }) name!: string;
+
+  @TextList({
+    optional: true,
+    nullable: true,
+    maxItems: 10_000,
+    min: 1,
+    max: 128,
+    description:
+      'The ids of those that it may publish to; all, if null or absent. A deleted workspace leaves the list',
+  })
+  workspaces?: string[] | null;
+}
+
+class ProducerKeyView {
+  @Text() id!: string;
+  @Text() name!: string;
+  @TextList({ nullable: true }) workspaces!: string[] | null;
+  @Time() created_at!: Date;
+}
+
+class CreatedProducerKey extends ProducerKeyView {
+  @Text({ description: 'Shown only here' }) token!: string;
+}
+
+function viewOf({ id, name, workspaces, createdAt }: ProducerKey): ProducerKeyView {
+  return { id, name, workspaces, created_at: createdAt };
+}
+
+@ApiTags('Keys')
+@OperatorRoutes()
+@Controller('v1/producer-keys')
+export class ProducerKeysController {
+  constructor(
+    private readonly database: Database,
+    private readonly changes: Changes,
+  ) {}
+
+  @Post()
+  @Answers(201, 'Create a key that can only publish events', CreatedProducerKey)
+  async create(
+    @Body() { name, workspaces = null }: CreateProducerKey,
+  ): Promise<CreatedProducerKey> {
+    const token = newToken('hjp_');
+    const key = {
+      id: newKeyId(),
+      name,
+      workspaces,
+      tokenHash: hashToken(token),
+      createdAt: new Date(),
+    };
+    await this.changes.commit(SHARED, (em) => em.insert(ProducerKey, { ...key }));
+    return { ...viewOf(key), token };
+  }
+
+  @Get()
+  @ApiOperation({ summary: 'List producer keys by id' })
+  @ApiPage(ProducerKeyView)
+  async list(@Query() query: PageQuery): Promise<Page<ProducerKeyView>> {
+    return mapPage(await pageById(this.database.fork(), ProducerKey, {}, query), viewOf);
+  }
+
+  @Delete(':id')
+  @Answers(204, 'Delete a producer key')
+  remove(@Param('id') id: string): Promise<void> {
+    return this.changes.commit(SHARED, async (em) => {
+      if (!(await em.nativeDelete(ProducerKey, { id }))) throw Problem.notFound('key');
+    });
+  }
+}

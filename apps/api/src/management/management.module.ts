@@ -1,0 +1,63 @@
+import { Module } from '@nestjs/common';
+import { AuditController } from './audit.controller';
+import {
+  Drafter,
+  EndpointCreator,
+  EndpointFinder,
+  EndpointPresenter,
+  EndpointSecretsService,
+  EndpointsService,
+} from './endpoints';
+import { EndpointChecks } from './endpoints/endpoint-checks';
+import { EndpointsController } from './endpoints/endpoints.controller';
+import { ResealController } from './endpoints/reseal.controller';
+import { Resealer } from './endpoints/resealer';
+import { ImportController } from './import/import.controller';
+import { Importer } from './import/importer';
+import { KeysController } from './keys/keys.controller';
+import { KeysService } from './keys/keys.service';
+import { ProducerKeysController } from './keys/producer-keys.controller';
+import { EventTypesController } from './profiles/event-types.controller';
+import { ProfilesController } from './profiles/profiles.controller';
+import { Departures } from './workspaces/departures';
+import { UsersController } from './workspaces/users.controller';
+import { UsersService } from './workspaces/users.service';
+import { WorkspacesController } from './workspaces/workspaces.controller';
+import { WorkspacesService } from './workspaces/workspaces.service';
+
+const endpoints = [
+  EndpointCreator,
+  EndpointFinder,
+  EndpointPresenter,
+  EndpointSecretsService,
+  EndpointsService,
+];
+
+/** The routes that read and change the settings. */
+@Module({
+  controllers: [
+    ProfilesController,
+    EventTypesController,
+    WorkspacesController,
+    UsersController,
+    KeysController,
+    ProducerKeysController,
+    EndpointsController,
+    AuditController,
+    ResealController,
+    ImportController,
+  ],
+  providers: [
+    ...endpoints,
+    Departures,
+    Drafter,
+    EndpointChecks,
+    Importer,
+    KeysService,
+    Resealer,
+    UsersService,
+    WorkspacesService,
+  ],
+  exports: endpoints,
+})
+export class ManagementModule {}

@@ -1,0 +1,82 @@
+import { Directory } from '@hookjet/directory';
+import { catalogAsOpenApi, type Profile, standaloneSchema } from '@hookjet/profiles';
+import { Controller, Get, Query } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { type Caller, CurrentCaller, WorkspaceRoutes } from '../../access';
+import {
+  AnyObject,
+  ApiPage,
+  Choice,
+  type Page,
+  pageOfNames,
+  PageQuery,
+  Text,
+  Turn,
+} from '../../http';
+
+/** Each schema repeats the definitions that it uses, so a page ends early once it has this much. */
+const PAGE_CHARACTERS = 4_000_000;
+
+class CatalogQuery extends PageQuery {
+  /** A catalog is usually wanted whole. */
+  override limit = 250;
+
+  @Text({ optional: true, description: 'Only the type of this name' }) name?: string;
+  @Choice(['true', 'false'], { optional: true, description: '`false` leaves out each `schema`' })
+  schemas?: string;
+}
+
+class EventTypeView {
+  @Text() name!: string;
+  @Text({ nullable: true }) description!: string | null;
+  @AnyObject({
+    nullable: true,
+    optional: true,
+    description: 'The JSON Schema of its data, with the definitions that it uses',
+  })
+  schema?: object | null;
+  @AnyObject({ nullable: true }) example!: object | null;
+  @Text({ nullable: true, example: '30s' }) collapse_window!: string | null;
+}
+
+@ApiTags('Event types')
+@WorkspaceRoutes()
+@Controller('v1/workspaces/:ws/event-types')
+export class EventTypesController {
+  private readonly exports = new WeakMap<Profile, object>();
+
+  constructor(private readonly directory: Directory) {}
+
+  @Get()
+  @ApiOperation({ summary: "List the profile's event types; none, if it accepts any" })
+  @ApiPage(EventTypeView)
+  async list(
+    @CurrentCaller() { profile }: Caller,
+    @Query() query: CatalogQuery,
+  ): Promise<Page<EventTypeView>> {
+    const catalog = this.directory.profiles.document(profile.name)?.event_types ?? [];
+    const types = new Map(catalog.map((type) => [type.name, type]));
+    const names = [...types.keys()].filter((name) => name === (query.name ?? name));
+    const turn = new Turn();
+    const data: EventTypeView[] = [];
+    let characters = 0;
+    for (const name of pageOfNames(names, query).data) {
+      if (characters > PAGE_CHARACTERS) break;
+      if (turn.isOver) await turn.next();
+      const { description = null, example = null, collapse_window = null } = types.get(name) ?? {};
+      const found = query.schemas === 'false' ? undefined : standaloneSchema(profile, name);
+      characters += found?.size ?? 0;
+      data.push({ name, description, schema: found?.schema, example, collapse_window });
+    }
+    return { ...pageOfNames(names, { cursor: query.cursor, limit: data.length }), data };
+  }
+
+  @Get('openapi')
+  @ApiOperation({ summary: 'Export the event types as OpenAPI 3.1 webhooks' })
+  @ApiOkResponse({ description: 'An OpenAPI 3.1 document', schema: { type: 'object' } })
+  export(@CurrentCaller() { profile }: Caller): object {
+    const document = this.exports.get(profile) ?? catalogAsOpenApi(profile);
+    this.exports.set(profile, document);
+    return document;
+  }
+}

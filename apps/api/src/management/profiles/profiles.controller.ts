@@ -1,0 +1,147 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Changes, Directory } from '@hookjet/directory';
+import { ProfileBook, type ProfileDocument, type ResolvedDocument } from '@hookjet/profiles';
+import { SHARED } from '@hookjet/records';
+import { Database, StoredProfile } from '@hookjet/storage';
+import type { EntityManager } from '@mikro-orm/postgresql';
+import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
+import { ApiBody, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { OperatorRoutes, profileNamed } from '../../access';
+import {
+  ApiPage,
+  type BulkRoute,
+  Choice,
+  Flag,
+  mapPage,
+  type Page,
+  pageOfNames,
+  PageQuery,
+  Problem,
+  Text,
+  CurrentVersion,
+  TakesIfMatch,
+  Version,
+} from '../../http';
+import { PROFILE_SCHEMA } from './profile-schema';
+import { requireHarmless } from './profile-use';
+
+class PutProfileQuery {
+  @Choice(['true', 'false'], {
+    optional: true,
+    description:
+      'Needed where it is in use and the change alters its signature, headers or envelope, shortens its retention, drops a type that endpoints name, or lifts a safeguard by leaving it out. Otherwise 409 `PROFILE_IN_USE` lists those `changes`',
+  })
+  force?: string;
+}
+
+class ProfileSummary {
+  @Text() name!: string;
+  @Flag() built_in!: boolean;
+  @Text({ nullable: true }) extends!: string | null;
+  @Text() description!: string;
+}
+
+const RESOLVED = {
+  description: 'The profile, with everything that it inherits filled in',
+  schema: { ...PROFILE_SCHEMA, example: new ProfileBook().document('standard') },
+};
+
+function documentIn(book: ProfileBook, name: string): ResolvedDocument {
+  const document = book.document(name);
+  if (!document) throw Problem.notFound('profile');
+  return document;
+}
+
+async function storedTexts(em: EntityManager): Promise<Map<string, string>> {
+  const rows = await em.findAll(StoredProfile);
+  return new Map(rows.map((row) => [row.name, row.document]));
+}
+
+function parsed(texts: ReadonlyMap<string, string>): Map<string, ProfileDocument> {
+  return new Map([...texts].map(([name, text]) => [name, JSON.parse(text) as ProfileDocument]));
+}
+
+function requireValid(
+  book: ProfileBook,
+  name: string,
+  document: unknown,
+): asserts document is ProfileDocument {
+  const faults = book.check(name, document);
+  if (faults.length > 0) throw Problem.invalid(faults);
+}
+
+@ApiTags('Profiles')
+@OperatorRoutes()
+@Controller('v1/profiles')
+export class ProfilesController {
+  constructor(
+    private readonly directory: Directory,
+    private readonly changes: Changes,
+    private readonly database: Database,
+  ) {}
+
+  @Get()
+  @ApiOperation({ summary: 'List profiles by name' })
+  @ApiPage(ProfileSummary)
+  async list(@Query() query: PageQuery): Promise<Page<ProfileSummary>> {
+    const book = await this.directory.latestProfiles();
+    return mapPage(pageOfNames(book.names().sort(), query), (name) => {
+      const { lineage, description } = profileNamed(book, name);
+      return { name, built_in: book.isBuiltIn(name), extends: lineage[1] ?? null, description };
+    });
+  }
+
+  @Get(':name')
+  @ApiOperation({ summary: 'Show a profile' })
+  @ApiOkResponse(RESOLVED)
+  async show(
+    @Param('name') name: string,
+    @CurrentVersion() version: Version,
+  ): Promise<ResolvedDocument> {
+    const document = documentIn(await this.directory.latestProfiles(), name);
+    version.require(document);
+    version.announce(document);
+    return document;
+  }
+
+  @Put(':name')
+  @RouteConfig({ bulk: true } satisfies BulkRoute)
+  @TakesIfMatch()
+  @ApiOperation({ summary: 'Create or replace a profile of your own' })
+  @ApiBody({
+    description: 'The fields in which it differs from the profile that it extends',
+    schema: {
+      ...PROFILE_SCHEMA,
+      example: { extends: 'standard', retry: { delays: ['1m', '1h'] } },
+    },
+  })
+  @ApiOkResponse(RESOLVED)
+  async put(
+    @Param('name') name: string,
+    @Query() query: PutProfileQuery,
+    @Body() document: unknown,
+    @CurrentVersion() version: Version,
+  ): Promise<ResolvedDocument> {
+    const judged = await storedTexts(this.database.fork());
+    requireValid(new ProfileBook(parsed(judged)), name, document);
+    const saved = await this.changes.commit(SHARED, async (em) => {
+      const texts = await storedTexts(em);
+      const stored = parsed(texts);
+      const before = new ProfileBook(stored);
+      version.require(before.document(name));
+      // A large catalog is slow to check, so it is checked again only if a profile has just changed.
+      if (!isDeepStrictEqual(texts, judged)) requireValid(before, name, document);
+      const after = new ProfileBook(stored.set(name, document));
+      if (query.force !== 'true') await requireHarmless(em, name, document, before, after);
+      await em.upsert(StoredProfile, {
+        name,
+        document: JSON.stringify(document),
+        updatedAt: new Date(),
+      });
+      return documentIn(after, name);
+    });
+    version.announce(saved);
+    return saved;
+  }
+}

@@ -1,0 +1,57 @@
+import { Database, User } from '@hookjet/storage';
+import { Body, Controller, Delete, Get, Param, Patch, Put, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { type Caller, CurrentCaller, OperatorWorkspaceRoutes } from '../../access';
+import { Answers, ApiPage, mapPage, type Page, pageById, PageQuery } from '../../http';
+import { UserPath, UserSettings, UserView, userView } from './user-fields';
+import { UsersService } from './users.service';
+
+@ApiTags('Users')
+@OperatorWorkspaceRoutes()
+@Controller('v1/workspaces/:ws/users')
+export class UsersController {
+  constructor(
+    private readonly database: Database,
+    private readonly users: UsersService,
+  ) {}
+
+  @Get()
+  @ApiOperation({ summary: 'List users by id' })
+  @ApiPage(UserView)
+  async list(@CurrentCaller() caller: Caller, @Query() query: PageQuery): Promise<Page<UserView>> {
+    const where = { workspaceUid: caller.workspace.uid };
+    return mapPage(await pageById(this.database.fork(), User, where, query), userView);
+  }
+
+  @Put(':user')
+  @Answers(200, 'Create a user, or change the fields given', UserView)
+  async put(
+    @CurrentCaller() caller: Caller,
+    @Param() { user }: UserPath,
+    @Body() input: UserSettings,
+  ): Promise<UserView> {
+    return userView(await this.users.put(caller, user, input));
+  }
+
+  @Patch(':user')
+  @Answers(200, 'Change the fields given, and never create', UserView)
+  async update(
+    @CurrentCaller() caller: Caller,
+    @Param('user') id: string,
+    @Body() input: UserSettings,
+  ): Promise<UserView> {
+    return userView(await this.users.update(caller, id, input));
+  }
+
+  @Get(':user')
+  @Answers(200, 'Show a user', UserView)
+  async show(@CurrentCaller() caller: Caller, @Param('user') id: string): Promise<UserView> {
+    return userView(await this.users.find(caller, id));
+  }
+
+  @Delete(':user')
+  @Answers(204, 'Delete a user with their keys and their own endpoints')
+  remove(@CurrentCaller() caller: Caller, @Param('user') id: string): Promise<void> {
+    return this.users.remove(caller, id);
+  }
+}

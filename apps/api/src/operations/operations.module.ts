@@ -1,0 +1,12 @@
+import { Module } from '@nestjs/common';
+import { LogHealth } from './log-health';
+import { SetAsideRetrier } from './set-aside-retrier';
+import { SetAsideController } from './set-aside.controller';
+import { StatusController } from './status.controller';
+
+/** How the installation is doing, and what it has set aside. */
+@Module({
+  controllers: [StatusController, SetAsideController],
+  providers: [LogHealth, SetAsideRetrier],
+})
+export class OperationsModule {}

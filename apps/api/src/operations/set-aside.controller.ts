@@ -1,0 +1,58 @@
+import { SetAsideList } from '@hookjet/delivery-log';
+import { isoTime } from '@hookjet/text';
+import { Controller, Get, Post, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { OperatorRoutes } from '../access';
+import {
+  Answers,
+  ApiPage,
+  decodeCursor,
+  type Page,
+  PageQuery,
+  Text,
+  Time,
+  toPage,
+  Whole,
+} from '../http';
+import { SetAsideRetrier } from './set-aside-retrier';
+
+class SetAsideView {
+  @Text() stream!: string;
+  @Whole() sequence!: number;
+  @Text() reason!: string;
+  @Time() set_aside_at!: string;
+}
+
+class RetriedView {
+  @Whole({ description: 'Messages handed back. One that fails again is set aside anew' })
+  retried!: number;
+  @Whole({ description: 'Messages that still cannot be read, and stay set aside' })
+  left!: number;
+}
+
+@ApiTags('Operations')
+@OperatorRoutes()
+@Controller('v1/set-aside')
+export class SetAsideController {
+  constructor(
+    private readonly setAside: SetAsideList,
+    private readonly retrier: SetAsideRetrier,
+  ) {}
+
+  @Get()
+  @ApiOperation({ summary: 'List the messages that could not be processed, newest first' })
+  @ApiPage(SetAsideView)
+  async list(@Query() { cursor, limit }: PageQuery): Promise<Page<SetAsideView>> {
+    const after = decodeCursor(cursor, ['number', 'string', 'number']);
+    const rows = await this.setAside.list(limit + 1, after);
+    const page = toPage(rows, limit, ({ at, stream, sequence }) => [at, stream, sequence]);
+    const data = page.data.map(({ at, ...message }) => ({ ...message, set_aside_at: isoTime(at) }));
+    return { ...page, data };
+  }
+
+  @Post('retry')
+  @Answers(200, 'Read the messages that were set aside again', RetriedView)
+  retry(): Promise<RetriedView> {
+    return this.retrier.retryAll();
+  }
+}

@@ -1,0 +1,3 @@
+export { ResendModule } from './resend.module';
+export { ResendService } from './resend.service';
+export { TestResult, TestSender } from './test-sender';

@@ -1,0 +1,1 @@
+export { rebuildLog, WorkerModule } from '@hookjet/worker';

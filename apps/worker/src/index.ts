@@ -1,0 +1,2 @@
+export { rebuildLog } from './projection/rebuild';
+export { WorkerModule } from './worker.module';

@@ -1,0 +1,65 @@
+import { StreamTrimmer } from '@hookjet/broker';
+import {
+  compact,
+  Expiry,
+  lastSpareFact,
+  LogEraser,
+  UnfinishedDeliveries,
+} from '@hookjet/delivery-log';
+import { Directory, EarlierRouting, Pairing } from '@hookjet/directory';
+import { Settings } from '@hookjet/settings';
+import { Database } from '@hookjet/storage';
+import { Log } from '@hookjet/telemetry';
+import { Injectable } from '@nestjs/common';
+import { BackgroundTask } from '../tasks/background-task';
+
+const SWEEPS_BETWEEN_ORPHAN_HUNTS = 60;
+
+/** Deletes what has expired, from Postgres and from the streams, and frees its space. */
+@Injectable()
+export class Retention extends BackgroundTask {
+  private sweeps = 0;
+
+  constructor(
+    private readonly database: Database,
+    private readonly directory: Directory,
+    private readonly pairing: Pairing,
+    private readonly earlier: EarlierRouting,
+    private readonly expiry: Expiry,
+    private readonly eraser: LogEraser,
+    private readonly unfinished: UnfinishedDeliveries,
+    private readonly trimmer: StreamTrimmer,
+    private readonly settings: Settings,
+    log: Log,
+  ) {
+    super('Retention', log);
+  }
+
+  protected async step(signal: AbortSignal): Promise<number> {
+    const { pool } = this.database;
+    const profiles = await this.directory.latestProfiles();
+    const cutoff = Date.now() - profiles.longestRetention;
+
+    const deleted = await this.expiry.expireAll(cutoff, signal);
+    await this.earlier.forgetBefore(cutoff - this.settings.backlogMaxAge);
+    await pool.query('delete from kept_answers where expires_at < now() and held_until < now()');
+    if (this.sweeps % SWEEPS_BETWEEN_ORPHAN_HUNTS === 0) await this.eraser.eraseOrphans();
+    this.sweeps += 1;
+
+    // Neither is urgent, and a failure must not bring the whole sweep round again in a second.
+    await compact(pool, deleted).catch((error: unknown) =>
+      this.log.warn({ error }, 'The log was not compacted this time'),
+    );
+    await this.trimStreams(cutoff).catch((error: unknown) =>
+      this.log.warn({ error }, 'The streams were not trimmed this time'),
+    );
+    return this.settings.retentionInterval;
+  }
+
+  /** A rebuild needs the pack of an unfinished delivery, so that stays for a while longer. */
+  private async trimStreams(cutoff: number): Promise<void> {
+    const spare = await lastSpareFact(this.pairing, this.database.pool);
+    const oldest = await this.unfinished.oldestTime(cutoff - this.settings.backlogMaxAge, cutoff);
+    await this.trimmer.trim(oldest ?? cutoff, spare);
+  }
+}

@@ -1,0 +1,30 @@
+import { DeliveryLogModule } from '@hookjet/delivery-log';
+import { Module } from '@nestjs/common';
+import { Disabler } from './notices/disabler';
+import { Mailer } from './notices/mailer';
+import { OperationalEvents } from './notices/operational-events';
+import { Projector } from './projection/projector';
+import { DroppedDeliveries } from './recovery/dropped-deliveries';
+import { LostDeliveries } from './recovery/lost-deliveries';
+import { RecoveryRunner } from './recovery/recovery-runner';
+import { MakeRoom } from './retention/make-room';
+import { Retention } from './retention/retention';
+import { Worker } from './worker';
+
+/** The work that no request waits for. */
+@Module({
+  imports: [DeliveryLogModule],
+  providers: [
+    Worker,
+    Projector,
+    Retention,
+    MakeRoom,
+    RecoveryRunner,
+    LostDeliveries,
+    DroppedDeliveries,
+    Disabler,
+    Mailer,
+    OperationalEvents,
+  ],
+})
+export class WorkerModule {}

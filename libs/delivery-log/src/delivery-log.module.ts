@@ -1,0 +1,36 @@
+import { BrokerModule } from '@hookjet/broker';
+import { DirectoryModule } from '@hookjet/directory';
+import { StorageModule } from '@hookjet/storage';
+import { Global, Module } from '@nestjs/common';
+import { CatchUp } from './reading/catch-up';
+import { DeliveryQueries } from './reading/delivery-queries';
+import { EventQueries } from './reading/event-queries';
+import { SetAsideList } from './reading/set-aside-list';
+import { Recoveries } from './resending/recoveries';
+import { UnfinishedDeliveries } from './resending/unfinished';
+import { Expiry } from './retention/expiry';
+import { LogEraser } from './retention/log-eraser';
+import { FoldWriter } from './writing/fold-writer';
+import { Outbox } from './writing/outbox';
+
+const services = [
+  CatchUp,
+  DeliveryQueries,
+  EventQueries,
+  Expiry,
+  FoldWriter,
+  LogEraser,
+  Outbox,
+  Recoveries,
+  SetAsideList,
+  UnfinishedDeliveries,
+];
+
+/** The log's tables and every query of them. It starts nothing by itself. */
+@Global()
+@Module({
+  imports: [BrokerModule, StorageModule, DirectoryModule],
+  providers: services,
+  exports: services,
+})
+export class DeliveryLogModule {}

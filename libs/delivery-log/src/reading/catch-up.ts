@@ -1,0 +1,49 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { FactLog } from '@hookjet/broker';
+import { Outage } from '@hookjet/errors';
+import { Database } from '@hookjet/storage';
+import { Injectable } from '@nestjs/common';
+
+const FIRST_PAUSE_MS = 30;
+const LONGEST_PAUSE_MS = 250;
+/** After a write, which has succeeded whether or not the log shows it yet. */
+const BRIEFLY_MS = 3000;
+/** Before a decision that a stale log would get wrong. */
+const PATIENTLY_MS = 15_000;
+
+export class LogBehind extends Outage {}
+
+/** The log follows FACTS at a short distance. This waits until it has come far enough. */
+@Injectable()
+export class CatchUp {
+  constructor(
+    private readonly database: Database,
+    private readonly facts: FactLog,
+  ) {}
+
+  /** Never fails, so that a caller is not told to repeat what has been done. */
+  async afterWrite(sequence: number): Promise<void> {
+    await this.reach('seen', sequence, BRIEFLY_MS).catch(() => false);
+  }
+
+  /** `whole` also waits for the new deliveries that the projector buffers under load. */
+  async beforeDeciding({ whole = false } = {}): Promise<void> {
+    const last = await this.facts.lastSequence();
+    if (await this.reach(whole ? 'sequence' : 'seen', last, PATIENTLY_MS)) return;
+    throw new LogBehind('The delivery log is catching up; try again shortly');
+  }
+
+  private async reach(
+    column: 'seen' | 'sequence',
+    sequence: number,
+    patience: number,
+  ): Promise<boolean> {
+    const query = `select from log_cursor where ${column} >= $1`;
+    const deadline = Date.now() + patience;
+    for (let pause = FIRST_PAUSE_MS; Date.now() < deadline; pause *= 1.3) {
+      if ((await this.database.pool.query(query, [sequence])).rowCount) return true;
+      await sleep(Math.min(pause, LONGEST_PAUSE_MS));
+    }
+    return false;
+  }
+}

@@ -1,0 +1,68 @@
+import type { EventOutcome, Stamp, WorkspaceUid } from '@hookjet/records';
+import { Database } from '@hookjet/storage';
+import { Injectable } from '@nestjs/common';
+import type { QueryConfig } from 'pg';
+import { toStamp } from '../tables/columns';
+import type { EventDetail } from '../tables/tables';
+import { Conditions, type Period } from './conditions';
+
+export interface EventFilter extends Period {
+  readonly id?: string;
+  readonly type?: string;
+  readonly reference?: string;
+  readonly recipient?: string;
+}
+
+interface EventColumns {
+  acceptance: string;
+  occurred_at: string;
+  id: string;
+  type: string;
+  outcome: EventOutcome;
+  reference: string | null;
+  detail: string | null;
+}
+
+export type StoredEvent = Omit<EventColumns, 'detail'> & EventDetail & { acceptance: Stamp };
+
+function eventsQuery(
+  workspace: WorkspaceUid,
+  filter: EventFilter,
+  limit: number,
+  after?: Stamp,
+): QueryConfig {
+  const byRecipient = filter.recipient !== undefined;
+  const where = new Conditions()
+    .add('workspace_uid =', workspace)
+    .add('id =', filter.id)
+    .add('type =', filter.type)
+    .add('reference =', filter.reference)
+    .add('user_id =', filter.recipient)
+    .add('acceptance <', after)
+    .within('acceptance', filter);
+  const events = byRecipient
+    ? 'log_recipients join log_events using (workspace_uid, acceptance)'
+    : 'log_events';
+  const text = `select * from ${events} where ${where.sql} order by acceptance desc limit ${limit}`;
+  return { text, values: where.values };
+}
+
+@Injectable()
+export class EventQueries {
+  constructor(private readonly database: Database) {}
+
+  /** Newest first. */
+  async list(
+    workspace: WorkspaceUid,
+    filter: EventFilter,
+    limit: number,
+    after?: Stamp,
+  ): Promise<StoredEvent[]> {
+    const query = eventsQuery(workspace, filter, limit, after);
+    return (await this.database.pool.query<EventColumns>(query)).rows.map(({ detail, ...row }) => ({
+      ...row,
+      ...(JSON.parse(detail ?? '{}') as EventDetail),
+      acceptance: toStamp(row.acceptance),
+    }));
+  }
+}

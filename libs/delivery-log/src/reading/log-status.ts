@@ -1,0 +1,33 @@
+import { Pairing } from '@hookjet/directory';
+import type { DisabledReason } from '@hookjet/storage';
+import type { Pool } from 'pg';
+import { STILL_ASIDE } from './set-aside-list';
+
+const READ = `
+  select (select seen::float8 from log_cursor), (select behind_since::float8 from log_cursor),
+    (select count(*)::float8 from notices) as notices,
+    (select count(*)::float8 from log_set_aside where ${STILL_ASIDE}) as set_aside,
+    (select json_object_agg(disabled_reason, count) from (
+      select disabled_reason, count(*) from endpoints where status = 'disabled' group by 1) as off
+    ) as disabled`;
+
+export interface LogStatus {
+  seen: number | null;
+  behind_since: number | null;
+  notices: number;
+  set_aside: number;
+  disabled: Partial<Record<DisabledReason, number>> | null;
+}
+
+export async function readLogStatus(pool: Pool): Promise<LogStatus> {
+  return (await pool.query<LogStatus>(READ)).rows[0] as LogStatus;
+}
+
+/** The last sequence of FACTS that may be trimmed, since the log has it. */
+export async function lastSpareFact(pairing: Pairing, pool: Pool): Promise<number> {
+  // Another database knows neither the real retention nor what the real log has yet to read.
+  await pairing.confirm();
+  const [cursor] = (await pool.query<{ sequence: string }>('select sequence from log_cursor')).rows;
+  // The last fact always stays, so that a projector that starts afresh can tell it is done.
+  return Math.max(0, Number(cursor?.sequence ?? 0) - 1);
+}

@@ -1,0 +1,135 @@
+import {
+  type DeliveryKey,
+  type EndpointUid,
+  firstStampAt,
+  type Stamp,
+  timeOf,
+  type WorkspaceUid,
+} from '@hookjet/records';
+import { Database } from '@hookjet/storage';
+import { Injectable } from '@nestjs/common';
+import { sqlList, toStamp, UNFINISHED_STATES } from '../tables/columns';
+import type { DeliveryColumns } from '../tables/stored-delivery';
+
+const GIVE_UP_BATCH = 5000;
+const BATCH = 500;
+const BATCH_BYTES = 4 * 1024 * 1024;
+
+export interface Unfinished {
+  readonly workspace: WorkspaceUid;
+  readonly endpoint: EndpointUid;
+  readonly stamp: string;
+  /** Rises with each piece of news about the delivery. */
+  readonly rank: number;
+}
+
+export interface UnfinishedRow extends DeliveryColumns {
+  rank: number;
+  attempts_asked: number | null;
+  body: Buffer;
+}
+
+/** Skips from one endpoint to the next in the index, so that a long backlog is never read. */
+const OLDEST = `
+  with recursive owners (uid) as (
+    select min(endpoint_uid) from log_deliveries where state <> 'succeeded'
+    union all
+    select (select min(endpoint_uid) from log_deliveries where state <> 'succeeded' and endpoint_uid > uid)
+    from owners where uid is not null)
+  select distinct on (uid) workspace_uid::float8 as workspace, uid::float8 as endpoint, stamp, rank
+  from owners, unnest($2::text[]) as wanted, lateral (
+    select workspace_uid, stamp, rank from log_deliveries
+    where endpoint_uid = uid and state = wanted and state <> 'succeeded' and stamp < $1
+    order by stamp limit 1) as oldest
+  order by uid, stamp`;
+
+const WITH_BODIES = `
+  select * from (
+    select d.*, b.body,
+      sum(octet_length(b.body)) over (order by stamp) - octet_length(b.body) as bytes_before
+    from log_deliveries d join log_bodies b using (workspace_uid, stamp, body_key)
+    where endpoint_uid = $1 and state in ${sqlList(UNFINISHED_STATES)} and stamp < $2
+    order by stamp limit ${BATCH}) as unfinished
+  where bytes_before < ${BATCH_BYTES} order by stamp`;
+
+const OLDEST_OF_ALL = `
+  select old.stamp from workspaces w, lateral (
+    select stamp from log_deliveries
+    where workspace_uid = w.uid and state in ${sqlList(UNFINISHED_STATES)}
+      and stamp >= $1 and stamp < $2
+    order by stamp limit 1) old
+  order by stamp limit 1`;
+
+const UNFINISHED = `state in ${sqlList(UNFINISHED_STATES)}`;
+
+/** The rank stays as it is, so that any later news of the delivery wins. */
+const GIVE_UP = `
+  update log_deliveries set state = 'dead', dead_reason = 'lost', next_attempt_at = null,
+    ended_at = $2
+  where ${UNFINISHED} and ctid = any(array(
+    select ctid from log_deliveries where ${UNFINISHED} and stamp < $1 limit ${GIVE_UP_BATCH}))`;
+
+/** Delivery forgot these pauses with the streams, and so will never announce their end. */
+const CLOSE_LOSS = `
+  with forgotten as (delete from log_pauses where changed_at < $1)
+  update log_cursor set lost_before = $1`;
+
+/** Calls that come before the last one's attempt is logged still get a number each. */
+const TAKE_NUMBER = `
+  update log_deliveries set attempts_asked = greatest(attempts_asked, attempt_count) + 1
+  where endpoint_uid = $1 and stamp = $2 returning attempts_asked`;
+
+/** The log as a second copy of the work that is not finished. */
+@Injectable()
+export class UnfinishedDeliveries {
+  constructor(private readonly database: Database) {}
+
+  /** Each endpoint's oldest, if that is older than `before`. */
+  async oldestOfEachEndpoint(before: Stamp): Promise<Unfinished[]> {
+    return (await this.database.pool.query<Unfinished>(OLDEST, [before, UNFINISHED_STATES])).rows;
+  }
+
+  /** When the oldest of those from this period was made. */
+  async oldestTime(since: number, until: number): Promise<number | undefined> {
+    const period = [firstStampAt(since), firstStampAt(until)];
+    const { rows } = await this.database.pool.query<{ stamp: string }>(OLDEST_OF_ALL, period);
+    return rows[0] && timeOf(toStamp(rows[0].stamp));
+  }
+
+  /** One batch, oldest first. */
+  async withBodies(endpoint: EndpointUid, before: Stamp): Promise<UnfinishedRow[]> {
+    return (await this.database.pool.query<UnfinishedRow>(WITH_BODIES, [endpoint, before])).rows;
+  }
+
+  /**
+   * Gives up one batch of those that are older than the streams, and resolves to its size. Once none
+   * is left, it does nothing until the streams are made anew.
+   */
+  async giveUpLost(streamsCreatedAt: number): Promise<number> {
+    const { pool } = this.database;
+    const due = await pool.query('select from log_cursor where lost_before < $1', [
+      streamsCreatedAt,
+    ]);
+    if (!due.rowCount) return 0;
+    const { rowCount } = await pool.query(GIVE_UP, [firstStampAt(streamsCreatedAt), Date.now()]);
+    if (!rowCount) await pool.query(CLOSE_LOSS, [streamsCreatedAt]);
+    return rowCount ?? 0;
+  }
+
+  /**
+   * Numbers a manual retry. The row stays locked until `send` is done, so that retries go in the
+   * order of their numbers. Undefined if the delivery has left the log.
+   */
+  withNextAttempt<Result>(
+    { endpoint, stamp }: DeliveryKey,
+    send: (attempt: number) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    return this.database.transaction(async ({ client }) => {
+      const { rows } = await client.query<{ attempts_asked: number }>(TAKE_NUMBER, [
+        endpoint,
+        stamp,
+      ]);
+      return rows[0] && send(rows[0].attempts_asked);
+    });
+  }
+}
