@@ -8,7 +8,7 @@ const PARTS = {
   'Ingest: Fastify, keys, parsing, rendering':
     /node_modules\/(fastify|find-my-way|raw-body)\/|api\/src\/ingest\/|libs\/(payload|secrets|profiles)\//,
   'Encoding and decoding records': /libs\/records\//,
-  'The projector and pg': /api\/src\/projection\/|node_modules\/pg[-/]/,
+  'The projector and pg': /worker\/src\/projection\/|libs\/delivery-log\/|node_modules\/pg[-/]/,
   'Fan-out and delivery logic': /apps\/(fanout|delivery)\//,
   Signing: /libs\/signing\//,
 };

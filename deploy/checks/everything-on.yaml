@@ -13,6 +13,9 @@ settings:
 api:
   autoscaling: { enabled: true }
   disruptionBudget: { maxUnavailable: 25% }
+worker:
+  enabled: true
+  autoscaling: { enabled: true }
 fanout:
   autoscaling: { enabled: true }
 delivery:

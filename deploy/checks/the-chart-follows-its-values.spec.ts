@@ -10,6 +10,7 @@ const variablesOf = (app: string) =>
 
 test.each([
   [{ api: { replica: 3 } }, /replica/],
+  [{ worker: { replicas: 'two' } }, /replicas/],
   [{ nats: { streamReplicas: 0 } }, /streamReplicas/],
   [{ settings: { HOOKJET_SECRETS_KEY: 'in the clear' } }, /HOOKJET_SECRETS_KEY/],
   [{ ingress: { http: { enabled: true } } }, /host/],
@@ -33,6 +34,26 @@ test('large numbers stay whole, and only the API has the operator key', () => {
   expect(variablesOf('api')).toHaveProperty('HOOKJET_MAX_EVENT_BYTES', '2000000');
   expect(variablesOf('api')).toHaveProperty('HOOKJET_OPERATOR_KEY');
   expect(variablesOf('delivery')).not.toHaveProperty('HOOKJET_OPERATOR_KEY');
+});
+
+test('the API hosts the worker, unless that has pods of its own', () => {
+  const hosting = render();
+  const namesIn = (from: typeof manifests) =>
+    from.map(({ kind, metadata }) => `${kind} ${metadata.name}`);
+  const mail = expect.objectContaining({ name: 'HOOKJET_SMTP_URL' });
+  expect(namesIn(hosting).join()).not.toContain('worker');
+  expect(podOf('api', hosting).containers[0]).toMatchObject({
+    args: ['api'],
+    env: expect.arrayContaining([mail]),
+  });
+
+  expect(podOf('api').containers[0].args).toEqual(['api', '--no-worker']);
+  expect(podOf('worker').containers[0]).toMatchObject({
+    args: ['worker'],
+    env: expect.arrayContaining([mail]),
+  });
+  expect(variablesOf('api')).not.toHaveProperty('HOOKJET_SMTP_URL');
+  expect(namesIn(manifests)).toContain('PodDisruptionBudget hookjet-worker');
 });
 
 test("an app's pod values add to the shared ones, for that app alone", () => {

@@ -7,7 +7,7 @@ import { installRelease, type Release } from './support/release';
 let release: Release;
 
 beforeAll(async () => {
-  release = await installRelease();
+  release = await installRelease({ worker: { enabled: true } });
 });
 
 async function subscribe(options = {}) {
@@ -66,5 +66,5 @@ test('SIGTERM ends each pod cleanly within its grace period, even with an attemp
     const kill = setTimeout(stop, (spec.terminationGracePeriodSeconds - waited) * 1000, 'SIGKILL');
     return stop('SIGTERM').finally(() => clearTimeout(kill));
   });
-  expect(await Promise.all(codes)).toEqual([0, 0, 0]);
+  expect(await Promise.all(codes)).toEqual([0, 0, 0, 0]);
 });

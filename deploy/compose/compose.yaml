@@ -44,8 +44,12 @@ services:
 
   api:
     <<: *app
-    command: [api]
+    command: [api, --no-worker]
     ports: ['127.0.0.1:8470:8470', '127.0.0.1:8471:8471']
+
+  worker:
+    <<: *app
+    command: [worker]
 
   fanout:
     <<: *app

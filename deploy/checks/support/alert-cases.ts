@@ -108,7 +108,7 @@ export const cases: Record<string, { firing: Series[]; quiet: Series[] }> = {
   HookjetDeliveryLagging: lag('hookjet_dispatch_lag_seconds', 60, 5),
   HookjetLogLagging: lag('hookjet_projection_lag_seconds', 300, 10),
   HookjetLogStopped: {
-    firing: [{ [PROJECTOR]: turning(1, 0, 12) }],
+    firing: [{ [PROJECTOR]: turning(1, 0, 12) }, { [PROJECTOR]: `_x${MINUTES}` }],
     quiet: [{ [PROJECTOR]: turning(1, 0, 2) }],
   },
   HookjetBrokerStorageFilling: {

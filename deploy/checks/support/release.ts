@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Api, startNats, startPostgres } from '../../../test/support';
-import { podsOf, readText, readYaml, render } from './chart';
+import { ofKind, podsOf, readText, readYaml, render } from './chart';
 import { type Pod, startPod } from './pod';
 
 /**
@@ -37,7 +37,9 @@ export async function installRelease(values: object = {}) {
 
   const migration = start('migrate');
   if ((await migration.exited) !== 0) throw new Error(migration.output());
-  const pods: Pod[] = ['api', 'fanout', 'delivery'].map(start);
+  const pods: Pod[] = ofKind(manifests, 'Deployment').map(({ spec }) =>
+    start(spec.template.spec.containers[0].name),
+  );
   await Promise.all(pods.map((pod) => pod.ready()));
 
   const api = new Api(`http://${pods[0].addressOf('http')}`, operatorKey);

@@ -85,12 +85,15 @@ groups:
           summary: The delivery log is {{ $value | humanizeDuration }} behind.
           runbook_url: docs/runbook.md#hookjetloglagging
 
+      # With no worker at all, there is no series of leases to compare.
       - alert: HookjetLogStopped
-        expr: sum by (namespace) (hookjet_partitions_held{job="hookjet",role="projector"}) == 0
+        expr: |
+          max by (namespace) (hookjet_partitions{job="hookjet"})
+          unless sum by (namespace) (hookjet_partitions_held{job="hookjet",role="projector"}) > 0
         for: 10m
         labels: { severity: warning }
         annotations:
-          summary: No replica is writing the delivery log.
+          summary: No worker is writing the delivery log.
           runbook_url: docs/runbook.md#hookjetlogstopped
 
       - alert: HookjetBrokerStorageFilling

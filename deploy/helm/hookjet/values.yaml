@@ -60,6 +60,22 @@ api:
   # Added to, or replacing, those under `pods`.
   pod: {}
 
+# Writes the delivery log, and runs retention, notices and recoveries. While this is off, each API
+# pod hosts a worker.
+worker:
+  enabled: false
+  replicas: 2
+  resources:
+    requests: { cpu: 250m, memory: 256Mi }
+    limits: { memory: 768Mi }
+  autoscaling:
+    enabled: false
+    minReplicas: 2
+    maxReplicas: 8
+    cpuUtilization: 70
+  disruptionBudget: { enabled: true, maxUnavailable: 1 }
+  pod: {}
+
 fanout:
   replicas: 2
   resources:

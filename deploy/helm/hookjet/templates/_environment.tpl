@@ -29,6 +29,8 @@
 {{ include "hookjet.secretVariable" (list "HOOKJET_PREVIOUS_SECRETS_KEYS" $secrets.previousSecretsKeys true) }}
 {{- if eq .app "api" }}
 {{ include "hookjet.secretVariable" (list "HOOKJET_OPERATOR_KEY" $secrets.operatorKey false) }}
+{{- end }}
+{{- if eq .app (ternary "worker" "api" $values.worker.enabled) }}
 {{ include "hookjet.secretVariable" (list "HOOKJET_SMTP_URL" $secrets.smtpUrl true) }}
 {{- end }}
 {{- if has .app (list "api" "delivery") }}

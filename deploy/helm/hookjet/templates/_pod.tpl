@@ -46,7 +46,7 @@ spec:
       image: "{{ $root.Values.image.repository }}:{{ default $root.Chart.AppVersion $root.Values.image.tag }}"
       imagePullPolicy: {{ $root.Values.image.pullPolicy }}
       command: [node, dist/apps/cli/src/main.js]
-      args: [{{ .app }}{{ if eq .app "migrate" }}, --wait, {{ .values.deadlineSeconds }}s{{ if .onlyCheck }}, --check{{ end }}{{ end }}]
+      args: [{{ .app }}{{ if and (eq .app "api") $root.Values.worker.enabled }}, --no-worker{{ end }}{{ if eq .app "migrate" }}, --wait, {{ .values.deadlineSeconds }}s{{ if .onlyCheck }}, --check{{ end }}{{ end }}]
       env:
         {{- include "hookjet.environment" . | nindent 8 }}
         {{- with concat $root.Values.pods.env (default list .values.pod.env) }}

@@ -12,14 +12,14 @@
 {{- if and .Values.keda.enabled $authModes (not .Values.keda.authenticationRef) }}
 {{- fail "keda.authModes needs keda.authenticationRef, which holds the credentials" }}
 {{- end }}
-{{- range $app, $values := pick .Values "api" "fanout" "delivery" }}
+{{- range $app, $values := pick .Values "api" "fanout" "delivery" (ternary "worker" "" .Values.worker.enabled) }}
 {{- with $values.autoscaling }}
 {{- if .enabled }}
 {{- $backlog := get $backlogs $app }}
 {{- if gt (int .minReplicas) (int .maxReplicas) }}
 {{- fail (printf "%s.autoscaling.minReplicas is above maxReplicas" $app) }}
 {{- end }}
-{{- if and $backlog (gt (int .maxReplicas) (int $.Values.nats.partitions)) }}
+{{- if and (ne $app "api") (gt (int .maxReplicas) (int $.Values.nats.partitions)) }}
 {{- fail (printf "%s.autoscaling.maxReplicas is above nats.partitions: the extra replicas would have no work" $app) }}
 {{- end }}
 ---

@@ -1,5 +1,5 @@
 {{- $stopsFirst := include "hookjet.stopsFirst" . }}
-{{- range $app, $values := pick .Values "api" "fanout" "delivery" }}
+{{- range $app, $values := pick .Values "api" "fanout" "delivery" (ternary "worker" "" .Values.worker.enabled) }}
 {{- $context := dict "root" $ "app" $app "suffix" $app "values" $values }}
 ---
 apiVersion: apps/v1

@@ -45,7 +45,7 @@ spec:
 {{- end }}
 {{- end }}
 ---
-# The API sends challenges and tests to customers. Fan-out sends them nothing.
+# The API sends challenges and tests to customers, and a worker sends mail. Fan-out sends nothing.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata: {{- include "hookjet.metadata" (dict "root" $ "suffix" "customers") | nindent 2 }}
@@ -53,7 +53,7 @@ spec:
   podSelector:
     matchLabels: {{- include "hookjet.selector" $ | nindent 6 }}
     matchExpressions:
-      - { key: app.kubernetes.io/component, operator: In, values: [api, delivery] }
+      - { key: app.kubernetes.io/component, operator: In, values: [api, worker, delivery] }
   policyTypes: [Egress]
   egress:
     - to:
