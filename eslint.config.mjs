@@ -6,6 +6,7 @@ import { rules } from './scripts/import-rules.mjs';
 const libraries = [
   'client',
   'errors',
+  'clock',
   'text',
   'records',
   'secrets',
@@ -19,6 +20,7 @@ const libraries = [
   'broker',
   'storage',
   'directory',
+  'sender',
   'delivery-log',
 ];
 const pure = libraries.slice(0, libraries.indexOf('settings'));
@@ -36,6 +38,17 @@ const folderOrders = {
     'operations',
     'portal',
     'compat',
+  ],
+  'apps/fanout': ['ports.ts', 'fanout-metrics.ts', 'intake', 'routing', 'recording', 'collapsing'],
+  'apps/delivery': [
+    'ports.ts',
+    'metrics',
+    'rules',
+    'intake',
+    'recording',
+    'sending',
+    'scheduling',
+    'handover',
   ],
   'apps/worker': ['tasks', 'projection', 'retention', 'recovery', 'notices'],
   'libs/delivery-log': ['tables', 'reading', 'resending', 'retention', 'writing'],
@@ -78,6 +91,9 @@ const queriesLog = {
   message: "Only libs/delivery-log has SQL on the log's tables.",
 };
 
+const timing = ['setTimeout', 'setInterval', 'setImmediate', 'performance'];
+const useClock = 'Use the Clock that is passed in.';
+
 export default tseslint.config(
   { ignores: ['**/dist', '**/node_modules', '.hookjet'] },
   js.configs.recommended,
@@ -111,6 +127,19 @@ export default tseslint.config(
   {
     files: ['libs/delivery-log/**/*.ts', 'libs/storage/src/migrations/*.ts'],
     rules: { 'no-restricted-syntax': ['error', opensTransaction] },
+  },
+  {
+    // The simulation can replay a run only if time and chance come from the clock that it supplies.
+    files: ['apps/{fanout,delivery}/src/**/*.ts', 'libs/sender/src/**/*.ts'],
+    ignores: ['**/*.spec.ts'],
+    rules: {
+      'no-restricted-globals': ['error', ...timing.map((name) => ({ name, message: useClock }))],
+      'no-restricted-properties': [
+        'error',
+        { object: 'Date', property: 'now', message: useClock },
+        { object: 'Math', property: 'random', message: useClock },
+      ],
+    },
   },
   { files: ['libs/storage/src/transaction.ts'], rules: { 'no-restricted-syntax': 'off' } },
   Object.entries(folderOrders).map(([name, folders]) => ({

@@ -35,7 +35,7 @@ test('acks that are made while a consumer is replaced are not undone', async () 
 
     const [first, ...rest] = handed;
     first.work.ack();
-    await until(() => reader.heldCount === 199);
+    await until(() => reader.unackedCount === 199);
     reader.reopen();
     // The old consumer is removed two heartbeats after the first ack. The rest come just before.
     await sleep(1800 + 50 * endpoint);

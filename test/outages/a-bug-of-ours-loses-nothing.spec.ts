@@ -14,8 +14,8 @@ import {
 const SITES = [
   'Views.for',
   'Subscriptions.match',
-  'Attempter.start',
-  'Flight.hasSlot',
+  'HttpSender.send',
+  'RateLimits.of',
   'Fold.add',
 ] as const;
 
@@ -91,9 +91,9 @@ test('a message that breaks fan-out holds up no other, and goes once it is retri
 });
 
 test.each([
-  ['Attempter.start', false],
-  ['Attempter.start', true],
-  ['Flight.hasSlot', false],
+  ['HttpSender.send', false],
+  ['HttpSender.send', true],
+  ['RateLimits.of', false],
 ] as const)(
   'a throw in %s (ordered: %s) frees the pack, and spends no attempt',
   async (site, ordered) => {

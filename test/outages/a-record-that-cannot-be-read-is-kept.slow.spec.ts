@@ -59,13 +59,13 @@ async function setUp(fields = {}) {
   const pack = (eventId: string) => {
     const stamp = newStamp();
     const ids = { workspace, endpoint, stamp, acceptance: stamp, eventId };
-    const job = {
+    const pending = {
       delivery: { ...ids, eventType: 't', bodyKey: 'w' },
       progress: { attempt: 1, step: 0, runStartedAt: Date.now() },
       revision,
       body: Buffer.from(JSON.stringify({ id: eventId })),
     };
-    return encodePack({ kind: 'pack', sharedRevision: 0, decisions: [], jobs: [job] });
+    return encodePack({ kind: 'pack', sharedRevision: 0, decisions: [], deliveries: [pending] });
   };
   return { ws, event, pack, queue: `queue.0.${workspace}.${endpoint}` };
 }

@@ -2,6 +2,7 @@ import { BrokerModule } from '@hookjet/broker';
 import { DeliveryLogModule } from '@hookjet/delivery-log';
 import { DirectoryModule } from '@hookjet/directory';
 import { EgressModule } from '@hookjet/egress';
+import { SenderModule } from '@hookjet/sender';
 import { StorageModule } from '@hookjet/storage';
 import { Module } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
@@ -23,6 +24,7 @@ import { ResendModule } from './resend';
     DirectoryModule,
     DeliveryLogModule,
     EgressModule,
+    SenderModule,
     AccessModule,
     IdempotencyModule,
     IngestModule,

@@ -1,17 +1,47 @@
-import { BrokerModule } from '@hookjet/broker';
-import { DirectoryModule } from '@hookjet/directory';
-import { EgressModule } from '@hookjet/egress';
-import { StorageModule } from '@hookjet/storage';
-import { Module } from '@nestjs/common';
-import { Attempter } from './attempter';
-import { Capacity } from './capacity';
-import { DeliveryMetrics } from './delivery-metrics';
-import { DeliveryService } from './delivery.service';
-import { Engine, Streams } from './engine';
-import { FactRecorder } from './fact-recorder';
+import { Broker, BrokerModule, Leases, NatsStreams } from '@hookjet/broker';
+import { systemClock } from '@hookjet/clock';
+import { Directory, DirectoryModule, Pairing } from '@hookjet/directory';
+import { HttpSender, SenderModule } from '@hookjet/sender';
+import { Settings } from '@hookjet/settings';
+import { Faults, Metrics } from '@hookjet/telemetry';
+import { Module, type OnApplicationBootstrap } from '@nestjs/common';
+import { DeliveryProcess } from './delivery-process';
 
+/** Plugs the real clock, streams, settings and sender into delivery, and gives it partitions. */
 @Module({
-  imports: [BrokerModule, StorageModule, DirectoryModule, EgressModule],
-  providers: [Attempter, Capacity, DeliveryMetrics, DeliveryService, Engine, FactRecorder, Streams],
+  imports: [BrokerModule, DirectoryModule, SenderModule],
+  providers: [
+    {
+      provide: DeliveryProcess,
+      inject: [NatsStreams, Directory, HttpSender, Settings, Metrics, Faults],
+      useFactory: (
+        streams: NatsStreams,
+        settings: Directory,
+        sender: HttpSender,
+        limits: Settings,
+        { registry }: Metrics,
+        faults: Faults,
+      ) =>
+        new DeliveryProcess({ clock: systemClock, streams, settings, sender }, limits, {
+          registry,
+          faults,
+        }),
+    },
+  ],
 })
-export class DeliveryModule {}
+export class DeliveryModule implements OnApplicationBootstrap {
+  constructor(
+    private readonly delivery: DeliveryProcess,
+    private readonly broker: Broker,
+    private readonly leases: Leases,
+    private readonly pairing: Pairing,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.pairing.whilePaired(() =>
+      this.leases.hold('delivery', this.broker.partitions, (partition, lease) =>
+        this.delivery.take(partition, lease),
+      ),
+    );
+  }
+}

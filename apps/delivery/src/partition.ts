@@ -1,146 +1,166 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Lease, QueueAddress, WorkReader } from '@hookjet/broker';
+import type { Lease, LeasedWork, PartitionStreams } from '@hookjet/broker';
+import { sleep, type Timer } from '@hookjet/clock';
 import type { EndpointUid } from '@hookjet/records';
-import type { Assignment } from './assignment';
-import type { PartitionReport } from './backlog-gauges';
-import type { Engine } from './engine';
-import { HealthBook } from './health-book';
-import { HoldBook } from './hold-book';
-import { Lane } from './lane';
-import { Pacers } from './pacers';
-import { PackIntake } from './pack-intake';
-import { RunBook } from './run-book';
+import type { Faults } from '@hookjet/telemetry';
+import { DrainNotices } from './handover/drain-notices';
+import { Handover } from './handover/handover';
+import { Ownership } from './handover/ownership';
+import type { Capacity } from './intake/capacity';
+import { PackIntake } from './intake/pack-intake';
+import { UnreadableMessages } from './intake/unreadable';
+import type { PartitionReport } from './metrics/backlog-gauges';
+import type { DeliveryMetrics } from './metrics/delivery-metrics';
+import type { DeliveryLimits, DeliveryPorts } from './ports';
+import { EndpointHealth } from './recording/endpoint-health';
+import { FactWriter } from './recording/fact-writer';
+import { RetryRuns } from './recording/retry-runs';
+import { Lanes } from './scheduling/lanes';
+import { RateLimits } from './scheduling/rate-limits';
+import type { RecentAttempts } from './sending/recent-attempts';
 
-const SWEEP_MS = 200;
 const RECONCILE_MS = 30_000;
-/** A takeover may find thousands of queues, and the broker makes consumers slowly. */
-const OPENED_PER_SWEEP = 8;
-/** The part of a stop that is kept for recording attempts that had to be cut off. */
-const RECORDING_MS = 2000;
+/** How often a new owner looks whether the last one has finished its open attempts. */
+const DRAIN_CHECK_MS = 100;
 
-/** One partition's delivery, from taking its lease to handing it on. */
-export class Partition {
-  private readonly assignment: Assignment;
-  private readonly lanes = new Map<EndpointUid, Lane>();
-  private readonly intake: PackIntake;
-  private readonly reconciler = setInterval(() => void this.reconcile(), RECONCILE_MS);
-  private readonly unsubscribe: () => void;
-  private packs?: WorkReader;
-  private sweeper?: NodeJS.Timeout;
-  private stopping = false;
+/** What all of a process's partitions share. */
+export interface PartitionDependencies extends DeliveryPorts {
+  readonly limits: DeliveryLimits;
+  readonly capacity: Capacity;
+  readonly recent: RecentAttempts;
+  readonly metrics: DeliveryMetrics;
+  readonly faults: Pick<Faults, 'report'>;
+}
+
+/** One partition's delivery, from taking its lease to handing it on. It puts the parts together. */
+export class Partition implements LeasedWork {
+  private readonly ownership: Ownership;
+  private readonly streams: PartitionStreams;
+  private readonly facts: FactWriter;
+  private readonly health: EndpointHealth;
+  private readonly runs: RetryRuns;
+  private readonly notices: DrainNotices;
+  private readonly lanes: Lanes;
+  private readonly packs: PackIntake;
+  private handover?: Handover;
+  private reconciler?: Timer;
+  private unsubscribe?: () => void;
 
   constructor(
-    engine: Engine,
-    private readonly number: number,
+    number: number,
     lease: Lease,
+    private readonly uses: PartitionDependencies,
   ) {
-    const { state, facts, broker } = engine.streams;
-    this.assignment = {
-      engine,
-      lease,
-      health: new HealthBook(state.table('health', number, lease), facts),
-      holds: new HoldBook(state.table('holds', number, lease)),
-      runs: new RunBook(state.table('runs', number, lease)),
-      pacers: new Pacers(engine.metrics.rateLimited),
-    };
-    this.intake = new PackIntake(
-      this.assignment,
-      (task) => this.laneOf(task.job.delivery).accept(task),
-      () => this.packs?.resume(),
-    );
-    this.unsubscribe = broker.onConnected(() => void this.reconcile());
+    const { clock, settings, metrics, faults } = uses;
+    const ownership = (this.ownership = new Ownership(lease, clock));
+    this.streams = uses.streams.of(number, ownership);
+    const { dispatch, queues, state, setAside, connection } = this.streams;
+    const unreadable = new UnreadableMessages(setAside, clock, faults);
+    this.facts = new FactWriter(this.streams.facts, connection, clock);
+    this.health = new EndpointHealth(state, this.facts, settings, clock);
+    this.runs = new RetryRuns(state);
+    this.notices = new DrainNotices(state, lease.epoch, clock);
+    this.lanes = new Lanes({
+      ...uses,
+      lease: ownership,
+      queues,
+      unreadable,
+      facts: this.facts,
+      health: this.health,
+      runs: this.runs,
+      draining: this.notices,
+      rateLimits: new RateLimits(metrics.rateLimited, clock),
+    });
+    this.packs = new PackIntake({
+      ...uses,
+      dispatch,
+      unreadable,
+      accept: (pending, source) => this.lanes.of(pending.delivery).accept(pending, source),
+    });
     this.takeOver().catch((error: unknown) => {
-      engine.faults.report(error, 'a partition could not be taken over', { partition: number });
+      faults.report(error, 'a partition could not be taken over', { partition: number });
     });
   }
 
   report(): PartitionReport {
-    const now = Date.now();
+    const now = this.uses.clock.now();
     return {
-      lanes: [...this.lanes.values()].map((lane) => lane.report(now)),
-      paused: this.assignment.health.pausedCount,
-      dispatchLagMs: this.intake.lagMs(now),
+      lanes: this.lanes.all.map((lane) => lane.report(now)),
+      paused: this.health.pausedCount,
+      dispatchLagMs: this.packs.lagMs(now),
     };
   }
 
-  /** Leaves nothing both sent and unacked, so that the next owner repeats no request. */
-  async stop(): Promise<void> {
-    const { engine, health } = this.assignment;
-    this.stopping = true;
-    clearInterval(this.reconciler);
-    this.unsubscribe();
-    void this.packs?.stopReading();
-    this.intake.clear();
-    const lanes = [...this.lanes.values()];
-    for (const lane of lanes) lane.stop();
-
-    const settled = (): boolean => lanes.every((lane) => lane.isSettled);
-    await this.waitFor(settled, Math.max(0, engine.settings.stopTimeout - RECORDING_MS));
-    if (this.assignment.lease.valid()) for (const lane of lanes) lane.interrupt();
-    let saved = false;
-    await this.waitFor(settled, RECORDING_MS);
-    void health.save().then(() => (saved = true));
-    await this.waitFor(() => saved, RECORDING_MS);
-    clearTimeout(this.sweeper);
-    this.lanes.clear();
-    await Promise.all([this.packs?.close(), ...lanes.map((lane) => lane.close())]);
+  stop(): Promise<void> {
+    const { ownership, notices, facts, health, runs, packs } = this;
+    const { clock, limits } = this.uses;
+    const lanes = this.lanes.all;
+    this.reconciler?.cancel();
+    this.unsubscribe?.();
+    packs.stop();
+    this.handover = new Handover(lanes, {
+      clock,
+      ownership,
+      notices,
+      stopTimeout: limits.stopTimeout,
+      flush: () => Promise.all([health.flush(), runs.flush()]).then(() => facts.flushed()),
+    });
+    return this.handover.leave(() =>
+      Promise.all([packs.close(), ...lanes.map(({ queue }) => queue.close())]),
+    );
   }
 
+  async drain(): Promise<void> {
+    await this.handover?.drain();
+    this.lanes.clear();
+  }
+
+  /** The notices come first: all that a former owner wrote for any other endpoint is stored by then. */
   private async takeOver(): Promise<void> {
-    const { engine, lease, health, holds, runs } = this.assignment;
-    const { broker, queues, dispatch } = engine.streams;
-    const [sizes] = await Promise.all([
-      broker.persist(() => queues.sizes(this.number), lease.signal),
-      broker.persist(() => queues.removeConsumers(this.number, lease), lease.signal),
-      health.load(),
-      holds.load(),
-      runs.load(),
-    ]);
-    if (this.stopping) return;
-    for (const size of sizes) this.laneOf(size).queue.learn(size);
-    this.packs = await dispatch.read(this.number, lease, this.intake);
-    if (this.stopping) await this.packs.close();
+    const { queues, connection } = this.streams;
+    await this.notices.load();
+    const [sizes] = await Promise.all([queues.takeOver(), this.health.load(), this.runs.load()]);
+    if (this.handover) return;
+    for (const size of sizes) this.lanes.of(size).queue.learn(size);
+    this.lanes.sweep();
+    this.unsubscribe = connection.onReconnect(() => void this.reconcile());
+    this.scheduleReconciling();
+    await Promise.all([this.packs.start(), this.awaitFormerOwners()]);
+  }
+
+  private async awaitFormerOwners(): Promise<void> {
+    const { clock, faults } = this.uses;
+    const takeOver = async (freed: ReadonlySet<EndpointUid>): Promise<void> => {
+      const health = [...freed].map((endpoint) => this.health.reload(endpoint));
+      await Promise.all([...health, this.runs.reload(freed)]);
+    };
+    while (!this.notices.isEmpty) {
+      await sleep(clock, DRAIN_CHECK_MS);
+      if (this.handover) return;
+      await this.notices.refresh(takeOver).catch((error: unknown) => {
+        faults.report(error, "the last owner's endpoints still wait");
+      });
+    }
+  }
+
+  private scheduleReconciling(): void {
+    this.reconciler = this.uses.clock.after(RECONCILE_MS, () => {
+      this.scheduleReconciling();
+      void this.reconcile();
+    });
   }
 
   /** The stream's subjects are the truth about what is queued, whatever a consumer has said. */
   private async reconcile(): Promise<void> {
-    if (!this.packs) return;
-    const { engine, health, holds, runs } = this.assignment;
+    const { clock, faults } = this.uses;
     try {
-      const sizes = await engine.streams.queues.sizes(this.number);
-      if (this.stopping) return;
-      for (const size of sizes) this.laneOf(size).queue.learn(size);
-      runs.prune((endpoint) => this.lanes.has(endpoint));
-      holds.prune(Date.now());
-      await health.prune(engine.directory);
+      const sizes = await this.streams.queues.sizes();
+      if (this.handover) return;
+      for (const size of sizes) this.lanes.of(size).queue.learn(size);
+      this.runs.prune((endpoint) => this.lanes.has(endpoint), clock.now());
+      await this.health.prune();
     } catch (error) {
       // The next round makes up for this one.
-      engine.faults.report(error, 'the queues were not checked');
+      faults.report(error, 'the queues were not checked');
     }
-  }
-
-  private laneOf({ workspace, endpoint }: QueueAddress): Lane {
-    let lane = this.lanes.get(endpoint);
-    if (!lane) {
-      this.lanes.set(endpoint, (lane = new Lane(this.assignment, { workspace, endpoint })));
-      this.sweeper ??= setTimeout(() => this.sweep(), SWEEP_MS);
-    }
-    return lane;
-  }
-
-  private sweep(): void {
-    const now = Date.now();
-    let opened = 0;
-    for (const [endpoint, lane] of this.lanes) {
-      if (lane.isIdle(now)) this.lanes.delete(endpoint);
-      else if (lane.sweep(now, opened < OPENED_PER_SWEEP)) opened++;
-    }
-    this.assignment.pacers.dropIdle();
-    this.sweeper = this.lanes.size > 0 ? setTimeout(() => this.sweep(), SWEEP_MS) : undefined;
-  }
-
-  private async waitFor(condition: () => boolean, timeoutMs: number): Promise<void> {
-    const deadline = Date.now() + timeoutMs;
-    while (!condition() && this.assignment.lease.valid() && Date.now() < deadline) await sleep(10);
   }
 }

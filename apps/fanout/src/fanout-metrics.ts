@@ -1,7 +1,6 @@
+import type { Clock } from '@hookjet/clock';
 import type { EventOutcome, Pack } from '@hookjet/records';
-import { Metrics } from '@hookjet/telemetry';
-import { Injectable } from '@nestjs/common';
-import { Counter, Gauge } from 'prom-client';
+import { Counter, Gauge, type Registry } from 'prom-client';
 
 export interface Lag {
   /** When the oldest event that is still to be fanned out was stored. */
@@ -11,14 +10,13 @@ export interface Lag {
 
 const OUTCOMES: EventOutcome[] = ['routed', 'held', 'collapsed', 'retracted', 'set_aside'];
 
-@Injectable()
 export class FanoutMetrics {
-  /** One for each partition that this process holds. */
+  /** One for each partition that this process owns. */
   readonly lags = new Set<Lag>();
   private readonly events: Counter<'outcome'>;
   private readonly deliveries: Counter;
 
-  constructor({ registry }: Metrics) {
+  constructor(registry: Registry, clock: Clock) {
     const registers = [registry];
     this.events = new Counter({
       name: 'hookjet_fanout_events_total',
@@ -37,7 +35,7 @@ export class FanoutMetrics {
       help: 'The age of the oldest event that is still to be fanned out.',
       registers,
       collect: (): void => {
-        const now = Date.now();
+        const now = clock.now();
         seconds.set(Math.max(0, ...[...this.lags].map(({ since = now }) => (now - since) / 1000)));
       },
     });
@@ -49,13 +47,13 @@ export class FanoutMetrics {
     });
   }
 
-  count({ decisions, jobs }: Pack): void {
+  count({ decisions, deliveries }: Pack): void {
     let routed = 0;
     for (const { outcome } of decisions) {
       if (outcome === 'routed') routed++;
       else this.events.inc({ outcome });
     }
     this.events.inc({ outcome: 'routed' }, routed);
-    this.deliveries.inc(jobs.length);
+    this.deliveries.inc(deliveries.length);
   }
 }

@@ -1,15 +1,45 @@
-import { BrokerModule } from '@hookjet/broker';
-import { DirectoryModule } from '@hookjet/directory';
-import { StorageModule } from '@hookjet/storage';
-import { Module } from '@nestjs/common';
-import { FanoutMetrics } from './fanout-metrics';
-import { FanoutService } from './fanout.service';
-import { Router } from './router';
-import { Streams } from './streams';
-import { Surge } from './surge';
+import { Broker, BrokerModule, Leases, NatsStreams } from '@hookjet/broker';
+import { systemClock } from '@hookjet/clock';
+import { Directory, DirectoryModule, EarlierRouting, Pairing } from '@hookjet/directory';
+import { Faults, Metrics, Tracing } from '@hookjet/telemetry';
+import { Module, type OnApplicationBootstrap } from '@nestjs/common';
+import { FanoutProcess } from './fanout-process';
 
+/** Plugs the real clock, streams and settings into fan-out, and gives it partitions. */
 @Module({
-  imports: [BrokerModule, StorageModule, DirectoryModule],
-  providers: [FanoutMetrics, FanoutService, Router, Streams, Surge],
+  imports: [BrokerModule, DirectoryModule],
+  providers: [
+    {
+      provide: FanoutProcess,
+      inject: [NatsStreams, Directory, EarlierRouting, Metrics, Faults, Tracing],
+      useFactory: (
+        streams: NatsStreams,
+        current: Directory,
+        earlier: EarlierRouting,
+        { registry }: Metrics,
+        faults: Faults,
+        tracing: Tracing,
+      ) =>
+        new FanoutProcess(
+          { clock: systemClock, streams, settings: { current, earlier } },
+          { registry, faults, tracing },
+        ),
+    },
+  ],
 })
-export class FanoutModule {}
+export class FanoutModule implements OnApplicationBootstrap {
+  constructor(
+    private readonly fanout: FanoutProcess,
+    private readonly broker: Broker,
+    private readonly leases: Leases,
+    private readonly pairing: Pairing,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.pairing.whilePaired(() =>
+      this.leases.hold('fanout', this.broker.partitions, (partition, lease) =>
+        this.fanout.take(partition, lease),
+      ),
+    );
+  }
+}

@@ -1,8 +1,7 @@
 import { BadData, kindOf } from '@hookjet/errors';
 import { Faults } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
-import type { Lease } from './lease';
-import type { Cursor } from './log-reader';
+import type { Cursor, StateTable } from './partition-streams';
 import { StateStore } from './state-store';
 
 /** How far fan-out has come in one partition of EVENTS. */
@@ -24,10 +23,8 @@ export function earliestNeeded({ cursor, postponed }: Bookmark): Cursor | undefi
   );
 }
 
-const TABLE = 'fanout';
-
-/** The spare is a little older, and stands in for a bookmark that has been damaged. */
-type Key = 'bookmark' | 'spare';
+/** Its keys are `bookmark`, and `spare`: a little older, to stand in for one that is damaged. */
+export const BOOKMARK_TABLE = 'fanout';
 
 const isPlace = (cursor: Cursor | undefined): boolean =>
   cursor === undefined || (Number.isInteger(cursor?.sequence) && Date.parse(cursor.time) > 0);
@@ -37,6 +34,28 @@ const isBookmark = ({ cursor, postponed }: Bookmark): boolean =>
   postponed instanceof Object &&
   Object.values(postponed).every((place) => place instanceof Object && isPlace(place.after));
 
+/** Rejects if the place is not known, since starting from nothing would send all history again. */
+export async function readBookmark(
+  table: Pick<StateTable<Bookmark>, 'get'>,
+  faults: Pick<Faults, 'report'>,
+  partition: number,
+): Promise<Bookmark> {
+  const read = async (key: string): Promise<Bookmark | undefined> => {
+    const bookmark = await table.get(key);
+    if (bookmark && !isBookmark(bookmark)) throw new BadData('it is not a bookmark');
+    return bookmark;
+  };
+  try {
+    return (await read('bookmark')) ?? { postponed: {} };
+  } catch (error) {
+    const kind = faults.report(error, "fan-out's bookmark cannot be read", { partition });
+    const spare = kind === 'bad_data' && (await read('spare'));
+    if (!spare) throw error;
+    return spare;
+  }
+}
+
+/** Fan-out's bookmarks, for those who do not own the partition. */
 @Injectable()
 export class Bookmarks {
   constructor(
@@ -44,35 +63,15 @@ export class Bookmarks {
     private readonly faults: Faults,
   ) {}
 
-  /** Rejects if the place is not known, since starting from nothing would send all history again. */
-  async read(partition: number): Promise<Bookmark> {
-    try {
-      return (await this.readOne(partition, 'bookmark')) ?? { postponed: {} };
-    } catch (error) {
-      const kind = this.faults.report(error, "fan-out's bookmark cannot be read", { partition });
-      const spare = kind === 'bad_data' && (await this.readOne(partition, 'spare'));
-      if (!spare) throw error;
-      return spare;
-    }
-  }
-
   /** The last message that fan-out will not need again; nothing if it may need them all. */
   async finishedThrough(partition: number): Promise<Cursor | undefined> {
+    const get = (key: string): Promise<Bookmark | undefined> =>
+      this.state.read(BOOKMARK_TABLE, partition, key);
     try {
-      return earliestNeeded(await this.read(partition));
+      return earliestNeeded(await readBookmark({ get }, this.faults, partition));
     } catch (error) {
       if (kindOf(error) === 'outage') throw error;
       return undefined;
     }
-  }
-
-  save(partition: number, key: Key, bookmark: Bookmark, lease: Lease): Promise<void> {
-    return this.state.table<Bookmark>(TABLE, partition, lease).put(key, bookmark);
-  }
-
-  private async readOne(partition: number, key: Key): Promise<Bookmark | undefined> {
-    const bookmark = await this.state.read<Bookmark>(TABLE, partition, key);
-    if (bookmark && !isBookmark(bookmark)) throw new BadData('it is not a bookmark');
-    return bookmark;
   }
 }

@@ -8,6 +8,7 @@ import { EventLog } from './event-log';
 import { FactLog } from './fact-log';
 import { HeldStore } from './held-store';
 import { Leases } from './leases';
+import { NatsStreams } from './nats-streams';
 import { Queues } from './queues';
 import { SetAsideStore } from './set-aside';
 import { StateStore } from './state-store';
@@ -25,6 +26,7 @@ const services = [
   FactLog,
   HeldStore,
   Leases,
+  NatsStreams,
   Queues,
   SetAsideStore,
   StateStore,

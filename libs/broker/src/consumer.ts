@@ -1,15 +1,9 @@
 import { createInbox, type Msg, type NatsConnection, type Subscription } from 'nats';
 import { INBOX_PREFIX } from './inboxes';
+import type { LogMessage } from './partition-streams';
 import { asBuffer } from './requests';
 
-export interface Message {
-  readonly stream: string;
-  readonly data: Buffer;
-  readonly sequence: number;
-  /** When the broker stored it, by the broker's clock. */
-  readonly time: number;
-  /** How many more the consumer had left to send. */
-  readonly pending: number;
+export interface Message extends LogMessage {
   readonly ackSubject: string;
 }
 

@@ -1,15 +1,14 @@
-import { encodePack, type Pack } from '@hookjet/records';
+import { encodePack, hasWork, type Pack } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
 import { dispatchStream, FACTS } from './layout';
 import type { Lease } from './lease';
+import type { WorkListener, WorkReader } from './partition-streams';
 import { publishPromptly } from './publish-promptly';
 import { publishWork } from './publish-work';
 import { removeConsumers } from './remove-consumers';
 import { StorageGauge } from './storage-gauge';
-import { type WorkListener, WorkReader } from './work-reader';
-
-const hasWork = (pack: Pack): boolean => pack.jobs.some((job) => !job.cancelled);
+import { NatsWorkReader } from './work-reader';
 
 /** DISPATCH: packs on their way to the delivery app. Each is also a fact. */
 @Injectable()
@@ -19,23 +18,18 @@ export class Dispatch {
     private readonly storage: StorageGauge,
   ) {}
 
-  /** The size past which a pack should take no more. */
-  get modestBytes(): number {
-    return this.storage.modestBytes;
-  }
-
   /**
-   * Sends one workspace's jobs for a caller who is waiting, and resolves to their place in FACTS.
+   * Sends one workspace's deliveries for a caller who is waiting, and resolves to their place in FACTS.
    * The work goes first, so that a failure never leaves a logged delivery that nothing will send.
    */
   async send(pack: Pack): Promise<number> {
     const frame = encodePack(pack);
-    if (frame.length > this.broker.maxMessageBytes && pack.jobs.length > 1) {
-      const half = pack.jobs.length >> 1;
-      await this.send({ ...pack, jobs: pack.jobs.slice(0, half) });
-      return this.send({ ...pack, decisions: [], jobs: pack.jobs.slice(half) });
+    if (frame.length > this.broker.maxMessageBytes && pack.deliveries.length > 1) {
+      const half = pack.deliveries.length >> 1;
+      await this.send({ ...pack, deliveries: pack.deliveries.slice(0, half) });
+      return this.send({ ...pack, decisions: [], deliveries: pack.deliveries.slice(half) });
     }
-    const [first] = pack.jobs;
+    const [first] = pack.deliveries;
     const work =
       first && hasWork(pack)
         ? [dispatchStream(this.broker.partitionOf(first.delivery.workspace))]
@@ -47,8 +41,8 @@ export class Dispatch {
   }
 
   /** Sends a pack for fan-out, waiting out any outage for as long as the lease lasts. */
-  async forward(partition: number, pack: Pack, frame: Buffer, lease: Lease): Promise<void> {
-    const streams = hasWork(pack) ? [dispatchStream(partition), FACTS] : [FACTS];
+  async forward(partition: number, frame: Buffer, isWork: boolean, lease: Lease): Promise<void> {
+    const streams = isWork ? [dispatchStream(partition), FACTS] : [FACTS];
     const bytes = frame.length;
     await this.storage.whenRoom({ stage: 'fanout', streams, bytes, signal: lease.signal }, () =>
       Promise.all(streams.map((stream) => publishWork(this.broker, stream, frame, lease))),
@@ -65,6 +59,6 @@ export class Dispatch {
   async read(partition: number, lease: Lease, listener: WorkListener): Promise<WorkReader> {
     const source = { stream: dispatchStream(partition).name, prefix: 'packs_' };
     await this.broker.persist(() => removeConsumers(this.broker, source, lease), lease.signal);
-    return new WorkReader(this.broker, source, lease, listener);
+    return new NatsWorkReader(this.broker, source, lease, listener);
   }
 }

@@ -11,7 +11,6 @@ import { headers, type MsgHdrs } from 'nats';
 import { Broker, type Stored } from './broker';
 import { BrokerUnavailable, ignoring, JetStreamCode } from './errors';
 import { eventsStream } from './layout';
-import { type Cursor, LogReader } from './log-reader';
 import { publishPromptly } from './publish-promptly';
 import { asBuffer } from './requests';
 import { StorageGauge } from './storage-gauge';
@@ -72,10 +71,6 @@ export class EventLog {
       partitions.map((each) => publishPromptly(this.broker, eventsStream(each).subject, frame)),
     );
     return { sequence: stored?.seq ?? 0, time: Date.now() };
-  }
-
-  read(partition: number, after: Cursor | undefined): LogReader {
-    return new LogReader(this.broker, eventsStream(partition).name, after);
   }
 
   private store(workspace: WorkspaceUid, frame: Buffer, identity?: MsgHdrs): Promise<Stored> {

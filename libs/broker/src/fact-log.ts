@@ -5,7 +5,8 @@ import { Broker } from './broker';
 import type { Message } from './consumer';
 import { ignoring, JetStreamCode } from './errors';
 import { FACTS } from './layout';
-import { type Cursor, cursorAt, LogReader } from './log-reader';
+import { cursorAt, NatsLogReader } from './log-reader';
+import type { Cursor } from './partition-streams';
 import { publishPromptly } from './publish-promptly';
 
 export type FactCursor = Cursor;
@@ -79,7 +80,7 @@ export class FactLog {
 
   /** Every fact after the cursor, in order, until `signal` aborts. No batch is empty. */
   async *read(after: FactCursor | undefined, signal: AbortSignal): AsyncGenerator<FactBatch> {
-    const reader = new LogReader(this.broker, FACTS.name, after);
+    const reader = new NatsLogReader(this.broker, FACTS.name, after);
     const close = (): void => void reader.close();
     signal.addEventListener('abort', close);
     try {

@@ -3,14 +3,9 @@ import { Broker } from './broker';
 import { ignoring, JetStreamCode } from './errors';
 import { HELD } from './layout';
 import type { Lease } from './lease';
+import type { StoredMessage } from './partition-streams';
 import { publishWork } from './publish-work';
 import { StorageGauge } from './storage-gauge';
-
-export interface HeldMessage {
-  readonly stream: string;
-  readonly sequence: number;
-  readonly data: Buffer;
-}
 
 /** HELD: events waiting for their collapse window to close. Each call waits out any outage. */
 @Injectable()
@@ -29,11 +24,11 @@ export class HeldStore {
     );
   }
 
-  get(sequence: number, lease: Lease): Promise<HeldMessage | undefined> {
+  get(sequence: number, lease: Lease): Promise<StoredMessage | undefined> {
     return this.fetch({ seq: sequence }, lease);
   }
 
-  async *all(partition: number, lease: Lease): AsyncGenerator<HeldMessage> {
+  async *all(partition: number, lease: Lease): AsyncGenerator<StoredMessage> {
     const next_by_subj = `${HELD.subject}.${partition}`;
     let message = await this.fetch({ seq: 1, next_by_subj }, lease);
     while (message) {
@@ -49,7 +44,7 @@ export class HeldStore {
   private async fetch(
     query: { seq: number; next_by_subj?: string },
     lease: Lease,
-  ): Promise<HeldMessage | undefined> {
+  ): Promise<StoredMessage | undefined> {
     const stored = await this.broker.persist(
       () =>
         this.broker.manager.streams

@@ -1,29 +1,34 @@
-export { type Bookmark, Bookmarks, earliestNeeded } from './bookmarks';
+export {
+  type Bookmark,
+  BOOKMARK_TABLE,
+  Bookmarks,
+  earliestNeeded,
+  readBookmark,
+} from './bookmarks';
 export { Broker } from './broker';
 export { type BrokerReport, BrokerStatus, type PartitionStatus } from './broker-status';
 export { BrokerModule } from './broker.module';
 export { ChangeSignals } from './change-signals';
 export { isClientInbox } from './inboxes';
 export { natsConnectionOptions } from './connection-options';
-export type { Message } from './consumer';
 export { Dispatch } from './dispatch';
 export { BrokerUnavailable, isFromBroker, ServerUnfit } from './errors';
 export { EventLog } from './event-log';
 export { type FactBatch, type FactCursor, type FactEntry, FactLog } from './fact-log';
-export { type HeldMessage, HeldStore } from './held-store';
 export { eventsStream } from './layout';
 export type { Lease, LeasedWork } from './lease';
 export { Leases } from './leases';
-export { type Cursor, cursorAt, type LogReader } from './log-reader';
+export { cursorAt } from './log-reader';
 export { checkServer, migrateStreams } from './migrate-streams';
+export { NatsStreams } from './nats-streams';
+export type * from './partition-streams';
 export { pauseAfter, persist } from './persist';
-export { type QueueAddress, Queues, type QueueSize } from './queues';
+export { Queues } from './queues';
 export { RequestKeys } from './request-keys';
 export { findFaultOfServer } from './server-version';
 export { type Copy, kindOfStream, SetAsideStore } from './set-aside';
-export { StateStore, type StateTable } from './state-store';
+export { StateStore } from './state-store';
 export { StorageGauge } from './storage-gauge';
 export { claimStreams, claimStreamsOnce } from './stream-owner';
 export { StreamTrimmer } from './stream-trimmer';
 export { WakeUps } from './wake-ups';
-export type { Work, WorkListener, WorkReader } from './work-reader';

@@ -1,7 +1,7 @@
 import type { Log } from '@hookjet/telemetry';
 import type { Broker } from './broker';
 import { fairShare } from './fair-share';
-import { HeldLease, type Lease, type LeasedWork } from './lease';
+import { TimedLease, type Lease, type LeasedWork } from './lease';
 import { LeaseStore } from './lease-store';
 
 export interface Role {
@@ -14,7 +14,7 @@ export interface Role {
 }
 
 interface Holding {
-  readonly lease: HeldLease;
+  readonly lease: TimedLease;
   readonly work: LeasedWork;
   renewedAt: number;
   renewing?: Promise<void>;
@@ -29,6 +29,7 @@ const HURRIED_ROUND_MS = 500;
 export class LeaseHolder {
   private readonly store: LeaseStore;
   private readonly holdings = new Map<number, Holding>();
+  private readonly draining = new Set<Promise<void>>();
   private timer?: NodeJS.Timeout;
   private round?: Promise<void>;
   private roundWanted = false;
@@ -66,6 +67,7 @@ export class LeaseHolder {
     await Promise.all([...this.holdings].map(([slot, holding]) => this.giveUp(slot, holding)));
     this.left = true;
     clearTimeout(this.timer);
+    await Promise.all(this.draining);
   }
 
   private async runRounds(): Promise<void> {
@@ -121,7 +123,7 @@ export class LeaseHolder {
     const sentAt = performance.now();
     const sequence = await this.store.write(slot, this.role.member, 0);
     if (sequence === undefined) return;
-    const lease = new HeldLease(sequence, this.ttl);
+    const lease = new TimedLease(sequence, this.ttl);
     lease.extend(sequence, sentAt);
     const holding: Holding = { lease, work: this.role.work(slot, lease), renewedAt: sentAt };
     this.holdings.set(slot, holding);
@@ -157,13 +159,20 @@ export class LeaseHolder {
     this.hurry();
   }
 
+  private follow(drain: Promise<void> | undefined): void {
+    if (!drain) return;
+    this.draining.add(drain);
+    void drain.then(() => this.draining.delete(drain));
+  }
+
   /** The lease goes on being renewed for as long as the work takes to stop. */
   private giveUp(slot: number, holding: Holding): Promise<void> {
     holding.stopping ??= (async (): Promise<void> => {
-      await holding.work.stop().catch((error: unknown) => {
+      const complain = (error: unknown): void =>
         this.log.error({ err: error, role: this.role.name, slot }, 'work did not stop cleanly');
-      });
+      await holding.work.stop().catch(complain);
       holding.lease.end();
+      this.follow(holding.work.drain?.().catch(complain));
       await holding.renewing;
       // If this fails, the lease simply runs out.
       await this.store.release(slot, holding.lease.sequence).catch(() => undefined);

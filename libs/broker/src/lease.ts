@@ -13,12 +13,14 @@ export interface Lease {
 export interface LeasedWork {
   /** Hands over cleanly if the lease is still valid, and at once if it is not. */
   stop(): Promise<void>;
+  /** Finishes, once the lease is released, what the next owner was told to leave alone. */
+  drain?(): Promise<void>;
 }
 
 /** The holder stops this much of the lease's life early, to allow for clocks that drift. */
 const SAFETY_SHARE = 0.1;
 
-export class HeldLease implements Lease {
+export class TimedLease implements Lease {
   private readonly ending = new AbortController();
   private validUntil = 0;
   private timer?: NodeJS.Timeout;

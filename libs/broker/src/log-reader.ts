@@ -3,15 +3,10 @@ import { AckPolicy, type ConsumerConfig, type ConsumerInfo, DeliverPolicy, nanos
 import type { Broker } from './broker';
 import type { Message } from './consumer';
 import { ignoring, JetStreamCode } from './errors';
+import type { Cursor, LogMessage, LogReader } from './partition-streams';
 import { Reader } from './reader';
 
-/** The last message dealt with. Its time tells it from a namesake in a stream that was replaced. */
-export interface Cursor {
-  readonly sequence: number;
-  readonly time: string;
-}
-
-export function cursorAt({ sequence, time }: Message): Cursor {
+export function cursorAt({ sequence, time }: LogMessage): Cursor {
   return { sequence, time: new Date(time).toISOString() };
 }
 
@@ -26,7 +21,7 @@ const PLACEMENT_TRIES = 20;
  * Reads an append-only stream in order. The caller keeps the cursor, not the broker, since a
  * consumer can vanish in a crash and would take the position with it.
  */
-export class LogReader extends Reader {
+export class NatsLogReader extends Reader implements LogReader {
   private buffer: Message[] = [];
   private bufferedBytes = 0;
   private last?: Message;
@@ -44,17 +39,14 @@ export class LogReader extends Reader {
     this.reopen();
   }
 
-  /** True when the broker is known to have nothing that `next` has not returned. */
   get caughtUp(): boolean {
     return this.pending === 0 && this.buffer.length === 0 && this.broker.connected;
   }
 
-  /** Whether enough has arrived to make a large batch. */
   get isFarBehind(): boolean {
     return this.buffer.length > BUFFER_MESSAGES / 8 || this.bufferedBytes > BUFFER_BYTES / 8;
   }
 
-  /** Whatever has arrived, as soon as there is any. Empty after `timeoutMs`, or once closed. */
   async next(timeoutMs?: number): Promise<Message[]> {
     if (this.buffer.length === 0 && !this.ended.aborted) {
       const timer =

@@ -1,26 +1,13 @@
-import type { EndpointUid, WorkspaceUid } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
 import { ignoring, JetStreamCode } from './errors';
 import { queueStream } from './layout';
 import type { Lease } from './lease';
+import type { QueueAddress, QueueSize, WorkListener, WorkReader } from './partition-streams';
 import { publishWork } from './publish-work';
 import { removeConsumers } from './remove-consumers';
 import { StorageGauge } from './storage-gauge';
-import { type WorkListener, WorkReader } from './work-reader';
-
-export interface QueueAddress {
-  readonly workspace: WorkspaceUid;
-  readonly endpoint: EndpointUid;
-}
-
-export interface QueueSize extends QueueAddress {
-  readonly messages: number;
-  /** The broker counts bytes only for the whole partition. */
-  readonly atMostBytes: number;
-  /** The partition's newest message. */
-  readonly lastSequence: number;
-}
+import { NatsWorkReader } from './work-reader';
 
 const PREFIX = 'endpoint_';
 
@@ -32,7 +19,6 @@ export class Queues {
     private readonly storage: StorageGauge,
   ) {}
 
-  /** Waits for room, and out any outage, while the lease lasts. Resolves to the message's sequence. */
   add(address: QueueAddress, frame: Buffer, lease: Lease): Promise<number> {
     const streams = [queueStream(this.broker.partitionOf(address.workspace))];
     return this.storage.whenRoom(
@@ -41,10 +27,20 @@ export class Queues {
     );
   }
 
-  /** Likewise for a message that takes the place of one that is about to be acked: it needs no room. */
   replace(address: QueueAddress, frame: Buffer, lease: Lease): Promise<number> {
     const { name } = queueStream(this.broker.partitionOf(address.workspace));
     return publishWork(this.broker, { name, subject: this.subjectOf(address) }, frame, lease);
+  }
+
+  remove(address: QueueAddress, seq: number, lease: Lease): Promise<void> {
+    const { name } = queueStream(this.broker.partitionOf(address.workspace));
+    return this.broker.persist(async () => {
+      const stored = await this.broker.manager.streams
+        .getMessage(name, { seq })
+        .catch(ignoring(JetStreamCode.noMessage));
+      // A stream that was lost and made again has other messages at the same sequences.
+      if (stored?.subject === this.subjectOf(address)) await this.broker.deleteMessage(name, seq);
+    }, lease.signal);
   }
 
   read(address: QueueAddress, lease: Lease, listener: WorkListener): WorkReader {
@@ -53,16 +49,19 @@ export class Queues {
       prefix: `${PREFIX}${address.endpoint}_`,
       subject: this.subjectOf(address),
     };
-    return new WorkReader(this.broker, source, lease, listener);
+    return new NatsWorkReader(this.broker, source, lease, listener);
   }
 
   /** A reused consumer would skip what the last owner left unacked, and still obey its acks. */
-  removeConsumers(partition: number, lease: Lease): Promise<void> {
+  async takeOver(partition: number, lease: Lease): Promise<QueueSize[]> {
     const source = { stream: queueStream(partition).name, prefix: PREFIX };
-    return removeConsumers(this.broker, source, lease);
+    const [sizes] = await Promise.all([
+      this.broker.persist(() => this.sizes(partition), lease.signal),
+      this.broker.persist(() => removeConsumers(this.broker, source, lease), lease.signal),
+    ]);
+    return sizes;
   }
 
-  /** The truth about what is queued in a partition. */
   async sizes(partition: number): Promise<QueueSize[]> {
     const { name, subject } = queueStream(partition);
     const state = await this.broker.stateOf(name, `${subject}.*.*`);
@@ -76,7 +75,6 @@ export class Queues {
       .filter(({ workspace, endpoint }) => [workspace, endpoint].every(Number.isSafeInteger));
   }
 
-  /** The size of an endpoint's next message after `sequence`. It waits out any outage. */
   async sizeAfter(
     address: QueueAddress,
     sequence: number,

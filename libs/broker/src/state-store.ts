@@ -1,18 +1,17 @@
-import { Outage } from '@hookjet/errors';
+import { kindOf, Outage } from '@hookjet/errors';
 import { decodeFrame, encodeFrame } from '@hookjet/records';
 import { Faults } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
-import type { StoredMsg } from 'nats';
 import { Broker } from './broker';
 import { ignoring, JetStreamCode } from './errors';
 import { STATE } from './layout';
 import type { Lease } from './lease';
+import type { StateTable } from './partition-streams';
 
 /** Lookups in flight while a table loads. */
 const LOADED_AT_ONCE = 64;
 
-/** What a partition's owner must hand to the next: the latest value for each key, written in order. */
-export class StateTable<Value extends object> {
+class NatsStateTable<Value extends object> implements StateTable<Value> {
   private readonly writes = new Map<string, Promise<void>>();
 
   constructor(
@@ -23,6 +22,13 @@ export class StateTable<Value extends object> {
 
   load(): Promise<Map<string, Value>> {
     return this.store.broker.persist(() => this.store.readAll(this.prefix), this.lease.signal);
+  }
+
+  get(key: string): Promise<Value | undefined> {
+    return this.store.readOne<Value>(`${this.prefix}.${key}`).catch((error: unknown) => {
+      if (kindOf(error) === 'outage') this.store.broker.noteFailure(error);
+      throw error;
+    });
   }
 
   put(key: string, value: Value): Promise<void> {
@@ -48,6 +54,7 @@ export class StateTable<Value extends object> {
   }
 }
 
+/** STATE: what a partition's owner hands to the next. */
 @Injectable()
 export class StateStore {
   constructor(
@@ -55,12 +62,11 @@ export class StateStore {
     private readonly faults: Faults,
   ) {}
 
-  /** Keys become part of a subject, so they are our own ids and never a user's text. */
   table<Value extends object>(name: string, partition: number, lease: Lease): StateTable<Value> {
-    return new StateTable(this, `${STATE.subject}.${name}.${partition}`, lease);
+    return new NatsStateTable(this, `${STATE.subject}.${name}.${partition}`, lease);
   }
 
-  /** One value, for someone who does not hold the partition. */
+  /** One value, for someone who does not own the partition. */
   read<Value>(name: string, partition: number, key: string): Promise<Value | undefined> {
     return this.readOne(`${STATE.subject}.${name}.${partition}.${key}`);
   }
@@ -85,14 +91,10 @@ export class StateStore {
     await this.broker.manager.streams.purge(STATE.name, { filter: subject });
   }
 
-  private latest(subject: string): Promise<StoredMsg | undefined> {
-    return this.broker.manager.streams
+  async readOne<Value>(subject: string): Promise<Value | undefined> {
+    const stored = await this.broker.manager.streams
       .getMessage(STATE.name, { last_by_subj: subject })
       .catch(ignoring(JetStreamCode.noMessage));
-  }
-
-  private async readOne<Value>(subject: string): Promise<Value | undefined> {
-    const stored = await this.latest(subject);
     return stored && decodeFrame<Value>(Buffer.from(stored.data)).head;
   }
 }

@@ -5,24 +5,9 @@ import type { Broker } from './broker';
 import type { Message } from './consumer';
 import { hasCode, ignoring, JetStreamCode } from './errors';
 import type { Lease } from './lease';
+import type { WorkListener, WorkMessage, WorkReader } from './partition-streams';
 import { Reader } from './reader';
 import { removeConsumers } from './remove-consumers';
-
-/** A message that stays in its stream until it is acked. */
-export interface Work {
-  readonly stream: string;
-  readonly sequence: number;
-  readonly time: number;
-  readonly bytes: number;
-  ack(): void;
-  /** Hands it back to the broker, to be delivered again at about `until`. */
-  defer(until: number): void;
-}
-
-export interface WorkListener {
-  receive(work: Work, data: Buffer): void;
-  room(): number;
-}
 
 export interface WorkSource {
   readonly stream: string;
@@ -31,7 +16,8 @@ export interface WorkSource {
   readonly subject?: string;
 }
 
-interface Held {
+/** A message that was handed on, until its ack is confirmed or it is deferred. */
+interface Receipt {
   readonly time: number;
   ackSubject: string;
   ackedAt?: number;
@@ -49,12 +35,12 @@ const REPLICATION_MS = 2200;
 
 let consumersMade = 0;
 
-/** Reads a work queue. A message that is already in hand is never handed on a second time. */
-export class WorkReader extends Reader {
-  private readonly held = new Map<number, Held>();
+/** Reads a work queue through a consumer that it replaces whenever it is in doubt. */
+export class NatsWorkReader extends Reader implements WorkReader {
+  private readonly unacked = new Map<number, Receipt>();
   private readonly deferred = new Map<number, number>();
   private readonly keepAlive = setInterval(() => this.showProgress(), KEEP_ALIVE_MS);
-  private naks: { held: Held; sequence: number; until: number }[] = [];
+  private naks: { receipt: Receipt; sequence: number; until: number }[] = [];
   private consumerName?: string;
   private contested = false;
   /** Its consumer is about to be removed, which could undo an ack. */
@@ -72,7 +58,6 @@ export class WorkReader extends Reader {
     this.reopen();
   }
 
-  /** Whether the broker may have messages that it has not sent even once. */
   get hasUnread(): boolean {
     return this.pending !== 0;
   }
@@ -81,8 +66,8 @@ export class WorkReader extends Reader {
     return this.pending !== undefined;
   }
 
-  get heldCount(): number {
-    return this.held.size;
+  get unackedCount(): number {
+    return this.unacked.size;
   }
 
   get deferredCount(): number {
@@ -95,7 +80,6 @@ export class WorkReader extends Reader {
     return earliest;
   }
 
-  /** Takes no more messages; those in hand can still be acked. */
   stopReading(): Promise<void> {
     return this.end();
   }
@@ -108,8 +92,8 @@ export class WorkReader extends Reader {
     if (!this.lease.valid()) return;
     // Whoever reads this source next removes a consumer that is left behind.
     await this.removeOwnConsumer().catch(() => undefined);
-    const unconfirmed = [...this.held].filter(([, held]) => held.ackedAt);
-    await Promise.all(unconfirmed.map(([sequence, held]) => this.discard(sequence, held)));
+    const unconfirmed = [...this.unacked].filter(([, receipt]) => receipt.ackedAt);
+    await Promise.all(unconfirmed.map(([sequence, receipt]) => this.discard(sequence, receipt)));
   }
 
   protected async create(): Promise<ConsumerInfo> {
@@ -138,7 +122,7 @@ export class WorkReader extends Reader {
   protected opened(): void {
     this.acksWait = false;
     this.deferred.clear();
-    for (const { sequence } of this.naks) this.held.delete(sequence);
+    for (const { sequence } of this.naks) this.unacked.delete(sequence);
     this.naks = [];
   }
 
@@ -150,44 +134,44 @@ export class WorkReader extends Reader {
     if (info.num_pending > 0) return true;
     if (this.source.subject) return false;
     const state = await this.broker.stateOf(this.stream);
-    return state.messages > this.deferred.size && this.held.size === 0;
+    return state.messages > this.deferred.size && this.unacked.size === 0;
   }
 
   protected receive({ sequence, time, ackSubject, data }: Message): void {
-    const known = this.held.get(sequence);
+    const known = this.unacked.get(sequence);
     if (known?.time === time) {
       known.ackSubject = ackSubject;
       if (known.ackedAt) this.sendAck(sequence, known);
       return;
     }
-    const held: Held = { time, ackSubject };
-    this.held.set(sequence, held);
+    const receipt: Receipt = { time, ackSubject };
+    this.unacked.set(sequence, receipt);
     this.deferred.delete(sequence);
-    const work: Work = {
+    const message: WorkMessage = {
       stream: this.stream,
       sequence,
       time,
       bytes: data.length,
-      ack: this.ack.bind(this, sequence, held),
-      defer: this.defer.bind(this, sequence, held),
+      ack: this.ack.bind(this, sequence, receipt),
+      defer: this.defer.bind(this, sequence, receipt),
     };
-    this.listener.receive(work, data);
+    this.listener.receive(message, data);
   }
 
-  private ack(sequence: number, held: Held): void {
-    held.ackedAt = Date.now();
-    this.sendAck(sequence, held);
+  private ack(sequence: number, receipt: Receipt): void {
+    receipt.ackedAt = Date.now();
+    this.sendAck(sequence, receipt);
   }
 
-  /** Unless it is confirmed, the message stays in hand, and is acked again when it comes back. */
-  private sendAck(sequence: number, held: Held): void {
+  /** Unless it is confirmed, the message counts as unacked, and is acked again when it comes back. */
+  private sendAck(sequence: number, receipt: Receipt): void {
     if (this.acksWait) return;
     this.acksUnderWay++;
-    this.broker.request(held.ackSubject, ACK).then(
+    this.broker.request(receipt.ackSubject, ACK).then(
       () => {
         this.acksUnderWay--;
         this.lastAckAt = Date.now();
-        this.forget(sequence, held);
+        this.forget(sequence, receipt);
       },
       () => this.acksUnderWay--,
     );
@@ -202,48 +186,49 @@ export class WorkReader extends Reader {
   }
 
   /** Deletes a finished message whose ack no consumer has taken. */
-  private async discard(sequence: number, held: Held): Promise<void> {
+  private async discard(sequence: number, receipt: Receipt): Promise<void> {
     try {
       const { time } = await this.broker.manager.streams.getMessage(this.stream, { seq: sequence });
       // A stream that was lost and made again has other messages at the same sequences.
-      if (time.getTime() === held.time) await this.broker.deleteMessage(this.stream, sequence);
+      if (time.getTime() === receipt.time) await this.broker.deleteMessage(this.stream, sequence);
     } catch (error) {
       if (!hasCode(error, JetStreamCode.noMessage)) return this.broker.noteFailure(error);
     }
-    this.forget(sequence, held);
+    this.forget(sequence, receipt);
   }
 
-  private forget(sequence: number, held: Held): void {
-    if (this.held.get(sequence) === held) this.held.delete(sequence);
+  private forget(sequence: number, receipt: Receipt): void {
+    if (this.unacked.get(sequence) === receipt) this.unacked.delete(sequence);
   }
 
-  private defer(sequence: number, held: Held, until: number): void {
-    if (this.naks.push({ held, sequence, until }) === 1) {
+  private defer(sequence: number, receipt: Receipt, until: number): void {
+    if (this.naks.push({ receipt, sequence, until }) === 1) {
       setTimeout(() => this.sendNaks(), NAK_BUNCH_MS);
     }
   }
 
   private sendNaks(): void {
     const now = Date.now();
-    for (const { held, sequence, until } of this.naks) {
-      this.held.delete(sequence);
+    for (const { receipt, sequence, until } of this.naks) {
+      this.unacked.delete(sequence);
       this.deferred.set(sequence, until);
-      this.signal(held, `-NAK {"delay":${nanos(Math.max(1, Math.ceil(until - now)))}}`);
+      this.signal(receipt, `-NAK {"delay":${nanos(Math.max(1, Math.ceil(until - now)))}}`);
     }
     this.naks = [];
   }
 
   private showProgress(): void {
-    for (const [sequence, held] of this.held) {
-      if (!held.ackedAt) this.signal(held, '+WPI');
-      else if (Date.now() - held.ackedAt > UNCONFIRMED_ACK_MS) void this.discard(sequence, held);
-      else this.sendAck(sequence, held);
+    for (const [sequence, receipt] of this.unacked) {
+      if (!receipt.ackedAt) this.signal(receipt, '+WPI');
+      else if (Date.now() - receipt.ackedAt > UNCONFIRMED_ACK_MS)
+        void this.discard(sequence, receipt);
+      else this.sendAck(sequence, receipt);
     }
   }
 
   /** Nothing depends on these arriving: a reconnect brings a new consumer, and every message. */
-  private signal(held: Held, text: string): void {
-    if (this.broker.connected) this.broker.connection.publish(held.ackSubject, text);
+  private signal(receipt: Receipt, text: string): void {
+    if (this.broker.connected) this.broker.connection.publish(receipt.ackSubject, text);
   }
 
   private async removeOwnConsumer(): Promise<void> {

@@ -6,7 +6,7 @@ export type { DeliverySearch } from './reading/delivery-search';
 export { type EventFilter, EventQueries, type StoredEvent } from './reading/event-queries';
 export { lastSpareFact, type LogStatus, readLogStatus } from './reading/log-status';
 export { SetAsideList } from './reading/set-aside-list';
-export { firstJob, packOf, type Target } from './resending/new-delivery';
+export { newDelivery, packOf, type Target } from './resending/new-delivery';
 export { Recoveries, type Recovery } from './resending/recoveries';
 export { type Unfinished, UnfinishedDeliveries, type UnfinishedRow } from './resending/unfinished';
 export { compact } from './retention/compaction';

@@ -7,6 +7,7 @@ import { Database } from '@hookjet/storage';
 import { Faults } from '@hookjet/telemetry';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import type { Freshness } from './freshness';
+import { OpenChanges } from './open-changes';
 import { Pairing } from './pairing';
 import { readRevisions } from './queries';
 import { RevisionPoller } from './revision-poller';
@@ -24,6 +25,7 @@ export class DirectoryUnavailable extends Outage {}
 /** The engine's view of the settings. A `peek` never waits, so the hot path tries it first. */
 @Injectable()
 export class Directory implements OnModuleInit, OnApplicationShutdown {
+  private readonly openChanges: OpenChanges;
   private readonly shared: SharedCache;
   private readonly workspaces: WorkspaceCache;
   private readonly poller: RevisionPoller;
@@ -40,9 +42,11 @@ export class Directory implements OnModuleInit, OnApplicationShutdown {
     keyring: Keyring,
     pairing: Pairing,
   ) {
-    this.shared = new SharedCache(database.pool);
-    this.workspaces = new WorkspaceCache(database.pool, this.shared, pairing, keyring);
-    this.poller = new RevisionPoller(database.pool);
+    const { pool } = database;
+    this.openChanges = new OpenChanges(pool);
+    this.shared = new SharedCache(pool, this.openChanges);
+    this.workspaces = new WorkspaceCache(pool, this.shared, this.openChanges, pairing, keyring);
+    this.poller = new RevisionPoller(pool);
   }
 
   get available(): boolean {
@@ -72,6 +76,11 @@ export class Directory implements OnModuleInit, OnApplicationShutdown {
   async load(uid: WorkspaceUid, minRevision = 0): Promise<WorkspaceSnapshot | null> {
     const cached = this.peek(uid, minRevision);
     return cached !== undefined ? cached : this.read(() => this.workspaces.load(uid, minRevision));
+  }
+
+  /** Asks Postgres, and waits out an open change: the result covers every marker stored so far. */
+  latestRevision(uid: WorkspaceUid): Promise<number> {
+    return this.read(() => this.openChanges.waitOut(uid));
   }
 
   async loadById(id: string): Promise<WorkspaceSnapshot | null> {

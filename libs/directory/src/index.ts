@@ -4,6 +4,7 @@ export { Directory, DirectoryUnavailable } from './directory';
 export { DirectoryModule } from './directory.module';
 export { type Acceptance, EarlierRouting } from './earlier-routing';
 export { openSecrets, sealSecrets } from './endpoint-secrets';
+export { Freshness } from './freshness';
 export { Pairing } from './pairing';
 export type { ProducerGrant } from './shared-cache';
 export type * from './snapshot';

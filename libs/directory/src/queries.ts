@@ -45,22 +45,24 @@ export interface Revision {
 
 // Uids and revisions fit in 53 bits, so `float8` brings them back exactly, and as numbers.
 
-/** A change holds its row from before its marker until it ends. */
-export async function awaitOpenChanges(pool: Pool, uids: WorkspaceUid[]): Promise<void> {
-  await pool.query('select from revisions where uid = any($1) order by uid for share', [uids]);
+export interface RevisionState extends Revision {
+  /** A change locks its row from before its marker until it ends. */
+  isChanging: boolean;
 }
 
-/** Those of `uids` that have an open change. It does not wait. */
-export async function findOpenChanges(
+/** It waits for no lock. */
+export async function readRevisionStates(
   pool: Pool,
   uids: WorkspaceUid[],
-): Promise<Set<WorkspaceUid>> {
-  const { rows } = await pool.query<{ uid: WorkspaceUid }>(
-    `with free as (select uid from revisions where uid = any($1) for share skip locked)
-     select uid::float8 from revisions where uid = any($1) and uid not in (select uid from free)`,
+): Promise<RevisionState[]> {
+  const { rows } = await pool.query<RevisionState>(
+    `with free as (select uid, revision from revisions where uid = any($1) for share skip locked)
+     select uid::float8, coalesce(free.revision, revisions.revision)::float8 as revision,
+       free.revision is null as "isChanging"
+     from revisions left join free using (uid) where uid = any($1)`,
     [uids],
   );
-  return new Set(rows.map(({ uid }) => uid));
+  return rows;
 }
 
 const standing = (row: string): string =>

@@ -3,7 +3,8 @@ import { SHARED } from '@hookjet/records';
 import type { Pool } from 'pg';
 import { Batcher } from './batcher';
 import { Freshness } from './freshness';
-import { awaitOpenChanges, readRevisions } from './queries';
+import type { OpenChanges } from './open-changes';
+import { readRevisions } from './queries';
 import { readShared } from './read-shared';
 
 export interface ProducerGrant {
@@ -13,7 +14,7 @@ export interface ProducerGrant {
   readonly workspaces: ReadonlySet<string> | null;
 }
 
-/** The profiles and producer keys, which are few and always held whole. */
+/** The profiles and producer keys, which are few and always cached whole. */
 export class SharedCache {
   readonly freshness = new Freshness();
   profiles = new ProfileBook(new Map<string, ProfileDocument>());
@@ -25,7 +26,10 @@ export class SharedCache {
   private readonly reads = new Batcher(() => this.read());
   private readonly checks = new Batcher(() => readRevisions(this.pool, [SHARED]));
 
-  constructor(private readonly pool: Pool) {}
+  constructor(
+    private readonly pool: Pool,
+    private readonly openChanges: OpenChanges,
+  ) {}
 
   profile(name: string): Profile {
     const profile = this.known.get(name);
@@ -47,7 +51,7 @@ export class SharedCache {
   private async read(): Promise<void> {
     if (!this.freshness.isStale) return;
     const target = this.freshness.want(0);
-    await awaitOpenChanges(this.pool, [SHARED]);
+    await this.openChanges.waitOut(SHARED);
     const had = this.documents;
     const { revision, profiles, producerKeys } = await readShared(this.pool, [...had.keys()]);
     if (this.freshness.record(revision, target)) {

@@ -37,7 +37,7 @@ export interface EndpointSnapshot {
   readonly created: Position;
   /** Events before this marker came while it was off. */
   readonly enabled: Position;
-  /** The revision that last enabled it. Jobs made under an earlier one are cancelled. */
+  /** The revision that last enabled it. Deliveries made under an earlier one are cancelled. */
   readonly enabledRevision: number;
   /** Decrypts on first use. Throws if this process lacks the key. */
   secrets(): EndpointSecrets;

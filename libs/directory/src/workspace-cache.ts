@@ -3,8 +3,9 @@ import type { Keyring } from '@hookjet/secrets';
 import type { Pool } from 'pg';
 import { Batcher } from './batcher';
 import { Freshness } from './freshness';
+import type { OpenChanges } from './open-changes';
 import type { Pairing } from './pairing';
-import { awaitOpenChanges, findOpenChanges, readUids, readWorkspaces } from './queries';
+import { readUids, readWorkspaces } from './queries';
 import type { SharedCache } from './shared-cache';
 import type { WorkspaceSnapshot } from './snapshot';
 import { type Lookups, snapshotOf } from './snapshot-of';
@@ -19,24 +20,23 @@ export class Entry extends Freshness {
   }
 }
 
-type Requests = Map<WorkspaceUid, { entry: Entry; target: number }>;
-
-function requestsFor(entries: Entry[]): Requests {
-  const stale = entries.filter((entry) => entry.isStale);
-  return new Map(stale.map((entry) => [entry.uid, { entry, target: entry.want(0) }]));
+/** A read that began once no change up to the revision `target` was open. */
+interface Request {
+  readonly entry: Entry;
+  readonly target: number;
 }
 
 export class WorkspaceCache {
   readonly byUid = new Map<WorkspaceUid, Entry>();
   readonly byId = new Map<string, Entry>();
-  private readonly reads = new Batcher((entries: Entry[]) => this.readUnlessOpen(entries));
-  private readonly waits = new Batcher((entries: Entry[]) => this.readOnceClosed(entries));
+  private readonly reads = new Batcher((requests: Request[]) => this.read(requests));
   private readonly searches = new Batcher((ids: string[]) => readUids(this.pool, ids));
   private readonly lookups: Lookups;
 
   constructor(
     private readonly pool: Pool,
     private readonly shared: SharedCache,
+    private readonly openChanges: OpenChanges,
     private readonly pairing: Pairing,
     keyring: Keyring,
   ) {
@@ -61,10 +61,10 @@ export class WorkspaceCache {
     return uid === undefined ? null : this.load(uid, 0);
   }
 
-  /** One with an open change waits apart, so that a long change holds up no other workspace. */
   async refresh(entry: Entry): Promise<void> {
-    const open = await this.reads.add(entry);
-    if (open.has(entry.uid)) await this.waits.add(entry);
+    const target = entry.want(0);
+    await this.openChanges.waitOut(entry.uid);
+    await this.reads.add({ entry, target });
   }
 
   /** Drops what has not been used since the last call. */
@@ -78,33 +78,22 @@ export class WorkspaceCache {
     }
   }
 
-  private async readUnlessOpen(entries: Entry[]): Promise<Set<WorkspaceUid>> {
-    const requests = requestsFor(entries);
-    if (requests.size === 0) return new Set();
-    const open = await findOpenChanges(this.pool, [...requests.keys()]);
-    for (const uid of open) requests.delete(uid);
-    await this.read(requests);
-    return open;
-  }
-
-  private async readOnceClosed(entries: Entry[]): Promise<void> {
-    const requests = requestsFor(entries);
-    if (requests.size > 0) await awaitOpenChanges(this.pool, [...requests.keys()]);
-    await this.read(requests);
-  }
-
-  private async read(requests: Requests): Promise<void> {
-    if (requests.size === 0) return;
-    const readings = await readWorkspaces(this.pool, [...requests.keys()]);
+  private async read(all: Request[]): Promise<void> {
+    const requests = all.filter(({ entry, target }) => !entry.hasReached(target));
+    if (requests.length === 0) return;
+    const uids = new Set(requests.map(({ entry }) => entry.uid));
+    const readings = await readWorkspaces(this.pool, [...uids]);
     // Only the streams' own database can say that a workspace has been deleted.
     const missing = readings.find(({ workspace }) => !workspace);
     if (missing) await this.pairing.require(missing.database);
     // A workspace may be on a profile that is newer than ours.
     await this.shared.load(readings[0]?.sharedRevision ?? 0);
 
-    for (const { uid, revision, workspace } of readings) {
-      const { entry, target = 0 } = requests.get(uid) ?? {};
-      if (!entry?.record(revision, target)) continue;
+    const byUid = new Map(readings.map((reading) => [reading.uid, reading]));
+    for (const { entry, target } of requests) {
+      const reading = byUid.get(entry.uid);
+      if (!reading || !entry.record(reading.revision, target)) continue;
+      const { uid, revision, workspace } = reading;
       this.forgetId(entry);
       entry.snapshot = workspace && snapshotOf(workspace, revision, this.lookups);
       if (workspace && this.byUid.get(uid) === entry) this.byId.set(workspace.id, entry);

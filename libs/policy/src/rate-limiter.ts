@@ -7,7 +7,7 @@ const LONGEST_TRANSIT_MS = 250;
 /** One request's place in the limit. */
 export interface Slot {
   freeAt: number;
-  held: boolean;
+  isCounted: boolean;
   next?: Slot;
 }
 
@@ -40,15 +40,19 @@ export class RateLimiter {
   hasRoomBeside(unsent: Iterable<Slot>, now: number): boolean {
     this.release(now);
     let lapsed = 0;
-    for (const slot of unsent) if (!slot.held) lapsed++;
+    for (const slot of unsent) if (!slot.isCounted) lapsed++;
     return lapsed === 0 || this.taken + lapsed < this.limit;
   }
 
   /** For a request that starts now, when `delay` has given 0. */
   take(now: number): Slot {
     this.nextStartAt = Math.max(this.nextStartAt, now - CATCH_UP_MS) + SECOND_MS / this.limit;
-    const slot = { freeAt: now + LONGEST_TRANSIT_MS + SECOND_MS, held: false, next: undefined };
-    this.hold(slot);
+    const slot = {
+      freeAt: now + LONGEST_TRANSIT_MS + SECOND_MS,
+      isCounted: false,
+      next: undefined,
+    };
+    this.count(slot);
     return slot;
   }
 
@@ -58,7 +62,7 @@ export class RateLimiter {
    */
   sent(slot: Slot, now: number): void {
     slot.freeAt = now + LONGEST_TRANSIT_MS + SECOND_MS;
-    if (!slot.held) this.hold(slot);
+    if (!slot.isCounted) this.count(slot);
   }
 
   /** The request was answered. One more millisecond covers the clock's rounding. */
@@ -72,20 +76,20 @@ export class RateLimiter {
     return this.taken === 0 && now >= this.nextStartAt;
   }
 
-  private hold(slot: Slot): void {
+  private count(slot: Slot): void {
     if (this.newest) this.newest.next = slot;
     else this.oldest = slot;
     this.newest = slot;
-    slot.held = true;
+    slot.isCounted = true;
     this.taken++;
   }
 
   private release(now: number): void {
     for (let slot = this.oldest; slot && slot.freeAt <= now; slot = this.oldest) {
       this.oldest = slot.next;
-      // A request that hangs still holds its slot, and must not hold every later one with it.
+      // A request that hangs still refers to its slot, and must not keep every later one alive.
       slot.next = undefined;
-      slot.held = false;
+      slot.isCounted = false;
       this.taken--;
     }
     if (!this.oldest) this.newest = undefined;

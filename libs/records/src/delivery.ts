@@ -27,8 +27,8 @@ export interface Progress {
   readonly lastFailedAt?: number;
 }
 
-/** A delivery's next attempt, with all that it takes. */
-export interface Job {
+/** A delivery that is still to be sent, with all that its next attempt takes. */
+export interface PendingDelivery {
   readonly delivery: Delivery;
   readonly progress: Progress;
   /** The revision of the workspace that it was made under. */

@@ -44,7 +44,7 @@ const progress = fc.oneof(
   fc.constant({ attempt: 1, step: 0, runStartedAt: 0x019b76daa800 }),
   record({ attempt: number, step: number, runStartedAt: number, dueAt: maybe(number) }),
 );
-const job = record({
+const pending = record({
   ...{ delivery, progress, revision: number, body: bytes },
   ...{ cancelled: flag, manual: flag, traceparent: maybe(fc.constant('00-ab-cd-01')) },
 });
@@ -58,7 +58,11 @@ const update = record({
   attempt: maybe(record({ number, startedAt: number, responseExcerpt: text })),
 });
 const pause = record({ workspace: number, endpoint: number, change: fc.constant('paused') });
-const pack = kind('pack', { sharedRevision: number, decisions: few(decision), jobs: few(job) });
+const pack = kind('pack', {
+  sharedRevision: number,
+  decisions: few(decision),
+  deliveries: few(pending),
+});
 
 const FORMATS = {
   events: [encodeEventsRecord, decodeEventsRecord],

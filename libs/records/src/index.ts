@@ -12,4 +12,4 @@ export {
 } from './frame';
 export * from './held';
 export * from './ids';
-export { decodePack, encodePack, type Pack } from './pack';
+export { decodePack, encodePack, hasWork, type Pack } from './pack';

@@ -12,7 +12,7 @@ import {
   encodePack,
   type EndpointUid,
   FORMAT_VERSION,
-  type Job,
+  type PendingDelivery,
   newStamp,
   newUid,
   type Pack,
@@ -28,7 +28,7 @@ const text = fc.string({ unit: 'binary' });
 const bytes = fc.uint8Array({ maxLength: 200 }).map((each) => Buffer.from(each));
 const workspace = newUid<WorkspaceUid>();
 
-function job(body: Buffer, eventId = 'e1', attempt = 1): Job {
+function pending(body: Buffer, eventId = 'e1', attempt = 1): PendingDelivery {
   const stamp = newStamp();
   const endpoint = newUid<EndpointUid>();
   return {
@@ -47,7 +47,12 @@ function job(body: Buffer, eventId = 'e1', attempt = 1): Job {
   };
 }
 
-const packOf = (jobs: Job[]): Pack => ({ kind: 'pack', sharedRevision: 3, decisions: [], jobs });
+const packOf = (deliveries: PendingDelivery[]): Pack => ({
+  kind: 'pack',
+  sharedRevision: 3,
+  decisions: [],
+  deliveries,
+});
 
 const packs = fc
   .tuple(
@@ -55,7 +60,7 @@ const packs = fc
     fc.array(fc.tuple(fc.nat(), text, fc.integer({ min: 1 }))),
   )
   .map(([bodies, picks]) =>
-    packOf(picks.map(([pick, id, attempt]) => job(bodies[pick % bodies.length], id, attempt))),
+    packOf(picks.map(([pick, id, attempt]) => pending(bodies[pick % bodies.length], id, attempt))),
   );
 
 describe('a pack', () => {
@@ -70,7 +75,7 @@ describe('a pack', () => {
   });
 
   it('keeps the fields that few deliveries have', () => {
-    const plain = job(Buffer.from('{}'));
+    const plain = pending(Buffer.from('{}'));
     const delivery = { ...plain.delivery, acceptance: newStamp(), alias: 7, messageId: 'm' };
     const progress = { ...plain.progress, dueAt: 5, lastFailedAt: 4 };
     const extras = [
@@ -115,7 +120,9 @@ describe('a pack', () => {
 
   it('stores a shared body once', () => {
     const body = Buffer.alloc(100_000, 'x');
-    expect(encodePack(packOf([job(body), job(body), job(body)])).length).toBeLessThan(102_000);
+    expect(encodePack(packOf([pending(body), pending(body), pending(body)])).length).toBeLessThan(
+      102_000,
+    );
   });
 
   it('is known for that of a later release, which damage is not', () => {
@@ -130,7 +137,7 @@ describe('a pack', () => {
     const head = `{"kind":"pack","sharedRevision":0,"decisions":[],"jobs":[[[5,7,"${stamp}","e1","t","w"],4,0,{"progress":{"attempt":2,"runStartedAt":1,"step":1,"dueAt":9}}]]}`;
     const length = Buffer.from([1, 0, 0, head.length >> 8, head.length & 255]);
     const frame = Buffer.concat([length, Buffer.from(head), Buffer.from('\0\0\0\x02{}')]);
-    const [{ delivery, progress, body }] = decodePack(frame).jobs;
+    const [{ delivery, progress, body }] = decodePack(frame).deliveries;
     expect([deliveryId(delivery), progress.dueAt, String(body)]).toEqual([
       `dlv_${stamp}00000000000007`,
       9,
@@ -168,7 +175,7 @@ describe('an events record', () => {
 });
 
 it('a record with any part of its head replaced is read, or is bad data', () => {
-  const sound = job(Buffer.from('{}'), 'e1', 2);
+  const sound = pending(Buffer.from('{}'), 'e1', 2);
   const { delivery } = sound;
   const head = { workspace, acceptance: delivery.stamp, id: 'e', type: 't', occurredAt: 1 };
   const event = { head, data: sound.body, recipients: [{ userId: 'u', data: sound.body }] };
@@ -210,7 +217,7 @@ describe('ids', () => {
   });
 
   it('a delivery id names its delivery', () => {
-    const { stamp, endpoint } = job(Buffer.alloc(0)).delivery;
+    const { stamp, endpoint } = pending(Buffer.alloc(0)).delivery;
     expect(parseDeliveryId(deliveryId({ stamp, endpoint }))).toEqual({ stamp, endpoint });
     expect(parseDeliveryId(deliveryId({ stamp, endpoint, alias: 42 }))).toEqual({ alias: 42 });
     expect(parseDeliveryId('dlv_nonsense')).toBeUndefined();

@@ -1,5 +1,5 @@
 import type { Decision } from './decision';
-import type { Job, Progress } from './delivery';
+import type { PendingDelivery, Progress } from './delivery';
 import { blobAt, decodeFrame, encodeFrame, type Frame, UnreadableRecord } from './frame';
 import { timeOf } from './ids';
 import { isListOf, requireShape } from './shape';
@@ -12,23 +12,28 @@ import {
   tupleOfDelivery,
 } from './tuples';
 
-/** The same bytes go to DISPATCH as work and to FACTS as history. QUEUE holds packs of one job. */
+/** The same bytes go to DISPATCH as work and to FACTS as history. QUEUE holds packs of one delivery. */
 export interface Pack {
   readonly kind: 'pack';
   /** The revision of the profiles that it was made under. */
   readonly sharedRevision: number;
   readonly decisions: readonly Decision[];
-  readonly jobs: readonly Job[];
+  readonly deliveries: readonly PendingDelivery[];
 }
 
-type Uncommon = Pick<Job, 'progress' | 'cancelled' | 'manual' | 'traceparent'>;
+/** Whether any of its deliveries is to be sent. A pack with none goes to FACTS alone. */
+export const hasWork = (pack: Pack): boolean =>
+  pack.deliveries.some((pending) => !pending.cancelled);
+
+type Uncommon = Pick<PendingDelivery, 'progress' | 'cancelled' | 'manual' | 'traceparent'>;
 
 /** `body` is an index among the frame's blobs. A plain first attempt has no `rest`. */
-type JobTuple = [delivery: DeliveryTuple, revision: number, body: number, rest?: Uncommon];
+type PendingTuple = [delivery: DeliveryTuple, revision: number, body: number, rest?: Uncommon];
 
-export type StoredPack = Omit<Pack, 'decisions' | 'jobs'> & {
+/** Format 1 keeps the deliveries under the name `jobs`. */
+export type StoredPack = Omit<Pack, 'decisions' | 'deliveries'> & {
   decisions: DecisionTuple[];
-  jobs: JobTuple[];
+  jobs: PendingTuple[];
 };
 
 function isFirst(
@@ -43,15 +48,18 @@ function isFirst(
   );
 }
 
-function tupleOfJob(job: Job, body: number): JobTuple {
-  const { delivery, revision, progress, cancelled, manual, traceparent } = job;
+function tupleOfPending(pending: PendingDelivery, body: number): PendingTuple {
+  const { delivery, revision, progress, cancelled, manual, traceparent } = pending;
   const tuple = tupleOfDelivery(delivery);
   return !cancelled && !manual && !traceparent && isFirst(progress, timeOf(delivery.stamp))
     ? [tuple, revision, body]
     : [tuple, revision, body, { progress, cancelled, manual, traceparent }];
 }
 
-function jobOf([tuple, revision, body, rest]: JobTuple, blobs: readonly Buffer[]): Job {
+function pendingOf(
+  [tuple, revision, body, rest]: PendingTuple,
+  blobs: readonly Buffer[],
+): PendingDelivery {
   const delivery = deliveryOf(tuple);
   const progress = rest?.progress ?? { attempt: 1, runStartedAt: timeOf(delivery.stamp), step: 0 };
   requireShape(Number.isInteger(progress.attempt), 'attempt number');
@@ -66,13 +74,13 @@ function jobOf([tuple, revision, body, rest]: JobTuple, blobs: readonly Buffer[]
   };
 }
 
-/** Jobs that share a `body` buffer store it once. */
-export function encodePack({ kind, sharedRevision, decisions, jobs }: Pack): Buffer {
+/** Deliveries that share a `body` buffer store it once. */
+export function encodePack({ kind, sharedRevision, decisions, deliveries }: Pack): Buffer {
   const indexes = new Map<Buffer, number>();
-  const tuples = jobs.map((job) => {
-    let body = indexes.get(job.body);
-    if (body === undefined) indexes.set(job.body, (body = indexes.size));
-    return tupleOfJob(job, body);
+  const tuples = deliveries.map((pending) => {
+    let body = indexes.get(pending.body);
+    if (body === undefined) indexes.set(pending.body, (body = indexes.size));
+    return tupleOfPending(pending, body);
   });
   const head: StoredPack = {
     kind,
@@ -86,12 +94,12 @@ export function encodePack({ kind, sharedRevision, decisions, jobs }: Pack): Buf
 export function packOf({ head, blobs }: Frame<StoredPack>): Pack {
   if (head.kind !== 'pack') throw new UnreadableRecord('the record is not a pack');
   requireShape(isListOf(head.decisions, Array.isArray), 'list of decisions');
-  requireShape(isListOf(head.jobs, Array.isArray), 'list of jobs');
+  requireShape(isListOf(head.jobs, Array.isArray), 'list of deliveries');
   return {
     kind: head.kind,
     sharedRevision: head.sharedRevision,
     decisions: head.decisions.map(decisionOf),
-    jobs: head.jobs.map((tuple) => jobOf(tuple, blobs)),
+    deliveries: head.jobs.map((tuple) => pendingOf(tuple, blobs)),
   };
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Broker, StateStore } from '@hookjet/broker';
 import type { EndpointSnapshot } from '@hookjet/directory';
-import { endOfHold, type Hold } from '@hookjet/policy';
+import { BACK_OFF_TABLE, type BackOff, endOfBackOff } from '@hookjet/policy';
 import type { WorkspaceUid } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 
@@ -21,10 +21,12 @@ export class BackOffs {
     if (!this.broker.connected || !endpoint.profile.retry.retryAfter?.endpointStatuses.length)
       return 0;
     const partition = this.broker.partitionOf(workspace);
-    const hold = await Promise.race([
-      this.state.read<Hold>('holds', partition, String(endpoint.uid)).catch(() => undefined),
+    const backOff = await Promise.race([
+      this.state
+        .read<BackOff>(BACK_OFF_TABLE, partition, String(endpoint.uid))
+        .catch(() => undefined),
       sleep(PATIENCE_MS, undefined, { ref: false }),
     ]);
-    return endOfHold(hold, endpoint);
+    return endOfBackOff(backOff, endpoint);
   }
 }

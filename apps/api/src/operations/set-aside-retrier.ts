@@ -89,11 +89,11 @@ export class SetAsideRetrier {
       default: {
         // Only a queue can wait for a retry's time, so it is due now.
         const pack = decodePack(data);
-        const jobs = pack.jobs.map((job) => ({
-          ...job,
-          progress: { ...job.progress, dueAt: undefined },
+        const deliveries = pack.deliveries.map((pending) => ({
+          ...pending,
+          progress: { ...pending.progress, dueAt: undefined },
         }));
-        return this.dispatch.send({ ...pack, jobs });
+        return this.dispatch.send({ ...pack, deliveries });
       }
     }
   }

@@ -2,14 +2,14 @@ import { Dispatch } from '@hookjet/broker';
 import {
   CatchUp,
   DeliveryQueries,
-  firstJob,
+  newDelivery,
   packOf,
   type StoredDelivery,
   type Target,
   UnfinishedDeliveries,
 } from '@hookjet/delivery-log';
 import { Directory } from '@hookjet/directory';
-import { type Delivery, deliveryId, type Job, newStamp } from '@hookjet/records';
+import { type Delivery, deliveryId, type PendingDelivery, newStamp } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
 import { DeliveriesService, DeliveryView, deliveryView } from '../history';
@@ -37,9 +37,14 @@ export class ResendService {
     const { stored, ...target } = await this.deliveries.find(caller, id);
     requireMayResend(caller, target.endpoint);
     requireSendable(target.endpoint);
-    const job = firstJob(target, stored.delivery, newStamp(), await this.bodyOf(stored.delivery));
-    await this.catchUp.afterWrite(await this.send(job));
-    const { delivery } = job;
+    const pending = newDelivery(
+      target,
+      stored.delivery,
+      newStamp(),
+      await this.bodyOf(stored.delivery),
+    );
+    await this.catchUp.afterWrite(await this.send(pending));
+    const { delivery } = pending;
     return this.answer(target, { delivery, state: 'pending', attemptCount: 0, attempts: [] });
   }
 
@@ -65,8 +70,8 @@ export class ResendService {
     const { revision } = target.workspace;
     const sent = await this.unfinished.withNextAttempt(delivery, async (attempt) => {
       const progress = { attempt, step: 0, runStartedAt: Date.now() };
-      const job = { delivery, progress, revision, body, manual: true };
-      return { attempt, sequence: await this.send(job) };
+      const pending = { delivery, progress, revision, body, manual: true };
+      return { attempt, sequence: await this.send(pending) };
     });
     if (!sent) throw Problem.notFound('delivery');
     await this.catchUp.afterWrite(sent.sequence);
@@ -79,11 +84,11 @@ export class ResendService {
     throw new Problem(409, 'BODY_UNAVAILABLE', 'The body of this delivery is not in the log');
   }
 
-  private send(job: Job): Promise<number> {
-    return this.dispatch.send(packOf(this.directory.sharedRevision, [job]));
+  private send(pending: PendingDelivery): Promise<number> {
+    return this.dispatch.send(packOf(this.directory.sharedRevision, [pending]));
   }
 
-  /** The job has gone, so a log that lags or is away must not turn the answer into an error. */
+  /** The delivery has gone, so a log that lags or is away must not turn the answer into an error. */
   private async answer(
     { workspace, endpoint }: Target,
     known: StoredDelivery,

@@ -1,7 +1,6 @@
 import { Broker, FactLog } from '@hookjet/broker';
-import { CatchUp, firstJob, packOf, type Target, TEST_BODY_KEY } from '@hookjet/delivery-log';
-import { Directory, type EndpointSecrets, type EndpointSnapshot } from '@hookjet/directory';
-import { Egress } from '@hookjet/egress';
+import { CatchUp, newDelivery, packOf, type Target, TEST_BODY_KEY } from '@hookjet/delivery-log';
+import { Directory, type EndpointSnapshot } from '@hookjet/directory';
 import { renderBody } from '@hookjet/payload';
 import { compileFilter, parseFilterData } from '@hookjet/policy';
 import { messageIdFor, newEventId, testEventData } from '@hookjet/profiles';
@@ -10,10 +9,10 @@ import {
   deliveryId,
   type DeliveryUpdate,
   type EventHead,
-  type Job,
+  type PendingDelivery,
   newStamp,
 } from '@hookjet/records';
-import { signedHeaders } from '@hookjet/signing';
+import { HttpSender } from '@hookjet/sender';
 import { Log } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
@@ -40,7 +39,7 @@ function filterVerdict(endpoint: EndpointSnapshot): boolean | null {
   return compileFilter(endpoint.filter)(parseFilterData(data));
 }
 
-function testJob(target: Target, head: EventHead): Job {
+function testDelivery(target: Target, head: EventHead): PendingDelivery {
   const { workspace, endpoint } = target;
   const { profile, scope } = endpoint;
   const messageId = messageIdFor(profile, head.id, scope === 'user' ? endpoint.userId : null);
@@ -55,16 +54,7 @@ function testJob(target: Target, head: EventHead): Job {
     bodyKey: TEST_BODY_KEY,
   };
   const body = renderBody({ profile, event, workspace, scope, messageId });
-  return firstJob(target, delivery, head.acceptance, body);
-}
-
-function secretsOf(endpoint: EndpointSnapshot): EndpointSecrets {
-  try {
-    return endpoint.secrets();
-  } catch {
-    const detail = "HOOKJET_SECRETS_KEY is missing or does not open this endpoint's secret";
-    throw new Problem(503, 'WEBHOOK_DELIVERY_UNCONFIGURED', detail);
-  }
+  return newDelivery(target, delivery, head.acceptance, body);
 }
 
 /** Sends the profile's test event at once, outside the queue, whether or not the endpoint is on. */
@@ -72,7 +62,7 @@ function secretsOf(endpoint: EndpointSnapshot): EndpointSecrets {
 export class TestSender {
   constructor(
     private readonly visibility: Visibility,
-    private readonly egress: Egress,
+    private readonly sender: HttpSender,
     private readonly broker: Broker,
     private readonly facts: FactLog,
     private readonly catchUp: CatchUp,
@@ -88,6 +78,10 @@ export class TestSender {
     if (!this.broker.connected) {
       throw Problem.unavailable('BROKER_UNAVAILABLE', 'The broker cannot be reached');
     }
+    if (!this.sender.isReady(endpoint)) {
+      const detail = "HOOKJET_SECRETS_KEY is missing or does not open this endpoint's secret";
+      throw new Problem(503, 'WEBHOOK_DELIVERY_UNCONFIGURED', detail);
+    }
     const head: EventHead = {
       workspace: workspace.uid,
       acceptance: newStamp(),
@@ -95,48 +89,29 @@ export class TestSender {
       type: endpoint.profile.testEvent.type,
       occurredAt: Date.now(),
     };
-    const job = testJob(target, head);
-    const attempt = await this.attempt(endpoint, job);
-    await this.record(head, job, attempt).catch((error: unknown) =>
+    const pending = testDelivery(target, head);
+    const { attempt } = await this.sender.send([pending], endpoint).answer;
+    await this.record(head, pending, attempt).catch((error: unknown) =>
       this.log.warn({ error, endpoint: endpoint.id }, 'A test was sent but could not be logged'),
     );
     return {
       ...attemptView(attempt),
       succeeded: attempt.errorCode === undefined,
-      delivery_id: deliveryId(job.delivery),
+      delivery_id: deliveryId(pending.delivery),
       event_id: head.id,
       filter_matched: filterVerdict(endpoint),
     };
   }
 
-  private async attempt(endpoint: EndpointSnapshot, { delivery, body }: Job): Promise<Attempt> {
-    const { profile, url } = endpoint;
-    const { signing: keys, credentials } = secretsOf(endpoint);
-    const now = Date.now();
-    const headers = signedHeaders({ profile, keys, delivery, attempt: 1, body, now });
-    const exchange = this.egress.send({ url, headers, body, rules: profile, credentials });
-    const { status, excerpt, errorCode, errorDetail } = await exchange.outcome;
-    return {
-      number: 1,
-      startedAt: now,
-      durationMs: Date.now() - now,
-      requestHeaders: this.egress.loggedHeaders(headers, credentials),
-      responseStatus: status,
-      responseExcerpt: excerpt,
-      errorCode,
-      errorDetail,
-    };
-  }
-
-  /** The result goes first and the job is marked as no work, so it is never seen as pending. */
-  private async record(head: EventHead, job: Job, attempt: Attempt): Promise<void> {
+  /** The result goes first and the delivery is marked as no work, so it is never seen as pending. */
+  private async record(head: EventHead, pending: PendingDelivery, attempt: Attempt): Promise<void> {
     const result: Pick<DeliveryUpdate, 'state' | 'deadReason'> = attempt.errorCode
       ? { state: 'dead', deadReason: 'retries_exhausted' }
       : { state: 'succeeded' };
-    const update = { ...result, delivery: job.delivery, attemptCount: 1, attempt };
+    const update = { ...result, delivery: pending.delivery, attemptCount: 1, attempt };
     await this.facts.append({ kind: 'updates', deliveries: [update], endpoints: [] });
     const sequence = await this.facts.append({
-      ...packOf(this.directory.sharedRevision, [{ ...job, cancelled: true }]),
+      ...packOf(this.directory.sharedRevision, [{ ...pending, cancelled: true }]),
       decisions: [{ ...head, outcome: 'routed' }],
     });
     await this.catchUp.afterWrite(sequence);

@@ -139,7 +139,7 @@ export class Projection {
     );
     const store = (assumeNew: boolean): Promise<void> =>
       this.cursor.advance(database, place, (client) => writer.write(client, fold, assumeNew));
-    const rows = fold.deliveries.size + fold.jobs.length;
+    const rows = fold.deliveries.size + fold.packed.length;
     const assumeNew = rows >= WORTH_ASSUMING && Date.now() > this.waryUntil;
     await store(assumeNew).catch((error: unknown) => {
       if (!assumeNew || !isRepeat(error)) throw error;

@@ -8,7 +8,7 @@ import {
   type UnfinishedRow,
 } from '@hookjet/delivery-log';
 import { Directory } from '@hookjet/directory';
-import { type EndpointUid, firstStampAt, type Job, type Stamp } from '@hookjet/records';
+import { type EndpointUid, firstStampAt, type PendingDelivery, type Stamp } from '@hookjet/records';
 import { Database } from '@hookjet/storage';
 import { Log } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
@@ -25,7 +25,7 @@ interface Suspect extends Unfinished {
   readonly lastPack?: number;
 }
 
-function nextJob(row: UnfinishedRow, revision: number): Job {
+function nextAttempt(row: UnfinishedRow, revision: number): PendingDelivery {
   const { delivery, attemptCount } = storedDeliveryOf(row);
   const attempt = Math.max(attemptCount + 1, row.attempts_asked ?? 0);
   const progress = { attempt, step: attemptCount, runStartedAt: Date.now() };
@@ -91,10 +91,10 @@ export class DroppedDeliveries extends BackgroundTask {
     const endpoint = workspace?.endpoints.get(suspect.endpoint);
     if (!workspace || !endpoint || due.length === 0 || signal.aborted) return;
 
-    const jobs = due.map((row) => nextJob(row, workspace.revision));
-    await this.dispatch.send(packOf(this.directory.sharedRevision, jobs));
+    const deliveries = due.map((row) => nextAttempt(row, workspace.revision));
+    await this.dispatch.send(packOf(this.directory.sharedRevision, deliveries));
     this.log.error(
-      { workspace: workspace.id, endpoint: endpoint.id, deliveries: jobs.length },
+      { workspace: workspace.id, endpoint: endpoint.id, deliveries: deliveries.length },
       'Deliveries had gone missing from NATS, and were sent again from the log',
     );
   }

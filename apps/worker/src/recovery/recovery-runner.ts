@@ -1,7 +1,7 @@
 import { Dispatch, WakeUps } from '@hookjet/broker';
 import {
   CatchUp,
-  firstJob,
+  newDelivery,
   packOf,
   Recoveries,
   type Recovery,
@@ -60,8 +60,10 @@ export class RecoveryRunner extends BackgroundTask {
   private async sendPlanned(recovery: Recovery, target: Target): Promise<boolean> {
     const planned = await this.recoveries.unsent(recovery);
     if (!planned.length) return false;
-    const jobs = planned.map(({ source, stamp, body }) => firstJob(target, source, stamp, body));
-    await this.dispatch.send(packOf(this.directory.sharedRevision, jobs));
+    const deliveries = planned.map(({ source, stamp, body }) =>
+      newDelivery(target, source, stamp, body),
+    );
+    await this.dispatch.send(packOf(this.directory.sharedRevision, deliveries));
     await this.recoveries.markSent(recovery, planned);
     return true;
   }

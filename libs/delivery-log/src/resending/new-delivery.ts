@@ -1,5 +1,11 @@
 import type { EndpointSnapshot, WorkspaceSnapshot } from '@hookjet/directory';
-import { aliasFor, type Delivery, type Job, type Pack, type Stamp } from '@hookjet/records';
+import {
+  aliasFor,
+  type Delivery,
+  type PendingDelivery,
+  type Pack,
+  type Stamp,
+} from '@hookjet/records';
 
 /** An endpoint, with the revision of the workspace that it was seen in. */
 export interface Target {
@@ -8,12 +14,12 @@ export interface Target {
 }
 
 /** The first attempt at a new delivery of these bytes, under `stamp`. */
-export function firstJob(
+export function newDelivery(
   { workspace, endpoint }: Target,
   source: Omit<Delivery, 'stamp'>,
   stamp: Stamp,
   body: Buffer,
-): Job {
+): PendingDelivery {
   const alias = endpoint.profile.integerDeliveryIds ? aliasFor(stamp, endpoint.uid) : undefined;
   return {
     delivery: { ...source, stamp, alias },
@@ -23,6 +29,6 @@ export function firstJob(
   };
 }
 
-export function packOf(sharedRevision: number, jobs: readonly Job[]): Pack {
-  return { kind: 'pack', sharedRevision, decisions: [], jobs };
+export function packOf(sharedRevision: number, deliveries: readonly PendingDelivery[]): Pack {
+  return { kind: 'pack', sharedRevision, decisions: [], deliveries };
 }

@@ -1,4 +1,10 @@
-import type { DeadReason, Delivery, DeliveryState, DeliveryUpdate, Job } from '@hookjet/records';
+import type {
+  DeadReason,
+  Delivery,
+  DeliveryState,
+  DeliveryUpdate,
+  PendingDelivery,
+} from '@hookjet/records';
 import { FINISHED_STATES } from './columns';
 import { UnfitValue, validTime } from './binary-array';
 import { BulkTable } from './bulk-table';
@@ -6,7 +12,7 @@ import { BulkTable } from './bulk-table';
 /** All that some facts say about one delivery. */
 export interface DeliveryRow {
   readonly delivery: Delivery;
-  /** It began with the job that creates the delivery, so only a repeat can already be stored. */
+  /** It began with the delivery that creates the delivery, so only a repeat can already be stored. */
   readonly created: boolean;
   state: DeliveryState;
   /** Orders what is said, since facts repeat and overtake each other. A new delivery's is 0. */
@@ -36,8 +42,8 @@ function rankOf(state: DeliveryState, attemptCount: number): number {
   return attemptCount * 4 + phase;
 }
 
-export function rowOfJob(
-  { delivery, progress, cancelled, manual }: Job,
+export function rowOfPending(
+  { delivery, progress, cancelled, manual }: PendingDelivery,
   time: number,
 ): DeliveryRow {
   const state = cancelled ? 'cancelled' : 'pending';

@@ -1,4 +1,4 @@
-import type { Decision, EndpointUpdate, Job, SetAside } from '@hookjet/records';
+import type { Decision, EndpointUpdate, PendingDelivery, SetAside } from '@hookjet/records';
 import { validTime } from './binary-array';
 import { BulkTable } from './bulk-table';
 
@@ -38,13 +38,13 @@ export const recipientsTable = new BulkTable<{ event: Decision; userId: string }
 );
 
 /** A redelivery has a copy under its own stamp, so that it can outlive the first delivery. */
-export const bodiesTable = new BulkTable<Job>(
+export const bodiesTable = new BulkTable<PendingDelivery>(
   'log_bodies',
   {
-    workspace_uid: ['int8', (job) => job.delivery.workspace],
-    stamp: ['uuid', (job) => job.delivery.stamp],
-    body_key: ['text', (job) => job.delivery.bodyKey],
-    body: ['bytea', (job) => job.body],
+    workspace_uid: ['int8', (pending) => pending.delivery.workspace],
+    stamp: ['uuid', (pending) => pending.delivery.stamp],
+    body_key: ['text', (pending) => pending.delivery.bodyKey],
+    body: ['bytea', (pending) => pending.body],
   },
   'do nothing',
 );

@@ -13,10 +13,10 @@ export const isRepeat = (error: unknown): boolean =>
 /** One fact for each thing that it says, so that a bad part does not take the rest with it. */
 export function partsOf(fact: Fact): Fact[] {
   if (fact.kind === 'pack') {
-    const empty = { ...fact, decisions: [], jobs: [] };
+    const empty = { ...fact, decisions: [], deliveries: [] };
     return [
       ...fact.decisions.map((decision) => ({ ...empty, decisions: [decision] })),
-      ...fact.jobs.map((job) => ({ ...empty, jobs: [job] })),
+      ...fact.deliveries.map((pending) => ({ ...empty, deliveries: [pending] })),
     ];
   }
   if (fact.kind === 'set_aside') return [];

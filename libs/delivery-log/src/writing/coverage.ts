@@ -126,9 +126,13 @@ export class Coverage {
     return rows[0]?.count ?? 0;
   }
 
-  private async write({ jobs, deliveries, events }: Fold): Promise<void> {
+  private async write({ packed, deliveries, events }: Fold): Promise<void> {
     const keysOf = (manual: boolean): Set<string> =>
-      new Set(jobs.filter((job) => !job.manual !== manual).map((job) => keyOf(job.delivery)));
+      new Set(
+        packed
+          .filter((pending) => !pending.manual !== manual)
+          .map((pending) => keyOf(pending.delivery)),
+      );
     const [created, reopened] = [keysOf(false), keysOf(true)];
     const rows = [...deliveries].map(([key, row]) => ({
       row,

@@ -1,4 +1,4 @@
-import { type Job, type Stamp, timeOf } from '@hookjet/records';
+import { type PendingDelivery, type Stamp, timeOf } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import type { ClientBase } from 'pg';
 import { Expiry } from '../retention/expiry';
@@ -25,10 +25,10 @@ function lastOfEach<Item>(items: readonly Item[], keyOf: (item: Item) => string 
   return [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
 
-/** An event's jobs come together and mostly share a body, which spares nearly all the keys. */
-function distinctBodies(jobs: readonly Job[]): Job[] {
-  const changes = jobs.filter(({ delivery }, at) => {
-    const previous = jobs[at - 1]?.delivery;
+/** An event's deliveries come together and mostly share a body, which spares nearly all the keys. */
+function distinctBodies(packed: readonly PendingDelivery[]): PendingDelivery[] {
+  const changes = packed.filter(({ delivery }, at) => {
+    const previous = packed[at - 1]?.delivery;
     return previous?.stamp !== delivery.stamp || previous.bodyKey !== delivery.bodyKey;
   });
   return lastOfEach(changes, ({ delivery }) => delivery.stamp + delivery.bodyKey);
@@ -62,12 +62,12 @@ export class FoldWriter {
     const pauses = fold.endpointUpdates.filter(
       (update) => lives(update) && (update.change === 'paused' || update.change === 'resumed'),
     );
-    const bodies = distinctBodies(fold.jobs.filter((job) => lives(job.delivery)));
+    const bodies = distinctBodies(fold.packed.filter((pending) => lives(pending.delivery)));
     const recipients = events.flatMap(
       (event) => event.recipients?.map((userId) => ({ event, userId })) ?? [],
     );
 
-    await bodiesTable.write(client, bodies, assumeNew && !bodies.some((job) => job.manual));
+    await bodiesTable.write(client, bodies, assumeNew && !bodies.some((pending) => pending.manual));
     await eventsTable.write(client, events, assumeNew);
     await recipientsTable.write(client, recipients, assumeNew);
     await deliveriesTable.write(
@@ -101,7 +101,7 @@ export class FoldWriter {
     const owners = new Set<number>();
     const endpoints = new Set<number>();
     for (const event of fold.events.values()) owners.add(event.workspace);
-    for (const { delivery } of fold.jobs) endpoints.add(delivery.endpoint);
+    for (const { delivery } of fold.packed) endpoints.add(delivery.endpoint);
     for (const { endpoint } of fold.endpointUpdates) endpoints.add(endpoint);
     for (const { delivery } of fold.deliveries.values()) {
       owners.add(delivery.workspace);

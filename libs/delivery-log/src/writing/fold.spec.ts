@@ -11,9 +11,14 @@ function newDelivery(): Delivery {
 
 function pack(deliveries: Delivery[], manualAttempt?: number): Fact {
   const progress = { attempt: manualAttempt ?? 1, step: 0, runStartedAt: 0 };
-  const job = { progress, revision: 1, body: Buffer.alloc(1), manual: manualAttempt !== undefined };
-  const jobs = deliveries.map((delivery) => ({ ...job, delivery }));
-  return { kind: 'pack', sharedRevision: 1, decisions: [], jobs };
+  const pending = {
+    progress,
+    revision: 1,
+    body: Buffer.alloc(1),
+    manual: manualAttempt !== undefined,
+  };
+  const deliveries = deliveries.map((delivery) => ({ ...pending, delivery }));
+  return { kind: 'pack', sharedRevision: 1, decisions: [], deliveries };
 }
 
 function update(deliveries: Delivery[], state: DeliveryState, number: number, at = number): Fact {
@@ -81,7 +86,7 @@ describe('the write buffer', () => {
     const fold = foldOf([pack(many)], buffer);
     buffer.takeFrom(fold, before, 0);
     buffer.releaseInto(fold, 0);
-    expect([fold.deliveries.size, fold.jobs.length]).toEqual([0, 200]);
+    expect([fold.deliveries.size, fold.packed.length]).toEqual([0, 200]);
     expect(buffer.resumeFrom(after)).toBe(before);
     return buffer;
   }

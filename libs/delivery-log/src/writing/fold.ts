@@ -4,10 +4,10 @@ import type {
   DeliveryUpdate,
   EndpointUpdate,
   Fact,
-  Job,
+  PendingDelivery,
   SetAside,
 } from '@hookjet/records';
-import { absorb, type DeliveryRow, rowOfJob, rowOfUpdate } from '../tables/delivery-row';
+import { absorb, type DeliveryRow, rowOfPending, rowOfUpdate } from '../tables/delivery-row';
 
 export const keyOf = ({ stamp, endpoint }: DeliveryKey): string => stamp + endpoint;
 
@@ -15,7 +15,7 @@ export const keyOf = ({ stamp, endpoint }: DeliveryKey): string => stamp + endpo
 export class Fold {
   readonly deliveries = new Map<string, DeliveryRow>();
   readonly events = new Map<string, Decision>();
-  readonly jobs: Job[] = [];
+  readonly packed: PendingDelivery[] = [];
   readonly endpointUpdates: EndpointUpdate[] = [];
   readonly setAside: SetAside[] = [];
   /** What the provider has not yet been told of. */
@@ -29,9 +29,9 @@ export class Fold {
   add(fact: Fact, replayed: boolean, time: number): void {
     if (fact.kind === 'pack') {
       for (const decision of fact.decisions) this.addEvent(decision);
-      for (const job of fact.jobs) {
-        this.jobs.push(job);
-        this.addDelivery(rowOfJob(job, time));
+      for (const pending of fact.deliveries) {
+        this.packed.push(pending);
+        this.addDelivery(rowOfPending(pending, time));
       }
     } else if (fact.kind === 'updates') {
       for (const update of fact.deliveries) {

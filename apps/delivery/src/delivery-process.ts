@@ -1,0 +1,48 @@
+import type { Lease, LeasedWork } from '@hookjet/broker';
+import type { Faults } from '@hookjet/telemetry';
+import type { Registry } from 'prom-client';
+import { Capacity } from './intake/capacity';
+import { registerBacklogGauges } from './metrics/backlog-gauges';
+import { DeliveryMetrics } from './metrics/delivery-metrics';
+import { Partition, type PartitionDependencies } from './partition';
+import type { DeliveryLimits, DeliveryPorts } from './ports';
+import { RecentAttempts } from './sending/recent-attempts';
+
+export interface DeliveryTelemetry {
+  readonly registry: Registry;
+  readonly faults: Pick<Faults, 'report'>;
+}
+
+/** One process's delivery: the partitions that it owns, and what they share. */
+export class DeliveryProcess {
+  private readonly partitions = new Set<Partition>();
+  private readonly shared: PartitionDependencies;
+
+  constructor(ports: DeliveryPorts, limits: DeliveryLimits, telemetry: DeliveryTelemetry) {
+    const { registry, faults } = telemetry;
+    this.shared = {
+      ...ports,
+      limits,
+      faults,
+      capacity: new Capacity(ports.clock),
+      recent: new RecentAttempts(),
+      metrics: new DeliveryMetrics(registry),
+    };
+    registerBacklogGauges(registry, ports.clock, () =>
+      [...this.partitions].map((each) => each.report()),
+    );
+  }
+
+  get deliveriesInMemory(): number {
+    return this.shared.capacity.size;
+  }
+
+  take(number: number, lease: Lease): LeasedWork {
+    const partition = new Partition(number, lease, this.shared);
+    this.partitions.add(partition);
+    return {
+      stop: () => partition.stop(),
+      drain: () => partition.drain().finally(() => this.partitions.delete(partition)),
+    };
+  }
+}

@@ -1,0 +1,45 @@
+import type { PendingDelivery, Progress } from '@hookjet/records';
+import type { Cohort } from './capacity';
+
+/** The message that a delivery came in: a pack, or a message of its endpoint's queue. */
+export interface Source {
+  /** Its place in the endpoint's queue; absent for a pack. */
+  readonly sequence?: number;
+  /** Only `Recorder` calls this. A pack goes when the last of its deliveries has. */
+  ack(): void | Promise<void>;
+  /** Hands a queued message back to the broker until then. */
+  defer?(until: number): void;
+}
+
+/** A pending delivery in memory, whose message is still in its stream. */
+export class UnackedDelivery implements PendingDelivery {
+  readonly delivery: PendingDelivery['delivery'];
+  readonly revision: number;
+  readonly body: Buffer;
+  readonly traceparent?: string;
+  progress: Progress;
+  manual?: boolean;
+  /** While it counts among the process's new deliveries. */
+  cohort?: Cohort;
+
+  constructor(
+    pending: PendingDelivery,
+    public source: Source,
+    readonly arrivedAt: number,
+  ) {
+    this.delivery = pending.delivery;
+    this.revision = pending.revision;
+    this.body = pending.body;
+    this.traceparent = pending.traceparent;
+    this.progress = pending.progress;
+    this.manual = pending.manual;
+  }
+
+  get sequence(): number | undefined {
+    return this.source.sequence;
+  }
+
+  get isQueued(): boolean {
+    return this.source.sequence !== undefined;
+  }
+}

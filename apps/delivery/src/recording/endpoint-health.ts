@@ -1,0 +1,184 @@
+import type { State } from '@hookjet/broker';
+import type { Clock, Timer } from '@hookjet/clock';
+import type { EndpointSnapshot } from '@hookjet/directory';
+import {
+  afterFailure,
+  BACK_OFF_TABLE,
+  type BackOff,
+  backOffAfter,
+  endOfBackOff,
+  type Health,
+  type NextStep,
+  shouldDisable,
+  shouldPause,
+} from '@hookjet/policy';
+import type { EndpointUid, EndpointUpdate, PendingDelivery, WorkspaceUid } from '@hookjet/records';
+import type { Answer } from '@hookjet/sender';
+import type { WorkspaceSettings } from '../ports';
+import type { HealthState } from '../rules/decisions';
+import type { FactWriter } from './fact-writer';
+import { SavedMap } from './saved-map';
+
+/** An endpoint's run of failures, as STATE has it. */
+interface Failures extends Health {
+  readonly workspace: WorkspaceUid;
+  /** The endpoint's `enabledRevision` when the failures began. Enabling it again forgets them. */
+  readonly revision: number;
+  readonly paused?: boolean;
+  readonly disabled?: boolean;
+}
+
+/** A crash forgets at most this much of a run of failures, and a busy run costs few writes. */
+const SAVE_DELAY_MS = 500;
+/** An ended back-off stays until an attempt shows that the receiver is ready, or for this long. */
+const BACK_OFF_KEPT_MS = 60_000;
+
+const HEALTHY: HealthState = { paused: false, disabled: false, backOffUntil: 0 };
+
+/** The runs of failures and the back-offs of a partition's endpoints. A healthy one has neither. */
+export class EndpointHealth {
+  private readonly failures: SavedMap<Failures>;
+  private readonly backOffs: SavedMap<BackOff>;
+  private readonly unsaved = new Set<EndpointUid>();
+  private saving: Promise<void> = Promise.resolve();
+  private timer?: Timer;
+
+  constructor(
+    state: State,
+    private readonly facts: FactWriter,
+    private readonly settings: WorkspaceSettings,
+    private readonly clock: Clock,
+  ) {
+    this.failures = new SavedMap(state.table('health'));
+    this.backOffs = new SavedMap(state.table(BACK_OFF_TABLE));
+  }
+
+  get pausedCount(): number {
+    return [...this.failures.entries()].filter(([, run]) => run.paused && !run.disabled).length;
+  }
+
+  of(endpoint: EndpointSnapshot): HealthState {
+    const run = this.failuresOf(endpoint);
+    const backOffUntil = endOfBackOff(this.backOffs.get(endpoint.uid), endpoint);
+    if (!run && backOffUntil === 0) return HEALTHY;
+    return { paused: run?.paused === true, disabled: run?.disabled === true, backOffUntil };
+  }
+
+  failuresOf(endpoint: EndpointSnapshot): Failures | undefined {
+    const run = this.failures.get(endpoint.uid);
+    return run && run.revision >= endpoint.enabledRevision ? run : undefined;
+  }
+
+  /** `now` is the time that `next` was decided at. */
+  learn(
+    pending: PendingDelivery,
+    endpoint: EndpointSnapshot,
+    answer: Answer,
+    next: NextStep,
+    now: number,
+  ): void {
+    if (next.kind === 'succeeded') this.succeeded(endpoint);
+    // An attempt that we cut off says nothing about the endpoint.
+    else if (answer.outcome.errorCode !== 'interrupted') this.failed(pending, endpoint, next, now);
+    this.reviewBackOff(pending, endpoint, answer, now);
+  }
+
+  async load(): Promise<void> {
+    await Promise.all([this.failures.load(), this.backOffs.load()]);
+  }
+
+  async reload(endpoint: EndpointUid): Promise<void> {
+    await Promise.all([this.failures.reload(endpoint), this.backOffs.reload(endpoint)]);
+  }
+
+  async flush(): Promise<void> {
+    await Promise.all([this.saveFailures(), this.backOffs.flushed()]);
+  }
+
+  /** Forgets ended back-offs, and endpoints that have been deleted, turned off or turned on again. */
+  async prune(): Promise<void> {
+    for (const [uid, { until }] of this.backOffs.entries()) {
+      if (this.clock.now() - until > BACK_OFF_KEPT_MS) void this.backOffs.put(uid, undefined);
+    }
+    for (const [key, run] of this.failures.entries()) {
+      const uid = Number(key) as EndpointUid;
+      const endpoint = (await this.settings.load(run.workspace, run.revision))?.endpoints.get(uid);
+      const isCurrent = endpoint?.active === true && this.failuresOf(endpoint) !== undefined;
+      if (!isCurrent && this.failures.get(uid) === run) this.setFailures(uid, undefined);
+    }
+  }
+
+  private succeeded(endpoint: EndpointSnapshot): void {
+    const run = this.failuresOf(endpoint);
+    if (!run || run.disabled) return;
+    if (run.paused) this.announce(endpoint.uid, run, 'resumed');
+    this.setFailures(endpoint.uid, undefined);
+  }
+
+  private failed(
+    pending: PendingDelivery,
+    endpoint: EndpointSnapshot,
+    next: NextStep,
+    now: number,
+  ): void {
+    const { uid, profile, enabledRevision: revision } = endpoint;
+    const before = this.failuresOf(endpoint);
+    if (before?.disabled || pending.revision < revision) return;
+    const isGone = next.kind === 'dead' && next.reason === 'gone';
+    const health = afterFailure(before, pending.progress, now);
+    const disabled = isGone || shouldDisable(health, profile, now);
+    const paused = before?.paused === true || shouldPause(health, profile);
+    const run = { ...health, workspace: pending.delivery.workspace, revision, paused, disabled };
+    this.setFailures(uid, run);
+    if (disabled) this.announce(uid, run, isGone ? 'gone' : 'failing');
+    else if (paused && !before?.paused) void this.announcePause(uid, run);
+  }
+
+  private reviewBackOff(
+    { delivery }: PendingDelivery,
+    endpoint: EndpointSnapshot,
+    { attempt: { startedAt }, outcome }: Answer,
+    now: number,
+  ): void {
+    const before = this.backOffs.get(endpoint.uid);
+    const after = backOffAfter(before, endpoint, { startedAt, outcome }, now);
+    if (after === before) return;
+    // The answer of a URL that the endpoint has left says nothing about its new one.
+    const current = this.settings.peek(delivery.workspace)?.endpoints.get(endpoint.uid) ?? endpoint;
+    if (current.url === endpoint.url) void this.backOffs.put(endpoint.uid, after);
+  }
+
+  private setFailures(uid: EndpointUid, run: Failures | undefined): void {
+    this.failures.set(uid, run);
+    this.unsaved.add(uid);
+    this.timer ??= this.clock.after(SAVE_DELAY_MS, () => void this.saveFailures());
+  }
+
+  /** The facts go first, so that STATE never says "disabled" with nothing to tell Postgres. */
+  private saveFailures(): Promise<void> {
+    this.timer?.cancel();
+    this.timer = undefined;
+    const changed = [...this.unsaved].map((uid) => [uid, this.failures.get(uid)] as const);
+    this.unsaved.clear();
+    const write = async (): Promise<void> => {
+      await this.facts.flushed();
+      for (const [uid, run] of changed) void this.failures.save(uid, run);
+      await this.failures.flushed();
+    };
+    return (this.saving = this.saving.then(write));
+  }
+
+  /** Here STATE goes first, so that any owner knows to announce the end of the pause. */
+  private async announcePause(uid: EndpointUid, run: Failures): Promise<void> {
+    await this.saveFailures();
+    if (this.failures.get(uid)?.paused) this.announce(uid, run, 'paused');
+  }
+
+  private announce(
+    endpoint: EndpointUid,
+    { workspace, revision }: Failures,
+    change: EndpointUpdate['change'],
+  ): void {
+    void this.facts.recordEndpoint({ workspace, endpoint, change, revision, at: this.clock.now() });
+  }
+}

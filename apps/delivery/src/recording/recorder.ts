@@ -1,0 +1,167 @@
+import assert from 'node:assert';
+import type { Lease } from '@hookjet/broker';
+import type { NextStep } from '@hookjet/policy';
+import type { Attempt, DeadReason, PendingDelivery, Progress } from '@hookjet/records';
+import type { Faults } from '@hookjet/telemetry';
+import type { Capacity } from '../intake/capacity';
+import type { Source, UnackedDelivery } from '../intake/unacked-delivery';
+import type { DeliveryMetrics } from '../metrics/delivery-metrics';
+import type { FactWriter } from './fact-writer';
+import type { RetryRuns } from './retry-runs';
+
+/** Resolves once a delivery's next record is stored. It rejects only if the lease ends first. */
+export type Stored = Promise<unknown>;
+
+export interface QueueWriter {
+  hasRoomFor(bytes: number): boolean;
+  add(pending: PendingDelivery, how: 'plain' | 'in_order' | 'replacing'): Promise<number>;
+  remove(sequence: number): Promise<void>;
+}
+
+export interface RecorderDependencies {
+  readonly lease: Lease;
+  readonly facts: FactWriter;
+  readonly runs: RetryRuns;
+  readonly capacity: Capacity;
+  readonly metrics: DeliveryMetrics;
+  readonly faults: Pick<Faults, 'report'>;
+}
+
+/** Writes what becomes of one endpoint's deliveries, and is the only one to ack their messages. */
+export class Recorder {
+  private readonly inMemory = new Set<UnackedDelivery>();
+  /** Those of `inMemory` that need their consumer no more. */
+  private detached?: Set<UnackedDelivery>;
+
+  constructor(
+    private readonly queue: QueueWriter,
+    private readonly uses: RecorderDependencies,
+  ) {}
+
+  /** How many deliveries are in memory. */
+  get size(): number {
+    return this.inMemory.size;
+  }
+
+  get isEmpty(): boolean {
+    return this.inMemory.size === 0;
+  }
+
+  /** Whether an ack is still to come, so that the consumers must stay. */
+  get owesAck(): boolean {
+    return this.inMemory.size > (this.detached?.size ?? 0);
+  }
+
+  /** Each delivery that is taken leaves by one call of `ackAfter`, `defer` or `abandon`. */
+  take(pending: UnackedDelivery): void {
+    this.inMemory.add(pending);
+    pending.cohort = this.uses.capacity.enter(pending.body.length, !pending.isQueued);
+  }
+
+  /** The rule that loses nothing: a message is acked only once the next record is stored. */
+  async ackAfter(pending: UnackedDelivery, stored: Stored): Promise<void> {
+    const { lease, runs, faults } = this.uses;
+    try {
+      if (pending.isQueued) runs.leavePlace(pending);
+      await stored;
+      if (lease.valid()) await pending.source.ack();
+    } catch (error) {
+      faults.report(error, 'a delivery waits for the next owner');
+    } finally {
+      this.abandon(pending);
+    }
+  }
+
+  defer(pending: UnackedDelivery, until: number): void {
+    assert(pending.isQueued, 'only a queued delivery can be deferred');
+    this.abandon(pending);
+    pending.source.defer?.(until);
+  }
+
+  /** Lets go of it. Unless its message has been acked, the next reader gets it again. */
+  abandon(pending: UnackedDelivery): void {
+    assert(this.inMemory.delete(pending), 'a delivery left memory twice');
+    this.detached?.delete(pending);
+    this.uses.capacity.leave(pending.body.length, pending.cohort);
+    pending.cohort = undefined;
+  }
+
+  attempted(pending: UnackedDelivery, attempt: Attempt, next: NextStep): Stored {
+    if (next.kind === 'dead') return this.dead(pending, next.reason, attempt);
+    if (next.kind === 'succeeded') {
+      const { delivery } = pending;
+      const attemptCount = attempt.number;
+      return this.uses.facts.record({ delivery, state: 'succeeded', attemptCount, attempt });
+    }
+    if (this.overflows(pending)) return this.dead(pending, 'backlog_full', attempt);
+    const { delivery, revision, body, traceparent } = pending;
+    const retry = { delivery, revision, body, traceparent, progress: next.progress };
+    return Promise.all([
+      this.failed(pending, attempt, next.progress),
+      this.queue.add(retry, pending.isQueued ? 'replacing' : 'plain'),
+    ]);
+  }
+
+  /** Its message stays, unacked, at the head of its ordered queue. */
+  failedInPlace(pending: UnackedDelivery, attempt: Attempt, progress: Progress): void {
+    void this.failed(pending, attempt, progress);
+    this.uses.runs.retryInPlace(pending, progress);
+  }
+
+  /** Shows in the log that an attempt is open. */
+  delivering({ delivery }: UnackedDelivery, attempt: Attempt): void {
+    const attemptCount = attempt.number;
+    void this.uses.facts.record({ delivery, state: 'delivering', attemptCount, attempt });
+  }
+
+  cancelled({ delivery, progress }: UnackedDelivery): Stored {
+    this.uses.metrics.cancelled.inc();
+    const attemptCount = progress.attempt - 1;
+    return this.uses.facts.record({ delivery, state: 'cancelled', attemptCount });
+  }
+
+  dead({ delivery, progress }: UnackedDelivery, deadReason: DeadReason, attempt?: Attempt): Stored {
+    this.uses.metrics.dead.inc({ reason: deadReason });
+    const attemptCount = attempt?.number ?? progress.attempt - 1;
+    return this.uses.facts.record({ delivery, state: 'dead', attemptCount, deadReason, attempt });
+  }
+
+  /** Moves a delivery from its pack to the endpoint's queue. */
+  queued(pending: UnackedDelivery, inOrder: boolean): Stored {
+    if (this.overflows(pending)) return this.dead(pending, 'backlog_full');
+    return this.queue.add(pending, inOrder ? 'in_order' : 'plain');
+  }
+
+  /**
+   * Lets an open attempt outlast its consumer. If it came in a pack, a copy in the queue takes the
+   * pack's place. In the end that message is removed by its sequence, instead of being acked.
+   */
+  detach(pending: UnackedDelivery): void {
+    const { source } = pending;
+    const sequence = this.placeInQueue(pending, source);
+    const ack = async (): Promise<void> => this.queue.remove(await sequence);
+    pending.source = { sequence: source.sequence ?? 0, ack };
+    sequence.then(
+      () => this.inMemory.has(pending) && (this.detached ??= new Set()).add(pending),
+      // It fails only with the lease, and `ackAfter` hears of that.
+      () => undefined,
+    );
+  }
+
+  private async placeInQueue(pending: PendingDelivery, source: Source): Promise<number> {
+    if (source.sequence !== undefined) return source.sequence;
+    const sequence = await this.queue.add(pending, 'replacing');
+    if (this.uses.lease.valid()) await source.ack();
+    return sequence;
+  }
+
+  private failed({ delivery }: UnackedDelivery, attempt: Attempt, next: Progress): Stored {
+    const update = { delivery, attempt, attemptCount: attempt.number, nextAttemptAt: next.dueAt };
+    return this.uses.facts.record({ ...update, state: 'failed' });
+  }
+
+  /** A queued delivery's retry only replaces it, so it is always let in. */
+  private overflows(pending: UnackedDelivery): boolean {
+    return !pending.isQueued && !this.queue.hasRoomFor(pending.body.length);
+  }
+}

@@ -1,0 +1,150 @@
+import type { EndpointSnapshot } from '@hookjet/directory';
+import { hasExpired } from '@hookjet/policy';
+import type { PendingDelivery } from '@hookjet/records';
+import { type Admission, SLOW_MS } from './admission';
+import { hasUnreadFirstAttempt, type QueueState } from './queue-state';
+
+/** A delivery from a pack waits in memory for no longer than this, and no more than these wait. */
+export const PATIENCE_MS = 1000;
+const WAITING_DELIVERIES = 2000;
+const WAITING_BYTES = 8 * 1024 * 1024;
+/** What one endpoint's open attempts may take, so that a few that hang cannot fill the process. */
+const OPEN_BYTES = 8 * 1024 * 1024;
+/** A paused endpoint's new event is a probe, unless the last probe was this recent. */
+const EAGER_PROBE_MS = 1000;
+const READ_AHEAD = { least: 16, most: 256 };
+
+/** What the receiver's answers have shown. */
+export interface HealthState {
+  /** After a long run of failures: only probes go. */
+  readonly paused: boolean;
+  /** Sending has stopped here, whether or not Postgres knows yet. */
+  readonly disabled: boolean;
+  /** When the wait that it asked for by `Retry-After` ends, or 0. It may be in the past. */
+  readonly backOffUntil: number;
+}
+
+/** All that the decisions about one endpoint depend on. The three states vary independently. */
+export interface EndpointState {
+  readonly endpoint: EndpointSnapshot;
+  readonly admission: Admission;
+  readonly queue: QueueState;
+  readonly health: HealthState;
+  readonly memoryIsTight: boolean;
+}
+
+/** The deliveries that wait in memory for their turn. */
+export interface Waiting {
+  readonly length: number;
+  readonly bytes: number;
+}
+
+export function rateLimitOf(endpoint: EndpointSnapshot): number | null {
+  return endpoint.rateLimit ?? endpoint.profile.rateLimit;
+}
+
+export function isOff({ endpoint, health }: EndpointState): boolean {
+  return !endpoint.active || endpoint.blockedBy !== null || health.disabled;
+}
+
+/** What is to become of a delivery, before any question of whose turn it is. */
+export function triage(
+  { progress, revision }: PendingDelivery,
+  state: EndpointState,
+  maxAge: number,
+  now: number,
+): 'cancel' | 'expire' | 'defer' | 'send' {
+  const { endpoint } = state;
+  // Turning an endpoint off cancels what waits, even if it is on again before we look.
+  if (isOff(state) || revision < endpoint.enabledRevision) return 'cancel';
+  const { dueAt, runStartedAt } = progress;
+  if (hasExpired(progress, endpoint.profile.retry, now)) return 'expire';
+  if (now - (dueAt ?? runStartedAt) > maxAge) return 'expire';
+  // An ordered endpoint's retry waits in memory, ahead of the rest.
+  return dueAt !== undefined && dueAt > now && !endpoint.ordered ? 'defer' : 'send';
+}
+
+/** Where a delivery that has just come from a pack waits: in the queue, or in memory. */
+export function placeOfNew(
+  { manual }: PendingDelivery,
+  state: EndpointState,
+  waiting: Waiting & { readonly hasNew: boolean },
+  now: number,
+): 'queue' | 'first' | 'last' {
+  const { endpoint, health } = state;
+  if (endpoint.ordered) return 'queue';
+  if (manual) return 'first';
+  if (health.backOffUntil > now) return 'queue';
+  if (health.paused) return !waiting.hasNew && mayProbe(state, true, now) ? 'first' : 'queue';
+  return wouldWait(state, waiting, now) ? 'queue' : 'last';
+}
+
+/** The delivery whose turn it is. */
+export interface Turn extends Pick<PendingDelivery, 'progress' | 'manual'> {
+  /** Its place in the endpoint's queue; absent if it came in a pack. */
+  readonly sequence?: number;
+}
+
+/**
+ * When the attempt may start, the rate limit aside. Infinite if something other than time must
+ * come first, such as an answer. `isHastened`: a person has asked for this retry of an ordered head.
+ */
+export function earliestStart(
+  { progress, manual, sequence }: Turn,
+  isHastened: boolean,
+  state: EndpointState,
+  now: number,
+): number {
+  const { endpoint, admission, queue, health } = state;
+  if (!hasSlot(state)) return Infinity;
+  if (endpoint.ordered && (sequence ?? 0) > queue.firstUnreadable) return Infinity;
+  if (manual) return admission.faultyUntil;
+
+  const backOffUntil = isHastened ? 0 : health.backOffUntil;
+  const { unansweredUntil, faultyUntil } = admission;
+  const notBefore = Math.max(progress.dueAt ?? 0, backOffUntil, unansweredUntil, faultyUntil);
+  if (notBefore > now) return notBefore;
+  // One goes alone after a back-off, so that a receiver that is still not ready costs one attempt.
+  const isTrialOpen =
+    admission.open > 0 && admission.lastStartedAt >= Math.max(backOffUntil, now - SLOW_MS);
+  if (backOffUntil > 0 && isTrialOpen) return Infinity;
+  return health.paused && !mayProbe(state, sequence === undefined, now) ? Infinity : now;
+}
+
+/** How many more to read from the queue: about what can be sent before the next read returns. */
+export function readAhead(
+  state: EndpointState | undefined,
+  waiting: Waiting,
+  memoryIsTight: boolean,
+): number {
+  if (memoryIsTight || waiting.bytes > WAITING_BYTES / 4) return Number(waiting.length === 0);
+  const wanted = state && !isOff(state) ? sentPerRead(state) : READ_AHEAD.most;
+  return waiting.length < wanted / 2 ? wanted : 0;
+}
+
+function sentPerRead({ endpoint, admission, health }: EndpointState): number {
+  if (admission.slow || health.paused || health.backOffUntil > 0) return READ_AHEAD.least;
+  return Math.min(READ_AHEAD.most, READ_AHEAD.least + (rateLimitOf(endpoint) ?? Infinity));
+}
+
+function hasSlot({ endpoint, admission, memoryIsTight }: EndpointState): boolean {
+  if (admission.open === 0) return true;
+  if (endpoint.ordered || (admission.slow && memoryIsTight)) return false;
+  return admission.open < endpoint.profile.concurrency && admission.openBytes < OPEN_BYTES;
+}
+
+/** While the endpoint is paused, one attempt goes at a time, and not often. */
+function mayProbe({ endpoint, admission }: EndpointState, isNew: boolean, now: number): boolean {
+  const interval = endpoint.profile.pauseAfter?.probeInterval ?? 0;
+  const wait = isNew ? Math.min(interval, EAGER_PROBE_MS) : interval;
+  return admission.open === 0 && now - admission.lastAnsweredAt >= wait;
+}
+
+/** Whether a new delivery would overtake a queued one, or not go within about a second. */
+function wouldWait(state: EndpointState, waiting: Waiting, now: number): boolean {
+  const { endpoint, admission, queue } = state;
+  if (hasUnreadFirstAttempt(queue) || admission.unansweredUntil > now + PATIENCE_MS) return true;
+  if (admission.slow && !hasSlot(state)) return true;
+  const allowed = Math.min(WAITING_DELIVERIES, (rateLimitOf(endpoint) ?? Infinity) / 2);
+  return waiting.length >= allowed || waiting.bytes >= WAITING_BYTES;
+}

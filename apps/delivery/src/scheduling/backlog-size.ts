@@ -1,0 +1,73 @@
+import type { QueueAddress, QueueSize, QueueStream, WorkMessage } from '@hookjet/broker';
+
+/** What an earlier owner queued: the messages after one sequence, through another. */
+interface Inherited {
+  after: number;
+  readonly through: number;
+  readonly atMostBytes: number;
+  /** While it is being measured: those that were finished before their turn. */
+  finished?: Set<number>;
+}
+
+/**
+ * The bytes in an endpoint's queue. The broker counts them only for a whole partition, and a guess
+ * could give up a delivery wrongly, so what an earlier owner left counts only once it is measured.
+ */
+export class BacklogSize {
+  private bytes = 0;
+  private inherited?: Inherited;
+
+  constructor(
+    private readonly address: QueueAddress,
+    private readonly queues: Pick<QueueStream, 'sizeAfter'>,
+    private readonly maxBytes: number,
+  ) {}
+
+  inherit({ lastSequence, atMostBytes }: QueueSize): void {
+    this.inherited = { after: 0, through: lastSequence, atMostBytes };
+    this.measureIfNearCap();
+  }
+
+  hasRoomFor(bytes: number): boolean {
+    return this.bytes + bytes <= this.maxBytes;
+  }
+
+  add(bytes: number): void {
+    this.bytes += bytes;
+    this.measureIfNearCap();
+  }
+
+  remove({ sequence, bytes }: WorkMessage): void {
+    const { inherited } = this;
+    if (inherited && sequence > inherited.after && sequence <= inherited.through) {
+      inherited.finished?.add(sequence);
+    } else {
+      this.bytes = Math.max(0, this.bytes - bytes);
+    }
+  }
+
+  clear(): void {
+    this.bytes = 0;
+    this.inherited = undefined;
+  }
+
+  /** Measuring reads every message, so it begins only when the queue might be half full. */
+  private measureIfNearCap(): void {
+    const { inherited } = this;
+    if (!inherited || inherited.finished) return;
+    if (this.bytes + inherited.atMostBytes < this.maxBytes / 2) return;
+    // It fails only with the lease.
+    this.measure(inherited, (inherited.finished = new Set())).catch(() => undefined);
+  }
+
+  private async measure(inherited: Inherited, finished: Set<number>): Promise<void> {
+    for (;;) {
+      const next = await this.queues.sizeAfter(this.address, inherited.after);
+      if (this.inherited !== inherited) return;
+      if (!next || next.sequence > inherited.through) break;
+      if (!finished.delete(next.sequence)) this.bytes += next.bytes;
+      inherited.after = next.sequence;
+    }
+    this.inherited = undefined;
+  }
+}

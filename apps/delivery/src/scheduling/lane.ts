@@ -1,0 +1,330 @@
+import assert from 'node:assert';
+import { pauseAfter, type QueueAddress } from '@hookjet/broker';
+import type { Timer } from '@hookjet/clock';
+import type { EndpointSnapshot } from '@hookjet/directory';
+import type { EndpointUid, PendingDelivery } from '@hookjet/records';
+import { type Source, UnackedDelivery } from '../intake/unacked-delivery';
+import type { LaneReport } from '../metrics/backlog-gauges';
+import type { WorkspaceSettings } from '../ports';
+import { Recorder, type RecorderDependencies } from '../recording/recorder';
+import { afterAnswer, afterFault, afterStart, NO_ATTEMPTS } from '../rules/admission';
+import {
+  earliestStart,
+  type EndpointState,
+  isOff,
+  PATIENCE_MS,
+  placeOfNew,
+  readAhead,
+  triage,
+} from '../rules/decisions';
+import { type AttemptDependencies, Attempts } from '../sending/attempts';
+import { EndpointLookup } from './endpoint-lookup';
+import { EndpointQueue, type QueueDependencies, type QueueListener } from './endpoint-queue';
+import type { Permit, RateLimits, Waiter } from './rate-limits';
+import { WaitingList } from './waiting-list';
+
+export interface LaneDependencies
+  extends QueueDependencies, RecorderDependencies, AttemptDependencies {
+  readonly settings: WorkspaceSettings;
+  readonly rateLimits: RateLimits;
+  /** The endpoints at which an earlier owner of the partition still has attempts open. */
+  readonly draining: { has(endpoint: EndpointUid): boolean };
+}
+
+const NO_RECORD_NEEDED = Promise.resolve();
+const isNew = (pending: UnackedDelivery): boolean => !pending.isQueued;
+const isQueued = (pending: UnackedDelivery): boolean => pending.isQueued;
+const isNewManual = (pending: UnackedDelivery): boolean => isNew(pending) && !!pending.manual;
+const canWait = (pending: UnackedDelivery): boolean => isNew(pending) && !pending.manual;
+
+/**
+ * Everything in memory for one endpoint. It starts the attempts that may go now, and queues what
+ * must wait. It decides nothing itself: `rules/decisions.ts` does.
+ */
+export class Lane implements QueueListener, Waiter {
+  readonly queue: EndpointQueue;
+  readonly recorder: Recorder;
+  readonly attempts: Attempts;
+  private readonly lookup: EndpointLookup;
+  /** Not looked at yet, as when the endpoint's settings are being loaded. */
+  private readonly arrivals = new WaitingList();
+  /** Waiting for their turn. */
+  private readonly ready = new WaitingList();
+  private admission = NO_ATTEMPTS;
+  /** As it was last seen; null once it is deleted. */
+  private endpoint?: EndpointSnapshot | null;
+  private wasOff = false;
+  private faults = 0;
+  private timer?: Timer;
+  private advancing = false;
+  private stopped = false;
+
+  constructor(
+    readonly address: QueueAddress,
+    private readonly uses: LaneDependencies,
+  ) {
+    this.queue = new EndpointQueue(address, this, uses);
+    this.recorder = new Recorder(this.queue, uses);
+    this.attempts = new Attempts(this.recorder, uses);
+    this.lookup = new EndpointLookup(uses.settings, address, () => this.advance());
+  }
+
+  /** The longest that an attempt can stay open. */
+  get timeout(): number {
+    return this.endpoint?.profile.timeout ?? Infinity;
+  }
+
+  isIdle(now: number): boolean {
+    return this.recorder.isEmpty && this.queue.isEmpty && this.admission.unansweredUntil < now;
+  }
+
+  accept(pending: PendingDelivery, source: Source): void {
+    const { recent, clock } = this.uses;
+    const numbered = pending.manual ? recent.renumbered(pending) : pending;
+    const unacked = new UnackedDelivery(numbered, source, clock.now());
+    this.recorder.take(unacked);
+    this.lookup.require(pending.revision);
+    this.arrivals.push(unacked);
+    this.advance();
+  }
+
+  room(): number {
+    const { arrivals, ready, endpoint } = this;
+    const waiting = { length: arrivals.length + ready.length, bytes: arrivals.bytes + ready.bytes };
+    const state = endpoint ? this.stateOf(endpoint) : undefined;
+    return readAhead(state, waiting, this.uses.capacity.isTight);
+  }
+
+  /** An ordered endpoint keeps its head in memory, where a manual retry can reach it. */
+  wantsNothingUntil(): number {
+    if (this.uses.draining.has(this.address.endpoint)) return Infinity;
+    const { endpoint } = this;
+    if (!endpoint || this.wasOff || endpoint.ordered) return 0;
+    return this.uses.health.of(endpoint).backOffUntil;
+  }
+
+  /** Does all that can be done now. Whatever may have changed that calls it. */
+  advance(): void {
+    assert(!this.advancing, 'a lane was advanced from within');
+    this.advancing = true;
+    try {
+      this.dealWithWaiting();
+    } catch (error) {
+      this.stall(error);
+    } finally {
+      this.advancing = false;
+    }
+  }
+
+  /** Does what only the passing of time calls for. True if it opened a consumer. */
+  sweep(now: number, mayOpen: boolean): boolean {
+    try {
+      if (this.attempts.logSlow(now)) this.admission = { ...this.admission, slow: true };
+      if (this.lookup.unavailable) this.lookup.load();
+      this.advance();
+      const oldest = this.ready.find(canWait) ?? this.arrivals.find(canWait);
+      if (oldest && now - oldest.arrivedAt > PATIENCE_MS) this.moveToQueue(canWait);
+      const onlyWaits = this.recorder.size === this.ready.length + this.arrivals.length;
+      if (onlyWaits && this.queue.closeForWait(now)) this.abandon(isQueued);
+      this.queue.review(now);
+      return mayOpen && this.queue.openIfDue(now);
+    } catch (error) {
+      this.stall(error);
+      return false;
+    }
+  }
+
+  /** Starts nothing more, and leaves what waits in the queue. Open attempts run on. */
+  stop(): void {
+    this.stopped = true;
+    this.timer?.cancel();
+    this.queue.stopReading();
+    this.advance();
+  }
+
+  report(now: number): LaneReport {
+    const { endpoint, queue } = this;
+    const { workspace } = this.lookup;
+    const first = (this.ready.first ?? this.arrivals.first)?.progress;
+    return {
+      names: endpoint && workspace ? { workspace: workspace.id, endpoint: endpoint.id } : undefined,
+      open: this.admission.open,
+      backlog: Math.max(0, queue.state.messages - queue.waitingRetries),
+      waitingRetries: queue.waitingRetries,
+      oldestAgeMs: first ? now - (first.dueAt ?? first.runStartedAt) : 0,
+      failures: (endpoint && this.uses.health.failuresOf(endpoint)?.failures) ?? 0,
+      hasConsumer: queue.hasConsumer,
+    };
+  }
+
+  /** A delivery leaves its list only once it has been dealt with, so that a throw loses none. */
+  private dealWithWaiting(): void {
+    const { lease, draining, clock } = this.uses;
+    if (!lease.valid()) return this.abandon(() => true);
+    if (this.stopped || draining.has(this.address.endpoint)) {
+      this.moveToQueue(isNew);
+      return this.abandon(isQueued);
+    }
+    const endpoint = this.lookup.current();
+    if (endpoint === undefined)
+      return this.lookup.unavailable ? this.moveToQueue(isNew) : undefined;
+    this.notice(endpoint);
+
+    const now = clock.now();
+    for (let next = this.arrivals.first; next; next = this.arrivals.first) {
+      const state = endpoint && this.stateOf(endpoint);
+      if (!this.endWithoutAttempt(next, state, now) && state) this.place(next, state, now);
+      this.arrivals.shift();
+    }
+    for (let next = this.ready.first; next; next = this.ready.first) {
+      const state = endpoint && this.stateOf(endpoint);
+      if (!this.endWithoutAttempt(next, state, now) && !(state && this.start(next, state, now)))
+        break;
+      this.ready.shift();
+    }
+    this.queue.resume();
+  }
+
+  private stateOf(endpoint: EndpointSnapshot): EndpointState {
+    const { health, capacity } = this.uses;
+    return {
+      endpoint,
+      admission: this.admission,
+      queue: this.queue.state,
+      health: health.of(endpoint),
+      memoryIsTight: capacity.isTight,
+    };
+  }
+
+  /** Waiting retries are with the broker, and must be read again to be cancelled or dropped. */
+  private notice(endpoint: EndpointSnapshot | null): void {
+    const before = this.endpoint;
+    const off = !endpoint || isOff(this.stateOf(endpoint));
+    const wasOffBetween = before && endpoint && before.enabledRevision !== endpoint.enabledRevision;
+    if (wasOffBetween || (off && !this.wasOff)) this.queue.rewind();
+    this.endpoint = endpoint;
+    this.wasOff = off;
+  }
+
+  /** Ends a delivery that is not to be sent from memory, and says whether it did. */
+  private endWithoutAttempt(
+    pending: UnackedDelivery,
+    state: EndpointState | null,
+    now: number,
+  ): boolean {
+    const { recorder } = this;
+    const { runs, limits } = this.uses;
+    const progress = runs.progressOf(pending);
+    if (!state || !progress) {
+      // Its endpoint is gone, with its log, or a manual retry has taken its place.
+      void recorder.ackAfter(pending, NO_RECORD_NEEDED);
+      return true;
+    }
+    if (runs.isInPlace(pending)) {
+      if (isNewManual(pending)) {
+        void recorder.ackAfter(pending, runs.hasten(pending));
+        return true;
+      }
+      pending.manual = undefined;
+    }
+    pending.progress = progress;
+
+    const verdict = triage(pending, state, limits.backlogMaxAge, now);
+    if (verdict === 'cancel') void recorder.ackAfter(pending, recorder.cancelled(pending));
+    if (verdict === 'expire') void recorder.ackAfter(pending, recorder.dead(pending, 'expired'));
+    if (verdict === 'defer') this.postpone(pending, progress.dueAt ?? now);
+    return verdict !== 'send';
+  }
+
+  private place(pending: UnackedDelivery, state: EndpointState, now: number): void {
+    const place = pending.isQueued ? 'last' : placeOfNew(pending, state, this.ready, now);
+    if (place === 'last') this.ready.push(pending);
+    else if (place === 'first') this.ready.putFirst(pending, isNewManual);
+    else this.enqueue(pending, state.endpoint.ordered);
+  }
+
+  /** Starts an attempt unless something keeps it back, and says whether it did. */
+  private start(pending: UnackedDelivery, state: EndpointState, now: number): boolean {
+    const { runs, sender, lease, rateLimits, clock } = this.uses;
+    const { endpoint } = state;
+    const wait = earliestStart(pending, runs.isHastened(pending), state, now) - now;
+    if (wait > 0) {
+      this.timer?.cancel();
+      // A time that is further off is left to the sweeps.
+      if (wait < PATIENCE_MS) this.timer = clock.after(wait, () => this.advance());
+      return false;
+    }
+    if (!sender.isReady(endpoint) || !lease.valid()) return false;
+    const limit = rateLimits.of(this.address.workspace, endpoint);
+    const permit = limit?.take(this);
+    if (limit && !permit) return false;
+
+    assert(!endpoint.ordered || this.admission.open === 0, 'an ordered endpoint has one attempt');
+    this.admission = afterStart(this.admission, pending.body.length, now);
+    void this.follow(pending, endpoint, permit);
+    return true;
+  }
+
+  /** The slot is given back in the same step as a failed head returns, so nothing overtakes it. */
+  private async follow(
+    pending: UnackedDelivery,
+    endpoint: EndpointSnapshot,
+    permit?: Permit,
+  ): Promise<void> {
+    const { clock, health } = this.uses;
+    try {
+      const { answer, staysFirst } = await this.attempts.make(pending, endpoint, permit?.sent);
+      const bytes = pending.body.length;
+      this.admission = afterAnswer(this.admission, bytes, answer, endpoint.profile, clock.now());
+      if (staysFirst) this.ready.putFirst(pending);
+    } catch (error) {
+      this.putBack(pending, endpoint, error);
+    }
+    permit?.answered();
+    const { paused, backOffUntil } = health.of(endpoint);
+    if (paused || backOffUntil > clock.now()) this.moveToQueue(canWait);
+    this.advance();
+  }
+
+  /** A fault of ours spends no attempt: the delivery waits in the queue, and is tried again. */
+  private putBack(pending: UnackedDelivery, endpoint: EndpointSnapshot, error: unknown): void {
+    const fields = { endpoint: endpoint.id, event: pending.delivery.eventId };
+    this.uses.faults.report(error, 'an attempt could not be made', fields);
+    const until = this.uses.clock.now() + pauseAfter(error, ++this.faults);
+    const staysFirst = endpoint.ordered && pending.isQueued;
+    this.admission = afterFault(this.admission, pending.body.length, staysFirst ? until : 0);
+    if (staysFirst) this.ready.putFirst(pending);
+    else this.postpone(pending, until);
+  }
+
+  /** After a fault of ours this endpoint's work waits in its queue, where it delays no other. */
+  private stall(error: unknown): void {
+    this.uses.faults.report(error, "an endpoint's deliveries wait", this.address);
+    this.moveToQueue(isNew, true);
+  }
+
+  private postpone(pending: UnackedDelivery, until: number): void {
+    if (pending.isQueued) this.recorder.defer(pending, until);
+    else this.enqueue(pending, false);
+  }
+
+  private enqueue(pending: UnackedDelivery, inOrder: boolean): void {
+    void this.recorder.ackAfter(pending, this.recorder.queued(pending, inOrder));
+  }
+
+  /** This lets their packs be acked. It keeps their order, unless that cannot matter. */
+  private moveToQueue(
+    which: (pending: UnackedDelivery) => boolean,
+    inOrder = this.lookup.current()?.ordered ?? true,
+  ): void {
+    for (const pending of this.extract(which)) this.enqueue(pending, inOrder);
+  }
+
+  private abandon(which: (pending: UnackedDelivery) => boolean): void {
+    for (const pending of this.extract(which)) this.recorder.abandon(pending);
+  }
+
+  private extract(which: (pending: UnackedDelivery) => boolean): UnackedDelivery[] {
+    return [...this.ready.extract(which), ...this.arrivals.extract(which)];
+  }
+}

@@ -1,0 +1,116 @@
+import type { Lease } from '@hookjet/broker';
+import type { Clock } from '@hookjet/clock';
+import type { EndpointSnapshot } from '@hookjet/directory';
+import { decideNextStep } from '@hookjet/policy';
+import type { Answer, Sender, Sending } from '@hookjet/sender';
+import type { Capacity } from '../intake/capacity';
+import type { UnackedDelivery } from '../intake/unacked-delivery';
+import type { DeliveryMetrics } from '../metrics/delivery-metrics';
+import type { EndpointHealth } from '../recording/endpoint-health';
+import type { Recorder } from '../recording/recorder';
+import type { RetryRuns } from '../recording/retry-runs';
+import { SLOW_MS } from '../rules/admission';
+import type { RecentAttempts } from './recent-attempts';
+
+export interface AttemptDependencies {
+  readonly clock: Clock;
+  readonly sender: Sender;
+  readonly lease: Lease;
+  readonly health: EndpointHealth;
+  readonly runs: RetryRuns;
+  readonly recent: RecentAttempts;
+  readonly capacity: Capacity;
+  readonly metrics: DeliveryMetrics;
+}
+
+export interface AttemptResult {
+  readonly answer: Answer;
+  /** It failed at the head of an ordered queue, and is still the next to go. */
+  readonly staysFirst: boolean;
+}
+
+interface OpenAttempt {
+  readonly sending: Sending;
+  /** Whether the log has been told that it is open. */
+  isLogged: boolean;
+}
+
+/** One endpoint's attempts. `make` is the main path of delivery. */
+export class Attempts {
+  /** Oldest first. */
+  private readonly open = new Map<UnackedDelivery, OpenAttempt>();
+
+  constructor(
+    private readonly recorder: Recorder,
+    private readonly uses: AttemptDependencies,
+  ) {}
+
+  /** One attempt, from its request to the ack. The next attempt need not wait for that ack. */
+  async make(
+    pending: UnackedDelivery,
+    endpoint: EndpointSnapshot,
+    onSent?: () => void,
+  ): Promise<AttemptResult> {
+    const { clock, health, lease } = this.uses;
+    const { progress } = pending;
+    const { profile } = endpoint;
+
+    const answer = await this.send(pending, endpoint, onSent);
+
+    const { attempt, outcome } = answer;
+    const now = clock.now();
+    const next = decideNextStep({ progress, outcome, profile, now, random: clock.random });
+    if (lease.valid()) health.learn(pending, endpoint, answer, next, now);
+
+    if (next.kind === 'retry' && endpoint.ordered && pending.isQueued) {
+      this.recorder.failedInPlace(pending, attempt, next.progress);
+      return { answer, staysFirst: true };
+    }
+    const stored = this.recorder.attempted(pending, attempt, next);
+    void this.recorder.ackAfter(pending, stored);
+    return { answer, staysFirst: false };
+  }
+
+  /** Tells the log of the attempts that have turned slow, and says whether any open one is. */
+  logSlow(now: number): boolean {
+    let anySlow = false;
+    for (const [pending, open] of this.open) {
+      if (now - open.sending.attempt.startedAt <= SLOW_MS) break;
+      anySlow = true;
+      if (open.isLogged || !this.uses.lease.valid()) continue;
+      open.isLogged = true;
+      this.recorder.delivering(pending, open.sending.attempt);
+    }
+    return anySlow;
+  }
+
+  detach(): void {
+    for (const pending of this.open.keys()) this.recorder.detach(pending);
+  }
+
+  interrupt(): void {
+    for (const { sending } of this.open.values()) sending.interrupt();
+  }
+
+  private async send(
+    pending: UnackedDelivery,
+    endpoint: EndpointSnapshot,
+    onSent?: () => void,
+  ): Promise<Answer> {
+    const { sender, runs, recent, capacity, metrics } = this.uses;
+    if (pending.manual) runs.supersede(pending);
+    const sending = sender.send([pending], endpoint, onSent);
+    recent.add(pending);
+    this.open.set(pending, { sending, isLogged: false });
+    try {
+      const answer = await sending.answer;
+      metrics.attempted(pending, answer.attempt);
+      return answer;
+    } finally {
+      this.open.delete(pending);
+      // It needs no connection any more, so another can have its place among the new ones.
+      capacity.retire(pending.cohort);
+      pending.cohort = undefined;
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import type { Cursor, Lease, LeasedWork } from '@hookjet/broker';
+import type { Faults, Tracing } from '@hookjet/telemetry';
+import type { Registry } from 'prom-client';
+import { FanoutMetrics } from './fanout-metrics';
+import { Surge } from './intake/surge';
+import { WorkspaceLookup } from './intake/workspace-lookup';
+import { Partition, type PartitionDependencies } from './partition';
+import type { FanoutPorts } from './ports';
+
+export interface FanoutTelemetry {
+  readonly registry: Registry;
+  readonly faults: Pick<Faults, 'report'>;
+  readonly tracing: Pick<Tracing, 'enabled' | 'record'>;
+}
+
+/** One process's fan-out: the partitions that it owns, and what they share. */
+export class FanoutProcess {
+  private readonly lookups = new Map<number, WorkspaceLookup>();
+  private readonly shared: PartitionDependencies;
+
+  constructor(ports: FanoutPorts, { registry, faults, tracing }: FanoutTelemetry) {
+    this.shared = {
+      ...ports,
+      faults,
+      tracing,
+      surge: new Surge(),
+      metrics: new FanoutMetrics(registry, ports.clock),
+      lookupFor: (partition, cursor) => this.lookupFor(partition, cursor),
+    };
+  }
+
+  take(partition: number, lease: Lease): LeasedWork {
+    return new Partition(partition, lease, this.shared);
+  }
+
+  /** A process that takes back a partition which nobody else has read need not ask Postgres. */
+  private lookupFor(partition: number, cursor: Cursor | undefined): WorkspaceLookup {
+    const { settings, clock } = this.shared;
+    let lookup = this.lookups.get(partition);
+    if (!lookup?.hasReadThrough(cursor)) {
+      this.lookups.set(partition, (lookup = new WorkspaceLookup(settings.current, clock, cursor)));
+    }
+    return lookup;
+  }
+}

@@ -1,0 +1,20 @@
+import type { Streams } from '@hookjet/broker';
+import type { Clock } from '@hookjet/clock';
+import type { Directory, EarlierRouting } from '@hookjet/directory';
+
+/** Workspaces, their endpoints and their profiles. A `peek` never waits; a `load` may ask Postgres. */
+export interface RoutingSettings {
+  readonly current: Pick<
+    Directory,
+    'peek' | 'load' | 'latestRevision' | 'expect' | 'sharedRevision' | 'available'
+  >;
+  /** As they stood when an event was accepted. */
+  readonly earlier: Pick<EarlierRouting, 'peek' | 'load' | 'cameBefore'>;
+}
+
+/** All that fan-out knows of the world outside. The simulation supplies its own. */
+export interface FanoutPorts {
+  readonly clock: Clock;
+  readonly streams: Streams;
+  readonly settings: RoutingSettings;
+}

@@ -1,0 +1,157 @@
+import type { Connection } from '@hookjet/broker';
+import type { Clock } from '@hookjet/clock';
+import type { Acceptance, EndpointSnapshot, WorkspaceSnapshot } from '@hookjet/directory';
+import { BadData } from '@hookjet/errors';
+import {
+  type AcceptedEvent,
+  aliasFor,
+  type Decision,
+  type EndpointUid,
+  type PendingDelivery,
+  timeOf,
+} from '@hookjet/records';
+import type { Faults, Tracing } from '@hookjet/telemetry';
+import type { RoutingSettings } from '../ports';
+import { Subscriptions } from './subscriptions';
+import { type View, Views } from './views';
+
+/** An event, where it stood in EVENTS, and its workspace as it stood then. */
+export interface Routing {
+  readonly event: AcceptedEvent;
+  readonly sequence: number;
+  readonly workspace: WorkspaceSnapshot;
+}
+
+/** An event that some endpoints could not be given. It is set aside for them. */
+export interface Unrouted {
+  readonly event: AcceptedEvent;
+  readonly sequence: number;
+  readonly error: unknown;
+}
+
+/** One that was set aside keeps the place that it first had among changes of settings. */
+export const acceptanceOf = ({ head }: AcceptedEvent, sequence: number): Acceptance => ({
+  sequence: head.again?.sequence ?? sequence,
+  stamp: head.acceptance,
+});
+
+/** Room in a message for the head of a pack with one delivery. */
+const PACK_HEAD_BYTES = 4096;
+
+function deliveryFor(
+  routing: Routing,
+  endpoint: EndpointSnapshot,
+  view: View,
+  wasOff: boolean,
+  traceparent?: string,
+): PendingDelivery {
+  const { workspace, acceptance, id, type } = routing.event.head;
+  return {
+    delivery: {
+      stamp: acceptance,
+      endpoint: endpoint.uid,
+      alias: endpoint.profile.integerDeliveryIds ? aliasFor(acceptance, endpoint.uid) : undefined,
+      workspace,
+      acceptance,
+      eventId: id,
+      eventType: type,
+      messageId: view.messageId,
+      bodyKey: view.bodyKey,
+    },
+    progress: { attempt: 1, runStartedAt: timeOf(acceptance), step: 0 },
+    revision: routing.workspace.revision,
+    body: view.body(),
+    cancelled: wasOff || !endpoint.active || endpoint.blockedBy !== null || undefined,
+    traceparent,
+  };
+}
+
+export type Verdict = Pick<Decision, 'outcome' | 'collapsedInto' | 'reason' | 'filtered'>;
+
+export function decide({ head, recipients }: AcceptedEvent, verdict: Verdict): Decision {
+  return {
+    workspace: head.workspace,
+    acceptance: head.acceptance,
+    id: head.id,
+    type: head.type,
+    occurredAt: head.occurredAt,
+    reference: head.reference,
+    recipients: recipients.length > 0 ? recipients.map(({ userId }) => userId) : undefined,
+    outcome: verdict.outcome,
+    collapsedInto: verdict.collapsedInto,
+    reason: verdict.reason,
+    filtered: verdict.filtered,
+  };
+}
+
+interface Dependencies {
+  readonly clock: Clock;
+  readonly connection: Connection;
+  readonly earlier: RoutingSettings['earlier'];
+  readonly faults: Pick<Faults, 'report'>;
+  readonly tracing: Pick<Tracing, 'enabled' | 'record'>;
+}
+
+/** Says which endpoints get an event, and with what body. It writes nothing. */
+export class Router {
+  constructor(private readonly uses: Dependencies) {}
+
+  /**
+   * Yields a delivery for each endpoint that should get the event, then the decision. It is lazy, since
+   * one event's bodies may add up to more than fits in memory.
+   */
+  *route(routing: Routing): Generator<PendingDelivery | Decision | Unrouted> {
+    const { earlier, faults, tracing } = this.uses;
+    const { event, sequence, workspace } = routing;
+    const { type, again } = event.head;
+    const traceparent = tracing.enabled ? this.trace(routing) : undefined;
+    const views = new Views(event, workspace);
+    const accepted = acceptanceOf(event, sequence);
+    const only = again?.endpoints && new Set(again.endpoints);
+    let filtered: EndpointUid[] | undefined;
+    let failure: { error: unknown; endpoints: EndpointUid[] } | undefined;
+
+    for (const match of Subscriptions.of(workspace).match(type, event.recipients)) {
+      const { endpoint } = match;
+      if (earlier.cameBefore(accepted, endpoint.created)) continue;
+      const isOwed = only?.has(endpoint.uid) ?? true;
+      try {
+        const view = views.for(match);
+        if (!view.passes(endpoint)) {
+          (filtered ??= []).push(endpoint.uid);
+        } else if (isOwed) {
+          this.requireFit(view.body());
+          const wasOff = earlier.cameBefore(accepted, endpoint.enabled);
+          yield deliveryFor(routing, endpoint, view, wasOff, traceparent);
+        }
+      } catch (error) {
+        if (isOwed) (failure ??= { error, endpoints: [] }).endpoints.push(endpoint.uid);
+      }
+    }
+    if (!failure) {
+      yield decide(event, { outcome: 'routed', filtered });
+      return;
+    }
+
+    const { error, endpoints } = failure;
+    faults.report(error, 'an event could not be routed', { event: event.head.id });
+    const head = { ...event.head, again: { sequence: accepted.sequence, endpoints } };
+    yield { event: { ...event, head }, sequence, error };
+    yield decide(event, { outcome: 'set_aside', reason: String(error), filtered });
+  }
+
+  private requireFit(body: Buffer): void {
+    if (body.length <= this.uses.connection.maxMessageBytes - PACK_HEAD_BYTES) return;
+    throw new BadData('a body is larger than the broker can store');
+  }
+
+  private trace({ event: { head }, workspace }: Routing): string | undefined {
+    const { clock, tracing } = this.uses;
+    const now = clock.now();
+    return tracing.record('hookjet.fanout', head.traceparent, timeOf(head.acceptance), now, {
+      'hookjet.workspace': workspace.id,
+      'hookjet.event.id': head.id,
+      'hookjet.event.type': head.type,
+    });
+  }
+}

@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import { Broker } from './broker';
+import { Dispatch } from './dispatch';
+import { FactLog } from './fact-log';
+import { HeldStore } from './held-store';
+import { eventsStream } from './layout';
+import type { Lease } from './lease';
+import { NatsLogReader } from './log-reader';
+import type { Connection, PartitionStreams, Streams } from './partition-streams';
+import { Queues } from './queues';
+import { SetAsideStore } from './set-aside';
+import { StateStore } from './state-store';
+import { StorageGauge } from './storage-gauge';
+
+/** The streams of fan-out and delivery, on NATS. */
+@Injectable()
+export class NatsStreams implements Streams {
+  constructor(
+    private readonly broker: Broker,
+    private readonly storage: StorageGauge,
+    private readonly held: HeldStore,
+    private readonly dispatch: Dispatch,
+    private readonly queues: Queues,
+    private readonly facts: FactLog,
+    private readonly setAside: SetAsideStore,
+    private readonly state: StateStore,
+  ) {}
+
+  of(partition: number, lease: Lease): PartitionStreams {
+    const { broker, held, dispatch, queues, facts, setAside, state } = this;
+    const { name } = eventsStream(partition);
+    return {
+      events: { name, read: (after) => new NatsLogReader(broker, name, after) },
+      held: {
+        add: (frame) => held.add(partition, frame, lease),
+        get: (sequence) => held.get(sequence, lease),
+        all: () => held.all(partition, lease),
+        remove: (sequence) => held.remove(sequence, lease),
+      },
+      dispatch: {
+        add: (frame, hasWork) => dispatch.forward(partition, frame, hasWork, lease),
+        read: (listener) => dispatch.read(partition, lease, listener),
+      },
+      queues: {
+        add: (address, frame) => queues.add(address, frame, lease),
+        replace: (address, frame) => queues.replace(address, frame, lease),
+        remove: (address, sequence) => queues.remove(address, sequence, lease),
+        read: (address, listener) => queues.read(address, lease, listener),
+        takeOver: () => queues.takeOver(partition, lease),
+        sizes: () => queues.sizes(partition),
+        sizeAfter: (address, sequence) => queues.sizeAfter(address, sequence, lease),
+      },
+      facts: { add: (frame) => facts.record(frame, broker.closed) },
+      setAside: { add: (message, error) => setAside.keep(message, error, lease.signal) },
+      state: { table: (table) => state.table(table, partition, lease) },
+      connection: this.connection(),
+    };
+  }
+
+  private connection(): Connection {
+    const { broker, storage } = this;
+    return {
+      get maxMessageBytes(): number {
+        return broker.maxMessageBytes;
+      },
+      get modestBytes(): number {
+        return storage.modestBytes;
+      },
+      onReconnect: (listener) => broker.onConnected(listener),
+    };
+  }
+}

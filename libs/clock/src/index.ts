@@ -1,0 +1,1 @@
+export { type Clock, sleep, systemClock, type Timer, within } from './clock';

@@ -1,0 +1,3 @@
+export { HttpSender } from './http-sender';
+export type { Answer, Sender, Sending } from './sender';
+export { SenderModule } from './sender.module';
