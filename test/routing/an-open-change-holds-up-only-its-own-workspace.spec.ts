@@ -1,30 +1,98 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Client } from 'pg';
-import { sharedHookjet, startReceiver } from '../support';
+import {
+  type App,
+  eventIds,
+  type Stack,
+  startReceiver,
+  startStack,
+  succeeded,
+  until,
+} from '../support';
 
-const hookjet = sharedHookjet();
+let stack: Stack;
+let api: App;
+let fanout: App;
+/** So that a test that fails leaves no change open. */
+const openChanges: (() => Promise<unknown>)[] = [];
 
-test('its events wait for the outcome, and other workspaces are loaded meanwhile', async () => {
+// Fan-out has a process of its own, so the API goes on accepting events for a workspace in change.
+beforeAll(async () => {
+  stack = await startStack({ HOOKJET_PARTITIONS: '1' });
+  await stack.migrate();
+  const nodeArgs = ['--require', join(__dirname, '../support/held-timeouts.cjs')];
+  [api, fanout] = await Promise.all([
+    stack.startApp('api'),
+    stack.startApp('fanout', { HOOKJET_LEASE_TTL: '5m' }, { nodeArgs }),
+    stack.startApp('delivery'),
+  ]);
+});
+
+const holdTimeouts = () => writeFileSync(join(fanout.directory, 'hold-timeouts'), '');
+const releaseTimeouts = () => rmSync(join(fanout.directory, 'hold-timeouts'), { force: true });
+
+afterEach(async () => {
+  releaseTimeouts();
+  await Promise.all(openChanges.splice(0).map((commit) => commit()));
+});
+
+/** A workspace that has had one event, so that every app has its settings in memory. */
+async function customer() {
   const receiver = await startReceiver();
-  const change = new Client(hookjet.databaseUrl);
-  await change.connect();
-  try {
-    const [held, free] = await Promise.all([1, 2].map(() => hookjet.api.createWorkspace()));
-    await held.createEndpoint({ url: `${receiver.origin}/before` });
-    await free.createEndpoint({ url: `${receiver.origin}/free` });
-    const uid = `(select uid from workspaces where id = '${held.id}')`;
-    await change.query(`begin;
-      update revisions set revision = revision + 1 where uid = ${uid};
-      update endpoints set url = '${receiver.origin}/after' where workspace_uid = ${uid}`);
+  const workspace = await api.api.createWorkspace();
+  const endpoint = await workspace.createEndpoint({ url: receiver.url, event_types: ['old'] });
+  await workspace.publish({ type: 'old' });
+  await workspace.waitForDelivery({ state: 'succeeded' });
+  receiver.requests.length = 0;
+  const publish = (id: string, type: string) => workspace.publish({ id, type });
 
-    const publishing = hookjet.api.post('/v1/events', held.event());
-    await free.publish();
-    await change.query('commit');
-    // On a slow machine the wait may have run out; the producer then tries again.
-    if ((await publishing).status === 503) await held.publish();
-
-    const targets = (await receiver.waitFor(2)).map(({ target }) => target);
-    expect(targets.sort()).toEqual(['/after', '/free']);
-  } finally {
-    await Promise.all([change.end(), receiver.close()]);
+  /**
+   * Subscribes the endpoint to `new` in place of `old`. A lock on the endpoint's row stops the
+   * change after it has written its marker, until the returned function lets it commit.
+   */
+  async function openChange(): Promise<() => Promise<unknown>> {
+    const blocker = new Client(stack.databaseUrl);
+    await blocker.connect();
+    await blocker.query('begin');
+    const { rows } = await blocker.query(
+      'select pg_backend_pid() as pid from endpoints where id = $1 for no key update',
+      [endpoint.id],
+    );
+    const path = `${workspace.path}/endpoints/${endpoint.id}`;
+    const answer = api.api.patch(path, { event_types: ['new'] });
+    const commit = () => blocker.end().then(() => succeeded(answer));
+    openChanges.push(commit);
+    const blocked = `select from pg_stat_activity
+      where $1 = any(pg_blocking_pids(pid)) and query like '%event_types%'`;
+    await until(async () => (await stack.query(blocked, [rows[0].pid])).length > 0);
+    return commit;
   }
+
+  return { receiver, publish, openChange };
+}
+
+test("a neighbour's events flow, and a workspace that is new is loaded", async () => {
+  const [changing, neighbour] = await Promise.all([customer(), customer()]);
+  holdTimeouts();
+  const commit = await changing.openChange();
+
+  await neighbour.publish('during', 'old');
+  expect(eventIds(await neighbour.receiver.waitFor(1))).toEqual(['during']);
+  const newcomer = await customer();
+  await newcomer.publish('first', 'old');
+  expect(eventIds(await newcomer.receiver.waitFor(1))).toEqual(['first']);
+
+  await commit();
+});
+
+test('its own events wait for the outcome, and are routed by the new settings', async () => {
+  const changing = await customer();
+  const commit = await changing.openChange();
+  await changing.publish('old-1', 'old');
+  await changing.publish('new-1', 'new');
+  await commit();
+
+  await changing.publish('new-2', 'new');
+  expect(eventIds(await changing.receiver.waitFor(2)).sort()).toEqual(['new-1', 'new-2']);
 });
