@@ -8,11 +8,13 @@ const works = (file, ...args) => spawnSync(file, args, { stdio: 'ignore' }).stat
 const TOOLS = [
   {
     name: 'Chromium',
-    apt: ['chromium'],
+    // Debian also packages it without its windows, which runs the tests on less CPU.
+    apt: [existsSync('/etc/dpkg/origins/ubuntu') ? 'chromium' : 'chromium-headless-shell'],
     brew: ['chromium'],
     isPresent: () =>
-      ['chromium', 'chromium-browser', 'google-chrome'].some((name) => works(name, '--version')) ||
-      ['Chromium', 'Google Chrome'].some((name) => existsSync(`/Applications/${name}.app`)),
+      ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'].some((name) =>
+        works(name, '--version'),
+      ) || ['Chromium', 'Google Chrome'].some((name) => existsSync(`/Applications/${name}.app`)),
   },
   {
     name: 'Python with cryptography',

@@ -3,7 +3,8 @@ import { delimiter, join } from 'node:path';
 import axe from 'axe-core';
 import { chromium, type Browser, type BrowserContext, type Page } from 'playwright-core';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+/** The headless shell comes first: it has no windows or toolbars to draw, so it costs less. */
+const NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
 const MAC_APPS = ['Chromium', 'Google Chrome'];
 
 /** Left alone, Chromium calls its maker's servers as it starts. */
@@ -54,7 +55,7 @@ export async function newTab(window: BrowserContext): Promise<Tab> {
 
 /** What axe finds serious or critical on the page as it stands. */
 export async function accessibilityProblems(page: Page): Promise<string[]> {
-  await page.evaluate(axe.source);
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
   const { violations } = await page.evaluate<axe.AxeResults>(
     "axe.run({ resultTypes: ['violations'] })",
   );
