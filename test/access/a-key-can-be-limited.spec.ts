@@ -12,7 +12,7 @@ async function withDeadDelivery(profile: object = {}) {
   return { receiver, ws, endpoint, event, delivery };
 }
 
-test.each(['keys', 'portal-links'])(
+test.concurrent.each(['keys', 'portal-links'])(
   'read-only %s read all that their user can, and nothing more',
   async (kind) => {
     const { receiver, ws, endpoint, event, delivery } = await withDeadDelivery();
@@ -43,7 +43,7 @@ test.each(['keys', 'portal-links'])(
   },
 );
 
-test("a read-only key only reads on a provider's routes too", async () => {
+test.concurrent("a read-only key only reads on a provider's routes too", async () => {
   const ws = await api.createWorkspace({ profile: 'faylee' });
   const { keyId, api: client } = await ws.createMember({ admin: true });
   const { id } = await ws.createEndpoint({
@@ -62,30 +62,33 @@ test("a read-only key only reads on a provider's routes too", async () => {
   expect(answers.map(({ status }) => status)).toEqual([200, 403, 403]);
 });
 
-test('scopes that would limit nothing are refused, wherever they are given', async () => {
-  const ws = await api.createWorkspace();
-  const { id: user_id, keyId } = await ws.createMember();
-  const key = { user_id, scopes: ['read'], token: uniqueName() };
-  const answers = await Promise.all([
-    api.post(`${ws.path}/keys`, key),
-    api.post(`${ws.path}/keys`, { user_id, scopes: [] }),
-    api.patch(`${ws.path}/keys/${keyId}`, { scopes: ['read'] }),
-    api.post('/v1/import', {
-      workspaces: [{ id: ws.id, keys: [{ ...key, token: uniqueName() }] }],
-    }),
-  ]);
-  for (const { status, body } of answers) {
-    expect([status, body.detail]).toEqual([422, expect.stringMatching(/scopes: .*read_only/)]);
-  }
+test.concurrent(
+  'scopes that would limit nothing are refused, wherever they are given',
+  async () => {
+    const ws = await api.createWorkspace();
+    const { id: user_id, keyId } = await ws.createMember();
+    const key = { user_id, scopes: ['read'], token: uniqueName() };
+    const answers = await Promise.all([
+      api.post(`${ws.path}/keys`, key),
+      api.post(`${ws.path}/keys`, { user_id, scopes: [] }),
+      api.patch(`${ws.path}/keys/${keyId}`, { scopes: ['read'] }),
+      api.post('/v1/import', {
+        workspaces: [{ id: ws.id, keys: [{ ...key, token: uniqueName() }] }],
+      }),
+    ]);
+    for (const { status, body } of answers) {
+      expect([status, body.detail]).toEqual([422, expect.stringMatching(/scopes: .*read_only/)]);
+    }
 
-  const profile = await api.createProfile({ manual_retry: { scope: 'replay' } });
-  const { id } = await ws.createEndpoint({ url: 'https://hooks.test/', profile });
-  const scoped = await ws.createKey(key);
-  await succeeded(api.delete(`${ws.path}/endpoints/${id}`));
-  await succeeded(api.patch(`${ws.path}/keys/${scoped.id}`, { name: 'Kept', scopes: ['read'] }));
-});
+    const profile = await api.createProfile({ manual_retry: { scope: 'replay' } });
+    const { id } = await ws.createEndpoint({ url: 'https://hooks.test/', profile });
+    const scoped = await ws.createKey(key);
+    await succeeded(api.delete(`${ws.path}/endpoints/${id}`));
+    await succeeded(api.patch(`${ws.path}/keys/${scoped.id}`, { name: 'Kept', scopes: ['read'] }));
+  },
+);
 
-test('every way to send again needs the scope that the profile demands', async () => {
+test.concurrent('every way to send again needs the scope that the profile demands', async () => {
   const { ws, endpoint, delivery } = await withDeadDelivery({ manual_retry: { scope: 'replay' } });
   const outcomesWith = async (scope: string) => {
     const { api: client } = await ws.createMember({ admin: true, scopes: [scope] });

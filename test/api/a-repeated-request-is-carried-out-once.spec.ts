@@ -97,7 +97,7 @@ describe('a management request', () => {
 
   test('is not made again when its answer was lost, and the key is free after the window', async () => {
     const own = await startHookjet(
-      { TEST_BUGS: 'EndpointPresenter.one' },
+      { HOOKJET_PARTITIONS: '1', TEST_BUGS: 'EndpointPresenter.one' },
       { nodeArgs: ['--require', join(__dirname, '../support/inject-bugs.cjs')] },
     );
     const [ws, key] = [await own.api.createWorkspace(), newKey()];

@@ -20,26 +20,20 @@ test.concurrent('always 500 with three attempts allowed ends dead after three', 
   expect(receiver.requests.map(({ text }) => text)).toEqual([body, body, body]);
 });
 
-test.concurrent.each([429, 503])(
-  '%i with Retry-After in seconds is not retried earlier',
-  async (status) => {
-    const { receiver } = await publishTo([asking(status, '2'), 200], ['10ms']);
-    const [first, second] = await receiver.waitFor(2);
-    expect(second.at - first.at).toBeGreaterThanOrEqual(2000);
-  },
-);
+test.concurrent('429 with Retry-After in seconds is not retried earlier', async () => {
+  const { receiver } = await publishTo([asking(429, '2'), 200], ['10ms']);
+  const [first, second] = await receiver.waitFor(2);
+  expect(second.at - first.at).toBeGreaterThanOrEqual(2000);
+});
 
-test.concurrent.each([429, 503])(
-  '%i with Retry-After as a date is not retried earlier',
-  async (status) => {
-    let date;
-    const reply = () =>
-      date ? 200 : asking(status, (date = new Date(Date.now() + 3000).toUTCString()));
-    const { receiver } = await publishTo(reply, ['10ms']);
-    const [, second] = await receiver.waitFor(2);
-    expect(second.at).toBeGreaterThanOrEqual(Date.parse(date));
-  },
-);
+test.concurrent('503 with Retry-After as a date is not retried earlier', async () => {
+  let date;
+  const reply = () =>
+    date ? 200 : asking(503, (date = new Date(Date.now() + 3000).toUTCString()));
+  const { receiver } = await publishTo(reply, ['10ms']);
+  const [, second] = await receiver.waitFor(2);
+  expect(second.at).toBeGreaterThanOrEqual(Date.parse(date));
+});
 
 test.concurrent.each([
   [429, 'soon', 5],

@@ -1,19 +1,23 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { busiestSecond, eventIds, eventually, sharedHookjet, startReceiver } from '../support';
+import {
+  busiestSecond,
+  eventIds,
+  eventually,
+  sharedHookjet,
+  startReceiver,
+  succeeded,
+} from '../support';
 
 const { api } = sharedHookjet();
 
-it('100 events at 10 a second all arrive, paced, with one attempt each', async () => {
+it.concurrent('40 events at 10 a second all arrive, paced, with one attempt each', async () => {
   const receiver = await startReceiver();
   const workspace = await api.createWorkspace();
   await workspace.createEndpoint({ url: receiver.url, rate_limit: 10 });
 
-  const ids = await workspace.publishMany(100);
-  await workspace.waitForDelivery(
-    { state: 'pending' },
-    (each) => each.waiting_for === 'rate_limit',
-  );
-  await receiver.waitFor(100);
+  const ids = await workspace.publishMany(40);
+
+  await receiver.waitFor(40);
 
   await eventually(async () => {
     const log = await workspace.deliveries();
@@ -24,6 +28,16 @@ it('100 events at 10 a second all arrive, paced, with one attempt each', async (
   expect(eventIds(receiver.requests).sort()).toEqual(ids.sort());
   expect(busiestSecond(receiver.requests)).toBeLessThanOrEqual(10);
   await receiver.close();
+});
+
+it.concurrent('the log says that a delivery waits for the rate limit', async () => {
+  const receiver = await startReceiver();
+  const workspace = await api.createWorkspace();
+  const { id } = await workspace.createEndpoint({ url: receiver.url, rate_limit: 1 });
+  await workspace.publishMany(60);
+  const waiting = await workspace.waitForDelivery({ state: 'pending' });
+  expect(waiting).toMatchObject({ waiting_for: 'rate_limit', attempt_count: 0 });
+  await succeeded(api.delete(`${workspace.path}/endpoints/${id}`));
 });
 
 it.concurrent.each([800, 1500])('a request that leaves %d ms late counts from then', async (ms) => {

@@ -5,7 +5,7 @@ const { api } = sharedHookjet();
 const url = `${sharedHookjet().opsUrl}/hook`;
 const catalog = [{ name: 'invoice.paid' }, { name: 'invoice.sent' }];
 
-test('the limit and one endpoint a URL hold against requests that race', async () => {
+test.concurrent('the limit and one endpoint a URL hold against requests that race', async () => {
   const ws = await api.createWorkspace({ profile: { endpoints: { max: 3, unique_url: true } } });
   const race = async (urlOf: (n: number) => string) => {
     const answers = await Promise.all(
@@ -29,7 +29,7 @@ test('the limit and one endpoint a URL hold against requests that race', async (
   );
 });
 
-test('event names are held against the catalog', async () => {
+test.concurrent('event names are held against the catalog', async () => {
   const strict = await api.createWorkspace({ profile: { event_types: catalog } });
   const { body } = await api.post(`${strict.path}/endpoints`, {
     url,
@@ -56,30 +56,33 @@ test('event names are held against the catalog', async () => {
   expect(none.body.code).toBe('EVENT_TYPES_REQUIRED');
 });
 
-test('a URL must echo the challenge when it is given or changed, or nothing is saved', async () => {
-  const [willing, silent] = await Promise.all([
-    startReceiver({ answerChallenges: true }),
-    startReceiver(),
-  ]);
-  try {
-    const ws = await api.createWorkspace({ profile: { verify_url: true } });
-    const refused = await api.post(`${ws.path}/endpoints`, { url: silent.url });
-    expect(refused.body.code).toBe('URL_VERIFICATION_FAILED');
-
-    const { id } = await ws.createEndpoint({ url: willing.url });
-    const path = `${ws.path}/endpoints/${id}`;
-    await succeeded(api.patch(path, { url: willing.url, name: 'kept' }));
-    expect(willing.challenges).toHaveLength(1);
-    expect((await api.patch(path, { url: silent.url, name: 'lost' })).status).toBe(422);
-    expect(await api.list(`${ws.path}/endpoints`)).toMatchObject([
-      { url: willing.url, name: 'kept' },
+test.concurrent(
+  'a URL must echo the challenge when it is given or changed, or nothing is saved',
+  async () => {
+    const [willing, silent] = await Promise.all([
+      startReceiver({ answerChallenges: true }),
+      startReceiver(),
     ]);
-  } finally {
-    await Promise.all([willing.close(), silent.close()]);
-  }
-});
+    try {
+      const ws = await api.createWorkspace({ profile: { verify_url: true } });
+      const refused = await api.post(`${ws.path}/endpoints`, { url: silent.url });
+      expect(refused.body.code).toBe('URL_VERIFICATION_FAILED');
 
-test('a workspace endpoint follows its key and the switches', async () => {
+      const { id } = await ws.createEndpoint({ url: willing.url });
+      const path = `${ws.path}/endpoints/${id}`;
+      await succeeded(api.patch(path, { url: willing.url, name: 'kept' }));
+      expect(willing.challenges).toHaveLength(1);
+      expect((await api.patch(path, { url: silent.url, name: 'lost' })).status).toBe(422);
+      expect(await api.list(`${ws.path}/endpoints`)).toMatchObject([
+        { url: willing.url, name: 'kept' },
+      ]);
+    } finally {
+      await Promise.all([willing.close(), silent.close()]);
+    }
+  },
+);
+
+test.concurrent('a workspace endpoint follows its key and the switches', async () => {
   const ws = await api.createWorkspace({ profile: { endpoints: { follow_key: true } } });
   const [creator, other] = [
     await ws.createMember({ admin: true }),
@@ -119,24 +122,27 @@ test('a workspace endpoint follows its key and the switches', async () => {
   expect((await other.api.delete(path)).status).toBe(204);
 });
 
-test('a profile can keep endpoints to admins, number them, and show a secret only once', async () => {
-  const ws = await api.createWorkspace({
-    profile: {
-      endpoints: { admins_only: true },
-      ids: { endpoint: { prefix: '', format: 'integer' } },
-      secret: { reveal: false },
-    },
-  });
-  const member = await ws.createMember();
-  expect((await member.api.get(`${ws.path}/endpoints`)).body.code).toBe('ADMIN_REQUIRED');
-  const { id } = await ws.createEndpoint({ url });
-  expect(id).toMatch(/^\d+$/);
-  expect((await api.post(`${ws.path}/endpoints/${id}/secret`)).body.code).toBe(
-    'SECRET_NOT_REVEALABLE',
-  );
-});
+test.concurrent(
+  'a profile can keep endpoints to admins, number them, and show a secret only once',
+  async () => {
+    const ws = await api.createWorkspace({
+      profile: {
+        endpoints: { admins_only: true },
+        ids: { endpoint: { prefix: '', format: 'integer' } },
+        secret: { reveal: false },
+      },
+    });
+    const member = await ws.createMember();
+    expect((await member.api.get(`${ws.path}/endpoints`)).body.code).toBe('ADMIN_REQUIRED');
+    const { id } = await ws.createEndpoint({ url });
+    expect(id).toMatch(/^\d+$/);
+    expect((await api.post(`${ws.path}/endpoints/${id}/secret`)).body.code).toBe(
+      'SECRET_NOT_REVEALABLE',
+    );
+  },
+);
 
-test("a workspace's profile changes under its endpoints only by force", async () => {
+test.concurrent("a workspace's profile changes under its endpoints only by force", async () => {
   const ws = await api.createWorkspace({ name: 'Acme', external_id: 7 });
   const follower = await ws.createEndpoint({ url });
   const own = await ws.createEndpoint({ url, profile: 'standard' });
@@ -151,7 +157,7 @@ test("a workspace's profile changes under its endpoints only by force", async ()
   expect((await ws.endpoint(own.id)).profile).toBe('standard');
 });
 
-test('endpoints are listed by status and time, with inclusive bounds', async () => {
+test.concurrent('endpoints are listed by status and time, with inclusive bounds', async () => {
   const ws = await api.createWorkspace();
   for (const day of [3, 1, 2]) {
     const status = day === 2 ? 'disabled' : 'active';

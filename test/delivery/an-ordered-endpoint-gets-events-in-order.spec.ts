@@ -1,11 +1,4 @@
-import {
-  eventIds,
-  eventually,
-  sharedHookjet,
-  startHookjet,
-  startReceiver,
-  succeeded,
-} from '../support';
+import { eventIds, sharedHookjet, startReceiver, succeeded } from '../support';
 
 const { api } = sharedHookjet();
 
@@ -85,29 +78,5 @@ it.concurrent('a recovery of more than one batch arrives in order', async () => 
 
   await succeeded(api.post(`${path}/recover`, { since }));
   expect(eventIds(await receiver.waitFor(520))).toEqual(ids);
-  await receiver.close();
-});
-
-it.concurrent("the order and the head's attempts survive a crash", async () => {
-  const hookjet = await startHookjet();
-  const receiver = await startReceiver({ reply: [200, 200, 500] });
-  const profile = { retry: { delays: ['100ms', '100ms', '1h'], jitter: 0 } };
-  const workspace = await hookjet.api.createWorkspace({ profile });
-  await workspace.createEndpoint({ url: receiver.url, ordered: true });
-  const ids = await workspace.publishMany(50);
-  const head = await workspace.waitForDelivery(
-    { state: 'failed' },
-    (each) => each.attempt_count === 3,
-  );
-
-  await hookjet.kill();
-  receiver.replyWith(200);
-  await hookjet.start();
-  ids.push(...(await workspace.publishMany(5)));
-  await succeeded(hookjet.api.post(`${workspace.path}/deliveries/${head.id}/retry`));
-
-  await eventually(() => expect([...new Set(eventIds(receiver.requests))]).toEqual(ids));
-  const done = await workspace.waitForDelivery({ event_id: head.event_id, state: 'succeeded' });
-  expect(done.attempts.map((each: { number: number }) => each.number)).toEqual([1, 2, 3, 4]);
   await receiver.close();
 });

@@ -9,7 +9,7 @@ import {
 let stack, hookjet, proxy;
 
 beforeAll(async () => {
-  stack = await startStack({ HOOKJET_ALLOW_NETWORKS: '127.0.0.1/32' });
+  stack = await startStack({ HOOKJET_ALLOW_NETWORKS: '127.0.0.1/32', HOOKJET_PARTITIONS: '1' });
   proxy = await startProxy(await issueServerCertificate(stack.authority));
   closeLater(() => proxy.close());
   hookjet = await stack.startApp('up', { HOOKJET_PROXY_URL: proxy.url });

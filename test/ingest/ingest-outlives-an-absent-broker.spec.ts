@@ -5,7 +5,10 @@ import { connectProducers, eventAsMessage, TRANSPORTS } from '../support/produce
 let stack, app, workspace, producers;
 
 beforeAll(async () => {
-  stack = await startStack({}, { nats: { config: { max_payload: 256 * 1024 } } });
+  stack = await startStack(
+    { HOOKJET_PARTITIONS: '1' },
+    { nats: { config: { max_payload: 256 * 1024 } } },
+  );
   app = await stack.startApp('api');
   workspace = await app.api.createWorkspace();
   producers = await connectProducers(app, stack.natsUrl);

@@ -31,7 +31,7 @@ async function setUp(reply: ReplyScript, profile: object = {}) {
   return { ws, receiver, endpoint, path, turn, recover };
 }
 
-test('a redelivery is a new delivery of the same bytes, from attempt 1', async () => {
+test.concurrent('a redelivery is a new delivery of the same bytes, from attempt 1', async () => {
   const { ws, receiver, turn } = await setUp(200, { ids: { integer_deliveries: true } });
   const event = await ws.publish({ data: { a: 1 } });
   const first = await ws.waitForDelivery({ state: 'succeeded' });
@@ -57,22 +57,25 @@ test('a redelivery is a new delivery of the same bytes, from attempt 1', async (
   expect([refused.status, refused.body.code]).toEqual([409, 'ENDPOINT_DISABLED']);
 });
 
-test('a retry is numbered after an attempt that the log has yet to hear of', async () => {
-  const { ws, receiver } = await setUp([500, 200]);
-  const event = await ws.publish();
-  const { id } = await ws.waitForDelivery({ state: 'dead' });
-  // As the row stands from the receiver's answer until its fact is stored.
-  await hookjet.query('update log_deliveries set attempt_count = 0 where event_id = $1', [
-    event.id,
-  ]);
+test.concurrent(
+  'a retry is numbered after an attempt that the log has yet to hear of',
+  async () => {
+    const { ws, receiver } = await setUp([500, 200]);
+    const event = await ws.publish();
+    const { id } = await ws.waitForDelivery({ state: 'dead' });
+    // As the row stands from the receiver's answer until its fact is stored.
+    await hookjet.query('update log_deliveries set attempt_count = 0 where event_id = $1', [
+      event.id,
+    ]);
 
-  await succeeded(api.post(`${ws.path}/deliveries/${id}/retry`));
-  const { attempts } = await ws.waitForDelivery({ state: 'succeeded' });
-  expect(attempts.map(({ number }) => number)).toEqual([1, 2]);
-  expect(receiver.requests).toHaveLength(2);
-});
+    await succeeded(api.post(`${ws.path}/deliveries/${id}/retry`));
+    const { attempts } = await ws.waitForDelivery({ state: 'succeeded' });
+    expect(attempts.map(({ number }) => number)).toEqual([1, 2]);
+    expect(receiver.requests).toHaveLength(2);
+  },
+);
 
-test('each retry is a real attempt, until one succeeds', async () => {
+test.concurrent('each retry is a real attempt, until one succeeds', async () => {
   const { ws, receiver } = await setUp(500, { manual_retry: { scope: 'replay' } });
   await ws.publish();
   const { id } = await ws.waitForDelivery({ state: 'dead' });
@@ -94,16 +97,19 @@ test('each retry is a real attempt, until one succeeds', async () => {
   expect(receiver.requests).toHaveLength(5);
 });
 
-test('a delivery stays succeeded when a profile lets it be retried and that fails', async () => {
-  const { ws } = await setUp([200, 500], { manual_retry: { after_success: true } });
-  await ws.publish();
-  const { id } = await ws.waitForDelivery({ state: 'succeeded' });
-  await succeeded(api.post(`${ws.path}/deliveries/${id}/retry`));
-  const retried = await ws.waitForDelivery({}, (each) => each.attempt_count === 2);
-  expect(retried).toMatchObject({ state: 'succeeded', response_status: 500 });
-});
+test.concurrent(
+  'a delivery stays succeeded when a profile lets it be retried and that fails',
+  async () => {
+    const { ws } = await setUp([200, 500], { manual_retry: { after_success: true } });
+    await ws.publish();
+    const { id } = await ws.waitForDelivery({ state: 'succeeded' });
+    await succeeded(api.post(`${ws.path}/deliveries/${id}/retry`));
+    const retried = await ws.waitForDelivery({}, (each) => each.attempt_count === 2);
+    expect(retried).toMatchObject({ state: 'succeeded', response_status: 500 });
+  },
+);
 
-test('a test goes to an endpoint that is off, is signed, and is logged', async () => {
+test.concurrent('a test goes to an endpoint that is off, is signed, and is logged', async () => {
   const { ws, receiver, endpoint, path, turn } = await setUp({ status: 503, body: 'busy' });
   await turn('disabled');
   const { status, body } = await api.post(`${path}/test`);
@@ -129,7 +135,7 @@ test('a test goes to an endpoint that is off, is signed, and is logged', async (
   );
 });
 
-test('recovery sends what never got through, oldest first, and only once', async () => {
+test.concurrent('recovery sends what never got through, oldest first, and only once', async () => {
   const { ws, receiver, path, turn, recover } = await setUp(500, { concurrency: 1 });
   const settled = (count: number) =>
     until(
@@ -167,7 +173,7 @@ test('recovery sends what never got through, oldest first, and only once', async
   expect([future.status, future.body.errors[0].location]).toEqual([422, 'since']);
 });
 
-test('a recovery that reaches back past retention says so', async () => {
+test.concurrent('a recovery that reaches back past retention says so', async () => {
   const { ws, endpoint, path, recover } = await setUp(200, { log_retention: '2h' });
   const hoursAgo = (hours: number) => new Date(Date.now() - hours * 3_600_000).toISOString();
   const earliest = hoursAgo(2);
@@ -181,7 +187,7 @@ test('a recovery that reaches back past retention says so', async () => {
   expect((await sharedHookjet().run(command)).stdout).toContain("past the log's retention");
 });
 
-test('recovery keeps to the rate limit, and reports its progress', async () => {
+test.concurrent('recovery keeps to the rate limit, and reports its progress', async () => {
   const { ws, receiver, path, turn } = await setUp(200);
   await turn('disabled');
   const since = new Date().toISOString();

@@ -17,6 +17,7 @@ beforeAll(async () => {
   collector = await startReceiver({ reply: { body: '{}' } });
   closeLater(() => collector.close());
   hookjet = await startHookjet({
+    HOOKJET_PARTITIONS: '1',
     HOOKJET_OTLP_ENDPOINT: collector.origin,
     // Longer than the test, so that only the flush at a stop can export anything.
     OTEL_BSP_SCHEDULE_DELAY: '600000',

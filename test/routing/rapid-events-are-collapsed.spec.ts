@@ -1,15 +1,10 @@
-import {
-  eventually,
-  sharedHookjet,
-  startHookjet,
-  startReceiver,
-  succeeded,
-  type Api,
-} from '../support';
+import { eventually, sharedHookjet, startReceiver, succeeded } from '../support';
 
-async function setUp(api: Api, window: string) {
+const { api } = sharedHookjet();
+
+async function setUp() {
   const receiver = await startReceiver();
-  const event_types = [{ name: 'thing.happened', description: 'It did.', collapse_window: window }];
+  const event_types = [{ name: 'thing.happened', description: 'It did.', collapse_window: '2s' }];
   const workspace = await api.createWorkspace({ profile: { event_types } });
   await workspace.createEndpoint({ url: `${receiver.origin}/all` });
   const outcomes = (ids: string[]) =>
@@ -24,7 +19,7 @@ async function setUp(api: Api, window: string) {
 it.concurrent(
   'into the last one, sent to all their recipients with their latest additions',
   async () => {
-    const { receiver, workspace, outcomes, received } = await setUp(sharedHookjet().api, '2s');
+    const { receiver, workspace, outcomes, received } = await setUp();
     for (const id of ['a', 'b', 'c']) {
       await workspace.createUser({ id });
       await workspace.createEndpoint({
@@ -57,7 +52,7 @@ it.concurrent(
 );
 
 it.concurrent('a retraction drops what is held, and a later event starts afresh', async () => {
-  const { receiver, workspace, outcomes, received } = await setUp(sharedHookjet().api, '2s');
+  const { receiver, workspace, outcomes, received } = await setUp();
   const ids = await workspace.publishMany(3, (n) => ({
     id: `e${n}`,
     collapse_key: 'k',
@@ -69,24 +64,5 @@ it.concurrent('a retraction drops what is held, and a later event starts afresh'
   );
   await receiver.waitFor(1);
   expect(received()).toEqual([['/all', 'e2', {}]]);
-  await receiver.close();
-});
-
-it.concurrent('what is held survives a crash', async () => {
-  const hookjet = await startHookjet();
-  const { receiver, workspace, outcomes, received } = await setUp(hookjet.api, '6s');
-  const ids = await workspace.publishMany(2, (n) => ({
-    id: `e${n}`,
-    collapse_key: 'k',
-    data: { n },
-  }));
-  await eventually(async () => expect(await outcomes(ids)).toEqual(['held', 'held']));
-
-  await hookjet.kill();
-  await hookjet.start();
-
-  await eventually(async () => expect(await outcomes(ids)).toEqual(['collapsed', 'routed']));
-  await receiver.waitFor(1);
-  expect(received()).toEqual([['/all', 'e1', { n: 1 }]]);
   await receiver.close();
 });

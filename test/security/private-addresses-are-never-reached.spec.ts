@@ -4,7 +4,7 @@ import { startHookjet, startReceiver } from '../support';
 let hookjet, inside, outside;
 
 beforeAll(async () => {
-  hookjet = await startHookjet({ HOOKJET_ALLOW_NETWORKS: '127.0.0.2/31' });
+  hookjet = await startHookjet({ HOOKJET_ALLOW_NETWORKS: '127.0.0.2/31', HOOKJET_PARTITIONS: '1' });
   inside = await startReceiver();
   outside = await startReceiver({ address: '127.0.0.3' });
 });

@@ -87,18 +87,25 @@ async function setUp(script, { secure = false, proxied = false, early = false } 
   return { egress, server, send };
 }
 
-describe.each([
-  ['plain', {}],
-  ['TLS', { secure: true }],
-  ['a proxy', { proxied: true }],
-  ['TLS through a proxy', { secure: true, proxied: true }],
-])('over %s', (_route, route) => {
-  test.concurrent.each(Object.entries(UNTIDY))('%s: 200, and not reused', async (_name, text) => {
-    const { server, send } = await setUp(writing(text), route);
-    const good = { status: 200, excerpt: 'ok' };
-    expect([await send(), await send(), server.connections]).toEqual([good, good, 2]);
-  });
+const ROUTES = Object.entries({
+  plain: {},
+  TLS: { secure: true },
+  'a proxy': { proxied: true },
+  'TLS through a proxy': { secure: true, proxied: true },
+});
 
+// The routes run side by side, since some of these replies end only after half a second of quiet.
+test.concurrent.each(Object.entries(UNTIDY))('%s: 200, and not reused', async (_name, text) => {
+  const good = { status: 200, excerpt: 'ok' };
+  await Promise.all(
+    ROUTES.map(async ([name, route]) => {
+      const { server, send } = await setUp(writing(text), route);
+      expect([name, await send(), await send(), server.connections]).toEqual([name, good, good, 2]);
+    }),
+  );
+});
+
+describe.each(ROUTES)('over %s', (_route, route) => {
   test.concurrent.each(Object.entries(CUT_SHORT))('%s: 200', async (_name, [text, excerpt]) => {
     const { send } = await setUp(ending(text), route);
     expect(await send()).toEqual({ status: 200, excerpt });

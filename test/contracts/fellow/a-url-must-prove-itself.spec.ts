@@ -2,31 +2,30 @@ import { ProfileBook } from '@hookjet/profiles';
 import { AddressRules } from '../../../libs/egress/src/address-rules';
 import { Guard } from '../../../libs/egress/src/guard';
 import {
-  Api,
   createAuthority,
   issueServerCertificate,
-  startHookjet,
   startReceiver,
   startSecureReceiver,
-  succeeded,
 } from '../support';
-import { NOTE, setUp, statusAndMessage, Webhooks } from './customer';
+import { setUp, statusAndMessage } from './customer';
 
 const UNVERIFIED = [400, 'Failed to verify webhook URL'];
-const PRIVATE = [400, 'Webhook URL cannot point to private IP address'];
 
 const replying = (reply) =>
   startSecureReceiver({ reply: (request) => reply(request.json().challenge) });
 
-it.concurrent('an unanswered challenge fails after 10 seconds', async () => {
-  expect(new ProfileBook().get('fellow').verifyUrlTimeout).toBe(10_000);
-  const { webhooks, valid } = await setUp({ verify_url_timeout: '1s', timeout: '10m' });
-  const silent = await startSecureReceiver({ reply: 'hang' });
-  const start = Date.now();
-  const answer = await webhooks.create({ ...valid, url: silent.url });
-  expect(statusAndMessage(answer)).toEqual(UNVERIFIED);
-  expect(Date.now() - start).toBeGreaterThanOrEqual(1000);
-});
+it.concurrent(
+  'an unanswered challenge fails at its own deadline, 10 seconds by default',
+  async () => {
+    expect(new ProfileBook().get('fellow').verifyUrlTimeout).toBe(10_000);
+    const { webhooks, valid } = await setUp({ verify_url_timeout: '1s', timeout: '10m' });
+    const silent = await startSecureReceiver({ reply: 'hang' });
+    const start = Date.now();
+    const answer = await webhooks.create({ ...valid, url: silent.url });
+    expect(statusAndMessage(answer)).toEqual(UNVERIFIED);
+    expect(Date.now() - start).toBeGreaterThanOrEqual(1000);
+  },
+);
 
 it.concurrent('creating, and changing the URL, each send a new unsigned challenge', async () => {
   const { add, webhooks, receiver } = await setUp();
@@ -99,46 +98,6 @@ it.concurrent('a URL needs HTTPS, a trusted certificate and no credentials', asy
     expect(statusAndMessage(await webhooks.create({ ...valid, url }))).toEqual(refusal);
   }
   expect([plain, untrusted, receiver].flatMap(({ challenges }) => challenges)).toEqual([]);
-});
-
-it.concurrent('no name, even a verified one, leads inside; an outage is 502', async () => {
-  // Here 127.0.0.2 stands for the internet, and 127.0.0.1 for the operator's own network.
-  const hookjet = await startHookjet({
-    HOOKJET_ALLOW_NETWORKS: '127.0.0.2/32',
-    HOOKJET_PARTITIONS: '1',
-  });
-  const tls = await issueServerCertificate(hookjet.authority, ['127.0.0.2', 'turncoat.test']);
-  const inside = await startReceiver({ tls, answerChallenges: true });
-  const outside = await startReceiver({
-    address: '127.0.0.2',
-    port: inside.port,
-    tls,
-    // With no connection left open, a delivery has to look the name up again.
-    reply: (request) => ({ headers: { connection: 'close' }, body: request.json().challenge }),
-  });
-  const workspace = await hookjet.api.createWorkspace({ profile: 'fellow' });
-  const { id: user_id, token } = await workspace.createMember();
-  const webhooks = new Webhooks(new Api(`${hookjet.url}/compat/fellow`), { 'x-api-key': token });
-  const create = (url: string) => webhooks.create({ url, enabled_events: [NOTE] });
-
-  for (const host of ['127.0.0.1', 'hooks.test', 'hooks.internal']) {
-    expect(statusAndMessage(await create(`https://${host}:${inside.port}/`))).toEqual(PRIVATE);
-  }
-
-  hookjet.resolver.set('turncoat.test', ['127.0.0.2']);
-  const { webhook } = await succeeded(create(`https://turncoat.test:${inside.port}/`));
-  hookjet.resolver.set('turncoat.test', ['127.0.0.1']);
-  await workspace.publish({ type: NOTE, recipients: [{ user_id }] });
-  expect((await workspace.waitForDelivery({ state: 'failed' })).error_code).toBe('private_uri');
-  expect(inside.connections).toBe(0);
-
-  await hookjet.nats.kill();
-  expect(statusAndMessage(await create(outside.url))).toEqual([
-    502,
-    'The broker cannot be reached',
-  ]);
-  expect(await webhooks.ids()).toEqual([webhook.id]);
-  await hookjet.close();
 });
 
 test.each([

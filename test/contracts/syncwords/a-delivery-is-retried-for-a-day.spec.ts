@@ -171,20 +171,23 @@ test.concurrent('a retry does not wait for the next round', async () => {
   expect(await deliveryWith({ status: 'delivered' })).toMatchObject({ attempts: 2 });
 });
 
-test.concurrent('deliveries to one webhook go one at a time, and hold up no other', async () => {
-  const [slow, other] = await Promise.all([
-    createWebhook('hang', { timeout: '10m' }),
-    createWebhook(),
-  ]);
-  const ids = await slow.workspace.publishMany(3, () => ({ type: 'file.done' }));
-  for (const count of [1, 2, 3]) {
-    await slow.receiver.waitFor(count);
-    await other.deliveryWith({ eventId: await other.publish(), status: 'delivered' });
-    expect(slow.receiver.requests).toHaveLength(count);
-    slow.receiver.release(204);
-  }
-  expect(eventIds(slow.receiver.requests).sort()).toEqual(ids.sort());
-});
+test.concurrent(
+  'deliveries to one webhook go one at a time, while another account is served',
+  async () => {
+    const [slow, other] = await Promise.all([
+      createWebhook('hang', { timeout: '10m' }),
+      createWebhook(),
+    ]);
+    const ids = await slow.workspace.publishMany(3, () => ({ type: 'file.done' }));
+    for (const count of [1, 2, 3]) {
+      await slow.receiver.waitFor(count);
+      await other.deliveryWith({ eventId: await other.publish(), status: 'delivered' });
+      expect(slow.receiver.requests).toHaveLength(count);
+      slow.receiver.release(204);
+    }
+    expect(eventIds(slow.receiver.requests).sort()).toEqual(ids.sort());
+  },
+);
 
 test.concurrent('when the server does not answer, the rest wait for the next round', async () => {
   const { workspace, receiver, deliveries } = await createWebhook(['reset', 204], {

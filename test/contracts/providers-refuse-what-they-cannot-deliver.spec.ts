@@ -1,7 +1,9 @@
+import { NOTE, statusAndMessage, Webhooks } from './fellow/customer';
 import {
   Api,
   type App,
   type Hookjet,
+  issueServerCertificate,
   startHookjet,
   startReceiver,
   succeeded,
@@ -21,7 +23,7 @@ async function accountOn(app: App, profile: string) {
   return { workspace, api: new Api(`${app.url}/compat/${profile}`, token) };
 }
 
-test.concurrent.each([
+test.each([
   ['syncwords', '/webhooks', 'file.done'],
   ['replaycore', '/v1/webhooks', 'asset.ready'],
 ])('%s refuses a private address at creation', async (provider, path, type) => {
@@ -40,7 +42,7 @@ test.concurrent.each([
   expect((await api.get(path)).body.data).toEqual([]);
 });
 
-test.concurrent('syncwords refuses a private address again at every delivery', async () => {
+test('syncwords refuses a private address again at every delivery', async () => {
   const { api, workspace } = await accountOn(hookjet, 'syncwords');
   const inside = await startReceiver();
   hookjet.resolver.set('turncoat.test', ['127.0.0.2']);
@@ -59,7 +61,7 @@ test.concurrent('syncwords refuses a private address again at every delivery', a
   expect(inside.connections).toBe(0);
 });
 
-test.concurrent('replaycore answers 503 and creates nothing without a secrets key', async () => {
+test('replaycore answers 503 and creates nothing without a secrets key', async () => {
   const unconfigured = await hookjet.stack.startApp('api', { HOOKJET_SECRETS_KEY: undefined });
   const { api } = await accountOn(unconfigured, 'replaycore');
   const { port } = await startReceiver({ address: '127.0.0.2' });
@@ -67,4 +69,42 @@ test.concurrent('replaycore answers 503 and creates nothing without a secrets ke
   const { status, body } = await api.post('/v1/webhooks', subscription);
   expect([status, body.error.code]).toEqual([503, 'WEBHOOK_DELIVERY_UNCONFIGURED']);
   expect((await api.get('/v1/webhooks')).body.data).toEqual([]);
+});
+
+// Last, since it kills NATS.
+test('fellow lets no name lead inside, even a verified one; an outage is 502', async () => {
+  const tls = await issueServerCertificate(hookjet.authority, ['127.0.0.2', 'turncoat.test']);
+  const inside = await startReceiver({ tls, answerChallenges: true });
+  const outside = await startReceiver({
+    address: '127.0.0.2',
+    port: inside.port,
+    tls,
+    // With no connection left open, a delivery has to look the name up again.
+    reply: (request) => ({ headers: { connection: 'close' }, body: request.json().challenge }),
+  });
+  const workspace = await hookjet.api.createWorkspace({ profile: 'fellow' });
+  const { id: user_id, token } = await workspace.createMember();
+  const webhooks = new Webhooks(new Api(`${hookjet.url}/compat/fellow`), { 'x-api-key': token });
+  const create = (url: string) => webhooks.create({ url, enabled_events: [NOTE] });
+
+  for (const host of ['127.0.0.1', 'hooks.test', 'hooks.internal']) {
+    expect(statusAndMessage(await create(`https://${host}:${inside.port}/`))).toEqual([
+      400,
+      'Webhook URL cannot point to private IP address',
+    ]);
+  }
+
+  hookjet.resolver.set('turncoat.test', ['127.0.0.2']);
+  const { webhook } = await succeeded(create(`https://turncoat.test:${inside.port}/`));
+  hookjet.resolver.set('turncoat.test', ['127.0.0.1']);
+  await workspace.publish({ type: NOTE, recipients: [{ user_id }] });
+  expect((await workspace.waitForDelivery({ state: 'failed' })).error_code).toBe('private_uri');
+  expect(inside.connections).toBe(0);
+
+  await hookjet.nats.kill();
+  expect(statusAndMessage(await create(outside.url))).toEqual([
+    502,
+    'The broker cannot be reached',
+  ]);
+  expect(await webhooks.ids()).toEqual([webhook.id]);
 });

@@ -11,7 +11,7 @@ let hookjet: Hookjet;
 let ws: Workspace;
 
 beforeAll(async () => {
-  hookjet = await startHookjet();
+  hookjet = await startHookjet({ HOOKJET_PARTITIONS: '1' });
   ws = await hookjet.api.createWorkspace();
 });
 
