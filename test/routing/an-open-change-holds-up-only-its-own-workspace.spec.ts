@@ -86,13 +86,34 @@ test("a neighbour's events flow, and a workspace that is new is loaded", async (
   await commit();
 });
 
-test('its own events wait for the outcome, and are routed by the new settings', async () => {
-  const changing = await customer();
+test("its own events wait for the outcome, and a neighbour's later events pass them", async () => {
+  const [changing, neighbour] = await Promise.all([customer(), customer()]);
+  holdTimeouts();
   const commit = await changing.openChange();
-  await changing.publish('old-1', 'old');
-  await changing.publish('new-1', 'new');
-  await commit();
 
-  await changing.publish('new-2', 'new');
-  expect(eventIds(await changing.receiver.waitFor(2)).sort()).toEqual(['new-1', 'new-2']);
+  for (const round of [1, 2, 3]) {
+    await changing.publish(`old-${round}`, 'old');
+    await changing.publish(`new-${round}`, 'new');
+    await neighbour.publish(`during-${round}`, 'old');
+    await neighbour.receiver.waitFor(round);
+  }
+  expect(changing.receiver.requests).toEqual([]);
+
+  releaseTimeouts();
+  await commit();
+  await changing.publish('new-4', 'new');
+  const received = eventIds(await changing.receiver.waitFor(4));
+  expect(received.sort()).toEqual(['new-1', 'new-2', 'new-3', 'new-4']);
+});
+
+test("a neighbour's own change, begun later and ended sooner, takes effect", async () => {
+  const [changing, neighbour] = await Promise.all([customer(), customer()]);
+  holdTimeouts();
+  const commit = await changing.openChange();
+  const commitNeighbour = await neighbour.openChange();
+  await neighbour.publish('during', 'new');
+  await commitNeighbour();
+
+  expect(eventIds(await neighbour.receiver.waitFor(1))).toEqual(['during']);
+  await commit();
 });
