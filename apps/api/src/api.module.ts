@@ -6,12 +6,19 @@ import { SenderModule } from '@hookjet/sender';
 import { StorageModule } from '@hookjet/storage';
 import { Module } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
-import { AccessModule } from './access';
+import { AccessControl, AccessModule } from './access';
 import { CompatModule, ProviderFilter } from './compat';
 import { HistoryModule } from './history';
-import { InputInterceptor, InputPipe, ManagementHooks, serveOpenApi, Uploads } from './http';
+import {
+  InputInterceptor,
+  InputPipe,
+  ManagementHooks,
+  OPENAPI_PATHS,
+  serveOpenApi,
+  Uploads,
+} from './http';
 import { IdempotencyInterceptor, IdempotencyModule } from './idempotency';
-import { configureIngest, describeIngest, IngestModule } from './ingest';
+import { configureIngest, describeIngest, EventRoutes, IngestModule } from './ingest';
 import { ManagementModule } from './management';
 import { OperationsModule } from './operations';
 import { PortalModule } from './portal';
@@ -44,7 +51,13 @@ export async function configureApi(app: NestFastifyApplication): Promise<void> {
   app.useGlobalInterceptors(app.get(InputInterceptor), app.get(IdempotencyInterceptor));
   app.useGlobalPipes(new InputPipe());
   app.useGlobalFilters(app.get(ProviderFilter));
-  app.get(ManagementHooks).attach(app.getHttpAdapter().getInstance());
+
+  const fastify = app.getHttpAdapter().getInstance();
+  const access = app.get(AccessControl);
+  access.attach(fastify, app.get(EventRoutes).admitProducers(fastify));
+  app.get(ManagementHooks).attach(fastify);
+
+  access.letAnyoneRead(...Object.values(OPENAPI_PATHS));
   serveOpenApi(app, describeIngest);
   await configureIngest(app);
 }

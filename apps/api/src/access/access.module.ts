@@ -1,6 +1,12 @@
 import { Global, Module } from '@nestjs/common';
+import { DiscoveryModule } from '@nestjs/core';
+import { AccessControl } from './access-control';
 import { Authenticator } from './authenticator';
 
 @Global()
-@Module({ providers: [Authenticator], exports: [Authenticator] })
+@Module({
+  imports: [DiscoveryModule],
+  providers: [AccessControl, Authenticator],
+  exports: [AccessControl, Authenticator],
+})
 export class AccessModule {}

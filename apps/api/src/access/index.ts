@@ -1,5 +1,6 @@
+export { AccessControl } from './access-control';
+export { Access, CurrentCaller, type GuardedRequest } from './access-rule';
 export { AccessModule } from './access.module';
 export { Authenticator, type TokenKind } from './authenticator';
 export * from './caller';
-export * from './guards';
 export { chosenProfile, profileNamed, requireKeyring } from './configured';

@@ -1,7 +1,7 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { DeliveryState } from '@hookjet/records';
-import { type Caller, CurrentCaller, WorkspaceRoutes } from '../access';
+import { Access, type Caller, CurrentCaller } from '../access';
 import { Answers, ApiPage, type Page, Text } from '../http';
 import { DeliveriesService } from './deliveries.service';
 import { DeliveryStats, StatsQuery, StatsView } from './delivery-stats';
@@ -27,7 +27,7 @@ class DeliveriesQuery extends PeriodQuery {
 }
 
 @ApiTags('Deliveries')
-@WorkspaceRoutes()
+@Access('member')
 @Controller('v1/workspaces/:ws/deliveries')
 export class DeliveriesController {
   constructor(

@@ -1,6 +1,6 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { type Caller, CurrentCaller, WorkspaceRoutes } from '../access';
+import { Access, type Caller, CurrentCaller } from '../access';
 import { Answers, ApiPage, type Page, Text } from '../http';
 import { EventDetailView, EventView } from './event-views';
 import { EventsService } from './events.service';
@@ -13,7 +13,7 @@ class EventsQuery extends PeriodQuery {
 }
 
 @ApiTags('Events')
-@WorkspaceRoutes()
+@Access('admin')
 @Controller('v1/workspaces/:ws/events')
 export class EventsController {
   constructor(private readonly events: EventsService) {}

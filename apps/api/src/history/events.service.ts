@@ -8,7 +8,7 @@ import type { EndpointSnapshot } from '@hookjet/directory';
 import { type Stamp, timeOf } from '@hookjet/records';
 import { isoTime } from '@hookjet/text';
 import { Injectable } from '@nestjs/common';
-import { type Caller, requireAdmin } from '../access';
+import type { Caller } from '../access';
 import { decodeCursor, mapPage, type Page, type PageQuery, Problem, toPage } from '../http';
 import { DeliveriesService } from './deliveries.service';
 import type { EventDetailView, EventView, NoDelivery } from './event-views';
@@ -95,7 +95,6 @@ export class EventsService {
     limit: number,
     after?: Stamp,
   ): Promise<StoredEvent[]> {
-    requireAdmin(caller, 'The event log');
     return this.events.list(caller.workspace.uid, filter, limit, after);
   }
 }

@@ -33,8 +33,7 @@ export function createHttpAdapter(settings: Pick<Settings, 'maxBatchBytes'>): Fa
       sendProblem(reply, new Problem(400, 'BAD_REQUEST', error.message)),
   });
   adapter.getInstance().addHook('onRoute', (route) => {
-    const config: BulkRoute | undefined = route.config;
-    if (config?.bulk) route.bodyLimit = settings.maxBatchBytes;
+    if (route.config?.bulk) route.bodyLimit = settings.maxBatchBytes;
   });
   return adapter;
 }
@@ -42,4 +41,10 @@ export function createHttpAdapter(settings: Pick<Settings, 'maxBatchBytes'>): Fa
 /** As a route's config, it raises the body's limits to those of a batch. Only for the operator's routes. */
 export interface BulkRoute {
   bulk?: boolean;
+}
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    bulk?: BulkRoute['bulk'];
+  }
 }

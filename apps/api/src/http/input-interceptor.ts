@@ -8,7 +8,6 @@ import { ROUTE_ARGS_METADATA } from '@nestjs/common/constants';
 import { RouteParamtypes } from '@nestjs/common/enums/route-paramtypes.enum';
 import type { FastifyReply } from 'fastify';
 import type { Observable } from 'rxjs';
-import type { BulkRoute } from './http-adapter';
 import { TAKES_IF_MATCH } from './if-match';
 import { parseJsonBody, refuseRepeatedFields } from './json-body';
 import { Problem } from './problem';
@@ -46,7 +45,7 @@ function problemOf({ reason, detail }: Unread): Problem {
 
 /**
  * Reads a management request's body, and refuses what its route does not take. It runs after the
- * guards, so a stranger cannot make us buffer a body.
+ * access rule, so a stranger cannot make us buffer a body.
  */
 @Injectable()
 export class InputInterceptor implements NestInterceptor {
@@ -58,7 +57,7 @@ export class InputInterceptor implements NestInterceptor {
     const { request } = reply;
     const bytes = await readBody(reply, request.routeOptions.bodyLimit, this.uploads);
     if (!Buffer.isBuffer(bytes)) throw problemOf(bytes);
-    request.body = parseJsonBody(bytes, request.routeOptions.config as BulkRoute);
+    request.body = parseJsonBody(bytes, request.routeOptions.config);
     if (isOwnRoute(reply)) {
       const faults = untakenInput(request, takenBy(context));
       if (faults.length > 0) throw Problem.invalid(faults);

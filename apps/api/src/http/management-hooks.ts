@@ -28,8 +28,8 @@ export class ManagementHooks {
         done();
       };
       route.onResponse = [route.onResponse ?? [], count].flat();
-      // Some answers carry secrets, and none stays true for long.
-      route.onRequest = [route.onRequest ?? [], forbidCaching].flat();
+      // Some answers carry secrets, and none stays true for long. It goes first, to mark refusals too.
+      route.onRequest = [forbidCaching, route.onRequest ?? []].flat();
     });
   }
 }

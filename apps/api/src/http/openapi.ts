@@ -75,16 +75,30 @@ function closeSchemas(document: OpenAPIObject, part: unknown): void {
   }
 }
 
+const WORKSPACE_ID = {
+  name: 'ws',
+  in: 'path',
+  required: true,
+  description: 'The id of the workspace',
+  schema: { type: 'string' },
+} as const;
+
 /** Adds what holds for every route, and so is declared by none. */
 function addConventions(document: OpenAPIObject): void {
-  for (const { post, put, patch, delete: remove } of Object.values(document.paths)) {
-    for (const change of [post, put, patch, remove]) {
-      if (!change) continue;
-      change.parameters = [...(change.parameters ?? []), IDEMPOTENCY_KEY];
-      closeSchemas(document, change.requestBody);
+  for (const [path, item] of Object.entries(document.paths)) {
+    for (const operation of [item.get, item.post, item.put, item.patch, item.delete]) {
+      if (!operation) continue;
+      const parameters = (operation.parameters ??= []);
+      const namesWorkspace = parameters.some((each) => 'name' in each && each.name === 'ws');
+      if (path.includes('{ws}') && !namesWorkspace) parameters.push(WORKSPACE_ID);
+      if (operation === item.get) continue;
+      parameters.push(IDEMPOTENCY_KEY);
+      closeSchemas(document, operation.requestBody);
     }
   }
 }
+
+export const OPENAPI_PATHS = { page: '/docs', json: '/openapi.json' };
 
 /** The document is built when it is first asked for. `amend` adds what Nest does not route. */
 export function serveOpenApi(
@@ -99,8 +113,8 @@ export function serveOpenApi(
     }
     return document;
   };
-  SwaggerModule.setup('docs', app, build, {
-    jsonDocumentUrl: 'openapi.json',
+  SwaggerModule.setup(OPENAPI_PATHS.page, app, build, {
+    jsonDocumentUrl: OPENAPI_PATHS.json,
     raw: ['json'],
     customSiteTitle: 'Hookjet API',
   });

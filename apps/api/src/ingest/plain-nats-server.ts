@@ -6,9 +6,11 @@ import { Pairing } from '@hookjet/directory';
 import { Refusal } from '@hookjet/payload';
 import { Settings } from '@hookjet/settings';
 import { Log, Readiness } from '@hookjet/telemetry';
-import { onTheWire, type Result } from './result';
+import { isRefused, onTheWire, type Result } from './result';
 import { Tally } from './tally';
+import { IngestService } from './ingest.service';
 import type { PlainRequest } from './nats.controller';
+import type { HeaderReader } from './producers';
 
 // The little that is used of the `nats` package, which Nest loads.
 interface Message {
@@ -40,14 +42,11 @@ const MAX_OPEN_BYTES = 64 * 1024 * 1024;
 const BYTES_PER_REQUEST = 2048;
 const OVERLOADED = new Refusal('BROKER_UNAVAILABLE', 'Too many events are waiting to be stored');
 
-function requestOf({ data, headers }: Message): PlainRequest {
+function headersOf({ headers }: Message): HeaderReader {
   const values = new Map(
     [...(headers ?? [])].map(([name, [value]]) => [name.toLowerCase(), value]),
   );
-  return {
-    body: Buffer.from(data.buffer, data.byteOffset, data.length),
-    header: (name) => values.get(name),
-  };
+  return (name) => values.get(name);
 }
 
 /**
@@ -67,6 +66,7 @@ export class PlainNatsServer extends ServerNats implements CustomTransportStrate
   constructor(
     settings: Settings,
     private readonly log: Log,
+    private readonly ingest: IngestService,
     private readonly tally: Tally,
     private readonly pairing: Pairing,
     readiness: Readiness,
@@ -118,10 +118,18 @@ export class PlainNatsServer extends ServerNats implements CustomTransportStrate
     const result =
       this.openBytes > MAX_OPEN_BYTES
         ? this.tally.refuse('nats', OVERLOADED)
-        : ((await this.getHandlerByPattern(subject)?.(requestOf(message))) as Result);
+        : await this.handleForProducer(subject, message);
     if (!message.reply) return;
     if (isClientInbox(message.reply)) message.respond(JSON.stringify(onTheWire(result)));
     else this.complainOfReply(message.reply);
+  }
+
+  private async handleForProducer(subject: string, message: Message): Promise<Result> {
+    const call = await this.ingest.authenticate('nats', headersOf(message));
+    if (isRefused(call)) return call;
+    const { buffer, byteOffset, length } = message.data;
+    const request: PlainRequest = { body: Buffer.from(buffer, byteOffset, length), call };
+    return (await this.getHandlerByPattern(subject)?.(request)) as Result;
   }
 
   private complainOfReply(reply: string): void {

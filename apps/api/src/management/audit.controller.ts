@@ -1,7 +1,7 @@
 import { type ActorType, AuditEntry, Database } from '@hookjet/storage';
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { AdminsOnly, type Caller, CurrentCaller, WorkspaceRoutes } from '../access';
+import { Access, type Caller, CurrentCaller } from '../access';
 import {
   AnyObject,
   ApiPage,
@@ -48,13 +48,12 @@ const viewOf = (entry: AuditEntry): AuditEntryView => ({
 });
 
 @ApiTags('Audit log')
-@WorkspaceRoutes()
+@Access('admin')
 @Controller('v1/workspaces/:ws/audit-log')
 export class AuditController {
   constructor(private readonly database: Database) {}
 
   @Get()
-  @AdminsOnly()
   @ApiOperation({ summary: 'List who changed what, newest first' })
   @ApiPage(AuditEntryView)
   async list(

@@ -2,7 +2,7 @@ import { SetAsideList } from '@hookjet/delivery-log';
 import { isoTime } from '@hookjet/text';
 import { Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { OperatorRoutes } from '../access';
+import { Access } from '../access';
 import {
   Answers,
   ApiPage,
@@ -31,7 +31,7 @@ class RetriedView {
 }
 
 @ApiTags('Operations')
-@OperatorRoutes()
+@Access('operator')
 @Controller('v1/set-aside')
 export class SetAsideController {
   constructor(

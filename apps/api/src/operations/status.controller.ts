@@ -2,7 +2,7 @@ import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Broker, type BrokerReport, BrokerStatus } from '@hookjet/broker';
 import { Database } from '@hookjet/storage';
-import { OperatorRoutes } from '../access';
+import { Access } from '../access';
 import { Answers, AnyObject } from '../http';
 import { LogHealth } from './log-health';
 
@@ -30,7 +30,7 @@ function brokerView(report: BrokerReport): object {
 }
 
 @ApiTags('Operations')
-@OperatorRoutes()
+@Access('operator')
 @Controller('v1')
 export class StatusController {
   constructor(

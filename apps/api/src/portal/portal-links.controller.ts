@@ -3,7 +3,7 @@ import { Settings } from '@hookjet/settings';
 import { Body, Controller, Post, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { type Caller, CurrentCaller, OperatorWorkspaceRoutes } from '../access';
+import { Access, type Caller, CurrentCaller } from '../access';
 import { Answers, Flag, Id, Problem, Text, Time } from '../http';
 import { PortalLinks } from './portal-links';
 
@@ -31,7 +31,7 @@ function lifetimeOf(text: string): number {
 
 @ApiTags('Portal')
 @Controller('v1/workspaces/:ws/portal-links')
-@OperatorWorkspaceRoutes()
+@Access('operator')
 export class PortalLinksController {
   constructor(
     private readonly links: PortalLinks,

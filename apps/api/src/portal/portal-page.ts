@@ -7,6 +7,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { AccessControl } from '../access';
 import { Problem, sendProblem } from '../http';
 import { contentPolicy } from './content-policy';
 
@@ -23,6 +24,7 @@ export class PortalPage implements OnModuleInit {
 
   constructor(
     private readonly settings: Settings,
+    private readonly access: AccessControl,
     private readonly host: HttpAdapterHost<FastifyAdapter>,
   ) {}
 
@@ -32,8 +34,11 @@ export class PortalPage implements OnModuleInit {
         void reply.header('x-content-type-options', 'nosniff');
         done();
       });
-      scope.get('/portal/', (request, reply) => this.sendPage(request, reply));
+      scope.get('/portal/', { config: { access: { callers: 'anyone' } } }, (request, reply) =>
+        this.sendPage(request, reply),
+      );
       if (this.page === undefined) return;
+      this.access.letAnyoneRead('/portal/assets');
       // Each asset has its content's hash in its name.
       await scope.register(fastifyStatic, {
         root: join(BUILT, 'assets'),

@@ -1,8 +1,8 @@
 import { Settings } from '@hookjet/settings';
 import { Database, User } from '@hookjet/storage';
-import { Controller, Get, UseGuards } from '@nestjs/common';
+import { Controller, Get } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
-import { type Caller, CallerGuard, CurrentCaller } from '../access';
+import { Access, type Caller, CurrentCaller } from '../access';
 import { Problem } from '../http';
 import { brandingOf, type BrandingView, rulesOf, type SessionView } from './session-view';
 
@@ -17,12 +17,13 @@ export class PortalSessionController {
 
   /** Needs no token, so that an expired link is still explained in the provider's name. */
   @Get('branding')
+  @Access('anyone')
   branding(): BrandingView {
     return brandingOf(this.settings);
   }
 
   @Get('session')
-  @UseGuards(CallerGuard)
+  @Access('member')
   async session(@CurrentCaller() caller: Caller): Promise<SessionView> {
     const { workspace, userId, admin, readOnly, profile } = caller;
     const user =

@@ -1,6 +1,6 @@
 import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { type Caller, CurrentCaller, WorkspaceRoutes } from '../access';
+import { Access, type Caller, CurrentCaller } from '../access';
 import { Answers, ApiPage, type Page, PageQuery } from '../http';
 import { DeliveryView } from '../history';
 import { RecoveriesService, RecoveryRequest, RecoveryView } from './recoveries.service';
@@ -8,7 +8,7 @@ import { ResendService, RetriedDelivery } from './resend.service';
 import { TestResult, TestSender } from './test-sender';
 
 @ApiTags('Deliveries')
-@WorkspaceRoutes()
+@Access('member')
 @Controller('v1/workspaces/:ws')
 export class ResendController {
   constructor(

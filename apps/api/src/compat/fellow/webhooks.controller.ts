@@ -1,5 +1,5 @@
-import { Body, Delete, Get, HttpCode, Param, Patch, Post, Query, UseGuards } from '@nestjs/common';
-import { type Caller, CurrentCaller, demanding } from '../../access';
+import { Body, Delete, Get, HttpCode, Param, Patch, Post, Query } from '@nestjs/common';
+import { type Caller, CurrentCaller } from '../../access';
 import { EndpointCreator, EndpointFinder, EndpointsService } from '../../management';
 import { Problem } from '../../http';
 import { ProviderRoutes } from '../provider-routes';
@@ -24,8 +24,7 @@ function requireFeature({ workspace }: Caller): void {
     throw new Problem(403, 'WEBHOOKS_NOT_INCLUDED', 'Webhooks are not included for this workspace');
 }
 
-@UseGuards(demanding(requireFeature))
-@ProviderRoutes(FELLOW, 'api/v1')
+@ProviderRoutes(FELLOW, 'api/v1', requireFeature)
 export class FellowWebhooksController {
   constructor(
     private readonly creator: EndpointCreator,

@@ -13,9 +13,11 @@ import { IngestService } from '../ingest.service';
 import { isRefused, NO_ROOM } from '../result';
 import { Tally } from '../tally';
 import { headersOf, statusOf } from './grpc-status';
-import { EVENTS_SERVICE } from './service-definition';
 
 type Method = ServerMethodDefinition<unknown, unknown>;
+
+/** Any other service, a new one too, needs a producer's key. */
+const PUBLIC_SERVICES = /^\/grpc\.(health|reflection)\./;
 
 /** grpc-js tells nothing of a message until it has all of it, so its HTTP/2 stream is watched. */
 const streamOf = (call: ServerInterceptingCallInterface): Readable =>
@@ -36,9 +38,9 @@ export class CallGate {
   }
 
   intercept(method: Method, call: ServerInterceptingCallInterface): ServerInterceptingCall {
-    const listener = method.path.startsWith(`/${EVENTS_SERVICE}/`)
-      ? this.forProducer(method, call)
-      : this.forAnyone(call);
+    const listener = PUBLIC_SERVICES.test(method.path)
+      ? this.forAnyone(call)
+      : this.forProducer(method, call);
     return new ServerInterceptingCall(call, { start: (next) => next(listener) });
   }
 

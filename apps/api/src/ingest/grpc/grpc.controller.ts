@@ -1,6 +1,7 @@
 import type { Metadata } from '@grpc/grpc-js';
 import { Controller, type OnModuleDestroy } from '@nestjs/common';
 import { GrpcMethod, GrpcStreamCall, RpcException } from '@nestjs/microservices';
+import { Access } from '../../access';
 import { IngestService } from '../ingest.service';
 import { isRefused, onTheWire, type Receipt, type Refused, type WireResult } from '../result';
 import { readEventMessage, splitBatchMessage } from './decode-events';
@@ -13,6 +14,7 @@ function orFail<Value>(outcome: Value | Refused): Value {
 }
 
 /** `hookjet.v1.Events`, as proto/hookjet/v1/events.proto describes it. */
+@Access('producer')
 @Controller()
 export class GrpcController implements OnModuleDestroy {
   private readonly streams = new Set<EventStream>();

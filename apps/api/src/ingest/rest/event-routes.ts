@@ -1,5 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type {
+  FastifyInstance,
+  FastifyReply,
+  FastifyRequest,
+  onRequestAsyncHookHandler,
+} from 'fastify';
 import { invalid, MARGIN_BYTES, readEvent, Refusal, splitBatch, tooLarge } from '@hookjet/payload';
 import { Settings } from '@hookjet/settings';
 import { Problem, readBody, sendProblem, type Unread, untakenInput, Uploads } from '../../http';
@@ -42,33 +47,41 @@ export class EventRoutes {
 
   /** `scope` must be a plugin's own, since its error handler is for these routes alone. */
   register(scope: FastifyInstance): void {
-    scope.decorateRequest(CALL, null);
     scope.setErrorHandler((error, _request, reply) => {
       refuse(reply, this.tally.refuse('rest', this.tally.explain(error)));
     });
     scope.post('/v1/events', {
+      config: { access: { callers: 'producer' } },
       onRequest: (request, reply) =>
-        this.admit(request, reply, 'event', this.ingest.limits.maxEventBytes),
+        this.readBody(request, reply, 'event', this.ingest.limits.maxEventBytes),
       handler: (request, reply) => this.publish(request, reply),
     });
     scope.post('/v1/events/batch', {
+      config: { access: { callers: 'producer' } },
       onRequest: (request, reply) =>
-        this.admit(request, reply, 'batch', this.settings.maxBatchBytes),
+        this.readBody(request, reply, 'batch', this.settings.maxBatchBytes),
       handler: (request, reply) => this.publishBatch(request, reply),
     });
   }
 
-  /** The key is checked before the body is read, so a stranger cannot make us buffer one. */
-  private async admit(
+  /** The hook for producers' routes. It runs first, so a stranger cannot make us buffer a body. */
+  admitProducers(fastify: FastifyInstance): onRequestAsyncHookHandler {
+    fastify.decorateRequest(CALL, null);
+    return async (request, reply) => {
+      const call = await this.ingest.authenticate('rest', (name) =>
+        request.headers[name]?.toString(),
+      );
+      if (isRefused(call)) return refuse(reply, call);
+      request.setDecorator(CALL, call);
+    };
+  }
+
+  private async readBody(
     request: FastifyRequest,
     reply: FastifyReply,
     kind: 'event' | 'batch',
     maxBytes: number,
   ): Promise<FastifyReply | undefined> {
-    const call = await this.ingest.authenticate('rest', (name) =>
-      request.headers[name]?.toString(),
-    );
-    if (isRefused(call)) return refuse(reply, call);
     const untaken = untakenInput(request, { body: true });
     if (untaken.length > 0) return refuse(reply, this.tally.refuse('rest', invalid(untaken)));
     const body = await readBody(reply, maxBytes + MARGIN_BYTES, this.uploads);
@@ -77,7 +90,6 @@ export class EventRoutes {
     // Without these Fastify skips its parser, which costs a tenth of an event even when it is idle.
     const { headers } = request.raw;
     headers['content-type'] = headers['content-length'] = headers['transfer-encoding'] = undefined;
-    request.setDecorator(CALL, call);
     request.body = body;
   }
 

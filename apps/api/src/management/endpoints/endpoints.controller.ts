@@ -1,7 +1,7 @@
 import type { Endpoint } from '@hookjet/storage';
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiBody, ApiOperation, ApiTags } from '@nestjs/swagger';
-import { type Caller, CurrentCaller, WorkspaceRoutes } from '../../access';
+import { Access, type Caller, CurrentCaller } from '../../access';
 import { Answers, ApiPage, CurrentVersion, type Page, TakesIfMatch, Version } from '../../http';
 import { EndpointCreator } from './endpoint-creator';
 import { EndpointFinder } from './endpoint-finder';
@@ -26,7 +26,7 @@ const unchangedSince =
     version.require(versionOf(endpoint));
 
 @ApiTags('Endpoints')
-@WorkspaceRoutes()
+@Access('member')
 @Controller('v1/workspaces/:ws/endpoints')
 export class EndpointsController {
   constructor(

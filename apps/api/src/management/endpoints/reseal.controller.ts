@@ -1,11 +1,11 @@
 import { Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { OperatorRoutes } from '../../access';
+import { Access } from '../../access';
 import { Answers } from '../../http';
 import { Resealer, Resealing } from './resealer';
 
 @ApiTags('Operations')
-@OperatorRoutes()
+@Access('operator')
 @Controller('v1/secrets')
 export class ResealController {
   constructor(private readonly resealer: Resealer) {}

@@ -1,13 +1,13 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiTags } from '@nestjs/swagger';
-import { OperatorRoutes } from '../../access';
+import { Access } from '../../access';
 import { Answers, type BulkRoute } from '../../http';
 import { ImportReport, ImportRequest } from './import-fields';
 import { Importer } from './importer';
 
 @ApiTags('Operations')
-@OperatorRoutes()
+@Access('operator')
 @Controller('v1/import')
 export class ImportController {
   constructor(private readonly importer: Importer) {}

@@ -1,13 +1,13 @@
 import { ApiKey, Database } from '@hookjet/storage';
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { type Caller, CurrentCaller, OperatorWorkspaceRoutes } from '../../access';
+import { Access, type Caller, CurrentCaller } from '../../access';
 import { Answers, ApiPage, mapPage, type Page, pageById, PageQuery } from '../../http';
 import { CreatedKey, CreateKey, KeySettings, KeyView, keyView } from './key-fields';
 import { KeysService } from './keys.service';
 
 @ApiTags('Keys')
-@OperatorWorkspaceRoutes()
+@Access('operator')
 @Controller('v1/workspaces/:ws/keys')
 export class KeysController {
   constructor(

@@ -4,7 +4,7 @@ import { hashToken } from '@hookjet/secrets';
 import { Database, ProducerKey } from '@hookjet/storage';
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { OperatorRoutes } from '../../access';
+import { Access } from '../../access';
 import {
   Answers,
   ApiPage,
@@ -50,7 +50,7 @@ function viewOf({ id, name, workspaces, createdAt }: ProducerKey): ProducerKeyVi
 }
 
 @ApiTags('Keys')
-@OperatorRoutes()
+@Access('operator')
 @Controller('v1/producer-keys')
 export class ProducerKeysController {
   constructor(

@@ -2,7 +2,7 @@ import { Directory } from '@hookjet/directory';
 import { catalogAsOpenApi, type Profile, standaloneSchema } from '@hookjet/profiles';
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
-import { type Caller, CurrentCaller, WorkspaceRoutes } from '../../access';
+import { Access, type Caller, CurrentCaller } from '../../access';
 import {
   AnyObject,
   ApiPage,
@@ -40,7 +40,7 @@ class EventTypeView {
 }
 
 @ApiTags('Event types')
-@WorkspaceRoutes()
+@Access('member')
 @Controller('v1/workspaces/:ws/event-types')
 export class EventTypesController {
   private readonly exports = new WeakMap<Profile, object>();

@@ -7,7 +7,7 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBody, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
-import { OperatorRoutes, profileNamed } from '../../access';
+import { Access, profileNamed } from '../../access';
 import {
   ApiPage,
   type BulkRoute,
@@ -72,7 +72,7 @@ function requireValid(
 }
 
 @ApiTags('Profiles')
-@OperatorRoutes()
+@Access('operator')
 @Controller('v1/profiles')
 export class ProfilesController {
   constructor(

@@ -1,13 +1,13 @@
 import { Database, User } from '@hookjet/storage';
 import { Body, Controller, Delete, Get, Param, Patch, Put, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { type Caller, CurrentCaller, OperatorWorkspaceRoutes } from '../../access';
+import { Access, type Caller, CurrentCaller } from '../../access';
 import { Answers, ApiPage, mapPage, type Page, pageById, PageQuery } from '../../http';
 import { UserPath, UserSettings, UserView, userView } from './user-fields';
 import { UsersService } from './users.service';
 
 @ApiTags('Users')
-@OperatorWorkspaceRoutes()
+@Access('operator')
 @Controller('v1/workspaces/:ws/users')
 export class UsersController {
   constructor(

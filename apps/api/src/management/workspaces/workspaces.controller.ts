@@ -1,7 +1,7 @@
 import { Database, Workspace } from '@hookjet/storage';
 import { Body, Controller, Delete, Get, Param, Patch, Put, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { type Caller, CurrentCaller, OperatorRoutes, OperatorWorkspaceRoutes } from '../../access';
+import { Access, type Caller, CurrentCaller } from '../../access';
 import { Answers, ApiPage, mapPage, type Page, pageById, PageQuery, Problem } from '../../http';
 import {
   PutWorkspace,
@@ -21,6 +21,7 @@ function forced(input: PutWorkspace, query: PutWorkspaceQuery): PutWorkspace {
 }
 
 @ApiTags('Workspaces')
+@Access('operator')
 @Controller('v1/workspaces')
 export class WorkspacesController {
   constructor(
@@ -29,7 +30,6 @@ export class WorkspacesController {
   ) {}
 
   @Get()
-  @OperatorRoutes()
   @ApiOperation({ summary: 'List workspaces by id' })
   @ApiPage(WorkspaceView)
   async list(@Query() query: PageQuery): Promise<Page<WorkspaceView>> {
@@ -37,7 +37,7 @@ export class WorkspacesController {
   }
 
   @Put(':ws')
-  @OperatorRoutes()
+  @Access('operator', { createsWorkspace: true })
   @Answers(200, 'Create a workspace, or change the fields given', WorkspaceView)
   async put(
     @Param() { ws }: WorkspacePath,
@@ -48,7 +48,6 @@ export class WorkspacesController {
   }
 
   @Patch(':ws')
-  @OperatorWorkspaceRoutes()
   @Answers(200, 'Change the fields given, and never create', WorkspaceView)
   async update(
     @CurrentCaller() { workspace }: Caller,
@@ -59,14 +58,12 @@ export class WorkspacesController {
   }
 
   @Get(':ws')
-  @OperatorWorkspaceRoutes()
   @Answers(200, 'Show a workspace', WorkspaceView)
   show(@CurrentCaller() caller: Caller): WorkspaceView {
     return workspaceView(caller.workspace);
   }
 
   @Delete(':ws')
-  @OperatorWorkspaceRoutes()
   @Answers(204, 'Delete a workspace with its users, keys, endpoints and log')
   remove(@CurrentCaller() caller: Caller): Promise<void> {
     return this.workspaces.remove(caller.workspace);

@@ -2,7 +2,7 @@ import { Directory } from '@hookjet/directory';
 import { fillTemplate, type Template } from '@hookjet/profiles';
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Caller, CurrentCaller, profileNamed, WorkspaceRoutes } from '../../access';
+import { Access, type Caller, CurrentCaller, profileNamed } from '../../access';
 import { EndpointFinder } from '../../management';
 import { Answers, Choice, Id, Problem, Text, TextMap } from '../../http';
 import { nodeCode } from './node-code';
@@ -31,7 +31,7 @@ const written = (template: Template<string>): string =>
   fillTemplate(template, (name) => `{${name}}`);
 
 @ApiTags('Portal')
-@WorkspaceRoutes()
+@Access('member')
 @Controller('v1/workspaces/:ws/verification-code')
 export class VerificationController {
   constructor(
