@@ -95,7 +95,7 @@ const timing = ['setTimeout', 'setInterval', 'setImmediate', 'performance'];
 const useClock = 'Use the Clock that is passed in.';
 
 export default tseslint.config(
-  { ignores: ['**/dist', '**/node_modules', '.hookjet'] },
+  { ignores: ['**/dist', '**/node_modules', '.hookjet', '**/*.generated.ts'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {

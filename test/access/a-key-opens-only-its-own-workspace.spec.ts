@@ -88,8 +88,10 @@ test('the OpenAPI document is whole, and can be browsed', async () => {
   expect(referred.filter((name) => !body.components.schemas[name])).toEqual([]);
   const documented = Object.keys(body.components.schemas.EndpointView.properties);
   expect(Object.keys(await theirs.endpoint(ids.endpoints)).sort()).toEqual(documented.sort());
-  const profile = body.paths['/v1/profiles/{name}'].put.requestBody.content['application/json'];
-  expect(profile.schema.properties.rate_limit).toMatchObject({ type: 'integer', nullable: true });
+  expect(body.components.schemas.PutProfile.properties.rate_limit).toMatchObject({
+    type: 'integer',
+    nullable: true,
+  });
   expect(body.components.schemas.CreateEndpoint.required).toEqual(['url']);
   expect((await api.as(undefined).get('/docs')).text).toContain('swagger-ui');
 });

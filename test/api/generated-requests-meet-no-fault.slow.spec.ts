@@ -4,9 +4,11 @@ import {
   startReceiver,
   succeeded,
   type Answer,
+  type Api,
   type Hookjet,
   type Json,
 } from '../support';
+import { answerChecker } from '../support/documented-answers';
 import { type GeneratedRequest, requestsFor } from '../support/generated-requests';
 
 // To go further: FUZZ_SEED=7 FUZZ_RUNS=1000 npm run test:slow -- --testPathPatterns generated
@@ -16,6 +18,7 @@ const numRuns = Number(process.env.FUZZ_RUNS ?? 40);
 let hookjet: Hookjet;
 let document: Json;
 let receiverUrl: string;
+let memberApi: Api;
 
 beforeAll(async () => {
   // One of its own, since these requests delete whatever they find.
@@ -30,6 +33,7 @@ async function knownValues(): Promise<Record<string, unknown[]>> {
     profile: { manual_retry: { after_success: true } },
   });
   const member = await ws.createMember({ admin: true });
+  memberApi = member.api;
   const endpoint = await ws.createEndpoint({ url: receiverUrl });
   const event = await ws.publish();
   const delivery = await ws.waitForDelivery({ state: 'succeeded' });
@@ -65,16 +69,20 @@ async function knownValues(): Promise<Record<string, unknown[]>> {
   };
 }
 
-const send = ({ method, path, body, headers }: GeneratedRequest) =>
-  hookjet.api.request(method, path, body === undefined ? body : JSON.stringify(body), { headers });
+function send({ method, path, body, headers }: GeneratedRequest) {
+  // There the key names the workspace, and the operator has none.
+  const api = path.startsWith('/v1/portal/session') ? memberApi : hookjet.api;
+  return api.request(method, path, body === undefined ? body : JSON.stringify(body), { headers });
+}
 
 /** A batch answers 202, and refuses an event in its place. */
 const report = (request: GeneratedRequest, { status, text, body }: Answer) =>
   `${body?.results?.some(({ error }) => error?.code === 'VALIDATION_ERROR') ? 422 : status} to ${JSON.stringify(request)}: ${text}`;
 
 test(
-  'no route answers 5xx, and none accepts a field or parameter that the document lacks',
+  'every answer is as the document says and no 5xx, and no route accepts what the document lacks',
   async () => {
+    const faultsOf = answerChecker(document);
     const neverAccepted: string[] = [];
     for (const [template, operations] of Object.entries<object>(document.paths)) {
       let known = await knownValues();
@@ -89,6 +97,7 @@ test(
           expect(report(withUnknown, odd)).toMatch(/^4/);
           const answer = await send(plain);
           expect(report(plain, answer)).toMatch(/^[24]/);
+          for (const each of [odd, answer]) expect(faultsOf(template, method, each)).toEqual([]);
           if (answer.status >= 300) return;
           accepted += 1;
           if (method === 'delete' && accepted < 3) known = await knownValues();

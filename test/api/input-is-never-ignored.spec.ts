@@ -21,9 +21,11 @@ const faultsOf = ({ status, body }: Json) => [
 ];
 
 test('every route refuses a parameter that it does not take', async () => {
+  const member = await ws.createMember();
   for (const { method, path } of await documentedRoutes(api)) {
+    const client = path === '/v1/portal/session' ? member.api : api;
     const filled = path.replace('{ws}', ws.id).replace(/\{\w+\}/g, 'x');
-    const { status, body } = await api.request(method, `${filled}?colour=red`);
+    const { status, body } = await client.request(method, `${filled}?colour=red`);
     // A required field of the body may be named first.
     expect([method, path, status, body.code]).toEqual([method, path, 422, 'VALIDATION_ERROR']);
     expect([method, path, body.detail]).toEqual([method, path, expect.stringContaining('colour')]);

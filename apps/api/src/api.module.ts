@@ -4,12 +4,14 @@ import { DirectoryModule } from '@hookjet/directory';
 import { EgressModule } from '@hookjet/egress';
 import { SenderModule } from '@hookjet/sender';
 import { StorageModule } from '@hookjet/storage';
-import { Module } from '@nestjs/common';
+import { type INestApplication, Module } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { OpenAPIObject } from '@nestjs/swagger';
 import { AccessControl, AccessModule } from './access';
 import { CompatModule, ProviderFilter } from './compat';
 import { HistoryModule } from './history';
 import {
+  buildOpenApi,
   InputInterceptor,
   InputPipe,
   ManagementHooks,
@@ -19,7 +21,7 @@ import {
 } from './http';
 import { IdempotencyInterceptor, IdempotencyModule } from './idempotency';
 import { configureIngest, describeIngest, EventRoutes, IngestModule } from './ingest';
-import { ManagementModule } from './management';
+import { describeProfiles, ManagementModule } from './management';
 import { OperationsModule } from './operations';
 import { PortalModule } from './portal';
 import { ResendModule } from './resend';
@@ -46,6 +48,9 @@ import { ResendModule } from './resend';
 })
 export class ApiModule {}
 
+export const describeApi = (app: INestApplication): OpenAPIObject =>
+  buildOpenApi(app, describeIngest, describeProfiles);
+
 /** Call it before the application is initialised. */
 export async function configureApi(app: NestFastifyApplication): Promise<void> {
   app.useGlobalInterceptors(app.get(InputInterceptor), app.get(IdempotencyInterceptor));
@@ -58,6 +63,6 @@ export async function configureApi(app: NestFastifyApplication): Promise<void> {
   app.get(ManagementHooks).attach(fastify);
 
   access.letAnyoneRead(...Object.values(OPENAPI_PATHS));
-  serveOpenApi(app, describeIngest);
+  serveOpenApi(app, () => describeApi(app));
   await configureIngest(app);
 }

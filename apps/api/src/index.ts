@@ -1,2 +1,2 @@
-export { ApiModule, configureApi } from './api.module';
+export { ApiModule, configureApi, describeApi } from './api.module';
 export { createHttpAdapter } from './http';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { HookjetError } from './error';
-import type { HookjetEvent, Receipt, Refused, Result } from './event';
-import { type Answer, isTransient, post } from './exchange';
+import type { AnswerOf } from './api';
+import type { HookjetEvent, Receipt, Result } from './event';
+import { type Answer, HookjetError, isTransient, post } from './exchange';
 
 export interface ClientOptions {
   /** Where the API is served, such as `http://127.0.0.1:8470`. */
@@ -56,7 +56,7 @@ export class HookjetClient {
     const body = JSON.stringify({ ...event, id });
     const waitForRetry = this.#startRetries();
     for (;;) {
-      const answer = await this.#post<Receipt>('v1/events', body);
+      const answer = await this.#post<AnswerOf<'POST /v1/events'>>('v1/events', body);
       if ('body' in answer) return answer.body;
       if (!isTransient(answer.failure) || !(await waitForRetry(answer.retryAfter))) {
         throw new HookjetError(answer.failure, [id]);
@@ -79,10 +79,7 @@ export class HookjetClient {
     const waitForRetry = this.#startRetries();
     while (waiting.length > 0) {
       const body = `{"events":[${waiting.map(({ json }) => json).join(',')}]}`;
-      const answer = await this.#post<{ results: (Receipt | Omit<Refused, 'id'>)[] }>(
-        'v1/events/batch',
-        body,
-      );
+      const answer = await this.#post<AnswerOf<'POST /v1/events/batch'>>('v1/events/batch', body);
       if ('body' in answer) {
         waiting = waiting.filter(({ place, id }, index) => {
           const result = { ...answer.body.results[index], id } as Result;

@@ -1,22 +1,23 @@
-export interface Recipient {
-  readonly user_id: string;
+import type { Schemas } from './api';
+
+type NewEvent = Schemas['NewEvent'];
+
+/** `object` in place of the document's open record, so that a value of an interface type fits. */
+export interface Recipient extends Omit<NonNullable<NewEvent['recipients']>[number], 'data'> {
   /** Members added to the event's `data` for this user's endpoints. */
   readonly data?: object;
 }
 
-interface EventFields {
-  readonly workspace: string;
-  readonly type: string;
+type Widened = 'data' | 'occurred_at' | 'recipients' | 'workspace_data';
+
+/** The client gives every event an id, which leaves no use for `idempotency_key`. */
+interface EventFields extends Omit<NewEvent, Widened | 'id' | 'idempotency_key' | 'retract'> {
   /** Give your own to stay idempotent across restarts of your process. */
   readonly id?: string;
-  /** Your own name for the thing concerned, to search by. */
-  readonly reference?: string;
   readonly occurred_at?: string | Date;
   readonly recipients?: readonly Recipient[];
-  readonly remove_recipients?: readonly string[];
   /** Members added to `data` for workspace endpoints. */
   readonly workspace_data?: object;
-  readonly collapse_key?: string;
 }
 
 export type HookjetEvent<Data extends object = object> = EventFields &
@@ -25,20 +26,11 @@ export type HookjetEvent<Data extends object = object> = EventFields &
     | { readonly data?: Data; readonly retract: true; readonly collapse_key: string }
   );
 
-export interface Receipt {
-  readonly id: string;
-  /** Also true when the answer to an earlier try was lost: either way the event is stored once. */
-  readonly duplicate: boolean;
-}
+/** `duplicate` is also true when the answer to an earlier try was lost: it is still stored once. */
+export type Receipt = Schemas['EventReceipt'];
 
-export interface Refused {
-  readonly id: string;
-  readonly error: { readonly code: string; readonly detail: string };
-}
+export type Refused = Schemas['EventRefusal'] & { readonly id: string };
 
 export type Result = Receipt | Refused;
 
-export interface Fault {
-  readonly location: string;
-  readonly message: string;
-}
+export type Fault = Schemas['FieldError'];

@@ -1,8 +1,8 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { ApiTags } from '@nestjs/swagger';
 import type { DeliveryState } from '@hookjet/records';
 import { Access, type Caller, CurrentCaller } from '../access';
-import { Answers, ApiPage, type Page, Text } from '../http';
+import { Answers, ApiPage, Operation, type Page, Text } from '../http';
 import { DeliveriesService } from './deliveries.service';
 import { DeliveryStats, StatsQuery, StatsView } from './delivery-stats';
 import { DeliveryDetail, DeliveryView } from './delivery-views';
@@ -36,7 +36,7 @@ export class DeliveriesController {
   ) {}
 
   @Get()
-  @ApiOperation({ summary: 'List deliveries, newest first' })
+  @Operation('Deliveries_list', 'List deliveries, newest first')
   @ApiPage(DeliveryView)
   list(
     @CurrentCaller() caller: Caller,
@@ -54,13 +54,15 @@ export class DeliveriesController {
   }
 
   @Get('stats')
-  @Answers(200, 'Count deliveries over time', StatsView)
+  @Operation('Deliveries_readStats', 'Count deliveries over time')
+  @Answers(200, StatsView)
   readStats(@CurrentCaller() caller: Caller, @Query() query: StatsQuery): Promise<StatsView> {
     return this.stats.read(caller, query);
   }
 
   @Get(':id')
-  @Answers(200, 'Read a delivery, with its body and attempts', DeliveryDetail)
+  @Operation('Deliveries_read', 'Read a delivery, with its body and attempts')
+  @Answers(200, DeliveryDetail)
   read(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<DeliveryDetail> {
     return this.deliveries.detail(caller, id);
   }

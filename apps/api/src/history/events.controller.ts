@@ -1,7 +1,7 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { ApiTags } from '@nestjs/swagger';
 import { Access, type Caller, CurrentCaller } from '../access';
-import { Answers, ApiPage, type Page, Text } from '../http';
+import { Answers, ApiPage, Operation, type Page, Text } from '../http';
 import { EventDetailView, EventView } from './event-views';
 import { EventsService } from './events.service';
 import { FILTER, PeriodQuery } from './list-query';
@@ -19,14 +19,15 @@ export class EventsController {
   constructor(private readonly events: EventsService) {}
 
   @Get()
-  @ApiOperation({ summary: 'List events, newest first (admins only)' })
+  @Operation('Events_list', 'List events, newest first (admins only)')
   @ApiPage(EventView)
   list(@CurrentCaller() caller: Caller, @Query() query: EventsQuery): Promise<Page<EventView>> {
     return this.events.list(caller, query, query);
   }
 
   @Get(':id')
-  @Answers(200, 'Read what became of an event at each endpoint (admins only)', EventDetailView)
+  @Operation('Events_read', 'Read what became of an event at each endpoint (admins only)')
+  @Answers(200, EventDetailView)
   read(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<EventDetailView> {
     return this.events.detail(caller, id);
   }

@@ -49,7 +49,8 @@ export function Field(schema: object, check: Check, options: FieldOptions): Prop
       description,
       example,
       required: !optional,
-      ...(nullable && { nullable }),
+      // OpenAPI allows it only beside a type.
+      ...(nullable && 'type' in schema && { nullable }),
     }),
     ValidateIf((_, value) => !(value === undefined && optional) && !(value === null && nullable)),
     checked,

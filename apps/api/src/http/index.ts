@@ -2,7 +2,7 @@ export * from './fields';
 export { type BulkRoute, createHttpAdapter } from './http-adapter';
 export { InputPipe, readInput } from './input-pipe';
 export { ManagementHooks } from './management-hooks';
-export { Answers, OPENAPI_PATHS, serveOpenApi } from './openapi';
+export { Answers, buildOpenApi, OPENAPI_PATHS, Operation, serveOpenApi } from './openapi';
 export * from './paging';
 export * from './problem';
 export { ProblemFilter, sendProblem } from './problem-filter';

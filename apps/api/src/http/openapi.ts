@@ -2,6 +2,7 @@ import { applyDecorators, HttpCode, type INestApplication, type Type } from '@ne
 import {
   ApiOperation,
   ApiResponse,
+  ApiSchema,
   DocumentBuilder,
   getSchemaPath,
   type OpenAPIObject,
@@ -14,6 +15,9 @@ class FieldError {
   @Text({ example: 'is required' }) message!: string;
 }
 
+@ApiSchema({
+  description: 'Some codes add members of their own, such as the limit that was passed',
+})
 class ProblemDetails {
   @Text({ example: 'about:blank' }) type!: string;
   @Text() title!: string;
@@ -24,16 +28,18 @@ class ProblemDetails {
   errors?: FieldError[];
 }
 
-/** A route's summary, status and answer. */
-export function Answers(status: number, summary: string, type?: Type): MethodDecorator {
-  return applyDecorators(
-    HttpCode(status),
-    ApiOperation({ summary }),
-    ApiResponse({ status, type, description: 'Done' }),
-  );
-}
+/**
+ * Names a route. Generated clients call it by this id, so a released one never changes. A new one
+ * is `Things_verb`, whatever its class and method are called.
+ */
+export const Operation = (operationId: string, summary: string): MethodDecorator =>
+  ApiOperation({ operationId, summary });
 
-function describeApi(app: INestApplication): OpenAPIObject {
+/** A route's status and answer. */
+export const Answers = (status: number, type?: Type): MethodDecorator =>
+  applyDecorators(HttpCode(status), ApiResponse({ status, type, description: 'Done' }));
+
+function describeControllers(app: INestApplication): OpenAPIObject {
   const config = new DocumentBuilder()
     .setTitle('Hookjet')
     .setDescription('Publish events, and manage the endpoints that receive them as webhooks.')
@@ -50,8 +56,7 @@ function describeApi(app: INestApplication): OpenAPIObject {
     .build();
   return SwaggerModule.createDocument(app, config, {
     extraModels: [ProblemDetails],
-    operationIdFactory: (controller, method) =>
-      `${controller.replace(/Controller$/, '')}_${method}`,
+    operationIdFactory: () => '',
   });
 }
 
@@ -88,6 +93,7 @@ function addConventions(document: OpenAPIObject): void {
   for (const [path, item] of Object.entries(document.paths)) {
     for (const operation of [item.get, item.post, item.put, item.patch, item.delete]) {
       if (!operation) continue;
+      if (!operation.operationId) throw new Error(`A route at ${path} lacks its @Operation`);
       const parameters = (operation.parameters ??= []);
       const namesWorkspace = parameters.some((each) => 'name' in each && each.name === 'ws');
       if (path.includes('{ws}') && !namesWorkspace) parameters.push(WORKSPACE_ID);
@@ -98,22 +104,22 @@ function addConventions(document: OpenAPIObject): void {
   }
 }
 
+/** Each of `amendments` adds what no controller can declare. */
+export function buildOpenApi(
+  app: INestApplication,
+  ...amendments: ((document: OpenAPIObject) => void)[]
+): OpenAPIObject {
+  const document = describeControllers(app);
+  for (const amend of [...amendments, addConventions]) amend(document);
+  return document;
+}
+
 export const OPENAPI_PATHS = { page: '/docs', json: '/openapi.json' };
 
-/** The document is built when it is first asked for. `amend` adds what Nest does not route. */
-export function serveOpenApi(
-  app: INestApplication,
-  amend: (document: OpenAPIObject) => void,
-): void {
+/** The document is built when it is first asked for. */
+export function serveOpenApi(app: INestApplication, build: () => OpenAPIObject): void {
   let document: OpenAPIObject | undefined;
-  const build = (): OpenAPIObject => {
-    if (!document) {
-      amend((document = describeApi(app)));
-      addConventions(document);
-    }
-    return document;
-  };
-  SwaggerModule.setup(OPENAPI_PATHS.page, app, build, {
+  SwaggerModule.setup(OPENAPI_PATHS.page, app, () => (document ??= build()), {
     jsonDocumentUrl: OPENAPI_PATHS.json,
     raw: ['json'],
     customSiteTitle: 'Hookjet API',

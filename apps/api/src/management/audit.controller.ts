@@ -1,9 +1,8 @@
 import { type ActorType, AuditEntry, Database } from '@hookjet/storage';
 import { Controller, Get, Query } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { ApiTags } from '@nestjs/swagger';
 import { Access, type Caller, CurrentCaller } from '../access';
 import {
-  AnyObject,
   ApiPage,
   Choice,
   decodeCursor,
@@ -11,12 +10,17 @@ import {
   Id,
   mapPage,
   Nested,
+  Operation,
   type Page,
   PageQuery,
   Text,
+  TextList,
   Time,
   toPage,
 } from '../http';
+import { STATUSES } from './endpoints/endpoint-input';
+
+const optional = true;
 
 class AuditQuery extends PageQuery {
   @Text({ max: 128, optional: true }) action?: string;
@@ -29,12 +33,25 @@ class AuditActor {
   @Text({ nullable: true }) key_id!: string | null;
 }
 
+/** Which are present depends on the action. */
+class AuditDetails {
+  @Text({ optional, description: "The origin of the endpoint's URL" }) url?: string;
+  @TextList({ optional, description: 'The fields that the change gave' }) fields?: string[];
+  @Choice(STATUSES, { optional }) status?: string;
+  @Text({ optional, description: 'Why it was turned off, or how its creator left' })
+  reason?: string;
+  @Text({ optional, description: 'As the rotation asked for it' }) overlap?: string;
+  @Text({ optional }) user_id?: string;
+  @Text({ optional, description: 'The admin who acted on behalf of the user' })
+  acting_admin?: string;
+}
+
 class AuditEntryView {
   @Text() id!: string;
   @Text({ example: 'endpoint.updated' }) action!: string;
   @Nested(AuditActor) actor!: AuditActor;
   @Text({ description: 'The id of the endpoint, key, user or workspace' }) target_id!: string;
-  @AnyObject({ example: { fields: ['url'] } }) details!: object;
+  @Nested(AuditDetails) details!: AuditDetails;
   @Time() created_at!: Date;
 }
 
@@ -54,7 +71,7 @@ export class AuditController {
   constructor(private readonly database: Database) {}
 
   @Get()
-  @ApiOperation({ summary: 'List who changed what, newest first' })
+  @Operation('Audit_list', 'List who changed what, newest first')
   @ApiPage(AuditEntryView)
   async list(
     @CurrentCaller() caller: Caller,

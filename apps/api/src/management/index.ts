@@ -1,2 +1,3 @@
 export * from './endpoints';
 export { ManagementModule } from './management.module';
+export { describeProfiles } from './profiles/profile-schema';

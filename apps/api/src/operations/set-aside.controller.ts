@@ -1,12 +1,13 @@
 import { SetAsideList } from '@hookjet/delivery-log';
 import { isoTime } from '@hookjet/text';
 import { Controller, Get, Post, Query } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { ApiTags } from '@nestjs/swagger';
 import { Access } from '../access';
 import {
   Answers,
   ApiPage,
   decodeCursor,
+  Operation,
   type Page,
   PageQuery,
   Text,
@@ -40,7 +41,7 @@ export class SetAsideController {
   ) {}
 
   @Get()
-  @ApiOperation({ summary: 'List the messages that could not be processed, newest first' })
+  @Operation('SetAside_list', 'List the messages that could not be processed, newest first')
   @ApiPage(SetAsideView)
   async list(@Query() { cursor, limit }: PageQuery): Promise<Page<SetAsideView>> {
     const after = decodeCursor(cursor, ['number', 'string', 'number']);
@@ -51,7 +52,8 @@ export class SetAsideController {
   }
 
   @Post('retry')
-  @Answers(200, 'Read the messages that were set aside again', RetriedView)
+  @Operation('SetAside_retry', 'Read the messages that were set aside again')
+  @Answers(200, RetriedView)
   retry(): Promise<RetriedView> {
     return this.retrier.retryAll();
   }

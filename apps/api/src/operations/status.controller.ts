@@ -1,21 +1,54 @@
 import { Controller, Get } from '@nestjs/common';
-import { ApiTags } from '@nestjs/swagger';
+import { ApiProperty, ApiTags } from '@nestjs/swagger';
 import { Broker, type BrokerReport, BrokerStatus } from '@hookjet/broker';
 import { Database } from '@hookjet/storage';
 import { Access } from '../access';
-import { Answers, AnyObject } from '../http';
+import { Answers, Flag, Nested, NestedList, Operation, Text, Whole } from '../http';
 import { LogHealth } from './log-health';
 
-class StatusView {
-  @AnyObject({ description: 'Whether this replica reaches `broker` and `database`' })
-  connections!: { broker: boolean; database: boolean };
-  @AnyObject({ nullable: true, description: "Storage, and each partition's holders and backlog" })
-  broker!: object | null;
-  @AnyObject({ nullable: true, description: 'How far the delivery log is behind' })
-  log!: object | null;
+const nullable = true;
+
+class Connections {
+  @Flag() broker!: boolean;
+  @Flag() database!: boolean;
 }
 
-function brokerView(report: BrokerReport): object {
+class PartitionView {
+  @Whole() partition!: number;
+  @Text({ nullable, description: 'The process that holds it' }) fanout!: string | null;
+  @Text({ nullable, description: 'The process that holds it' }) delivery!: string | null;
+  @Whole({ description: 'Messages that fan-out has yet to read' }) unread_events!: number;
+  @Whole() open_packs!: number;
+  @Whole({ description: "Deliveries in the endpoints' queues" }) queued!: number;
+  @Whole() queued_endpoints!: number;
+}
+
+class BrokerView {
+  @Text() version!: string;
+  @Whole() storage_bytes!: number;
+  @Whole({ nullable }) storage_limit_bytes!: number | null;
+  @NestedList(PartitionView) partitions!: PartitionView[];
+}
+
+class LogView {
+  @Whole() lag_messages!: number;
+  @ApiProperty({ type: Number }) lag_seconds!: number;
+  @Whole() set_aside!: number;
+  @Whole() notices_waiting!: number;
+}
+
+class StatusView {
+  @Nested(Connections, { description: 'What this replica reaches' }) connections!: Connections;
+  @Nested(BrokerView, {
+    nullable,
+    description: "Storage, and each partition's holders and backlog",
+  })
+  broker!: BrokerView | null;
+  @Nested(LogView, { nullable, description: 'How far the delivery log is behind' })
+  log!: LogView | null;
+}
+
+function brokerView(report: BrokerReport): BrokerView {
   return {
     version: report.version,
     storage_bytes: report.storageBytes,
@@ -41,7 +74,8 @@ export class StatusController {
   ) {}
 
   @Get('status')
-  @Answers(200, 'Read connections, backlog, lag and partitions', StatusView)
+  @Operation('Status_status', 'Read connections, backlog, lag and partitions')
+  @Answers(200, StatusView)
   async status(): Promise<StatusView> {
     const [report, health] = await Promise.all([
       this.broker.connected ? this.brokerStatus.read().catch(() => undefined) : undefined,

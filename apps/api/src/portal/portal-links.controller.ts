@@ -4,7 +4,7 @@ import { Body, Controller, Post, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { Access, type Caller, CurrentCaller } from '../access';
-import { Answers, Flag, Id, Problem, Text, Time } from '../http';
+import { Answers, Flag, Id, Operation, Problem, Text, Time } from '../http';
 import { PortalLinks } from './portal-links';
 
 const SHORTEST_MS = 1000;
@@ -39,7 +39,8 @@ export class PortalLinksController {
   ) {}
 
   @Post()
-  @Answers(201, 'Make a short-lived link to the portal', PortalLinkView)
+  @Operation('PortalLinks_create', 'Make a short-lived link to the portal')
+  @Answers(201, PortalLinkView)
   async create(
     @CurrentCaller() caller: Caller,
     @Body() { user_id, expires_in, read_only: readOnly = false }: PortalLinkInput,

@@ -1,13 +1,13 @@
 import { Settings } from '@hookjet/settings';
 import { Database, User } from '@hookjet/storage';
 import { Controller, Get } from '@nestjs/common';
-import { ApiExcludeController } from '@nestjs/swagger';
+import { ApiTags } from '@nestjs/swagger';
 import { Access, type Caller, CurrentCaller } from '../access';
-import { Problem } from '../http';
-import { brandingOf, type BrandingView, rulesOf, type SessionView } from './session-view';
+import { Answers, Operation, Problem } from '../http';
+import { brandingOf, BrandingView, rulesOf, SessionView } from './session-view';
 
 /** What the page needs before it can use the public routes. It ships with them, as one piece. */
-@ApiExcludeController()
+@ApiTags('Portal page (internal)')
 @Controller('v1/portal')
 export class PortalSessionController {
   constructor(
@@ -18,12 +18,16 @@ export class PortalSessionController {
   /** Needs no token, so that an expired link is still explained in the provider's name. */
   @Get('branding')
   @Access('anyone')
+  @Operation('Portal_branding', "The provider's name, logo and colour; may change in any release")
+  @Answers(200, BrandingView)
   branding(): BrandingView {
     return brandingOf(this.settings);
   }
 
   @Get('session')
   @Access('member')
+  @Operation('Portal_session', "The link's user and the page's rules; may change in any release")
+  @Answers(200, SessionView)
   async session(@CurrentCaller() caller: Caller): Promise<SessionView> {
     const { workspace, userId, admin, readOnly, profile } = caller;
     const user =

@@ -1,18 +1,53 @@
 import type { Profile } from '@hookjet/profiles';
 import type { Settings } from '@hookjet/settings';
+import { ApiProperty } from '@nestjs/swagger';
+import { Choice, Flag, Nested, Text, Whole } from '../http';
 
-export interface BrandingView {
-  name: string;
-  logo_url: string | null;
-  color: string;
+const nullable = true;
+const SCOPES = ['workspace', 'user'];
+
+export class BrandingView {
+  @Text() name!: string;
+  @Text({ nullable }) logo_url!: string | null;
+  @Text({ example: '#4f46e5' }) color!: string;
 }
 
-export interface SessionView {
-  workspace: { id: string; name: string };
-  user: { id: string; name: string; admin: boolean };
-  read_only: boolean;
-  branding: BrandingView;
-  rules: Record<string, unknown>;
+class SessionWorkspace {
+  @Text() id!: string;
+  @Text() name!: string;
+}
+
+class SessionUser {
+  @Text() id!: string;
+  @Text() name!: string;
+  @Flag() admin!: boolean;
+}
+
+/** The parts of a profile that change what the page offers or says. */
+class PortalRules {
+  @Flag() admins_only!: boolean;
+  @Choice(SCOPES) default_scope!: string;
+  @Flag() require_name!: boolean;
+  @Whole() max_name_length!: number;
+  @ApiProperty({ enum: SCOPES, isArray: true }) require_event_types!: readonly string[];
+  @Flag() https_only!: boolean;
+  @Flag() verify_url!: boolean;
+  @Whole({ nullable }) rate_limit!: number | null;
+  @Flag() reveal_secret!: boolean;
+  @Whole() rotation_overlap_ms!: number;
+  @Whole() timeout_ms!: number;
+  @ApiProperty({ type: 'integer', isArray: true }) retry_delays_ms!: readonly number[];
+  @Flag() retry_repeats_last!: boolean;
+  @Whole({ nullable }) give_up_after_ms!: number | null;
+  @Whole() log_retention_ms!: number;
+}
+
+export class SessionView {
+  @Nested(SessionWorkspace) workspace!: SessionWorkspace;
+  @Nested(SessionUser) user!: SessionUser;
+  @Flag() read_only!: boolean;
+  @Nested(BrandingView) branding!: BrandingView;
+  @Nested(PortalRules) rules!: PortalRules;
 }
 
 export function brandingOf(settings: Settings): BrandingView {
@@ -20,8 +55,7 @@ export function brandingOf(settings: Settings): BrandingView {
   return { name: portalName, logo_url: portalLogoUrl ?? null, color: portalColor };
 }
 
-/** The parts of a profile that change what the page offers or says. */
-export function rulesOf(profile: Profile): SessionView['rules'] {
+export function rulesOf(profile: Profile): PortalRules {
   const { endpoints, retry } = profile;
   return {
     admins_only: endpoints.adminsOnly,

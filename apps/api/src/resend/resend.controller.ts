@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { ApiTags } from '@nestjs/swagger';
 import { Access, type Caller, CurrentCaller } from '../access';
-import { Answers, ApiPage, type Page, PageQuery } from '../http';
+import { Answers, ApiPage, Operation, type Page, PageQuery } from '../http';
 import { DeliveryView } from '../history';
 import { RecoveriesService, RecoveryRequest, RecoveryView } from './recoveries.service';
 import { ResendService, RetriedDelivery } from './resend.service';
@@ -18,25 +18,29 @@ export class ResendController {
   ) {}
 
   @Post('deliveries/:id/redeliver')
-  @Answers(202, 'Send the same bytes again, as a new delivery', DeliveryView)
+  @Operation('Resend_redeliver', 'Send the same bytes again, as a new delivery')
+  @Answers(202, DeliveryView)
   redeliver(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<DeliveryView> {
     return this.resend.redeliver(caller, id);
   }
 
   @Post('deliveries/:id/retry')
-  @Answers(202, 'Make one more attempt now, then a fresh run of retries', RetriedDelivery)
+  @Operation('Resend_retry', 'Make one more attempt now, then a fresh run of retries')
+  @Answers(202, RetriedDelivery)
   retry(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<RetriedDelivery> {
     return this.resend.retry(caller, id);
   }
 
   @Post('endpoints/:id/test')
-  @Answers(200, 'Send a test event now, and answer with the attempt', TestResult)
+  @Operation('Resend_test', 'Send a test event now, and answer with the attempt')
+  @Answers(200, TestResult)
   test(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<TestResult> {
     return this.tests.send(caller, id);
   }
 
   @Post('endpoints/:id/recover')
-  @Answers(202, 'Redeliver every event that never got through', RecoveryView)
+  @Operation('Resend_recover', 'Redeliver every event that never got through')
+  @Answers(202, RecoveryView)
   recover(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
@@ -46,7 +50,7 @@ export class ResendController {
   }
 
   @Get('endpoints/:id/recoveries')
-  @ApiOperation({ summary: "List an endpoint's recoveries, newest first" })
+  @Operation('Resend_listRecoveries', "List an endpoint's recoveries, newest first")
   @ApiPage(RecoveryView)
   listRecoveries(
     @CurrentCaller() caller: Caller,
@@ -57,7 +61,8 @@ export class ResendController {
   }
 
   @Get('endpoints/:id/recoveries/:recovery')
-  @Answers(200, 'Read the progress of a recovery', RecoveryView)
+  @Operation('Resend_readRecovery', 'Read the progress of a recovery')
+  @Answers(200, RecoveryView)
   readRecovery(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,

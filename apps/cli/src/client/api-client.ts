@@ -1,26 +1,26 @@
+import type { AnswerOf, ItemOf, ListRoute, Page, RequestOf, Route, Schemas } from '@hookjet/client';
 import { loadClientSettings } from '@hookjet/settings';
 import { Failure } from '../failure';
 import { DataDirectory } from '../run/data-directory';
 import { addressOf } from '../run/listening';
-import type { Fields } from '../terminal/output';
 
-export interface Problem {
-  code?: string;
-  detail?: string;
-  errors?: { location: string; message: string }[];
-}
-
-export interface Page<Item = Fields> {
-  data: Item[];
-  next_cursor: string | null;
-}
-
-export type Query = Record<string, string | number | undefined>;
+/** A proxy's refusal may lack any of its fields. */
+type Problem = Partial<Schemas['ProblemDetails']>;
 
 /** What makes a change safe to repeat, or to make beside someone else's. */
 export interface Conditions {
   idempotencyKey?: string;
   ifMatch?: string;
+}
+
+/** A body that is a Buffer is sent as it is. */
+export type Request<R extends Route> =
+  RequestOf<R> | (Omit<RequestOf<R>, 'body'> & { body: Buffer });
+
+interface AnyRequest {
+  path?: Record<string, string>;
+  query?: Record<string, string | number | undefined>;
+  body?: object;
 }
 
 interface Reply {
@@ -59,12 +59,19 @@ export class Unanswered extends Failure {
 const CUT_OFF = /^(ECONNRESET|EPIPE|UND_ERR_(SOCKET|HEADERS_TIMEOUT|BODY_TIMEOUT))$/;
 const GATEWAY_STATUSES = [502, 503, 504];
 
-/** A path in which each `${value}` stays one segment. */
-export function route(parts: TemplateStringsArray, ...values: string[]): string {
-  const bad = values.find((value) => /^\.{0,2}$/.test(value));
-  // URL parsing would drop such a segment, and a command could then act on its parent.
-  if (bad !== undefined) throw new Failure(`"${bad}" is not an id`);
-  return String.raw(parts, ...values.map(encodeURIComponent));
+/** Each value stays one segment of the path. */
+function targetOf(template: string, { path = {}, query = {} }: AnyRequest): string {
+  const filled = template.replace(/\{(\w+)\}/g, (_, name: string) => {
+    const value = path[name] ?? '';
+    // URL parsing would drop such a segment, and a command could then act on its parent.
+    if (/^\.{0,2}$/.test(value)) throw new Failure(`"${value}" is not an id`);
+    return encodeURIComponent(value);
+  });
+  const search = new URLSearchParams();
+  for (const [name, value] of Object.entries(query)) {
+    if (value !== undefined) search.set(name, String(value));
+  }
+  return search.size > 0 ? `${filled}?${search.toString()}` : filled;
 }
 
 export class ApiClient {
@@ -90,44 +97,38 @@ export class ApiClient {
     );
   }
 
-  get<T = Fields>(path: string, query: Query = {}): Promise<T> {
-    const given = Object.entries(query).filter(([, value]) => value !== undefined);
-    const search = new URLSearchParams(
-      given.map(([name, value]): [string, string] => [name, String(value)]),
-    );
-    return this.send('GET', `${path}?${search.toString()}`);
+  async send<R extends Route>(
+    route: R,
+    request: NoInfer<Request<R>>,
+    conditions: Conditions = {},
+  ): Promise<AnswerOf<R>> {
+    return this.read(await this.exchange(route, request as AnyRequest, conditions));
   }
 
   /** Up to `limit` items, over as many pages as that takes. */
-  async list<Item = Fields>(
-    path: string,
-    query: Query = {},
+  async list<R extends ListRoute>(
+    route: R,
+    request: NoInfer<RequestOf<R>>,
     limit = Infinity,
-  ): Promise<Page<Item>> {
-    const data: Item[] = [];
+  ): Promise<Page<ItemOf<R>>> {
+    const { path, query: filters } = request as AnyRequest;
+    const data: ItemOf<R>[] = [];
     for (let cursor: string | undefined; ;) {
-      const size = Math.min(MAX_PAGE, limit - data.length);
-      const page = await this.get<Page<Item>>(path, { ...query, cursor, limit: size });
+      const query = { ...filters, cursor, limit: Math.min(MAX_PAGE, limit - data.length) };
+      const page = this.read<Page<ItemOf<R>>>(await this.exchange(route, { path, query }, {}));
       data.push(...page.data);
       if (!page.next_cursor || data.length >= limit) return { data, next_cursor: page.next_cursor };
       cursor = page.next_cursor;
     }
   }
 
-  /** A Buffer is sent as it is. */
-  async send<T = Fields>(
-    method: string,
-    path: string,
-    body?: object,
-    conditions: Conditions = {},
-  ): Promise<T> {
-    return this.read<T>(await this.exchange(method, path, body, conditions));
-  }
-
   /** A record with its `ETag`. */
-  async getVersion<T = Fields>(path: string): Promise<{ record: T; etag?: string }> {
-    const reply = await this.exchange('GET', path, undefined, {});
-    return { record: this.read<T>(reply), etag: reply.etag };
+  async getVersion<R extends Route>(
+    route: R,
+    request: NoInfer<RequestOf<R>>,
+  ): Promise<{ record: AnswerOf<R>; etag?: string }> {
+    const reply = await this.exchange(route, request, {});
+    return { record: this.read(reply), etag: reply.etag };
   }
 
   private read<T>({ status, text }: Reply): T {
@@ -145,13 +146,15 @@ export class ApiClient {
   }
 
   private async exchange(
-    method: string,
-    path: string,
-    body: object | undefined,
+    route: Route,
+    request: AnyRequest,
     { idempotencyKey, ifMatch }: Conditions,
   ): Promise<Reply> {
+    const [method, template = ''] = route.split(' ');
+    const url = this.url + targetOf(template, request);
+    const { body } = request;
     try {
-      const response = await fetch(this.url + path, {
+      const response = await fetch(url, {
         method,
         headers: {
           authorization: `Bearer ${this.key}`,

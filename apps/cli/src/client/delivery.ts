@@ -1,34 +1,37 @@
-export interface Delivery {
-  id: string;
-  endpoint_id: string;
-  event_id: string;
-  event_type: string;
-  state: string;
-  attempt_count: number;
-  response_status: number | null;
-  error_code: string | null;
-  next_attempt_at: string | null;
-  waiting_for: string | null;
-  created_at: string;
-}
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { QueryOf, Schemas } from '@hookjet/client';
+import type { ApiClient } from './api-client';
 
-export interface Attempt {
-  number: number;
-  started_at: string;
-  duration_ms: number | null;
-  response_status: number | null;
-  response_excerpt: string | null;
-  error_code: string | null;
-  error_detail: string | null;
-}
+export type Delivery = Schemas['DeliveryView'];
+export type DeliveryQuery = QueryOf<'GET /v1/workspaces/{ws}/deliveries'>;
 
-export interface FullDelivery extends Delivery {
-  body: string | null;
-  attempts: Attempt[];
-}
+const POLL_MS = 1000;
+/** Changes are seen in this many of the newest deliveries. */
+const WATCHED = 1000;
+const SHOWN_AT_FIRST = 10;
 
 export const stateOf = ({ state, waiting_for }: Delivery): string =>
   waiting_for ? `${state} (${waiting_for})` : state;
 
-export const answerOf = ({ error_code, response_status }: Delivery | Attempt): string =>
-  String(error_code ?? response_status ?? '-');
+export const answerOf = ({
+  error_code,
+  response_status,
+}: Delivery | Schemas['AttemptView']): string => String(error_code ?? response_status ?? '-');
+
+const versionOf = ({ id, state, attempt_count }: Delivery): string =>
+  `${id} ${state} ${attempt_count}`;
+
+/** The latest few deliveries, then each one that appears or changes, without end. */
+export async function* followDeliveries(
+  client: ApiClient,
+  ws: string,
+  query: DeliveryQuery,
+): AsyncGenerator<Delivery> {
+  const request = { path: { ws }, query };
+  for (let seen: Set<string> | undefined; ; await sleep(POLL_MS)) {
+    const { data } = await client.list('GET /v1/workspaces/{ws}/deliveries', request, WATCHED);
+    const known = seen ?? new Set(data.slice(SHOWN_AT_FIRST).map(versionOf));
+    yield* data.filter((delivery) => !known.has(versionOf(delivery))).reverse();
+    seen = new Set(data.map(versionOf));
+  }
+}

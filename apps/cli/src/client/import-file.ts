@@ -1,17 +1,11 @@
+import type { Schemas } from '@hookjet/client';
 import { Failure } from '../failure';
 import { Refused, type ApiClient } from './api-client';
 import { readJsonFile } from './files';
 
 export const KINDS = ['workspaces', 'users', 'keys', 'endpoints'] as const;
-export type Counts = Record<
-  (typeof KINDS)[number],
-  { created: number; existing: number; deleted?: number }
->;
-
-interface Flags {
-  dry_run: boolean;
-  restore_deleted?: boolean;
-}
+type Counts = Omit<Schemas['ImportReport'], 'dry_run'>;
+type Flags = Omit<Schemas['ImportRequest'], 'workspaces'>;
 
 /** Well inside what the API takes in one call, which is one transaction. */
 const WORKSPACES_A_CALL = 200;
@@ -28,7 +22,7 @@ export async function importFile(
   client: ApiClient,
   file: string,
   asked: Flags,
-): Promise<Counts & { dry_run: boolean }> {
+): Promise<Schemas['ImportReport']> {
   const { value } = await readJsonFile(file);
   const calls = callsFor(file, value);
   const { dry_run: inFile } = value as { dry_run?: unknown };
@@ -72,23 +66,31 @@ const refusingRoundedNumbers =
   };
 
 async function sendAll(client: ApiClient, calls: Call[], flags: Flags): Promise<Counts> {
-  const totals = Object.fromEntries(
-    KINDS.map((kind) => [kind, { created: 0, existing: 0 }]),
-  ) as Counts;
+  const none = { created: 0, existing: 0 };
+  const totals: Record<keyof Counts, Schemas['ImportCount']> = {
+    workspaces: none,
+    users: none,
+    keys: none,
+    endpoints: none,
+  };
   for (const { offset, body } of calls) {
-    const counts = await client
-      .send<Counts>('POST', '/v1/import', { ...body, ...flags })
-      .catch((error: unknown) => {
-        throw error instanceof Refused ? new Failure(placedInFile(error.message, offset)) : error;
-      });
-    for (const kind of KINDS) {
-      const [total, { created, existing, deleted }] = [totals[kind], counts[kind]];
-      total.created += created;
-      total.existing += existing;
-      if (deleted) total.deleted = (total.deleted ?? 0) + deleted;
-    }
+    // The API checks what the file holds.
+    const request = { body: { ...body, ...flags } as Schemas['ImportRequest'] };
+    const counts = await client.send('POST /v1/import', request).catch((error: unknown) => {
+      throw error instanceof Refused ? new Failure(placedInFile(error.message, offset)) : error;
+    });
+    for (const kind of KINDS) totals[kind] = sum(totals[kind], counts[kind]);
   }
   return totals;
+}
+
+function sum(one: Schemas['ImportCount'], other: Schemas['ImportCount']): Schemas['ImportCount'] {
+  const deleted = (one.deleted ?? 0) + (other.deleted ?? 0);
+  return {
+    created: one.created + other.created,
+    existing: one.existing + other.existing,
+    ...(deleted > 0 && { deleted }),
+  };
 }
 
 const placedInFile = (message: string, offset: number): string =>

@@ -1,15 +1,8 @@
 import { type Command, Option } from 'commander';
-import { ApiClient, type Conditions, type Query } from '../client/api-client';
+import type { ItemOf, ListRoute, RequestOf, Route } from '@hookjet/client';
+import { ApiClient, type Conditions } from '../client/api-client';
 import { Failure } from '../failure';
-import {
-  note,
-  printFields,
-  printJson,
-  printTable,
-  say,
-  type Columns,
-  type Fields,
-} from '../terminal/output';
+import { note, printFields, printJson, printTable, say, type Columns } from '../terminal/output';
 import { headerValue, wholeNumber } from './options';
 
 export interface Output extends Conditions {
@@ -47,13 +40,14 @@ export function versionedCommand(parent: Command, usage: string, description: st
   );
 }
 
-export async function printVersioned(
-  path: string,
+export async function printVersioned<R extends Route>(
+  route: R,
+  request: NoInfer<RequestOf<R>>,
   options: Output & { etag?: boolean },
 ): Promise<void> {
-  const { record, etag = '' } = await api().getVersion(path);
+  const { record, etag = '' } = await api().getVersion(route, request);
   if (options.etag) say(etag);
-  else print(record, options);
+  else print(record as object, options);
 }
 
 export function listCommand(parent: Command, usage: string, description: string): Command {
@@ -65,13 +59,13 @@ export function listCommand(parent: Command, usage: string, description: string)
   );
 }
 
-export async function printList<Row = Fields>(
-  path: string,
+export async function printList<R extends ListRoute>(
+  route: R,
+  request: NoInfer<RequestOf<R>>,
   options: ListOptions,
-  columns: Columns<NoInfer<Row>>,
-  query: Query = {},
+  columns: Columns<ItemOf<NoInfer<R>>>,
 ): Promise<void> {
-  const page = await api().list<Row>(path, query, options.limit);
+  const page = await api().list(route, request, options.limit);
   if (options.json) return printJson(page);
   if (page.data.length === 0) return note('There are none');
   printTable(page.data, columns);
@@ -92,8 +86,13 @@ export function report(fields: object, options: Output, sentence: string): void 
   print(fields, options, () => say(sentence));
 }
 
-export async function remove(path: string, id: string, options: Output): Promise<void> {
-  await api().send('DELETE', path, undefined, options);
+export async function remove<R extends Route & `DELETE ${string}`>(
+  route: R,
+  request: NoInfer<RequestOf<R>>,
+  id: string,
+  options: Output,
+): Promise<void> {
+  await api().send(route, request, options);
   report({ id, deleted: true }, options, `Deleted ${id}`);
 }
 

@@ -1,8 +1,13 @@
 import type { Command } from 'commander';
+import type { Schemas } from '@hookjet/client';
 import { indented } from '@hookjet/text';
-import { route, type Query } from '../client/api-client';
-import { answerOf, stateOf, type Delivery, type FullDelivery } from '../client/delivery';
-import { followDeliveries } from '../client/follow';
+import {
+  answerOf,
+  followDeliveries,
+  stateOf,
+  type Delivery,
+  type DeliveryQuery,
+} from '../client/delivery';
 import { printFields, printJsonLine, printTable, say } from '../terminal/output';
 import {
   api,
@@ -28,9 +33,6 @@ interface Filters {
 
 const EXCERPT_LENGTH = 80;
 
-const listPath = (ws: string): string => route`/v1/workspaces/${ws}/deliveries`;
-const pathOf = (ws: string, id: string): string => listPath(ws) + route`/${id}`;
-
 const withFilters = (command: Command): Command =>
   command
     .option('--endpoint <id>')
@@ -40,7 +42,7 @@ const withFilters = (command: Command): Command =>
     .option('--since <time>', 'an ISO 8601 time, or a duration ago such as 2h', time)
     .option('--until <time>', 'likewise', time);
 
-const queryOf = ({ endpoint, event, type, state, since, until }: Filters): Query => ({
+const queryOf = ({ endpoint, event, type, state, since, until }: Filters): DeliveryQuery => ({
   endpoint_id: endpoint,
   event_id: event,
   event_type: type,
@@ -54,8 +56,9 @@ export function addDeliveryCommands(program: Command): void {
 
   withFilters(listCommand(deliveries, 'list <workspace>', 'list deliveries, newest first')).action(
     (ws: string, options: ListOptions & Filters) =>
-      printList<Delivery>(
-        listPath(ws),
+      printList(
+        'GET /v1/workspaces/{ws}/deliveries',
+        { path: { ws }, query: queryOf(options) },
         options,
         {
           ID: 'id',
@@ -67,7 +70,6 @@ export function addDeliveryCommands(program: Command): void {
           ANSWER: answerOf,
           NEXT: 'next_attempt_at',
         },
-        queryOf(options),
       ),
   );
 
@@ -76,13 +78,17 @@ export function addDeliveryCommands(program: Command): void {
     'show <workspace> <delivery>',
     'show its body and every attempt',
   ).action(async (ws: string, id: string, options: Output) =>
-    print(await api().get<FullDelivery>(pathOf(ws, id)), options, printDelivery),
+    print(
+      await api().send('GET /v1/workspaces/{ws}/deliveries/{id}', { path: { ws, id } }),
+      options,
+      printDelivery,
+    ),
   );
 
   withFilters(
     clientCommand(deliveries, 'follow <workspace>', 'print deliveries as they change'),
   ).action(async (ws: string, options: Output & Filters) => {
-    for await (const delivery of followDeliveries(api(), listPath(ws), queryOf(options))) {
+    for await (const delivery of followDeliveries(api(), ws, queryOf(options))) {
       if (options.json) printJsonLine(delivery);
       else say(lineOf(delivery));
     }
@@ -95,10 +101,9 @@ export function addDeliveryCommands(program: Command): void {
     clientCommand(deliveries, `${verb} <workspace> <delivery>`, description)
       .addOption(idempotencyKey())
       .action(async (ws: string, id: string, options: Output) => {
-        const delivery = await api().send<Delivery>(
-          'POST',
-          `${pathOf(ws, id)}/${verb}`,
-          undefined,
+        const delivery = await api().send(
+          `POST /v1/workspaces/{ws}/deliveries/{id}/${verb}`,
+          { path: { ws, id } },
           options,
         );
         report(delivery, options, `${delivery.id} is on its way`);
@@ -112,7 +117,7 @@ function lineOf(delivery: Delivery): string {
   return `${created_at}  ${id}  ${event_type} to ${endpoint_id}  ${stateOf(delivery)}${attempt}`;
 }
 
-function printDelivery({ body, attempts, ...fields }: FullDelivery): void {
+function printDelivery({ body, attempts, ...fields }: Schemas['DeliveryDetail']): void {
   printFields(fields);
   console.log(`\nBody\n${indented(body ?? '-')}\n`);
   if (attempts.length === 0) return;

@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { route } from '../client/api-client';
+import type { Schemas } from '@hookjet/client';
 import { readChunks, readJsonFile } from '../client/files';
 import { editHeaders, type HeaderFields } from '../client/headers';
 import { Failure } from '../failure';
@@ -23,18 +23,8 @@ import {
 } from './client-command';
 import { header, names, time, wholeNumber } from './options';
 
-interface Endpoint {
-  id: string;
-  name: string | null;
-  url: string;
-  scope: string;
-  status: string;
-  disabled_reason: string | null;
-  blocked_by: string | null;
-  event_types: string[];
-  headers: HeaderFields;
-  latest_delivery: { state: string } | null;
-}
+type Settings = Schemas['UpdateEndpoint'];
+type NewEndpoint = Schemas['CreateEndpoint'];
 
 interface EndpointOptions extends Output {
   url?: string;
@@ -50,16 +40,14 @@ interface EndpointOptions extends Output {
   tls?: string | false;
   ordered?: boolean;
   user?: string;
-  scope?: string;
-  signature?: string;
+  scope?: NewEndpoint['scope'];
+  signature?: NewEndpoint['signature'];
 }
 
 interface RotationOptions extends Output {
   overlap?: string;
   secret?: string;
 }
-
-const pathOf = (ws: string, id: string): string => route`/v1/workspaces/${ws}/endpoints/${id}`;
 
 const withEditableFields = (command: Command): Command =>
   command
@@ -74,12 +62,15 @@ const withEditableFields = (command: Command): Command =>
     .option('--ordered', 'deliver in the order of acceptance')
     .option('--no-ordered');
 
-async function credentialsIn(file: string | false | undefined): Promise<unknown> {
+/** The API checks what the file holds. */
+async function credentialsIn<Fields>(
+  file: string | false | undefined,
+): Promise<Fields | null | undefined> {
   if (file === undefined) return undefined;
-  return file === false ? null : (await readJsonFile(file)).value;
+  return file === false ? null : ((await readJsonFile(file)).value as Fields);
 }
 
-const bodyOf = async (options: EndpointOptions): Promise<object> => ({
+const bodyOf = async (options: EndpointOptions): Promise<Settings> => ({
   url: options.url,
   name: options.name,
   description: options.description,
@@ -87,19 +78,21 @@ const bodyOf = async (options: EndpointOptions): Promise<object> => ({
   filter: options.filter === '' ? null : options.filter,
   rate_limit: options.rateLimit === 0 ? null : options.rateLimit,
   headers: options.header,
-  oauth: await credentialsIn(options.oauth),
-  tls: await credentialsIn(options.tls),
+  oauth: await credentialsIn<Schemas['OAuthSettings']>(options.oauth),
+  tls: await credentialsIn<Schemas['TlsSettings']>(options.tls),
   ordered: options.ordered,
-  user_id: options.user,
-  scope: options.scope,
-  signature: options.signature,
 });
 
 /** The API replaces headers as a whole, so the change is tied to the version that was read. */
-async function withAllHeaders(path: string, options: EndpointOptions): Promise<EndpointOptions> {
+async function withAllHeaders(
+  path: { ws: string; id: string },
+  options: EndpointOptions,
+): Promise<EndpointOptions> {
   const { header: set, removeHeader: removed } = options;
   if (!set && !removed) return options;
-  const { record, etag } = await api().getVersion<Endpoint>(path);
+  const { record, etag } = await api().getVersion('GET /v1/workspaces/{ws}/endpoints/{id}', {
+    path,
+  });
   return {
     ifMatch: etag,
     ...options,
@@ -107,7 +100,7 @@ async function withAllHeaders(path: string, options: EndpointOptions): Promise<E
   };
 }
 
-function statusOf({ status, disabled_reason, blocked_by }: Endpoint): string {
+function statusOf({ status, disabled_reason, blocked_by }: Schemas['EndpointView']): string {
   const reason = disabled_reason ?? blocked_by;
   return reason ? `${status} (${reason})` : status;
 }
@@ -121,7 +114,7 @@ export function addEndpointCommands(program: Command): void {
 function addRecords(endpoints: Command): void {
   listCommand(endpoints, 'list <workspace>', 'list endpoints').action(
     (ws: string, options: ListOptions) =>
-      printList<Endpoint>(route`/v1/workspaces/${ws}/endpoints`, options, {
+      printList('GET /v1/workspaces/{ws}/endpoints', { path: { ws } }, options, {
         ID: 'id',
         NAME: 'name',
         STATUS: statusOf,
@@ -133,7 +126,8 @@ function addRecords(endpoints: Command): void {
   );
 
   versionedCommand(endpoints, 'show <workspace> <endpoint>', 'show an endpoint').action(
-    (ws: string, id: string, options: Output) => printVersioned(pathOf(ws, id), options),
+    (ws: string, id: string, options: Output) =>
+      printVersioned('GET /v1/workspaces/{ws}/endpoints/{id}', { path: { ws, id } }, options),
   );
 
   withEditableFields(
@@ -144,9 +138,10 @@ function addRecords(endpoints: Command): void {
     .option('--signature <kind>', 'hmac or ed25519')
     .addOption(idempotencyKey())
     .action(async (ws: string, url: string, options: EndpointOptions) => {
-      const body = await bodyOf({ ...options, url });
+      const { user, scope, signature } = options;
+      const body = { ...(await bodyOf(options)), url, user_id: user, scope, signature };
       print(
-        await api().send('POST', route`/v1/workspaces/${ws}/endpoints`, body, options),
+        await api().send('POST /v1/workspaces/{ws}/endpoints', { path: { ws }, body }, options),
         options,
       );
     });
@@ -160,9 +155,10 @@ function addRecords(endpoints: Command): void {
     .option('--no-tls', 'remove its certificates')
     .addOption(ifMatch())
     .action(async (ws: string, id: string, options: EndpointOptions) => {
-      const path = pathOf(ws, id);
+      const path = { ws, id };
       const change = await withAllHeaders(path, options);
-      print(await api().send('PATCH', path, await bodyOf(change), change), options);
+      const request = { path, body: await bodyOf(change) };
+      print(await api().send('PATCH /v1/workspaces/{ws}/endpoints/{id}', request, change), options);
     });
 
   clientCommand(endpoints, 'delete <workspace> <endpoint>', 'delete an endpoint and its log')
@@ -170,7 +166,7 @@ function addRecords(endpoints: Command): void {
     .addOption(ifMatch())
     .action((ws: string, id: string, options: Output & { yes?: boolean }) => {
       requireYes(options, `${id} and its log`);
-      return remove(pathOf(ws, id), id, options);
+      return remove('DELETE /v1/workspaces/{ws}/endpoints/{id}', { path: { ws, id } }, id, options);
     });
 }
 
@@ -182,14 +178,19 @@ function addActions(endpoints: Command): void {
     ['enable', 'active'],
     ['disable', 'disabled'],
   ] as const) {
-    action(verb, `${verb} an endpoint`).action(async (ws: string, id: string, options: Output) =>
-      report(await api().send('PATCH', pathOf(ws, id), { status }), options, `${id} is ${status}`),
-    );
+    action(verb, `${verb} an endpoint`).action(async (ws: string, id: string, options: Output) => {
+      const request = { path: { ws, id }, body: { status } };
+      const endpoint = await api().send('PATCH /v1/workspaces/{ws}/endpoints/{id}', request);
+      report(endpoint, options, `${id} is ${status}`);
+    });
   }
 
   action('secret', 'print its secret, where the profile allows').action(
     async (ws: string, id: string, options: Output) =>
-      print(await api().send('POST', `${pathOf(ws, id)}/secret`), options),
+      print(
+        await api().send('POST /v1/workspaces/{ws}/endpoints/{id}/secret', { path: { ws, id } }),
+        options,
+      ),
   );
 
   action('rotate-secret', 'give it a new secret; the old one also signs for a while')
@@ -202,16 +203,22 @@ function addActions(endpoints: Command): void {
         overlap,
         secret: secret === '-' ? (await text(readChunks('-'))).trim() : secret,
       };
-      print(await api().send('POST', `${pathOf(ws, id)}/rotate-secret`, body, options), options);
+      const request = { path: { ws, id }, body };
+      print(
+        await api().send('POST /v1/workspaces/{ws}/endpoints/{id}/rotate-secret', request, options),
+        options,
+      );
     });
 
   action('test', 'send the test event now and show the answer')
     .addOption(idempotencyKey())
     .action(async (ws: string, id: string, options: Output) => {
-      const attempt = await api().send<{
-        error_code: string | null;
-        filter_matched: boolean | null;
-      }>('POST', `${pathOf(ws, id)}/test`, undefined, options);
+      const request = { path: { ws, id } };
+      const attempt = await api().send(
+        'POST /v1/workspaces/{ws}/endpoints/{id}/test',
+        request,
+        options,
+      );
       print(attempt, options);
       if (attempt.filter_matched === false && !options.json) {
         note("The endpoint's filter would have held this event back. A test is sent regardless");
@@ -225,6 +232,10 @@ function addActions(endpoints: Command): void {
     .addOption(idempotencyKey())
     .action(async (ws: string, id: string, options: Output & { since: string; until?: string }) => {
       const body = { since: options.since, until: options.until };
-      print(await api().send('POST', `${pathOf(ws, id)}/recover`, body, options), options);
+      const request = { path: { ws, id }, body };
+      print(
+        await api().send('POST /v1/workspaces/{ws}/endpoints/{id}/recover', request, options),
+        options,
+      );
     });
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { route } from '../client/api-client';
-import { stateOf, type Delivery } from '../client/delivery';
+import type { QueryOf, Schemas } from '@hookjet/client';
+import { stateOf } from '../client/delivery';
 import { printFields, printTable, say } from '../terminal/output';
 import {
   api,
@@ -13,11 +13,7 @@ import {
 } from './client-command';
 import { time } from './options';
 
-interface Event {
-  endpoints: { endpoint_id: string; delivery: Delivery | null; reason: string | null }[];
-}
-
-type Filters = Partial<Record<'type' | 'reference' | 'recipient' | 'since' | 'until', string>>;
+type Filters = QueryOf<'GET /v1/workspaces/{ws}/events'>;
 
 export function addEventCommands(program: Command): void {
   const events = program.command('events').description('what was published, and who was sent it');
@@ -30,7 +26,8 @@ export function addEventCommands(program: Command): void {
     .option('--until <time>', 'likewise', time)
     .action((ws: string, { json, limit, ...filters }: ListOptions & Filters) =>
       printList(
-        route`/v1/workspaces/${ws}/events`,
+        'GET /v1/workspaces/{ws}/events',
+        { path: { ws }, query: filters },
         { json, limit },
         {
           ID: 'id',
@@ -39,7 +36,6 @@ export function addEventCommands(program: Command): void {
           REFERENCE: 'reference',
           OUTCOME: 'outcome',
         },
-        filters,
       ),
     );
 
@@ -48,11 +44,15 @@ export function addEventCommands(program: Command): void {
     'show <workspace> <event>',
     'say why each endpoint did or did not get it',
   ).action(async (ws: string, id: string, options: Output) =>
-    print(await api().get<Event>(route`/v1/workspaces/${ws}/events/${id}`), options, printEvent),
+    print(
+      await api().send('GET /v1/workspaces/{ws}/events/{id}', { path: { ws, id } }),
+      options,
+      printEvent,
+    ),
   );
 }
 
-function printEvent({ endpoints, ...fields }: Event): void {
+function printEvent({ endpoints, ...fields }: Schemas['EventDetailView']): void {
   printFields(fields);
   say();
   printTable(endpoints, {

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { route } from '../client/api-client';
 import { note } from '../terminal/output';
 import {
   api,
@@ -26,14 +25,14 @@ export function addKeyCommands(program: Command): void {
   addProducerKeys(program.command('producer-keys').description('keys that only publish events'));
 }
 
-async function createKey(path: string, body: object, options: Output): Promise<void> {
-  print(await api().send('POST', path, body, options), options);
+function printNewKey(key: object, options: Output): void {
+  print(key, options);
   if (!options.json) note('The token is shown only this once');
 }
 
 function addApiKeys(keys: Command): void {
   listCommand(keys, 'list <workspace>', 'list keys').action((ws: string, options: ListOptions) =>
-    printList(route`/v1/workspaces/${ws}/keys`, options, {
+    printList('GET /v1/workspaces/{ws}/keys', { path: { ws } }, options, {
       ID: 'id',
       USER: 'user_id',
       ADMIN: 'admin',
@@ -53,10 +52,15 @@ function addApiKeys(keys: Command): void {
       names,
     )
     .addOption(idempotencyKey())
-    .action((ws: string, user: string, options: KeyOptions) => {
+    .action(async (ws: string, user: string, options: KeyOptions) => {
       const { admin, readOnly, scopes } = options;
       const body = { user_id: user, admin, read_only: readOnly, scopes };
-      return createKey(route`/v1/workspaces/${ws}/keys`, body, options);
+      const key = await api().send(
+        'POST /v1/workspaces/{ws}/keys',
+        { path: { ws }, body },
+        options,
+      );
+      printNewKey(key, options);
     });
 
   clientCommand(keys, 'update <workspace> <key>', 'change the given fields')
@@ -68,18 +72,19 @@ function addApiKeys(keys: Command): void {
     .option('--no-active')
     .action(async (ws: string, id: string, { json, readOnly, ...flags }: KeyOptions) => {
       const body = { read_only: readOnly, ...flags };
-      print(await api().send('PATCH', route`/v1/workspaces/${ws}/keys/${id}`, body), { json });
+      const request = { path: { ws, id }, body };
+      print(await api().send('PATCH /v1/workspaces/{ws}/keys/{id}', request), { json });
     });
 
   clientCommand(keys, 'delete <workspace> <key>', 'delete a key').action(
     (ws: string, id: string, options: Output) =>
-      remove(route`/v1/workspaces/${ws}/keys/${id}`, id, options),
+      remove('DELETE /v1/workspaces/{ws}/keys/{id}', { path: { ws, id } }, id, options),
   );
 }
 
 function addProducerKeys(keys: Command): void {
   listCommand(keys, 'list', 'list producer keys').action((options: ListOptions) =>
-    printList('/v1/producer-keys', options, {
+    printList('GET /v1/producer-keys', {}, options, {
       ID: 'id',
       NAME: 'name',
       WORKSPACES: ({ workspaces }) => workspaces ?? 'all',
@@ -90,11 +95,13 @@ function addProducerKeys(keys: Command): void {
   clientCommand(keys, 'create <name>', 'create a producer key and print its token')
     .option('--workspaces <ids>', 'comma-separated; all if left out', names)
     .addOption(idempotencyKey())
-    .action((name: string, options: Output & { workspaces?: string[] }) =>
-      createKey('/v1/producer-keys', { name, workspaces: options.workspaces }, options),
-    );
+    .action(async (name: string, options: Output & { workspaces?: string[] }) => {
+      const body = { name, workspaces: options.workspaces };
+      printNewKey(await api().send('POST /v1/producer-keys', { body }, options), options);
+    });
 
   clientCommand(keys, 'delete <key>', 'delete a producer key').action(
-    (id: string, options: Output) => remove(route`/v1/producer-keys/${id}`, id, options),
+    (id: string, options: Output) =>
+      remove('DELETE /v1/producer-keys/{id}', { path: { id } }, id, options),
   );
 }

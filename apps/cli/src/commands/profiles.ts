@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { route } from '../client/api-client';
 import { readJsonFile } from '../client/files';
 import {
   api,
@@ -18,7 +17,7 @@ export function addProfileCommands(program: Command): void {
   const profiles = program.command('profiles').description('webhook contracts');
 
   listCommand(profiles, 'list', 'list profiles').action((options: ListOptions) =>
-    printList('/v1/profiles', options, {
+    printList('GET /v1/profiles', {}, options, {
       NAME: 'name',
       'BUILT IN': 'built_in',
       EXTENDS: 'extends',
@@ -28,7 +27,7 @@ export function addProfileCommands(program: Command): void {
 
   versionedCommand(profiles, 'show <profile>', 'print a profile, which is always JSON').action(
     (name: string, options: Output) =>
-      printVersioned(route`/v1/profiles/${name}`, { ...options, json: true }),
+      printVersioned('GET /v1/profiles/{name}', { path: { name } }, { ...options, json: true }),
   );
 
   clientCommand(
@@ -40,8 +39,11 @@ export function addProfileCommands(program: Command): void {
     .addOption(ifMatch())
     .action(async (name: string, file: string, options: Output & { force?: boolean }) => {
       const { bytes } = await readJsonFile(file);
-      const path = route`/v1/profiles/${name}` + (options.force ? '?force=true' : '');
-      const stored = await api().send('PUT', path, bytes, options);
+      const stored = await api().send(
+        'PUT /v1/profiles/{name}',
+        { path: { name }, query: { force: options.force ? 'true' : undefined }, body: bytes },
+        options,
+      );
       report(stored, options, `Stored the profile ${name}`);
     });
 }

@@ -1,13 +1,7 @@
 import type { Command } from 'commander';
+import type { Schemas } from '@hookjet/client';
 import { Failure } from '../failure';
 import { api, clientCommand, report, type Output } from './client-command';
-
-interface Resealing {
-  key_id: string;
-  resealed: number;
-  unreadable: number;
-  remaining: number;
-}
 
 export function addRotateSecretsKeyCommand(program: Command): void {
   clientCommand(
@@ -16,10 +10,10 @@ export function addRotateSecretsKeyCommand(program: Command): void {
     "encrypt every stored secret again, with the apps' HOOKJET_SECRETS_KEY",
   ).action(async (options: Output) => {
     const client = api();
-    let round: Resealing;
+    let round: Schemas['Resealing'];
     let resealed = 0;
     do {
-      round = await client.send<Resealing>('POST', '/v1/secrets/reseal');
+      round = await client.send('POST /v1/secrets/reseal', {});
       resealed += round.resealed;
     } while (round.remaining > 0 && round.resealed > 0);
 

@@ -1,36 +1,16 @@
 import bytes from 'bytes';
 import type { Command } from 'commander';
+import type { Schemas } from '@hookjet/client';
 import { Failure } from '../failure';
 import { printFields, printTable, say } from '../terminal/output';
 import { api, clientCommand, print, type Output } from './client-command';
 
-interface Partition {
-  partition: number;
-  fanout: string | null;
-  delivery: string | null;
-  unread_events: number;
-  open_packs: number;
-  queued: number;
-  queued_endpoints: number;
-}
-
-interface Broker {
-  version: string;
-  storage_bytes: number;
-  storage_limit_bytes: number | null;
-  partitions: Partition[];
-}
-
-interface Status {
-  connections: { broker: boolean; database: boolean };
-  broker: Broker | null;
-  log: { lag_messages: number; lag_seconds: number; set_aside: number } | null;
-}
+type Status = Schemas['StatusView'];
 
 export function addStatusCommand(program: Command): void {
   clientCommand(program, 'status', 'show connections, backlog, lag and partitions').action(
     async (options: Output) => {
-      const status = await api().get<Status>('/v1/status');
+      const status = await api().send('GET /v1/status', {});
       print(status, options, printStatus);
       const faults = faultsOf(status);
       if (faults.length > 0) throw new Failure(faults.join('; '));
@@ -72,7 +52,11 @@ function printStatus({ connections, broker, log }: Status): void {
   });
 }
 
-function summaryOf({ storage_bytes, storage_limit_bytes, partitions }: Broker): object {
+function summaryOf({
+  storage_bytes,
+  storage_limit_bytes,
+  partitions,
+}: Schemas['BrokerView']): object {
   const sum = (field: 'unread_events' | 'queued' | 'queued_endpoints'): number =>
     partitions.reduce((total, partition) => total + partition[field], 0);
   const limit = storage_limit_bytes ? ` of ${bytes(storage_limit_bytes)}` : '';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { route } from '../client/api-client';
+import type { Schemas } from '@hookjet/client';
 import { say } from '../terminal/output';
 import {
   api,
@@ -18,7 +18,7 @@ interface WorkspaceOptions extends Output {
   profile?: string;
   externalId?: string;
   webhooks?: boolean;
-  webhooksDisabledReason?: string;
+  webhooksDisabledReason?: Schemas['PutWorkspace']['webhooks_disabled_reason'];
   workspaceScope?: boolean;
   force?: boolean;
 }
@@ -41,7 +41,7 @@ const WAYS_TO_SAVE = [
     method: 'PATCH',
     description: (thing: string): string => `change the given fields of a ${thing} that exists`,
   },
-];
+] as const;
 
 export function addWorkspaceCommands(program: Command): void {
   addWorkspaces(program.command('workspaces').description("your customers' accounts"));
@@ -57,11 +57,10 @@ export function addWorkspaceCommands(program: Command): void {
         options: Output & { expiresIn?: string; readOnly?: boolean },
       ) => {
         const body = { user_id: user, expires_in: options.expiresIn, read_only: options.readOnly };
-        const link = await api().send<{ url: string }>(
-          'POST',
-          route`/v1/workspaces/${ws}/portal-links`,
+        const link = await api().send('POST /v1/workspaces/{ws}/portal-links', {
+          path: { ws },
           body,
-        );
+        });
         print(link, options, ({ url }) => say(url));
       },
     );
@@ -69,7 +68,7 @@ export function addWorkspaceCommands(program: Command): void {
 
 function addWorkspaces(workspaces: Command): void {
   listCommand(workspaces, 'list', 'list workspaces').action((options: ListOptions) =>
-    printList('/v1/workspaces', options, {
+    printList('GET /v1/workspaces', {}, options, {
       ID: 'id',
       NAME: 'name',
       PROFILE: 'profile',
@@ -80,7 +79,7 @@ function addWorkspaces(workspaces: Command): void {
 
   clientCommand(workspaces, 'show <workspace>', 'show a workspace').action(
     async (ws: string, options: Output) =>
-      print(await api().get(route`/v1/workspaces/${ws}`), options),
+      print(await api().send('GET /v1/workspaces/{ws}', { path: { ws } }), options),
   );
 
   for (const { verb, method, description } of WAYS_TO_SAVE) {
@@ -104,7 +103,7 @@ function addWorkspaces(workspaces: Command): void {
           workspace_scope_enabled: options.workspaceScope,
           force: options.force,
         };
-        print(await api().send(method, route`/v1/workspaces/${ws}`, body), options);
+        print(await api().send(`${method} /v1/workspaces/{ws}`, { path: { ws }, body }), options);
       });
   }
 
@@ -112,13 +111,13 @@ function addWorkspaces(workspaces: Command): void {
     .option('--yes', 'confirm it')
     .action((ws: string, options: Output & { yes?: boolean }) => {
       requireYes(options, `${ws} with its endpoints, keys and log`);
-      return remove(route`/v1/workspaces/${ws}`, ws, options);
+      return remove('DELETE /v1/workspaces/{ws}', { path: { ws } }, ws, options);
     });
 }
 
 function addUsers(users: Command): void {
   listCommand(users, 'list <workspace>', 'list users').action((ws: string, options: ListOptions) =>
-    printList(route`/v1/workspaces/${ws}/users`, options, {
+    printList('GET /v1/workspaces/{ws}/users', { path: { ws } }, options, {
       ID: 'id',
       NAME: 'name',
       EMAIL: 'email',
@@ -135,15 +134,21 @@ function addUsers(users: Command): void {
       .option('--no-admin')
       .option('--active')
       .option('--no-active')
-      .action(async (ws: string, user: string, { json, ...body }: UserOptions) =>
-        print(await api().send(method, route`/v1/workspaces/${ws}/users/${user}`, body), { json }),
-      );
+      .action(async (ws: string, user: string, { json, ...body }: UserOptions) => {
+        const request = { path: { ws, user }, body };
+        print(await api().send(`${method} /v1/workspaces/{ws}/users/{user}`, request), { json });
+      });
   }
 
   clientCommand(users, 'delete <workspace> <user>', 'delete a user')
     .option('--yes', 'confirm it')
     .action((ws: string, user: string, options: Output & { yes?: boolean }) => {
       requireYes(options, `the user ${user}`);
-      return remove(route`/v1/workspaces/${ws}/users/${user}`, user, options);
+      return remove(
+        'DELETE /v1/workspaces/{ws}/users/{user}',
+        { path: { ws, user } },
+        user,
+        options,
+      );
     });
 }

@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { relative } from 'node:path';
+import type { Schemas } from '@hookjet/client';
 import { ProfileBook } from '@hookjet/profiles';
 import { Settings, SettingsModule } from '@hookjet/settings';
 import { verifyRequest } from '@hookjet/signing';
@@ -14,7 +15,7 @@ import { prepareWorkspace, WORKSPACE, type DemoWorkspace } from './workspace';
 const RECEIVER_NETWORK = '127.0.0.1/32';
 const ARRIVAL_TIMEOUT_MS = 60_000;
 
-const sampleEvent = (invoice: string): object => ({
+const sampleEvent = (invoice: string): Schemas['NewEvent'] => ({
   workspace: WORKSPACE,
   type: 'invoice.paid',
   data: { invoice, amount: 4200, currency: 'EUR' },
@@ -48,7 +49,7 @@ async function runDemo(settings: Settings): Promise<void> {
   const arrival = once(receiver, 'verified', { signal }).catch(() => {
     throw new Failure(`The sample did not arrive: see hookjet deliveries list ${WORKSPACE}`);
   });
-  await Promise.all([arrival, client.send('POST', '/v1/events', sampleEvent('in_1001'))]);
+  await Promise.all([arrival, client.send('POST /v1/events', { body: sampleEvent('in_1001') })]);
   console.log(nextSteps(client.url, workspace));
 }
 

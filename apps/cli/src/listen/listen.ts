@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ProfileBook, type Profile, type ProfileDocument } from '@hookjet/profiles';
 import { checkSecret, verifyRequest } from '@hookjet/signing';
 import { indented } from '@hookjet/text';
-import { ApiClient, route } from '../client/api-client';
+import { ApiClient } from '../client/api-client';
 import { Failure } from '../failure';
 import { aborted, stopSignal } from '../run/stop-signal';
 import { note, printJsonLine, say } from '../terminal/output';
@@ -58,14 +58,15 @@ export class Listener {
     await unregister?.();
   }
 
-  private async register(workspace: string, url: string): Promise<() => Promise<unknown>> {
+  private async register(ws: string, url: string): Promise<() => Promise<unknown>> {
     const client = ApiClient.fromSettings();
-    const path = route`/v1/workspaces/${workspace}/endpoints`;
-    const fields = { url, name: 'hookjet listen', event_types: this.options.events };
-    const { id, secret } = await client.send<{ id: string; secret: string }>('POST', path, fields);
+    const { id, secret = '' } = await client.send('POST /v1/workspaces/{ws}/endpoints', {
+      path: { ws },
+      body: { url, name: 'hookjet listen', event_types: this.options.events },
+    });
     this.secrets = [secret];
     note(`Created the endpoint ${id}, which goes when this stops. Its secret is ${secret}`);
-    return () => client.send('DELETE', path + route`/${id}`);
+    return () => client.send('DELETE /v1/workspaces/{ws}/endpoints/{id}', { path: { ws, id } });
   }
 
   private async receive(profile: Profile, request: Received): Promise<Reply> {
@@ -117,9 +118,8 @@ function requireUsable(profile: Profile, secret: string): void {
   if (fault) throw new Failure(`--secret ${fault}, for the profile ${profile.name}`);
 }
 
-async function profileOf(workspace: string): Promise<string> {
-  const path = route`/v1/workspaces/${workspace}`;
-  return (await ApiClient.fromSettings().get<{ profile: string }>(path)).profile;
+async function profileOf(ws: string): Promise<string> {
+  return (await ApiClient.fromSettings().send('GET /v1/workspaces/{ws}', { path: { ws } })).profile;
 }
 
 /** A built-in profile needs no server; another is fetched with those that it extends. */
@@ -127,8 +127,9 @@ async function findProfile(name: string): Promise<Profile> {
   const builtIn = new ProfileBook();
   const stored = new Map<string, ProfileDocument>();
   for (let next: unknown = name; typeof next === 'string' && !builtIn.isBuiltIn(next);) {
-    const document: ProfileDocument = await ApiClient.fromSettings().get(
-      route`/v1/profiles/${next}`,
+    const document: ProfileDocument = await ApiClient.fromSettings().send(
+      'GET /v1/profiles/{name}',
+      { path: { name: next } },
     );
     stored.set(next, document);
     next = document.extends;

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Schemas } from '@hookjet/client';
 import { isObject, mergeObjects, withoutMembers } from '@hookjet/payload';
 import { Refused, Unanswered, type ApiClient } from '../client/api-client';
 import { parseJson } from '../client/files';
 import { Failure } from '../failure';
 import type { Entry } from './splitter';
 
-export type Result =
-  { id: string; duplicate: boolean } | { error: { code: string; detail: string } };
+export type Result = Schemas['EventReceipt'] | Schemas['EventRefusal'];
 export type Outcome = { line: number } & Result;
 
 /** An entry as it is sent. Its result is the latest that it has had. */
@@ -120,15 +120,13 @@ export class Publisher {
   }
 
   /** A result for each entry, or undefined if they are too much for one batch. */
-  private async post(entries: Entry[]): Promise<Result[] | undefined> {
+  private async post(entries: Entry[]): Promise<readonly Result[] | undefined> {
     const all = (code: string, detail: string): Result[] =>
       entries.map(() => ({ error: { code, detail } }));
     try {
-      const { results } = await this.client.send<{ results: Result[] }>(
-        'POST',
-        '/v1/events/batch',
-        batchOf(entries),
-      );
+      const { results } = await this.client.send('POST /v1/events/batch', {
+        body: batchOf(entries),
+      });
       this.reached = true;
       return results;
     } catch (error) {

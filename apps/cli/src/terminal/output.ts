@@ -1,10 +1,8 @@
 import Table from 'cli-table3';
 import { harmless, harmlessLines } from '@hookjet/text';
 
-export type Fields = Record<string, unknown>;
-
 /** Headings, each with the member that it shows or a way to work it out. */
-export type Columns<Row = Fields> = Record<string, keyof Row | ((row: Row) => unknown)>;
+export type Columns<Row> = Record<string, keyof Row | ((row: Row) => unknown)>;
 
 const BORDERS =
   'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid';
@@ -37,7 +35,7 @@ function printGrid(rows: string[][]): void {
   }
 }
 
-export function printTable<Row>(rows: Row[], columns: Columns<Row>): void {
+export function printTable<Row>(rows: readonly Row[], columns: Columns<Row>): void {
   const cellsOf = (row: Row): string[] =>
     Object.values(columns).map((column) =>
       cell(typeof column === 'function' ? column(row) : row[column]),

@@ -1,18 +1,12 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { useWorkspaceRequest, type Page } from './hooks';
-
-export interface EventType {
-  readonly name: string;
-  readonly description: string | null;
-  readonly example: object | null;
-  readonly collapse_window: string | null;
-}
+import { useWorkspaceRequest } from './hooks';
+import type { EventType } from './types';
 
 /** All of it but the schemas. Empty where the provider lists no types, and so may send any. */
 export function useCatalog(): UseQueryResult<readonly EventType[]> {
   const send = useWorkspaceRequest();
   const readFrom = async (cursor?: string): Promise<readonly EventType[]> => {
-    const { data, next_cursor } = await send<Page<EventType>>('/event-types', {
+    const { data, next_cursor } = await send('GET /v1/workspaces/{ws}/event-types', {
       query: { cursor, schemas: 'false' },
     });
     return next_cursor ? [...data, ...(await readFrom(next_cursor))] : data;
@@ -24,7 +18,7 @@ export function useCatalog(): UseQueryResult<readonly EventType[]> {
 export function useSchema(name: string): UseQueryResult<object | null> {
   const send = useWorkspaceRequest();
   const read = async (): Promise<object | null> => {
-    const { data } = await send<Page<{ schema: object | null }>>('/event-types', {
+    const { data } = await send('GET /v1/workspaces/{ws}/event-types', {
       query: { name },
     });
     return data[0]?.schema ?? null;

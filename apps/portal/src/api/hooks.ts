@@ -1,3 +1,12 @@
+import type {
+  AnswerOf,
+  ItemOf,
+  ListRoute,
+  Page,
+  QueryOf,
+  RequestOf,
+  Route,
+} from '@hookjet/api-types';
 import {
   keepPreviousData,
   useMutation,
@@ -7,38 +16,47 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query';
 import { useState } from 'react';
-import { path, request, type Query, type RequestOptions } from './request';
+import { request, type RequestParts } from './request';
 import { useSession } from './session';
 
 /** How often what is on the screen is read again. A hidden tab reads nothing. */
 export const LIVE_MS = 3000;
 const PAGE_SIZE = 20;
 
-export interface Page<T> {
-  readonly data: readonly T[];
-  readonly next_cursor: string | null;
-}
+/** What a route takes, but for the workspace, which is the session's. */
+type Parts<R extends Route> = Omit<RequestOf<R>, 'path'> &
+  (keyof RequestOf<R>['path'] extends 'ws'
+    ? unknown
+    : { readonly path: Omit<RequestOf<R>['path'], 'ws'> });
 
-export type WorkspaceRequest = <T>(route: string, options?: RequestOptions) => Promise<T>;
+export type WorkspaceRequest = <R extends Route>(
+  route: R,
+  parts: NoInfer<Parts<R>>,
+) => Promise<AnswerOf<R>>;
 
 export function useWorkspaceRequest(): WorkspaceRequest {
-  const { id } = useSession().workspace;
-  return (route, options) => request(path`/v1/workspaces/${id}` + route, options);
+  const { id: ws } = useSession().workspace;
+  return (route, parts) => {
+    const { path, ...rest } = parts as RequestParts;
+    return request(route, { ...rest, path: { ...path, ws } });
+  };
 }
 
 interface ReadOptions<T> {
-  readonly query?: Query;
   readonly refreshMs?: number | ((latest: T | undefined) => number);
   /** Show the last answer while another query of the same list loads. */
   readonly keep?: boolean;
 }
 
-export function useRead<T>(route: string, options: ReadOptions<T> = {}): UseQueryResult<T> {
-  const { query, refreshMs, keep } = options;
+export function useRead<R extends Route & `GET ${string}`>(
+  route: R,
+  parts: NoInfer<Parts<R>>,
+  { refreshMs, keep }: NoInfer<ReadOptions<AnswerOf<R>>> = {},
+): UseQueryResult<AnswerOf<R>> {
   const send = useWorkspaceRequest();
-  return useQuery<T>({
-    queryKey: ['workspace', route, query],
-    queryFn: () => send<T>(route, { query }),
+  return useQuery<AnswerOf<R>>({
+    queryKey: ['workspace', route, parts],
+    queryFn: () => send<R>(route, parts),
     refetchInterval:
       typeof refreshMs === 'function' ? ({ state }) => refreshMs(state.data) : refreshMs,
     staleTime: refreshMs ? 0 : 30_000,
@@ -53,12 +71,17 @@ export interface Paged<T> {
 }
 
 /** One page of a list, which keeps itself fresh. Other filters start from the first page. */
-export function usePages<T>(route: string, filters: Query = {}): Paged<T> {
+export function usePages<R extends ListRoute>(
+  route: R,
+  filters?: NoInfer<QueryOf<R>>,
+): Paged<ItemOf<R>> {
   const list = JSON.stringify([route, filters]);
   const [trail, setTrail] = useState({ list, cursors: [] as string[] });
   const cursors = trail.list === list ? trail.cursors : [];
   const query = { ...filters, limit: PAGE_SIZE, cursor: cursors.at(-1) };
-  const page = useRead<Page<T>>(route, { query, refreshMs: LIVE_MS, keep: true });
+  const page = useRead<ListRoute>(route, { query }, { refreshMs: LIVE_MS, keep: true }) as Paged<
+    ItemOf<R>
+  >['page'];
   const following = page.isPlaceholderData ? null : page.data?.next_cursor;
   return {
     page,

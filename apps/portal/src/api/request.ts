@@ -1,9 +1,6 @@
+import type { AnswerOf, Route, Schemas } from '@hookjet/api-types';
 import { link } from './link';
-
-export interface Fault {
-  readonly location: string;
-  readonly message: string;
-}
+import type { Fault } from './types';
 
 /** A refusal by the API. Status 0 means that no answer came. */
 export class ApiError extends Error {
@@ -20,11 +17,10 @@ export class ApiError extends Error {
   }
 }
 
-export type Query = Record<string, string | number | null | undefined>;
-
-export interface RequestOptions {
-  readonly method?: 'POST' | 'PATCH' | 'DELETE';
-  readonly query?: Query;
+export interface RequestParts {
+  readonly path?: Readonly<Record<string, string>>;
+  /** An empty value is left out. */
+  readonly query?: Readonly<Record<string, string | number | undefined>>;
   readonly body?: object;
 }
 
@@ -34,31 +30,35 @@ export function path(texts: TemplateStringsArray, ...values: string[]): string {
 }
 
 async function refusalOf(response: Response): Promise<ApiError> {
-  const problem = (await response.json().catch(() => ({}))) as {
-    detail?: string;
-    errors?: Fault[];
-  };
+  const problem = (await response.json().catch(() => ({}))) as Partial<Schemas['ProblemDetails']>;
   const detail = problem.detail ?? `The server answered with status ${response.status}.`;
   return new ApiError(response.status, detail, problem.errors);
 }
 
-/** `route` is relative to the API's root, one level above this page. */
-export async function request<T>(route: string, options: RequestOptions = {}): Promise<T> {
-  const url = new URL(`..${route}`, location.href);
-  for (const [name, value] of Object.entries(options.query ?? {})) {
+/** The API's root is one level above this page. */
+export async function request<R extends Route>(
+  route: R,
+  parts: RequestParts = {},
+): Promise<AnswerOf<R>> {
+  const [method, template = ''] = route.split(' ');
+  const filled = template.replace(/\{(\w+)\}/g, (_, name: string) =>
+    encodeURIComponent(parts.path?.[name] ?? ''),
+  );
+  const url = new URL(`..${filled}`, location.href);
+  for (const [name, value] of Object.entries(parts.query ?? {})) {
     if (value) url.searchParams.set(name, String(value));
   }
   const headers = new Headers();
   if (link.token) headers.set('authorization', `Bearer ${encodeURIComponent(link.token)}`);
-  if (options.body) headers.set('content-type', 'application/json');
+  if (parts.body) headers.set('content-type', 'application/json');
   const response = await fetch(url, {
-    method: options.method,
+    method,
     headers,
-    body: options.body && JSON.stringify(options.body),
+    body: parts.body && JSON.stringify(parts.body),
     cache: 'no-store',
   }).catch(() => {
     throw new ApiError(0, 'The server could not be reached. Check your connection.');
   });
   if (!response.ok) throw await refusalOf(response);
-  return (response.status === 204 ? undefined : await response.json()) as T;
+  return (response.status === 204 ? undefined : await response.json()) as AnswerOf<R>;
 }

@@ -1,3 +1,4 @@
+import type { Schemas } from '@hookjet/api-types';
 import { Text } from '@mantine/core';
 import { ScrollText } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -9,24 +10,7 @@ import { PagedTable, type Column } from '../ui/paged-table';
 import { Panel } from '../ui/panel';
 import { Time } from '../ui/time';
 
-interface AuditEntry {
-  readonly id: string;
-  readonly action: string;
-  readonly actor: {
-    readonly type: 'operator' | 'key' | 'portal' | 'system';
-    readonly user_id: string | null;
-  };
-  readonly target_id: string;
-  readonly details: {
-    /** Only its origin. */
-    readonly url?: string;
-    readonly acting_admin?: string;
-    readonly fields?: string[];
-    readonly reason?: string;
-    readonly status?: 'active' | 'disabled';
-  };
-  readonly created_at: string;
-}
+type AuditEntry = Schemas['AuditEntryView'];
 
 /** `endpoint.secret_rotated` reads "Endpoint secret rotated". */
 function whatHappened({ action, details }: AuditEntry): string {
@@ -54,7 +38,7 @@ function whoDidIt({ actor, details }: AuditEntry, provider: string): string {
 
 export function AuditPage(): ReactNode {
   const { branding } = useSession();
-  const pages = usePages<AuditEntry>('/audit-log');
+  const pages = usePages('GET /v1/workspaces/{ws}/audit-log');
   const change = (entry: AuditEntry): ReactNode => (
     <>
       <Text fw={550}>{whatHappened(entry)}</Text>

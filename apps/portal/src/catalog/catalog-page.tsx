@@ -1,8 +1,9 @@
 import { Accordion, Button, SimpleGrid, Stack, Text } from '@mantine/core';
 import { BookOpen, Download } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useCatalog, useSchema, type EventType } from '../api/catalog';
+import { useCatalog, useSchema } from '../api/catalog';
 import { useChange } from '../api/hooks';
+import type { EventType } from '../api/types';
 import { CodeBlock } from '../ui/code-block';
 import { Empty } from '../ui/empty';
 import { Loaded } from '../ui/loaded';
@@ -73,7 +74,10 @@ function Types({ types }: { types: readonly EventType[] }): ReactNode {
 export function CatalogPage(): ReactNode {
   const catalog = useCatalog();
   const save = useChange(async (send) =>
-    download('webhooks.openapi.json', await send('/event-types/openapi')),
+    download(
+      'webhooks.openapi.json',
+      await send('GET /v1/workspaces/{ws}/event-types/openapi', {}),
+    ),
   );
   const button = (
     <Button

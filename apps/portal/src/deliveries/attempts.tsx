@@ -1,6 +1,6 @@
 import { Accordion, Group, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import type { Attempt } from '../api/delivery';
+import type { Attempt } from '../api/types';
 import { CodeBlock } from '../ui/code-block';
 import { Status } from '../ui/status';
 import { dateAndTime, duration, headerLines } from '../ui/wording';

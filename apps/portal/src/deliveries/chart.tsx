@@ -1,7 +1,7 @@
 import { Group, NativeSelect, Text, Tooltip } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import type { Bucket } from '../api/delivery';
 import { LIVE_MS, useRead } from '../api/hooks';
+import type { Bucket } from '../api/types';
 import { Loaded } from '../ui/loaded';
 import { Panel } from '../ui/panel';
 import { count, DAY } from '../ui/wording';
@@ -90,16 +90,21 @@ function Bars({ buckets, period }: { buckets: readonly Bucket[]; period: Period 
 
 export function DeliveryChart({ endpointId }: { endpointId?: string }): ReactNode {
   const [period, setPeriod] = useState<Period>('day');
-  const stats = useRead<{ data: Bucket[] }>('/deliveries/stats', {
-    query: {
-      endpoint_id: endpointId,
-      since: startOf(period, Date.now()),
-      bucket: `${PERIODS[period].step}ms`,
+  const stats = useRead(
+    'GET /v1/workspaces/{ws}/deliveries/stats',
+    {
+      query: {
+        endpoint_id: endpointId,
+        since: startOf(period, Date.now()),
+        bucket: `${PERIODS[period].step}ms`,
+      },
     },
-    // Counting is dearer than listing, and a long period barely moves.
-    refreshMs: (PERIODS[period].span > DAY ? 20 : 3) * LIVE_MS,
-    keep: true,
-  });
+    {
+      // Counting is dearer than listing, and a long period barely moves.
+      refreshMs: (PERIODS[period].span > DAY ? 20 : 3) * LIVE_MS,
+      keep: true,
+    },
+  );
   const picker = (
     <NativeSelect
       aria-label="Chart period"

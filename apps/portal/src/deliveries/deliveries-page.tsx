@@ -1,7 +1,6 @@
 import { NativeSelect } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import type { Endpoint } from '../api/endpoint';
-import { useRead, type Page as ListPage } from '../api/hooks';
+import { useRead } from '../api/hooks';
 import { useSession } from '../api/session';
 import { nameOf } from '../endpoints/endpoint-name';
 import { Page } from '../ui/page';
@@ -12,7 +11,7 @@ import { DeliveryLog } from './delivery-log';
 export function DeliveriesPage({ deliveryId }: { deliveryId?: string }): ReactNode {
   const { rules } = useSession();
   const [endpointId, setEndpointId] = useState('');
-  const endpoints = useRead<ListPage<Endpoint>>('/endpoints', { query: { limit: 250 } });
+  const endpoints = useRead('GET /v1/workspaces/{ws}/endpoints', { query: { limit: 250 } });
   const options = endpoints.data?.data.map((item) => ({ value: item.id, label: nameOf(item) }));
   return (
     <Page

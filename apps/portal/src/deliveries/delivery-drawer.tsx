@@ -1,9 +1,9 @@
 import { Anchor, Drawer, Group, Stack, Text, Title } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
-import type { Delivery, DeliveryDetail } from '../api/delivery';
 import { LIVE_MS, useRead } from '../api/hooks';
 import { path } from '../api/request';
+import type { Delivery } from '../api/types';
 import { EndpointName } from '../endpoints/endpoint-name';
 import { CodeBlock } from '../ui/code-block';
 import { Facts, Mono } from '../ui/facts';
@@ -41,9 +41,13 @@ function Why({ delivery }: { delivery: Delivery }): ReactNode {
 }
 
 function Details({ base, id }: { base: string; id: string }): ReactNode {
-  const query = useRead<DeliveryDetail>(path`/deliveries/${id}`, {
-    refreshMs: (delivery) => (delivery?.state === 'succeeded' ? 10 * LIVE_MS : LIVE_MS / 2),
-  });
+  const query = useRead(
+    'GET /v1/workspaces/{ws}/deliveries/{id}',
+    { path: { id } },
+    {
+      refreshMs: (delivery) => (delivery?.state === 'succeeded' ? 10 * LIVE_MS : LIVE_MS / 2),
+    },
+  );
   return (
     <Loaded query={query}>
       {(delivery) => (

@@ -2,8 +2,8 @@ import { Text } from '@mantine/core';
 import { Inbox, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Delivery } from '../api/delivery';
 import { usePages } from '../api/hooks';
+import type { Delivery } from '../api/types';
 import { EndpointName } from '../endpoints/endpoint-name';
 import { Empty } from '../ui/empty';
 import { PagedTable, type Column } from '../ui/paged-table';
@@ -48,7 +48,10 @@ function EventCell(props: { delivery: Delivery; href: string; showEndpoint: bool
 
 export function DeliveryLog({ base, endpointId, openId }: Props): ReactNode {
   const [fields, filters] = useLogFilters();
-  const pages = usePages<Delivery>('/deliveries', { ...filters, endpoint_id: endpointId });
+  const pages = usePages('GET /v1/workspaces/{ws}/deliveries', {
+    ...filters,
+    endpoint_id: endpointId,
+  });
   const hrefOf = ({ id }: Delivery): string => `${base}/${id}`;
   const source: Column<Delivery> = endpointId
     ? {

@@ -1,4 +1,4 @@
-import type { Delivery, DeliveryState } from '../api/delivery';
+import type { Delivery, DeliveryState } from '../api/types';
 import type { Explanation } from '../ui/notice';
 import type { StatusProps } from '../ui/status';
 

@@ -1,11 +1,13 @@
+import type { QueryOf } from '@hookjet/api-types';
 import { Autocomplete, NativeSelect, SimpleGrid, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { Search } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useCatalog } from '../api/catalog';
-import type { Query } from '../api/request';
 import { STATES } from './explanations';
 import { PERIOD_OPTIONS, useSince } from './period';
+
+type Query = QueryOf<'GET /v1/workspaces/{ws}/deliveries'>;
 
 const TYPING_MS = 300;
 
@@ -53,5 +55,5 @@ export function useLogFilters(): [fields: ReactNode, query: Query] {
       />
     </SimpleGrid>
   );
-  return [fields, { state, since, event_type, event_id }];
+  return [fields, { state, since: since ?? undefined, event_type, event_id }];
 }

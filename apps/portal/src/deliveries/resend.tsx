@@ -2,9 +2,8 @@ import { Button, Group } from '@mantine/core';
 import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import type { Delivery } from '../api/delivery';
 import { useChange } from '../api/hooks';
-import { path } from '../api/request';
+import type { Delivery } from '../api/types';
 import { useEndpoint } from '../endpoints/endpoint-name';
 import { useMayChange } from '../endpoints/permission';
 import { toast, toastError } from '../ui/toast';
@@ -13,7 +12,7 @@ export function Resend({ base, delivery }: { base: string; delivery: Delivery })
   const [, navigate] = useLocation();
   const mayChange = useMayChange(useEndpoint(delivery.endpoint_id).data);
   const resend = useChange((send, how: 'retry' | 'redeliver') =>
-    send<Delivery>(path`/deliveries/${delivery.id}/${how}`, { method: 'POST' }),
+    send(`POST /v1/workspaces/{ws}/deliveries/{id}/${how}`, { path: { id: delivery.id } }),
   );
   const retry = (): void =>
     resend.mutate('retry', { onError: toastError, onSuccess: () => toast('Trying again now.') });

@@ -2,9 +2,9 @@ import { ActionIcon, Button, Menu } from '@mantine/core';
 import { Ellipsis, History, Pencil, Power, Trash2 } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
-import type { Endpoint } from '../api/endpoint';
 import { useChange } from '../api/hooks';
 import { path } from '../api/request';
+import type { Endpoint } from '../api/types';
 import { Confirm } from '../ui/confirm';
 import { toast, toastError } from '../ui/toast';
 import { nameOf } from './endpoint-name';
@@ -17,13 +17,15 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
   const [, navigate] = useLocation();
   const [question, setQuestion] = useState<Question>();
   const menuButton = useRef<HTMLButtonElement>(null);
-  const route = path`/endpoints/${endpoint.id}`;
   const isOn = endpoint.status === 'active';
   const setStatus = useChange((send, status: Endpoint['status']) =>
-    send(route, { method: 'PATCH', body: { status } }),
+    send('PATCH /v1/workspaces/{ws}/endpoints/{id}', {
+      path: { id: endpoint.id },
+      body: { status },
+    }),
   );
   const remove = useChange(async (send) => {
-    await send(route, { method: 'DELETE' });
+    await send('DELETE /v1/workspaces/{ws}/endpoints/{id}', { path: { id: endpoint.id } });
     toast('The endpoint was deleted.');
     navigate('/endpoints', { replace: true });
   });
@@ -50,7 +52,7 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
       <Button
         variant="default"
         component={Link}
-        href={`${route}/edit`}
+        href={path`/endpoints/${endpoint.id}/edit`}
         leftSection={<Pencil size={14} />}
       >
         Edit

@@ -1,11 +1,10 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { Endpoint } from '../api/endpoint';
 import { useRead } from '../api/hooks';
-import { path } from '../api/request';
+import type { Endpoint } from '../api/types';
 
 export function useEndpoint(id: string, refreshMs?: number): UseQueryResult<Endpoint> {
-  return useRead(path`/endpoints/${id}`, { refreshMs });
+  return useRead('GET /v1/workspaces/{ws}/endpoints/{id}', { path: { id } }, { refreshMs });
 }
 
 export const nameOf = ({ name, url }: Endpoint): string => name || url.replace(/^https?:\/\//i, '');

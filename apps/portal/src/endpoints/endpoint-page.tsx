@@ -1,9 +1,9 @@
 import { SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Endpoint } from '../api/endpoint';
 import { LIVE_MS } from '../api/hooks';
 import { path } from '../api/request';
 import { useSession } from '../api/session';
+import type { Endpoint } from '../api/types';
 import { DeliveryChart } from '../deliveries/chart';
 import { DeliveryLog } from '../deliveries/delivery-log';
 import { Loaded } from '../ui/loaded';

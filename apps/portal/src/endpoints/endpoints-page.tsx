@@ -2,10 +2,10 @@ import { Button, Text } from '@mantine/core';
 import { Plus, Webhook } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Endpoint } from '../api/endpoint';
 import { usePages } from '../api/hooks';
 import { path } from '../api/request';
 import { useSession } from '../api/session';
+import type { Endpoint } from '../api/types';
 import { resultOf, STATES } from '../deliveries/explanations';
 import { Empty } from '../ui/empty';
 import { Page } from '../ui/page';
@@ -79,7 +79,7 @@ const COLUMNS: Column<Endpoint>[] = [
 
 export function EndpointsPage(): ReactNode {
   const { branding, read_only } = useSession();
-  const pages = usePages<Endpoint>('/endpoints');
+  const pages = usePages('GET /v1/workspaces/{ws}/endpoints');
   const isEmpty = pages.page.data?.data.length === 0;
   const add = !read_only && (
     <Button component={Link} href="/endpoints/new" leftSection={<Plus size={15} />}>

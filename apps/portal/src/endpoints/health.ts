@@ -1,4 +1,4 @@
-import type { Endpoint } from '../api/endpoint';
+import type { Endpoint } from '../api/types';
 import type { Explanation } from '../ui/notice';
 import type { StatusProps } from '../ui/status';
 

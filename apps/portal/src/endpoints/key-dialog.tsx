@@ -1,7 +1,7 @@
 import { Button, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { SigningKey } from '../api/endpoint';
 import { useSession } from '../api/session';
+import type { SigningKey } from '../api/types';
 import { CodeBlock } from '../ui/code-block';
 import { Dialog } from '../ui/dialog';
 import { Notice } from '../ui/notice';

@@ -1,8 +1,8 @@
 import { Anchor } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Endpoint } from '../api/endpoint';
 import { path } from '../api/request';
+import type { Endpoint } from '../api/types';
 import { resultOf } from '../deliveries/explanations';
 import { Notice } from '../ui/notice';
 

@@ -1,5 +1,5 @@
-import type { Endpoint } from '../api/endpoint';
 import { useSession } from '../api/session';
+import type { Endpoint } from '../api/types';
 
 /** The API decides; this only keeps the page from offering what it would refuse. */
 export function useMayChange(endpoint: Endpoint | undefined): boolean {

@@ -1,8 +1,7 @@
 import { Progress, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import type { Endpoint, Recovery } from '../api/endpoint';
-import { LIVE_MS, useChange, useRead, type Page } from '../api/hooks';
-import { path } from '../api/request';
+import { LIVE_MS, useChange, useRead } from '../api/hooks';
+import type { Endpoint } from '../api/types';
 import { Confirm } from '../ui/confirm';
 import { Notice } from '../ui/notice';
 import { count, dateAndTime, DAY, HOUR, MINUTE } from '../ui/wording';
@@ -17,9 +16,9 @@ export function RecoverDialog(props: { endpoint: Endpoint; onClose: () => void }
   const { endpoint, onClose } = props;
   const [since, setSince] = useState(() => fieldValue(Date.now() - DAY));
   const recover = useChange((send) =>
-    send(path`/endpoints/${endpoint.id}/recover`, {
-      method: 'POST',
-      body: { since: new Date(since) },
+    send('POST /v1/workspaces/{ws}/endpoints/{id}/recover', {
+      path: { id: endpoint.id },
+      body: { since: new Date(since).toJSON() },
     }),
   );
   return (
@@ -52,10 +51,13 @@ const TITLES = {
 
 /** The latest recovery, while it runs or is recent. */
 export function RecoveryProgress({ endpoint }: { endpoint: Endpoint }): ReactNode {
-  const { data } = useRead<Page<Recovery>>(path`/endpoints/${endpoint.id}/recoveries`, {
-    query: { limit: 1 },
-    refreshMs: (page) => (page?.data[0]?.state === 'running' ? LIVE_MS / 3 : 10 * LIVE_MS),
-  });
+  const { data } = useRead(
+    'GET /v1/workspaces/{ws}/endpoints/{id}/recoveries',
+    { path: { id: endpoint.id }, query: { limit: 1 } },
+    {
+      refreshMs: (page) => (page?.data[0]?.state === 'running' ? LIVE_MS / 3 : 10 * LIVE_MS),
+    },
+  );
   const recovery = data?.data[0];
   if (!recovery) return null;
   const { state, total, succeeded, failed, since, retention_cutoff: cutoff } = recovery;

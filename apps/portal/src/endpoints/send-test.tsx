@@ -1,18 +1,15 @@
+import type { Schemas } from '@hookjet/api-types';
 import { Button, Stack } from '@mantine/core';
 import { Send } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Attempt } from '../api/delivery';
 import { useChange } from '../api/hooks';
-import { path } from '../api/request';
 import { Exchange } from '../deliveries/attempts';
 import { explainFailure } from '../deliveries/explanations';
 import { Dialog } from '../ui/dialog';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { duration } from '../ui/wording';
 
-interface TestResult extends Attempt {
-  readonly filter_matched: boolean | null;
-}
+type TestResult = Schemas['TestResult'];
 
 function FilterVerdict({ matched }: { matched: boolean }): ReactNode {
   if (matched) return <Notice tone="idle" title="Your filter would have let this event through" />;
@@ -41,7 +38,7 @@ function Answer({ attempt }: { attempt: TestResult }): ReactNode {
 
 export function SendTest({ endpointId }: { endpointId: string }): ReactNode {
   const test = useChange((send) =>
-    send<TestResult>(path`/endpoints/${endpointId}/test`, { method: 'POST' }),
+    send('POST /v1/workspaces/{ws}/endpoints/{id}/test', { path: { id: endpointId } }),
   );
   return (
     <>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Endpoint } from '../api/endpoint';
 import { useSession } from '../api/session';
+import type { Endpoint } from '../api/types';
 import { Facts, Mono } from '../ui/facts';
 import { Panel } from '../ui/panel';
 import { count } from '../ui/wording';

@@ -1,10 +1,10 @@
 import { Anchor, Button, Checkbox, Group, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Endpoint, SigningKey } from '../api/endpoint';
 import { useChange } from '../api/hooks';
 import { path } from '../api/request';
 import { useSession } from '../api/session';
+import type { Endpoint } from '../api/types';
 import { CodeBlock } from '../ui/code-block';
 import { Confirm } from '../ui/confirm';
 import { Panel } from '../ui/panel';
@@ -25,7 +25,10 @@ function Rotation({ endpoint, noun, onClose }: RotationProps): ReactNode {
   const [revoke, setRevoke] = useState(false);
   const body = { overlap: revoke ? '0s' : undefined };
   const rotate = useChange((send) =>
-    send<SigningKey>(path`/endpoints/${endpoint.id}/rotate-secret`, { method: 'POST', body }),
+    send('POST /v1/workspaces/{ws}/endpoints/{id}/rotate-secret', {
+      path: { id: endpoint.id },
+      body,
+    }),
   );
   if (rotate.data) {
     return <KeyDialog title={`Your new ${noun}`} signingKey={rotate.data} onClose={onClose} />;
@@ -59,7 +62,7 @@ export function SigningPanel({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const mayChange = useMayChange(endpoint);
   const [rotating, setRotating] = useState(false);
   const reveal = useChange((send) =>
-    send<SigningKey>(path`/endpoints/${endpoint.id}/secret`, { method: 'POST' }),
+    send('POST /v1/workspaces/{ws}/endpoints/{id}/secret', { path: { id: endpoint.id } }),
   );
   const { public_key, previous_secret_expires_at: overlapEnd } = endpoint;
   const [title, noun] = public_key ? ['Public key (Ed25519)', 'key'] : ['Signing secret', 'secret'];

@@ -7,7 +7,6 @@ import { Router } from 'wouter';
 import { useHashLocation } from 'wouter/use-hash-location';
 import { link } from '../api/link';
 import { request } from '../api/request';
-import type { Branding } from '../api/session';
 import { Gate } from './gate';
 import { queryClient } from './query-client';
 import { paletteVariables, themeFor } from './theme';
@@ -20,7 +19,7 @@ function Branded(): ReactNode {
   // Read without the link, so that an expired one is still explained in the provider's name.
   const { data: branding, isPending } = useQuery({
     queryKey: ['branding'],
-    queryFn: () => request<Branding>('/v1/portal/branding'),
+    queryFn: () => request('GET /v1/portal/branding'),
     staleTime: Infinity,
     retry: false,
   });

@@ -1,7 +1,7 @@
 import { Group, Text, ThemeIcon } from '@mantine/core';
 import { Webhook } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Branding } from '../api/session';
+import type { Branding } from '../api/types';
 
 export function Brand({ branding }: { branding: Branding }): ReactNode {
   const [logoBroken, setLogoBroken] = useState(false);

@@ -4,7 +4,8 @@ import { CloudOff, Link2Off } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { link } from '../api/link';
 import { request } from '../api/request';
-import { SessionContext, type Branding, type Session } from '../api/session';
+import { SessionContext } from '../api/session';
+import type { Branding } from '../api/types';
 import { Empty } from '../ui/empty';
 import { Brand } from './brand';
 import { isUnauthorized, SESSION_KEY } from './query-client';
@@ -16,7 +17,7 @@ const RECHECK_MS = 30_000;
 export function Gate({ branding }: { branding?: Branding }): ReactNode {
   const { data, error, refetch } = useQuery({
     queryKey: [SESSION_KEY],
-    queryFn: () => request<Session>('/v1/portal/session'),
+    queryFn: () => request('GET /v1/portal/session'),
     enabled: (query) => link.token !== null && !isUnauthorized(query.state.error),
     refetchInterval: RECHECK_MS,
   });

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { useSession, type Rules } from '../api/session';
+import { useSession } from '../api/session';
+import type { Rules } from '../api/types';
 import { Facts } from '../ui/facts';
 import { Panel } from '../ui/panel';
 import { duration } from '../ui/wording';

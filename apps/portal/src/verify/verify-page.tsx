@@ -1,3 +1,4 @@
+import type { Schemas } from '@hookjet/api-types';
 import { SegmentedControl, SimpleGrid, Tabs } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { useRead } from '../api/hooks';
@@ -10,12 +11,7 @@ import { Panel } from '../ui/panel';
 import { headerLines } from '../ui/wording';
 import { Answering } from './answering';
 
-interface Verification {
-  readonly headers: Readonly<Record<string, string>>;
-  readonly signed_content: string;
-  readonly node: string;
-  readonly python: string;
-}
+type Verification = Schemas['VerificationView'];
 
 const ALGORITHMS = [
   { value: 'hmac', label: 'Shared secret' },
@@ -54,17 +50,18 @@ function Guide({ verification }: { verification: Verification }): ReactNode {
 }
 
 export function VerifyPage({ endpointId }: { endpointId?: string }): ReactNode {
-  const [signature, setSignature] = useState('hmac');
-  const verification = useRead<Verification>('/verification-code', {
-    query: endpointId ? { endpoint_id: endpointId } : { signature },
-    keep: true,
-  });
+  const [signature, setSignature] = useState<Verification['signature']>('hmac');
+  const verification = useRead(
+    'GET /v1/workspaces/{ws}/verification-code',
+    { query: endpointId ? { endpoint_id: endpointId } : { signature } },
+    { keep: true },
+  );
   const picker = (
     <SegmentedControl
       aria-label="Signature"
       data={ALGORITHMS}
       value={signature}
-      onChange={setSignature}
+      onChange={(value) => setSignature(value as Verification['signature'])}
     />
   );
   return (

@@ -1,9 +1,9 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { loadSync, type PackageDefinition, type ServiceDefinition } from '@grpc/proto-loader';
 import type { EventMessage } from '@hookjet/payload';
 
-/** From dist/apps/api/src/ingest/grpc to the root of the package. */
-export const PROTO_DIRECTORY = join(__dirname, '../../../../../../proto');
+/** By the package's own name, so that the sources find it as the build does. */
+export const PROTO_DIRECTORY = join(dirname(require.resolve('hookjet/package.json')), 'proto');
 export const EVENTS_PROTO = join(PROTO_DIRECTORY, 'hookjet/v1/events.proto');
 export const EVENTS_SERVICE = 'hookjet.v1.Events';
 

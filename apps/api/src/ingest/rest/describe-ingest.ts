@@ -87,12 +87,13 @@ function operation(
   summary: string,
   request: Schema,
   answer: Schema,
-): Operation {
+): Operation & { 'x-callers': string } {
   return {
     operationId,
     summary,
     description: 'Needs a producer key or the operator key.',
     tags: ['Events'],
+    'x-callers': 'producer',
     requestBody: { required: true, content: { 'application/json': { schema: request } } },
     responses: {
       202: {

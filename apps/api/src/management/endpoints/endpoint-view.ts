@@ -1,5 +1,6 @@
-import type { Departure } from '@hookjet/delivery-log';
+import { type Departure, STATES } from '@hookjet/delivery-log';
 import type { Block } from '@hookjet/directory';
+import type { DeliveryState } from '@hookjet/records';
 import type {
   DisabledReason,
   Endpoint,
@@ -34,7 +35,7 @@ const DEPARTURES: Departure[] = ['deactivated', 'deleted'];
 export class LatestDeliveryView {
   @Text() id!: string;
   @Text() event_type!: string;
-  @Text() state!: string;
+  @Choice(STATES) state!: DeliveryState;
   @Whole({ nullable }) response_status!: number | null;
   @Text({ nullable }) error_code!: string | null;
   @Time() created_at!: Date | string;

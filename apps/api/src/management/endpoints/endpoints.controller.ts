@@ -1,8 +1,16 @@
 import type { Endpoint } from '@hookjet/storage';
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
-import { ApiBody, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { ApiBody, ApiTags } from '@nestjs/swagger';
 import { Access, type Caller, CurrentCaller } from '../../access';
-import { Answers, ApiPage, CurrentVersion, type Page, TakesIfMatch, Version } from '../../http';
+import {
+  Answers,
+  ApiPage,
+  CurrentVersion,
+  Operation,
+  type Page,
+  TakesIfMatch,
+  Version,
+} from '../../http';
 import { EndpointCreator } from './endpoint-creator';
 import { EndpointFinder } from './endpoint-finder';
 import { CreateEndpoint, EndpointQuery, UpdateEndpoint } from './endpoint-input';
@@ -38,7 +46,8 @@ export class EndpointsController {
   ) {}
 
   @Post()
-  @Answers(201, 'Create an endpoint', CreatedEndpoint)
+  @Operation('Endpoints_create', 'Create an endpoint')
+  @Answers(201, CreatedEndpoint)
   async create(
     @CurrentCaller() caller: Caller,
     @Body() input: CreateEndpoint,
@@ -50,7 +59,7 @@ export class EndpointsController {
   }
 
   @Get()
-  @ApiOperation({ summary: 'List endpoints, oldest first' })
+  @Operation('Endpoints_list', 'List endpoints, oldest first')
   @ApiPage(EndpointView)
   async list(
     @CurrentCaller() caller: Caller,
@@ -61,7 +70,8 @@ export class EndpointsController {
   }
 
   @Get(':id')
-  @Answers(200, 'Show an endpoint', EndpointView)
+  @Operation('Endpoints_show', 'Show an endpoint')
+  @Answers(200, EndpointView)
   async show(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
@@ -74,7 +84,8 @@ export class EndpointsController {
 
   @Patch(':id')
   @TakesIfMatch()
-  @Answers(200, 'Change an endpoint, or turn it off or on', EndpointView)
+  @Operation('Endpoints_update', 'Change an endpoint, or turn it off or on')
+  @Answers(200, EndpointView)
   async update(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
@@ -88,7 +99,8 @@ export class EndpointsController {
 
   @Delete(':id')
   @TakesIfMatch()
-  @Answers(204, 'Delete an endpoint and its log')
+  @Operation('Endpoints_remove', 'Delete an endpoint and its log')
+  @Answers(204)
   remove(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
@@ -98,14 +110,16 @@ export class EndpointsController {
   }
 
   @Post(':id/secret')
-  @Answers(200, 'Show the secret, where the profile allows it', VerificationKey)
+  @Operation('Endpoints_reveal', 'Show the secret, where the profile allows it')
+  @Answers(200, VerificationKey)
   reveal(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<VerificationKey> {
     return this.secrets.reveal(caller, id);
   }
 
   @Post(':id/rotate-secret')
   @TakesIfMatch()
-  @Answers(200, 'Replace the secret; the old one signs beside it for a while', Rotation)
+  @Operation('Endpoints_rotate', 'Replace the secret; the old one signs beside it for a while')
+  @Answers(200, Rotation)
   @ApiBody({ type: RotationRequest, required: false })
   async rotate(
     @CurrentCaller() caller: Caller,

@@ -1,7 +1,7 @@
 import { Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Access } from '../../access';
-import { Answers } from '../../http';
+import { Answers, Operation } from '../../http';
 import { Resealer, Resealing } from './resealer';
 
 @ApiTags('Operations')
@@ -11,7 +11,8 @@ export class ResealController {
   constructor(private readonly resealer: Resealer) {}
 
   @Post('reseal')
-  @Answers(200, 'Encrypt stored secrets again under HOOKJET_SECRETS_KEY', Resealing)
+  @Operation('Reseal_reseal', 'Encrypt stored secrets again under HOOKJET_SECRETS_KEY')
+  @Answers(200, Resealing)
   reseal(): Promise<Resealing> {
     return this.resealer.reseal();
   }

@@ -2,7 +2,7 @@ import { Body, Controller, Post } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiTags } from '@nestjs/swagger';
 import { Access } from '../../access';
-import { Answers, type BulkRoute } from '../../http';
+import { Answers, type BulkRoute, Operation } from '../../http';
 import { ImportReport, ImportRequest } from './import-fields';
 import { Importer } from './importer';
 
@@ -14,7 +14,8 @@ export class ImportController {
 
   @Post()
   @RouteConfig({ bulk: true } satisfies BulkRoute)
-  @Answers(200, "Take over another sender's workspaces, users, keys and endpoints", ImportReport)
+  @Operation('Import_run', "Take over another sender's workspaces, users, keys and endpoints")
+  @Answers(200, ImportReport)
   run(@Body() request: ImportRequest): Promise<ImportReport> {
     return this.importer.run(request);
   }

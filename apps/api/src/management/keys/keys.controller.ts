@@ -1,8 +1,8 @@
 import { ApiKey, Database } from '@hookjet/storage';
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { ApiTags } from '@nestjs/swagger';
 import { Access, type Caller, CurrentCaller } from '../../access';
-import { Answers, ApiPage, mapPage, type Page, pageById, PageQuery } from '../../http';
+import { Answers, ApiPage, mapPage, Operation, type Page, pageById, PageQuery } from '../../http';
 import { CreatedKey, CreateKey, KeySettings, KeyView, keyView } from './key-fields';
 import { KeysService } from './keys.service';
 
@@ -16,14 +16,15 @@ export class KeysController {
   ) {}
 
   @Post()
-  @Answers(201, 'Create a key for a user, or take one over', CreatedKey)
+  @Operation('Keys_create', 'Create a key for a user, or take one over')
+  @Answers(201, CreatedKey)
   async create(@CurrentCaller() caller: Caller, @Body() input: CreateKey): Promise<CreatedKey> {
     const { key, token = null } = await this.keys.create(caller, input);
     return { ...keyView(key), token };
   }
 
   @Get()
-  @ApiOperation({ summary: 'List keys by id' })
+  @Operation('Keys_list', 'List keys by id')
   @ApiPage(KeyView)
   async list(@CurrentCaller() caller: Caller, @Query() query: PageQuery): Promise<Page<KeyView>> {
     const where = { workspaceUid: caller.workspace.uid };
@@ -31,13 +32,15 @@ export class KeysController {
   }
 
   @Get(':id')
-  @Answers(200, 'Show a key', KeyView)
+  @Operation('Keys_show', 'Show a key')
+  @Answers(200, KeyView)
   async show(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<KeyView> {
     return keyView(await this.keys.find(caller, id));
   }
 
   @Patch(':id')
-  @Answers(200, 'Change a key', KeyView)
+  @Operation('Keys_update', 'Change a key')
+  @Answers(200, KeyView)
   async update(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
@@ -47,7 +50,8 @@ export class KeysController {
   }
 
   @Delete(':id')
-  @Answers(204, 'Delete a key')
+  @Operation('Keys_remove', 'Delete a key')
+  @Answers(204)
   remove(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
     return this.keys.remove(caller, id);
   }

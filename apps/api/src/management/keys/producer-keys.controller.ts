@@ -3,12 +3,13 @@ import { SHARED } from '@hookjet/records';
 import { hashToken } from '@hookjet/secrets';
 import { Database, ProducerKey } from '@hookjet/storage';
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { ApiTags } from '@nestjs/swagger';
 import { Access } from '../../access';
 import {
   Answers,
   ApiPage,
   mapPage,
+  Operation,
   type Page,
   pageById,
   PageQuery,
@@ -59,7 +60,8 @@ export class ProducerKeysController {
   ) {}
 
   @Post()
-  @Answers(201, 'Create a key that can only publish events', CreatedProducerKey)
+  @Operation('ProducerKeys_create', 'Create a key that can only publish events')
+  @Answers(201, CreatedProducerKey)
   async create(
     @Body() { name, workspaces = null }: CreateProducerKey,
   ): Promise<CreatedProducerKey> {
@@ -76,14 +78,15 @@ export class ProducerKeysController {
   }
 
   @Get()
-  @ApiOperation({ summary: 'List producer keys by id' })
+  @Operation('ProducerKeys_list', 'List producer keys by id')
   @ApiPage(ProducerKeyView)
   async list(@Query() query: PageQuery): Promise<Page<ProducerKeyView>> {
     return mapPage(await pageById(this.database.fork(), ProducerKey, {}, query), viewOf);
   }
 
   @Delete(':id')
-  @Answers(204, 'Delete a producer key')
+  @Operation('ProducerKeys_remove', 'Delete a producer key')
+  @Answers(204)
   remove(@Param('id') id: string): Promise<void> {
     return this.changes.commit(SHARED, async (em) => {
       if (!(await em.nativeDelete(ProducerKey, { id }))) throw Problem.notFound('key');

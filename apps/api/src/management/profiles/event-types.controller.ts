@@ -1,12 +1,13 @@
 import { Directory } from '@hookjet/directory';
 import { catalogAsOpenApi, type Profile, standaloneSchema } from '@hookjet/profiles';
 import { Controller, Get, Query } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { ApiOkResponse, ApiTags } from '@nestjs/swagger';
 import { Access, type Caller, CurrentCaller } from '../../access';
 import {
   AnyObject,
   ApiPage,
   Choice,
+  Operation,
   type Page,
   pageOfNames,
   PageQuery,
@@ -48,7 +49,7 @@ export class EventTypesController {
   constructor(private readonly directory: Directory) {}
 
   @Get()
-  @ApiOperation({ summary: "List the profile's event types; none, if it accepts any" })
+  @Operation('EventTypes_list', "List the profile's event types; none, if it accepts any")
   @ApiPage(EventTypeView)
   async list(
     @CurrentCaller() { profile }: Caller,
@@ -72,8 +73,11 @@ export class EventTypesController {
   }
 
   @Get('openapi')
-  @ApiOperation({ summary: 'Export the event types as OpenAPI 3.1 webhooks' })
-  @ApiOkResponse({ description: 'An OpenAPI 3.1 document', schema: { type: 'object' } })
+  @Operation('EventTypes_export', 'Export the event types as OpenAPI 3.1 webhooks')
+  @ApiOkResponse({
+    description: 'An OpenAPI 3.1 document',
+    schema: { type: 'object', additionalProperties: true },
+  })
   export(@CurrentCaller() { profile }: Caller): object {
     const document = this.exports.get(profile) ?? catalogAsOpenApi(profile);
     this.exports.set(profile, document);

@@ -6,24 +6,24 @@ import { Database, StoredProfile } from '@hookjet/storage';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
-import { ApiBody, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { ApiBody, ApiOkResponse, ApiTags, getSchemaPath } from '@nestjs/swagger';
 import { Access, profileNamed } from '../../access';
 import {
   ApiPage,
   type BulkRoute,
   Choice,
+  CurrentVersion,
   Flag,
   mapPage,
+  Operation,
   type Page,
   pageOfNames,
   PageQuery,
   Problem,
-  Text,
-  CurrentVersion,
   TakesIfMatch,
+  Text,
   Version,
 } from '../../http';
-import { PROFILE_SCHEMA } from './profile-schema';
 import { requireHarmless } from './profile-use';
 
 class PutProfileQuery {
@@ -44,7 +44,7 @@ class ProfileSummary {
 
 const RESOLVED = {
   description: 'The profile, with everything that it inherits filled in',
-  schema: { ...PROFILE_SCHEMA, example: new ProfileBook().document('standard') },
+  schema: { $ref: getSchemaPath('Profile') },
 };
 
 function documentIn(book: ProfileBook, name: string): ResolvedDocument {
@@ -82,7 +82,7 @@ export class ProfilesController {
   ) {}
 
   @Get()
-  @ApiOperation({ summary: 'List profiles by name' })
+  @Operation('Profiles_list', 'List profiles by name')
   @ApiPage(ProfileSummary)
   async list(@Query() query: PageQuery): Promise<Page<ProfileSummary>> {
     const book = await this.directory.latestProfiles();
@@ -93,7 +93,7 @@ export class ProfilesController {
   }
 
   @Get(':name')
-  @ApiOperation({ summary: 'Show a profile' })
+  @Operation('Profiles_show', 'Show a profile')
   @ApiOkResponse(RESOLVED)
   async show(
     @Param('name') name: string,
@@ -108,13 +108,10 @@ export class ProfilesController {
   @Put(':name')
   @RouteConfig({ bulk: true } satisfies BulkRoute)
   @TakesIfMatch()
-  @ApiOperation({ summary: 'Create or replace a profile of your own' })
+  @Operation('Profiles_put', 'Create or replace a profile of your own')
   @ApiBody({
     description: 'The fields in which it differs from the profile that it extends',
-    schema: {
-      ...PROFILE_SCHEMA,
-      example: { extends: 'standard', retry: { delays: ['1m', '1h'] } },
-    },
+    schema: { $ref: getSchemaPath('PutProfile') },
   })
   @ApiOkResponse(RESOLVED)
   async put(

@@ -1,8 +1,8 @@
 import { Database, User } from '@hookjet/storage';
 import { Body, Controller, Delete, Get, Param, Patch, Put, Query } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { ApiTags } from '@nestjs/swagger';
 import { Access, type Caller, CurrentCaller } from '../../access';
-import { Answers, ApiPage, mapPage, type Page, pageById, PageQuery } from '../../http';
+import { Answers, ApiPage, mapPage, Operation, type Page, pageById, PageQuery } from '../../http';
 import { UserPath, UserSettings, UserView, userView } from './user-fields';
 import { UsersService } from './users.service';
 
@@ -16,7 +16,7 @@ export class UsersController {
   ) {}
 
   @Get()
-  @ApiOperation({ summary: 'List users by id' })
+  @Operation('Users_list', 'List users by id')
   @ApiPage(UserView)
   async list(@CurrentCaller() caller: Caller, @Query() query: PageQuery): Promise<Page<UserView>> {
     const where = { workspaceUid: caller.workspace.uid };
@@ -24,7 +24,8 @@ export class UsersController {
   }
 
   @Put(':user')
-  @Answers(200, 'Create a user, or change the fields given', UserView)
+  @Operation('Users_put', 'Create a user, or change the fields given')
+  @Answers(200, UserView)
   async put(
     @CurrentCaller() caller: Caller,
     @Param() { user }: UserPath,
@@ -34,7 +35,8 @@ export class UsersController {
   }
 
   @Patch(':user')
-  @Answers(200, 'Change the fields given, and never create', UserView)
+  @Operation('Users_update', 'Change the fields given, and never create')
+  @Answers(200, UserView)
   async update(
     @CurrentCaller() caller: Caller,
     @Param('user') id: string,
@@ -44,13 +46,15 @@ export class UsersController {
   }
 
   @Get(':user')
-  @Answers(200, 'Show a user', UserView)
+  @Operation('Users_show', 'Show a user')
+  @Answers(200, UserView)
   async show(@CurrentCaller() caller: Caller, @Param('user') id: string): Promise<UserView> {
     return userView(await this.users.find(caller, id));
   }
 
   @Delete(':user')
-  @Answers(204, 'Delete a user with their keys and their own endpoints')
+  @Operation('Users_remove', 'Delete a user with their keys and their own endpoints')
+  @Answers(204)
   remove(@CurrentCaller() caller: Caller, @Param('user') id: string): Promise<void> {
     return this.users.remove(caller, id);
   }

@@ -1,8 +1,17 @@
 import { Database, Workspace } from '@hookjet/storage';
 import { Body, Controller, Delete, Get, Param, Patch, Put, Query } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { ApiTags } from '@nestjs/swagger';
 import { Access, type Caller, CurrentCaller } from '../../access';
-import { Answers, ApiPage, mapPage, type Page, pageById, PageQuery, Problem } from '../../http';
+import {
+  Answers,
+  ApiPage,
+  mapPage,
+  Operation,
+  type Page,
+  pageById,
+  PageQuery,
+  Problem,
+} from '../../http';
 import {
   PutWorkspace,
   PutWorkspaceQuery,
@@ -30,7 +39,7 @@ export class WorkspacesController {
   ) {}
 
   @Get()
-  @ApiOperation({ summary: 'List workspaces by id' })
+  @Operation('Workspaces_list', 'List workspaces by id')
   @ApiPage(WorkspaceView)
   async list(@Query() query: PageQuery): Promise<Page<WorkspaceView>> {
     return mapPage(await pageById(this.database.fork(), Workspace, {}, query), workspaceView);
@@ -38,7 +47,8 @@ export class WorkspacesController {
 
   @Put(':ws')
   @Access('operator', { createsWorkspace: true })
-  @Answers(200, 'Create a workspace, or change the fields given', WorkspaceView)
+  @Operation('Workspaces_put', 'Create a workspace, or change the fields given')
+  @Answers(200, WorkspaceView)
   async put(
     @Param() { ws }: WorkspacePath,
     @Query() query: PutWorkspaceQuery,
@@ -48,7 +58,8 @@ export class WorkspacesController {
   }
 
   @Patch(':ws')
-  @Answers(200, 'Change the fields given, and never create', WorkspaceView)
+  @Operation('Workspaces_update', 'Change the fields given, and never create')
+  @Answers(200, WorkspaceView)
   async update(
     @CurrentCaller() { workspace }: Caller,
     @Query() query: PutWorkspaceQuery,
@@ -58,13 +69,15 @@ export class WorkspacesController {
   }
 
   @Get(':ws')
-  @Answers(200, 'Show a workspace', WorkspaceView)
+  @Operation('Workspaces_show', 'Show a workspace')
+  @Answers(200, WorkspaceView)
   show(@CurrentCaller() caller: Caller): WorkspaceView {
     return workspaceView(caller.workspace);
   }
 
   @Delete(':ws')
-  @Answers(204, 'Delete a workspace with its users, keys, endpoints and log')
+  @Operation('Workspaces_remove', 'Delete a workspace with its users, keys, endpoints and log')
+  @Answers(204)
   remove(@CurrentCaller() caller: Caller): Promise<void> {
     return this.workspaces.remove(caller.workspace);
   }

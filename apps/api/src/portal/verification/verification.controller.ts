@@ -4,7 +4,7 @@ import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Access, type Caller, CurrentCaller, profileNamed } from '../../access';
 import { EndpointFinder } from '../../management';
-import { Answers, Choice, Id, Problem, Text, TextMap } from '../../http';
+import { Answers, Choice, Id, Operation, Problem, Text, TextMap } from '../../http';
 import { nodeCode } from './node-code';
 import { pythonCode } from './python-code';
 import { recipeFor } from './recipe';
@@ -40,7 +40,8 @@ export class VerificationController {
   ) {}
 
   @Get()
-  @Answers(200, "Code that verifies this workspace's signatures", VerificationView)
+  @Operation('Verification_read', "Code that verifies this workspace's signatures")
+  @Answers(200, VerificationView)
   async read(
     @CurrentCaller() caller: Caller,
     @Query() query: VerificationQuery,

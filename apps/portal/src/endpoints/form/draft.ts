@@ -1,5 +1,6 @@
+import type { Schemas } from '@hookjet/api-types';
 import type { UseFormReturnType } from '@mantine/form';
-import type { Algorithm, Endpoint, Scope } from '../../api/endpoint';
+import type { Algorithm, Endpoint, Scope } from '../../api/types';
 
 /** How the API writes a stored secret. Sent back unchanged, it keeps that secret. */
 export const MASK = '********';
@@ -56,7 +57,7 @@ export function draftOf(endpoint: Partial<Endpoint> & Pick<Endpoint, 'scope'>): 
   };
 }
 
-export function settingsOf(draft: Draft): Record<string, unknown> {
+export function settingsOf(draft: Draft): Schemas['CreateEndpoint'] {
   const headers = draft.headers.filter(({ name, value }) => name || value);
   return {
     url: draft.url.trim(),
@@ -75,8 +76,8 @@ export function settingsOf(draft: Draft): Record<string, unknown> {
 }
 
 /** Only what was edited, so that saving undoes nobody else's change and the audit log is exact. */
-export function changesBetween(before: Draft, after: Draft): Record<string, unknown> {
-  const old = settingsOf(before);
+export function changesBetween(before: Draft, after: Draft): Schemas['UpdateEndpoint'] {
+  const old: Record<string, unknown> = settingsOf(before);
   return Object.fromEntries(
     Object.entries(settingsOf(after)).filter(
       ([name, value]) => JSON.stringify(value) !== JSON.stringify(old[name]),

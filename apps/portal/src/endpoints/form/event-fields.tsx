@@ -1,7 +1,7 @@
 import { Checkbox, Group, Radio, Stack, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Scope } from '../../api/endpoint';
 import { useSession } from '../../api/session';
+import type { Scope } from '../../api/types';
 import { Panel } from '../../ui/panel';
 import type { DraftForm } from './draft';
 import { EventPicker } from './event-picker';

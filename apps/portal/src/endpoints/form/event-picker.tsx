@@ -1,6 +1,7 @@
 import { Checkbox, SimpleGrid, Stack, TagsInput } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useCatalog, type EventType } from '../../api/catalog';
+import { useCatalog } from '../../api/catalog';
+import type { EventType } from '../../api/types';
 import { Loaded } from '../../ui/loaded';
 
 interface Props {

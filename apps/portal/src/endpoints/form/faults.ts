@@ -1,4 +1,4 @@
-import type { Fault } from '../../api/request';
+import type { Fault } from '../../api/types';
 import { MASK, type Draft } from './draft';
 
 export type FieldErrors = Record<string, string>;

@@ -1,10 +1,10 @@
 import { Container } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import type { Endpoint, SigningKey } from '../../api/endpoint';
 import { useChange } from '../../api/hooks';
 import { path } from '../../api/request';
 import { useSession } from '../../api/session';
+import type { Endpoint } from '../../api/types';
 import { Loaded } from '../../ui/loaded';
 import { Page } from '../../ui/page';
 import { toast } from '../../ui/toast';
@@ -21,7 +21,7 @@ export function NewEndpointPage(): ReactNode {
   const scope = user.admin ? rules.default_scope : 'user';
   const initial = { ...draftOf({ scope }), allEvents: !rules.require_event_types.includes(scope) };
   const create = useChange((send, draft: Draft) =>
-    send<Endpoint & SigningKey>('/endpoints', { method: 'POST', body: settingsOf(draft) }),
+    send('POST /v1/workspaces/{ws}/endpoints', { body: settingsOf(draft) }),
   );
   const created = create.data;
   return (
@@ -46,7 +46,9 @@ function Editor({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const route = path`/endpoints/${endpoint.id}`;
   const update = useChange(async (send, draft: Draft) => {
     const body = changesBetween(initial, draft);
-    if (Object.keys(body).length > 0) await send(route, { method: 'PATCH', body });
+    if (Object.keys(body).length > 0) {
+      await send('PATCH /v1/workspaces/{ws}/endpoints/{id}', { path: { id: endpoint.id }, body });
+    }
     toast('The endpoint was saved.');
     navigate(route);
   });
