@@ -5,6 +5,7 @@ import { DiscoveryModule, NestFactory } from '@nestjs/core';
 import { GrpcMethod, MessagePattern } from '@nestjs/microservices';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
+import { AddRouteConfig } from '../http';
 import { Access, AccessControl, Authenticator } from '.';
 
 const refuse = () => Promise.reject(Object.assign(new Error('No key'), { statusCode: 401 }));
@@ -70,11 +71,11 @@ it("a method has its controller's rule, unless it has its own", async () => {
   @Controller('things')
   class Things {
     @Get() list() {}
-    @Get('count') @Access('anyone') count() {}
+    @Get(':id') @AddRouteConfig({ bulk: true }) @Access('anyone') show() {}
   }
   const statusOf = await start([Things]);
   expect(await statusOf('/things')).toBe(401);
-  expect(await statusOf('/things/count')).toBe(200);
+  expect(await statusOf('/things/1')).toBe(200);
 });
 
 it.each([

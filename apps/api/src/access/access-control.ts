@@ -58,11 +58,11 @@ export class AccessControl implements OnModuleInit {
     }
   }
 
-  private ruleFor({ method, url, config, handler }: RouteOptions): AccessRule | undefined {
+  private ruleFor({ method, url, config }: RouteOptions): AccessRule | undefined {
     const isPublic =
       [method].flat().every((each) => READING_METHODS.includes(each)) &&
       this.publicPaths.some((path) => url === path || url.startsWith(`${path}/`));
-    return ruleOf(handler) ?? config?.access ?? (isPublic ? { callers: 'anyone' } : undefined);
+    return config?.access ?? (isPublic ? { callers: 'anyone' } : undefined);
   }
 
   private async admit(request: GuardedRequest, rule: AccessRule): Promise<void> {

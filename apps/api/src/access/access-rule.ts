@@ -1,6 +1,7 @@
 import { createParamDecorator, type ExecutionContext, SetMetadata } from '@nestjs/common';
 import { ApiExtension, ApiHeader, ApiSecurity } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
+import { AddRouteConfig } from '../http';
 import type { Caller } from './caller';
 
 /** Who may call a route. Every route has one, and `AccessControl` enforces it. */
@@ -21,7 +22,7 @@ export interface AccessRule {
 
 declare module 'fastify' {
   interface FastifyContextConfig {
-    /** How a route that is not in a controller states its rule. */
+    /** `@Access` sets it. A route that is not in a controller states it here. */
     access?: AccessRule;
   }
 }
@@ -41,6 +42,7 @@ function decoratorsFor(rule: AccessRule): MethodDecorator[] {
   const { callers } = rule;
   return [
     SetMetadata(ACCESS, rule),
+    AddRouteConfig({ access: rule }),
     ApiExtension('x-callers', callers),
     ...(callers === 'member' || callers === 'admin' ? [ApiHeader(ON_BEHALF_OF)] : []),
     ...(callers === 'anyone' ? [ApiSecurity({})] : []),

@@ -1,6 +1,7 @@
 import type { Settings } from '@hookjet/settings';
-import { FastifyAdapter } from '@nestjs/platform-fastify';
-import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { FastifyAdapter, RouteConfig } from '@nestjs/platform-fastify';
+import { FASTIFY_ROUTE_CONFIG_METADATA } from '@nestjs/platform-fastify/constants';
+import type { FastifyContextConfig, FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { Problem } from './problem';
 import { sendProblem } from './problem-filter';
 
@@ -38,13 +39,18 @@ export function createHttpAdapter(settings: Pick<Settings, 'maxBatchBytes'>): Fa
   return adapter;
 }
 
-/** As a route's config, it raises the body's limits to those of a batch. Only for the operator's routes. */
-export interface BulkRoute {
-  bulk?: boolean;
-}
-
 declare module 'fastify' {
   interface FastifyContextConfig {
-    bulk?: BulkRoute['bulk'];
+    /** Raises the body's limits to those of a batch. Only for the operator's routes. */
+    bulk?: boolean;
   }
 }
+
+/** Like Nest's `RouteConfig`, but it keeps what other decorators have set. */
+export const AddRouteConfig =
+  (config: FastifyContextConfig): MethodDecorator =>
+  (prototype, name, method) => {
+    const earlier = Reflect.getMetadata(FASTIFY_ROUTE_CONFIG_METADATA, method.value as object) as
+      object | undefined;
+    RouteConfig({ ...earlier, ...config })(prototype, name, method);
+  };

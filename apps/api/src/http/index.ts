@@ -1,5 +1,5 @@
 export * from './fields';
-export { type BulkRoute, createHttpAdapter } from './http-adapter';
+export { AddRouteConfig, createHttpAdapter } from './http-adapter';
 export { InputPipe, readInput } from './input-pipe';
 export { ManagementHooks } from './management-hooks';
 export { Answers, buildOpenApi, OPENAPI_PATHS, Operation, serveOpenApi } from './openapi';

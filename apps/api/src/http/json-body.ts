@@ -1,5 +1,5 @@
 import { findCrowdedField, findRepeatedName, measure } from '@hookjet/payload';
-import type { BulkRoute } from './http-adapter';
+import type { FastifyContextConfig } from 'fastify';
 import { pathTo, Problem } from './problem';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -12,7 +12,7 @@ const MAX_BULK_VALUES = 500_000;
 export const MAX_DEPTH = 64;
 
 /** An empty body is no body. */
-export function parseJsonBody(bytes: Buffer, { bulk }: BulkRoute): unknown {
+export function parseJsonBody(bytes: Buffer, { bulk }: FastifyContextConfig): unknown {
   const { values, depth } = measure(bytes);
   if (!bulk && values > MAX_VALUES) {
     const location = findCrowdedField(bytes, MAX_VALUES) ?? 'body';

@@ -1,8 +1,7 @@
 import { Body, Controller, Post } from '@nestjs/common';
-import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiTags } from '@nestjs/swagger';
 import { Access } from '../../access';
-import { Answers, type BulkRoute, Operation } from '../../http';
+import { AddRouteConfig, Answers, Operation } from '../../http';
 import { ImportReport, ImportRequest } from './import-fields';
 import { Importer } from './importer';
 
@@ -13,7 +12,7 @@ export class ImportController {
   constructor(private readonly importer: Importer) {}
 
   @Post()
-  @RouteConfig({ bulk: true } satisfies BulkRoute)
+  @AddRouteConfig({ bulk: true })
   @Operation('Import_run', "Take over another sender's workspaces, users, keys and endpoints")
   @Answers(200, ImportReport)
   run(@Body() request: ImportRequest): Promise<ImportReport> {

@@ -5,12 +5,11 @@ import { SHARED } from '@hookjet/records';
 import { Database, StoredProfile } from '@hookjet/storage';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
-import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBody, ApiOkResponse, ApiTags, getSchemaPath } from '@nestjs/swagger';
 import { Access, profileNamed } from '../../access';
 import {
+  AddRouteConfig,
   ApiPage,
-  type BulkRoute,
   Choice,
   CurrentVersion,
   Flag,
@@ -106,7 +105,7 @@ export class ProfilesController {
   }
 
   @Put(':name')
-  @RouteConfig({ bulk: true } satisfies BulkRoute)
+  @AddRouteConfig({ bulk: true })
   @TakesIfMatch()
   @Operation('Profiles_put', 'Create or replace a profile of your own')
   @ApiBody({
