@@ -5,14 +5,14 @@ import type {
   DeliveryUpdate,
   PendingDelivery,
 } from '@hookjet/records';
-import { FINISHED_STATES } from './columns';
+import { FINISHED_STATES, sqlList, UNFINISHED_STATES } from './columns';
 import { UnfitValue, validTime } from './binary-array';
 import { BulkTable } from './bulk-table';
 
 /** All that some facts say about one delivery. */
 export interface DeliveryRow {
   readonly delivery: Delivery;
-  /** It began with the delivery that creates the delivery, so only a repeat can already be stored. */
+  /** It began with the pack that creates the delivery, so only a repeat can already be stored. */
   readonly created: boolean;
   state: DeliveryState;
   /** Orders what is said, since facts repeat and overtake each other. A new delivery's is 0. */
@@ -77,9 +77,13 @@ export function rowOfUpdate(update: DeliveryUpdate, time: number): DeliveryRow {
   };
 }
 
-/** The same rule as `NEWS_WINS`, for facts that meet before either is stored. */
+/**
+ * The same rule as `NEWS_WINS`, for facts that meet before either is stored. An end beats an
+ * unfinished state of any rank: after a crash, the next owner may not know of the latest attempt.
+ */
 export function absorb(old: DeliveryRow, news: DeliveryRow): void {
-  const wins = news.state === 'succeeded' || (news.rank > 0 && news.rank >= old.rank);
+  const ends = FINISHED_STATES.includes(news.state) && UNFINISHED_STATES.includes(old.state);
+  const wins = news.state === 'succeeded' || (news.rank > 0 && (news.rank >= old.rank || ends));
   if (wins && old.state !== 'succeeded') {
     old.state = news.state;
     old.nextAttemptAt = news.nextAttemptAt;
@@ -92,7 +96,8 @@ export function absorb(old: DeliveryRow, news: DeliveryRow): void {
 }
 
 const NEWS_WINS = `old.state <> 'succeeded'
-  and (excluded.state = 'succeeded' or (excluded.rank > 0 and excluded.rank >= old.rank))`;
+  and (excluded.state = 'succeeded' or (excluded.rank > 0 and (excluded.rank >= old.rank
+    or (excluded.state in ${sqlList(FINISHED_STATES)} and old.state in ${sqlList(UNFINISHED_STATES)}))))`;
 
 const winning = (column: string): string =>
   `${column} = case when ${NEWS_WINS} then excluded.${column} else old.${column} end`;

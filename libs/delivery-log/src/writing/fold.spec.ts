@@ -17,8 +17,8 @@ function pack(deliveries: Delivery[], manualAttempt?: number): Fact {
     body: Buffer.alloc(1),
     manual: manualAttempt !== undefined,
   };
-  const deliveries = deliveries.map((delivery) => ({ ...pending, delivery }));
-  return { kind: 'pack', sharedRevision: 1, decisions: [], deliveries };
+  const packed = deliveries.map((delivery) => ({ ...pending, delivery }));
+  return { kind: 'pack', sharedRevision: 1, decisions: [], deliveries: packed };
 }
 
 function update(deliveries: Delivery[], state: DeliveryState, number: number, at = number): Fact {
@@ -64,6 +64,17 @@ describe('folding', () => {
       ]);
     }
   });
+
+  it.each(['cancelled', 'dead'] as const)(
+    'ends %s though the owner that says so never heard of the latest attempt',
+    (state) => {
+      const deliveries = [{ delivery: one[0], state, attemptCount: 0 }];
+      const ended: Fact = { kind: 'updates', deliveries, endpoints: [] };
+      const facts = [pack(one), update(one, 'failed', 1), update(one, 'delivering', 2), ended];
+      expect(rowAfter(...facts)).toMatchObject({ state, attemptCount: 2 });
+      expect(rowAfter(...facts, ...facts.slice(2)).state).toBe(state);
+    },
+  );
 
   it('opens a dead delivery for a manual retry, unless its result came first', () => {
     expect(rowAfter(update(one, 'dead', 1), pack(one, 2)).state).toBe('pending');
