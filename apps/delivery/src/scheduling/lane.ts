@@ -79,9 +79,7 @@ export class Lane implements QueueListener, Waiter {
   }
 
   accept(pending: PendingDelivery, source: Source): void {
-    const { recent, clock } = this.uses;
-    const numbered = pending.manual ? recent.renumbered(pending) : pending;
-    const unacked = new UnackedDelivery(numbered, source, clock.now());
+    const unacked = new UnackedDelivery(pending, source, this.uses.clock.now());
     this.recorder.take(unacked);
     this.lookup.require(pending.revision);
     this.arrivals.push(unacked);

@@ -52,12 +52,12 @@ export class Attempts {
     onSent?: () => void,
   ): Promise<AttemptResult> {
     const { clock, health, lease } = this.uses;
-    const { progress } = pending;
-    const { profile } = endpoint;
 
     const answer = await this.send(pending, endpoint, onSent);
 
     const { attempt, outcome } = answer;
+    const { progress } = pending;
+    const { profile } = endpoint;
     const now = clock.now();
     const next = decideNextStep({ progress, outcome, profile, now, random: clock.random });
     if (lease.valid()) health.learn(pending, endpoint, answer, next, now);
@@ -98,7 +98,10 @@ export class Attempts {
     onSent?: () => void,
   ): Promise<Answer> {
     const { sender, runs, recent, capacity, metrics } = this.uses;
-    if (pending.manual) runs.supersede(pending);
+    if (pending.manual) {
+      pending.progress = recent.renumbered(pending);
+      runs.supersede(pending);
+    }
     const sending = sender.send([pending], endpoint, onSent);
     recent.add(pending);
     this.open.set(pending, { sending, isLogged: false });

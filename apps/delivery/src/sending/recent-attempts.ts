@@ -1,4 +1,4 @@
-import type { EndpointUid, PendingDelivery, Stamp } from '@hookjet/records';
+import type { EndpointUid, PendingDelivery, Progress, Stamp } from '@hookjet/records';
 
 /** Some seconds' worth at full speed. By then the log knows of an attempt, open or ended. */
 const KEPT = 32_768;
@@ -20,8 +20,8 @@ export class RecentAttempts {
     this.next = (this.next + 1) % KEPT;
   }
 
-  /** The same, with a number that none of its delivery's attempts has had. */
-  renumbered(pending: PendingDelivery): PendingDelivery {
+  /** Its progress, with a number that none of its delivery's attempts has had. */
+  renumbered(pending: PendingDelivery): Progress {
     const { stamp, endpoint } = pending.delivery;
     let { attempt } = pending.progress;
     for (let index = 0; index < KEPT; index++) {
@@ -29,6 +29,6 @@ export class RecentAttempts {
         attempt = Math.max(attempt, (this.numbers[index] ?? 0) + 1);
       }
     }
-    return { ...pending, progress: { ...pending.progress, attempt } };
+    return { ...pending.progress, attempt };
   }
 }
