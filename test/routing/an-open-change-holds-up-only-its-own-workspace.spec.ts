@@ -1,15 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Client } from 'pg';
-import {
-  type App,
-  eventIds,
-  type Stack,
-  startReceiver,
-  startStack,
-  succeeded,
-  until,
-} from '../support';
+import { type App, eventIds, type Stack, startReceiver, startStack } from '../support';
+import { resubscribeSlowly } from '../support/open-change';
 
 let stack: Stack;
 let api: App;
@@ -47,25 +39,9 @@ async function customer() {
   receiver.requests.length = 0;
   const publish = (id: string, type: string) => workspace.publish({ id, type });
 
-  /**
-   * Subscribes the endpoint to `new` in place of `old`. A lock on the endpoint's row stops the
-   * change after it has written its marker, until the returned function lets it commit.
-   */
   async function openChange(): Promise<() => Promise<unknown>> {
-    const blocker = new Client(stack.databaseUrl);
-    await blocker.connect();
-    await blocker.query('begin');
-    const { rows } = await blocker.query(
-      'select pg_backend_pid() as pid from endpoints where id = $1 for no key update',
-      [endpoint.id],
-    );
-    const path = `${workspace.path}/endpoints/${endpoint.id}`;
-    const answer = api.api.patch(path, { event_types: ['new'] });
-    const commit = () => blocker.end().then(() => succeeded(answer));
+    const commit = await resubscribeSlowly(stack, workspace, endpoint.id, ['new']);
     openChanges.push(commit);
-    const blocked = `select from pg_stat_activity
-      where $1 = any(pg_blocking_pids(pid)) and query like '%event_types%'`;
-    await until(async () => (await stack.query(blocked, [rows[0].pid])).length > 0);
     return commit;
   }
 

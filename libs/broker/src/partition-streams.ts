@@ -3,7 +3,7 @@ import type { Lease } from './lease';
 
 /**
  * The streams, as fan-out and delivery see them. `NatsStreams` is the real thing, the simulation
- * has a fake, and `test/simulation/streams-contract.ts` runs the same tests on both.
+ * has a fake, and `the-fake-streams-behave-like-nats.spec.ts` runs the same tests on both.
  */
 export interface Streams {
   /** Writes through the result wait out any outage, and reject only once `lease` has ended. */

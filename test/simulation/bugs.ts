@@ -1,0 +1,75 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+
+interface Bug {
+  readonly file: string;
+  readonly sound: string;
+  readonly faulty: string;
+}
+
+/** Faults that are put into the core on purpose, to show that the simulation can fail. */
+export const BUGS: Record<string, Bug> = {
+  'early-ack': {
+    file: 'apps/delivery/src/intake/pack-intake.ts',
+    sound: 'const source = sharedSource(message, deliveries.length);',
+    faulty: 'message.ack(); const source = { ack() {} };',
+  },
+  'ack-before-record': {
+    file: 'apps/delivery/src/recording/recorder.ts',
+    sound: 'await stored;',
+    faulty: 'stored.catch(() => undefined);',
+  },
+  'bookmark-before-pack': {
+    file: 'apps/fanout/src/partition.ts',
+    sound: 'await this.route(messages, reading);',
+    faulty:
+      'this.saver.save({ ...progress.bookmark, cursor: cursorAt(last) }); await this.route(messages, reading);',
+  },
+  'no-drain-notice': {
+    file: 'apps/delivery/src/handover/drain-notices.ts',
+    sound: 'return this.endpoints.has(endpoint);',
+    faulty: 'return false;',
+  },
+  'old-url': {
+    file: 'apps/delivery/src/scheduling/lane.ts',
+    sound: 'const endpoint = this.lookup.current();',
+    faulty:
+      'const found = this.lookup.current(); const endpoint = found && { ...found, url: this.endpoint?.url ?? found.url };',
+  },
+  'no-due-time-check': {
+    file: 'apps/delivery/src/rules/decisions.ts',
+    sound: 'Math.max(progress.dueAt ?? 0, backOffUntil',
+    faulty: 'Math.max(0, backOffUntil',
+  },
+  'failed-head-goes-last': {
+    file: 'apps/delivery/src/sending/attempts.ts',
+    sound: "next.kind === 'retry' && endpoint.ordered && pending.isQueued",
+    faulty: 'false',
+  },
+  'handover-waits-for-the-slowest': {
+    file: 'apps/delivery/src/handover/handover.ts',
+    sound: 'const GRACE_MS = 250;',
+    faulty: 'const GRACE_MS = Infinity;',
+  },
+  'stale-settings-at-takeover': {
+    file: 'apps/fanout/src/intake/workspace-lookup.ts',
+    sound: 'await this.settings.latestRevision(uid)',
+    faulty: '0',
+  },
+  'newer-record-set-aside': {
+    file: 'apps/delivery/src/intake/unreadable.ts',
+    sound: "kindOf(error) === 'bad_data'",
+    faulty: 'true',
+  },
+};
+
+/** Changes the file as it is read for compiling. Nothing on disk changes. */
+export function plantBug(name: string): void {
+  const { file, sound, faulty } = BUGS[name];
+  const path = join(__dirname, '../..', file);
+  const read = fs.readFileSync;
+  const source = read(path, 'utf8');
+  if (!source.includes(sound)) throw new Error(`${file} no longer has "${sound}"`);
+  fs.readFileSync = ((target, ...rest) =>
+    target === path ? source.replace(sound, faulty) : read(target, ...rest)) as typeof read;
+}

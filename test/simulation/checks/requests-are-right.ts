@@ -1,0 +1,51 @@
+import { verifyRequest } from '@hookjet/signing';
+import type { Received } from '../fakes/receivers';
+import type { World } from '../world';
+import { describe, type Story, versionsOf } from './history';
+
+const CHANGE_HOLDS_WITHIN_MS = 1000;
+
+/** The settings that a request may have been made under: those of its last second. */
+function recentSettings(world: World, { endpoint, at, thawedAt }: Received) {
+  const versions = versionsOf(world, endpoint);
+  // A process that has just been frozen has not had that second.
+  const since = at - thawedAt <= CHANGE_HOLDS_WITHIN_MS ? 0 : at - CHANGE_HOLDS_WITHIN_MS;
+  return versions
+    .filter((each, n) => each.committedAt <= at && !(versions[n + 1]?.committedAt < since))
+    .map((each) => each.endpoint)
+    .filter(Boolean);
+}
+
+/** Invariant 3: every attempt has the same bytes, signed afresh, for the current secret and URL. */
+export function* requestsAreRight(world: World, stories: Story[]): Iterable<string> {
+  for (const { event, requests, endpoint: atAcceptance } of stories) {
+    for (const request of requests) {
+      const { body, headers, url, at } = request;
+      if (!body.includes(event.data) || !body.equals(requests[0].body)) {
+        yield `${describe(request)} has another body`;
+      }
+      if (Number(headers['webhook-timestamp']) !== Math.floor(at / 1000)) {
+        yield `${describe(request)} was not signed afresh`;
+      }
+      const recent = recentSettings(world, request);
+      const verifies = ({ secrets }) =>
+        verifyRequest(atAcceptance.profile, secrets().signing.secret, headers, body, at);
+      if (recent.length > 0 && !recent.some((each) => each.url === url && verifies(each))) {
+        yield `${describe(request)} has an old secret or URL`;
+      }
+    }
+  }
+}
+
+/** Invariant 5: a change holds for the events after it and no others, and stops attempts in a second. */
+export function* changesHold(world: World, stories: Story[]): Iterable<string> {
+  const owed = new Map(stories.map((story) => [story.id, story]));
+  for (const request of world.receivers.requests) {
+    const story = owed.get(request.deliveryId);
+    if (!story) yield `${describe(request)} was not subscribed to when it was accepted`;
+    else if (!story.endpoint.active) yield `${describe(request)} was accepted while it was off`;
+    if (!recentSettings(world, request).some(({ active }) => active)) {
+      yield `${describe(request)} came over a second after it was deleted or turned off`;
+    }
+  }
+}

@@ -1,0 +1,88 @@
+import { witnessOf } from '../customers';
+import { when, type World } from '../world';
+import { describe, groupBy, type Story, versionsOf } from './history';
+
+/** Invariant 4: waiting spends no attempt, each wait is kept to, and no endpoint delays another. */
+export function* waitingCostsNothing(world: World, stories: Story[]): Iterable<string> {
+  for (const story of stories) {
+    yield* checkSchedule(world, story);
+    if (world.isCalm) yield* checkWitness(world, story);
+  }
+  for (const own of groupBy(stories, ({ endpoint }) => endpoint.uid).values()) {
+    if (own[0].endpoint.ordered) yield* checkOrder(world, own);
+    if (world.isCalm) yield* checkPace(world, own);
+  }
+  if (world.deliveriesInMemory > 0) yield `${world.deliveriesInMemory} deliveries stay in memory`;
+}
+
+function* checkSchedule(world: World, story: Story): Iterable<string> {
+  const { requests, row, name, retriesByHand } = story;
+  const { delays, jitter } = story.endpoint.profile.retry;
+  if (retriesByHand.length > 0) return;
+  const made = new Set(requests.map(({ attempt }) => attempt)).size;
+  if (row?.attemptCount > made)
+    yield `${name} spent ${row.attemptCount} attempts, and made ${made}`;
+  for (const request of requests.filter(({ attempt }) => attempt > 1)) {
+    const dueAt = requests
+      .filter(({ attempt }) => attempt === request.attempt - 1)
+      .map(({ endedAt, reply, attempt }) => {
+        const scheduled = (delays[attempt - 1] ?? delays.at(-1)) * (1 - jitter);
+        return endedAt + (reply.retryAfter ? reply.retryAfter * 1000 : scheduled);
+      });
+    if (request.at < Math.min(...dueAt) - 1) yield `${describe(request)} came before it was due`;
+  }
+}
+
+/** A healthy endpoint waits under 2 s, or 5 s on a cluster, whatever its neighbours and owners do. */
+function* checkWitness(world: World, { event, endpoint, requests, at, name }: Story) {
+  const { workspace, collapseKey } = event.head;
+  if (endpoint.uid !== witnessOf(workspace) || collapseKey || requests.length === 0) return;
+  const arrivedAt = requests[0].at;
+  const settingsBackAt = world.outages
+    .filter((each) => (each.workspace ?? workspace) === workspace && each.from <= arrivedAt)
+    // A workspace that had to be passed over is gone back for within two seconds.
+    .reduce((latest, { until }) => Math.max(latest, until + 2000), 0);
+  const waited = arrivedAt - Math.max(at, settingsBackAt);
+  if (waited >= (world.broker.clustered ? 5000 : 2000)) yield `${name} waited ${waited} ms`;
+}
+
+/** No event is tried before each earlier one has had its last attempt, repeats aside. */
+function* checkOrder(world: World, stories: Story[]): Iterable<string> {
+  const inOrder = stories.filter(
+    ({ event: { head }, requests, retriesByHand }) =>
+      requests.length > 0 &&
+      !head.collapseKey &&
+      !world.reordered.has(head.id) &&
+      retriesByHand.length === 0,
+  );
+  for (const [index, { requests }] of inOrder.entries()) {
+    const before = inOrder[index - 1]?.requests;
+    const earliest = world.isCalm ? before?.at(-1).endedAt : before?.[0].at;
+    if (requests[0].at < earliest) yield `${describe(requests[0])} came out of order`;
+  }
+}
+
+/** The rate limit, the profile's concurrency, and the waits that the receiver asked for. */
+function* checkPace(world: World, stories: Story[]): Iterable<string> {
+  const { uid, rateLimit, profile, ordered } = stories[0].endpoint;
+  const requests = world.receivers.requests.filter(({ endpoint }) => endpoint === uid);
+  const byHand = stories.flatMap(({ retriesByHand }) => retriesByHand);
+  const changes = versionsOf(world, uid).map(({ committedAt }) => committedAt);
+  for (const [index, request] of requests.entries()) {
+    const earlier = requests.slice(Math.max(0, index - 100), index);
+    if (rateLimit && request.at - earlier.at(-rateLimit)?.at < 1000) {
+      yield `${describe(request)} is over the limit of ${rateLimit} a second`;
+    }
+    const open = earlier.filter(({ endedAt }) => endedAt > request.at).length;
+    if (open >= (ordered ? 1 : profile.concurrency)) yield `${describe(request)} joined ${open}`;
+    const asker = earlier.find(
+      ({ reply, endedAt }) =>
+        endedAt < request.at && request.at < endedAt + reply.retryAfter * 1000,
+    );
+    // A retry by hand goes at once, and a change can end the wait.
+    const mayHaveEnded = (time: number) => time > asker.at - 10_000 && time <= request.at;
+    if (asker && ![...byHand, ...changes].some(mayHaveEnded)) {
+      yield `${describe(request)} came in the wait asked for at ${when(asker.endedAt)}`;
+    }
+  }
+}

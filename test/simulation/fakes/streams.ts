@@ -1,0 +1,182 @@
+import type {
+  Cursor,
+  Lease,
+  LogMessage,
+  LogReader,
+  PartitionStreams,
+  QueueStream,
+  StateTable,
+  Streams,
+} from '@hookjet/broker';
+import type { Timer } from '@hookjet/clock';
+import type { FakePartition, Subject } from './broker';
+import type { Link } from './link';
+import { FakeWorkReader } from './work-reader';
+
+/** The streams port on the fake broker. The same tests run on it and on NATS. */
+export class FakeStreams implements Streams {
+  constructor(private readonly link: Link) {}
+
+  of(number: number, lease: Lease): PartitionStreams {
+    const { link } = this;
+    const { broker } = link;
+    const partition = broker.partitions[number];
+    const { events, held, dispatch } = partition;
+    const persist = <Result>(action: () => Result) => link.persist(lease, action);
+    const stored = (message) => message && { ...message, stream: held.stream };
+    return {
+      events: { name: events.stream, read: (after) => new FakeLogReader(link, events, after) },
+      held: {
+        add: (frame) => persist(() => held.append(frame)),
+        get: (sequence) => persist(() => stored(held.messages.get(sequence))),
+        async *all() {
+          yield* await persist(() => [...held.messages.values()].map(stored));
+        },
+        remove: (sequence) => persist(() => void held.messages.delete(sequence)),
+      },
+      dispatch: {
+        async add(frame, hasWork) {
+          const work = hasWork && persist(() => dispatch.append(frame));
+          await Promise.all([work, persist(() => broker.onFact(frame))]);
+        },
+        async read(listener) {
+          await persist(() => lease.valid() && dispatch.consumer?.remove());
+          return new FakeWorkReader(link, dispatch, lease, listener);
+        },
+      },
+      queues: this.queues(partition, lease),
+      facts: { add: (frame) => link.persist(undefined, () => broker.onFact(frame)) },
+      setAside: { add: (message) => persist(() => broker.onSetAside(message)) },
+      state: { table: (name) => this.table(partition.table(name), lease) },
+      connection: {
+        maxMessageBytes: 1024 * 1024,
+        // Small, so that a batch often makes several packs.
+        modestBytes: 2048,
+        onReconnect: (listener) => link.onReconnect(listener),
+      },
+    };
+  }
+
+  private queues(partition: FakePartition, lease: Lease): QueueStream {
+    const { link } = this;
+    const add = (address, frame) =>
+      link.persist(lease, () => partition.queue(address).append(frame));
+    const sizes = () =>
+      [...partition.queues.values()]
+        .filter(({ subject }) => subject.messages.size > 0)
+        .map(({ address, subject: { messages, lastSequence } }) => ({
+          ...address,
+          messages: messages.size,
+          atMostBytes: [...messages.values()].reduce((sum, { data }) => sum + data.length, 0),
+          lastSequence,
+        }));
+    return {
+      add,
+      replace: add,
+      remove: (address, sequence) =>
+        link.persist(lease, () => void partition.queue(address).messages.delete(sequence)),
+      read: (address, listener) =>
+        new FakeWorkReader(link, partition.queue(address), lease, listener),
+      takeOver: () =>
+        link.persist(lease, () => {
+          if (lease.valid()) partition.queues.forEach(({ subject }) => subject.consumer?.remove());
+          return sizes();
+        }),
+      sizes: () => link.request(sizes),
+      sizeAfter: (address, after) =>
+        link.persist(lease, () => {
+          const messages = [...partition.queue(address).messages.values()];
+          const next = messages.find(({ sequence }) => sequence > after);
+          return next && { sequence: next.sequence, bytes: next.data.length };
+        }),
+    };
+  }
+
+  private table<Value>(values: Map<string, string>, lease: Lease): StateTable<Value> {
+    const { link } = this;
+    const writes = new Map<string, Promise<void>>();
+    const write = (key: string, action: () => unknown) => {
+      const before = writes.get(key) ?? Promise.resolve();
+      writes.set(
+        key,
+        before.then(() => link.persist(lease, () => void action())),
+      );
+      return writes.get(key);
+    };
+    return {
+      load: () =>
+        link.persist(lease, () => new Map([...values].map(([k, json]) => [k, JSON.parse(json)]))),
+      get: (key) => link.request(() => (values.has(key) ? JSON.parse(values.get(key)) : undefined)),
+      put(key, value) {
+        const json = JSON.stringify(value);
+        return write(key, () => values.set(key, json));
+      },
+      delete: (key) => write(key, () => values.delete(key)),
+    };
+  }
+}
+
+class FakeLogReader implements LogReader {
+  private buffer: LogMessage[] = [];
+  private last: number;
+  /** As last heard. */
+  private pending?: number;
+  private arriving?: Timer;
+  private wake?: () => void;
+  private isClosed = false;
+  private readonly unsubscribe: () => void;
+
+  constructor(
+    private readonly link: Link,
+    private readonly subject: Subject,
+    after: Cursor | undefined,
+  ) {
+    this.last = after?.sequence ?? 0;
+    subject.watchers.add(this.fetch);
+    this.unsubscribe = link.onReconnect(this.fetch);
+    this.fetch();
+  }
+
+  get caughtUp(): boolean {
+    return this.pending === 0 && this.buffer.length === 0 && this.link.broker.isUp;
+  }
+
+  get isFarBehind(): boolean {
+    return this.buffer.length > 64;
+  }
+
+  async next(timeoutMs?: number): Promise<LogMessage[]> {
+    if (this.buffer.length === 0 && !this.isClosed) {
+      const timer = timeoutMs && this.link.clock.after(timeoutMs, () => this.wake?.());
+      await new Promise<void>((resolve) => (this.wake = resolve));
+      if (timer) timer.cancel();
+    }
+    return this.buffer.splice(0);
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    this.buffer = [];
+    this.arriving?.cancel();
+    this.unsubscribe();
+    this.subject.watchers.delete(this.fetch);
+    this.wake?.();
+  }
+
+  private readonly fetch = (): void => {
+    const { broker, clock } = this.link;
+    const { messages, stream } = this.subject;
+    this.arriving ??= clock.after(broker.latency(), () => {
+      this.arriving = undefined;
+      if (!broker.isUp) return;
+      const end = Math.min(this.subject.lastSequence, this.last + broker.random.between(1, 100));
+      for (; this.last < end; this.last++) {
+        const pending = this.subject.lastSequence - this.last - 1;
+        this.buffer.push({ ...messages.get(this.last + 1), stream, pending });
+      }
+      this.pending = this.subject.lastSequence - this.last;
+      if (this.pending > 0) this.fetch();
+      this.wake?.();
+    });
+  };
+}

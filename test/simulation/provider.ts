@@ -1,0 +1,79 @@
+import {
+  type AcceptedEvent,
+  decodeEventsRecord,
+  deliveryId,
+  encodeEventsRecord,
+  encodePack,
+  type Stamp,
+  type WorkspaceUid,
+} from '@hookjet/records';
+import { WORKSPACES } from './customers';
+import type { World } from './world';
+
+const TYPES = ['order.placed', 'order.placed', 'order.paid', 'order.paid', 'note.edited'];
+
+/** The provider's side: its services publish, and its people retry things. */
+export class Provider {
+  private events = 0;
+
+  constructor(private readonly world: World) {}
+
+  /** One message, as the API would store it. */
+  publish(count: number, workspace = this.world.random.pick(WORKSPACES)): void {
+    const { broker, timeline, published } = this.world;
+    if (!broker.isUp) return;
+    const events = Array.from({ length: count }, () => this.newEvent(workspace));
+    const frame = encodeEventsRecord({ kind: 'events', events });
+    const sequence = broker.partitionOf(workspace).events.append(frame);
+    for (const event of events) published.set(event.head.id, { event, sequence, at: timeline.now });
+  }
+
+  /** Like the API's retry route, for a delivery that has failed. */
+  retryByHand(): void {
+    const { broker, database, log, random, timeline } = this.world;
+    const failed = [...log.deliveries.values()].filter(({ state }) => /failed|dead/.test(state));
+    if (failed.length === 0 || !broker.isUp) return;
+    const { delivery, attemptCount } = random.pick(failed);
+    const { revision, endpoints } = database.latest(delivery.workspace);
+    const packed = log.packed.find((each) => deliveryId(each.delivery) === deliveryId(delivery));
+    if (!endpoints.get(delivery.endpoint)?.active || !packed) return;
+    const progress = { attempt: attemptCount + 1, step: 0, runStartedAt: timeline.now };
+    const deliveries = [{ delivery, progress, revision, body: packed.body, manual: true }];
+    const frame = encodePack({ kind: 'pack', sharedRevision: 0, decisions: [], deliveries });
+    broker.partitionOf(delivery.workspace).dispatch.append(frame);
+    broker.onFact(frame);
+    this.world.retriesByHand.push({ deliveryId: deliveryId(delivery), at: timeline.now });
+    this.world.tell(`${delivery.eventId} to endpoint ${delivery.endpoint} is retried by hand`);
+  }
+
+  /** Like `hookjet set-aside retry`, for events that met a bug. */
+  retrySetAside(data: Buffer, sequence: number): void {
+    const record = decodeEventsRecord(data);
+    if (record.kind !== 'events') return;
+    const events = record.events.map((event) => ({
+      ...event,
+      head: { ...event.head, again: event.head.again ?? { sequence } },
+    }));
+    for (const { head } of events) this.world.reordered.add(head.id);
+    const { events: stream } = this.world.broker.partitionOf(events[0].head.workspace);
+    stream.append(encodeEventsRecord({ kind: 'events', events }));
+  }
+
+  private newEvent(workspace: WorkspaceUid): AcceptedEvent {
+    const { random, timeline } = this.world;
+    const number = ++this.events;
+    const hex = (value: number, digits: number) => value.toString(16).padStart(digits, '0');
+    const type = random.pick(TYPES);
+    const collapses = type === 'note.edited';
+    const head = {
+      workspace,
+      acceptance: `${hex(timeline.now, 12)}${hex(number, 20)}` as Stamp,
+      id: `event-${number}`,
+      type,
+      occurredAt: timeline.now,
+      collapseKey: collapses ? random.pick(['a', 'b']) : undefined,
+      retract: (collapses && random.chance(0.1)) || undefined,
+    };
+    return { head, data: Buffer.from(JSON.stringify({ number })), recipients: [] };
+  }
+}

@@ -1,0 +1,105 @@
+import { Fold } from '@hookjet/delivery-log';
+import { type AcceptedEvent, decodeFact, type Fact } from '@hookjet/records';
+import { FakeBroker, type FakeMessage, type FakePartition } from './fakes/broker';
+import { START, Timeline } from './fakes/clock';
+import { FakeDatabase } from './fakes/database';
+import { LeaseBucket } from './fakes/leases';
+import { Random } from './fakes/random';
+import { Receivers } from './fakes/receivers';
+import { PROFILES } from './profiles';
+import type { Replica } from './replica';
+
+export interface Published {
+  readonly event: AcceptedEvent;
+  readonly sequence: number;
+  readonly at: number;
+}
+
+export interface Span {
+  readonly from: number;
+  readonly until: number;
+  /** Absent if it is the same for all. */
+  readonly workspace?: number;
+}
+
+/** One run's fake surroundings, and the record of all that happened in them. */
+export class World {
+  readonly timeline = new Timeline();
+  readonly random: Random;
+  readonly broker: FakeBroker;
+  readonly database: FakeDatabase;
+  readonly receivers = new Receivers(this.timeline);
+  readonly leases: Record<'fanout' | 'delivery', LeaseBucket>;
+  readonly limits: { backlogMaxBytes: number; backlogMaxAge: number; stopTimeout: number };
+  readonly replicas = new Set<Replica>();
+  /** A calm run has only what must cause no duplicate and no delay, such as clean stops. */
+  readonly isCalm: boolean;
+
+  readonly published = new Map<string, Published>();
+  readonly facts: { fact: Fact; at: number }[] = [];
+  /** The facts, folded by the projector's own code. */
+  readonly log = new Fold();
+  readonly setAside: Buffer[] = [];
+  readonly planted: { data: Buffer; kind: 'bad' | 'newer' }[] = [];
+  readonly reported: { error: unknown; consequence: string }[] = [];
+  readonly retriesByHand: { deliveryId: string; at: number }[] = [];
+  /** The ids of the events that were set aside and retried, and so lost their place in the order. */
+  readonly reordered = new Set<string>();
+  /** When the settings could not be read: Postgres was away, or a change stayed open. */
+  readonly outages: Span[] = [];
+  readonly story: string[] = [];
+  /** Events that are set aside, and that the operator has yet to retry. */
+  retriesOwed = 0;
+  onFact: (fact: Fact) => void = () => undefined;
+
+  constructor(seed: number) {
+    const random = (this.random = new Random(seed));
+    const partitions = random.between(1, 3);
+    this.isCalm = random.chance(0.4);
+    this.broker = new FakeBroker(partitions, this.timeline, random);
+    this.broker.clustered = random.chance(0.3);
+    this.broker.redeliversEarly = random.pick([0, 0.3]);
+    this.database = new FakeDatabase(this.broker, PROFILES.quick);
+    this.leases = { fanout: new LeaseBucket(partitions), delivery: new LeaseBucket(partitions) };
+    this.limits = {
+      backlogMaxBytes: random.chance(0.1) ? 10_000 : Infinity,
+      backlogMaxAge: Infinity,
+      stopTimeout: this.isCalm ? 20_000 : random.pick([3000, 20_000]),
+    };
+    this.broker.onFact = (frame) => {
+      const fact = decodeFact(frame);
+      this.facts.push({ fact, at: this.timeline.now });
+      this.log.add(fact, false, this.timeline.now);
+      this.onFact(fact);
+    };
+    this.tell(`${this.isCalm ? 'a calm' : 'a harsh'} run on ${partitions} partition(s)`);
+    if (this.broker.clustered) this.tell('NATS is a cluster');
+  }
+
+  /** The messages of HELD, DISPATCH and QUEUE, but for a later release's. */
+  get workLeft(): FakeMessage[] {
+    const isNewer = ({ data }: FakeMessage) =>
+      this.planted.some((each) => each.kind === 'newer' && each.data === data);
+    return this.broker.partitions.flatMap(({ work }) => work).filter((each) => !isNewer(each));
+  }
+
+  get isFinished(): boolean {
+    const isRead = ({ events, state }: FakePartition) => {
+      const { cursor, postponed } = JSON.parse(state.get('fanout')?.get('bookmark') ?? '{}');
+      const waits = Object.keys(postponed ?? {}).some((key) => Number(key) > 0);
+      return !waits && (cursor?.sequence ?? 0) === events.lastSequence;
+    };
+    const isEmpty = this.workLeft.length + this.retriesOwed + this.deliveriesInMemory === 0;
+    return isEmpty && this.broker.partitions.every(isRead);
+  }
+
+  get deliveriesInMemory(): number {
+    return [...this.replicas].reduce((sum, { delivery }) => sum + delivery.deliveriesInMemory, 0);
+  }
+
+  tell(what: string): void {
+    this.story.push(`${when(this.timeline.now)} ${what}`);
+  }
+}
+
+export const when = (time: number): string => `${((time - START) / 1000).toFixed(3)}s`;
