@@ -1,4 +1,6 @@
-import Ajv, { type ErrorObject, type SchemaObject, type ValidateFunction } from 'ajv';
+import { createRequire } from 'node:module';
+import type * as ajv from 'ajv';
+import type { ErrorObject, SchemaObject, ValidateFunction } from 'ajv';
 import { millisecondsOf, parseDuration } from './duration';
 import { EVENT_TYPE_NAME } from './event-type-name';
 import type { Fault } from './profile';
@@ -182,6 +184,8 @@ export const DOCUMENT_SCHEMA = fields({
 let validate: ValidateFunction | undefined;
 
 function compile(): ValidateFunction {
+  // Ajv is slow to load, and most commands and apps never check a profile.
+  const { Ajv } = createRequire(__filename)('ajv') as typeof ajv;
   return new Ajv({ allErrors: true, verbose: true, allowUnionTypes: true })
     .addKeyword({
       keyword: 'x-milliseconds',

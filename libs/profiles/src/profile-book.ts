@@ -109,9 +109,10 @@ export class ProfileBook {
 
   /** The profiles that extend this one, directly or not. */
   dependants(name: string): string[] {
-    return this.names().filter(
-      (other) => other !== name && this.get(other)?.lineage.includes(name),
-    );
+    return this.names().filter((other) => {
+      const lineage = lineageOf(other, this.documents);
+      return other !== name && !('broken' in lineage) && lineage.includes(name);
+    });
   }
 
   get longestRetention(): number {
