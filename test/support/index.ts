@@ -13,4 +13,3 @@ export * from './stack';
 export * from './until';
 export * from './workspace';
 export { freePort } from '../../apps/cli/src/servers';
-export * from './arrivals';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { connect, type NatsConnection } from 'nats';
+import type { NatsConnection } from 'nats';
 import {
   findNatsServer,
   freePort,
@@ -11,7 +11,7 @@ import {
 import { removeDirectory, temporaryDirectory } from './leftovers';
 import { natsRelease, type ReleaseName } from './nats-releases';
 import { search, TestServer } from './server';
-import { writeTlsFiles } from './tls-files';
+import { writeTlsFiles } from './certificates';
 import { until } from './until';
 
 export interface TestNatsOptions {
@@ -139,7 +139,9 @@ async function placesCopyOnEach(nats: TestNats): Promise<boolean> {
 }
 
 /** A plain client, for a URL as HOOKJET_NATS_URL takes it. The caller closes it. */
-export function connectToNats(url: string, caFile?: string): Promise<NatsConnection> {
+export async function connectToNats(url: string, caFile?: string): Promise<NatsConnection> {
+  // Jest loads modules afresh for each file, and most files never talk to NATS.
+  const { connect } = await import('nats');
   const urls = url.split(',').map((text) => new URL(text));
   const [username, password] = [urls[0].username, urls[0].password].map(decodeURIComponent);
   return connect({

@@ -12,7 +12,7 @@ import {
 } from '../../apps/cli/src/servers';
 import { temporaryDirectory } from './leftovers';
 import { search, TestServer } from './server';
-import { writeTlsFiles } from './tls-files';
+import { writeTlsFiles } from './certificates';
 
 export interface TestPostgresOptions {
   /** Its URL then demands TLS and checks the certificate. */

@@ -1,5 +1,14 @@
 import { startOfValue } from './json';
-import { isArrayAt, isContainerAt, nameOf, scanContainer, type Span, spanOfValue } from './scanner';
+import {
+  isArrayAt,
+  isContainerAt,
+  measure,
+  nameOf,
+  scanContainer,
+  scanFields,
+  type Span,
+  spanOfValue,
+} from './scanner';
 
 type Searched = Span & { readonly path?: readonly string[] };
 
@@ -21,4 +30,12 @@ function search(json: Buffer, start: number, nameStart: number): Searched {
 export function findRepeatedName(json: Buffer): readonly string[] | undefined {
   const start = startOfValue(json);
   return search(json, start, start).path;
+}
+
+/** The top-level field that has over `most` values, if any. The text is not parsed, and need not be valid. */
+export function findCrowdedField(json: Buffer, most: number): string | undefined {
+  const from = startOfValue(json);
+  const fields = isArrayAt(json, from) ? [] : scanFields(json, from).children;
+  const field = fields.find(({ start, end }) => measure(json.subarray(start, end)).values > most);
+  return field && /^"(\w{1,64})"/.exec(json.toString('latin1', field.nameStart, field.start))?.[1];
 }

@@ -1,7 +1,7 @@
 export { checkDraft } from './check-draft';
 export { collapse, collapseKeyIn } from './collapse';
-export { findCrowdedField } from './crowded-field';
 export type { EventDraft, EventLimits } from './draft';
+export { findCrowdedField, findRepeatedName } from './find-faults';
 export { isObject } from './json';
 export {
   type BatchLimits,
@@ -21,7 +21,6 @@ export {
   tooManyRecipients,
 } from './refusal';
 export { type BodyParts, renderBody } from './render';
-export { findRepeatedName } from './repeated-name';
 export { canonicalEvent, differenceBetween } from './same-event';
 export { measure } from './scanner';
 export { mergeObjects, withoutMembers } from './splice';

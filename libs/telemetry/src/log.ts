@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { pino, type Level, type Logger } from 'pino';
+import { pino, type DestinationStream, type Level, type Logger } from 'pino';
 import { Settings } from '@hookjet/settings';
 import { harmless } from '@hookjet/text';
-import { textLines } from './text-lines';
 
 export type LogFields = object;
 
@@ -67,3 +66,22 @@ export class Log {
     else this.logger[level](fields, message);
   }
 }
+
+const UNSHOWN = new Set(['time', 'level', 'msg', 'pid', 'hostname']);
+
+/** Turns pino's records into lines for a person at a terminal. */
+function textLines(output: NodeJS.WritableStream): DestinationStream {
+  return {
+    write(json: string): void {
+      const record = JSON.parse(json) as { time: string; level: string; msg?: string };
+      const fields = Object.entries(record)
+        .filter(([name]) => !UNSHOWN.has(name))
+        .map(([name, value]) => `${name}=${JSON.stringify(value, withoutStack)}`);
+      const line = [record.time.slice(11, 19), record.level, record.msg, ...fields].join(' ');
+      output.write(`${harmless(line)}\n`);
+    },
+  };
+}
+
+const withoutStack = (name: string, value: unknown): unknown =>
+  name === 'stack' ? undefined : value;

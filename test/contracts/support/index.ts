@@ -1,4 +1,3 @@
 export * from '../../support';
 export * from './account';
-export * from './gate';
-export * from './secure-receiver';
+export * from './receivers';

@@ -1,5 +1,8 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
 import {
   type Certificate,
+  closeLater,
   issueServerCertificate,
   type Receiver,
   type ReceiverOptions,
@@ -13,4 +16,15 @@ let certificate: Promise<Certificate> | undefined;
 export async function startSecureReceiver(options: ReceiverOptions = {}): Promise<Receiver> {
   certificate ??= issueServerCertificate(sharedHookjet().authority);
   return startReceiver({ hostname: 'hooks.test', tls: await certificate, ...options });
+}
+
+/** An HTTPS URL whose connections are accepted, and then left to `handle`. */
+export async function startGate(handle: (socket: Socket) => void): Promise<string> {
+  const server = createServer((socket) => {
+    closeLater(async () => void socket.destroy());
+    handle(socket.on('error', () => undefined));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  closeLater(async () => void server.close());
+  return `https://hooks.test:${(server.address() as AddressInfo).port}/`;
 }
