@@ -86,7 +86,7 @@ const opensTransaction = {
 };
 const queriesLog = {
   selector: text(
-    '/\\b(from|into|update|join) (log_(cursors?|events|recipients|bodies|deliveries|pauses|set_aside)|recoveries|recovery_items|notices)\\b/',
+    '/\\b(from|into|update|join) (log_(cursors?|losses|events|recipients|bodies|deliveries|pauses|set_aside)|recoveries|recovery_items|notices)\\b/',
   ),
   message: "Only libs/delivery-log has SQL on the log's tables.",
 };

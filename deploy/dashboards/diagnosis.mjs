@@ -48,14 +48,9 @@ export const diagnosis = board({
         'fan-out {{instance}}': max(series('hookjet_fanout_lag_seconds'), 'instance'),
         'delivery {{instance}}': max(series('hookjet_dispatch_lag_seconds'), 'instance'),
       }),
-      graph(
-        'Log: who writes it',
-        "The workers' leases. Without one the log stands still.",
-        'none',
-        {
-          [replicaLegend]: sum(series('hookjet_partitions_held', 'role="projector"'), replica),
-        },
-      ),
+      graph('Log: who writes it', 'Partitions by worker. All should be held.', 'none', {
+        [replicaLegend]: sum(series('hookjet_partitions_held', 'role="projector"'), replica),
+      }),
       graph('Management requests', 'By status.', 'reqps', {
         '{{status}}': sum(rate('hookjet_http_requests_total'), 'status'),
       }),

@@ -29,7 +29,7 @@ it('a message that cannot be read is set aside, counted and listed', async () =>
   await workspace.createEndpoint({ url: receiver.url, ordered: true });
   const [{ uid, workspace_uid }] = await hookjet.query('select uid, workspace_uid from endpoints');
   const connection = await hookjet.nats.connect();
-  for (const subject of ['events.0', 'dispatch.0', `queue.0.${workspace_uid}.${uid}`, 'facts']) {
+  for (const subject of ['events.0', 'dispatch.0', `queue.0.${workspace_uid}.${uid}`, 'facts.0']) {
     await connection.jetstream().publish(`hookjet.${subject}`, 'not a record');
   }
   await connection.close();
@@ -39,7 +39,7 @@ it('a message that cannot be read is set aside, counted and listed', async () =>
   await eventually(async () => {
     const listed = await hookjet.api.list('/v1/set-aside');
     expect(listed.map((each) => each.stream).sort()).toEqual(
-      ['DISPATCH_0', 'EVENTS_0', 'FACTS', 'QUEUE_0'].map((name) => `HOOKJET_${name}`),
+      ['DISPATCH_0', 'EVENTS_0', 'FACTS_0', 'QUEUE_0'].map((name) => `HOOKJET_${name}`),
     );
     expect(await hookjet.metric('hookjet_set_aside_total')).toBe(4);
   });

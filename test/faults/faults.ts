@@ -46,9 +46,9 @@ function killing(role: Role): Fault {
     mayRepeat: true,
     async inflict(scene) {
       const apps = replicas(scene, role);
-      // Of the API's replicas, the one that is writing the log has the most to lose.
+      // Of the API's replicas, the one that runs the worker's tasks has the most to lose.
       const projecting = await Promise.all(
-        apps.map((app) => app.metric('hookjet_partitions_held', { role: 'projector' })),
+        apps.map((app) => app.metric('hookjet_partitions_held', { role: 'tasks' })),
       );
       const app = apps[projecting.indexOf(1)] ?? pick(scene.seed, role, apps);
       await app.kill();

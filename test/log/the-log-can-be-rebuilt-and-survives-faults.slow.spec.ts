@@ -99,7 +99,7 @@ test('a rebuild gives the same answers, revives nothing and tells nobody', async
   expect(await hookjet.stack.run(['rebuild-log'])).toMatchObject({ code: 0 });
   await expectAsBefore();
 
-  await hookjet.query(`truncate log_cursor, ${tables}`);
+  await hookjet.query(`truncate log_cursors, ${tables}`);
   await expectAsBefore();
 });
 
@@ -118,8 +118,8 @@ test('a bad fact is set aside, and takes nothing else with it', async () => {
   };
   const deliveries = [update('nul\0'), update('sound'), update('huge', { attemptCount: 1e99 })];
   const nats = await hookjet.nats.connect();
-  await nats.request('hookjet.facts', Buffer.from('not a frame'));
-  await nats.request('hookjet.facts', encodeFact({ kind: 'updates', deliveries, endpoints: [] }));
+  await nats.request('hookjet.facts.0', Buffer.from('not a frame'));
+  await nats.request('hookjet.facts.0', encodeFact({ kind: 'updates', deliveries, endpoints: [] }));
   await nats.close();
   const { id } = await ws.publish();
 
@@ -127,8 +127,8 @@ test('a bad fact is set aside, and takes nothing else with it', async () => {
   expect((await ws.deliveries()).map((each) => each.event_id)).toEqual([id, 'sound']);
   await eventually(async () =>
     expect(await hookjet.api.list('/v1/set-aside', { limit: '1' })).toMatchObject([
-      { stream: 'HOOKJET_FACTS', reason: expect.stringContaining('is not a valid') },
-      { stream: 'HOOKJET_FACTS', reason: expect.stringContaining('format version') },
+      { stream: 'HOOKJET_FACTS_0', reason: expect.stringContaining('is not a valid') },
+      { stream: 'HOOKJET_FACTS_0', reason: expect.stringContaining('format version') },
     ]),
   );
   expect(await hookjet.metric('hookjet_set_aside_total', { stream: 'facts' })).toBe(2);

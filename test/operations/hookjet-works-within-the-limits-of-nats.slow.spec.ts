@@ -53,7 +53,7 @@ describe.each([undefined, 'current'] as const)('on the nats-server release %s', 
   const window = (length: string) => ({ jetstream: { limits: { duplicate_window: length } } });
 
   it.each<[Setup, RegExp]>([
-    [{ account: { max_streams: 7 } }, /max_streams leaves room for 7 streams.*needs 8/],
+    [{ account: { max_streams: 7 } }, /max_streams leaves room for 7 streams.*needs 9/],
     [{ account: { max_streams: 20 }, env: { HOOKJET_PARTITIONS: '6' } }, /HOOKJET_PARTITIONS/],
     [{ account: { max_consumers: 2 } }, /max_consumers is 2/],
     [{ config: window('2m') }, /duplicate_window is 120s.*HOOKJET_IDEMPOTENCY_WINDOW=120s/],
@@ -145,8 +145,8 @@ describe.each([undefined, 'current'] as const)('on the nats-server release %s', 
     await ws.publish();
     await ws.waitForDelivery({ state: 'succeeded' });
     expect(app.output()).toContain('the number of partitions is 1');
-    // Nine tenths of the tier, less the leases.
-    expect(await app.metric('hookjet_broker_storage_limit_bytes')).toBeCloseTo(899 * MB, -3);
+    // Nine tenths of the tier, less the leases and the layout's stream.
+    expect(await app.metric('hookjet_broker_storage_limit_bytes')).toBeCloseTo(898 * MB, -3);
   });
 
   it('an account with no tier for the copies is refused by name', async () => {
@@ -157,7 +157,7 @@ describe.each([undefined, 'current'] as const)('on the nats-server release %s', 
 
   it('streams with sizes give up history, and a full queue stops only its own partition', async () => {
     await start({
-      account: { ...sized, max_file: 18 * MB },
+      account: { ...sized, max_file: 19 * MB },
       env: { HOOKJET_PARTITIONS: '2', HOOKJET_MAX_EVENT_BYTES: '100KB' },
     });
     const app = await stack.startApp('up');

@@ -2,7 +2,7 @@ import { Bookmarks, FactLog, StateStore, StreamTrimmer } from '@hookjet/broker';
 import { startNats, until } from '../support';
 import { connectBroker } from '../support/broker';
 
-const FACTS = 'HOOKJET_FACTS';
+const FACTS = 'HOOKJET_FACTS_0';
 
 let nats, broker, faults;
 
@@ -28,7 +28,7 @@ test('removing old history and one piece of state takes nothing else along', asy
   await table.delete('removed');
 
   for (let count = 0; count < 100; count++) await append();
-  await new StreamTrimmer(broker, new Bookmarks(state)).trim(Date.now() + 1000, 70);
+  await new StreamTrimmer(broker, new Bookmarks(state)).trim(Date.now() + 1000, new Map([[0, 70]]));
   // A server replays only what later writes show to have been committed.
   for (let count = 0; count < 5; count++) {
     await Promise.all([append(), table.put('later', { n: 3 })]);

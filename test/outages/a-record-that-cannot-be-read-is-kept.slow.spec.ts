@@ -181,7 +181,7 @@ test("the log stops at a later release's fact, while deliveries go on", async ()
   const { ws } = await setUp();
   const first = await delivered(ws);
   const { seq } = await store(
-    'facts',
+    'facts.0',
     newer(encodeFact({ kind: 'updates', deliveries: [], endpoints: [] })),
   );
   await ws.publish();
@@ -189,6 +189,6 @@ test("the log stops at a later release's fact, while deliveries go on", async ()
   await until(() => hookjet.logs().some(({ msg }) => msg === 'The delivery log is held up'));
   expect((await ws.deliveries()).map((each) => each.event_id)).toEqual([first]);
 
-  await (await streams()).deleteMessage('HOOKJET_FACTS', seq);
+  await (await streams()).deleteMessage('HOOKJET_FACTS_0', seq);
   await until(async () => (await ws.deliveries({ state: 'succeeded' })).length === 2);
 });

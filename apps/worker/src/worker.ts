@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Lease, type LeasedWork, Leases, WakeUps } from '@hookjet/broker';
+import { Broker, type Lease, type LeasedWork, Leases, WakeUps } from '@hookjet/broker';
 import { Directory, Pairing } from '@hookjet/directory';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Disabler } from './notices/disabler';
@@ -15,17 +15,22 @@ import type { BackgroundTask } from './tasks/background-task';
 /** Every step can be cut short and done again, so a slow one does not hold up a handover. */
 const STOP_MS = 3000;
 
-/** Runs the background tasks in the one worker that holds the lease. */
+const promptly = async (stopping: Promise<unknown>): Promise<void> => {
+  await Promise.race([stopping, sleep(STOP_MS, undefined, { ref: false })]);
+};
+
+/** Workers share out the partitions' logs. The other tasks all run in one of them. */
 @Injectable()
 export class Worker implements OnApplicationBootstrap {
   private readonly tasks: BackgroundTask[];
 
   constructor(
+    private readonly broker: Broker,
     private readonly leases: Leases,
     private readonly pairing: Pairing,
+    private readonly projector: Projector,
     directory: Directory,
     wakeUps: WakeUps,
-    projector: Projector,
     retention: Retention,
     recovery: RecoveryRunner,
     disabler: Disabler,
@@ -34,27 +39,39 @@ export class Worker implements OnApplicationBootstrap {
     lost: LostDeliveries,
     dropped: DroppedDeliveries,
   ) {
-    this.tasks = [projector, retention, recovery, disabler, mailer, events, lost, dropped];
+    this.tasks = [retention, recovery, disabler, mailer, events, lost, dropped];
     const wakeNotices = (): void => [disabler, mailer, events].forEach((task) => task.wake());
     wakeUps.on('notices', wakeNotices);
     // A change of settings may have brought a notice.
     directory.onChange(wakeNotices);
+    // NATS may have come back with other streams than the cursors were in.
+    broker.onConnected(() => void projector.restart());
   }
 
   onApplicationBootstrap(): void {
+    void this.projector.run(this.broker.closed);
+    // A process is paired only once it has read the layout, so the number of partitions is known.
     this.pairing.whilePaired(() =>
-      this.leases.hold('projector', 1, (_slot, lease) => this.start(lease)),
+      this.leases.hold('projector', this.broker.partitions, (partition) => this.project(partition)),
+    );
+    this.pairing.whilePaired(() =>
+      this.leases.hold('tasks', 1, (_, lease) => this.runTasks(lease)),
     );
   }
 
-  private start(lease: Lease): LeasedWork {
+  private project(partition: number): LeasedWork {
+    this.projector.add(partition);
+    return { stop: () => promptly(this.projector.remove(partition)) };
+  }
+
+  private runTasks(lease: Lease): LeasedWork {
     const stopping = new AbortController();
     lease.signal.addEventListener('abort', () => stopping.abort());
     const running = Promise.all(this.tasks.map((task) => task.run(stopping.signal)));
     return {
-      async stop(): Promise<void> {
+      stop(): Promise<void> {
         stopping.abort();
-        await Promise.race([running, sleep(STOP_MS, undefined, { ref: false })]);
+        return promptly(running);
       },
     };
   }

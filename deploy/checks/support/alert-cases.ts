@@ -37,7 +37,7 @@ export const healthy: Series = {
   'hookjet_partitions_held{role="fanout",instance="a"}': steady(16),
   'hookjet_partitions_held{role="delivery",instance="a"}': steady(8),
   [HELD]: steady(8),
-  [PROJECTOR]: steady(1),
+  [PROJECTOR]: steady(16),
   [STORED]: steady(10),
   [LIMIT]: steady(100),
   [LOST]: steady(0),
@@ -108,8 +108,8 @@ export const cases: Record<string, { firing: Series[]; quiet: Series[] }> = {
   HookjetDeliveryLagging: lag('hookjet_dispatch_lag_seconds', 60, 5),
   HookjetLogLagging: lag('hookjet_projection_lag_seconds', 300, 10),
   HookjetLogStopped: {
-    firing: [{ [PROJECTOR]: turning(1, 0, 12) }, { [PROJECTOR]: `_x${MINUTES}` }],
-    quiet: [{ [PROJECTOR]: turning(1, 0, 2) }],
+    firing: [{ [PROJECTOR]: turning(16, 8, 12) }, { [PROJECTOR]: `_x${MINUTES}` }],
+    quiet: [{ [PROJECTOR]: turning(16, 0, 2) }],
   },
   HookjetBrokerStorageFilling: {
     firing: [{ [STORED]: steady(61) }],

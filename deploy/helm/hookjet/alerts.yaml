@@ -89,11 +89,12 @@ groups:
       - alert: HookjetLogStopped
         expr: |
           max by (namespace) (hookjet_partitions{job="hookjet"})
-          unless sum by (namespace) (hookjet_partitions_held{job="hookjet",role="projector"}) > 0
+          unless sum by (namespace) (hookjet_partitions_held{job="hookjet",role="projector"})
+          >= max by (namespace) (hookjet_partitions{job="hookjet"})
         for: 10m
         labels: { severity: warning }
         annotations:
-          summary: No worker is writing the delivery log.
+          summary: In some partitions, no worker is writing the delivery log.
           runbook_url: docs/runbook.md#hookjetlogstopped
 
       - alert: HookjetBrokerStorageFilling

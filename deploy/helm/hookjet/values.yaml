@@ -23,7 +23,7 @@ secrets:
 nats:
   # Copies of each stream. Unset, it is 3 on a cluster of three or more, and is never lowered.
   streamReplicas: null
-  # Fixed by the first install. Also the most fan-out or delivery replicas that can have work.
+  # Fixed by the first install. Also the most fan-out, delivery or worker replicas that can have work.
   partitions: 16
   # Names of Secrets: one with `nats.creds`, one with `ca.crt`, one with `tls.crt` and `tls.key`.
   credentialsSecret: ''

@@ -297,7 +297,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     const { layout, names, created, copies, sized } = await ensureStreams(
       this.link,
       this.settings,
-      known,
+      { knownPartitions: known },
     );
     const { partitions } = layout;
     if (known !== undefined && created.length > 0) this.reportLoss(created);

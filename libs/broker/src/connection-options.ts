@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Settings } from '@hookjet/settings';
 import { type ConnectionOptions, credsAuthenticator } from 'nats';
-import { INBOX_PREFIX } from './inboxes';
+import { INBOX_PREFIX } from './layout';
 
 function credentialsIn(url: URL | undefined): ConnectionOptions {
   if (!url) return {};

@@ -1,5 +1,5 @@
 import { createInbox, type Msg, type NatsConnection, type Subscription } from 'nats';
-import { INBOX_PREFIX } from './inboxes';
+import { INBOX_PREFIX } from './layout';
 import type { LogMessage } from './partition-streams';
 import { asBuffer } from './requests';
 

@@ -1,6 +1,6 @@
 import type { JetStreamManager } from 'nats';
 import { hasCode, JetStreamCode } from './errors';
-import { FACTS } from './layout';
+import { LAYOUT } from './layout';
 
 /** The fewest copies that outlive the loss of a server. */
 export const COPIES = 3;
@@ -14,12 +14,12 @@ export function cannotHaveCopies(error: unknown): boolean {
   return hasCode(error, JetStreamCode.noPeers) && !(error as Error).message.includes(',');
 }
 
-/** FACTS comes last: its count stands for all, so a run that is cut short is made again. */
+/** The layout's stream comes last: its count stands for all, so a run that is cut short is made again. */
 export async function addCopies(
   { streams }: JetStreamManager,
   names: ReadonlySet<string>,
 ): Promise<void> {
-  for (const name of [...[...names].filter((each) => each !== FACTS.name), FACTS.name]) {
+  for (const name of [...[...names].filter((each) => each !== LAYOUT.name), LAYOUT.name]) {
     const { config } = await streams.info(name);
     if (config.num_replicas < COPIES) await streams.update(name, { num_replicas: COPIES });
   }

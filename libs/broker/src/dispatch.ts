@@ -1,7 +1,8 @@
 import { encodePack, hasWork, type Pack } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
-import { dispatchStream, FACTS } from './layout';
+import { type FactPosition, partitionOfFact } from './fact-log';
+import { dispatchStream, factsStream } from './layout';
 import type { Lease } from './lease';
 import type { WorkListener, WorkReader } from './partition-streams';
 import { publishPromptly } from './publish-promptly';
@@ -22,27 +23,29 @@ export class Dispatch {
    * Sends one workspace's deliveries for a caller who is waiting, and resolves to their place in FACTS.
    * The work goes first, so that a failure never leaves a logged delivery that nothing will send.
    */
-  async send(pack: Pack): Promise<number> {
+  async send(pack: Pack): Promise<FactPosition> {
     const frame = encodePack(pack);
     if (frame.length > this.broker.maxMessageBytes && pack.deliveries.length > 1) {
       const half = pack.deliveries.length >> 1;
       await this.send({ ...pack, deliveries: pack.deliveries.slice(0, half) });
       return this.send({ ...pack, decisions: [], deliveries: pack.deliveries.slice(half) });
     }
-    const [first] = pack.deliveries;
-    const work =
-      first && hasWork(pack)
-        ? [dispatchStream(this.broker.partitionOf(first.delivery.workspace))]
-        : [];
-    return this.storage.ifRoom({ streams: [...work, FACTS], bytes: frame.length }, async () => {
+    const partition = partitionOfFact(pack, this.broker.partitions);
+    const work = hasWork(pack) ? [dispatchStream(partition)] : [];
+    const facts = factsStream(partition);
+    return this.storage.ifRoom({ streams: [...work, facts], bytes: frame.length }, async () => {
       for (const { subject } of work) await publishPromptly(this.broker, subject, frame);
-      return (await publishPromptly(this.broker, FACTS.subject, frame)).seq;
+      return {
+        partition,
+        sequence: (await publishPromptly(this.broker, facts.subject, frame)).seq,
+      };
     });
   }
 
   /** Sends a pack for fan-out, waiting out any outage for as long as the lease lasts. */
   async forward(partition: number, frame: Buffer, isWork: boolean, lease: Lease): Promise<void> {
-    const streams = isWork ? [dispatchStream(partition), FACTS] : [FACTS];
+    const facts = factsStream(partition);
+    const streams = isWork ? [dispatchStream(partition), facts] : [facts];
     const bytes = frame.length;
     await this.storage.whenRoom({ stage: 'fanout', streams, bytes, signal: lease.signal }, () =>
       Promise.all(streams.map((stream) => publishWork(this.broker, stream, frame, lease))),

@@ -2,13 +2,21 @@ import { NewerRecord } from '@hookjet/errors';
 import type { Settings } from '@hookjet/settings';
 import type { JetStreamManager, NatsConnection, StreamConfig } from 'nats';
 import { cannotHaveCopies, COPIES } from './copies';
-import { FACTS, type Layout, LAYOUT_VERSION, planStreams, type StreamPlan } from './layout';
+import { ServerUnfit } from './errors';
+import {
+  isCurrent,
+  LAYOUT,
+  type Layout,
+  LAYOUT_VERSION,
+  planStreams,
+  type StreamPlan,
+} from './layout';
 import { NO_LIMITS, partitionsWithin, readLimits, requireRoom } from './limits';
 import { reserveRoom } from './reserve';
 
 export interface EnsuredStreams {
   readonly layout: Layout;
-  /** Of FACTS, which the other streams follow. */
+  /** Of the layout's stream, which the other streams follow. */
   readonly copies: number;
   /** Whether the streams have sizes of their own. */
   readonly sized: boolean;
@@ -29,7 +37,7 @@ export const defaultCopies = ({ connection }: Link): number =>
 
 export function layoutIn({ description }: StreamConfig): Layout {
   const layout = JSON.parse(description ?? '{}') as Layout;
-  if (layout.version !== LAYOUT_VERSION) {
+  if (!(layout.version <= LAYOUT_VERSION)) {
     throw new NewerRecord(
       `the streams have layout ${layout.version}, which this release does not know`,
     );
@@ -37,8 +45,8 @@ export function layoutIn({ description }: StreamConfig): Layout {
   return layout;
 }
 
-/** Of processes that race to make FACTS, all but one fail here, and then read that one's layout. */
-async function createFacts(
+/** Of processes that race to record a layout, all but one fail here, and then read that one's layout. */
+async function createLayoutStream(
   link: Link,
   settings: Settings,
   wanted: number | undefined,
@@ -46,11 +54,11 @@ async function createFacts(
   const create = async (copies: number): Promise<StreamConfig> => {
     const limits = await readLimits(link.manager, settings, copies);
     const partitions = wanted ?? partitionsWithin(limits);
-    // FACTS fixes the number of partitions, so it is made only if all the rest will fit.
+    // This stream fixes the number of partitions, so it is made only if all the rest will fit.
     requireRoom(limits, settings, partitions, true);
     const layout = { version: LAYOUT_VERSION, partitions, createdAt: Date.now() };
     const plan = planStreams(settings, layout, copies, limits).find(
-      ({ name }) => name === FACTS.name,
+      ({ name }) => name === LAYOUT.name,
     );
     return (await link.manager.streams.add(plan as StreamPlan)).config;
   };
@@ -61,29 +69,29 @@ async function createFacts(
   });
 }
 
-export async function findFacts({
+export async function findLayoutStream({
   manager: { streams },
-}: Link): Promise<{ names: Set<string>; facts?: StreamConfig }> {
+}: Link): Promise<{ names: Set<string>; recorded?: StreamConfig }> {
   // A cluster leaves a stream that has no leader out of the list, but not out of the names.
   const names = new Set<string>();
   for await (const name of streams.names()) names.add(name);
-  return names.has(FACTS.name)
-    ? { names, facts: (await streams.info(FACTS.name)).config }
+  return names.has(LAYOUT.name)
+    ? { names, recorded: (await streams.info(LAYOUT.name)).config }
     : { names };
 }
 
 async function createTheRest(
   { manager }: Link,
   settings: Settings,
-  facts: StreamConfig,
+  recorded: StreamConfig,
   missing: readonly string[],
 ): Promise<void> {
-  const layout = layoutIn(facts);
-  const copies = settings.streamReplicas ?? facts.num_replicas;
+  const layout = layoutIn(recorded);
+  const copies = settings.streamReplicas ?? recorded.num_replicas;
   const limits = await readLimits(manager, settings, copies);
   requireRoom(limits, settings, layout.partitions, false);
   const rest = planStreams(settings, layout, copies, limits).filter(
-    ({ name }) => name !== FACTS.name && missing.includes(name),
+    ({ name }) => name !== LAYOUT.name && missing.includes(name),
   );
   while (rest.length > 0) {
     await Promise.all(rest.splice(0, CREATED_AT_ONCE).map((plan) => manager.streams.add(plan)));
@@ -95,15 +103,19 @@ async function createTheRest(
 export async function ensureStreams(
   link: Link,
   settings: Settings,
-  knownPartitions?: number,
+  { knownPartitions, toMigrate = false }: { knownPartitions?: number; toMigrate?: boolean },
 ): Promise<EnsuredStreams> {
-  const found = await findFacts(link);
-  const facts =
-    found.facts ?? (await createFacts(link, settings, knownPartitions ?? settings.partitions));
-  const layout = layoutIn(facts);
-  const copies = facts.num_replicas;
+  const found = await findLayoutStream(link);
+  const recorded =
+    found.recorded ??
+    (await createLayoutStream(link, settings, knownPartitions ?? settings.partitions));
+  const layout = layoutIn(recorded);
+  if (!isCurrent(layout) && !toMigrate) {
+    throw new ServerUnfit('the streams have an earlier layout: run `hookjet migrate`');
+  }
+  const copies = recorded.num_replicas;
   const names = planStreams(settings, layout, copies, NO_LIMITS).map(({ name }) => name);
   const created = names.filter((name) => !found.names.has(name));
-  if (created.length > 0) await createTheRest(link, settings, facts, created);
-  return { layout, copies, sized: facts.max_bytes > 0, names, created };
+  if (created.length > 0) await createTheRest(link, settings, recorded, created);
+  return { layout, copies, sized: recorded.max_bytes > 0, names, created };
 }

@@ -1,18 +1,24 @@
 import { kindOf } from '@hookjet/errors';
-import { decodeFact, encodeFact, type Fact } from '@hookjet/records';
+import { decodeFactAndOrigin, encodeFact, type Fact } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
 import type { Message } from './consumer';
-import { ignoring, JetStreamCode } from './errors';
-import { FACTS } from './layout';
+import { factsStream, partitionOfStream } from './layout';
 import { cursorAt, NatsLogReader } from './log-reader';
 import type { Cursor } from './partition-streams';
 import { publishPromptly } from './publish-promptly';
+import { cursorOf, lastMessageWhere, messageAt } from './stored-messages';
 
 export type FactCursor = Cursor;
 
-export interface FactEntry {
+/** The place of a fact that has just been stored. */
+export interface FactPosition {
+  readonly partition: number;
   readonly sequence: number;
+}
+
+export interface FactEntry extends FactPosition {
+  /** When it was first stored. */
   readonly time: number;
   readonly bytes: number;
   /** Absent if the message is bad data; `reason` then says why. */
@@ -27,64 +33,112 @@ export interface FactBatch {
   readonly pending: number;
 }
 
-function entryOf({ sequence, time, data }: Message): FactEntry {
+/** For a stream that was restored on another server, whose clock may differ. */
+const CLOCK_SKEW_MS = 5000;
+
+/** Of a fact that is about one partition's workspaces. One that is about none goes to partition 0. */
+export function partitionOfFact(fact: Fact, partitions: number): number {
+  if (fact.kind === 'set_aside') return partitionOfStream(fact.stream) ?? 0;
+  const first =
+    fact.kind === 'pack'
+      ? (fact.decisions[0] ?? fact.deliveries[0]?.delivery)
+      : (fact.endpoints[0] ?? fact.deliveries[0]?.delivery);
+  return (first?.workspace ?? 0) % partitions || 0;
+}
+
+function entryOf(partition: number, { sequence, time, data }: Message): FactEntry {
   try {
-    return { sequence, time, bytes: data.length, fact: decodeFact(data) };
+    const { fact, origin } = decodeFactAndOrigin(data);
+    return { partition, sequence, time: origin?.time ?? time, bytes: data.length, fact };
   } catch (error) {
     if (kindOf(error) !== 'bad_data') throw error;
-    return { sequence, time, bytes: data.length, fact: undefined, reason: String(error) };
+    return {
+      partition,
+      sequence,
+      time,
+      bytes: data.length,
+      fact: undefined,
+      reason: String(error),
+    };
   }
 }
 
 /** As much as can be read. Only then does it throw for a message that has to wait. */
-function* batchOf(messages: readonly Message[]): Generator<FactBatch> {
+function* batchOf(partition: number, messages: readonly Message[]): Generator<FactBatch> {
   const entries: FactEntry[] = [];
   try {
-    for (const message of messages) entries.push(entryOf(message));
+    for (const message of messages) entries.push(entryOf(partition, message));
   } finally {
     const last = messages[entries.length - 1];
     if (last) yield { entries, cursor: cursorAt(last), pending: last.pending };
   }
 }
 
-/** FACTS: what fan-out decided and what became of each delivery. */
+/** FACTS: what fan-out decided and what became of each delivery, in a stream for each partition. */
 @Injectable()
 export class FactLog {
   constructor(private readonly broker: Broker) {}
 
   /** For a caller who is waiting: fails fast if the broker is away. */
-  async append(fact: Fact): Promise<number> {
-    return (await publishPromptly(this.broker, FACTS.subject, encodeFact(fact))).seq;
+  async append(fact: Fact): Promise<FactPosition> {
+    const partition = partitionOfFact(fact, this.broker.partitions);
+    const { subject } = factsStream(partition);
+    const { seq } = await publishPromptly(this.broker, subject, encodeFact(fact));
+    return { partition, sequence: seq };
   }
 
-  /** For a worker: waits out any outage, until `signal` aborts. */
-  async record(frame: Buffer, signal: AbortSignal): Promise<void> {
-    await this.broker.persist(() => this.broker.publish(FACTS.subject, frame), signal);
+  /** For accepted work: waits out any outage, until `signal` aborts. */
+  async record(partition: number, frame: Buffer, signal: AbortSignal): Promise<void> {
+    const { subject } = factsStream(partition);
+    await this.broker.persist(() => this.broker.publish(subject, frame), signal);
   }
 
-  /** Nothing if it has been trimmed. */
-  async get(seq: number): Promise<Buffer | undefined> {
-    const stored = await this.broker.manager.streams
-      .getMessage(FACTS.name, { seq })
-      .catch(ignoring(JetStreamCode.noMessage));
+  /** By the name of its stream. Nothing if it has been trimmed. */
+  async get(stream: string, sequence: number): Promise<Buffer | undefined> {
+    const stored = await messageAt(this.broker.manager, stream, sequence);
     return stored && Buffer.from(stored.data);
   }
 
-  async lastSequence(): Promise<number> {
-    return (await this.broker.stateOf(FACTS.name)).last_seq;
+  async lastSequence(partition: number): Promise<number> {
+    return (await this.broker.stateOf(factsStream(partition).name)).last_seq;
   }
 
-  async isEmpty(): Promise<boolean> {
-    return (await this.broker.stateOf(FACTS.name)).messages === 0;
+  async isEmpty(partition: number): Promise<boolean> {
+    return (await this.broker.stateOf(factsStream(partition).name)).messages === 0;
+  }
+
+  /**
+   * The cursor itself, unless its stream has been made anew or restored from an older copy. Then that
+   * is reported, and this is where to read from instead.
+   */
+  async verify(partition: number, cursor: FactCursor): Promise<FactCursor | undefined> {
+    const { name } = factsStream(partition);
+    const stored = await messageAt(this.broker.manager, name, cursor.sequence);
+    if (stored && cursorOf(stored).time === cursor.time) return cursor;
+    const state = await this.broker.stateOf(name);
+    if (!stored && state.last_seq >= cursor.sequence) return cursor;
+    this.broker.reportLoss([name]);
+    const before = Date.parse(cursor.time) - CLOCK_SKEW_MS;
+    const last = await lastMessageWhere(
+      this.broker.manager,
+      name,
+      state,
+      ({ time }) => time.getTime() < before,
+    );
+    return last && cursorOf(last);
   }
 
   /** Every fact after the cursor, in order, until `signal` aborts. No batch is empty. */
-  async *read(after: FactCursor | undefined, signal: AbortSignal): AsyncGenerator<FactBatch> {
-    const reader = new NatsLogReader(this.broker, FACTS.name, after);
+  async *read(
+    partition: number,
+    after: FactCursor | undefined,
+    signal: AbortSignal,
+  ): AsyncGenerator<FactBatch> {
+    const reader = new NatsLogReader(this.broker, factsStream(partition).name, after);
     const close = (): void => void reader.close();
     signal.addEventListener('abort', close);
     try {
-      while (!signal.aborted) yield* batchOf(await reader.next());
+      while (!signal.aborted) yield* batchOf(partition, await reader.next());
     } finally {
       signal.removeEventListener('abort', close);
       close();

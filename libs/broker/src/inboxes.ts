@@ -1,6 +1,3 @@
-/** Where Hookjet's own answers and pulled messages arrive. Producers may read all of `_INBOX`. */
-export const INBOX_PREFIX = 'hookjet.inbox';
-
 /**
  * Whether a stranger's reply subject may be published to. NATS does not check it against the
  * stranger's permissions, so it could name a stream, a lease or `$JS.API.STREAM.PURGE`. `_R_` is

@@ -14,12 +14,18 @@ export { natsConnectionOptions } from './connection-options';
 export { Dispatch } from './dispatch';
 export { BrokerUnavailable, isFromBroker, ServerUnfit } from './errors';
 export { EventLog } from './event-log';
-export { type FactBatch, type FactCursor, type FactEntry, FactLog } from './fact-log';
-export { eventsStream } from './layout';
+export {
+  type FactBatch,
+  type FactCursor,
+  type FactEntry,
+  FactLog,
+  type FactPosition,
+} from './fact-log';
+export { eventsStream, factsStream, LAYOUT, partitionOfStream, PUBLISH_SUBJECT } from './layout';
 export type { Lease, LeasedWork } from './lease';
 export { Leases } from './leases';
 export { cursorAt } from './log-reader';
-export { checkServer, migrateStreams } from './migrate-streams';
+export { checkServer, findMovedFacts, migrateStreams } from './migrate-streams';
 export { NatsStreams } from './nats-streams';
 export type * from './partition-streams';
 export { pauseAfter, persist } from './persist';
@@ -27,6 +33,7 @@ export { Queues } from './queues';
 export { RequestKeys } from './request-keys';
 export { findFaultOfServer } from './server-version';
 export { type Copy, kindOfStream, SetAsideStore } from './set-aside';
+export type { MovedFact } from './split-facts';
 export { StateStore } from './state-store';
 export { StorageGauge } from './storage-gauge';
 export { claimStreams, claimStreamsOnce } from './stream-owner';

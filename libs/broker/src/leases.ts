@@ -4,8 +4,9 @@ import { Settings } from '@hookjet/settings';
 import { Log, Metrics } from '@hookjet/telemetry';
 import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
 import { Gauge } from 'prom-client';
-import { Broker } from './broker';
 import { Broadcast } from './broadcast';
+import { Broker } from './broker';
+import { signalSubject } from './layout';
 import type { Lease, LeasedWork } from './lease';
 import { LeaseHolder } from './lease-holder';
 
@@ -25,7 +26,7 @@ export class Leases implements BeforeApplicationShutdown {
     private readonly log: Log,
     metrics: Metrics,
   ) {
-    this.changes = new Broadcast(broker, 'hookjet.signal.leases');
+    this.changes = new Broadcast(broker, signalSubject('leases'));
     this.changes.listen((role) => this.holders.get(role)?.lookNow());
     broker.onConnected(() => this.holders.forEach((holder) => holder.lookNow()));
     const held: Gauge<'role'> = new Gauge({

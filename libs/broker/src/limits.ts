@@ -1,9 +1,9 @@
-import type { Settings } from '@hookjet/settings';
 import bytes from 'bytes';
 import ms, { type StringValue } from 'ms';
+import type { Settings } from '@hookjet/settings';
 import { type JetStreamManager, nanos } from 'nats';
 import { hasCode, JetStreamCode, ServerUnfit } from './errors';
-import { countShares, countStreams, isOurs, LEAST_BYTES, SET_ASIDE } from './layout';
+import { countShares, countStreams, FIXED_BYTES, isOurs, LEAST_BYTES, SET_ASIDE } from './layout';
 
 /** What the server and the account allow Hookjet. A limit that they do not set is infinite. */
 export interface Limits {
@@ -84,7 +84,7 @@ export async function readLimits(
 
 /** The size of one partition's stream, where the streams together may reserve this much. */
 export const shareOf = (inAll: number, partitions: number): number =>
-  Math.floor((inAll - LEAST_BYTES) / countShares(partitions));
+  Math.floor((inAll - FIXED_BYTES) / countShares(partitions));
 
 export const leastShare = ({ maxEventBytes }: Settings): number =>
   Math.max(LEAST_BYTES, FEWEST_EVENTS * maxEventBytes);
@@ -112,7 +112,7 @@ export function requireRoom(
   const faults: string[] = [];
   if (countStreams(partitions) > streams) {
     faults.push(
-      `The account's max_streams leaves room for ${streams} streams, and Hookjet needs ${countStreams(partitions)}: 5, and 3 for each partition. Raise it${orFewer}`,
+      `The account's max_streams leaves room for ${streams} streams, and Hookjet needs ${countStreams(partitions)}: 5, and 4 for each partition. Raise it${orFewer}`,
     );
   }
   if (consumers < FEWEST_CONSUMERS) {
@@ -133,7 +133,7 @@ export function requireRoom(
     );
   }
   if (reservable && shareOf(reservable.inAll, partitions) < least) {
-    const needed = least * countShares(partitions) + LEAST_BYTES;
+    const needed = least * countShares(partitions) + FIXED_BYTES;
     faults.push(
       `With the account's max_bytes_required, each copy of the streams must reserve ${size(needed)}, and can have ${size(Math.max(0, reservable.inAll))}. Raise max_file_store${storageLimit ? ' and HOOKJET_STORAGE_LIMIT' : ''}${orFewer}, or lower HOOKJET_MAX_EVENT_BYTES`,
     );

@@ -1,10 +1,18 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { FactOrigin } from '@hookjet/records';
 import type { Settings } from '@hookjet/settings';
 import { connect, type StreamConfig } from 'nats';
 import { natsConnectionOptions } from './connection-options';
 import { liftConsumerLimits } from './consumer-limit';
 import { cannotHaveCopies } from './copies';
-import { defaultCopies, ensureStreams, findFacts, layoutIn, type Link } from './ensure-streams';
+import {
+  defaultCopies,
+  ensureStreams,
+  findLayoutStream,
+  layoutIn,
+  type Link,
+} from './ensure-streams';
 import { ServerUnfit } from './errors';
 import { countStreams, planStreams, type StreamPlan } from './layout';
 import { type Limits, partitionsWithin, readLimits, requireRoom, USUAL_PARTITIONS } from './limits';
@@ -12,13 +20,14 @@ import { persist } from './persist';
 import { deniedIn, lastingRefusal, tryPermissions } from './refusals';
 import { reserveRoom } from './reserve';
 import { faultOfServer } from './server-version';
+import { lastMovedFacts, type MovedFact, splitFacts } from './split-facts';
 
 const MIGRATION_TIMEOUT_MS = 30_000;
-const ADJUSTABLE = ['num_replicas', 'duplicate_window', 'max_age'] as const;
+const ADJUSTABLE = ['num_replicas', 'duplicate_window', 'max_age', 'subjects'] as const;
 
 async function adjust(link: Link, config: StreamConfig, plan: StreamPlan): Promise<void> {
   const changes = ADJUSTABLE.filter(
-    (field) => plan[field] !== undefined && plan[field] !== config[field],
+    (field) => plan[field] !== undefined && !isDeepStrictEqual(plan[field], config[field]),
   ).map((field) => [field, plan[field]] as const);
   if (changes.length > 0) await link.manager.streams.update(plan.name, Object.fromEntries(changes));
 }
@@ -37,7 +46,7 @@ function notesOn(limits: Limits, settings: Settings, partitions: number): string
 }
 
 async function adjustStreams(link: Link, settings: Settings): Promise<string[]> {
-  const { layout, copies } = await ensureStreams(link, settings);
+  const { layout, copies } = await ensureStreams(link, settings, { toMigrate: true });
   const limits = await readLimits(link.manager, settings, copies);
   requireRoom(limits, settings, layout.partitions, false);
   const asked = settings.streamReplicas;
@@ -107,17 +116,28 @@ async function onServer<Result>(
  * Also brings existing streams in line with the settings, which a running app never does. Resolves to
  * notes for the operator.
  */
-export function migrateStreams(settings: Settings): Promise<string[]> {
-  return onServer(settings, (link) => adjustStreams(link, settings));
+export async function migrateStreams(settings: Settings): Promise<string[]> {
+  const notes = await onServer(settings, (link) => adjustStreams(link, settings));
+  // Last, since there is no way back from here: whatever the server refuses has been met by now.
+  while ((await onServer(settings, splitFacts)) === 'more');
+  return notes;
+}
+
+/** For each partition, the last fact that layout 1 had stored at or before this place. */
+export function findMovedFacts(
+  settings: Settings,
+  through: FactOrigin,
+): Promise<(MovedFact | undefined)[]> {
+  return onServer(settings, (link) => lastMovedFacts(link, through));
 }
 
 /** Rejects if the server is away, refuses us, or has limits that will not do. It changes nothing. */
 export function checkServer(settings: Settings): Promise<void> {
   return onServer(settings, async (link) => {
-    const { facts } = await findFacts(link);
-    const copies = settings.streamReplicas ?? facts?.num_replicas ?? defaultCopies(link);
+    const { recorded } = await findLayoutStream(link);
+    const copies = settings.streamReplicas ?? recorded?.num_replicas ?? defaultCopies(link);
     const limits = await readLimits(link.manager, settings, copies);
-    const { partitions = partitionsWithin(limits) } = facts ? layoutIn(facts) : settings;
-    requireRoom(limits, settings, partitions, !facts);
+    const { partitions = partitionsWithin(limits) } = recorded ? layoutIn(recorded) : settings;
+    requireRoom(limits, settings, partitions, !recorded);
   });
 }

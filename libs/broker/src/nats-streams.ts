@@ -50,7 +50,7 @@ export class NatsStreams implements Streams {
         sizes: () => queues.sizes(partition),
         sizeAfter: (address, sequence) => queues.sizeAfter(address, sequence, lease),
       },
-      facts: { add: (frame) => facts.record(frame, broker.closed) },
+      facts: { add: (frame) => facts.record(partition, frame, broker.closed) },
       setAside: { add: (message, error) => setAside.keep(message, error, lease.signal) },
       state: { table: (table) => state.table(table, partition, lease) },
       connection: this.connection(),

@@ -1,7 +1,6 @@
 import { createInbox, ErrorCode, headers, type NatsConnection, NatsError, type Status } from 'nats';
 import { hasCode, JetStreamCode, ServerUnfit } from './errors';
-import { INBOX_PREFIX } from './inboxes';
-import { dispatchStream, type StreamPlan } from './layout';
+import { dispatchStream, INBOX_PREFIX, type StreamPlan } from './layout';
 
 const ENABLE_JETSTREAM = "Enable JetStream on the server, and for the account of Hookjet's user";
 

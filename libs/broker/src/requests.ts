@@ -1,6 +1,6 @@
 import { createInbox, type Msg, type MsgHdrs, type NatsConnection } from 'nats';
 import { BrokerUnavailable } from './errors';
-import { INBOX_PREFIX } from './inboxes';
+import { INBOX_PREFIX } from './layout';
 
 const TICK_MS = 500;
 /** Counted in ticks, so that a stalled process does not mistake its own stall for the broker's. */

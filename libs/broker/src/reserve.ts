@@ -1,6 +1,6 @@
 import type { Settings } from '@hookjet/settings';
 import type { JetStreamManager } from 'nats';
-import { countShares, type Layout, LEAST_BYTES, planSizes } from './layout';
+import { countShares, FIXED_BYTES, type Layout, planSizes } from './layout';
 import { AMPLE_SHARE_BYTES, leastShare, type Limits, requireRoom, shareOf } from './limits';
 import { findServerCapacity } from './server-capacity';
 
@@ -28,7 +28,7 @@ export async function reserveRoom(
     const reserved = [...sizes.values()].reduce((sum, size) => sum + Math.max(0, size), 0);
     const free = await findServerCapacity(manager);
     const ample = Math.max(AMPLE_SHARE_BYTES, leastShare(settings)) * countShares(partitions);
-    inAll = free === undefined ? ample + LEAST_BYTES : (free + reserved) * SHARE_OF_SERVER;
+    inAll = free === undefined ? ample + FIXED_BYTES : (free + reserved) * SHARE_OF_SERVER;
     requireRoom({ ...limits, reservable: { inAll, byOne } }, settings, partitions, false);
   }
   for (const [name, planned] of planSizes(partitions, shareOf(inAll, partitions))) {

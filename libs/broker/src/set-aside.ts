@@ -12,7 +12,7 @@ import type { StoredMsg } from 'nats';
 import { Counter } from 'prom-client';
 import { Broker } from './broker';
 import { ignoring, JetStreamCode } from './errors';
-import { FactLog } from './fact-log';
+import { FactLog, partitionOfFact } from './fact-log';
 import { SET_ASIDE } from './layout';
 
 const KINDS = ['events', 'held', 'dispatch', 'queue', 'facts'] as const;
@@ -78,7 +78,11 @@ export class SetAsideStore {
       ]);
       await this.broker.persist(() => this.broker.publish(SET_ASIDE.subject, frame), signal);
     }
-    await this.facts.record(encodeFact(fact), signal);
+    await this.facts.record(
+      partitionOfFact(fact, this.broker.partitions),
+      encodeFact(fact),
+      signal,
+    );
     this.note(stream, sequence, reason);
   }
 

@@ -6,7 +6,7 @@ import type { StreamInfo } from 'nats';
 import { Gauge } from 'prom-client';
 import { Broker } from './broker';
 import { BrokerUnavailable } from './errors';
-import { EVERY_SUBJECT, type Stream } from './layout';
+import { EVERY_SUBJECT, LAYOUT, type Stream } from './layout';
 import { findServerCapacity } from './server-capacity';
 import { SizedStreams } from './sized-streams';
 import { type StorageFacts, storageShare } from './storage-share';
@@ -178,7 +178,7 @@ export class StorageGauge {
     const { manager, streamNames } = this.broker;
     const own: StreamInfo[] = [];
     for await (const info of manager.streams.list(EVERY_SUBJECT)) {
-      if (streamNames.has(info.config.name)) own.push(info);
+      if (streamNames.has(info.config.name) && info.config.name !== LAYOUT.name) own.push(info);
     }
     return own;
   }

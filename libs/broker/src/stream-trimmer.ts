@@ -1,8 +1,11 @@
+import { originOfFact } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
+import type { StoredMsg } from 'nats';
 import { Bookmarks } from './bookmarks';
 import { Broker } from './broker';
-import { ignoring, JetStreamCode } from './errors';
-import { eventsStream, FACTS, SET_ASIDE } from './layout';
+import { eventsStream, factsStream, SET_ASIDE } from './layout';
+import { asBuffer } from './requests';
+import { lastMessageWhere, messageAt } from './stored-messages';
 
 /** A purge stalls its stream while it runs, so a long one is done in steps. */
 const PURGE_STEP = 20_000;
@@ -11,7 +14,16 @@ const PURGE_STEP = 20_000;
 interface History {
   readonly name: string;
   readThrough(): Promise<number>;
+  /** For messages that can be older than the broker says. */
+  timeOf?(this: void, message: StoredMsg): number;
 }
+
+/** By partition, the last fact that the log will not need again. */
+type Projected = ReadonlyMap<number, number>;
+
+const brokerTime = ({ time }: StoredMsg): number => time.getTime();
+const factTime = (message: StoredMsg): number =>
+  originOfFact(asBuffer(message.data))?.time ?? brokerTime(message);
 
 const readTo = (name: string, sequence: number): History => ({
   name,
@@ -26,26 +38,33 @@ export class StreamTrimmer {
     private readonly bookmarks: Bookmarks,
   ) {}
 
-  async trim(olderThan: number, projectedSequence: number): Promise<void> {
-    const others = [readTo(FACTS.name, projectedSequence), readTo(SET_ASIDE.name, Infinity)];
+  async trim(olderThan: number, projected: Projected): Promise<void> {
+    const others = [...this.facts(projected), readTo(SET_ASIDE.name, Infinity)];
     for (const history of [...others, ...this.events()]) await this.trimByAge(history, olderThan);
   }
 
   /** Frees about this much, whatever its age. EVENTS goes last, since it also remembers the ids. */
-  async free(bytes: number, projectedSequence: number): Promise<void> {
+  async free(bytes: number, projected: Projected): Promise<void> {
     const wanted = bytes / this.broker.copies;
-    const freed = await this.trimEvenly([readTo(FACTS.name, projectedSequence)], wanted);
+    const freed = await this.trimEvenly(this.facts(projected), wanted);
     if (freed < wanted) await this.trimEvenly(this.events(), wanted - freed);
   }
 
   /** Likewise from each of these streams that holds history. Resolves to about how much that freed. */
-  async freeEach(excess: ReadonlyMap<string, number>, projectedSequence: number): Promise<number> {
+  async freeEach(excess: ReadonlyMap<string, number>, projected: Projected): Promise<number> {
     let freed = 0;
-    for (const history of [readTo(FACTS.name, projectedSequence), ...this.events()]) {
+    for (const history of [...this.facts(projected), ...this.events()]) {
       const bytes = excess.get(history.name);
       if (bytes) freed += await this.trimEvenly([history], bytes);
     }
     return freed;
+  }
+
+  private facts(projected: Projected): History[] {
+    return Array.from({ length: this.broker.partitions }, (_, partition) => ({
+      ...readTo(factsStream(partition).name, projected.get(partition) ?? 0),
+      timeOf: factTime,
+    }));
   }
 
   private events(): History[] {
@@ -55,26 +74,24 @@ export class StreamTrimmer {
         const cursor = await this.bookmarks.finishedThrough(partition);
         if (!cursor) return 0;
         // A cursor from a stream that has since been replaced says nothing about this one.
-        const time = await this.timeAt(name, cursor.sequence);
-        return time === Date.parse(cursor.time) ? cursor.sequence : 0;
+        const stored = await messageAt(this.broker.manager, name, cursor.sequence);
+        return stored?.time.getTime() === Date.parse(cursor.time) ? cursor.sequence : 0;
       };
       return { name, readThrough };
     });
   }
 
   private async trimByAge(history: History, olderThan: number): Promise<void> {
-    const state = await this.broker.stateOf(history.name);
-    if (state.messages === 0 || Date.parse(state.first_ts) >= olderThan) return;
+    const { name, timeOf = brokerTime } = history;
+    const { manager } = this.broker;
+    const isOld = (message: StoredMsg): boolean => timeOf(message) < olderThan;
+    const { messages, first_seq, last_seq } = await this.broker.stateOf(name);
+    const first = messages > 0 && (await messageAt(manager, name, first_seq));
+    if (!first || !isOld(first)) return;
 
-    // Bisects for the first message to keep.
-    let low = state.first_seq;
-    let high = Math.min(state.last_seq, await history.readThrough()) + 1;
-    while (low < high) {
-      const middle = Math.floor((low + high) / 2);
-      if (((await this.timeAt(history.name, middle)) ?? Infinity) < olderThan) low = middle + 1;
-      else high = middle;
-    }
-    await this.purge(history, state.first_seq, low);
+    const range = { first_seq, last_seq: Math.min(last_seq, await history.readThrough()) };
+    const last = await lastMessageWhere(manager, name, range, isOld);
+    if (last) await this.purge(history, first_seq, last.seq + 1);
   }
 
   /** Takes the same share of each stream's messages, and resolves to about how much that freed. */
@@ -102,12 +119,5 @@ export class StreamTrimmer {
       seq = Math.min(seq + PURGE_STEP, keepFrom);
       await this.broker.manager.streams.purge(name, { seq });
     }
-  }
-
-  private async timeAt(stream: string, seq: number): Promise<number | undefined> {
-    const stored = await this.broker.manager.streams
-      .getMessage(stream, { seq })
-      .catch(ignoring(JetStreamCode.noMessage));
-    return stored?.time.getTime();
   }
 }

@@ -1,5 +1,5 @@
 import type { Attempt, Delivery, DeliveryState } from './delivery';
-import { decodeFrame, encodeFrame, UnreadableRecord } from './frame';
+import { blobAt, decodeFrame, encodeFrame, type Frame, UnreadableRecord } from './frame';
 import type { EndpointUid, WorkspaceUid } from './ids';
 import { isListOf, isObject, requireShape } from './shape';
 import { deliveryOf, type DeliveryTuple, tupleOfDelivery } from './tuples';
@@ -85,8 +85,39 @@ export function encodeFact(fact: Fact): Buffer {
   return encodeFrame({ ...fact, deliveries: fact.deliveries.map(tupleOfUpdate) });
 }
 
-export function decodeFact(frame: Buffer): Fact {
-  const { head, blobs } = decodeFrame<StoredPack | StoredUpdates | SetAside>(frame);
+/** Where and when a fact was first stored, if a migration has moved it since. */
+export interface FactOrigin {
+  readonly sequence: number;
+  readonly time: number;
+}
+
+type Moved = FactOrigin & { kind: 'moved' };
+type FactHead = StoredPack | StoredUpdates | SetAside | Moved;
+
+/** `fact` is carried as it is, so it need not be readable. */
+export function encodeMovedFact({ sequence, time }: FactOrigin, fact: Buffer): Buffer {
+  return encodeFrame({ kind: 'moved', sequence, time } satisfies Moved, [fact]);
+}
+
+/** Undefined for any other record, readable or not. */
+export function originOfFact(frame: Buffer): FactOrigin | undefined {
+  try {
+    const { head } = decodeFrame<FactHead>(frame);
+    return head.kind === 'moved' ? head : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export const decodeFact = (frame: Buffer): Fact => decodeFactAndOrigin(frame).fact;
+
+export function decodeFactAndOrigin(frame: Buffer): { fact: Fact; origin?: FactOrigin } {
+  const { head, blobs } = decodeFrame<FactHead>(frame);
+  if (head.kind !== 'moved') return { fact: factOf({ head, blobs }) };
+  return { fact: factOf(decodeFrame<FactHead>(blobAt(blobs, 0))), origin: head };
+}
+
+function factOf({ head, blobs }: Frame<FactHead>): Fact {
   if (head.kind === 'pack') return packOf({ head, blobs });
   if (head.kind === 'updates') {
     requireShape(isListOf(head.deliveries, Array.isArray), 'list of deliveries');

@@ -37,12 +37,21 @@ async function applyPending({ em }: Transaction): Promise<string[]> {
 
 /**
  * Safe to run twice, or at once: runs take turns. It is all one transaction, so it leaves nothing in
- * a pooler's sessions. Resolves to the migrations that it applied.
+ * a pooler's sessions. `finish` runs in it last, so that no app sees the schema without its work.
+ * Resolves to the migrations that it applied.
  */
-export async function migrateDatabase(settings: Pick<Settings, 'databaseUrl'>): Promise<string[]> {
+export async function migrateDatabase(
+  settings: Pick<Settings, 'databaseUrl'>,
+  finish?: (transaction: Transaction) => Promise<void>,
+): Promise<string[]> {
   const orm = MikroORM.initSync(ormOptions(clientFor(settings), 1));
   try {
-    return await runTransaction(orm.em.fork(), applyPending, { maxIdleMs: 60_000 });
+    const work = async (transaction: Transaction): Promise<string[]> => {
+      const applied = await applyPending(transaction);
+      await finish?.(transaction);
+      return applied;
+    };
+    return await runTransaction(orm.em.fork(), work, { maxIdleMs: 60_000 });
   } finally {
     await orm.close();
   }

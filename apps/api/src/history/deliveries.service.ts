@@ -83,7 +83,8 @@ export class DeliveriesService {
       (await this.list(caller, { endpointId, eventId }, { limit: 1 })).data[0];
     // A receiver learns an event's id a moment before the log does.
     const found =
-      (await newest()) ?? (await this.catchUp.beforeDeciding({ whole: true }).then(newest));
+      (await newest()) ??
+      (await this.catchUp.beforeDeciding(caller.workspace.uid, { whole: true }).then(newest));
     if (!found) throw Problem.notFound('delivery');
     return found;
   }

@@ -1,5 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern, Transport } from '@nestjs/microservices';
+import { PUBLISH_SUBJECT } from '@hookjet/broker';
 import { readEvent } from '@hookjet/payload';
 import { Access } from '../access';
 import { type Call, IngestService } from './ingest.service';
@@ -15,7 +16,7 @@ export interface PlainRequest {
 export class NatsController {
   constructor(private readonly ingest: IngestService) {}
 
-  @MessagePattern('hookjet.publish', Transport.NATS)
+  @MessagePattern(PUBLISH_SUBJECT, Transport.NATS)
   publish({ body, call }: PlainRequest): Promise<Result> {
     return this.ingest.publish(call, readEvent(body, this.ingest.limits));
   }

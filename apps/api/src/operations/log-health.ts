@@ -13,19 +13,38 @@ export interface LogReport extends LogStatus {
   lagSeconds: number;
 }
 
+/** How far the log is behind in one partition. */
+class Lag {
+  last = 0;
+  /** When facts were first noticed to exist. They date the lag of a worker that has stopped. */
+  private sightings: { sequence: number; at: number }[] = [];
+
+  measure(
+    cursor: LogStatus['cursors'][number] | undefined,
+    now: number,
+  ): { messages: number; seconds: number } {
+    const seen = cursor?.seen ?? 0;
+    if (this.sightings.length < MAX_SIGHTINGS)
+      this.sightings.push({ sequence: this.last, at: now });
+    this.sightings = this.sightings.filter(
+      ({ sequence }) => sequence > seen && sequence <= this.last,
+    );
+    const since = Math.min(this.sightings[0]?.at ?? now, cursor?.behind_since ?? now);
+    const messages = Math.max(0, this.last - seen);
+    return { messages, seconds: messages ? (now - since) / 1000 : 0 };
+  }
+}
+
 /** How far the log is behind. The API tells, so that it is known while no worker runs. */
 @Injectable()
 export class LogHealth {
   private stored: LogStatus = {
-    seen: null,
-    behind_since: null,
+    cursors: {},
     notices: 0,
     set_aside: 0,
     disabled: null,
   };
-  private last = 0;
-  /** When facts were first noticed to exist. They date the lag of a projector that has stopped. */
-  private sightings: { sequence: number; at: number }[] = [];
+  private readonly lags: Lag[] = [];
   private reading: Promise<LogReport> | undefined;
 
   constructor(
@@ -61,18 +80,23 @@ export class LogHealth {
 
   private async measure(): Promise<LogReport> {
     const now = Date.now();
-    if (this.broker.connected) this.last = await this.facts.lastSequence().catch(() => this.last);
+    if (this.broker.connected) {
+      const readLast = async (_: unknown, partition: number): Promise<void> => {
+        const lag = (this.lags[partition] ??= new Lag());
+        lag.last = await this.facts.lastSequence(partition);
+      };
+      await Promise.allSettled(Array.from({ length: this.broker.partitions }, readLast));
+    }
     if (this.database.available) {
       this.stored = await readLogStatus(this.database.pool).catch(() => this.stored);
     }
-    const seen = this.stored.seen ?? 0;
-    if (this.sightings.length < MAX_SIGHTINGS)
-      this.sightings.push({ sequence: this.last, at: now });
-    this.sightings = this.sightings.filter(
-      ({ sequence }) => sequence > seen && sequence <= this.last,
+    const lags = this.lags.map((lag, partition) =>
+      lag.measure(this.stored.cursors[partition], now),
     );
-    const since = Math.min(this.sightings[0]?.at ?? now, this.stored.behind_since ?? now);
-    const lagMessages = Math.max(0, this.last - seen);
-    return { ...this.stored, lagMessages, lagSeconds: lagMessages ? (now - since) / 1000 : 0 };
+    return {
+      ...this.stored,
+      lagMessages: lags.reduce((sum, { messages }) => sum + messages, 0),
+      lagSeconds: Math.max(0, ...lags.map(({ seconds }) => seconds)),
+    };
   }
 }

@@ -50,7 +50,7 @@ export class SetAsideRetrier {
   private async retryEach(): Promise<RetryCounts> {
     const counts = { retried: 0, left: 0 };
     for (const origin of await this.list.facts()) {
-      const data = (await this.facts.get(origin.sequence)) ?? Buffer.alloc(0);
+      const data = (await this.facts.get(origin.stream, origin.sequence)) ?? Buffer.alloc(0);
       counts[await this.retry({ origin, data, stored: [] })]++;
     }
     for await (const copy of this.store.copies()) counts[await this.retry(copy)]++;

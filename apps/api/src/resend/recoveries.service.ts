@@ -64,7 +64,7 @@ export class RecoveriesService {
     if (since >= until) throw Problem.field('since', 'must be in the past, and before until');
     requireSendable(endpoint);
 
-    await this.catchUp.beforeDeciding({ whole: true });
+    await this.catchUp.beforeDeciding(workspace.uid, { whole: true });
     const cutoff = Date.now() - endpoint.profile.logRetention;
     const recovery = await this.recoveries.add({
       id,

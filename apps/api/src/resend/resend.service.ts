@@ -1,4 +1,4 @@
-import { Dispatch } from '@hookjet/broker';
+import { Dispatch, type FactPosition } from '@hookjet/broker';
 import {
   CatchUp,
   DeliveryQueries,
@@ -9,7 +9,7 @@ import {
   UnfinishedDeliveries,
 } from '@hookjet/delivery-log';
 import { Directory } from '@hookjet/directory';
-import { type Delivery, deliveryId, type PendingDelivery, newStamp } from '@hookjet/records';
+import { type Delivery, deliveryId, newStamp, type PendingDelivery } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
 import { DeliveriesService, DeliveryView, deliveryView } from '../history';
@@ -54,7 +54,7 @@ export class ResendService {
     const { endpoint } = await this.deliveries.find(caller, id);
     requireMayResend(caller, endpoint);
 
-    await this.catchUp.beforeDeciding();
+    await this.catchUp.beforeDeciding(caller.workspace.uid);
     const { stored, ...target } = await this.deliveries.find(caller, id);
     const { delivery, state } = stored;
     if (state === 'succeeded' && !endpoint.profile.retrySucceeded) {
@@ -71,10 +71,10 @@ export class ResendService {
     const sent = await this.unfinished.withNextAttempt(delivery, async (attempt) => {
       const progress = { attempt, step: 0, runStartedAt: Date.now() };
       const pending = { delivery, progress, revision, body, manual: true };
-      return { attempt, sequence: await this.send(pending) };
+      return { attempt, position: await this.send(pending) };
     });
     if (!sent) throw Problem.notFound('delivery');
-    await this.catchUp.afterWrite(sent.sequence);
+    await this.catchUp.afterWrite(sent.position);
     return { ...(await this.answer(target, stored)), attempt_number: sent.attempt };
   }
 
@@ -84,7 +84,7 @@ export class ResendService {
     throw new Problem(409, 'BODY_UNAVAILABLE', 'The body of this delivery is not in the log');
   }
 
-  private send(pending: PendingDelivery): Promise<number> {
+  private send(pending: PendingDelivery): Promise<FactPosition> {
     return this.dispatch.send(packOf(this.directory.sharedRevision, [pending]));
   }
 

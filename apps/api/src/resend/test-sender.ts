@@ -110,10 +110,10 @@ export class TestSender {
       : { state: 'succeeded' };
     const update = { ...result, delivery: pending.delivery, attemptCount: 1, attempt };
     await this.facts.append({ kind: 'updates', deliveries: [update], endpoints: [] });
-    const sequence = await this.facts.append({
+    const position = await this.facts.append({
       ...packOf(this.directory.sharedRevision, [{ ...pending, cancelled: true }]),
       decisions: [{ ...head, outcome: 'routed' }],
     });
-    await this.catchUp.afterWrite(sequence);
+    await this.catchUp.afterWrite(position);
   }
 }

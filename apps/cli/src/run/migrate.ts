@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { checkServer, migrateStreams, ServerUnfit } from '@hookjet/broker';
+import { checkServer, findMovedFacts, migrateStreams, ServerUnfit } from '@hookjet/broker';
+import { followMovedFacts } from '@hookjet/delivery-log';
 import type { Settings } from '@hookjet/settings';
-import { findFirstReleaseApps, migrateDatabase } from '@hookjet/storage';
+import { findFirstReleaseApps, migrateDatabase, type Transaction } from '@hookjet/storage';
 import { Failure } from '../failure';
 
 const RETRY_MS = 1000;
@@ -63,6 +64,8 @@ export async function migrate(
     );
   }
   const notes = await onceReached(NATS, () => migrateStreams(settings), onAway);
-  await onceReached(POSTGRES, () => migrateDatabase(settings), onAway);
+  const finish = ({ client }: Transaction): Promise<void> =>
+    followMovedFacts(client, (through) => findMovedFacts(settings, through));
+  await onceReached(POSTGRES, () => migrateDatabase(settings, finish), onAway);
   return notes;
 }

@@ -1,20 +1,25 @@
-import type { FactBatch, FactCursor } from '@hookjet/broker';
+import {
+  type FactCursor,
+  type FactPosition,
+  factsStream,
+  kindOfStream,
+  partitionOfStream,
+} from '@hookjet/broker';
 import {
   Fold,
   type FoldWriter,
   isBadFact,
   isRepeat,
-  type LogCursor,
+  LogCursors,
   oldestTimeIn,
   partsOf,
   type Place,
   WriteBuffer,
 } from '@hookjet/delivery-log';
 import type { Fact, SetAside } from '@hookjet/records';
-import { Database } from '@hookjet/storage';
+import type { Batch } from './read-ahead';
 
 export interface ProjectionPorts {
-  readonly database: Database;
   readonly writer: FoldWriter;
   /** Whether retention could reach a delivery of this age, and take its body, while it is buffered. */
   nearExpiry(time: number): boolean;
@@ -22,41 +27,48 @@ export interface ProjectionPorts {
   setAside(message: SetAside): void;
 }
 
-const FACTS = 'HOOKJET_FACTS';
 /** Assuming that rows are new gains nothing on fewer than this. */
 const WORTH_ASSUMING = 50;
 /** Repeats come in runs: after a fault, and while events are held to collapse. */
 const WARY_MS = 30_000;
 
-interface Numbered {
-  readonly sequence: number;
+type Positions = ReadonlyMap<number, FactCursor | undefined>;
+
+interface Numbered extends FactPosition {
   readonly time: number;
   readonly fact: Fact;
 }
 
-/** One unbroken run of batches under one claim on the cursor. After an error it is thrown away. */
+/** One unbroken run of batches under one claim on the cursors. After an error it is thrown away. */
 export class Projection {
-  private readonly buffer = new WriteBuffer();
-  private current: FactCursor | undefined;
-  private behindSince: number | undefined;
+  private readonly buffer = new WriteBuffer<Positions>();
+  /** The last fact read, by partition. It is replaced at each batch, so the buffer can keep one. */
+  private current: Positions;
+  /** Of the partitions that have had a batch. */
+  private readonly behindSince = new Map<number, number | undefined>();
   private waryUntil = 0;
 
   constructor(
-    private readonly cursor: LogCursor,
+    private readonly cursors: LogCursors,
     private readonly ports: ProjectionPorts,
   ) {
-    this.current = cursor.start;
+    this.current = cursors.start;
   }
 
   get hasBuffered(): boolean {
     return this.buffer.rows.size > 0;
   }
 
-  get seen(): number {
-    return this.current?.sequence ?? 0;
+  seen(partition: number): number {
+    return this.current.get(partition)?.sequence ?? 0;
   }
 
-  async apply(batch: FactBatch): Promise<void> {
+  /** Whether it has read each of these partitions up to the given sequence. */
+  hasSeen(ends: ReadonlyMap<number, number>): boolean {
+    return [...ends].every(([partition, sequence]) => this.seen(partition) >= sequence);
+  }
+
+  async apply(batch: Batch): Promise<void> {
     const now = Date.now();
     const fold = this.fold(this.readable(batch));
     if (!this.ports.nearExpiry(oldestTimeIn(fold))) this.buffer.takeFrom(fold, this.current, now);
@@ -66,12 +78,11 @@ export class Projection {
   }
 
   /** Slower, but gets past bad facts: it narrows each failure down and sets that part aside. */
-  async applyWithCare(batch: FactBatch): Promise<void> {
-    const failures = new Map<number, string>();
+  async applyWithCare(batch: Batch): Promise<void> {
+    const failures: Numbered[] = [];
     await this.narrowDown(this.readable(batch), failures, true);
-    const messages = [...failures].map(([sequence, reason]) => this.setAside(sequence, reason));
     this.moveTo(batch);
-    await this.write(this.fold(messages));
+    await this.write(this.fold(failures));
   }
 
   async flush(): Promise<void> {
@@ -82,7 +93,7 @@ export class Projection {
 
   private async narrowDown(
     facts: readonly Numbered[],
-    failures: Map<number, string>,
+    failures: Numbered[],
     whole: boolean,
   ): Promise<void> {
     const [first] = facts;
@@ -96,49 +107,58 @@ export class Projection {
         await this.narrowDown(facts.slice(0, half), failures, whole);
         await this.narrowDown(facts.slice(half), failures, whole);
       } else if (whole) {
-        failures.set(first.sequence, error.message);
+        failures.push(this.setAside(first, error.message));
         const parts = partsOf(first.fact).map((fact) => ({ ...first, fact }));
         await this.narrowDown(parts, failures, false);
       }
     }
   }
 
-  private readable({ entries }: FactBatch): Numbered[] {
-    return entries.map(({ sequence, time, fact, reason }) =>
-      fact ? { sequence, time, fact } : this.setAside(sequence, reason ?? 'unreadable'),
+  private readable({ entries }: Batch): Numbered[] {
+    return entries.map(({ fact, reason = 'unreadable', ...place }) =>
+      fact ? { ...place, fact } : this.setAside(place, reason),
     );
   }
 
-  private setAside(sequence: number, reason: string): Numbered {
-    const fact: SetAside = { kind: 'set_aside', stream: FACTS, sequence, reason, at: Date.now() };
-    return { sequence, time: fact.at, fact };
+  private setAside({ partition, sequence }: FactPosition, reason: string): Numbered {
+    const stream = factsStream(partition).name;
+    const fact: SetAside = { kind: 'set_aside', stream, sequence, reason, at: Date.now() };
+    return { partition, sequence, time: fact.at, fact };
   }
 
   private fold(facts: readonly Numbered[]): Fold {
     const fold = new Fold(this.buffer.rows);
-    for (const { sequence, time, fact } of facts)
-      fold.add(fact, this.cursor.isReplay(sequence), time);
+    for (const each of facts) fold.add(each.fact, this.cursors.isReplay(each), each.time);
     return fold;
   }
 
-  private moveTo({ cursor, pending }: FactBatch): void {
-    this.current = cursor;
-    this.behindSince = pending > 0 ? Date.parse(cursor.time) : undefined;
+  private moveTo({ ends }: Batch): void {
+    const current = new Map(this.current);
+    for (const [partition, { cursor, pending }] of ends) {
+      current.set(partition, cursor);
+      this.behindSince.set(partition, pending > 0 ? Date.parse(cursor.time) : undefined);
+    }
+    this.current = current;
   }
 
   private async write(fold: Fold): Promise<void> {
-    const { database, writer } = this.ports;
-    const place: Place = {
-      resume: this.buffer.resumeFrom(this.current),
-      seen: this.seen,
-      behindSince: this.behindSince,
-    };
+    const resume = this.buffer.resumeFrom(this.current);
+    const places = new Map<number, Place>();
+    for (const [partition, behindSince] of this.behindSince) {
+      places.set(partition, {
+        resume: resume.get(partition),
+        seen: this.seen(partition),
+        behindSince,
+      });
+    }
     // What other stages set aside, they have counted themselves.
     const uncounted = fold.setAside.filter(
-      ({ stream, sequence }) => stream === FACTS && !this.cursor.isReplay(sequence),
+      ({ stream, sequence }) =>
+        kindOfStream(stream) === 'facts' &&
+        !this.cursors.isReplay({ partition: partitionOfStream(stream) ?? 0, sequence }),
     );
     const store = (assumeNew: boolean): Promise<void> =>
-      this.cursor.advance(database, place, (client) => writer.write(client, fold, assumeNew));
+      this.cursors.advance(places, (client) => this.ports.writer.write(client, fold, assumeNew));
     const rows = fold.deliveries.size + fold.packed.length;
     const assumeNew = rows >= WORTH_ASSUMING && Date.now() > this.waryUntil;
     await store(assumeNew).catch((error: unknown) => {

@@ -1,9 +1,11 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { FactLog, SetAsideStore, WakeUps } from '@hookjet/broker';
 import {
   Expiry,
   FoldWriter,
   isBadFact,
-  LogCursor,
+  LogCursors,
   type RebuildLock,
   StartOver,
 } from '@hookjet/delivery-log';
@@ -13,7 +15,7 @@ import { Log } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import { BackgroundTask } from '../tasks/background-task';
 import { Projection } from './projection';
-import { ReadAhead } from './read-ahead';
+import { type Batch, ReadAhead } from './read-ahead';
 
 /** A silence this long means that the load is over, and whatever is buffered can be written. */
 const QUIET_MS = 250;
@@ -21,13 +23,27 @@ const QUIET_MS = 250;
 const IDLE_MS = 3000;
 const WHILE_REBUILDING_MS = 500;
 const EXPIRY_MARGIN_MS = 10_000;
+/** Leases come and go in bunches, and each start makes a consumer for every partition. */
+const SETTLE_MS = 20;
 
-/** Reads FACTS into the log's tables. */
+interface Rebuild {
+  /** The last sequence to read, by partition. */
+  readonly ends: ReadonlyMap<number, number>;
+  readonly lock: RebuildLock;
+}
+
+/**
+ * Reads FACTS into the log's tables. All the partitions that this worker holds share each
+ * transaction, so it starts afresh from the stored cursors whenever one comes or goes.
+ */
 @Injectable()
 export class Projector extends BackgroundTask {
-  private seen: number | undefined;
-  /** A batch that ended here held a bad fact. */
-  private carefulThrough = 0;
+  private readonly partitions = new Set<number>();
+  private active: { stop: AbortController; ended: Promise<unknown> } | undefined;
+  /** How far each partition had been written, in case its cursor is deleted. */
+  private readonly seen = new Map<number, number>();
+  /** A batch that ended at these sequences held a bad fact. */
+  private readonly carefulThrough = new Map<number, number>();
 
   constructor(
     private readonly database: Database,
@@ -42,52 +58,84 @@ export class Projector extends BackgroundTask {
     super('The delivery log', log);
   }
 
-  async projectThrough(last: number, lock: RebuildLock): Promise<void> {
-    const never = new AbortController().signal;
-    while ((await this.project(never, last, lock)) !== 'done');
+  add(partition: number): void {
+    this.partitions.add(partition);
+    void this.restart();
   }
 
-  protected async step(signal: AbortSignal): Promise<number> {
-    const end = await this.project(signal, Infinity);
-    return end === 'rebuilding' ? WHILE_REBUILDING_MS : 0;
+  /** Resolves once nothing more is written for it. */
+  async remove(partition: number): Promise<void> {
+    this.partitions.delete(partition);
+    await this.restart();
+    this.seen.delete(partition);
+    this.carefulThrough.delete(partition);
+  }
+
+  /** Resolves once what it has in hand is written. */
+  async restart(): Promise<void> {
+    this.active?.stop.abort();
+    this.wake();
+    await this.active?.ended.catch(() => undefined);
+  }
+
+  async rebuild(rebuild: Rebuild): Promise<void> {
+    const partitions = [...rebuild.ends.keys()];
+    while ((await this.project(partitions, new AbortController(), rebuild)) !== 'done');
+  }
+
+  protected async step(): Promise<number> {
+    await sleep(SETTLE_MS);
+    if (this.partitions.size === 0) return IDLE_MS;
+    const stop = new AbortController();
+    const ended = this.project([...this.partitions], stop);
+    this.active = { stop, ended };
+    return (await ended) === 'rebuilding' ? WHILE_REBUILDING_MS : 0;
   }
 
   private async project(
-    signal: AbortSignal,
-    last: number,
-    lock?: RebuildLock,
+    partitions: readonly number[],
+    stop: AbortController,
+    rebuild?: Rebuild,
   ): Promise<'done' | 'again' | 'rebuilding'> {
-    await this.directory.loadShared();
-    const cursor = await LogCursor.claim(
-      this.database.pool,
-      async () => this.seen ?? this.facts.lastSequence(),
-      lock,
-    );
-    if (!cursor) {
-      this.seen = undefined;
-      return 'rebuilding';
-    }
-    const reading = new AbortController();
-    const stop = (): void => reading.abort();
-    signal.addEventListener('abort', stop);
+    setMaxListeners(0, stop.signal);
     try {
-      if (!signal.aborted) await this.follow(cursor, reading.signal, last);
+      const cursors = await this.claim(partitions, rebuild?.lock);
+      if (!cursors) {
+        this.seen.clear();
+        return 'rebuilding';
+      }
+      if (!stop.signal.aborted) await this.follow(cursors, stop.signal, rebuild);
       return 'done';
     } catch (error) {
       if (!(error instanceof StartOver)) throw error;
       this.log.info(`Reading the facts again: ${error.message}`);
       return 'again';
     } finally {
-      signal.removeEventListener('abort', stop);
-      stop();
+      stop.abort();
     }
   }
 
-  private async follow(cursor: LogCursor, signal: AbortSignal, last: number): Promise<void> {
-    const { pool } = this.database;
-    const readAhead = new ReadAhead(this.facts.read(cursor.start, signal), signal);
-    const projection = new Projection(cursor, {
-      database: this.database,
+  private async claim(
+    partitions: readonly number[],
+    lock?: RebuildLock,
+  ): Promise<LogCursors | undefined> {
+    await this.directory.loadShared();
+    const projectedBefore = async (partition: number): Promise<number> =>
+      this.seen.get(partition) ?? this.facts.lastSequence(partition);
+    const cursors = await LogCursors.claim(this.database, partitions, projectedBefore, lock);
+    for (const [partition, stored] of cursors?.start ?? []) {
+      const verified = stored && (await this.facts.verify(partition, stored));
+      if (verified !== stored) await cursors?.rewind(partition, verified);
+    }
+    return cursors;
+  }
+
+  private async follow(cursors: LogCursors, signal: AbortSignal, rebuild?: Rebuild): Promise<void> {
+    const readAhead = new ReadAhead(this.facts, cursors.start, signal, (error, partition) => {
+      if (rebuild) throw error;
+      this.faults.report(error, 'The delivery log is held up', { partition });
+    });
+    const projection = new Projection(cursors, {
       writer: this.writer,
       nearExpiry: (time) => this.expiry.mayHaveExpired(time - EXPIRY_MARGIN_MS),
       written: ({ endpointUpdates, newlyDead }) => {
@@ -95,25 +143,33 @@ export class Projector extends BackgroundTask {
       },
       setAside: ({ stream, sequence, reason }) => this.setAside.note(stream, sequence, reason),
     });
-    while (!signal.aborted && projection.seen < last) {
-      const batch = await readAhead
-        .take(projection.hasBuffered ? QUIET_MS : IDLE_MS)
-        .catch(async (error: unknown) => {
-          if (projection.hasBuffered) await projection.flush();
-          throw error;
-        });
-      try {
-        if (!batch) await (projection.hasBuffered ? projection.flush() : cursor.check(pool));
-        else if (projection.seen < this.carefulThrough) await projection.applyWithCare(batch);
-        else await projection.apply(batch);
-      } catch (error) {
-        if (!isBadFact(error) || this.carefulThrough) throw error;
-        this.carefulThrough = batch?.cursor.sequence ?? projection.seen;
-        throw new StartOver(`a fact cannot be stored (${error.message})`);
-      }
-      this.seen = projection.seen;
-      if (projection.seen >= this.carefulThrough) this.carefulThrough = 0;
+    while (!signal.aborted && !(rebuild && projection.hasSeen(rebuild.ends))) {
+      const batch = await readAhead.take(projection.hasBuffered ? QUIET_MS : IDLE_MS);
+      await this.write(projection, cursors, batch);
     }
-    if (projection.hasBuffered) await projection.flush();
+    if (projection.hasBuffered) await this.write(projection, cursors, undefined);
+  }
+
+  private async write(
+    projection: Projection,
+    cursors: LogCursors,
+    batch: Batch | undefined,
+  ): Promise<void> {
+    const isCareful = this.carefulThrough.size > 0;
+    try {
+      if (!batch) await (projection.hasBuffered ? projection.flush() : cursors.check());
+      else if (isCareful) await projection.applyWithCare(batch);
+      else await projection.apply(batch);
+    } catch (error) {
+      if (!isBadFact(error) || isCareful) throw error;
+      for (const partition of cursors.start.keys()) {
+        const end = batch?.ends.get(partition)?.cursor.sequence ?? projection.seen(partition);
+        this.carefulThrough.set(partition, end);
+      }
+      throw new StartOver(`a fact cannot be stored (${error.message})`);
+    }
+    for (const partition of cursors.start.keys())
+      this.seen.set(partition, projection.seen(partition));
+    if (projection.hasSeen(this.carefulThrough)) this.carefulThrough.clear();
   }
 }

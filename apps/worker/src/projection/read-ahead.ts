@@ -1,58 +1,73 @@
+import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { FactBatch, FactCursor, FactEntry } from '@hookjet/broker';
+import { type FactBatch, type FactCursor, type FactEntry, FactLog, persist } from '@hookjet/broker';
 import { Notifier } from '../tasks/notifier';
 
 /** Long enough for a quick delivery's pack and result to meet, too short for a person to notice. */
 const GATHER_MS = 50;
 /** Reading stops here until the batch has been taken, which bounds memory when far behind. */
 const FULL_BYTES = 4 * 1024 * 1024;
-const UNTIL_TAKEN_MS = 60_000;
 
-/** Gathers facts while the last batch is being written. */
+/** Facts of any partitions, each partition's in order, and where they end in each. */
+export interface Batch {
+  readonly entries: FactEntry[];
+  readonly ends: Map<number, Omit<FactBatch, 'entries'>>;
+}
+
+const emptyBatch = (): Batch => ({ entries: [], ends: new Map() });
+
+/** Gathers the facts of many partitions into one batch, while the last one is being written. */
 export class ReadAhead {
-  private entries: FactEntry[] = [];
-  private latest: { cursor: FactCursor; pending: number } | undefined;
+  private batch = emptyBatch();
   private bytes = 0;
   private failure: Error | undefined;
   private readonly arrived = new Notifier();
-  private readonly taken = new Notifier();
+  private readonly room = new EventEmitter().setMaxListeners(0);
 
+  /** A partition that cannot be read is tried again, and holds up no other, unless `onFailure` throws. */
   constructor(
-    batches: AsyncIterable<FactBatch>,
+    private readonly facts: FactLog,
+    start: ReadonlyMap<number, FactCursor | undefined>,
     private readonly signal: AbortSignal,
+    private readonly onFailure: (error: unknown, partition: number) => void,
   ) {
-    this.fill(batches).catch((error: Error) => {
-      this.failure = error;
-      this.arrived.notify();
-    });
+    for (const [partition, cursor] of start) {
+      this.follow(partition, cursor).catch((error: Error) => {
+        if (!signal.aborted) this.failure = error;
+        this.arrived.notify();
+      });
+    }
   }
 
-  /** Undefined if nothing came within `timeout`. What came before a failure is taken first. */
-  async take(timeout: number): Promise<FactBatch | undefined> {
-    while (!this.latest && !this.failure) {
+  /** Undefined if nothing came within `timeout`. */
+  async take(timeout: number): Promise<Batch | undefined> {
+    while (this.batch.ends.size === 0) {
+      if (this.failure) throw this.failure;
       if (!(await this.arrived.wait(timeout, this.signal))) return undefined;
     }
-    if (this.failure && !this.latest) throw this.failure;
     if (this.bytes < FULL_BYTES) await sleep(GATHER_MS);
-    const batch = this.latest && { entries: this.entries, ...this.latest };
-    this.entries = [];
-    this.latest = undefined;
+    const { batch } = this;
+    this.batch = emptyBatch();
     this.bytes = 0;
-    this.taken.notify();
+    this.room.emit('taken');
     return batch;
   }
 
-  private async fill(batches: AsyncIterable<FactBatch>): Promise<void> {
-    for await (const { entries, cursor, pending } of batches) {
-      for (const entry of entries) {
-        this.entries.push(entry);
-        this.bytes += entry.bytes;
+  private follow(partition: number, after: FactCursor | undefined): Promise<void> {
+    const { signal } = this;
+    const read = async (): Promise<void> => {
+      for await (const { entries, ...end } of this.facts.read(partition, after, signal)) {
+        // Those that wait are woken in the order in which they came, so each gets its turn.
+        while (this.bytes >= FULL_BYTES) await once(this.room, 'taken', { signal });
+        for (const entry of entries) {
+          this.batch.entries.push(entry);
+          this.bytes += entry.bytes;
+        }
+        this.batch.ends.set(partition, end);
+        after = end.cursor;
+        this.arrived.notify();
       }
-      this.latest = { cursor, pending };
-      this.arrived.notify();
-      while (this.bytes >= FULL_BYTES && !this.signal.aborted) {
-        await this.taken.wait(UNTIL_TAKEN_MS, this.signal);
-      }
-    }
+    };
+    return persist(read, signal, (error) => this.onFailure(error, partition));
   }
 }

@@ -3,7 +3,7 @@ import { Broker, FactLog } from '@hookjet/broker';
 import {
   Coverage,
   DeliveryLogModule,
-  LogCursor,
+  LogCursors,
   type RebuildLock,
   withRebuildLock,
 } from '@hookjet/delivery-log';
@@ -11,6 +11,7 @@ import { Pairing } from '@hookjet/directory';
 import { type Settings, SettingsModule } from '@hookjet/settings';
 import { Database } from '@hookjet/storage';
 import { TelemetryModule } from '@hookjet/telemetry';
+import type { INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { Projector } from './projector';
 
@@ -29,37 +30,43 @@ async function reach(broker: Broker): Promise<void> {
   if (!broker.connected) throw new Error('NATS cannot be reached, so the log was left as it is');
 }
 
+/** The last sequence of each partition that has any facts. */
+async function endsOf(facts: FactLog, partitions: number): Promise<Map<number, number>> {
+  const ends = new Map<number, number>();
+  for (let partition = 0; partition < partitions; partition++) {
+    if (!(await facts.isEmpty(partition))) ends.set(partition, await facts.lastSequence(partition));
+  }
+  return ends;
+}
+
 /** Resolves to the number of facts that it read. */
-async function survey(facts: FactLog, last: number, coverage: Coverage): Promise<number> {
+async function survey(facts: FactLog, partitions: number[], coverage: Coverage): Promise<number> {
+  const never = new AbortController().signal;
   let count = 0;
-  for await (const { entries, cursor } of facts.read(undefined, new AbortController().signal)) {
-    await coverage.add(entries);
-    count += entries.length;
-    if (cursor.sequence >= last) break;
+  for (const partition of partitions) {
+    const last = await facts.lastSequence(partition);
+    for await (const { entries, cursor } of facts.read(partition, undefined, never)) {
+      await coverage.add(entries);
+      count += entries.length;
+      if (cursor.sequence >= last) break;
+    }
   }
   return count;
 }
 
-async function replay(
-  database: Database,
-  facts: FactLog,
-  projector: Projector,
-  lock: RebuildLock,
-): Promise<Rebuilt> {
-  if (await facts.isEmpty()) {
-    return { facts: 0, kept: await Coverage.within(database, (coverage) => coverage.clear()) };
-  }
-
-  // From here on the workers neither write the log nor trim FACTS.
-  await LogCursor.reset(database.pool, await facts.lastSequence());
+async function replay(app: INestApplicationContext, lock: RebuildLock): Promise<Rebuilt> {
+  const [database, facts, { partitions }] = [app.get(Database), app.get(FactLog), app.get(Broker)];
+  const filled = await endsOf(facts, partitions);
+  // From here on the workers neither write the log nor trim FACTS in these partitions.
+  await LogCursors.reset(database, filled);
   const rebuilt = await Coverage.within(database, async (coverage) => {
-    const count = await survey(facts, await facts.lastSequence(), coverage);
+    const count = await survey(facts, [...filled.keys()], coverage);
     const kept = await coverage.clear();
     // Without the lock a worker may have replayed these rows already, and would not do so again.
     await lock.confirm();
     return { facts: count, kept };
   });
-  await projector.projectThrough(await facts.lastSequence(), lock);
+  await app.get(Projector).rebuild({ ends: await endsOf(facts, partitions), lock });
   return rebuilt;
 }
 
@@ -77,10 +84,7 @@ export async function rebuildLog(settings: Settings): Promise<Rebuilt> {
   try {
     await reach(app.get(Broker));
     await app.get(Pairing).confirm();
-    const database = app.get(Database);
-    return await withRebuildLock(database, (lock) =>
-      replay(database, app.get(FactLog), app.get(Projector), lock),
-    );
+    return await withRebuildLock(app.get(Database), (lock) => replay(app, lock));
   } finally {
     await app.close();
   }

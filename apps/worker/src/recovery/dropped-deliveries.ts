@@ -82,7 +82,7 @@ export class DroppedDeliveries extends BackgroundTask {
   }
 
   private async sendAgain(suspect: Suspect, signal: AbortSignal): Promise<void> {
-    await this.catchUp.beforeDeciding({ whole: true });
+    await this.catchUp.beforeDeciding(suspect.workspace, { whole: true });
     const rows = await this.unfinished.withBodies(suspect.endpoint, suspect.before);
     if (rows[0]?.stamp !== suspect.stamp || rows[0].rank !== suspect.rank) return;
     const due = rows.filter((row) => Number(row.next_attempt_at) <= Date.now());

@@ -37,7 +37,7 @@ export class RecoveryRunner extends BackgroundTask {
   protected async step(signal: AbortSignal): Promise<number> {
     const due = await this.recoveries.due();
     for (const recovery of due) {
-      await this.catchUp.beforeDeciding({ whole: recovery.position === null });
+      await this.catchUp.beforeDeciding(recovery.workspace, { whole: recovery.position === null });
       if (signal.aborted) break;
       await this.advance(recovery);
     }

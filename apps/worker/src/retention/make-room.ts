@@ -1,5 +1,5 @@
 import { StorageGauge, StreamTrimmer } from '@hookjet/broker';
-import { lastSpareFact } from '@hookjet/delivery-log';
+import { lastSpareFacts } from '@hookjet/delivery-log';
 import { Pairing } from '@hookjet/directory';
 import { Database } from '@hookjet/storage';
 import { Log } from '@hookjet/telemetry';
@@ -49,7 +49,7 @@ export class MakeRoom
     const { excessBytes, excessByStream, usedBytes, limitBytes } = this.storage;
     if (excessBytes === 0 && excessByStream.size === 0) return INTERVAL_MS;
 
-    const spare = await lastSpareFact(this.pairing, this.database.pool);
+    const spare = await lastSpareFacts(this.pairing, this.database.pool);
     if (excessBytes > 0) await this.trimmer.free(excessBytes, spare);
     else if ((await this.trimmer.freeEach(excessByStream, spare)) === 0) return WHILE_SHORT_MS;
     if (Date.now() - this.warnedAt > WARNING_INTERVAL_MS) {

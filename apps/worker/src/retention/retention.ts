@@ -2,7 +2,7 @@ import { StreamTrimmer } from '@hookjet/broker';
 import {
   compact,
   Expiry,
-  lastSpareFact,
+  lastSpareFacts,
   LogEraser,
   UnfinishedDeliveries,
 } from '@hookjet/delivery-log';
@@ -58,7 +58,7 @@ export class Retention extends BackgroundTask {
 
   /** A rebuild needs the pack of an unfinished delivery, so that stays for a while longer. */
   private async trimStreams(cutoff: number): Promise<void> {
-    const spare = await lastSpareFact(this.pairing, this.database.pool);
+    const spare = await lastSpareFacts(this.pairing, this.database.pool);
     const oldest = await this.unfinished.oldestTime(cutoff - this.settings.backlogMaxAge, cutoff);
     await this.trimmer.trim(oldest ?? cutoff, spare);
   }

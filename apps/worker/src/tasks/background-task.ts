@@ -7,7 +7,7 @@ const AFTER_FAILURE_MS = 1000;
 
 /** Background work that is done in steps, and tried again whatever goes wrong. */
 export abstract class BackgroundTask {
-  @Inject(Faults) private readonly faults!: Faults;
+  @Inject(Faults) protected readonly faults!: Faults;
   private readonly wakeUp = new Notifier();
 
   protected constructor(

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FactLog } from '@hookjet/broker';
+import { Broker, FactLog, type FactPosition } from '@hookjet/broker';
 import { Outage } from '@hookjet/errors';
+import type { WorkspaceUid } from '@hookjet/records';
 import { Database } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 
@@ -18,30 +19,33 @@ export class LogBehind extends Outage {}
 export class CatchUp {
   constructor(
     private readonly database: Database,
+    private readonly broker: Broker,
     private readonly facts: FactLog,
   ) {}
 
   /** Never fails, so that a caller is not told to repeat what has been done. */
-  async afterWrite(sequence: number): Promise<void> {
-    await this.reach('seen', sequence, BRIEFLY_MS).catch(() => false);
+  async afterWrite(written: FactPosition): Promise<void> {
+    await this.reach('seen', written, BRIEFLY_MS).catch(() => false);
   }
 
   /** `whole` also waits for the new deliveries that the projector buffers under load. */
-  async beforeDeciding({ whole = false } = {}): Promise<void> {
-    const last = await this.facts.lastSequence();
+  async beforeDeciding(workspace: WorkspaceUid, { whole = false } = {}): Promise<void> {
+    const partition = this.broker.partitionOf(workspace);
+    const last = { partition, sequence: await this.facts.lastSequence(partition) };
     if (await this.reach(whole ? 'sequence' : 'seen', last, PATIENTLY_MS)) return;
     throw new LogBehind('The delivery log is catching up; try again shortly');
   }
 
   private async reach(
     column: 'seen' | 'sequence',
-    sequence: number,
+    { partition, sequence }: FactPosition,
     patience: number,
   ): Promise<boolean> {
-    const query = `select from log_cursor where ${column} >= $1`;
+    if (sequence === 0) return true;
+    const query = `select from log_cursors where partition = $1 and ${column} >= $2`;
     const deadline = Date.now() + patience;
     for (let pause = FIRST_PAUSE_MS; Date.now() < deadline; pause *= 1.3) {
-      if ((await this.database.pool.query(query, [sequence])).rowCount) return true;
+      if ((await this.database.pool.query(query, [partition, sequence])).rowCount) return true;
       await sleep(Math.min(pause, LONGEST_PAUSE_MS));
     }
     return false;

@@ -4,7 +4,8 @@ import type { Pool } from 'pg';
 import { STILL_ASIDE } from './set-aside-list';
 
 const READ = `
-  select (select seen::float8 from log_cursor), (select behind_since::float8 from log_cursor),
+  select (select coalesce(json_object_agg(partition, c), '{}') from (
+      select partition, seen, behind_since from log_cursors) as c) as cursors,
     (select count(*)::float8 from notices) as notices,
     (select count(*)::float8 from log_set_aside where ${STILL_ASIDE}) as set_aside,
     (select json_object_agg(disabled_reason, count) from (
@@ -12,8 +13,8 @@ const READ = `
     ) as disabled`;
 
 export interface LogStatus {
-  seen: number | null;
-  behind_since: number | null;
+  /** By partition. */
+  cursors: Record<number, { seen: number; behind_since: number | null }>;
   notices: number;
   set_aside: number;
   disabled: Partial<Record<DisabledReason, number>> | null;
@@ -23,11 +24,13 @@ export async function readLogStatus(pool: Pool): Promise<LogStatus> {
   return (await pool.query<LogStatus>(READ)).rows[0] as LogStatus;
 }
 
-/** The last sequence of FACTS that may be trimmed, since the log has it. */
-export async function lastSpareFact(pairing: Pairing, pool: Pool): Promise<number> {
+/** By partition, the last sequence of FACTS that may be trimmed, since the log has it. */
+export async function lastSpareFacts(pairing: Pairing, pool: Pool): Promise<Map<number, number>> {
   // Another database knows neither the real retention nor what the real log has yet to read.
   await pairing.confirm();
-  const [cursor] = (await pool.query<{ sequence: string }>('select sequence from log_cursor')).rows;
+  const { rows } = await pool.query<{ partition: number; sequence: number }>(
+    'select partition, sequence::float8 from log_cursors',
+  );
   // The last fact always stays, so that a projector that starts afresh can tell it is done.
-  return Math.max(0, Number(cursor?.sequence ?? 0) - 1);
+  return new Map(rows.map(({ partition, sequence }) => [partition, Math.max(0, sequence - 1)]));
 }

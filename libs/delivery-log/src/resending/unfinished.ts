@@ -72,7 +72,7 @@ const GIVE_UP = `
 /** Delivery forgot these pauses with the streams, and so will never announce their end. */
 const CLOSE_LOSS = `
   with forgotten as (delete from log_pauses where changed_at < $1)
-  update log_cursor set lost_before = $1`;
+  update log_losses set lost_before = $1`;
 
 /** Calls that come before the last one's attempt is logged still get a number each. */
 const TAKE_NUMBER = `
@@ -107,7 +107,7 @@ export class UnfinishedDeliveries {
    */
   async giveUpLost(streamsCreatedAt: number): Promise<number> {
     const { pool } = this.database;
-    const due = await pool.query('select from log_cursor where lost_before < $1', [
+    const due = await pool.query('select from log_losses where lost_before < $1', [
       streamsCreatedAt,
     ]);
     if (!due.rowCount) return 0;

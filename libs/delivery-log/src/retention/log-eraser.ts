@@ -79,7 +79,7 @@ export class LogEraser {
 
   /** A batch that is being written may predate the delete; every later one sees it. */
   private async awaitProjector(): Promise<void> {
-    await this.database.pool.query('select from log_cursor for share');
+    await this.database.pool.query('select from log_cursors order by partition for share');
   }
 
   private async inBatches(statement: string, uid: number): Promise<void> {

@@ -33,7 +33,7 @@ function update(deliveries: Delivery[], state: DeliveryState, number: number, at
   return { kind: 'updates', deliveries: updates, endpoints: [] };
 }
 
-function foldOf(facts: Fact[], buffer?: WriteBuffer): Fold {
+function foldOf(facts: Fact[], buffer?: WriteBuffer<unknown>): Fold {
   const fold = new Fold(buffer?.rows);
   for (const fact of facts) fold.add(fact, false, Date.now());
   return fold;
@@ -92,7 +92,7 @@ describe('the write buffer', () => {
   const many = Array.from({ length: 200 }, newDelivery);
   const [before, after] = [7, 9].map((sequence) => ({ sequence, time: '' }));
 
-  function bufferMany(): WriteBuffer {
+  function bufferMany(): WriteBuffer<unknown> {
     const buffer = new WriteBuffer();
     const fold = foldOf([pack(many)], buffer);
     buffer.takeFrom(fold, before, 0);

@@ -1,4 +1,3 @@
-import type { FactCursor } from '@hookjet/broker';
 import type { Decision } from '@hookjet/records';
 import type { DeliveryRow } from '../tables/delivery-row';
 import type { Fold } from './fold';
@@ -9,11 +8,11 @@ const MAX_WAIT_MS = 5000;
 /** Without their bodies, which are written at once, these take about 25 MB. */
 const MAX_ROWS = 50_000;
 
-interface Generation {
+interface Generation<Position> {
   readonly rows: [key: string, row: DeliveryRow][];
   readonly events: Decision[];
   /** The place in FACTS just before the batch that they came in. */
-  readonly before: FactCursor | undefined;
+  readonly before: Position;
   readonly bufferedAt: number;
 }
 
@@ -24,18 +23,18 @@ const isNew = ([, row]: [string, DeliveryRow]): boolean =>
  * Under load, keeps new deliveries in memory until their first attempt is known, so that each is
  * one insert instead of an insert and an update. The stored cursor stays behind what is buffered.
  */
-export class WriteBuffer {
+export class WriteBuffer<Position> {
   readonly rows = new Map<string, DeliveryRow>();
-  private generations: Generation[] = [];
+  private generations: Generation<Position>[] = [];
 
   /** Where to read from after a crash, given that reading has come to `current`. */
-  resumeFrom(current: FactCursor | undefined): FactCursor | undefined {
+  resumeFrom(current: Position): Position {
     const [oldest] = this.generations;
     return oldest ? oldest.before : current;
   }
 
   /** Events wait with their deliveries, or they would seem to have had none. */
-  takeFrom(fold: Fold, before: FactCursor | undefined, now: number): void {
+  takeFrom(fold: Fold, before: Position, now: number): void {
     const rows = [...fold.deliveries].filter(isNew);
     if (rows.length < BUSY_DELIVERIES) return;
     for (const [key, row] of rows) {

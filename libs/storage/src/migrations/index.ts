@@ -7,6 +7,7 @@ import { KeepTheLogWhole } from './0005-keep-the-log-whole';
 import { KeepEarlierRouting } from './0006-keep-earlier-routing';
 import { KeepAnswers } from './0007-keep-answers';
 import { SayWhyWebhooksAreOff } from './0008-say-why-webhooks-are-off';
+import { KeepACursorForEachPartition } from './0009-keep-a-cursor-for-each-partition';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
 
@@ -20,4 +21,5 @@ export const migrationsList: MigrationObject[] = [
   { name: '0006-keep-earlier-routing', class: KeepEarlierRouting },
   { name: '0007-keep-answers', class: KeepAnswers },
   { name: '0008-say-why-webhooks-are-off', class: SayWhyWebhooksAreOff },
+  { name: '0009-keep-a-cursor-for-each-partition', class: KeepACursorForEachPartition },
 ];

@@ -1,0 +1,154 @@
+import { randomUUID } from 'node:crypto';
+import type { FactCursor, FactPosition } from '@hookjet/broker';
+import { Database } from '@hookjet/storage';
+import type { ClientBase } from 'pg';
+import { REBUILD_LOCK, type RebuildLock } from './rebuild-lock';
+
+/** How far the log has come in one partition's facts. */
+export interface Place {
+  /** Every fact up to here is wholly in the log. */
+  readonly resume: FactCursor | undefined;
+  /** The last fact read. Only new deliveries that are being buffered can be missing up to here. */
+  readonly seen: number;
+  /** When the last fact read was stored, if more were waiting behind it. */
+  readonly behindSince: number | undefined;
+}
+
+/** The projector must go back to the stored cursors, and need not wait before it does. */
+export class StartOver extends Error {}
+
+const MOVED = 'a cursor was moved by a rebuild, a restore or another worker';
+
+/** Whoever locks several cursors does so in this order, which rules out a deadlock. */
+const locked = (condition: string): string =>
+  `(select partition from log_cursors where ${condition} order by partition for update)`;
+
+const CLAIM = `
+  update log_cursors set version = $2
+  where ($4 or (select pg_try_advisory_xact_lock_shared($3)))
+    and partition in ${locked('partition = any($1)')}
+  returning partition, sequence::float8, time, quiet_through::float8`;
+
+/** A commit that a crash loses takes the cursors with it, so there is no need to wait for disk. */
+const LOCK = `
+  update log_cursors set version = $2 where partition in ${locked('version = $1')}
+  returning set_config('synchronous_commit', 'off', true)`;
+
+const MOVE = `
+  update log_cursors c set (sequence, time, seen, behind_since, quiet_through) =
+    (p.sequence, p.time, p.seen, p.behind_since, p.quiet_through)
+  from json_populate_recordset(null::log_cursors, $1) p where c.partition = p.partition`;
+
+/** A log that has read nothing at all was emptied, and its notices have gone out before. */
+const RESET = `
+  insert into log_cursors as old (partition, quiet_through)
+  select * from unnest($1::int[], $2::int8[]) order by 1
+  on conflict (partition) do update set
+    version = gen_random_uuid(), sequence = 0, time = null, seen = 0, behind_since = null,
+    quiet_through = case when (select max(seen) from log_cursors) = 0 then excluded.quiet_through
+      else least(excluded.quiet_through, greatest(old.seen, old.quiet_through)) end`;
+
+interface CursorRow {
+  partition: number;
+  sequence: number;
+  time: string | null;
+  quiet_through: number;
+}
+
+/**
+ * The right to write the log for some partitions. Each write replaces their version, so a stale
+ * writer finds out.
+ */
+export class LogCursors {
+  /** Where each partition stood when it was claimed. */
+  readonly start = new Map<number, FactCursor | undefined>();
+  /** Facts up to these are being replayed: their notices have gone out before. */
+  private readonly quietThrough = new Map<number, number>();
+
+  private constructor(
+    private readonly database: Database,
+    private version: string,
+    rows: CursorRow[],
+  ) {
+    for (const { partition, sequence, time, quiet_through } of rows) {
+      this.start.set(partition, time ? { sequence, time } : undefined);
+      this.quietThrough.set(partition, quiet_through);
+    }
+  }
+
+  /**
+   * Undefined during a rebuild, unless it is the caller's. A cursor that is missing was deleted along
+   * with the log, so all up to `projectedBefore` counts as a replay.
+   */
+  static async claim(
+    database: Database,
+    partitions: readonly number[],
+    projectedBefore: (partition: number) => Promise<number>,
+    lock?: RebuildLock,
+  ): Promise<LogCursors | undefined> {
+    const { pool } = database;
+    await lock?.confirm();
+    const stored = await pool.query<{ partition: number }>('select partition from log_cursors');
+    const known = new Set(stored.rows.map(({ partition }) => partition));
+    for (const partition of partitions.filter((each) => !known.has(each))) {
+      await pool.query(
+        'insert into log_cursors (partition, quiet_through) values ($1, $2) on conflict do nothing',
+        [partition, await projectedBefore(partition)],
+      );
+    }
+    const version = randomUUID();
+    const values = [partitions, version, REBUILD_LOCK, lock !== undefined];
+    const { rows } = await pool.query<CursorRow>(CLAIM, values);
+    return rows.length === partitions.length ? new LogCursors(database, version, rows) : undefined;
+  }
+
+  /** Moves these partitions to the start of their facts, which end at the given sequences. */
+  static async reset({ pool }: Database, ends: ReadonlyMap<number, number>): Promise<void> {
+    await pool.query(RESET, [[...ends.keys()], [...ends.values()]]);
+  }
+
+  isReplay({ partition, sequence }: FactPosition): boolean {
+    return sequence <= (this.quietThrough.get(partition) ?? 0);
+  }
+
+  /** Moves the given cursors and does `work`, in one transaction. An erasure waits for its locks. */
+  async advance(
+    places: ReadonlyMap<number, Place>,
+    work: (client: ClientBase) => Promise<void>,
+  ): Promise<void> {
+    const version = randomUUID();
+    const rows = [...places].map(([partition, { resume, seen, behindSince }]) => {
+      const replayIsOver = resume?.sequence === seen && behindSince === undefined;
+      return {
+        partition,
+        sequence: resume?.sequence ?? 0,
+        time: resume?.time,
+        seen,
+        behind_since: behindSince,
+        quiet_through: replayIsOver ? 0 : (this.quietThrough.get(partition) ?? 0),
+      };
+    });
+    await this.database.transaction(async ({ client }) => {
+      const { rowCount } = await client.query(LOCK, [this.version, version]);
+      if (rowCount !== this.start.size) throw new StartOver(MOVED);
+      await client.query(MOVE, [JSON.stringify(rows)]);
+      await work(client);
+    });
+    this.version = version;
+    for (const row of rows) this.quietThrough.set(row.partition, row.quiet_through);
+  }
+
+  /** Starts a partition elsewhere, since its stream is no longer the one that its cursor was in. */
+  async rewind(partition: number, cursor: FactCursor | undefined): Promise<void> {
+    this.quietThrough.set(partition, 0);
+    const place = { resume: cursor, seen: cursor?.sequence ?? 0, behindSince: undefined };
+    await this.advance(new Map([[partition, place]]), () => Promise.resolve());
+    this.start.set(partition, cursor);
+  }
+
+  async check(): Promise<void> {
+    const { pool } = this.database;
+    const found = await pool.query('select from log_cursors where version = $1', [this.version]);
+    if (found.rowCount !== this.start.size) throw new StartOver(MOVED);
+  }
+}
