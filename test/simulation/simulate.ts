@@ -75,8 +75,12 @@ async function act(cast: Cast, end: number): Promise<void> {
 /** What the worker and the operator do in answer to fan-out and delivery. */
 function react({ world, customers, provider }: Cast): void {
   world.onFact = (fact: Fact) => {
-    for (const update of fact.kind === 'updates' ? fact.endpoints : []) {
+    if (fact.kind !== 'updates') return;
+    for (const update of fact.endpoints) {
       if (update.change === 'gone' || update.change === 'failing') customers.disable(update);
+    }
+    for (const { deadReason, delivery } of fact.deliveries) {
+      if (deadReason === 'backlog_full') world.reordered.add(delivery.eventId);
     }
   };
   world.broker.onSetAside = ({ data, sequence }) => {

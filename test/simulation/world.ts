@@ -43,7 +43,7 @@ export class World {
   readonly planted: { data: Buffer; kind: 'bad' | 'newer' }[] = [];
   readonly reported: { error: unknown; consequence: string }[] = [];
   readonly retriesByHand: { deliveryId: string; at: number }[] = [];
-  /** The ids of the events that were set aside and retried, and so lost their place in the order. */
+  /** The ids of the events that lost their place in the order: set aside, or refused by a full queue. */
   readonly reordered = new Set<string>();
   /** When the settings could not be read: Postgres was away, or a change stayed open. */
   readonly outages: Span[] = [];
