@@ -590,7 +590,7 @@ export interface paths {
             readonly cookie?: never;
         };
         /** List the messages that could not be processed, newest first */
-        readonly get: operations["SetAside_list"];
+        readonly get: operations["Status_setAside"];
         readonly put?: never;
         readonly post?: never;
         readonly delete?: never;
@@ -3861,7 +3861,7 @@ export interface operations {
             };
         };
     };
-    readonly SetAside_list: {
+    readonly Status_setAside: {
         readonly parameters: {
             readonly query?: {
                 readonly limit?: number;

@@ -41,7 +41,7 @@ export class SetAsideController {
   ) {}
 
   @Get()
-  @Operation('SetAside_list', 'List the messages that could not be processed, newest first')
+  @Operation('Status_setAside', 'List the messages that could not be processed, newest first')
   @ApiPage(SetAsideView)
   async list(@Query() { cursor, limit }: PageQuery): Promise<Page<SetAsideView>> {
     const after = decodeCursor(cursor, ['number', 'string', 'number']);
