@@ -12,10 +12,12 @@ import { addKeyCommands } from './commands/keys';
 import { addListenCommand } from './commands/listen';
 import { addProfileCommands } from './commands/profiles';
 import { addPublishCommand } from './commands/publish';
-import { addRotateSecretsKeyCommand } from './commands/rotate-secrets-key';
 import { addRunCommands } from './commands/run';
-import { addSetAsideCommands } from './commands/set-aside';
-import { addStatusCommand } from './commands/status';
+import {
+  addRotateSecretsKeyCommand,
+  addSetAsideCommands,
+  addStatusCommand,
+} from './commands/operations';
 import { addWorkspaceCommands } from './commands/workspaces';
 import { Failure } from './failure';
 import { PACKAGE_ROOT } from './package-root';

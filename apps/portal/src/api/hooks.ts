@@ -15,13 +15,21 @@ import {
   type UseMutationResult,
   type UseQueryResult,
 } from '@tanstack/react-query';
-import { useState } from 'react';
+import { createContext, useContext, useState } from 'react';
 import { request, type RequestParts } from './request';
-import { useSession } from './session';
+import type { Session } from './types';
 
 /** How often what is on the screen is read again. A hidden tab reads nothing. */
 export const LIVE_MS = 3000;
 const PAGE_SIZE = 20;
+
+export const SessionContext = createContext<Session | null>(null);
+
+export function useSession(): Session {
+  const session = useContext(SessionContext);
+  if (!session) throw new Error('Only pages inside the shell have a session');
+  return session;
+}
 
 /** What a route takes, but for the workspace, which is the session's. */
 type Parts<R extends Route> = Omit<RequestOf<R>, 'path'> &

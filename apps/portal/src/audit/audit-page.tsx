@@ -2,13 +2,12 @@ import type { Schemas } from '@hookjet/api-types';
 import { Text } from '@mantine/core';
 import { ScrollText } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { usePages } from '../api/hooks';
-import { useSession } from '../api/session';
+import { usePages, useSession } from '../api/hooks';
 import { Empty } from '../ui/empty';
 import { Page } from '../ui/page';
 import { PagedTable, type Column } from '../ui/paged-table';
 import { Panel } from '../ui/panel';
-import { Time } from '../ui/time';
+import { Time } from '../ui/values';
 
 type AuditEntry = Schemas['AuditEntryView'];
 

@@ -2,7 +2,7 @@ import { Accordion, Group, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Attempt } from '../api/types';
 import { CodeBlock } from '../ui/code-block';
-import { Status } from '../ui/status';
+import { Status } from '../ui/values';
 import { dateAndTime, duration, headerLines } from '../ui/wording';
 import { resultOf } from './explanations';
 

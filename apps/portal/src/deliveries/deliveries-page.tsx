@@ -1,8 +1,7 @@
 import { NativeSelect } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { useRead } from '../api/hooks';
-import { useSession } from '../api/session';
-import { nameOf } from '../endpoints/endpoint-name';
+import { useRead, useSession } from '../api/hooks';
+import { nameOf } from '../endpoints/endpoint';
 import { Page } from '../ui/page';
 import { duration } from '../ui/wording';
 import { DeliveryChart } from './chart';

@@ -1,6 +1,6 @@
 import type { Delivery, DeliveryState } from '../api/types';
 import type { Explanation } from '../ui/notice';
-import type { StatusProps } from '../ui/status';
+import type { StatusProps } from '../ui/values';
 
 export const STATES: Record<DeliveryState, StatusProps> = {
   succeeded: { tone: 'good', label: 'Succeeded' },

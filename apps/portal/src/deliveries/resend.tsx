@@ -4,8 +4,7 @@ import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { useChange } from '../api/hooks';
 import type { Delivery } from '../api/types';
-import { useEndpoint } from '../endpoints/endpoint-name';
-import { useMayChange } from '../endpoints/permission';
+import { useEndpoint, useMayChange } from '../endpoints/endpoint';
 import { toast, toastError } from '../ui/toast';
 
 export function Resend({ base, delivery }: { base: string; delivery: Delivery }): ReactNode {

@@ -5,9 +5,9 @@ import { Link, useLocation } from 'wouter';
 import { useChange } from '../api/hooks';
 import { path } from '../api/request';
 import type { Endpoint } from '../api/types';
-import { Confirm } from '../ui/confirm';
+import { Confirm } from '../ui/dialog';
 import { toast, toastError } from '../ui/toast';
-import { nameOf } from './endpoint-name';
+import { nameOf } from './endpoint';
 import { RecoverDialog } from './recovery';
 import { SendTest } from './send-test';
 

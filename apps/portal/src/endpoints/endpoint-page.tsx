@@ -1,23 +1,35 @@
-import { SimpleGrid } from '@mantine/core';
+import { Anchor, SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { LIVE_MS } from '../api/hooks';
+import { Link } from 'wouter';
 import { path } from '../api/request';
-import { useSession } from '../api/session';
+import { LIVE_MS, useSession } from '../api/hooks';
 import type { Endpoint } from '../api/types';
 import { DeliveryChart } from '../deliveries/chart';
 import { DeliveryLog } from '../deliveries/delivery-log';
+import { resultOf } from '../deliveries/explanations';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { Page } from '../ui/page';
-import { Status } from '../ui/status';
+import { Status } from '../ui/values';
 import { EndpointActions } from './endpoint-actions';
-import { nameOf, useEndpoint } from './endpoint-name';
 import { healthOf } from './health';
-import { LatestFailure } from './latest-failure';
-import { useMayChange } from './permission';
+import { nameOf, useEndpoint, useMayChange } from './endpoint';
 import { RecoveryProgress } from './recovery';
 import { SettingsPanel } from './settings-panel';
 import { SigningPanel } from './signing-panel';
+
+/** Leads from a failing endpoint straight to the delivery that explains it. */
+function LatestFailure({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const latest = endpoint.latest_delivery;
+  if (!latest?.error_code || latest.state === 'succeeded') return null;
+  return (
+    <Notice tone="bad" title={`The latest delivery failed: ${resultOf(latest)}`}>
+      <Anchor component={Link} href={path`/endpoints/${endpoint.id}/${latest.id}`} mr="auto">
+        See why, and what to do
+      </Anchor>
+    </Notice>
+  );
+}
 
 function Content({ endpoint, deliveryId }: { endpoint: Endpoint; deliveryId?: string }): ReactNode {
   const mayChange = useMayChange(endpoint);

@@ -1,6 +1,6 @@
 import type { Endpoint } from '../api/types';
 import type { Explanation } from '../ui/notice';
-import type { StatusProps } from '../ui/status';
+import type { StatusProps } from '../ui/values';
 
 const TURN_ON = 'Events are logged as cancelled meanwhile. Turn it on, then recover them.';
 

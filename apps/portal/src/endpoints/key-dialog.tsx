@@ -1,6 +1,6 @@
 import { Button, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useSession } from '../api/session';
+import { useSession } from '../api/hooks';
 import type { SigningKey } from '../api/types';
 import { CodeBlock } from '../ui/code-block';
 import { Dialog } from '../ui/dialog';

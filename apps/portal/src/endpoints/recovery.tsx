@@ -2,7 +2,7 @@ import { Progress, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { LIVE_MS, useChange, useRead } from '../api/hooks';
 import type { Endpoint } from '../api/types';
-import { Confirm } from '../ui/confirm';
+import { Confirm } from '../ui/dialog';
 import { Notice } from '../ui/notice';
 import { count, dateAndTime, DAY, HOUR, MINUTE } from '../ui/wording';
 

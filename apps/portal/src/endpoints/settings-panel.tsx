@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { useSession } from '../api/session';
+import { useSession } from '../api/hooks';
 import type { Endpoint } from '../api/types';
-import { Facts, Mono } from '../ui/facts';
+import { Facts, Mono } from '../ui/values';
 import { Panel } from '../ui/panel';
 import { count } from '../ui/wording';
 

@@ -1,18 +1,17 @@
 import { Anchor, Button, Checkbox, Group, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useChange } from '../api/hooks';
 import { path } from '../api/request';
-import { useSession } from '../api/session';
+import { useChange, useSession } from '../api/hooks';
 import type { Endpoint } from '../api/types';
 import { CodeBlock } from '../ui/code-block';
-import { Confirm } from '../ui/confirm';
+import { Confirm } from '../ui/dialog';
 import { Panel } from '../ui/panel';
-import { Time } from '../ui/time';
+import { Time } from '../ui/values';
 import { toastError } from '../ui/toast';
 import { dateAndTime, duration } from '../ui/wording';
 import { KeyDialog } from './key-dialog';
-import { useMayChange } from './permission';
+import { useMayChange } from './endpoint';
 
 interface RotationProps {
   readonly endpoint: Endpoint;

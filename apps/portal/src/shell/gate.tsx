@@ -4,7 +4,7 @@ import { CloudOff, Link2Off } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { link } from '../api/link';
 import { request } from '../api/request';
-import { SessionContext } from '../api/session';
+import { SessionContext } from '../api/hooks';
 import type { Branding } from '../api/types';
 import { Empty } from '../ui/empty';
 import { Brand } from './brand';

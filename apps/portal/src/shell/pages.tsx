@@ -1,7 +1,7 @@
 import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Redirect, Route, Switch } from 'wouter';
-import { useSession } from '../api/session';
+import { useSession } from '../api/hooks';
 import { AuditPage } from '../audit/audit-page';
 import { CatalogPage } from '../catalog/catalog-page';
 import { DeliveriesPage } from '../deliveries/deliveries-page';

@@ -1,13 +1,33 @@
-import { Text } from '@mantine/core';
+import { ActionIcon, Text } from '@mantine/core';
+import { useClipboard } from '@mantine/hooks';
 import { applyEdits, format } from 'jsonc-parser';
+import { Check, Copy as CopyIcon } from 'lucide-react';
 import { Highlight } from 'prism-react-renderer';
-import { useMemo, type ReactNode } from 'react';
+import { useEffect, useMemo, type ReactNode } from 'react';
 import classes from './code-block.module.css';
-import { Copy } from './copy';
+import { toastError } from './toast';
 
 /** Longer text is shown as it is: indenting and colouring it would stall the page. */
 const MAX_STYLED_LENGTH = 50_000;
 const UNSTYLED = { plain: {}, styles: [] };
+
+function Copy({ text, what }: { text: string; what: string }): ReactNode {
+  const { copy, copied, error } = useClipboard();
+  useEffect(() => {
+    if (!error) return;
+    const message = 'The browser does not allow copying here. Select the text and copy it.';
+    toastError({ message });
+  }, [error]);
+  return (
+    <ActionIcon
+      variant="default"
+      aria-label={copied ? 'Copied' : `Copy ${what}`}
+      onClick={() => copy(text)}
+    >
+      {copied ? <Check size={14} /> : <CopyIcon size={14} />}
+    </ActionIcon>
+  );
+}
 
 interface Props {
   readonly label: string;

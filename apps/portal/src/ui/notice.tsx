@@ -1,7 +1,7 @@
 import { Stack, Text } from '@mantine/core';
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Tone } from './status';
+import type { Tone } from './values';
 import classes from './ui.module.css';
 
 const ICONS = { good: CircleCheck, warn: TriangleAlert, bad: CircleAlert, info: Info, idle: Info };

@@ -3,7 +3,7 @@ import { useDocumentTitle } from '@mantine/hooks';
 import { ChevronLeft } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useSession } from '../api/session';
+import { useSession } from '../api/hooks';
 import classes from './ui.module.css';
 
 interface Props {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { useSession } from '../api/session';
+import { useSession } from '../api/hooks';
 import type { Rules } from '../api/types';
-import { Facts } from '../ui/facts';
+import { Facts } from '../ui/values';
 import { Panel } from '../ui/panel';
 import { duration } from '../ui/wording';
 

@@ -3,7 +3,7 @@ import { SegmentedControl, SimpleGrid, Tabs } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { useRead } from '../api/hooks';
 import { path } from '../api/request';
-import { EndpointName } from '../endpoints/endpoint-name';
+import { EndpointName } from '../endpoints/endpoint';
 import { CodeBlock } from '../ui/code-block';
 import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';

@@ -1,6 +1,6 @@
 import { SimpleGrid, Stack, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useSession } from '../../api/session';
+import { useSession } from '../../api/hooks';
 import { Panel } from '../../ui/panel';
 import type { DraftForm } from './draft';
 

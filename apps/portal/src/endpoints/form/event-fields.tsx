@@ -1,6 +1,6 @@
 import { Checkbox, Group, Radio, Stack, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useSession } from '../../api/session';
+import { useSession } from '../../api/hooks';
 import type { Scope } from '../../api/types';
 import { Panel } from '../../ui/panel';
 import type { DraftForm } from './draft';

@@ -1,14 +1,13 @@
 import { Container } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { useChange } from '../../api/hooks';
 import { path } from '../../api/request';
-import { useSession } from '../../api/session';
+import { useChange, useSession } from '../../api/hooks';
 import type { Endpoint } from '../../api/types';
 import { Loaded } from '../../ui/loaded';
 import { Page } from '../../ui/page';
 import { toast } from '../../ui/toast';
-import { nameOf, useEndpoint } from '../endpoint-name';
+import { nameOf, useEndpoint } from '../endpoint';
 import { KeyDialog } from '../key-dialog';
 import { changesBetween, draftOf, settingsOf, type Draft } from './draft';
 import { EndpointForm } from './endpoint-form';

@@ -1,9 +1,18 @@
+import type { Schemas } from '@hookjet/client';
 import bytes from 'bytes';
 import type { Command } from 'commander';
-import type { Schemas } from '@hookjet/client';
 import { Failure } from '../failure';
 import { printFields, printTable, say } from '../terminal/output';
-import { api, clientCommand, print, type Output } from './client-command';
+import {
+  api,
+  clientCommand,
+  listCommand,
+  print,
+  printList,
+  report,
+  type ListOptions,
+  type Output,
+} from './client-command';
 
 type Status = Schemas['StatusView'];
 
@@ -65,4 +74,47 @@ function summaryOf({
     'Fan-out lag': `${sum('unread_events')} messages`,
     Backlog: `${sum('queued')} deliveries for ${sum('queued_endpoints')} endpoints`,
   };
+}
+
+export function addSetAsideCommands(program: Command): void {
+  const setAside = program.command('set-aside').description('messages that could not be processed');
+
+  listCommand(setAside, 'list', 'list them, newest first').action((options: ListOptions) =>
+    printList('GET /v1/set-aside', {}, options, {
+      TIME: 'set_aside_at',
+      STREAM: 'stream',
+      SEQUENCE: 'sequence',
+      REASON: 'reason',
+    }),
+  );
+
+  clientCommand(setAside, 'retry', 'read them all again').action(async (options: Output) => {
+    const counts = await api().send('POST /v1/set-aside/retry', {});
+    report(counts, options, `Retried ${counts.retried}; ${counts.left} still cannot be read`);
+  });
+}
+
+export function addRotateSecretsKeyCommand(program: Command): void {
+  clientCommand(
+    program,
+    'rotate-secrets-key',
+    "encrypt every stored secret again, with the apps' HOOKJET_SECRETS_KEY",
+  ).action(async (options: Output) => {
+    const client = api();
+    let round: Schemas['Resealing'];
+    let resealed = 0;
+    do {
+      round = await client.send('POST /v1/secrets/reseal', {});
+      resealed += round.resealed;
+    } while (round.remaining > 0 && round.resealed > 0);
+
+    const sentence = `Encrypted the secrets of ${resealed} endpoints with the key ${round.key_id}`;
+    report({ ...round, resealed }, options, sentence);
+    const left = Math.max(round.unreadable, round.remaining);
+    if (left > 0) {
+      throw new Failure(
+        `${left} are left: give the apps the old key in HOOKJET_PREVIOUS_SECRETS_KEYS, and run this again`,
+      );
+    }
+  });
 }

@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { useRead } from '../api/hooks';
+import { useRead, useSession } from '../api/hooks';
 import type { Endpoint } from '../api/types';
 
 export function useEndpoint(id: string, refreshMs?: number): UseQueryResult<Endpoint> {
@@ -13,4 +13,11 @@ export function EndpointName({ id }: { id: string }): ReactNode {
   const { data, isPending } = useEndpoint(id);
   if (isPending) return '…';
   return data ? nameOf(data) : id;
+}
+
+/** The API decides; this only keeps the page from offering what it would refuse. */
+export function useMayChange(endpoint: Endpoint | undefined): boolean {
+  const { user, read_only } = useSession();
+  if (read_only) return false;
+  return endpoint?.scope === 'workspace' ? user.admin : endpoint?.user_id === user.id;
 }
