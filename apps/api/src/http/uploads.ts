@@ -27,7 +27,7 @@ interface Transfer {
   readonly refuse: () => void;
   received: number;
   /** The room that it has, and the room that it needs. */
-  held: number;
+  reserved: number;
   wanted: number;
   /** How much had come when it last showed that it was moving, and how long ago that was. */
   mark: number;
@@ -54,13 +54,13 @@ export class Uploads {
 
   /** `sizeAfter` says how large the body may become, given how much of it has come. */
   watch(source: Readable, sizeAfter: (received: number) => number, refuse: () => void): Upload {
-    const fresh = { received: 0, held: 0, wanted: 0, mark: 0, idleTicks: 0, isComplete: false };
+    const fresh = { received: 0, reserved: 0, wanted: 0, mark: 0, idleTicks: 0, isComplete: false };
     const transfer: Transfer = { source, refuse, ...fresh };
     source.on('data', ({ length }: Buffer) => {
       transfer.received += length;
       if (transfer.received <= SMALL_BYTES || transfer.isComplete) return;
       transfer.wanted = sizeAfter(transfer.received);
-      if (transfer.wanted <= transfer.held) return;
+      if (transfer.wanted <= transfer.reserved) return;
       source.pause();
       this.waiting.add(transfer);
       this.timer ??= setInterval(() => this.tick(), TICK_MS).unref();
@@ -70,11 +70,11 @@ export class Uploads {
       complete: (): void => {
         transfer.isComplete = true;
         this.waiting.delete(transfer);
-        this.resize(transfer, Math.min(transfer.held, transfer.received));
+        this.resize(transfer, Math.min(transfer.reserved, transfer.received));
         this.admit();
       },
       release: (): void => {
-        if (transfer.isComplete && transfer.held > 0) this.fruitlessTicks = 0;
+        if (transfer.isComplete && transfer.reserved > 0) this.fruitlessTicks = 0;
         this.remove(transfer);
         Object.assign(transfer, fresh);
         this.admit();
@@ -83,8 +83,8 @@ export class Uploads {
   }
 
   private resize(transfer: Transfer, bytes: number): void {
-    this.free += transfer.held - bytes;
-    transfer.held = bytes;
+    this.free += transfer.reserved - bytes;
+    transfer.reserved = bytes;
     if (bytes > 0) this.holders.add(transfer);
     else this.holders.delete(transfer);
   }
@@ -104,7 +104,7 @@ export class Uploads {
   /** In order of arrival, but one that fits does not wait behind one that does not. */
   private admit(): void {
     for (const transfer of this.waiting) {
-      if (transfer.wanted - transfer.held > this.free) continue;
+      if (transfer.wanted - transfer.reserved > this.free) continue;
       this.waiting.delete(transfer);
       this.resize(transfer, transfer.wanted);
       transfer.idleTicks = 0;

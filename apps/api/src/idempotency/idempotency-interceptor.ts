@@ -13,7 +13,7 @@ import type { FastifyReply } from 'fastify';
 import { lastValueFrom, type Observable, of } from 'rxjs';
 import { type GuardedRequest, requireKeyring } from '../access';
 import { isOwnRoute, Problem, READING_METHODS } from '../http';
-import { type Answer, type Hold, HOLD_MS, KeptAnswers, type KeyedRequest } from './kept-answers';
+import { type Answer, type Claim, CLAIM_MS, KeptAnswers, type KeyedRequest } from './kept-answers';
 import { faultOfKey, KEY_REUSED, keyedRequest } from './keyed-request';
 
 /** A repeat waits this long for the first request's answer: more than a test event's timeout. */
@@ -36,7 +36,7 @@ const stillRunning = (): Problem =>
 @Injectable()
 export class IdempotencyInterceptor implements NestInterceptor {
   /** Emptied when its request ends, since work that the request began may go on. */
-  private readonly current = new AsyncLocalStorage<{ hold?: Hold }>();
+  private readonly current = new AsyncLocalStorage<{ claim?: Claim }>();
 
   constructor(
     private readonly answers: KeptAnswers,
@@ -49,8 +49,8 @@ export class IdempotencyInterceptor implements NestInterceptor {
       .getEventManager()
       .registerSubscriber({
         beforeTransactionCommit: async (commit) => {
-          const hold = this.current.getStore()?.hold;
-          if (hold) await answers.markChanged(hold, commit);
+          const claim = this.current.getStore()?.claim;
+          if (claim) await answers.markChanged(claim, commit);
         },
       });
   }
@@ -65,44 +65,44 @@ export class IdempotencyInterceptor implements NestInterceptor {
     if (fault) throw Problem.invalid([fault]);
     requireKeyring(this.keyring);
 
-    const turn = await this.holdOrAnswer(keyedRequest(request, key));
-    if ('holder' in turn) return of(await this.carryOut(turn, next, reply));
+    const turn = await this.claimOrAnswer(keyedRequest(request, key));
+    if ('claimant' in turn) return of(await this.carryOut(turn, next, reply));
     if (turn.etag) void reply.header('etag', turn.etag);
     void reply.header('idempotent-replayed', 'true');
     return of(turn.body);
   }
 
-  private async holdOrAnswer(request: KeyedRequest): Promise<Hold | Answer> {
+  private async claimOrAnswer(request: KeyedRequest): Promise<Claim | Answer> {
     for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(POLL_MS)) {
-      const hold = await this.answers.take(request);
-      if (hold) return hold;
+      const claim = await this.answers.take(request);
+      if (claim) return claim;
       const earlier = await this.answers.find(request);
       if (!earlier) continue;
       if ((earlier.digest ?? request.digest) !== request.digest)
         throw new Problem(409, 'IDEMPOTENCY_KEY_REUSED', KEY_REUSED);
       if (earlier.answer) return earlier.answer;
-      if (!earlier.isHeld) throw answerLost();
+      if (!earlier.isClaimed) throw answerLost();
     }
     throw stillRunning();
   }
 
-  private async carryOut(hold: Hold, next: CallHandler, reply: FastifyReply): Promise<unknown> {
+  private async carryOut(claim: Claim, next: CallHandler, reply: FastifyReply): Promise<unknown> {
     // The caller is better served by the request's own outcome than by this failure.
     const complain = (error: unknown): void =>
       this.log.warn({ error }, 'What became of an Idempotency-Key could not be stored');
-    const renewal = setInterval(() => void this.answers.renew(hold).catch(complain), HOLD_MS / 3);
-    const store: { hold?: Hold } = { hold };
+    const renewal = setInterval(() => void this.answers.renew(claim).catch(complain), CLAIM_MS / 3);
+    const store: { claim?: Claim } = { claim };
     try {
       const body: unknown = await this.current.run(store, () => lastValueFrom(next.handle()));
       const etag = reply.getHeader('etag')?.toString();
-      await this.answers.keep(hold, { body, etag }).catch(complain);
+      await this.answers.keep(claim, { body, etag }).catch(complain);
       return body;
     } catch (error) {
-      await this.answers.letGo(hold).catch(complain);
+      await this.answers.letGo(claim).catch(complain);
       throw error;
     } finally {
       clearInterval(renewal);
-      store.hold = undefined;
+      store.claim = undefined;
     }
   }
 }

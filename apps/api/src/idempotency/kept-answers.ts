@@ -7,8 +7,8 @@ import type { TransactionEventArgs } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import { Problem } from '../http';
 
-/** A request that is being carried out renews its hold; one whose process died does not. */
-export const HOLD_MS = 6000;
+/** A request that is being carried out renews its claim; one whose process died does not. */
+export const CLAIM_MS = 6000;
 
 export interface KeyedRequest {
   /** Of the caller and their key. */
@@ -24,32 +24,32 @@ export interface Answer {
 }
 
 /** The right to carry a request out. */
-export interface Hold extends KeyedRequest {
-  readonly holder: string;
+export interface Claim extends KeyedRequest {
+  readonly claimant: string;
 }
 
-/** The first request under a key. With no answer and no hold, its answer is lost. */
+/** The first request under a key. With no answer and no claim, its answer is lost. */
 export interface Earlier {
   /** Absent if it was sealed with a secrets key that is gone. */
   readonly digest?: string;
   readonly answer?: Answer;
-  readonly isHeld: boolean;
+  readonly isClaimed: boolean;
 }
 
-const HELD_UNTIL = `clock_timestamp() + interval '${HOLD_MS} milliseconds'`;
-const MINE = 'key_hash = $1 and holder = $2';
+const CLAIMED_UNTIL = `clock_timestamp() + interval '${CLAIM_MS} milliseconds'`;
+const MINE = 'key_hash = $1 and claimant = $2';
 
-/** A key is free when it has expired, or its holder has died without changing anything. */
+/** A key is free when it has expired, or its claimant has died without changing anything. */
 const TAKE = `
-  insert into kept_answers as old (key_hash, holder, sealed, workspace_uid, held_until, expires_at)
-  values ($1, $2, $3, (select uid from workspaces where uid = $4 for key share), ${HELD_UNTIL},
+  insert into kept_answers as old (key_hash, claimant, sealed, workspace_uid, claimed_until, expires_at)
+  values ($1, $2, $3, (select uid from workspaces where uid = $4 for key share), ${CLAIMED_UNTIL},
     now() + $5 * interval '1 millisecond')
   on conflict (key_hash) do update
-  set (holder, sealed, workspace_uid, held_until, expires_at, has_changed) = (excluded.holder,
-    excluded.sealed, excluded.workspace_uid, excluded.held_until, excluded.expires_at, false)
-  where old.held_until < now() and (old.expires_at < now() or not old.has_changed)`;
+  set (claimant, sealed, workspace_uid, claimed_until, expires_at, has_changed) = (excluded.claimant,
+    excluded.sealed, excluded.workspace_uid, excluded.claimed_until, excluded.expires_at, false)
+  where old.claimed_until < now() and (old.expires_at < now() or not old.has_changed)`;
 
-/** The table behind `Idempotency-Key`. Requests and answers hold secrets, so both are sealed. */
+/** The table behind `Idempotency-Key`. Requests and answers contain secrets, so both are sealed. */
 @Injectable()
 export class KeptAnswers {
   constructor(
@@ -58,33 +58,33 @@ export class KeptAnswers {
     private readonly keyring: Keyring,
   ) {}
 
-  async take(request: KeyedRequest): Promise<Hold | undefined> {
-    const hold = { ...request, holder: randomUUID() };
-    const values = [this.seal(hold), hold.workspaceUid, this.settings.idempotencyWindow];
-    return (await this.run(TAKE, hold, values)) ? hold : undefined;
+  async take(request: KeyedRequest): Promise<Claim | undefined> {
+    const claim = { ...request, claimant: randomUUID() };
+    const values = [this.seal(claim), claim.workspaceUid, this.settings.idempotencyWindow];
+    return (await this.run(TAKE, claim, values)) ? claim : undefined;
   }
 
   async find({ keyHash }: KeyedRequest): Promise<Earlier | undefined> {
-    const { rows } = await this.database.pool.query<{ sealed: string; held: boolean }>(
-      `select sealed, held_until >= now() as held from kept_answers
-       where key_hash = $1 and (has_changed or held_until >= now())`,
+    const { rows } = await this.database.pool.query<{ sealed: string; claimed: boolean }>(
+      `select sealed, claimed_until >= now() as claimed from kept_answers
+       where key_hash = $1 and (has_changed or claimed_until >= now())`,
       [keyHash],
     );
     const [row] = rows;
-    return row && { ...this.open(row.sealed, keyHash), isHeld: row.held };
+    return row && { ...this.open(row.sealed, keyHash), isClaimed: row.claimed };
   }
 
-  async renew(hold: Hold): Promise<void> {
-    await this.run(`update kept_answers set held_until = ${HELD_UNTIL} where ${MINE}`, hold);
+  async renew(claim: Claim): Promise<void> {
+    await this.run(`update kept_answers set claimed_until = ${CLAIMED_UNTIL} where ${MINE}`, claim);
   }
 
   /** Commits with the request's own change, so that no crash can let a repeat make it again. */
-  async markChanged(hold: Hold, { em, transaction }: TransactionEventArgs): Promise<void> {
+  async markChanged(claim: Claim, { em, transaction }: TransactionEventArgs): Promise<void> {
     const marked = (await em
       .getConnection()
       .execute(
-        'update kept_answers set has_changed = true where key_hash = ? and holder = ? returning 1',
-        [hold.keyHash, hold.holder],
+        'update kept_answers set has_changed = true where key_hash = ? and claimant = ? returning 1',
+        [claim.keyHash, claim.claimant],
         'all',
         transaction,
       )) as object[];
@@ -93,33 +93,33 @@ export class KeptAnswers {
     throw new Problem(409, 'IDEMPOTENCY_KEY_IN_USE', detail);
   }
 
-  async keep(hold: Hold, answer: Answer): Promise<void> {
+  async keep(claim: Claim, answer: Answer): Promise<void> {
     await this.run(
-      `update kept_answers set sealed = $3, has_changed = true, held_until = now() where ${MINE}`,
-      hold,
-      [this.seal(hold, answer)],
+      `update kept_answers set sealed = $3, has_changed = true, claimed_until = now() where ${MINE}`,
+      claim,
+      [this.seal(claim, answer)],
     );
   }
 
   /** A request that failed and changed nothing leaves its key free. */
-  async letGo(hold: Hold): Promise<void> {
-    await this.run(`update kept_answers set held_until = '-infinity' where ${MINE}`, hold);
+  async letGo(claim: Claim): Promise<void> {
+    await this.run(`update kept_answers set claimed_until = '-infinity' where ${MINE}`, claim);
   }
 
-  private async run(sql: string, hold: Hold, values: unknown[] = []): Promise<boolean> {
+  private async run(sql: string, claim: Claim, values: unknown[] = []): Promise<boolean> {
     const { rowCount } = await this.database.pool.query(sql, [
-      hold.keyHash,
-      hold.holder,
+      claim.keyHash,
+      claim.claimant,
       ...values,
     ]);
     return rowCount === 1;
   }
 
-  private seal({ keyHash, digest }: Hold, answer?: Answer): string {
+  private seal({ keyHash, digest }: Claim, answer?: Answer): string {
     return this.keyring.seal(JSON.stringify({ digest, answer }), `answer ${keyHash}`);
   }
 
-  private open(sealed: string, keyHash: string): Omit<Earlier, 'isHeld'> {
+  private open(sealed: string, keyHash: string): Omit<Earlier, 'isClaimed'> {
     try {
       return JSON.parse(this.keyring.open(sealed, `answer ${keyHash}`)) as Earlier;
     } catch (error) {

@@ -280,7 +280,7 @@ export class Lane implements QueueListener, Waiter {
     }
     permit?.answered();
     const { paused, backOffUntil } = health.of(endpoint);
-    if (paused || backOffUntil > clock.now()) this.moveToQueue(canWait);
+    if (paused || backOffUntil > clock.now()) this.moveToQueue(canWait, this.arrivals.length > 0);
     this.advance();
   }
 

@@ -8,8 +8,8 @@ export class KeepAnswers extends Migration {
         key_hash text primary key,
         workspace_uid bigint references workspaces on delete cascade,
         sealed text not null,
-        holder uuid not null,
-        held_until timestamptz not null,
+        claimant uuid not null,
+        claimed_until timestamptz not null,
         has_changed boolean not null default false,
         expires_at timestamptz not null
       );
