@@ -1,5 +1,8 @@
+import type { WorkspaceUid } from '@hookjet/records';
+import { Injectable } from '@nestjs/common';
 import type { NatsConnection } from 'nats';
-import type { Broker } from './broker';
+import { Broker } from './broker';
+import { signalSubject } from './layout';
 
 /** Tells every process at once. A signal can be lost, so nothing may depend on it but speed. */
 export class Broadcast<Signal> {
@@ -29,5 +32,44 @@ export class Broadcast<Signal> {
     };
     this.broker.onConnected(subscribe);
     if (this.broker.connected) subscribe();
+  }
+}
+
+/** Carries word of a change to every cache, ahead of any backlog. */
+@Injectable()
+export class ChangeSignals {
+  private readonly broadcast: Broadcast<{ workspace: WorkspaceUid; revision: number }>;
+
+  constructor(broker: Broker) {
+    this.broadcast = new Broadcast(broker, signalSubject('changes'));
+  }
+
+  announce(workspace: WorkspaceUid, revision: number): void {
+    this.broadcast.send({ workspace, revision });
+  }
+
+  listen(listener: (workspace: WorkspaceUid, revision: number) => void): void {
+    this.broadcast.listen(({ workspace, revision }) => listener(workspace, revision));
+  }
+}
+
+/** The worker's tasks that others can have work for. Each also looks by itself now and then. */
+export type WakeUp = 'recoveries' | 'notices';
+
+/** Tells whichever process runs a task that there is new work for it in Postgres. */
+@Injectable()
+export class WakeUps {
+  private readonly broadcast: Broadcast<WakeUp>;
+
+  constructor(broker: Broker) {
+    this.broadcast = new Broadcast(broker, signalSubject('wake'));
+  }
+
+  send(task: WakeUp): void {
+    this.broadcast.send(task);
+  }
+
+  on(task: WakeUp, listener: () => void): void {
+    this.broadcast.listen((named) => named === task && listener());
   }
 }

@@ -1,8 +1,8 @@
 import { Global, Module } from '@nestjs/common';
 import { Bookmarks } from './bookmarks';
+import { ChangeSignals, WakeUps } from './broadcast';
 import { Broker } from './broker';
 import { BrokerStatus } from './broker-status';
-import { ChangeSignals } from './change-signals';
 import { Dispatch } from './dispatch';
 import { EventLog } from './event-log';
 import { FactLog } from './fact-log';
@@ -14,7 +14,6 @@ import { SetAsideStore } from './set-aside';
 import { StateStore } from './state-store';
 import { StorageGauge } from './storage-gauge';
 import { StreamTrimmer } from './stream-trimmer';
-import { WakeUps } from './wake-ups';
 
 const services = [
   Bookmarks,

@@ -5,12 +5,11 @@ export {
   earliestNeeded,
   readBookmark,
 } from './bookmarks';
+export { ChangeSignals, WakeUps } from './broadcast';
 export { Broker } from './broker';
 export { type BrokerReport, BrokerStatus, type PartitionStatus } from './broker-status';
 export { BrokerModule } from './broker.module';
-export { ChangeSignals } from './change-signals';
-export { isClientInbox } from './inboxes';
-export { natsConnectionOptions } from './connection-options';
+export { isClientInbox, natsConnectionOptions } from './connection-options';
 export { Dispatch } from './dispatch';
 export { BrokerUnavailable, isFromBroker, ServerUnfit } from './errors';
 export { EventLog } from './event-log';
@@ -38,4 +37,3 @@ export { StateStore } from './state-store';
 export { StorageGauge } from './storage-gauge';
 export { claimStreams, claimStreamsOnce } from './stream-owner';
 export { StreamTrimmer } from './stream-trimmer';
-export { WakeUps } from './wake-ups';

@@ -1,8 +1,14 @@
 import type { Log } from '@hookjet/telemetry';
 import type { Broker } from './broker';
-import { fairShare } from './fair-share';
-import { TimedLease, type Lease, type LeasedWork } from './lease';
+import { type Lease, type LeasedWork, TimedLease } from './lease';
 import { LeaseStore } from './lease-store';
+
+/** How many of `slots` one member should hold. The shares differ by at most one, and add up. */
+export function fairShare(slots: number, members: readonly string[], member: string): number {
+  const ranked = [...new Set([...members, member])].sort();
+  const extra = ranked.indexOf(member) < slots % ranked.length ? 1 : 0;
+  return Math.floor(slots / ranked.length) + extra;
+}
 
 export interface Role {
   readonly name: string;

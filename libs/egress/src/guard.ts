@@ -5,8 +5,7 @@ import type { AddressRules } from './address-rules';
 import { MASK } from './excerpt';
 import type { HostResolver, Resolution } from './host-resolver';
 import { type Failure, failure } from './outcome';
-import { parseTarget, type UrlFault, type UrlFaultCode } from './target';
-import { loginOf, withoutLogin } from './url-login';
+import { loginOf, parseTarget, type UrlFault, type UrlFaultCode, withoutLogin } from './target';
 
 export type UrlCheck = { readonly url: string } | { readonly fault: UrlFault };
 

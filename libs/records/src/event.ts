@@ -1,6 +1,16 @@
-import { blobAt, decodeFrame, encodeFrame, UnreadableRecord } from './frame';
+import {
+  blobAt,
+  decodeFrame,
+  encodeFrame,
+  isAbsentOrListOf,
+  isListOf,
+  isObject,
+  isText,
+  requireShape,
+  UnreadableRecord,
+  versionOf,
+} from './frame';
 import { type EndpointUid, type Stamp, timeOf, type WorkspaceUid } from './ids';
-import { isAbsentOrListOf, isListOf, isObject, isText, requireShape } from './shape';
 
 export interface Recipient {
   readonly userId: string;
@@ -112,4 +122,48 @@ export function decodeEventsRecord(frame: Buffer): EventsRecord {
     };
   });
   return { kind: 'events', events };
+}
+
+export type EventOutcome = 'held' | 'collapsed' | 'retracted' | 'routed' | 'set_aside';
+
+/** What fan-out decided about an event. Any outcome replaces `held`, and `routed` replaces `set_aside`. */
+export interface Decision {
+  readonly workspace: WorkspaceUid;
+  readonly acceptance: Stamp;
+  readonly id: string;
+  readonly type: string;
+  readonly occurredAt: number;
+  readonly reference?: string;
+  readonly recipients?: readonly string[];
+  readonly outcome: EventOutcome;
+  /** The id of the event that it went out as. */
+  readonly collapsedInto?: string;
+  /** Why it was set aside. */
+  readonly reason?: string;
+  /** Endpoints that would have got it, had their filter let it through. */
+  readonly filtered?: readonly EndpointUid[];
+}
+
+/** What HELD holds: an event inside its collapse window. */
+export interface HeldEvent {
+  readonly event: AcceptedEvent;
+  /** Where it stood in EVENTS: its message's sequence, and its index in that message. */
+  readonly place: readonly [sequence: number, index: number];
+  /** When the window of its group closes. */
+  readonly dueAt: number;
+}
+
+export function encodeHeld({ event, place, dueAt }: HeldEvent): Buffer {
+  return encodeFrame({ place, dueAt }, [encodeEventsRecord({ kind: 'events', events: [event] })]);
+}
+
+export function decodeHeld(frame: Buffer): HeldEvent {
+  const { head, blobs } = decodeFrame<Omit<HeldEvent, 'event'>>(frame);
+  const inner = blobAt(blobs, 0);
+  // One release wrote both frames, so a later version inside is damage.
+  if (versionOf(inner) > versionOf(frame)) throw new UnreadableRecord('no event is held in it');
+  const record = decodeEventsRecord(inner);
+  const event = record.kind === 'events' ? record.events[0] : undefined;
+  if (!event || !Array.isArray(head.place)) throw new UnreadableRecord('no event is held in it');
+  return { ...head, event };
 }

@@ -1,9 +1,17 @@
 import type { Attempt, Delivery, DeliveryState } from './delivery';
-import { blobAt, decodeFrame, encodeFrame, type Frame, UnreadableRecord } from './frame';
+import {
+  blobAt,
+  decodeFrame,
+  encodeFrame,
+  type Frame,
+  isListOf,
+  isObject,
+  requireShape,
+  UnreadableRecord,
+} from './frame';
 import type { EndpointUid, WorkspaceUid } from './ids';
-import { isListOf, isObject, requireShape } from './shape';
-import { deliveryOf, type DeliveryTuple, tupleOfDelivery } from './tuples';
 import { encodePack, type Pack, packOf, type StoredPack } from './pack';
+import { deliveryOf, type DeliveryTuple, tupleOfDelivery } from './tuples';
 
 /** Why a delivery is `dead`. */
 export type DeadReason = 'retries_exhausted' | 'expired' | 'gone' | 'backlog_full' | 'lost';

@@ -1,4 +1,3 @@
-export * from './decision';
 export * from './delivery';
 export * from './event';
 export * from './fact';
@@ -10,6 +9,5 @@ export {
   UnreadableRecord,
   versionOf,
 } from './frame';
-export * from './held';
 export * from './ids';
 export { decodePack, encodePack, hasWork, type Pack } from './pack';

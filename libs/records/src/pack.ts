@@ -1,8 +1,15 @@
-import type { Decision } from './decision';
 import type { PendingDelivery, Progress } from './delivery';
-import { blobAt, decodeFrame, encodeFrame, type Frame, UnreadableRecord } from './frame';
+import type { Decision } from './event';
+import {
+  blobAt,
+  decodeFrame,
+  encodeFrame,
+  type Frame,
+  isListOf,
+  requireShape,
+  UnreadableRecord,
+} from './frame';
 import { timeOf } from './ids';
-import { isListOf, requireShape } from './shape';
 import {
   decisionOf,
   type DecisionTuple,

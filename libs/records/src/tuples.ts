@@ -1,7 +1,7 @@
-import type { Decision } from './decision';
 import type { Delivery } from './delivery';
+import type { Decision } from './event';
+import { isAbsentOrListOf, isText, requireShape } from './frame';
 import type { EndpointUid, Stamp, WorkspaceUid } from './ids';
-import { isAbsentOrListOf, isText, requireShape } from './shape';
 
 // What every delivery has is stored by position, which halves the cost of writing and parsing it.
 // The rest follows by name, and only if there is any.

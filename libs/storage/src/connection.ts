@@ -2,13 +2,11 @@ import type { Socket } from 'node:net';
 import { readPostgresUrl, type Settings } from '@hookjet/settings';
 import { type Options, PostgreSqlKnexDialect } from '@mikro-orm/postgresql';
 import { Pool, type PoolConfig } from 'pg';
-import { ApiKey } from './entities/api-key';
 import { AuditEntry } from './entities/audit-entry';
 import { Endpoint } from './entities/endpoint';
-import { ProducerKey } from './entities/producer-key';
+import { ApiKey, ProducerKey } from './entities/keys';
 import { StoredProfile } from './entities/stored-profile';
-import { User } from './entities/user';
-import { Workspace } from './entities/workspace';
+import { User, Workspace } from './entities/workspace';
 import { type ClientClass, CONNECT_TIMEOUT_MS, routedClient } from './routed-client';
 import { tlsContextFor } from './tls-context';
 

@@ -1,12 +1,10 @@
 export { audit, auditEndpoint, SYSTEM } from './audit';
 export { Database } from './database';
 export { readDatabaseId, readDatabaseIdOnce } from './database-id';
-export * from './entities/api-key';
+export * from './entities/keys';
 export * from './entities/audit-entry';
 export * from './entities/endpoint';
-export * from './entities/producer-key';
 export * from './entities/stored-profile';
-export * from './entities/user';
 export * from './entities/workspace';
 export { findFirstReleaseApps } from './first-release-apps';
 export { migrateDatabase } from './migrate-database';

@@ -9,13 +9,34 @@ import {
   shortened,
   type UnreadEvent,
 } from '@hookjet/payload';
-import { SchemaAllowance } from '@hookjet/profiles';
+import { type Profile, SchemaAllowance } from '@hookjet/profiles';
 import { Injectable } from '@nestjs/common';
 import { Turn } from '../http';
 import type { Producer } from './producers';
-import { reservedNamesIn } from './reserved-names';
 import { isRefused, type Refused } from './result';
 import { Tally } from './tally';
+
+interface ProfileHolder {
+  readonly profile: Profile;
+}
+
+/** One endpoint for each other profile in use. Holders are kept, since a profile can change under them. */
+const otherProfiles = new WeakMap<WorkspaceSnapshot, readonly ProfileHolder[]>();
+
+function findOtherProfiles(workspace: WorkspaceSnapshot): ProfileHolder[] {
+  const holders = new Map<string, ProfileHolder>();
+  for (const endpoint of workspace.endpoints.values()) holders.set(endpoint.profile.name, endpoint);
+  holders.delete(workspace.profile.name);
+  return [...holders.values()];
+}
+
+/** The names that flat envelopes take here: the workspace's, and those of endpoints on another profile. */
+function reservedNamesIn(workspace: WorkspaceSnapshot): ReadonlySet<string> {
+  let others = otherProfiles.get(workspace);
+  if (!others) otherProfiles.set(workspace, (others = findOtherProfiles(workspace)));
+  if (others.length === 0) return workspace.profile.reservedNames;
+  return new Set([workspace, ...others].flatMap(({ profile }) => [...profile.reservedNames]));
+}
 
 /** An event as read, or why it could not be. */
 export type Reading = EventDraft | Refused;

@@ -1,7 +1,7 @@
+import fastifyStatic from '@fastify/static';
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fastifyStatic from '@fastify/static';
 import { Settings } from '@hookjet/settings';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
@@ -9,7 +9,28 @@ import type { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { AccessControl } from '../access';
 import { Problem, sendProblem } from '../http';
-import { contentPolicy } from './content-policy';
+
+/** Nothing runs or loads but the portal's own files and the logo. */
+function contentPolicy(
+  { portalLogoUrl, portalOrigins }: Pick<Settings, 'portalLogoUrl' | 'portalOrigins'>,
+  nonce: string,
+): string {
+  const logoOrigin = portalLogoUrl ? [new URL(portalLogoUrl).origin] : [];
+  const directives = {
+    'default-src': ["'none'"],
+    'script-src': ["'self'"],
+    // The component library writes its theme into style elements.
+    'style-src': ["'self'", `'nonce-${nonce}'`],
+    'img-src': ["'self'", 'data:', ...logoOrigin],
+    'connect-src': ["'self'"],
+    'base-uri': ["'none'"],
+    'form-action': ["'none'"],
+    'frame-ancestors': portalOrigins.length > 0 ? portalOrigins : ["'none'"],
+  };
+  return Object.entries(directives)
+    .map(([name, sources]) => [name, ...sources].join(' '))
+    .join('; ');
+}
 
 /** dist/portal, seen from this file's place in dist. */
 const BUILT = join(__dirname, '../../../../portal');

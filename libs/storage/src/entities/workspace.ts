@@ -1,6 +1,6 @@
 import type { WorkspaceUid } from '@hookjet/records';
 import { Entity } from '@mikro-orm/core';
-import { FlagColumn, NULLABLE, NumberKey, TextColumn, TimeColumn } from './columns';
+import { FlagColumn, NULLABLE, NumberKey, TextColumn, TextKey, TimeColumn } from './columns';
 
 /** `not_included` says that the customer's plan has no webhooks. */
 type WebhooksDisabledReason = 'manual' | 'not_included';
@@ -23,4 +23,16 @@ export class Workspace {
 
 export function externalIdOf(workspace: Pick<Workspace, 'externalIdJson'>): string | number | null {
   return JSON.parse(workspace.externalIdJson ?? 'null') as string | number | null;
+}
+
+@Entity({ tableName: 'users' })
+export class User {
+  @NumberKey() workspaceUid!: WorkspaceUid;
+  @TextKey() id!: string;
+  @TextColumn(NULLABLE) name!: string | null;
+  @TextColumn(NULLABLE) email!: string | null;
+  @FlagColumn() admin!: boolean;
+  @FlagColumn() active!: boolean;
+  @TimeColumn() createdAt!: Date;
+  @TimeColumn() updatedAt!: Date;
 }

@@ -1,4 +1,4 @@
-import { fairShare } from './fair-share';
+import { fairShare } from './lease-holder';
 
 it.each([1, 2, 3, 5, 16, 20])('%i members share 16 slots evenly, with none left over', (count) => {
   const members = Array.from({ length: count }, (_, index) => `member-${index}`);

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { hideFromGit } from './hide-from-git';
+import { hideFromGit } from './data-directory';
 
 it("in a project's own directory, it hides only Hookjet's files and keeps the project's rules", () => {
   const cwd = mkdtempSync(join(tmpdir(), 'hookjet-test-'));

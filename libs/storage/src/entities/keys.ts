@@ -24,3 +24,13 @@ export class ApiKey {
   @JsonColumn(NULLABLE) scopes!: string[] | null;
   @TimeColumn() createdAt!: Date;
 }
+
+@Entity({ tableName: 'producer_keys' })
+export class ProducerKey {
+  @TextKey() id!: string;
+  @TextColumn() name!: string;
+  @TextColumn() tokenHash!: string;
+  /** Workspace ids; null for all. */
+  @JsonColumn(NULLABLE) workspaces!: string[] | null;
+  @TimeColumn() createdAt!: Date;
+}

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { WorkspaceUid } from '@hookjet/records';
 import type { Pool } from 'pg';
 import { Batcher } from './batcher';
-import { readRevisionStates, type RevisionState } from './queries';
+import { readChanges, readRevisionStates, type Revision, type RevisionState } from './queries';
 
 /** Most changes end within a few milliseconds of their marker. */
 const PAUSE_MS = { first: 2, longest: 100 };
@@ -33,5 +33,24 @@ export class OpenChanges {
 
   private async read(uid: WorkspaceUid): Promise<RevisionState> {
     return (await this.reads.add(uid)).get(uid) ?? { uid, revision: 0, isChanging: false };
+  }
+}
+
+/** A change is stamped just before its commit; this covers the time between the two. */
+const OVERLAP_MS = 10_000;
+
+/** Finds each committed change once, so that a lost broadcast heals. */
+export class RevisionPoller {
+  private since?: Date;
+  private seen = new Map<WorkspaceUid, number>();
+
+  constructor(private readonly pool: Pool) {}
+
+  async poll(): Promise<Revision[]> {
+    const { now, changes } = await readChanges(this.pool, this.since, OVERLAP_MS);
+    const unseen = changes.filter(({ uid, revision }) => this.seen.get(uid) !== revision);
+    this.seen = new Map(changes.map(({ uid, revision }) => [uid, revision]));
+    this.since = now;
+    return unseen;
   }
 }
