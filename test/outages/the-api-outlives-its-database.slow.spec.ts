@@ -62,6 +62,8 @@ test.each([
 ] as const)(
   'while Postgres %s, settings get 503 and events still go out',
   async (_, harm, heal) => {
+    // A workspace that has just changed is loaded again, which must be over before the outage.
+    await ws.waitForDelivery({ event_id: (await ws.publish()).id, state: 'succeeded' });
     await stack.postgres[harm]();
     const refused = app.api.put(ws.path, { name: 'Renamed' });
     await until(async () => !(await app.isReady()));

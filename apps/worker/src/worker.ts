@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Broker, type Lease, type LeasedWork, Leases, WakeUps } from '@hookjet/broker';
-import { Directory, Pairing } from '@hookjet/directory';
+import { Pairing } from '@hookjet/directory';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Disabler } from './notices/disabler';
 import { Mailer } from './notices/mailer';
@@ -29,7 +29,6 @@ export class Worker implements OnApplicationBootstrap {
     private readonly leases: Leases,
     private readonly pairing: Pairing,
     private readonly projector: Projector,
-    directory: Directory,
     wakeUps: WakeUps,
     retention: Retention,
     recovery: RecoveryRunner,
@@ -40,10 +39,7 @@ export class Worker implements OnApplicationBootstrap {
     dropped: DroppedDeliveries,
   ) {
     this.tasks = [retention, recovery, disabler, mailer, events, lost, dropped];
-    const wakeNotices = (): void => [disabler, mailer, events].forEach((task) => task.wake());
-    wakeUps.on('notices', wakeNotices);
-    // A change of settings may have brought a notice.
-    directory.onChange(wakeNotices);
+    wakeUps.on('notices', () => [disabler, mailer, events].forEach((task) => task.wake()));
     // NATS may have come back with other streams than the cursors were in.
     broker.onConnected(() => void projector.restart());
   }

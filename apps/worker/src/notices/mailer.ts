@@ -31,6 +31,8 @@ export class Mailer extends NoticeWorker<'mail'> {
     log: Log,
   ) {
     super('mail', 1, outbox, log);
+    // A change in any process may have brought a notice.
+    if (settings.smtpUrl) directory.onChange(() => this.wake());
   }
 
   protected async handle(notice: Notice<'mail'>): Promise<void> {

@@ -21,6 +21,8 @@ export class OperationalEvents extends NoticeWorker<'event'> {
     log: Log,
   ) {
     super('event', AT_ONCE, outbox, log);
+    // A change in any process may have brought a notice.
+    if (settings.operationsWorkspace) directory.onChange(() => this.wake());
   }
 
   protected async handle(notice: Notice<'event'>): Promise<void> {
