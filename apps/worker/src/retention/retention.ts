@@ -42,7 +42,7 @@ export class Retention extends BackgroundTask {
 
     const deleted = await this.expiry.expireAll(cutoff, signal);
     await this.earlier.forgetBefore(cutoff - this.settings.backlogMaxAge);
-    await pool.query('delete from kept_answers where expires_at < now() and held_until < now()');
+    await pool.query('delete from kept_answers where expires_at < now() and claimed_until < now()');
     if (this.sweeps % SWEEPS_BETWEEN_ORPHAN_HUNTS === 0) await this.eraser.eraseOrphans();
     this.sweeps += 1;
 
