@@ -15,7 +15,7 @@ export interface DeliveryRow {
   /** It began with the pack that creates the delivery, so only a repeat can already be stored. */
   readonly created: boolean;
   state: DeliveryState;
-  /** Orders what is said, since facts repeat and overtake each other. A new delivery's is 0. */
+  /** Orders what is said, since facts repeat and overtake each other. A new, pending one's is 0. */
   rank: number;
   attemptCount: number;
   nextAttemptAt: number | undefined;
@@ -51,7 +51,7 @@ export function rowOfPending(
     delivery,
     created: !manual,
     state,
-    rank: manual ? rankOf(state, progress.attempt - 1) : 0,
+    rank: manual || cancelled ? rankOf(state, progress.attempt - 1) : 0,
     attemptCount: 0,
     nextAttemptAt: undefined,
     deadReason: undefined,

@@ -76,6 +76,17 @@ describe('folding', () => {
     },
   );
 
+  it('is cancelled if fan-out repeats its pack after the endpoint was turned off', () => {
+    const first = pack(one);
+    const again = { ...first, deliveries: [{ ...first.deliveries[0], cancelled: true }] };
+    expect([rowAfter(first, again).state, rowAfter(again, first).state]).toEqual([
+      'cancelled',
+      'cancelled',
+    ]);
+    expect(rowAfter(update(one, 'dead', 1), again).state).toBe('dead');
+    expect(rowAfter(again, pack(one, 1)).state).toBe('pending');
+  });
+
   it('opens a dead delivery for a manual retry, unless its result came first', () => {
     expect(rowAfter(update(one, 'dead', 1), pack(one, 2)).state).toBe('pending');
     expect(rowAfter(update(one, 'dead', 2), pack(one, 2)).state).toBe('dead');
