@@ -44,3 +44,26 @@ it('known workspaces work through a minute without it, the rest wait, and the lo
   expect(eventIds(receiver.requests)).toEqual([ids[0], ...ids]);
   await Promise.all([receiver.close(), waiting.close()]);
 }, 180_000);
+
+it('a workspace that only a retry has loaded since a restart works without it too', async () => {
+  const hookjet = await startHookjet({ HOOKJET_PARTITIONS: '1' }, { postgres: {} });
+  const [failing, witness] = await Promise.all([startReceiver({ reply: 500 }), startReceiver()]);
+  const retry = { delays: ['500ms'], repeat_last: true, give_up_after: '1h' };
+  const workspace = await hookjet.api.createWorkspace({ profile: { retry } });
+  const neighbour = await hookjet.api.createWorkspace();
+  await workspace.createEndpoint({ url: failing.url });
+  await neighbour.createEndpoint({ url: witness.url });
+  await workspace.publish();
+  await failing.waitFor(1);
+  await hookjet.restart();
+  await failing.waitFor(failing.requests.length + 2);
+  // This shows that fan-out has taken the partition.
+  await neighbour.publish();
+  await witness.waitFor(1);
+
+  await hookjet.stack.postgres.kill();
+  await until(async () => !(await hookjet.isReady()));
+  const { id } = await workspace.publish();
+  await until(() => eventIds(failing.requests).includes(id));
+  await hookjet.close();
+});

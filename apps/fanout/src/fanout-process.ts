@@ -1,4 +1,5 @@
 import type { Cursor, Lease, LeasedWork } from '@hookjet/broker';
+import type { WorkspaceUid } from '@hookjet/records';
 import type { Faults, Tracing } from '@hookjet/telemetry';
 import type { Registry } from 'prom-client';
 import { FanoutMetrics } from './fanout-metrics';
@@ -35,11 +36,12 @@ export class FanoutProcess {
 
   /** A process that takes back a partition which nobody else has read need not ask Postgres. */
   private lookupFor(partition: number, cursor: Cursor | undefined): WorkspaceLookup {
-    const { settings, clock } = this.shared;
-    let lookup = this.lookups.get(partition);
-    if (!lookup?.hasReadThrough(cursor)) {
-      this.lookups.set(partition, (lookup = new WorkspaceLookup(settings.current, clock, cursor)));
-    }
+    const { settings, streams, clock } = this.shared;
+    const known = this.lookups.get(partition);
+    if (known?.hasReadThrough(cursor)) return known;
+    const isInPartition = (uid: WorkspaceUid): boolean => streams.partitionOf(uid) === partition;
+    const lookup = new WorkspaceLookup(settings.current, clock, isInPartition, cursor);
+    this.lookups.set(partition, lookup);
     return lookup;
   }
 }

@@ -6,7 +6,13 @@ import type { Directory, EarlierRouting } from '@hookjet/directory';
 export interface RoutingSettings {
   readonly current: Pick<
     Directory,
-    'peek' | 'load' | 'latestRevision' | 'expect' | 'sharedRevision' | 'available'
+    | 'peek'
+    | 'load'
+    | 'cachedWorkspaces'
+    | 'latestRevision'
+    | 'expect'
+    | 'sharedRevision'
+    | 'available'
   >;
   /** As they stood when an event was accepted. */
   readonly earlier: Pick<EarlierRouting, 'peek' | 'load' | 'cameBefore'>;

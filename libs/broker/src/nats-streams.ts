@@ -1,3 +1,4 @@
+import type { WorkspaceUid } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
 import { Dispatch } from './dispatch';
@@ -55,6 +56,10 @@ export class NatsStreams implements Streams {
       state: { table: (table) => state.table(table, partition, lease) },
       connection: this.connection(),
     };
+  }
+
+  partitionOf(workspace: WorkspaceUid): number {
+    return this.broker.partitionOf(workspace);
   }
 
   private connection(): Connection {

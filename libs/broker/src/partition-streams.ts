@@ -8,6 +8,7 @@ import type { Lease } from './lease';
 export interface Streams {
   /** Writes through the result wait out any outage, and reject only once `lease` has ended. */
   of(partition: number, lease: Lease): PartitionStreams;
+  partitionOf(workspace: WorkspaceUid): number;
 }
 
 export interface PartitionStreams {

@@ -71,6 +71,11 @@ export class Directory implements OnModuleInit, OnApplicationShutdown {
     return this.current(this.workspaces.byId.get(id), 0) ?? undefined;
   }
 
+  /** With those that are being loaded. */
+  cachedWorkspaces(): WorkspaceUid[] {
+    return [...this.workspaces.byUid.keys()];
+  }
+
   /** Waits out an open change. `minRevision` then counts as seen, even if it was rolled back. */
   async load(uid: WorkspaceUid, minRevision = 0): Promise<WorkspaceSnapshot | null> {
     const cached = this.peek(uid, minRevision);

@@ -48,6 +48,10 @@ export class FakeSettings {
     return entry?.satisfies(minRevision) ? entry.snapshot : undefined;
   }
 
+  cachedWorkspaces(): WorkspaceUid[] {
+    return [...this.entries.keys()];
+  }
+
   async load(uid: WorkspaceUid, minRevision = 0): Promise<WorkspaceSnapshot | null> {
     const cached = this.peek(uid, minRevision);
     if (cached !== undefined) return cached;

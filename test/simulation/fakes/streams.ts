@@ -22,6 +22,7 @@ export class FakeStreams implements Streams {
     const { broker } = link;
     const partition = broker.partitions[number];
     const { events, held, dispatch } = partition;
+    const { slowWrites } = broker;
     const persist = <Result>(action: () => Result) => link.persist(lease, action);
     const stored = (message) => message && { ...message, stream: held.stream };
     return {
@@ -36,7 +37,8 @@ export class FakeStreams implements Streams {
       },
       dispatch: {
         async add(frame, hasWork) {
-          const work = hasWork && persist(() => dispatch.append(frame));
+          const work =
+            hasWork && link.persist(lease, () => dispatch.append(frame), slowWrites.dispatch);
           await Promise.all([work, persist(() => broker.onFact(frame))]);
         },
         async read(listener) {
@@ -45,7 +47,9 @@ export class FakeStreams implements Streams {
         },
       },
       queues: this.queues(partition, lease),
-      facts: { add: (frame) => link.persist(undefined, () => broker.onFact(frame)) },
+      facts: {
+        add: (frame) => link.persist(undefined, () => broker.onFact(frame), slowWrites.facts),
+      },
       setAside: { add: (message) => persist(() => broker.onSetAside(message)) },
       state: { table: (name) => this.table(partition.table(name), lease) },
       connection: {
@@ -57,10 +61,18 @@ export class FakeStreams implements Streams {
     };
   }
 
+  partitionOf(workspace: number): number {
+    return workspace % this.link.broker.partitions.length;
+  }
+
   private queues(partition: FakePartition, lease: Lease): QueueStream {
     const { link } = this;
     const add = (address, frame) =>
-      link.persist(lease, () => partition.queue(address).append(frame));
+      link.persist(
+        lease,
+        () => partition.queue(address).append(frame),
+        link.broker.slowWrites.queues,
+      );
     const sizes = () =>
       [...partition.queues.values()]
         .filter(({ subject }) => subject.messages.size > 0)

@@ -7,6 +7,8 @@ import type { Ownership } from './ownership';
 const GRACE_MS = 250;
 /** The part of a stop that is kept for recording attempts that had to be cut off. */
 const RECORDING_MS = 2000;
+/** How long after its timeout an attempt may still be recorded, if the broker is slow. */
+const LATE_MS = 4000;
 /** How far the next owner's clock may be ahead of ours. */
 const CLOCK_SKEW_MS = 2000;
 const LOOK_EVERY_MS = 10;
@@ -72,8 +74,11 @@ export class Handover {
 
   private async keep(busy: readonly Lane[]): Promise<void> {
     const { clock, ownership } = this.uses;
-    const longest = busy.reduce((most, { timeout }) => Math.max(most, timeout), 0);
-    const until = Math.min(this.deadline, clock.monotonic() + longest + RECORDING_MS);
+    const longest = busy.reduce(
+      (most, { attempts }) => Math.max(most, attempts.endBy - clock.now()),
+      0,
+    );
+    const until = Math.min(this.deadline, clock.monotonic() + longest + LATE_MS);
     this.noticeUntil = clock.now() + (until - clock.monotonic()) + CLOCK_SKEW_MS;
     if (await this.post(busy)) ownership.extendUntil(until);
   }

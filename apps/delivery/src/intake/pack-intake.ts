@@ -82,6 +82,7 @@ export class PackIntake implements WorkListener {
 
   private open(pack: Pack, message: WorkMessage): void {
     const { settings, accept } = this.uses;
+    // The profiles must be at least as new as those that the pack was made under.
     if (pack.sharedRevision > settings.sharedRevision) settings.expect(SHARED, pack.sharedRevision);
     const deliveries = pack.deliveries.filter(({ cancelled }) => !cancelled);
     if (deliveries.length === 0) return message.ack();
@@ -94,6 +95,7 @@ export class PackIntake implements WorkListener {
 function sharedSource(pack: WorkMessage, deliveries: number): Source {
   let left = deliveries;
   return {
+    isQueued: false,
     ack(): void {
       assert(left > 0, "a pack's delivery was acked twice");
       if (--left === 0) pack.ack();

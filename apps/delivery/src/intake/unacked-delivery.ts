@@ -3,7 +3,8 @@ import type { Cohort } from './capacity';
 
 /** The message that a delivery came in: a pack, or a message of its endpoint's queue. */
 export interface Source {
-  /** Its place in the endpoint's queue; absent for a pack. */
+  readonly isQueued: boolean;
+  /** Its place in the endpoint's queue. */
   readonly sequence?: number;
   /** Only `Recorder` calls this. A pack goes when the last of its deliveries has. */
   ack(): void | Promise<void>;
@@ -19,7 +20,7 @@ export class UnackedDelivery implements PendingDelivery {
   readonly traceparent?: string;
   progress: Progress;
   manual?: boolean;
-  /** While it counts among the process's new deliveries. */
+  /** Set while it counts against the limit on new deliveries (see `Capacity`). */
   cohort?: Cohort;
 
   constructor(
@@ -40,6 +41,6 @@ export class UnackedDelivery implements PendingDelivery {
   }
 
   get isQueued(): boolean {
-    return this.source.sequence !== undefined;
+    return this.source.isQueued;
   }
 }

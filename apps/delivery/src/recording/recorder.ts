@@ -13,8 +13,10 @@ import type { RetryRuns } from './retry-runs';
 export type Stored = Promise<unknown>;
 
 export interface QueueWriter {
+  /** Under the cap on one endpoint's backlog. */
   hasRoomFor(bytes: number): boolean;
-  add(pending: PendingDelivery, how: 'plain' | 'in_order' | 'replacing'): Promise<number>;
+  /** `needs_no_room` is for one whose present message is about to go: a full broker still takes it. */
+  add(pending: PendingDelivery, how: 'plain' | 'in_order' | 'needs_no_room'): Promise<number>;
   remove(sequence: number): Promise<void>;
 }
 
@@ -27,7 +29,7 @@ export interface RecorderDependencies {
   readonly faults: Pick<Faults, 'report'>;
 }
 
-/** Writes what becomes of one endpoint's deliveries, and is the only one to ack their messages. */
+/** Writes what becomes of one endpoint's deliveries, and then acks their messages. */
 export class Recorder {
   private readonly inMemory = new Set<UnackedDelivery>();
   /** Those of `inMemory` that need their consumer no more. */
@@ -62,7 +64,7 @@ export class Recorder {
   async ackAfter(pending: UnackedDelivery, stored: Stored): Promise<void> {
     const { lease, runs, faults } = this.uses;
     try {
-      if (pending.isQueued) runs.leavePlace(pending);
+      if (pending.isQueued) runs.forgetHead(pending);
       await stored;
       if (lease.valid()) await pending.source.ack();
     } catch (error) {
@@ -98,7 +100,7 @@ export class Recorder {
     const retry = { delivery, revision, body, traceparent, progress: next.progress };
     return Promise.all([
       this.failed(pending, attempt, next.progress),
-      this.queue.add(retry, pending.isQueued ? 'replacing' : 'plain'),
+      this.queue.add(retry, pending.isQueued ? 'needs_no_room' : 'plain'),
     ]);
   }
 
@@ -140,7 +142,7 @@ export class Recorder {
     const { source } = pending;
     const sequence = this.placeInQueue(pending, source);
     const ack = async (): Promise<void> => this.queue.remove(await sequence);
-    pending.source = { sequence: source.sequence ?? 0, ack };
+    pending.source = { isQueued: true, ack };
     sequence.then(
       () => this.inMemory.has(pending) && (this.detached ??= new Set()).add(pending),
       // It fails only with the lease, and `ackAfter` hears of that.
@@ -150,7 +152,7 @@ export class Recorder {
 
   private async placeInQueue(pending: PendingDelivery, source: Source): Promise<number> {
     if (source.sequence !== undefined) return source.sequence;
-    const sequence = await this.queue.add(pending, 'replacing');
+    const sequence = await this.queue.add(pending, 'needs_no_room');
     if (this.uses.lease.valid()) await source.ack();
     return sequence;
   }

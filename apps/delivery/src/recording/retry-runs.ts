@@ -62,8 +62,8 @@ export class RetryRuns {
     return this.put(manual, { ...manual.progress, attempt }, true);
   }
 
-  /** The delivery has left the head of its queue. */
-  leavePlace(pending: PendingDelivery): void {
+  /** If it was being retried at the head of an ordered queue, that is over. */
+  forgetHead(pending: PendingDelivery): void {
     if (this.isInPlace(pending)) void this.runs.put(keyOf(pending), undefined);
   }
 

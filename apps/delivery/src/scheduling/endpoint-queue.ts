@@ -84,14 +84,19 @@ export class EndpointQueue implements QueueWriter {
   }
 
   /** `in_order` is written only once the one before it is known to be stored. */
-  async add(pending: PendingDelivery, how: 'plain' | 'in_order' | 'replacing'): Promise<number> {
+  async add(
+    pending: PendingDelivery,
+    how: 'plain' | 'in_order' | 'needs_no_room',
+  ): Promise<number> {
     const { queues, clock } = this.uses;
     const { dueAt = 0 } = pending.progress;
     const isFirst = dueAt === 0;
     const deliveries = [pending];
     const frame = encodePack({ kind: 'pack', sharedRevision: 0, decisions: [], deliveries });
     const write = (): Promise<number> =>
-      how === 'replacing' ? queues.replace(this.address, frame) : queues.add(this.address, frame);
+      how === 'needs_no_room'
+        ? queues.replace(this.address, frame)
+        : queues.add(this.address, frame);
     this.known = beforeWrite(this.known, isFirst);
     this.size.add(frame.length);
 
@@ -203,6 +208,7 @@ export class EndpointQueue implements QueueWriter {
   /** Made apart from `receive`, so that it does not keep the message's bytes alive. */
   private sourceOf(message: WorkMessage): Source {
     return {
+      isQueued: true,
       sequence: message.sequence,
       defer: (until) => message.defer(until),
       ack: (): void => {

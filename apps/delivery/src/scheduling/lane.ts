@@ -39,7 +39,7 @@ const canWait = (pending: UnackedDelivery): boolean => isNew(pending) && !pendin
 
 /**
  * Everything in memory for one endpoint. It starts the attempts that may go now, and queues what
- * must wait. It decides nothing itself: `rules/decisions.ts` does.
+ * must wait. `rules/decisions.ts` says which is which.
  */
 export class Lane implements QueueListener, Waiter {
   readonly queue: EndpointQueue;
@@ -67,11 +67,6 @@ export class Lane implements QueueListener, Waiter {
     this.recorder = new Recorder(this.queue, uses);
     this.attempts = new Attempts(this.recorder, uses);
     this.lookup = new EndpointLookup(uses.settings, address, () => this.advance());
-  }
-
-  /** The longest that an attempt can stay open. */
-  get timeout(): number {
-    return this.endpoint?.profile.timeout ?? Infinity;
   }
 
   isIdle(now: number): boolean {

@@ -31,6 +31,8 @@ export interface AttemptResult {
 
 interface OpenAttempt {
   readonly sending: Sending;
+  /** By the profile as it was at the start. */
+  readonly timesOutAt: number;
   /** Whether the log has been told that it is open. */
   isLogged: boolean;
 }
@@ -84,6 +86,11 @@ export class Attempts {
     return anySlow;
   }
 
+  /** When every open attempt will have ended. */
+  get endBy(): number {
+    return Math.max(0, ...[...this.open.values()].map(({ timesOutAt }) => timesOutAt));
+  }
+
   detach(): void {
     for (const pending of this.open.keys()) this.recorder.detach(pending);
   }
@@ -99,19 +106,21 @@ export class Attempts {
   ): Promise<Answer> {
     const { sender, runs, recent, capacity, metrics } = this.uses;
     if (pending.manual) {
+      // It takes the next free number, and the place of any retry that is waiting in the queue.
       pending.progress = recent.renumbered(pending);
       runs.supersede(pending);
     }
     const sending = sender.send([pending], endpoint, onSent);
     recent.add(pending);
-    this.open.set(pending, { sending, isLogged: false });
+    const timesOutAt = sending.attempt.startedAt + endpoint.profile.timeout;
+    this.open.set(pending, { sending, timesOutAt, isLogged: false });
     try {
       const answer = await sending.answer;
       metrics.attempted(pending, answer.attempt);
       return answer;
     } finally {
       this.open.delete(pending);
-      // It needs no connection any more, so another can have its place among the new ones.
+      // It needs no connection any more, so the process may take on another new delivery.
       capacity.retire(pending.cohort);
       pending.cohort = undefined;
     }

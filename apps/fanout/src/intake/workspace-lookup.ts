@@ -9,21 +9,27 @@ const PATIENCE_MS = 250;
 const PAUSE_AFTER_FAILURE_MS = 500;
 
 /**
- * Gives a partition's workspaces, each at least as new as its last marker. The cache alone will not
- * do: an earlier owner may have read that marker, and word of the change may not have come yet.
+ * Gives a partition's workspaces, each at least as new as its last marker. What was cached before
+ * this reading began is in doubt until Postgres has confirmed it: an earlier owner may have read a
+ * marker, and word of that change may not have come yet.
  */
 export class WorkspaceLookup {
-  /** From markers, or from Postgres for a workspace that has had none since we began to read. */
   private readonly revisions = new Map<WorkspaceUid, number>();
+  private readonly inDoubt: Set<WorkspaceUid>;
   private readonly loading = new Map<WorkspaceUid, Promise<void>>();
   private readonly failedAt = new Map<WorkspaceUid, number>();
 
   constructor(
     private readonly settings: RoutingSettings['current'],
     private readonly clock: Clock,
+    isInPartition: (workspace: WorkspaceUid) => boolean,
     /** Every marker up to here is covered. */
     private readThrough: Cursor | undefined,
-  ) {}
+  ) {
+    this.inDoubt = new Set([SHARED, ...settings.cachedWorkspaces().filter(isInPartition)]);
+    // Ahead of need, so that a later outage stops none of them. A failure leaves it to its event.
+    for (const uid of this.inDoubt) this.confirm(uid).catch(() => undefined);
+  }
 
   /** False if someone else has read markers since, so that nothing here can be relied on. */
   hasReadThrough(cursor: Cursor | undefined): boolean {
@@ -37,14 +43,14 @@ export class WorkspaceLookup {
 
   noteMarker(uid: WorkspaceUid, revision: number): void {
     this.revisions.set(uid, Math.max(revision, this.revisions.get(uid) ?? 0));
+    this.inDoubt.delete(uid);
     this.settings.expect(uid, revision);
   }
 
   /** Null for a deleted workspace; undefined for one that must be loaded first. */
   peek(uid: WorkspaceUid): WorkspaceSnapshot | null | undefined {
-    const revision = this.revisions.get(uid);
-    if (revision === undefined || !this.revisions.has(SHARED)) return undefined;
-    return this.settings.peek(uid, revision);
+    if (this.inDoubt.has(uid) || this.inDoubt.has(SHARED)) return undefined;
+    return this.settings.peek(uid, this.revisions.get(uid));
   }
 
   /** Likewise, and it begins to load one that is missing. */
@@ -77,7 +83,7 @@ export class WorkspaceLookup {
 
   private async load(uid: WorkspaceUid): Promise<void> {
     try {
-      await Promise.all([this.learnRevision(SHARED), this.learnRevision(uid)]);
+      await Promise.all([this.confirm(SHARED), this.confirm(uid)]);
       await this.settings.load(uid, this.revisions.get(uid));
       this.failedAt.delete(uid);
     } catch {
@@ -87,7 +93,7 @@ export class WorkspaceLookup {
     this.loading.delete(uid);
   }
 
-  private async learnRevision(uid: WorkspaceUid): Promise<void> {
-    if (!this.revisions.has(uid)) this.noteMarker(uid, await this.settings.latestRevision(uid));
+  private async confirm(uid: WorkspaceUid): Promise<void> {
+    if (this.inDoubt.has(uid)) this.noteMarker(uid, await this.settings.latestRevision(uid));
   }
 }
