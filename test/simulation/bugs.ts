@@ -19,6 +19,16 @@ export const BUGS: Record<string, Bug> = {
     sound: 'await stored;',
     faulty: 'stored.catch(() => undefined);',
   },
+  'ack-before-retry-is-queued': {
+    file: 'apps/delivery/src/recording/recorder.ts',
+    sound: 'return Promise.all([',
+    faulty: 'return Promise.race([',
+  },
+  'ack-before-copy-at-handover': {
+    file: 'apps/delivery/src/recording/recorder.ts',
+    sound: 'if (source.sequence !== undefined) return source.sequence;',
+    faulty: 'if (source.isQueued) return source.sequence; source.ack(); source = { ack() {} };',
+  },
   'bookmark-before-pack': {
     file: 'apps/fanout/src/partition.ts',
     sound: 'await this.route(messages, reading);',
@@ -30,6 +40,11 @@ export const BUGS: Record<string, Bug> = {
     sound: 'return this.endpoints.has(endpoint);',
     faulty: 'return false;',
   },
+  'drain-ends-too-soon': {
+    file: 'apps/delivery/src/sending/attempts.ts',
+    sound: 'sending.attempt.startedAt + endpoint.profile.timeout',
+    faulty: 'sending.attempt.startedAt',
+  },
   'old-url': {
     file: 'apps/delivery/src/scheduling/lane.ts',
     sound: 'const endpoint = this.lookup.current();',
@@ -40,6 +55,26 @@ export const BUGS: Record<string, Bug> = {
     file: 'apps/delivery/src/rules/decisions.ts',
     sound: 'Math.max(progress.dueAt ?? 0, backOffUntil',
     faulty: 'Math.max(0, backOffUntil',
+  },
+  'late-retry': {
+    file: 'apps/delivery/src/recording/recorder.ts',
+    sound: 'pending.source.defer?.(until);',
+    faulty: 'pending.source.defer?.(until + 60_000);',
+  },
+  'no-pausing': {
+    file: 'apps/delivery/src/recording/endpoint-health.ts',
+    sound: 'paused: run?.paused === true',
+    faulty: 'paused: false',
+  },
+  'off-and-on-cancels-nothing': {
+    file: 'apps/delivery/src/rules/decisions.ts',
+    sound: 'revision < endpoint.enabledRevision',
+    faulty: 'false',
+  },
+  'lease-outlives-its-time': {
+    file: 'apps/delivery/src/handover/ownership.ts',
+    sound: 'this.lease.valid()',
+    faulty: '!this.lease.signal.aborted',
   },
   'failed-head-goes-last': {
     file: 'apps/delivery/src/sending/attempts.ts',

@@ -8,6 +8,7 @@ import type { World } from './world';
 /** Each shares its partition with another. Its first endpoint is a witness: healthy, and never changed. */
 export const WORKSPACES = [6, 12, 7, 13] as WorkspaceUid[];
 export const witnessOf = (workspace: WorkspaceUid) => (workspace * 1e6) as EndpointUid;
+export const workspaceOf = (endpoint: number) => Math.floor(endpoint / 1e6) as WorkspaceUid;
 
 const SUBSCRIPTIONS = [[], [], ['order.*'], ['order.placed'], ['order.paid', 'note.edited']];
 
@@ -74,6 +75,8 @@ export class Customers {
       moves: { url: `https://receiver.test/${uid}/${change.revision}` },
       'gets a new secret': { secrets: secrets(change.revision) },
       'is turned off or on': endpoint.active ? { active: false } : turnOn,
+      'is turned off and on at once': turnOn,
+      'gets a shorter timeout': { profile: { ...endpoint.profile, timeout: 2600 } },
       'is deleted': undefined,
     };
     const what = endpoint.active ? random.pick(Object.keys(edits)) : 'is turned off or on';
@@ -127,6 +130,7 @@ export class Customers {
       healthy: () => answer(200),
       flaky: () => answer(random.chance(0.4) ? 500 : 200),
       'down at times': () => answer(timeline.now % 30_000 < 15_000 ? 503 : 200),
+      down: () => ({ status: 500, ms: random.between(50, 400) }),
       slow: () => ({ status: 200, ms: random.between(200, 2500) }),
       hanging: () => (random.chance(0.6) ? { status: 200, ms: Infinity } : answer(200)),
       busy: () => (random.chance(0.15) ? answer(429, random.pick([1, 3, 3, 130])) : answer(200)),

@@ -76,11 +76,27 @@ export const HARSH_FAULTS: Record<string, Fault> = {
     await world.timeline.sleep(world.random.between(0, 5000));
     startReplica(world);
   },
-  async 'a crash during a clean stop'({ world }, victim) {
+  async 'a crash during a handover'({ world, provider }, victim) {
+    const { random, timeline, broker } = world;
+    // So that attempts are open, and their packs not yet acked.
+    for (const workspace of WORKSPACES) provider.publish(1, workspace);
+    await timeline.sleep(100);
+    broker.slowWrites.queues = random.pick([0, 1500, 1500]);
     world.replicas.delete(victim);
     void victim.stop();
-    await world.timeline.sleep(world.random.between(1, world.random.pick([400, 4000])));
+    await timeline.sleep(random.between(1, random.pick([1500, 1500, 4000])));
     victim.crash();
+    broker.slowWrites.queues = 0;
+    startReplica(world);
+  },
+  async 'a crash while one stream is slow'({ world }, victim) {
+    const { random, timeline, broker } = world;
+    const stream = random.pick(['dispatch', 'queues', 'queues', 'facts']);
+    broker.slowWrites[stream] = 1500;
+    await timeline.sleep(random.between(200, 2000));
+    world.replicas.delete(victim);
+    victim.crash();
+    broker.slowWrites[stream] = 0;
     startReplica(world);
   },
   'a freeze'({ world }, victim) {

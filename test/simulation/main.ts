@@ -17,7 +17,7 @@ const options = program
   .opts<{ seed: number; runs: number; length: ms.StringValue; bug?: string; story?: boolean }>();
 
 const activeMs = ms(options.length);
-if (!(activeMs > 0)) program.error('--length must be a duration, such as 30s or 1h');
+if (!(activeMs >= 5000)) program.error('--length must be a duration from 5s, such as 30s or 1h');
 for (const name of ['seed', 'runs']) {
   if (!Number.isInteger(options[name]) || options[name] < 1) {
     program.error(`--${name} must be a whole number from 1`);

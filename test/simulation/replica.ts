@@ -3,6 +3,7 @@ import { kindOf } from '@hookjet/errors';
 import { FanoutProcess } from '@hookjet/fanout';
 import { HttpSender } from '@hookjet/sender';
 import { Registry } from 'prom-client';
+import { workspaceOf } from './customers';
 import { ProcessClock } from './fakes/clock';
 import { LeaseMember } from './fakes/leases';
 import { Link } from './fakes/link';
@@ -35,7 +36,7 @@ export class Replica {
         return kindOf(error);
       },
     };
-    const egress = receivers.egressFor(clock, (endpoint) => endpoint === this.brokenEndpoint);
+    const egress = receivers.egressFor(this);
     const sender = new HttpSender({ clock, egress, faults, log, tracing });
     const fanout = new FanoutProcess(
       { clock, streams, settings: { current: settings, earlier: settings.earlier } },
@@ -47,6 +48,11 @@ export class Replica {
       new LeaseMember(leases.fanout, link, (slot, lease) => fanout.take(slot, lease)),
       new LeaseMember(leases.delivery, link, (slot, lease) => this.delivery.take(slot, lease)),
     ];
+  }
+
+  owns(endpoint: number): boolean {
+    const [, delivery] = this.members;
+    return delivery.owns(workspaceOf(endpoint) % this.world.broker.partitions.length);
   }
 
   /** A clean stop. Like the real process, it exits anyway five seconds after its time is up. */

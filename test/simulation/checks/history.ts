@@ -1,6 +1,7 @@
 import type { EndpointSnapshot } from '@hookjet/directory';
 import { subscribes } from '@hookjet/policy';
-import { deliveryId, type EndpointUid, type WorkspaceUid } from '@hookjet/records';
+import { deliveryId, type EndpointUid } from '@hookjet/records';
+import { workspaceOf } from '../customers';
 import type { Received } from '../fakes/receivers';
 import { type Published, when, type World } from '../world';
 
@@ -27,8 +28,6 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 
 export const describe = ({ attempt, eventId, endpoint, at }: Received): string =>
   `attempt ${attempt} of ${eventId} to endpoint ${endpoint} at ${when(at)}`;
-
-const workspaceOf = (endpoint: number) => Math.floor(endpoint / 1e6) as WorkspaceUid;
 
 interface EndpointVersion {
   /** Undefined once it is deleted. */

@@ -1,3 +1,4 @@
+import { deliveryId } from '@hookjet/records';
 import { type Published, when, type World } from '../world';
 import { type Story, versionsOf } from './history';
 
@@ -9,7 +10,8 @@ export function* nothingIsLost(world: World, stories: Story[]): Iterable<string>
     const isDeleted = !versionsOf(world, endpoint.uid).at(-1).endpoint;
     if (isDeleted || world.log.events.get(event.head.acceptance)?.outcome !== 'routed') continue;
     if (!row) yield `${name} is not in the log`;
-    else if (!isTrue(world, story)) yield `${name} is wrongly ${row.state} ${row.deadReason ?? ''}`;
+    else if (!isTrue(world, story) && !wasReopenedLate(world, story))
+      yield `${name} is wrongly ${row.state} ${row.deadReason ?? ''}`;
   }
   for (const { time, data } of world.workLeft) {
     yield `a message from ${when(time)} was never finished: ${JSON.stringify(data.toString())}`;
@@ -54,9 +56,23 @@ function isTrue(world: World, { row, requests, endpoint, at }: Story): boolean {
   }
 }
 
+/**
+ * A stalled former owner's word of a failed attempt can reach the log after the delivery has truly
+ * ended. The worker's search for dropped deliveries, which is not simulated, then ends it again.
+ */
+function wasReopenedLate(world: World, story: Story): boolean {
+  const isUnfinished = /delivering|failed/.test(story.row.state);
+  if (!isUnfinished || world.isCalm || story.retriesByHand.length > 0) return false;
+  return world.facts
+    .flatMap(({ fact }) => (fact.kind === 'updates' ? fact.deliveries : []))
+    .some((row) => deliveryId(row.delivery) === story.id && isTrue(world, { ...story, row }));
+}
+
 function wasTurnedOff(world: World, { uid, enabledRevision }: Story['endpoint'], since: number) {
   const byCustomer = versionsOf(world, uid).some(
-    ({ endpoint, committedAt }) => committedAt >= since && endpoint?.active === false,
+    ({ endpoint, committedAt }) =>
+      committedAt >= since &&
+      (endpoint?.active === false || endpoint?.enabledRevision > enabledRevision),
   );
   const byDelivery = world.log.endpointUpdates.some(
     ({ endpoint, change, revision }) =>

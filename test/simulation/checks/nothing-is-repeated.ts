@@ -6,6 +6,7 @@ export function* nothingIsRepeated(world: World, stories: Story[]): Iterable<str
   for (const { id, name, requests, row, retriesByHand } of stories) {
     for (const [index, request] of requests.entries()) {
       if (request.deliveryId !== id) yield `${describe(request)} has another delivery id`;
+      if (!request.cameFromOwner) yield `${describe(request)} was started without the lease`;
       const before = requests[index - 1];
       if (!world.isCalm || !before) continue;
       // A retry by hand is sent whatever has happened since it was asked for.

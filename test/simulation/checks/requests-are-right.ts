@@ -44,7 +44,10 @@ export function* changesHold(world: World, stories: Story[]): Iterable<string> {
     const story = owed.get(request.deliveryId);
     if (!story) yield `${describe(request)} was not subscribed to when it was accepted`;
     else if (!story.endpoint.active) yield `${describe(request)} was accepted while it was off`;
-    if (!recentSettings(world, request).some(({ active }) => active)) {
+    // Turning an endpoint off cancels what waits, even if it is soon on again.
+    const isStillWanted = ({ active, enabled }) =>
+      active && (!story || enabled.sequence < story.sequence || story.retriesByHand.length > 0);
+    if (!recentSettings(world, request).some(isStillWanted)) {
       yield `${describe(request)} came over a second after it was deleted or turned off`;
     }
   }

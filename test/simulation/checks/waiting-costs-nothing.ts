@@ -1,4 +1,5 @@
 import { witnessOf } from '../customers';
+import type { Received } from '../fakes/receivers';
 import { when, type World } from '../world';
 import { describe, groupBy, type Story, versionsOf } from './history';
 
@@ -10,7 +11,11 @@ export function* waitingCostsNothing(world: World, stories: Story[]): Iterable<s
   }
   for (const own of groupBy(stories, ({ endpoint }) => endpoint.uid).values()) {
     if (own[0].endpoint.ordered) yield* checkOrder(world, own);
-    if (world.isCalm) yield* checkPace(world, own);
+    if (!world.isCalm) continue;
+    const requests = world.receivers.requests.filter(
+      ({ endpoint }) => endpoint === own[0].endpoint.uid,
+    );
+    for (const check of [checkPace, checkPausing, checkIdling]) yield* check(world, own, requests);
   }
   if (world.deliveriesInMemory > 0) yield `${world.deliveriesInMemory} deliveries stay in memory`;
 }
@@ -33,16 +38,19 @@ function* checkSchedule(world: World, story: Story): Iterable<string> {
   }
 }
 
+/** A workspace that had to be passed over is gone back for within two seconds. */
+function settingsBackAt({ outages }: World, workspace: number, before: number): number {
+  return outages
+    .filter((each) => (each.workspace ?? workspace) === workspace && each.from <= before)
+    .reduce((latest, { until }) => Math.max(latest, until + 2000), 0);
+}
+
 /** A healthy endpoint waits under 2 s, or 5 s on a cluster, whatever its neighbours and owners do. */
 function* checkWitness(world: World, { event, endpoint, requests, at, name }: Story) {
   const { workspace, collapseKey } = event.head;
   if (endpoint.uid !== witnessOf(workspace) || collapseKey || requests.length === 0) return;
   const arrivedAt = requests[0].at;
-  const settingsBackAt = world.outages
-    .filter((each) => (each.workspace ?? workspace) === workspace && each.from <= arrivedAt)
-    // A workspace that had to be passed over is gone back for within two seconds.
-    .reduce((latest, { until }) => Math.max(latest, until + 2000), 0);
-  const waited = arrivedAt - Math.max(at, settingsBackAt);
+  const waited = arrivedAt - Math.max(at, settingsBackAt(world, workspace, arrivedAt));
   if (waited >= (world.broker.clustered ? 5000 : 2000)) yield `${name} waited ${waited} ms`;
 }
 
@@ -63,9 +71,8 @@ function* checkOrder(world: World, stories: Story[]): Iterable<string> {
 }
 
 /** The rate limit, the profile's concurrency, and the waits that the receiver asked for. */
-function* checkPace(world: World, stories: Story[]): Iterable<string> {
+function* checkPace(world: World, stories: Story[], requests: Received[]): Iterable<string> {
   const { uid, rateLimit, profile, ordered } = stories[0].endpoint;
-  const requests = world.receivers.requests.filter(({ endpoint }) => endpoint === uid);
   const byHand = stories.flatMap(({ retriesByHand }) => retriesByHand);
   const changes = versionsOf(world, uid).map(({ committedAt }) => committedAt);
   for (const [index, request] of requests.entries()) {
@@ -83,6 +90,57 @@ function* checkPace(world: World, stories: Story[]): Iterable<string> {
     const mayHaveEnded = (time: number) => time > asker.at - 10_000 && time <= request.at;
     if (asker && ![...byHand, ...changes].some(mayHaveEnded)) {
       yield `${describe(request)} came in the wait asked for at ${when(asker.endedAt)}`;
+    }
+  }
+}
+
+/** After a long run of failures, one attempt goes at a time. */
+function* checkPausing(world: World, stories: Story[], requests: Received[]): Iterable<string> {
+  const { uid, profile } = stories[0].endpoint;
+  const byHand = new Set(
+    stories.filter((each) => each.retriesByHand.length > 0).map(({ id }) => id),
+  );
+  const changes = versionsOf(world, uid).map(({ committedAt }) => committedAt);
+  for (const [index, request] of requests.entries()) {
+    const earlier = requests.slice(Math.max(0, index - 100), index);
+    const ended = earlier.filter(({ endedAt }) => endedAt < request.at);
+    const run = ended.sort((a, b) => a.endedAt - b.endedAt).slice(-profile.pauseAfter.failures);
+    if (run.length < profile.pauseAfter.failures || byHand.has(request.deliveryId)) continue;
+    const hasSucceeded = earlier.some(
+      ({ succeeded, endedAt }) => succeeded && endedAt >= run[0].endedAt && endedAt <= request.at,
+    );
+    const hasChanged = changes.some((time) => time > run[0].at - 20_000 && time <= request.at);
+    if (!hasSucceeded && !hasChanged && earlier.some(({ endedAt }) => endedAt > request.at)) {
+      yield `${describe(request)} joined another, though the endpoint is paused`;
+    }
+  }
+}
+
+/** Longer than a handover on a cluster, with a probe's or a collapse window's wait on top. */
+const LONGEST_IDLE_MS = 8000;
+
+/** An endpoint is not left idle while something is due for it. */
+function* checkIdling(world: World, stories: Story[], requests: Received[]): Iterable<string> {
+  for (const { requests: own, endpoint, event, at, retriesByHand } of stories) {
+    const { delays, jitter } = endpoint.profile.retry;
+    if (endpoint.ordered || retriesByHand.length > 0) continue;
+    for (const [index, request] of own.entries()) {
+      const delay = (delays[index - 1] ?? delays.at(-1)) * (1 + jitter);
+      const dueAt = index === 0 ? at : own[index - 1].endedAt + delay;
+      if (request.at - dueAt < LONGEST_IDLE_MS) continue;
+      const busyUntil = requests
+        .filter((each) => each.at <= request.at && each !== request)
+        .reduce(
+          (last, each) => Math.max(last, each.endedAt + (each.reply.retryAfter ?? 0) * 1000),
+          0,
+        );
+      const since = Math.max(
+        dueAt,
+        busyUntil,
+        settingsBackAt(world, event.head.workspace, request.at),
+      );
+      if (request.at - since >= LONGEST_IDLE_MS)
+        yield `${describe(request)} was due at ${when(since)}`;
     }
   }
 }

@@ -85,6 +85,8 @@ export class FakeBroker {
   redeliversEarly = 0;
   /** The share of requests that take seconds. */
   stalls = 0;
+  /** How much longer than others one kind of write takes, so that the rest overtake it. */
+  readonly slowWrites = { dispatch: 0, queues: 0, facts: 0 };
 
   constructor(
     partitions: number,

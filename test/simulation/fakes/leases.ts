@@ -48,6 +48,13 @@ export class LeaseMember {
     bucket.announce();
   }
 
+  owns(number: number): boolean {
+    const now = this.link.clock.now();
+    return [...this.owned].some(
+      ({ slot, validUntil }) => slot.number === number && now < validUntil,
+    );
+  }
+
   lookSoon(): void {
     this.link.clock.after(this.link.broker.random.between(2, 20), () => this.look());
   }

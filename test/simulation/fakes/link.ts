@@ -13,12 +13,13 @@ export class Link {
     readonly clock: ProcessClock,
   ) {}
 
-  /** A request that has left is carried out, even if its process dies meanwhile. */
-  request<Result>(action: () => Result): Promise<Result> {
+  /** If its process dies meanwhile, a request may or may not be carried out. */
+  request<Result>(action: () => Result, extraMs = 0): Promise<Result> {
     const { broker, clock } = this;
     if (!broker.isUp) return Promise.reject(new Outage('NATS is away'));
     return new Promise((resolve) =>
-      broker.timeline.after(broker.latency(), () => {
+      broker.timeline.after(broker.latency() + extraMs, () => {
+        if (clock.isDead && broker.random.chance(0.5)) return;
         const result = action();
         clock.after(broker.latency(), () => resolve(result));
       }),
@@ -26,12 +27,16 @@ export class Link {
   }
 
   /** Waits out an outage, for as long as the lease lasts. */
-  async persist<Result>(lease: Lease | undefined, action: () => Result): Promise<Result> {
+  async persist<Result>(
+    lease: Lease | undefined,
+    action: () => Result,
+    extraMs = 0,
+  ): Promise<Result> {
     while (!this.broker.isUp || lease?.valid() === false) {
       if (lease?.signal.aborted) throw new Outage('the lease has ended');
       await sleep(this.clock, RETRY_MS);
     }
-    return this.request(action);
+    return this.request(action, extraMs);
   }
 
   onReconnect(listener: () => void): () => void {

@@ -20,9 +20,17 @@ export interface Received {
   readonly reply: Reply;
   /** When its sender last came out of a freeze. */
   readonly thawedAt: number;
+  readonly cameFromOwner: boolean;
   /** When it was answered, timed out or was cut off. */
   endedAt: number;
   succeeded: boolean;
+}
+
+interface SendingProcess {
+  readonly clock: ProcessClock;
+  /** Sending to it throws, as a bug of ours would. */
+  readonly brokenEndpoint?: number;
+  owns(endpoint: number): boolean;
 }
 
 /** The customers' servers. They keep every request for the checks. */
@@ -33,19 +41,19 @@ export class Receivers {
 
   constructor(private readonly timeline: Timeline) {}
 
-  /** `isBroken` says whether sending to an endpoint throws, as a bug of ours would. */
-  egressFor(clock: ProcessClock, isBroken: (endpoint: number) => boolean) {
+  egressFor(sender: SendingProcess) {
     return {
       loggedHeaders: () => ({}),
       send: (request: OutgoingRequest): Exchange => {
         const endpoint = Number(request.url.split('/')[3]);
-        if (isBroken(endpoint)) throw new TypeError('a planted bug');
-        return this.exchange(endpoint, request, clock);
+        if (endpoint === sender.brokenEndpoint) throw new TypeError('a planted bug');
+        return this.exchange(endpoint, request, sender);
       },
     };
   }
 
-  private exchange(endpoint: number, request: OutgoingRequest, clock: ProcessClock): Exchange {
+  private exchange(endpoint: number, request: OutgoingRequest, sender: SendingProcess): Exchange {
+    const { clock } = sender;
     const { url, headers, body, rules, onSent } = request;
     const reply = this.behaviours.get(endpoint)();
     const at = this.timeline.now;
@@ -53,6 +61,7 @@ export class Receivers {
     const ms = Math.min(reply.ms, rules.timeout);
     const received: Received = {
       ...{ endpoint, url, headers, body, reply, at, endedAt: at + ms, thawedAt: clock.thawsAt },
+      cameFromOwner: sender.owns(endpoint),
       eventId: headers['webhook-id'],
       deliveryId: headers['x-delivery'],
       attempt: Number(headers['x-attempt']),
