@@ -16,8 +16,8 @@ export const BUGS: Record<string, Bug> = {
   },
   'ack-before-record': {
     file: 'apps/delivery/src/recording/recorder.ts',
-    sound: 'await stored;',
-    faulty: 'stored.catch(() => undefined);',
+    sound: 'stored.then(',
+    faulty: 'stored.catch(() => undefined); Promise.resolve().then(',
   },
   'ack-before-retry-is-queued': {
     file: 'apps/delivery/src/recording/recorder.ts',

@@ -170,8 +170,9 @@ export class Partition implements LeasedWork {
 
   private async route(messages: readonly LogMessage[], reading: Reading): Promise<void> {
     const { clock, surge, settings } = this.uses;
-    const { progress, writer, windows, reached } = reading;
-    const batch = await readBatch(messages, reached, { ...reading, ...this.streams });
+    const { progress, workspaces, writer, windows, reached } = reading;
+    const { setAside } = this.streams;
+    const batch = await readBatch(messages, reached, { progress, workspaces, setAside });
     surge.count(batch.length, clock.now());
     for (const { event, sequence, index, after, workspace: current } of batch) {
       if (progress.isPassedOver(current.uid)) continue;

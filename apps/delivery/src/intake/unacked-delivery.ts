@@ -6,7 +6,10 @@ export interface Source {
   readonly isQueued: boolean;
   /** Its place in the endpoint's queue. */
   readonly sequence?: number;
-  /** Only `Recorder` calls this. A pack goes when the last of its deliveries has. */
+  /**
+   * Only `Recorder` calls this. A pack goes when the last of its deliveries has.
+   * It returns a promise if the message has no consumer left, and must be deleted instead.
+   */
   ack(): void | Promise<void>;
   /** Hands a queued message back to the broker until then. */
   defer?(until: number): void;

@@ -61,17 +61,12 @@ export class Recorder {
   }
 
   /** The rule that loses nothing: a message is acked only once the next record is stored. */
-  async ackAfter(pending: UnackedDelivery, stored: Stored): Promise<void> {
-    const { lease, runs, faults } = this.uses;
-    try {
-      if (pending.isQueued) runs.forgetHead(pending);
-      await stored;
-      if (lease.valid()) await pending.source.ack();
-    } catch (error) {
-      faults.report(error, 'a delivery waits for the next owner');
-    } finally {
-      this.abandon(pending);
-    }
+  ackAfter(pending: UnackedDelivery, stored: Stored): void {
+    if (pending.isQueued) this.uses.runs.forgetHead(pending);
+    stored.then(
+      () => this.ack(pending),
+      (error: unknown) => this.leaveUnacked(pending, error),
+    );
   }
 
   defer(pending: UnackedDelivery, until: number): void {
@@ -148,6 +143,20 @@ export class Recorder {
       // It fails only with the lease, and `ackAfter` hears of that.
       () => undefined,
     );
+  }
+
+  private ack(pending: UnackedDelivery): void {
+    const removal = this.uses.lease.valid() ? pending.source.ack() : undefined;
+    if (!removal) return this.abandon(pending);
+    removal.then(
+      () => this.abandon(pending),
+      (error: unknown) => this.leaveUnacked(pending, error),
+    );
+  }
+
+  private leaveUnacked(pending: UnackedDelivery, error: unknown): void {
+    this.uses.faults.report(error, 'a delivery waits for the next owner');
+    this.abandon(pending);
   }
 
   private async placeInQueue(pending: PendingDelivery, source: Source): Promise<number> {

@@ -28,12 +28,17 @@ export const NO_ATTEMPTS: Admission = {
   faultyUntil: 0,
 };
 
+// These two run for every attempt, and naming each field is many times faster than a spread.
+
 export function afterStart(before: Admission, bytes: number, now: number): Admission {
   return {
-    ...before,
     open: before.open + 1,
     openBytes: before.openBytes + bytes,
+    slow: before.slow,
     lastStartedAt: now,
+    lastAnsweredAt: before.lastAnsweredAt,
+    unansweredUntil: before.unansweredUntil,
+    faultyUntil: before.faultyUntil,
   };
 }
 
@@ -46,12 +51,13 @@ export function afterAnswer(
 ): Admission {
   const unanswered = outcome.status === undefined && outcome.errorCode !== 'interrupted';
   return {
-    ...before,
     open: before.open - 1,
     openBytes: before.openBytes - bytes,
     slow: now - attempt.startedAt > SLOW_MS,
+    lastStartedAt: before.lastStartedAt,
     lastAnsweredAt: now,
     unansweredUntil: unanswered && unansweredBackoff !== null ? now + unansweredBackoff : 0,
+    faultyUntil: before.faultyUntil,
   };
 }
 

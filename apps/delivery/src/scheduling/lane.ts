@@ -17,7 +17,7 @@ import {
   readAhead,
   triage,
 } from '../rules/decisions';
-import { type AttemptDependencies, Attempts } from '../sending/attempts';
+import { type AttemptDependencies, type AttemptResult, Attempts } from '../sending/attempts';
 import { EndpointLookup } from './endpoint-lookup';
 import { EndpointQueue, type QueueDependencies, type QueueListener } from './endpoint-queue';
 import type { Permit, RateLimits, Waiter } from './rate-limits';
@@ -153,6 +153,7 @@ export class Lane implements QueueListener, Waiter {
   /** A delivery leaves its list only once it has been dealt with, so that a throw loses none. */
   private dealWithWaiting(): void {
     const { lease, draining, clock } = this.uses;
+    if (this.arrivals.length + this.ready.length === 0 && this.queue.isEmpty) return;
     if (!lease.valid()) return this.abandon(() => true);
     if (this.stopped || draining.has(this.address.endpoint)) {
       this.moveToQueue(isNew);
@@ -210,12 +211,12 @@ export class Lane implements QueueListener, Waiter {
     const progress = runs.progressOf(pending);
     if (!state || !progress) {
       // Its endpoint is gone, with its log, or a manual retry has taken its place.
-      void recorder.ackAfter(pending, NO_RECORD_NEEDED);
+      recorder.ackAfter(pending, NO_RECORD_NEEDED);
       return true;
     }
     if (runs.isInPlace(pending)) {
       if (isNewManual(pending)) {
-        void recorder.ackAfter(pending, runs.hasten(pending));
+        recorder.ackAfter(pending, runs.hasten(pending));
         return true;
       }
       pending.manual = undefined;
@@ -223,8 +224,8 @@ export class Lane implements QueueListener, Waiter {
     pending.progress = progress;
 
     const verdict = triage(pending, state, limits.backlogMaxAge, now);
-    if (verdict === 'cancel') void recorder.ackAfter(pending, recorder.cancelled(pending));
-    if (verdict === 'expire') void recorder.ackAfter(pending, recorder.dead(pending, 'expired'));
+    if (verdict === 'cancel') recorder.ackAfter(pending, recorder.cancelled(pending));
+    if (verdict === 'expire') recorder.ackAfter(pending, recorder.dead(pending, 'expired'));
     if (verdict === 'defer') this.postpone(pending, progress.dueAt ?? now);
     return verdict !== 'send';
   }
@@ -254,40 +255,52 @@ export class Lane implements QueueListener, Waiter {
 
     assert(!endpoint.ordered || this.admission.open === 0, 'an ordered endpoint has one attempt');
     this.admission = afterStart(this.admission, pending.body.length, now);
-    void this.follow(pending, endpoint, permit);
+    this.attempts.make(pending, endpoint, permit?.sent).then(
+      (result) => this.answered(pending, endpoint, result, permit),
+      (error: unknown) => this.putBack(pending, endpoint, error, permit),
+    );
     return true;
   }
 
   /** The slot is given back in the same step as a failed head returns, so nothing overtakes it. */
-  private async follow(
+  private answered(
     pending: UnackedDelivery,
     endpoint: EndpointSnapshot,
+    { answer, staysFirst }: AttemptResult,
     permit?: Permit,
-  ): Promise<void> {
-    const { clock, health } = this.uses;
-    try {
-      const { answer, staysFirst } = await this.attempts.make(pending, endpoint, permit?.sent);
-      const bytes = pending.body.length;
-      this.admission = afterAnswer(this.admission, bytes, answer, endpoint.profile, clock.now());
-      if (staysFirst) this.ready.putFirst(pending);
-    } catch (error) {
-      this.putBack(pending, endpoint, error);
-    }
+  ): void {
+    const now = this.uses.clock.now();
+    this.admission = afterAnswer(
+      this.admission,
+      pending.body.length,
+      answer,
+      endpoint.profile,
+      now,
+    );
     permit?.answered();
-    const { paused, backOffUntil } = health.of(endpoint);
-    if (paused || backOffUntil > clock.now()) this.moveToQueue(canWait, this.arrivals.length > 0);
+    if (staysFirst) this.ready.putFirst(pending);
+    const { paused, backOffUntil } = this.uses.health.of(endpoint);
+    if (paused || backOffUntil > now) this.moveToQueue(canWait, this.arrivals.length > 0);
     this.advance();
   }
 
   /** A fault of ours spends no attempt: the delivery waits in the queue, and is tried again. */
-  private putBack(pending: UnackedDelivery, endpoint: EndpointSnapshot, error: unknown): void {
+  private putBack(
+    pending: UnackedDelivery,
+    endpoint: EndpointSnapshot,
+    error: unknown,
+    permit?: Permit,
+  ): void {
     const fields = { endpoint: endpoint.id, event: pending.delivery.eventId };
     this.uses.faults.report(error, 'an attempt could not be made', fields);
     const until = this.uses.clock.now() + pauseAfter(error, ++this.faults);
     const staysFirst = endpoint.ordered && pending.isQueued;
+    this.attempts.close(pending);
     this.admission = afterFault(this.admission, pending.body.length, staysFirst ? until : 0);
+    permit?.answered();
     if (staysFirst) this.ready.putFirst(pending);
     else this.postpone(pending, until);
+    this.advance();
   }
 
   /** After a fault of ours this endpoint's work waits in its queue, where it delays no other. */
@@ -302,7 +315,7 @@ export class Lane implements QueueListener, Waiter {
   }
 
   private enqueue(pending: UnackedDelivery, inOrder: boolean): void {
-    void this.recorder.ackAfter(pending, this.recorder.queued(pending, inOrder));
+    this.recorder.ackAfter(pending, this.recorder.queued(pending, inOrder));
   }
 
   /** This lets their packs be acked. It keeps their order, unless that cannot matter. */

@@ -53,11 +53,13 @@ export class Attempts {
     endpoint: EndpointSnapshot,
     onSent?: () => void,
   ): Promise<AttemptResult> {
-    const { clock, health, lease } = this.uses;
+    const { clock, health, lease, metrics } = this.uses;
 
-    const answer = await this.send(pending, endpoint, onSent);
-
+    const answer = await this.send(pending, endpoint, onSent).answer;
     const { attempt, outcome } = answer;
+    this.close(pending);
+    metrics.attempted(pending, attempt);
+
     const { progress } = pending;
     const { profile } = endpoint;
     const now = clock.now();
@@ -69,7 +71,7 @@ export class Attempts {
       return { answer, staysFirst: true };
     }
     const stored = this.recorder.attempted(pending, attempt, next);
-    void this.recorder.ackAfter(pending, stored);
+    this.recorder.ackAfter(pending, stored);
     return { answer, staysFirst: false };
   }
 
@@ -99,12 +101,15 @@ export class Attempts {
     for (const { sending } of this.open.values()) sending.interrupt();
   }
 
-  private async send(
-    pending: UnackedDelivery,
-    endpoint: EndpointSnapshot,
-    onSent?: () => void,
-  ): Promise<Answer> {
-    const { sender, runs, recent, capacity, metrics } = this.uses;
+  /** It needs no connection any more, so the process may take on another new delivery. */
+  close(pending: UnackedDelivery): void {
+    this.open.delete(pending);
+    this.uses.capacity.retire(pending.cohort);
+    pending.cohort = undefined;
+  }
+
+  private send(pending: UnackedDelivery, endpoint: EndpointSnapshot, onSent?: () => void): Sending {
+    const { sender, runs, recent } = this.uses;
     if (pending.manual) {
       // It takes the next free number, and the place of any retry that is waiting in the queue.
       pending.progress = recent.renumbered(pending);
@@ -114,15 +119,6 @@ export class Attempts {
     recent.add(pending);
     const timesOutAt = sending.attempt.startedAt + endpoint.profile.timeout;
     this.open.set(pending, { sending, timesOutAt, isLogged: false });
-    try {
-      const answer = await sending.answer;
-      metrics.attempted(pending, answer.attempt);
-      return answer;
-    } finally {
-      this.open.delete(pending);
-      // It needs no connection any more, so the process may take on another new delivery.
-      capacity.retire(pending.cohort);
-      pending.cohort = undefined;
-    }
+    return sending;
   }
 }
