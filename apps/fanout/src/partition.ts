@@ -27,7 +27,7 @@ import { PackWriter } from './recording/pack-writer';
 import { acceptanceOf, Router } from './routing/router';
 
 /** In a surge, a partition that has caught up lets events gather for this long. */
-const GATHER_MS = 50;
+const GATHER_MS = 75;
 /** How often collapse windows and postponed workspaces are looked at, while there are any. */
 const TICK_MS = 100;
 /** Going back costs a new consumer, and the messages in between. */
