@@ -62,7 +62,8 @@ export class Attempts {
 
     const { progress } = pending;
     const { profile } = endpoint;
-    const now = clock.now();
+    // The answer's own time, so that the log shows exactly the delay that was chosen.
+    const now = attempt.startedAt + (attempt.durationMs ?? 0);
     const next = decideNextStep({ progress, outcome, profile, now, random: clock.random });
     if (lease.valid()) health.learn(pending, endpoint, answer, next, now);
 
