@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import { machine, tableOf } from './report.mjs';
 import { Lab, SYSTEMS } from './rig/lab.mjs';
+import { mainOf } from './systems/hookjet.mjs';
 import { WORKLOADS } from './workloads.mjs';
 
 function refuse(message) {
@@ -16,6 +18,8 @@ const positive = (text) =>
   Number(text) > 0 && Number.isFinite(Number(text)) ? Number(text) : refuse('It must be above 0.');
 const count = (text) =>
   /^[1-9]\d*$/.test(text) ? Number(text) : refuse('It must be a whole number from 1.');
+const built = (path) =>
+  existsSync(mainOf(path)) ? resolve(path) : refuse('Run `npm install` there first, to build it.');
 
 function addVariable(text, env) {
   const [, name, value] = /^(\w+)=(.*)$/s.exec(text) ?? refuse('Write it as NAME=VALUE.');
@@ -31,6 +35,7 @@ const options = new Command('npm run bench --')
   )
   .option('-s, --systems <names>', 'comma-separated', someOf(SYSTEMS), SYSTEMS)
   .option('-r, --runs <count>', 'runs of each contender', count, 3)
+  .option('--against <checkout>', 'let another build of Hookjet take turns with this one', built)
   .option('--scale <factor>', 'multiplies the numbers of events', positive, 1)
   .option('--json', 'print data, with every run, in place of the table')
   .option('--cpu-prof <directory>', "write a V8 profile of each of Hookjet's processes", (path) =>

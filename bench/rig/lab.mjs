@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startBaseline } from '../systems/baseline.mjs';
 import { startFloor } from '../systems/floor.mjs';
-import { startSplit, startUp } from '../systems/hookjet.mjs';
+import { startOther, startSplit, startUp } from '../systems/hookjet.mjs';
 import { startChild } from './children.mjs';
 import { watchCpu } from './processes.mjs';
 import { endpointsOf, SECRET, workspaceId } from './traffic.mjs';
@@ -15,8 +15,9 @@ const STARTERS = {
   split: startSplit,
   baseline: startBaseline,
   floor: startFloor,
+  other: startOther,
 };
-export const SYSTEMS = Object.keys(STARTERS);
+export const SYSTEMS = Object.keys(STARTERS).filter((name) => name !== 'other');
 export const DEAD_WORKSPACE = 'dead';
 
 const QUIET_WINDOW_MS = 150;
@@ -52,7 +53,8 @@ export class Lab {
   }
 
   wants(system) {
-    return this.options.systems.includes(system);
+    const { against, systems } = this.options;
+    return system === 'other' ? !!against && this.wants('hookjet') : systems.includes(system);
   }
 
   say(line) {

@@ -132,8 +132,9 @@ export const grpcStream = overGrpc(async (client, metadata, messageOf, events) =
 });
 
 export function connectToNats(natsUrl) {
-  const { host, username } = new URL(natsUrl);
-  return connect({ servers: host, token: username, noAsyncTraces: true });
+  const { host, username, password } = new URL(natsUrl);
+  const credentials = password ? { user: username, pass: password } : { token: username };
+  return connect({ servers: host, ...credentials, noAsyncTraces: true });
 }
 
 export async function natsSingles(system, traffic) {

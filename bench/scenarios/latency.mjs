@@ -49,7 +49,7 @@ function percentiles(runs) {
 }
 
 export async function latency(lab) {
-  const names = ['hookjet', 'baseline'].filter((name) => lab.wants(name));
+  const names = ['hookjet', 'other', 'baseline'].filter((name) => lab.wants(name));
   const systems = await lab.use(names.map((system) => ({ system })));
   for (const system of systems) await warmUp(lab, system);
   const runs = await interleave(

@@ -61,6 +61,13 @@ async function queueConsumers(natsUrl) {
   return count;
 }
 
+const otherBuild = (name) => `${name}, other build`;
+
+function withOtherBuild(contender) {
+  if (contender.system !== 'hookjet') return [contender];
+  return [contender, { ...contender, name: otherBuild(contender.name), system: 'other' }];
+}
+
 /**
  * Deliveries a second for each contender, which may override the workload's `publish`, `scheme` and
  * `workspaces`. `ratios` lists [contender, against, the least that meets the target]. Senders keep
@@ -69,6 +76,7 @@ async function queueConsumers(natsUrl) {
 export const throughput = (workload) => async (lab) => {
   const contenders = Object.entries(workload.contenders)
     .map(([name, own]) => ({ name, system: name, ...workload, ...own }))
+    .flatMap(withOtherBuild)
     .filter(({ system }) => lab.wants(system));
   const systems = await lab.use(
     contenders.map((each) => ({
@@ -99,12 +107,14 @@ export const throughput = (workload) => async (lab) => {
     ...workload.ratios.flatMap(([name, against, atLeast]) =>
       figure(`${name} / ${against}`, rate(name) / rate(against), '×', { atLeast }),
     ),
+    ...names.flatMap((name) =>
+      figure(`${name} / other build`, rate(name) / rate(otherBuild(name)), '×'),
+    ),
   ];
   if (workload.countsConsumers && systems.length > 0) {
+    const { natsUrl } = systems[contenders.findLastIndex(({ system }) => system === 'hookjet')];
     figures.push(
-      ...figure('consumers of idle endpoints', await queueConsumers(systems.at(-1).natsUrl), '', {
-        atMost: 0,
-      }),
+      ...figure('consumers of idle endpoints', await queueConsumers(natsUrl), '', { atMost: 0 }),
     );
   }
   return { figures, runs };

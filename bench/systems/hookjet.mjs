@@ -7,7 +7,9 @@ import { waitUntil } from '../rig/children.mjs';
 import { inLanes } from '../rig/publishers.mjs';
 import { freePort, newKey, openLog, startNats, startPostgres, startProgram } from './servers.mjs';
 
-const MAIN = fileURLToPath(new URL('../../dist/apps/cli/src/main.js', import.meta.url));
+export const mainOf = (checkout) => join(checkout, 'dist/apps/cli/src/main.js');
+
+const MAIN = mainOf(fileURLToPath(new URL('../..', import.meta.url)));
 const WORKSPACES_PER_IMPORT = 50;
 
 /** None of the caller's own HOOKJET_ settings come through, so no real server can be reached. */
@@ -43,7 +45,7 @@ async function startApp(system, name, command, env, { options }) {
       ]
     : [];
   const port = await freePort();
-  const args = [...profiling, ...options.nodeArg, MAIN, command];
+  const args = [...profiling, ...options.nodeArg, system.main ?? MAIN, command];
   const child = startProgram(system, name, process.execPath, args, {
     ...env,
     HOOKJET_OPS_PORT: String(port),
@@ -86,6 +88,12 @@ export async function startUp(system, customers, lab) {
   const running = JSON.parse(readFileSync(file, 'utf8'));
   system.natsUrl = running.nats_url;
   await seed(system, customers, running.database_url);
+}
+
+/** The same, from the checkout that `--against` names. */
+export function startOther(system, customers, lab) {
+  system.main = mainOf(lab.options.against);
+  return startUp(system, customers, lab);
 }
 
 /** A process for each app. */
