@@ -14,8 +14,11 @@ const BATCHES_A_SECOND = 20;
 const OPEN_BATCHES = 40;
 const ORDERED_PAUSE_MS = 50;
 const RETRY_PAUSE_MS = 250;
-/** An event that is refused for this long was never accepted, and nothing is promised for it. */
-const PATIENCE_MS = 90_000;
+/**
+ * An event that is refused for this long was never accepted, and nothing is promised for it. It is
+ * longer than any fault's outage, but 2.10.27 can refuse one id for an hour after a change of leader.
+ */
+const PATIENCE_MS = 30_000;
 
 /** Publishes as a careful service would: each event has an id, and is offered until it is accepted. */
 export class Producer {
