@@ -1,0 +1,30 @@
+import { spawnSync } from 'node:child_process';
+import { PROJECT_ROOT } from '../support/command';
+
+const WORKLOADS = ['batch', 'grpc', 'nats', 'many-endpoints', 'disk', 'backlog'];
+
+function bench(...flags: string[]) {
+  const options = { cwd: PROJECT_ROOT, encoding: 'utf8' } as const;
+  return spawnSync(process.execPath, ['bench/main.mjs', ...flags], options);
+}
+
+// Only that it runs: no figure is judged here. The baseline is left out, since it needs Redis.
+it('gives figures for each way of reaching Hookjet and its stores', () => {
+  const { stdout, stderr, status } = bench(
+    ...['--json', '--systems', 'hookjet', '--runs', '1', '--scale', '0.002'],
+    ...['--workloads', WORKLOADS.join(), '--against', PROJECT_ROOT],
+  );
+  expect(stderr).not.toContain('FAILED');
+  expect(status).toBe(0);
+
+  const { workloads } = JSON.parse(stdout);
+  expect(workloads.map(({ name }) => name)).toEqual(WORKLOADS);
+  for (const { figures } of workloads) expect(figures).not.toEqual([]);
+  expect(workloads[0].figures.map(({ measure }) => measure)).toContain('hookjet / other build');
+});
+
+it('refuses to compare with a checkout that is not built', () => {
+  const { stderr, status } = bench('--against', 'docs');
+  expect(stderr).toContain('Run `npm install` there first');
+  expect(status).toBe(1);
+});
