@@ -2,6 +2,8 @@ import type { Socket } from 'node:net';
 
 /** Some receivers close after every reply without saying so, which shows within this time. */
 const PROBATION = 20;
+/** Up to this size, copying a request into one piece costs less than writing its two. */
+const SMALL_REQUEST_BYTES = 4000;
 
 /** Whoever awaits a reply on a connection. */
 export interface Listener {
@@ -50,6 +52,13 @@ export class Connection {
   }
 
   write(head: string, body: Buffer): void {
+    const length = head.length + body.length;
+    if (length <= SMALL_REQUEST_BYTES) {
+      const request = Buffer.allocUnsafe(length);
+      request.set(body, request.write(head, 'latin1'));
+      this.socket.write(request);
+      return;
+    }
     this.socket.cork();
     this.socket.write(head, 'latin1');
     this.socket.write(body);

@@ -25,6 +25,8 @@ export class UnackedDelivery implements PendingDelivery {
   manual?: boolean;
   /** Set while it counts against the limit on new deliveries (see `Capacity`). */
   cohort?: Cohort;
+  /** For `Recorder`, which counts the deliveries in memory. */
+  stage: 'taken' | 'detached' | 'gone' = 'taken';
 
   constructor(
     pending: PendingDelivery,

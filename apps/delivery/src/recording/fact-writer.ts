@@ -9,7 +9,9 @@ interface Batch {
 }
 
 /** No request waits for a fact, and each message costs the broker a flush, so many share one. */
-const GATHER_MS = { quiet: 25, busy: 100 };
+const GATHER_MS = 25;
+/** A trickle gathers for longer. A flood does not, since its deliveries stay in memory meanwhile. */
+const TRICKLE = { fewerThan: 12, everyMs: 100 };
 const UPDATES_PER_MESSAGE = 500;
 
 /** Writes a partition's facts in order, in batches. Its promises wait out any outage of the broker. */
@@ -46,9 +48,7 @@ export class FactWriter {
     const { clock } = this;
     const deliveries: DeliveryUpdate[] = [];
     const endpoints: EndpointUpdate[] = [];
-    const isBusy = clock.monotonic() - this.lastBatchAt < GATHER_MS.busy;
-    const gathered = sleep(clock, isBusy ? GATHER_MS.busy : GATHER_MS.quiet);
-    const stored = Promise.all([this.latest, gathered]).then(() => {
+    const stored = Promise.all([this.latest, this.whileGathering(deliveries)]).then(() => {
       this.gathering = undefined;
       this.lastBatchAt = clock.monotonic();
       return this.store(deliveries, endpoints);
@@ -56,6 +56,15 @@ export class FactWriter {
     // It fails only when the process is stopping, and not every caller waits to hear that.
     this.latest = stored.catch(() => undefined);
     return (this.gathering = { deliveries, endpoints, stored });
+  }
+
+  private async whileGathering(deliveries: readonly DeliveryUpdate[]): Promise<void> {
+    const { clock } = this;
+    do await sleep(clock, GATHER_MS);
+    while (
+      deliveries.length < TRICKLE.fewerThan &&
+      clock.monotonic() - this.lastBatchAt < TRICKLE.everyMs
+    );
   }
 
   private async store(deliveries: DeliveryUpdate[], endpoints: EndpointUpdate[]): Promise<void> {

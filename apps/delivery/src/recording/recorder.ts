@@ -31,9 +31,9 @@ export interface RecorderDependencies {
 
 /** Writes what becomes of one endpoint's deliveries, and then acks their messages. */
 export class Recorder {
-  private readonly inMemory = new Set<UnackedDelivery>();
-  /** Those of `inMemory` that need their consumer no more. */
-  private detached?: Set<UnackedDelivery>;
+  private inMemory = 0;
+  /** How many of those need their consumer no more. */
+  private detached = 0;
 
   constructor(
     private readonly queue: QueueWriter,
@@ -42,21 +42,21 @@ export class Recorder {
 
   /** How many deliveries are in memory. */
   get size(): number {
-    return this.inMemory.size;
+    return this.inMemory;
   }
 
   get isEmpty(): boolean {
-    return this.inMemory.size === 0;
+    return this.inMemory === 0;
   }
 
   /** Whether an ack is still to come, so that the consumers must stay. */
   get owesAck(): boolean {
-    return this.inMemory.size > (this.detached?.size ?? 0);
+    return this.inMemory > this.detached;
   }
 
   /** Each delivery that is taken leaves by one call of `ackAfter`, `defer` or `abandon`. */
   take(pending: UnackedDelivery): void {
-    this.inMemory.add(pending);
+    this.inMemory++;
     pending.cohort = this.uses.capacity.enter(pending.body.length, !pending.isQueued);
   }
 
@@ -77,8 +77,10 @@ export class Recorder {
 
   /** Lets go of it. Unless its message has been acked, the next reader gets it again. */
   abandon(pending: UnackedDelivery): void {
-    assert(this.inMemory.delete(pending), 'a delivery left memory twice');
-    this.detached?.delete(pending);
+    assert(pending.stage !== 'gone', 'a delivery left memory twice');
+    this.inMemory--;
+    if (pending.stage === 'detached') this.detached--;
+    pending.stage = 'gone';
     this.uses.capacity.leave(pending.body.length, pending.cohort);
     pending.cohort = undefined;
   }
@@ -139,7 +141,11 @@ export class Recorder {
     const ack = async (): Promise<void> => this.queue.remove(await sequence);
     pending.source = { isQueued: true, ack };
     sequence.then(
-      () => this.inMemory.has(pending) && (this.detached ??= new Set()).add(pending),
+      () => {
+        if (pending.stage !== 'taken') return;
+        pending.stage = 'detached';
+        this.detached++;
+      },
       // It fails only with the lease, and `ackAfter` hears of that.
       () => undefined,
     );

@@ -69,6 +69,10 @@ export class Lane implements QueueListener, Waiter {
     this.lookup = new EndpointLookup(uses.settings, address, () => this.advance());
   }
 
+  get lastStartedAt(): number {
+    return this.admission.lastStartedAt;
+  }
+
   isIdle(now: number): boolean {
     return this.recorder.isEmpty && this.queue.isEmpty && this.admission.unansweredUntil < now;
   }

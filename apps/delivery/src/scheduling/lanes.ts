@@ -4,10 +4,12 @@ import type { EndpointUid } from '@hookjet/records';
 import { Lane, type LaneDependencies } from './lane';
 
 const SWEEP_MS = 200;
+/** After its last attempt began. Otherwise a busy endpoint would get a new lane at each sweep. */
+const KEPT_MS = 1000;
 /** A takeover may find thousands of queues, and the broker makes consumers slowly. */
 const OPENED_PER_SWEEP = 8;
 
-/** A partition's lanes. An endpoint has one only while it has work. */
+/** A partition's lanes. An endpoint has one only while it has work, and a moment longer. */
 export class Lanes {
   private readonly lanes = new Map<EndpointUid, Lane>();
   private sweeper?: Timer;
@@ -36,8 +38,8 @@ export class Lanes {
     const now = clock.now();
     let opened = 0;
     for (const [endpoint, lane] of this.lanes) {
-      if (lane.isIdle(now)) this.lanes.delete(endpoint);
-      else if (lane.sweep(now, opened < OPENED_PER_SWEEP)) opened++;
+      if (!lane.isIdle(now)) opened += Number(lane.sweep(now, opened < OPENED_PER_SWEEP));
+      else if (now - lane.lastStartedAt > KEPT_MS) this.lanes.delete(endpoint);
     }
     rateLimits.dropIdle();
     this.sweeper?.cancel();

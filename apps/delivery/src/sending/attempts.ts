@@ -30,6 +30,7 @@ export interface AttemptResult {
 }
 
 interface OpenAttempt {
+  readonly pending: UnackedDelivery;
   readonly sending: Sending;
   /** By the profile as it was at the start. */
   readonly timesOutAt: number;
@@ -39,8 +40,8 @@ interface OpenAttempt {
 
 /** One endpoint's attempts. `make` is the main path of delivery. */
 export class Attempts {
-  /** Oldest first. */
-  private readonly open = new Map<UnackedDelivery, OpenAttempt>();
+  /** Oldest first. A Map would keep ended ones from the garbage collector as it resizes. */
+  private readonly open: OpenAttempt[] = [];
 
   constructor(
     private readonly recorder: Recorder,
@@ -79,32 +80,33 @@ export class Attempts {
   /** Tells the log of the attempts that have turned slow, and says whether any open one is. */
   logSlow(now: number): boolean {
     let anySlow = false;
-    for (const [pending, open] of this.open) {
+    for (const open of this.open) {
       if (now - open.sending.attempt.startedAt <= SLOW_MS) break;
       anySlow = true;
       if (open.isLogged || !this.uses.lease.valid()) continue;
       open.isLogged = true;
-      this.recorder.delivering(pending, open.sending.attempt);
+      this.recorder.delivering(open.pending, open.sending.attempt);
     }
     return anySlow;
   }
 
   /** When every open attempt will have ended. */
   get endBy(): number {
-    return Math.max(0, ...[...this.open.values()].map(({ timesOutAt }) => timesOutAt));
+    return Math.max(0, ...this.open.map(({ timesOutAt }) => timesOutAt));
   }
 
   detach(): void {
-    for (const pending of this.open.keys()) this.recorder.detach(pending);
+    for (const { pending } of this.open) this.recorder.detach(pending);
   }
 
   interrupt(): void {
-    for (const { sending } of this.open.values()) sending.interrupt();
+    for (const { sending } of this.open) sending.interrupt();
   }
 
   /** It needs no connection any more, so the process may take on another new delivery. */
   close(pending: UnackedDelivery): void {
-    this.open.delete(pending);
+    const index = this.open.findIndex((open) => open.pending === pending);
+    if (index >= 0) this.open.splice(index, 1);
     this.uses.capacity.retire(pending.cohort);
     pending.cohort = undefined;
   }
@@ -119,7 +121,7 @@ export class Attempts {
     const sending = sender.send([pending], endpoint, onSent);
     recent.add(pending);
     const timesOutAt = sending.attempt.startedAt + endpoint.profile.timeout;
-    this.open.set(pending, { sending, timesOutAt, isLogged: false });
+    this.open.push({ pending, sending, timesOutAt, isLogged: false });
     return sending;
   }
 }

@@ -36,8 +36,8 @@ function roomFor(type: ColumnType, value: ColumnValue): number {
 
 /** An array parameter in Postgres's binary format, which neither side has to escape or parse. */
 export function binaryArray(type: ColumnType, values: readonly ColumnValue[]): Buffer {
-  let room = HEADER_BYTES;
-  for (const value of values) room += 4 + roomFor(type, value);
+  // No `for...of`: over so many kinds of array, it would allocate for each value.
+  const room = values.reduce<number>((sum, value) => sum + 4 + roomFor(type, value), HEADER_BYTES);
   const array = Buffer.allocUnsafe(room);
   const view = new DataView(array.buffer, array.byteOffset, room);
   const header = [1, values.includes(undefined) ? 1 : 0, TYPE_IDS[type], values.length, 1];
@@ -46,7 +46,7 @@ export function binaryArray(type: ColumnType, values: readonly ColumnValue[]): B
   let offset = HEADER_BYTES;
   let previous: ColumnValue;
   let length = -1;
-  for (const value of values) {
+  values.forEach((value) => {
     const at = offset + 4;
     if (value === undefined) {
       length = -1;
@@ -67,6 +67,6 @@ export function binaryArray(type: ColumnType, values: readonly ColumnValue[]): B
     view.setInt32(offset, length);
     offset = at + Math.max(length, 0);
     previous = value;
-  }
+  });
   return array.subarray(0, offset);
 }
