@@ -6,6 +6,7 @@ import { registerBacklogGauges } from './metrics/backlog-gauges';
 import { DeliveryMetrics } from './metrics/delivery-metrics';
 import { Partition, type PartitionDependencies } from './partition';
 import type { DeliveryLimits, DeliveryPorts } from './ports';
+import { GatherTimer } from './recording/fact-writer';
 import { RecentAttempts } from './sending/recent-attempts';
 
 export interface DeliveryTelemetry {
@@ -26,6 +27,7 @@ export class DeliveryProcess {
       faults,
       capacity: new Capacity(ports.clock),
       recent: new RecentAttempts(),
+      gatherTimer: new GatherTimer(ports.clock),
       metrics: new DeliveryMetrics(registry),
     };
     registerBacklogGauges(registry, ports.clock, () =>

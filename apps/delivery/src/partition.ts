@@ -12,7 +12,7 @@ import type { PartitionReport } from './metrics/backlog-gauges';
 import type { DeliveryMetrics } from './metrics/delivery-metrics';
 import type { DeliveryLimits, DeliveryPorts } from './ports';
 import { EndpointHealth } from './recording/endpoint-health';
-import { FactWriter } from './recording/fact-writer';
+import { FactWriter, type GatherTimer } from './recording/fact-writer';
 import { RetryRuns } from './recording/retry-runs';
 import { Lanes } from './scheduling/lanes';
 import { RateLimits } from './scheduling/rate-limits';
@@ -27,6 +27,7 @@ export interface PartitionDependencies extends DeliveryPorts {
   readonly limits: DeliveryLimits;
   readonly capacity: Capacity;
   readonly recent: RecentAttempts;
+  readonly gatherTimer: GatherTimer;
   readonly metrics: DeliveryMetrics;
   readonly faults: Pick<Faults, 'report'>;
 }
@@ -55,7 +56,7 @@ export class Partition implements LeasedWork {
     this.streams = uses.streams.of(number, ownership);
     const { dispatch, queues, state, setAside, connection } = this.streams;
     const unreadable = new UnreadableMessages(setAside, clock, faults);
-    this.facts = new FactWriter(this.streams.facts, connection, clock);
+    this.facts = new FactWriter(this.streams.facts, connection, clock, uses.gatherTimer);
     this.health = new EndpointHealth(state, this.facts, settings, clock);
     this.runs = new RetryRuns(state);
     this.notices = new DrainNotices(state, lease.epoch, clock);

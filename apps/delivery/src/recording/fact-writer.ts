@@ -14,6 +14,17 @@ const GATHER_MS = 25;
 const TRICKLE = { fewerThan: 12, everyMs: 100 };
 const UPDATES_PER_MESSAGE = 500;
 
+/** The end of a gathering. Partitions share it, so that their messages leave in one write. */
+export class GatherTimer {
+  private end?: Promise<void>;
+
+  constructor(private readonly clock: Clock) {}
+
+  next(): Promise<void> {
+    return (this.end ??= sleep(this.clock, GATHER_MS).then(() => (this.end = undefined)));
+  }
+}
+
 /** Writes a partition's facts in order, in batches. Its promises wait out any outage of the broker. */
 export class FactWriter {
   private gathering?: Batch;
@@ -24,6 +35,7 @@ export class FactWriter {
     private readonly stream: FactStream,
     private readonly connection: Connection,
     private readonly clock: Clock,
+    private readonly timer: GatherTimer,
   ) {}
 
   record(update: DeliveryUpdate): Promise<void> {
@@ -59,11 +71,10 @@ export class FactWriter {
   }
 
   private async whileGathering(deliveries: readonly DeliveryUpdate[]): Promise<void> {
-    const { clock } = this;
-    do await sleep(clock, GATHER_MS);
+    do await this.timer.next();
     while (
       deliveries.length < TRICKLE.fewerThan &&
-      clock.monotonic() - this.lastBatchAt < TRICKLE.everyMs
+      this.clock.monotonic() - this.lastBatchAt < TRICKLE.everyMs
     );
   }
 

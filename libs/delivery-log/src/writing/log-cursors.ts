@@ -29,15 +29,17 @@ const CLAIM = `
     and partition in ${locked('partition = any($1)')}
   returning partition, sequence::float8, time, quiet_through::float8`;
 
-/** A commit that a crash loses takes the cursors with it, so there is no need to wait for disk. */
-const LOCK = `
-  update log_cursors set version = $2 where partition in ${locked('version = $1')}
-  returning set_config('synchronous_commit', 'off', true)`;
+const PLACE = 'sequence, time, seen, behind_since, quiet_through';
 
+/**
+ * `$3` has the new places by partition, and a cursor that it lacks stays. A commit that a crash
+ * loses takes the cursors with it, so there is no need to wait for disk.
+ */
 const MOVE = `
-  update log_cursors c set (sequence, time, seen, behind_since, quiet_through) =
-    (p.sequence, p.time, p.seen, p.behind_since, p.quiet_through)
-  from json_populate_recordset(null::log_cursors, $1) p where c.partition = p.partition`;
+  update log_cursors c set version = $2, (${PLACE}) =
+    (select ${PLACE} from jsonb_populate_record(c, $3::jsonb -> c.partition::text))
+  where partition in ${locked('version = $1')}
+  returning set_config('synchronous_commit', 'off', true)`;
 
 /** A log that has read nothing at all was emptied, and its notices have gone out before. */
 const RESET = `
@@ -122,16 +124,16 @@ export class LogCursors {
       return {
         partition,
         sequence: resume?.sequence ?? 0,
-        time: resume?.time,
+        time: resume?.time ?? null,
         seen,
-        behind_since: behindSince,
+        behind_since: behindSince ?? null,
         quiet_through: replayIsOver ? 0 : (this.quietThrough.get(partition) ?? 0),
       };
     });
+    const moves = Object.fromEntries(rows.map((row) => [row.partition, row]));
     await this.database.transaction(async ({ client }) => {
-      const { rowCount } = await client.query(LOCK, [this.version, version]);
+      const { rowCount } = await client.query(MOVE, [this.version, version, moves]);
       if (rowCount !== this.start.size) throw new StartOver(MOVED);
-      await client.query(MOVE, [JSON.stringify(rows)]);
       await work(client);
     });
     this.version = version;
