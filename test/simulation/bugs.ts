@@ -29,6 +29,11 @@ export const BUGS: Record<string, Bug> = {
     sound: 'if (source.sequence !== undefined) return source.sequence;',
     faulty: 'if (source.isQueued) return source.sequence; source.ack(); source = { ack() {} };',
   },
+  'older-events-for-a-new-endpoint': {
+    file: 'apps/fanout/src/routing/router.ts',
+    sound: 'if (earlier.cameBefore(accepted, endpoint.created)) continue;',
+    faulty: '',
+  },
   'bookmark-before-pack': {
     file: 'apps/fanout/src/partition.ts',
     sound: 'await this.route(messages, reading);',

@@ -19,10 +19,15 @@ export class Provider {
   constructor(private readonly world: World) {}
 
   /** One message, as the API would store it. */
-  publish(count: number, workspace = this.world.random.pick(WORKSPACES)): void {
+  publish(
+    count: number,
+    workspace = this.world.random.pick(WORKSPACES),
+    head?: Partial<AcceptedEvent['head']>,
+  ): void {
     const { broker, timeline, published } = this.world;
     if (!broker.isUp) return;
     const events = Array.from({ length: count }, () => this.newEvent(workspace));
+    for (const event of events) Object.assign(event.head, head);
     const frame = encodeEventsRecord({ kind: 'events', events });
     const sequence = broker.partitionOf(workspace).events.append(frame);
     for (const event of events) published.set(event.head.id, { event, sequence, at: timeline.now });

@@ -203,7 +203,9 @@ describe.each([
       return messages;
     };
     const { events } = newOwner();
+    expect(await events.lastSequence()).toBe(0);
     for (const text of ['a', 'b', 'c']) await rig.addEvent(Buffer.from(text));
+    expect(await events.lastSequence()).toBe(3);
 
     const all = await readAll(events.read(undefined));
     expect(all.map(({ data, sequence, pending }) => `${data} ${sequence} ${pending}`)).toEqual([

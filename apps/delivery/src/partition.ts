@@ -157,7 +157,7 @@ export class Partition implements LeasedWork {
       const sizes = await this.streams.queues.sizes();
       if (this.handover) return;
       for (const size of sizes) this.lanes.of(size).queue.learn(size);
-      this.runs.prune((endpoint) => this.lanes.has(endpoint), clock.now());
+      this.runs.prune((endpoint) => this.lanes.hasWork(endpoint), clock.now());
       await this.health.prune();
     } catch (error) {
       // The next round makes up for this one.

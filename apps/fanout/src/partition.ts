@@ -201,8 +201,14 @@ export class Partition implements LeasedWork {
   private async closeWindows(reading: Reading, reader: LogReader): Promise<void> {
     const { progress, workspaces, windows, reached } = reading;
     if (windows.isEmpty) return;
-    const readUntil = reader.caughtUp ? this.uses.clock.now() : Date.parse(reached?.time ?? '');
-    for (const window of windows.due(readUntil)) {
+    const readUntil = reached ? Date.parse(reached.time) : 0;
+    const due = windows.due(reader.caughtUp ? this.uses.clock.now() : readUntil);
+    // A reader that has stalled seems to have caught up too, so the stream is asked.
+    const isBehind =
+      due.some(({ dueAt }) => dueAt > readUntil) &&
+      (await this.streams.events.lastSequence()) > (reached?.sequence ?? 0);
+    for (const window of due) {
+      if (isBehind && window.dueAt > readUntil) return;
       if (this.stopping || progress.isPassedOver(window.workspace)) continue;
       const workspace = workspaces.request(window.workspace);
       if (workspace !== undefined) await windows.close(window, workspace);

@@ -31,7 +31,14 @@ export class NatsStreams implements Streams {
     const { broker, held, dispatch, queues, facts, setAside, state } = this;
     const { name } = eventsStream(partition);
     return {
-      events: { name, read: (after) => new NatsLogReader(broker, name, after) },
+      events: {
+        name,
+        read: (after) => new NatsLogReader(broker, name, after),
+        async lastSequence(): Promise<number> {
+          const state = await broker.persist(() => broker.stateOf(name), lease.signal);
+          return state.messages > 0 ? state.last_seq : 0;
+        },
+      },
       held: {
         add: (frame) => held.add(partition, frame, lease),
         get: (sequence) => held.get(sequence, lease),

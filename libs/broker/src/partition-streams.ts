@@ -51,7 +51,7 @@ export interface Cursor {
 
 /** Reads an append-only stream in order. */
 export interface LogReader {
-  /** True when the broker is known to have nothing that `next` has not returned. */
+  /** The broker had nothing more when it was last heard from, which may be a while ago. */
   readonly caughtUp: boolean;
   /** Whether enough has arrived to make a large batch. */
   readonly isFarBehind: boolean;
@@ -100,6 +100,8 @@ export interface WorkReader {
 export interface EventStream {
   readonly name: string;
   read(after: Cursor | undefined): LogReader;
+  /** Asks the broker now. It is 0 if the stream is empty. */
+  lastSequence(): Promise<number>;
 }
 
 export interface HeldStream {

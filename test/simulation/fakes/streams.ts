@@ -26,7 +26,11 @@ export class FakeStreams implements Streams {
     const persist = <Result>(action: () => Result) => link.persist(lease, action);
     const stored = (message) => message && { ...message, stream: held.stream };
     return {
-      events: { name: events.stream, read: (after) => new FakeLogReader(link, events, after) },
+      events: {
+        name: events.stream,
+        read: (after) => new FakeLogReader(link, events, after),
+        lastSequence: () => persist(() => events.lastSequence),
+      },
       held: {
         add: (frame) => persist(() => held.append(frame)),
         get: (sequence) => persist(() => stored(held.messages.get(sequence))),

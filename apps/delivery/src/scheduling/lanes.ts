@@ -20,8 +20,8 @@ export class Lanes {
     return [...this.lanes.values()];
   }
 
-  has(endpoint: EndpointUid): boolean {
-    return this.lanes.has(endpoint);
+  hasWork(endpoint: EndpointUid): boolean {
+    return this.lanes.get(endpoint)?.isIdle(this.uses.clock.now()) === false;
   }
 
   of({ workspace, endpoint }: QueueAddress): Lane {

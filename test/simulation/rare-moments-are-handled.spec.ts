@@ -1,0 +1,58 @@
+import { Customers, witnessOf, WORKSPACES } from './customers';
+import { startReplica } from './faults';
+import { Provider } from './provider';
+import { World } from './world';
+
+// Scripted runs, for what random ones seldom reach.
+
+const [WORKSPACE] = WORKSPACES;
+const PLAIN = { type: 'order.paid', collapseKey: undefined, retract: undefined };
+const HELD = { type: 'note.edited', collapseKey: 'a', retract: undefined };
+
+async function start() {
+  const world = new World(3);
+  const customers = new Customers(world);
+  customers.isMended = true;
+  startReplica(world);
+  void customers.signUp();
+  await world.timeline.runFor(8000);
+  return { world, provider: new Provider(world), partition: world.broker.partitionOf(WORKSPACE) };
+}
+
+test('a window stays open while its retraction is stored but has not reached fan-out', async () => {
+  const { world, provider, partition } = await start();
+  provider.publish(1, WORKSPACE, HELD);
+  await world.timeline.runFor(1000);
+
+  const readers = [...partition.events.watchers];
+  partition.events.watchers.clear();
+  provider.publish(1, WORKSPACE, { ...HELD, retract: true });
+  await world.timeline.runFor(3000);
+  for (const wake of readers) wake();
+  await world.timeline.runFor(3000);
+
+  expect([...world.log.events.values()].map(({ outcome }) => outcome)).toEqual([
+    'retracted',
+    'retracted',
+  ]);
+  expect(world.receivers.requests).toEqual([]);
+});
+
+test('a manual retry is forgotten in the end, though its endpoint stays in use', async () => {
+  const { world, provider, partition } = await start();
+  const { behaviours } = world.receivers;
+  const healthy = behaviours.get(witnessOf(WORKSPACE));
+  behaviours.set(witnessOf(WORKSPACE), () => ({ status: 500, ms: 5 }));
+  provider.publish(1, WORKSPACE, PLAIN);
+  await world.timeline.runFor(20_000);
+  behaviours.set(witnessOf(WORKSPACE), healthy);
+  provider.retryByHand();
+  await world.timeline.runFor(500);
+  expect(partition.state.get('runs').size).toBe(1);
+
+  for (let events = 0; events < 300; events++) {
+    provider.publish(1, WORKSPACE, PLAIN);
+    await world.timeline.runFor(930);
+  }
+  expect(partition.state.get('runs').size).toBe(0);
+});
