@@ -56,3 +56,28 @@ test('a manual retry is forgotten in the end, though its endpoint stays in use',
   }
   expect(partition.state.get('runs').size).toBe(0);
 });
+
+test('a manual retry is sent, though a stalled owner left a run for a head that is gone', async () => {
+  const { world, provider, partition } = await start();
+  const { behaviours, requests } = world.receivers;
+  const endpoint = witnessOf(WORKSPACE);
+  const healthy = behaviours.get(endpoint);
+  behaviours.set(endpoint, () => ({ status: 500, ms: 5 }));
+  provider.publish(1, WORKSPACE, PLAIN);
+  await world.timeline.runFor(20_000);
+  behaviours.set(endpoint, healthy);
+
+  for (const replica of world.replicas) void replica.stop();
+  world.replicas.clear();
+  await world.timeline.runFor(5000);
+  const [{ delivery, progress }] = world.log.packed.filter(
+    (each) => each.delivery.endpoint === endpoint,
+  );
+  const run = JSON.stringify({ endpoint, progress, inPlace: true });
+  partition.state.get('runs').set(`${delivery.stamp}_${endpoint}`, run);
+  provider.retryByHand();
+  startReplica(world);
+  await world.timeline.runFor(20_000);
+
+  expect(requests.filter((each) => each.endpoint === endpoint && each.succeeded)).toHaveLength(1);
+});

@@ -61,8 +61,9 @@ export class Recorder {
   }
 
   /** The rule that loses nothing: a message is acked only once the next record is stored. */
-  ackAfter(pending: UnackedDelivery, stored: Stored): void {
-    if (pending.isQueued) this.uses.runs.forgetHead(pending);
+  ackAfter(pending: UnackedDelivery, record: Stored): void {
+    const forgotten = pending.isQueued && this.uses.runs.forgetHead(pending);
+    const stored = forgotten ? Promise.all([record, forgotten]) : record;
     stored.then(
       () => this.ack(pending),
       (error: unknown) => this.leaveUnacked(pending, error),

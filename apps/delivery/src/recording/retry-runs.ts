@@ -62,9 +62,12 @@ export class RetryRuns {
     return this.put(manual, { ...manual.progress, attempt }, true);
   }
 
-  /** If it was being retried at the head of an ordered queue, that is over. */
-  forgetHead(pending: PendingDelivery): void {
-    if (this.isInPlace(pending)) void this.runs.put(keyOf(pending), undefined);
+  /**
+   * If it was being retried at the head of an ordered queue, that is over. Its message must stay
+   * until this is stored, or a next owner would leave a manual retry to a head that is gone.
+   */
+  forgetHead(pending: PendingDelivery): Promise<void> | undefined {
+    return this.isInPlace(pending) ? this.runs.put(keyOf(pending), undefined) : undefined;
   }
 
   load(): Promise<void> {

@@ -220,7 +220,9 @@ export class Lane implements QueueListener, Waiter {
     }
     if (runs.isInPlace(pending)) {
       if (isNewManual(pending)) {
-        recorder.ackAfter(pending, runs.hasten(pending));
+        // A stalled owner can leave a run whose head is gone. A copy then takes the head's place.
+        const copy = this.hasHeadOf(pending) ? undefined : recorder.queued(pending, true);
+        recorder.ackAfter(pending, Promise.all([runs.hasten(pending), copy]));
         return true;
       }
       pending.manual = undefined;
@@ -232,6 +234,12 @@ export class Lane implements QueueListener, Waiter {
     if (verdict === 'expire') recorder.ackAfter(pending, recorder.dead(pending, 'expired'));
     if (verdict === 'defer') this.postpone(pending, progress.dueAt ?? now);
     return verdict !== 'send';
+  }
+
+  private hasHeadOf({ delivery }: UnackedDelivery): boolean {
+    const isHead = (each: UnackedDelivery): boolean =>
+      each.isQueued && each.delivery.stamp === delivery.stamp;
+    return this.attempts.some(isHead) || !!(this.ready.find(isHead) ?? this.arrivals.find(isHead));
   }
 
   private place(pending: UnackedDelivery, state: EndpointState, now: number): void {

@@ -95,6 +95,10 @@ export class Attempts {
     return Math.max(0, ...this.open.map(({ timesOutAt }) => timesOutAt));
   }
 
+  some(test: (pending: UnackedDelivery) => boolean): boolean {
+    return this.open.some(({ pending }) => test(pending));
+  }
+
   detach(): void {
     for (const { pending } of this.open) this.recorder.detach(pending);
   }
