@@ -23,13 +23,15 @@ export class Queues {
     const streams = [queueStream(this.broker.partitionOf(address.workspace))];
     return this.storage.whenRoom(
       { stage: 'queues', streams, bytes: frame.length, signal: lease.signal },
-      () => this.replace(address, frame, lease),
+      () => this.write(address, frame, lease),
     );
   }
 
   replace(address: QueueAddress, frame: Buffer, lease: Lease): Promise<number> {
-    const { name } = queueStream(this.broker.partitionOf(address.workspace));
-    return publishWork(this.broker, { name, subject: this.subjectOf(address) }, frame, lease);
+    const streams = [queueStream(this.broker.partitionOf(address.workspace))];
+    return this.storage.whenItFits({ streams, bytes: frame.length, signal: lease.signal }, () =>
+      this.write(address, frame, lease),
+    );
   }
 
   remove(address: QueueAddress, seq: number, lease: Lease): Promise<void> {
@@ -90,6 +92,11 @@ export class Queues {
       lease.signal,
     );
     return stored && { sequence: stored.seq, bytes: stored.data.length };
+  }
+
+  private write(address: QueueAddress, frame: Buffer, lease: Lease): Promise<number> {
+    const { name } = queueStream(this.broker.partitionOf(address.workspace));
+    return publishWork(this.broker, { name, subject: this.subjectOf(address) }, frame, lease);
   }
 
   private subjectOf({ workspace, endpoint }: QueueAddress): string {

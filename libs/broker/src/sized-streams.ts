@@ -3,6 +3,8 @@ import { HELD, type Stream } from './layout';
 
 /** The rest of a stream is for the writes that finish work: retries, attempts' records, markers. */
 const FULL_AT = 0.75;
+/** Those stop here, which leaves room for what the broker stores with each message. */
+const BRIM = 0.99;
 const HISTORY = { givesWayAt: 0.5, downTo: 0.4 };
 /** Fan-out both fills and empties HELD, so all that has been accepted must still fit there. */
 const HELD_STOPS_INGEST_AT = 0.25;
@@ -45,6 +47,11 @@ export class SizedStreams {
 
   hasRoom(streams: readonly Stream[], bytes: number): boolean {
     return streams.every((stream) => this.isUnder(stream, bytes, FULL_AT));
+  }
+
+  /** Counting the part that is kept for finishing work. */
+  fits(streams: readonly Stream[], bytes: number): boolean {
+    return streams.every((stream) => this.isUnder(stream, bytes, BRIM));
   }
 
   /** Call at the start of a write. Returns what to call at its end. */

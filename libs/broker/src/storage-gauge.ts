@@ -113,6 +113,22 @@ export class StorageGauge {
     return this.count(what, write);
   }
 
+  /**
+   * For a message that takes another's place. It waits only where its stream has a size that it would
+   * pass, as when many retries fail at once, because a refusal would close ingest for everyone.
+   */
+  async whenItFits<Result>(
+    { streams, bytes, signal }: Write & { signal: AbortSignal },
+    write: () => Promise<Result>,
+  ): Promise<Result> {
+    while (!this.sized.fits(streams, bytes)) {
+      this.refreshIfStale();
+      await sleep(FULL_PAUSE_MS, undefined, { signal });
+    }
+    const ended = this.sized.count(streams, bytes);
+    return write().finally(ended);
+  }
+
   refresh(): Promise<void> {
     this.readAt = Date.now();
     return (this.reading ??= this.read()
