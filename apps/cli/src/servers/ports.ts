@@ -1,21 +1,26 @@
 import { once } from 'node:events';
-import { createServer, type AddressInfo } from 'node:net';
+import { type AddressInfo, connect, createServer, type Server } from 'node:net';
 
-/** Listens on the port for a moment, so it throws what a server would. Port 0 finds a free one. */
+/** Listens on the port for a moment, so it throws what a server would. */
 export async function tryPort(port: number, host: string): Promise<number> {
-  const server = createServer((socket) => socket.destroy());
-  await once(server.listen(port, host), 'listening');
-  const bound = (server.address() as AddressInfo).port;
+  const server = await listen(port, host);
   await once(server.close(), 'close');
-  return bound;
+  return port;
 }
 
-// A port is free again until its server starts, so the system may offer it twice.
-const handedOut = new Set<number>();
-
+/**
+ * A port for a server that starts later. A connection that the listening side has closed keeps it in
+ * TIME_WAIT for a minute: a server can still ask for it by number, but the system offers it to nobody.
+ */
 export async function freePort(host = '127.0.0.1'): Promise<number> {
-  const port = await tryPort(0, host);
-  if (handedOut.has(port)) return freePort(host);
-  handedOut.add(port);
+  const server = await listen(0, host);
+  const { port, address } = server.address() as AddressInfo;
+  await once(connect(port, address).resume(), 'close').finally(() => once(server.close(), 'close'));
   return port;
+}
+
+async function listen(port: number, host: string): Promise<Server> {
+  const server = createServer((socket) => socket.destroy());
+  await once(server.listen(port, host), 'listening');
+  return server;
 }
