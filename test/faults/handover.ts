@@ -32,7 +32,10 @@ async function measure(nodes: 1 | 3) {
       for (const app of replicas) if ((await app.metric('hookjet_attempts_open')) > 10) return app;
     });
     stops.push(Date.now());
-    await owner.restart();
+    await owner.stop();
+    const heir = replicas.find((app) => app !== owner);
+    await until(() => heir.metric('hookjet_partitions_held'), { what: 'the lease to move' });
+    await owner.start();
     // The restart may cause a rebalance, which is measured with the handover before it.
     await sleep(7000);
   }
