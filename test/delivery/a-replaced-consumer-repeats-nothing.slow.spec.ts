@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Queues } from '@hookjet/broker';
 import { startNats, until } from '../support';
 import { connectBroker } from '../support/broker';
 
@@ -7,8 +6,7 @@ let broker, queues;
 let epochs = 0;
 
 beforeAll(async () => {
-  ({ broker } = await connectBroker(await startNats({ nodes: 3 })));
-  queues = new Queues(broker, undefined);
+  ({ broker, queues } = await connectBroker(await startNats({ nodes: 3 })));
 });
 
 const newLease = () => ({ epoch: ++epochs, valid: () => true, signal: broker.closed });

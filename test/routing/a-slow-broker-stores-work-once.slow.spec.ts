@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { Queues } from '@hookjet/broker';
 import { WRITES_AT_ONCE } from '../../libs/broker/src/write-turns';
 import { natsRelease, startNats, type TestNatsOptions, until } from '../support';
 import { connectBroker } from '../support/broker';
@@ -12,8 +11,7 @@ beforeAll(() => natsRelease('current'), 600_000);
 describe.each([undefined, 'current'] as const)('on one nats-server of release %s', (release) => {
   async function start(options: TestNatsOptions = {}) {
     const nats = await startNats({ release, ...options });
-    const { broker } = await connectBroker(nats);
-    const queues = new Queues(broker, undefined);
+    const { broker, queues } = await connectBroker(nats);
     setMaxListeners(0, broker.closed);
     const lease = { epoch: 1, valid: () => true, signal: broker.closed };
     const write = (data: Buffer) => queues.replace(ADDRESS, data, lease);

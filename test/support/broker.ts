@@ -1,11 +1,13 @@
-import { Broker } from '@hookjet/broker';
+import { Broker, Queues, StorageGauge } from '@hookjet/broker';
 import { validateSettings } from '@hookjet/settings';
 import { Faults, Log, Metrics, Readiness } from '@hookjet/telemetry';
 import { closeLater } from './leftovers';
 import type { TestNats } from './nats';
 
 /** The broker library alone, with one partition, for what no app can be made to do on cue. */
-export async function connectBroker(nats: TestNats): Promise<{ broker: Broker; faults: Faults }> {
+export async function connectBroker(
+  nats: TestNats,
+): Promise<{ broker: Broker; faults: Faults; storage: StorageGauge; queues: Queues }> {
   const settings = validateSettings({
     ...nats.env,
     HOOKJET_PARTITIONS: '1',
@@ -15,8 +17,9 @@ export async function connectBroker(nats: TestNats): Promise<{ broker: Broker; f
   const metrics = new Metrics();
   const faults = new Faults(log, metrics);
   const broker = new Broker(settings, log, faults, metrics, new Readiness());
+  const storage = new StorageGauge(broker, settings, metrics);
   closeLater(() => broker.onApplicationShutdown());
   broker.onModuleInit();
   await broker.ready();
-  return { broker, faults };
+  return { broker, faults, storage, queues: new Queues(broker, storage) };
 }

@@ -115,7 +115,7 @@ export class StorageGauge {
 
   /**
    * For a message that takes another's place. It waits only where its stream has a size that it would
-   * pass, as when many retries fail at once, because a refusal would close ingest for everyone.
+   * pass, as when many retries fail at once, because lasting refusals make the process unready.
    */
   async whenItFits<Result>(
     { streams, bytes, signal }: Write & { signal: AbortSignal },
