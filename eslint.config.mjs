@@ -7,6 +7,7 @@ const libraries = [
   'client',
   'errors',
   'clock',
+  'shares',
   'text',
   'records',
   'secrets',

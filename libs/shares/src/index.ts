@@ -1,0 +1,3 @@
+export { Budget, type Share, type Waiter } from './budget';
+export { costOf } from './cost';
+export { Shares } from './shares';
