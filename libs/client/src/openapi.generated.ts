@@ -582,6 +582,40 @@ export interface paths {
         readonly patch?: never;
         readonly trace?: never;
     };
+    readonly "/v1/suspend": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly get?: never;
+        readonly put?: never;
+        /** Stop all sending. Events are accepted, and their deliveries wait */
+        readonly post: operations["Suspension_suspend"];
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/resume": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly get?: never;
+        readonly put?: never;
+        /** Send again, except to suspended workspaces and endpoints */
+        readonly post: operations["Suspension_resume"];
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
     readonly "/v1/set-aside": {
         readonly parameters: {
             readonly query?: never;
@@ -717,6 +751,9 @@ export interface components {
             /** @enum {string|null} */
             readonly webhooks_disabled_reason: "manual" | "not_included" | null;
             readonly workspace_scope_enabled: boolean;
+            readonly ingest_limit: number | null;
+            readonly rate_limit: number | null;
+            readonly suspended: boolean;
             /** Format: date-time */
             readonly created_at: string;
             /** Format: date-time */
@@ -738,6 +775,12 @@ export interface components {
             readonly webhooks_disabled_reason?: "manual" | "not_included" | null;
             /** @description By default, true */
             readonly workspace_scope_enabled?: boolean;
+            /** @description Events a second, in bursts of up to ten seconds' worth */
+            readonly ingest_limit?: number | null;
+            /** @description Requests a second, over all its endpoints */
+            readonly rate_limit?: number | null;
+            /** @description Its events are accepted, and their deliveries wait */
+            readonly suspended?: boolean;
             /** @description Change the profile although there are endpoints */
             readonly force?: boolean;
         };
@@ -862,6 +905,8 @@ export interface components {
             readonly ordered?: boolean;
             /** @description Requests a second */
             readonly rate_limit?: number | null;
+            /** @description Its deliveries wait, and none is lost */
+            readonly suspended?: boolean;
             /** @description Added to each request. A masked value keeps the stored one */
             readonly headers?: {
                 readonly [key: string]: string;
@@ -965,6 +1010,13 @@ export interface components {
             readonly status: "active" | "disabled";
             /** @enum {string|null} */
             readonly disabled_reason: "manual" | "failing" | "gone" | null;
+            /** @description Its own suspension */
+            readonly suspended: boolean;
+            /**
+             * @description The widest suspension that holds its deliveries
+             * @enum {string|null}
+             */
+            readonly suspended_by: "installation" | "workspace" | "endpoint" | null;
             /**
              * @description Why an active endpoint gets nothing
              * @enum {string|null}
@@ -1023,6 +1075,13 @@ export interface components {
             readonly status: "active" | "disabled";
             /** @enum {string|null} */
             readonly disabled_reason: "manual" | "failing" | "gone" | null;
+            /** @description Its own suspension */
+            readonly suspended: boolean;
+            /**
+             * @description The widest suspension that holds its deliveries
+             * @enum {string|null}
+             */
+            readonly suspended_by: "installation" | "workspace" | "endpoint" | null;
             /**
              * @description Why an active endpoint gets nothing
              * @enum {string|null}
@@ -1050,6 +1109,8 @@ export interface components {
             readonly ordered?: boolean;
             /** @description Requests a second */
             readonly rate_limit?: number | null;
+            /** @description Its deliveries wait, and none is lost */
+            readonly suspended?: boolean;
             /** @description Added to each request. A masked value keeps the stored one */
             readonly headers?: {
                 readonly [key: string]: string;
@@ -1157,6 +1218,12 @@ export interface components {
             readonly webhooks_disabled_reason?: "manual" | "not_included" | null;
             /** @description By default, true */
             readonly workspace_scope_enabled?: boolean;
+            /** @description Events a second, in bursts of up to ten seconds' worth */
+            readonly ingest_limit?: number | null;
+            /** @description Requests a second, over all its endpoints */
+            readonly rate_limit?: number | null;
+            /** @description Its events are accepted, and their deliveries wait */
+            readonly suspended?: boolean;
             readonly id: string;
             readonly users?: readonly components["schemas"]["ImportedUser"][];
             /** @description Each needs `token` or `token_sha256` */
@@ -1421,12 +1488,17 @@ export interface components {
             readonly notices_waiting: number;
         };
         readonly StatusView: {
+            /** @description Whether the whole installation is */
+            readonly suspended: boolean;
             /** @description What this replica reaches */
             readonly connections: components["schemas"]["Connections"];
             /** @description Storage, and each partition's holders and backlog */
             readonly broker: components["schemas"]["BrokerView"] | null;
             /** @description How far the delivery log is behind */
             readonly log: components["schemas"]["LogView"] | null;
+        };
+        readonly SuspensionView: {
+            readonly suspended: boolean;
         };
         readonly SetAsideView: {
             readonly stream: string;
@@ -3848,6 +3920,70 @@ export interface operations {
                 };
                 content: {
                     readonly "application/json": components["schemas"]["StatusView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Suspension_suspend: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["SuspensionView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Suspension_resume: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["SuspensionView"];
                 };
             };
             /** @description A refusal, as RFC 9457 problem details */

@@ -57,6 +57,11 @@ export class Directory implements OnModuleInit, OnApplicationShutdown {
     return this.shared.profiles;
   }
 
+  /** Whether the whole installation is, as of `sharedRevision`. */
+  get suspended(): boolean {
+    return this.shared.installation.suspended;
+  }
+
   /** The revision of `profiles`; -1 until they are loaded. */
   get sharedRevision(): number {
     return this.shared.freshness.loaded;

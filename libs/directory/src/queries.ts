@@ -19,6 +19,8 @@ export type EndpointRow = Pick<
   | 'ordered'
   | 'rateLimit'
   | 'status'
+  | 'suspended'
+  | 'resumedAt'
   | 'secrets'
   | 'enabledRevision'
 > &
@@ -71,7 +73,7 @@ const standing = (row: string): string =>
 const ENDPOINTS = `
   select e.uid, e.id, e.url, e.scope, e.user_id as "userId", e.key_id as "keyId", e.profile,
     e.event_types as "eventTypes", e.filter, e.ordered, e.rate_limit as "rateLimit", e.status,
-    e.secrets, e.enabled_revision as "enabledRevision",
+    e.suspended, e.resumed_at as "resumedAt", e.secrets, e.enabled_revision as "enabledRevision",
     json_build_object('sequence', e.created_sequence, 'time', e.created_time) as created,
     json_build_object('sequence', e.enabled_sequence, 'time', e.enabled_time) as enabled,
     ${standing('o')} as owner, ${standing('k')} as key, ${standing('ko')} as "keyOwner"
@@ -95,6 +97,8 @@ export async function readWorkspaces(
           'uid', w.uid, 'id', w.id, 'name', w.name, 'profile', w.profile,
           'externalIdJson', w.external_id_json, 'webhooksEnabled', w.webhooks_enabled,
           'workspaceScopeEnabled', w.workspace_scope_enabled,
+          'ingestLimit', w.ingest_limit, 'rateLimit', w.rate_limit,
+          'suspended', w.suspended, 'resumedAt', w.resumed_at,
           'routingChanged', (
             select json_build_object('sequence', marker_sequence, 'time', marker_time)
             from earlier_routing where workspace_uid = w.uid and marker_sequence is not null

@@ -1,5 +1,6 @@
 import { type Profile, ProfileBook, type ProfileDocument } from '@hookjet/profiles';
 import { SHARED } from '@hookjet/records';
+import type { Suspension } from '@hookjet/storage';
 import type { Pool } from 'pg';
 import { Batcher } from './batcher';
 import { Freshness } from './freshness';
@@ -8,6 +9,7 @@ import type { OpenChanges } from './revisions';
 
 interface SharedReading {
   revision: number;
+  installation: Suspension;
   /** The document is null if its digest was given as known. */
   profiles: [name: string, digest: string, document: ProfileDocument | null][];
   producerKeys: { id: string; name: string; tokenHash: string; workspaces: string[] | null }[];
@@ -17,6 +19,8 @@ interface SharedReading {
 async function readShared(pool: Pool, knownDigests: string[]): Promise<SharedReading> {
   const { rows } = await pool.query<SharedReading>(
     `select revision::float8,
+       (select json_build_object('suspended', suspended, 'resumedAt', resumed_at)
+        from installation) as installation,
        (select coalesce(json_agg(json_build_array(
           name, digest, case when digest <> all($1::text[]) then document::json end)), '[]')
         from profiles, encode(sha256(convert_to(document, 'UTF8')), 'hex') as digest) as profiles,
@@ -36,11 +40,12 @@ export interface ProducerGrant {
   readonly workspaces: ReadonlySet<string> | null;
 }
 
-/** The profiles and producer keys, which are few and always cached whole. */
+/** The profiles, the producer keys and the installation's suspension, always cached whole. */
 export class SharedCache {
   readonly freshness = new Freshness();
   profiles = new ProfileBook(new Map<string, ProfileDocument>());
   producerKeys = new Map<string, ProducerGrant>();
+  installation: Readonly<Suspension> = { suspended: false, resumedAt: 0 };
   /** Outlives a profile's row, so that a snapshot from before a restore still works. */
   private readonly known = new Map<string, Profile>();
   /** By their digests. */
@@ -75,8 +80,11 @@ export class SharedCache {
     const target = this.freshness.want(0);
     await this.openChanges.waitOut(SHARED);
     const had = this.documents;
-    const { revision, profiles, producerKeys } = await readShared(this.pool, [...had.keys()]);
+    const { revision, installation, profiles, producerKeys } = await readShared(this.pool, [
+      ...had.keys(),
+    ]);
     if (this.freshness.record(revision, target)) {
+      this.installation = installation;
       const stored = new Map<string, ProfileDocument>();
       this.documents = new Map();
       for (const [name, digest, sent] of profiles) {

@@ -1,7 +1,7 @@
 import type { Profile } from '@hookjet/profiles';
 import type { EndpointUid, Position } from '@hookjet/records';
 import type { Keyring } from '@hookjet/secrets';
-import { type EndpointScope, externalIdOf } from '@hookjet/storage';
+import { type EndpointScope, externalIdOf, type Suspension } from '@hookjet/storage';
 import { type BlockFacts, blockOf } from './block';
 import { openSecrets } from './endpoint-secrets';
 import type { EndpointRow, Standing, WorkspaceRow } from './queries';
@@ -11,6 +11,7 @@ import type { Block, EndpointSecrets, EndpointSnapshot, WorkspaceSnapshot } from
 export interface Lookups {
   readonly keyring: Keyring;
   profile(name: string): Profile;
+  installation(): Readonly<Suspension>;
 }
 
 class LoadedEndpoint implements EndpointSnapshot {
@@ -24,6 +25,7 @@ class LoadedEndpoint implements EndpointSnapshot {
   readonly filter: string | null;
   readonly ordered: boolean;
   readonly rateLimit: number | null;
+  readonly workspaceRateLimit: number | null;
   readonly active: boolean;
   readonly created: Position;
   readonly enabled: Position;
@@ -48,6 +50,7 @@ class LoadedEndpoint implements EndpointSnapshot {
     this.filter = row.filter;
     this.ordered = row.ordered;
     this.rateLimit = row.rateLimit;
+    this.workspaceRateLimit = workspace.rateLimit;
     this.active = row.status === 'active';
     this.created = row.created;
     this.enabled = row.enabled;
@@ -56,6 +59,17 @@ class LoadedEndpoint implements EndpointSnapshot {
 
   get profile(): Profile {
     return this.#lookups.profile(this.#row.profile ?? this.#workspace.profile);
+  }
+
+  get suspended(): boolean {
+    return (
+      this.#row.suspended || this.#workspace.suspended || this.#lookups.installation().suspended
+    );
+  }
+
+  get resumedAt(): number {
+    const { resumedAt } = this.#lookups.installation();
+    return Math.max(this.#row.resumedAt, this.#workspace.resumedAt, resumedAt);
   }
 
   get blockedBy(): Block | null {
@@ -92,6 +106,7 @@ export function snapshotOf(
     id: row.id,
     name: row.name,
     externalId: externalIdOf(row),
+    ingestLimit: row.ingestLimit,
     revision,
     get profile(): Profile {
       return lookups.profile(row.profile);

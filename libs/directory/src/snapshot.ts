@@ -31,6 +31,12 @@ export interface EndpointSnapshot {
   readonly filter: string | null;
   readonly ordered: boolean;
   readonly rateLimit: number | null;
+  /** Over all of its workspace's endpoints. */
+  readonly workspaceRateLimit: number | null;
+  /** It, its workspace or the whole installation is suspended, so its deliveries wait. */
+  readonly suspended: boolean;
+  /** When the last of those suspensions ended, or 0. */
+  readonly resumedAt: number;
   readonly active: boolean;
   readonly blockedBy: Block | null;
   /** Events before this marker are not its own. */
@@ -49,6 +55,8 @@ export interface WorkspaceSnapshot {
   readonly id: string;
   readonly name: string;
   readonly externalId: string | number | null;
+  /** Events a second. */
+  readonly ingestLimit: number | null;
   readonly revision: number;
   /** Always the current version. */
   readonly profile: Profile;

@@ -40,7 +40,11 @@ export class WorkspaceCache {
     private readonly pairing: Pairing,
     keyring: Keyring,
   ) {
-    this.lookups = { keyring, profile: (name) => shared.profile(name) };
+    this.lookups = {
+      keyring,
+      profile: (name) => shared.profile(name),
+      installation: () => shared.installation,
+    };
   }
 
   async load(uid: WorkspaceUid, minRevision: number): Promise<WorkspaceSnapshot | null> {

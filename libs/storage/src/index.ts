@@ -9,4 +9,5 @@ export * from './entities/workspace';
 export { findFirstReleaseApps } from './first-release-apps';
 export { migrateDatabase } from './migrate-database';
 export { StorageModule } from './storage.module';
+export { type Suspension, suspensionAfter } from './suspension';
 export type { Transaction } from './transaction';

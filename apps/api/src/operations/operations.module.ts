@@ -3,10 +3,11 @@ import { LogHealth } from './log-health';
 import { SetAsideRetrier } from './set-aside-retrier';
 import { SetAsideController } from './set-aside.controller';
 import { StatusController } from './status.controller';
+import { SuspensionController } from './suspension.controller';
 
-/** How the installation is doing, and what it has set aside. */
+/** How the installation is doing, its suspension, and what it has set aside. */
 @Module({
-  controllers: [StatusController, SetAsideController],
+  controllers: [StatusController, SuspensionController, SetAsideController],
   providers: [LogHealth, SetAsideRetrier],
 })
 export class OperationsModule {}

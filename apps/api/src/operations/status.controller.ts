@@ -1,6 +1,7 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiProperty, ApiTags } from '@nestjs/swagger';
 import { Broker, type BrokerReport, BrokerStatus } from '@hookjet/broker';
+import { Directory } from '@hookjet/directory';
 import { Database } from '@hookjet/storage';
 import { Access } from '../access';
 import { Answers, Flag, Nested, NestedList, Operation, Text, Whole } from '../http';
@@ -38,6 +39,7 @@ class LogView {
 }
 
 class StatusView {
+  @Flag({ description: 'Whether the whole installation is' }) suspended!: boolean;
   @Nested(Connections, { description: 'What this replica reaches' }) connections!: Connections;
   @Nested(BrokerView, {
     nullable,
@@ -70,6 +72,7 @@ export class StatusController {
     private readonly broker: Broker,
     private readonly brokerStatus: BrokerStatus,
     private readonly database: Database,
+    private readonly directory: Directory,
     private readonly health: LogHealth,
   ) {}
 
@@ -80,6 +83,8 @@ export class StatusController {
     const [report, health] = await Promise.all([
       this.broker.connected ? this.brokerStatus.read().catch(() => undefined) : undefined,
       this.health.read(),
+      // In an outage, what this replica last heard.
+      this.directory.latestProfiles().catch(() => undefined),
     ]);
     const log = {
       lag_messages: health.lagMessages,
@@ -88,6 +93,7 @@ export class StatusController {
       notices_waiting: health.notices,
     };
     return {
+      suspended: this.directory.suspended,
       connections: { broker: report !== undefined, database: this.database.available },
       broker: report ? brokerView(report) : null,
       log: this.database.available ? log : null,

@@ -54,6 +54,8 @@ export class Endpoint {
   @JsonColumn() credentialOutline!: CredentialOutline;
   @TextColumn() status!: EndpointStatus;
   @TextColumn(NULLABLE) disabledReason!: DisabledReason | null;
+  @FlagColumn() suspended!: boolean;
+  @NumberColumn() resumedAt!: number;
   /** Whether its id came from another sender. */
   @FlagColumn() imported!: boolean;
   @NumberColumn() createdSequence!: number;

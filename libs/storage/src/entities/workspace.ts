@@ -1,6 +1,15 @@
 import type { WorkspaceUid } from '@hookjet/records';
 import { Entity } from '@mikro-orm/core';
-import { FlagColumn, NULLABLE, NumberKey, TextColumn, TextKey, TimeColumn } from './columns';
+import {
+  FlagColumn,
+  IntegerColumn,
+  NULLABLE,
+  NumberColumn,
+  NumberKey,
+  TextColumn,
+  TextKey,
+  TimeColumn,
+} from './columns';
 
 /** `not_included` says that the customer's plan has no webhooks. */
 type WebhooksDisabledReason = 'manual' | 'not_included';
@@ -17,6 +26,12 @@ export class Workspace {
   /** Only `manual` while webhooks are on. */
   @TextColumn() webhooksDisabledReason!: WebhooksDisabledReason;
   @FlagColumn() workspaceScopeEnabled!: boolean;
+  /** Events a second. */
+  @IntegerColumn(NULLABLE) ingestLimit!: number | null;
+  /** Requests a second, over all its endpoints. */
+  @IntegerColumn(NULLABLE) rateLimit!: number | null;
+  @FlagColumn() suspended!: boolean;
+  @NumberColumn() resumedAt!: number;
   @TimeColumn() createdAt!: Date;
   @TimeColumn() updatedAt!: Date;
 }

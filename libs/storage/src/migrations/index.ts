@@ -8,6 +8,7 @@ import { KeepEarlierRouting } from './0006-keep-earlier-routing';
 import { KeepAnswers } from './0007-keep-answers';
 import { SayWhyWebhooksAreOff } from './0008-say-why-webhooks-are-off';
 import { KeepACursorForEachPartition } from './0009-keep-a-cursor-for-each-partition';
+import { SuspendAndLimit } from './0010-suspend-and-limit';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
 
@@ -22,4 +23,5 @@ export const migrationsList: MigrationObject[] = [
   { name: '0007-keep-answers', class: KeepAnswers },
   { name: '0008-say-why-webhooks-are-off', class: SayWhyWebhooksAreOff },
   { name: '0009-keep-a-cursor-for-each-partition', class: KeepACursorForEachPartition },
+  { name: '0010-suspend-and-limit', class: SuspendAndLimit },
 ];

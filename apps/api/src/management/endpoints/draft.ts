@@ -107,6 +107,8 @@ export class Drafter {
       ...secretColumns(this.keyring, uid, secrets),
       status,
       disabledReason: status === 'active' ? null : (input.disabled_reason ?? 'manual'),
+      suspended: input.suspended ?? false,
+      resumedAt: 0,
       imported: input.id !== undefined,
       createdAt: input.created_at ?? now,
       updatedAt: now,

@@ -64,6 +64,8 @@ export class EndpointSettings {
   @Whole({ ...removable, min: 1, max: 100_000, description: 'Requests a second' })
   rate_limit?: number | null;
 
+  @Flag({ optional, description: 'Its deliveries wait, and none is lost' }) suspended?: boolean;
+
   @TextMap({
     ...removable,
     description: 'Added to each request. A masked value keeps the stored one',

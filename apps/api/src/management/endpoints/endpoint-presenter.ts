@@ -7,10 +7,11 @@ import { Turn } from '../../http';
 import { DeliveryQueries } from '@hookjet/delivery-log';
 import { maskedCredentials, maskedUrl } from './credentials';
 import type { EndpointView } from './endpoint-view';
+import { suspenderOf } from './suspension';
 
 type Standing = Pick<
   EndpointView,
-  'profile' | 'filter_problem' | 'blocked_by' | 'creator_left' | 'latest_delivery'
+  'profile' | 'filter_problem' | 'suspended_by' | 'blocked_by' | 'creator_left' | 'latest_delivery'
 >;
 
 function departureOf(endpoint: Endpoint, { owner }: BlockFacts): Standing['creator_left'] {
@@ -37,6 +38,7 @@ function viewOf(endpoint: Endpoint, standing: Standing): EndpointView {
     ...maskedCredentials(endpoint.credentialOutline),
     status: endpoint.status,
     disabled_reason: endpoint.disabledReason,
+    suspended: endpoint.suspended,
     ...standing,
     previous_secret_expires_at: overlapEnd && overlapEnd > new Date() ? overlapEnd : null,
     created_at: endpoint.createdAt,
@@ -86,6 +88,7 @@ export class EndpointPresenter {
         profile: facts.profile.name,
         filter_problem:
           (filter && checkFilter(filter, { profile: facts.profile, eventTypes })) ?? null,
+        suspended_by: suspenderOf(this.directory, workspace, endpoint),
         blocked_by: endpoint.status === 'active' ? block : null,
         creator_left: departureOf(endpoint, facts),
         latest_delivery: latest.get(endpoint.uid) ?? null,

@@ -17,6 +17,7 @@ import {
   STATUSES,
   TlsSettings,
 } from './endpoint-input';
+import type { Suspender } from './suspension';
 
 const nullable = true;
 
@@ -29,6 +30,8 @@ const BLOCKS: (Block | 'paused')[] = [
   'key_not_admin',
   'paused',
 ];
+
+const SUSPENDERS: Suspender[] = ['installation', 'workspace', 'endpoint'];
 
 const DEPARTURES: Departure[] = ['deactivated', 'deleted'];
 
@@ -73,6 +76,11 @@ export class EndpointView {
   @Choice(STATUSES) status!: EndpointStatus;
   @Choice(DISABLED_REASONS, { nullable }) disabled_reason!: DisabledReason | null;
 
+  @Flag({ description: 'Its own suspension' }) suspended!: boolean;
+
+  @Choice(SUSPENDERS, { nullable, description: 'The widest suspension that holds its deliveries' })
+  suspended_by!: Suspender | null;
+
   @Choice(BLOCKS, { nullable, description: 'Why an active endpoint gets nothing' })
   blocked_by!: Block | 'paused' | null;
 
@@ -106,7 +114,7 @@ export function versionOf(endpoint: Endpoint): unknown {
   const { uid, updatedAt, url, name, description, eventTypes, filter, ordered } = endpoint;
   // The settings count too, because two changes can share a millisecond.
   const settings = [url, name, description, eventTypes, filter, ordered, endpoint.rateLimit];
-  return [uid, updatedAt, settings, endpoint.profile, endpoint.status];
+  return [uid, updatedAt, settings, endpoint.profile, endpoint.status, endpoint.suspended];
 }
 
 /** Runs inside a change, on the endpoint as it then is, and throws to stop it. */

@@ -9,7 +9,14 @@ import {
 import type { Profile } from '@hookjet/profiles';
 import { Keyring } from '@hookjet/secrets';
 import { checkSecret } from '@hookjet/signing';
-import { ApiKey, auditEndpoint, Database, Endpoint, type EndpointStatus } from '@hookjet/storage';
+import {
+  ApiKey,
+  auditEndpoint,
+  Database,
+  Endpoint,
+  type EndpointStatus,
+  suspensionAfter,
+} from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import { type Caller, chosenProfile, requireKeyring } from '../../access';
 import { given, Problem } from '../../http';
@@ -88,11 +95,14 @@ export class EndpointsService {
         const secrets = this.secretsAfter(endpoint, input, profile);
         Object.assign(endpoint, secretColumns(this.keyring, endpoint.uid, secrets));
       }
-      Object.assign(endpoint, settings, { updatedAt: new Date() });
+      Object.assign(endpoint, settings, suspensionAfter(endpoint, input.suspended), {
+        updatedAt: new Date(),
+      });
       if (input.status) setStatus(endpoint, input.status, change);
       auditEndpoint(em, endpoint, caller, 'endpoint.updated', {
         fields: Object.keys(given(input)),
         status: input.status,
+        suspended: input.suspended,
       });
       return endpoint;
     });

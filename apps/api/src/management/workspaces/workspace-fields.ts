@@ -1,9 +1,21 @@
 import { newUid, type WorkspaceUid } from '@hookjet/records';
 import { externalIdOf, type Workspace } from '@hookjet/storage';
-import { Choice, Field, type FieldOptions, Flag, given, Id, Problem, Text, Time } from '../../http';
+import {
+  Choice,
+  Field,
+  type FieldOptions,
+  Flag,
+  given,
+  Id,
+  Problem,
+  Text,
+  Time,
+  Whole,
+} from '../../http';
 
 const optional = true;
 const nullable = true;
+const LIMIT = { optional, nullable, min: 1, max: 1_000_000 };
 
 type DisabledReason = Workspace['webhooksDisabledReason'];
 const DISABLED_REASONS: DisabledReason[] = ['manual', 'not_included'];
@@ -39,6 +51,15 @@ export class WorkspaceSettings {
   webhooks_disabled_reason?: DisabledReason | null;
 
   @Flag({ optional, description: 'By default, true' }) workspace_scope_enabled?: boolean;
+
+  @Whole({ ...LIMIT, description: "Events a second, in bursts of up to ten seconds' worth" })
+  ingest_limit?: number | null;
+
+  @Whole({ ...LIMIT, description: 'Requests a second, over all its endpoints' })
+  rate_limit?: number | null;
+
+  @Flag({ optional, description: 'Its events are accepted, and their deliveries wait' })
+  suspended?: boolean;
 }
 
 export class PutWorkspace extends WorkspaceSettings {
@@ -58,6 +79,9 @@ export class WorkspaceView {
   @Flag() webhooks_enabled!: boolean;
   @Choice(DISABLED_REASONS, { nullable }) webhooks_disabled_reason!: DisabledReason | null;
   @Flag() workspace_scope_enabled!: boolean;
+  @Whole({ nullable }) ingest_limit!: number | null;
+  @Whole({ nullable }) rate_limit!: number | null;
+  @Flag() suspended!: boolean;
   @Time() created_at!: Date;
   @Time() updated_at!: Date;
 }
@@ -73,6 +97,8 @@ export function workspaceColumns(input: WorkspaceSettings): Partial<Workspace> {
     webhooksEnabled: enabled,
     webhooksDisabledReason: enabled || reason === null ? 'manual' : reason,
     workspaceScopeEnabled: input.workspace_scope_enabled,
+    ingestLimit: input.ingest_limit,
+    rateLimit: input.rate_limit,
   });
 }
 
@@ -87,6 +113,10 @@ export function newWorkspace(id: string, input: WorkspaceSettings): Workspace {
     webhooksEnabled: true,
     webhooksDisabledReason: 'manual',
     workspaceScopeEnabled: true,
+    ingestLimit: null,
+    rateLimit: null,
+    suspended: input.suspended ?? false,
+    resumedAt: 0,
     createdAt: now,
     updatedAt: now,
     ...workspaceColumns(input),
@@ -102,6 +132,9 @@ export function workspaceView(workspace: Workspace): WorkspaceView {
     webhooks_enabled: workspace.webhooksEnabled,
     webhooks_disabled_reason: workspace.webhooksEnabled ? null : workspace.webhooksDisabledReason,
     workspace_scope_enabled: workspace.workspaceScopeEnabled,
+    ingest_limit: workspace.ingestLimit,
+    rate_limit: workspace.rateLimit,
+    suspended: workspace.suspended,
     created_at: workspace.createdAt,
     updated_at: workspace.updatedAt,
   };

@@ -1,7 +1,7 @@
 import { LogEraser } from '@hookjet/delivery-log';
 import { Changes, Directory } from '@hookjet/directory';
 import { SHARED, type WorkspaceUid } from '@hookjet/records';
-import { audit, Database, Endpoint, Workspace } from '@hookjet/storage';
+import { audit, Database, Endpoint, suspensionAfter, Workspace } from '@hookjet/storage';
 import { type EntityManager, UniqueConstraintViolationException } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import { chosenProfile, OPERATOR } from '../../access';
@@ -54,8 +54,12 @@ export class WorkspacesService {
       }
       audit(em, uid, OPERATOR, 'workspace.updated', workspace.id, {
         fields: Object.keys(given(input)),
+        suspended: input.suspended,
       });
-      return Object.assign(workspace, workspaceColumns(input), { updatedAt: new Date() });
+      const suspension = suspensionAfter(workspace, input.suspended);
+      return Object.assign(workspace, workspaceColumns(input), suspension, {
+        updatedAt: new Date(),
+      });
     });
   }
 
