@@ -28,6 +28,17 @@ test.each([
   expect((await workspace.deliveries()).map(({ event_id }) => event_id)).toEqual(['wanted']);
 });
 
+test('a filter goes through the longest list to its end', async () => {
+  const receiver = await startReceiver();
+  const workspace = await api.createWorkspace();
+  await workspace.createEndpoint({ url: receiver.url, filter: 'counts[?@ > `1`]' });
+  const counts = Array<number>(400_000).fill(1);
+  await workspace.publish({ id: 'unwanted', data: { counts } });
+  await workspace.publish({ id: 'wanted', data: { counts: [...counts, 2] } });
+  await eventually(async () => expect(await api.list(`${workspace.path}/events`)).toHaveLength(2));
+  expect((await workspace.deliveries()).map(({ event_id }) => event_id)).toEqual(['wanted']);
+});
+
 test('a slip is refused with its mend, in a new endpoint, a change and an import', async () => {
   const schema = { properties: { amount: { type: 'number' } } };
   const event_types = [{ name: 'typed', schema }, { name: 'untyped' }];

@@ -6,6 +6,8 @@ import { isTrue, typeOf } from './filter-values';
 import { subscribes } from './subscription';
 
 const MAX_LENGTH = 1024;
+/** A list that is made from the largest event takes up to 6 MB. */
+const MAX_LISTS_AT_ONCE = 12;
 
 /**
  * These only select from the data or reduce it. None builds a larger value or looks back at the
@@ -48,6 +50,21 @@ function checkNode(node: Node, isCompared = false): string | undefined {
   return fault;
 }
 
+const makesList = (node: Node): boolean =>
+  node.type.endsWith('Projection') ||
+  (node.type === 'Function' && node.name === 'values') ||
+  childrenOf(node).some(makesList);
+
+/** At most how many lists wait in memory while a later part of the filter is worked out. */
+function listsAtOnce(node: Node): number {
+  let [waiting, most] = [0, 0];
+  for (const child of childrenOf(node)) {
+    most = Math.max(most, waiting + listsAtOnce(child));
+    if (makesList(child)) waiting += 1;
+  }
+  return most;
+}
+
 /** The filter's tree, or why it is not JMESPath that we will run. */
 function read(text: string): Node | string {
   // The lexer lets a quote run to the end of the text.
@@ -85,6 +102,9 @@ export function checkFilter(text: string, subscription: Subscription): string | 
     const meant = respelt(text);
     if (typeof read(meant) === 'string') return filter;
     return `${filter.replace(/; a filter looks like.*/s, '')}; did you mean: ${meant}`;
+  }
+  if (listsAtOnce(filter) > MAX_LISTS_AT_ONCE) {
+    return `must not keep more than ${MAX_LISTS_AT_ONCE} lists at once, in nested parts or as arguments`;
   }
   const types = [...subscription.eventTypes, ...(subscription.profile.eventTypes?.keys() ?? [])];
   return meaningFault(filter, dataOf(subscription), types);

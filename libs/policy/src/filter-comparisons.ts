@@ -1,7 +1,8 @@
 import { type Kind, nearestOf, type Shape } from '@hookjet/profiles';
 import { readNumber } from './filter-numbers';
 import type { Node, Pair } from './filter-syntax';
-import { holds, instantOf, isEqual, orderOf, type Relation } from './filter-values';
+import { instantOf } from './filter-texts';
+import { holdsAtOnce, orderOf, type Relation } from './filter-values';
 import { kindsInWords, literalInFilter, SIGNS, written } from './filter-wording';
 
 /** Part of a filter, with what is known of its value. */
@@ -99,7 +100,7 @@ export function equalityFault(subject: Operand, other: Operand): string | undefi
   // A schema's own numbers are floats.
   const plain =
     other.shape.kinds[0] === 'number' ? Number(JSON.parse(JSON.stringify(value))) : value;
-  if (values.some((each) => isEqual(each, plain))) return undefined;
+  if (values.some((each) => holdsAtOnce(each, 'EQ', plain))) return undefined;
   const distinct = [...new Set(values)];
   const texts = distinct.filter((each) => typeof each === 'string');
   const meant = typeof value === 'string' ? nearestOf(texts)(value) : undefined;
@@ -202,8 +203,8 @@ function boundsIn(node: Node, joint: Node['type']): Bound[] {
 function exclude(one: Bound, other: Bound): boolean {
   if (one.subject !== other.subject) return false;
   const [atOne, atOther] = [
-    holds(one.value, other.relation, other.value),
-    holds(other.value, one.relation, one.value),
+    holdsAtOnce(one.value, other.relation, other.value),
+    holdsAtOnce(other.value, one.relation, one.value),
   ];
   if (one.relation === 'EQ') return atOne === false;
   if (other.relation === 'EQ') return atOther === false;

@@ -20,16 +20,21 @@ export type Numeric = number | Decimal;
 export const isNumeric = (value: unknown): value is Numeric =>
   typeof value === 'number' || value instanceof Decimal;
 
+/** The work of reading a float as a decimal. */
+export const STEPS_TO_CONVERT = 10;
+/** Beyond this, a float could not count the places. */
+const LARGEST_EXPONENT = 1e15;
 const NUMBER = /^([+-]?)(\d+)(?:\.(\d+))?(?:e([+-]?\d+))?$/i;
 
-function decimalOf(value: Numeric | string): Decimal {
+export function decimalOf(value: Numeric | string): Decimal {
   if (value instanceof Decimal) return value;
   const [, sign, whole = '', fraction = '', exponent = '0'] = NUMBER.exec(String(value)) ?? [];
   const digits = (whole + fraction).replace(/^0+/, '');
   let end = digits.length;
   while (digits[end - 1] === '0') end--;
   if (end === 0) return new Decimal(0, '', 0);
-  const power = Number(exponent) - fraction.length + digits.length - end;
+  const written = Math.max(-LARGEST_EXPONENT, Math.min(Number(exponent), LARGEST_EXPONENT));
+  const power = written - fraction.length + digits.length - end;
   return new Decimal(sign === '-' ? -1 : 1, digits.slice(0, end), power);
 }
 
@@ -75,55 +80,4 @@ export function unmarked(value: unknown): unknown {
 export function parseFilterData(json: string): unknown {
   const exact = MAY_BE_INEXACT.test(json) ? marked(json) : json;
   return exact.length === json.length ? JSON.parse(json) : unmarked(JSON.parse(exact));
-}
-
-export type Spend = (steps: number) => void;
-
-const STEPS_TO_CONVERT = 5;
-const AVERAGE_DIGITS = 40;
-const MILLION = 1e6;
-
-/** The number as a count of units of ten to `exponent`, with any fraction cut off. */
-function unitsOf({ sign, digits, exponent }: Decimal, unit: number, spend: Spend): bigint {
-  const shift = exponent - unit;
-  spend(STEPS_TO_CONVERT + (digits.length + Math.max(shift, 0)) ** 1.5 / 100);
-  const units = shift < 0 ? digits.slice(0, shift) : digits + '0'.repeat(shift);
-  return BigInt(sign) * BigInt(units);
-}
-
-const numberOf = (units: bigint, unit: number): Numeric => readNumber(`${units}e${unit}`) ?? 0;
-
-export function sumOf(values: readonly Numeric[], spend: Spend): Numeric {
-  // Counts and prices add up exactly as millionths, without big integers.
-  let millionths = 0;
-  const isPlain = values.every((value) => {
-    if (typeof value !== 'number') return false;
-    const scaled = Math.round(value * MILLION);
-    return scaled / MILLION === value && Math.abs((millionths += scaled)) < 1e15;
-  });
-  if (isPlain) return millionths / MILLION;
-  spend(values.length * STEPS_TO_CONVERT);
-  const decimals = values.map(decimalOf);
-  const unit = decimals.reduce((least, { exponent }) => Math.min(least, exponent), 0);
-  return numberOf(
-    decimals.reduce((sum, each) => sum + unitsOf(each, unit, spend), 0n),
-    unit,
-  );
-}
-
-export function averageOf(values: readonly Numeric[], spend: Spend): Numeric {
-  const sum = decimalOf(sumOf(values, spend));
-  const unit = sum.exponent - AVERAGE_DIGITS;
-  return numberOf(unitsOf(sum, unit, spend) / BigInt(values.length), unit);
-}
-
-export function absoluteOf(value: Numeric): Numeric {
-  return typeof value === 'number' ? Math.abs(value) : new Decimal(1, value.digits, value.exponent);
-}
-
-/** To the next whole number upward (1) or downward (-1). */
-export function roundedTo(direction: 1 | -1, value: Numeric, spend: Spend): Numeric {
-  if (typeof value === 'number') return direction > 0 ? Math.ceil(value) : Math.floor(value);
-  if (value.exponent >= 0) return value;
-  return numberOf(unitsOf(value, 0, spend) + BigInt(value.sign === direction ? direction : 0), 0);
 }

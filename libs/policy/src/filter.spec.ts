@@ -1,11 +1,16 @@
 import { search } from '@jmespath-community/jmespath';
 import { ProfileBook } from '@hookjet/profiles';
 import fc from 'fast-check';
-import { checkFilter as checkFor, compileFilter, parseFilterData } from '.';
+import { atOnce, checkFilter as checkFor, compileFilter, parseFilterData } from '.';
 import { isTrue } from './filter-values';
 
 const checkFilter = (text) =>
   checkFor(text, { profile: { eventTypes: null }, eventTypes: ['a.b'] });
+
+const judge = (text: string) => {
+  const filter = compileFilter(text);
+  return (data: unknown) => atOnce(filter(data));
+};
 
 const order = {
   status: 'paid',
@@ -74,7 +79,7 @@ const VERDICTS: [string, boolean][] = [
 
 test.each(VERDICTS)('%s is %s', (text, verdict) => {
   expect(checkFilter(text)).toBeUndefined();
-  expect(compileFilter(text)(order)).toBe(verdict);
+  expect(compileFilter(text)(order).next()).toEqual({ done: true, value: verdict });
 });
 
 test.each([
@@ -154,31 +159,20 @@ test.each([
   ["tags[*].['a', 'b'][]", 'only in a comparison'],
   ['tags[*].not_null(`[1, 2]`)[]', 'only in a comparison'],
   ['pad_left(status, `999999999`)', 'cannot call pad_left()'],
+  [`not_null(${'tags[1:], '.repeat(20)}tags)`, 'lists at once'],
+  [`${'a[1:] == ('.repeat(20)}a[1:]${')'.repeat(20)}`, 'lists at once'],
   ['join(status, tags)', 'cannot call join()'],
 ])('filter %# is refused with its cause', (text, cause) => {
   expect(checkFilter(text)).toContain(cause);
 });
 
-test('an event that is too large to judge gets through, and the next is judged as usual', () => {
-  const filter = compileFilter("lines[?sku == 'none']");
-  const withLines = (length) => ({ lines: Array.from({ length }, () => ({ sku: 'a' })) });
-  expect(filter(withLines(100_000))).toBe(true);
-  expect(filter(withLines(30_000))).toBe(false);
-});
-
-test('comparing large values is charged in full', () => {
-  const big = () => ({ inner: Array(200_000).fill(1) });
-  expect(compileFilter('before != after')({ before: big(), after: big() })).toBe(true);
-  expect(compileFilter('before != after')({ before: order, after: { ...order } })).toBe(false);
-});
-
 test('no data makes a filter throw, and no text makes the check throw', () => {
-  const filters = VERDICTS.map(([text]) => compileFilter(text));
+  const filters = VERDICTS.map(([text]) => judge(text));
   const odd = fc.dictionary(fc.constantFrom(...Object.keys(order)), fc.jsonValue());
   fc.assert(
     fc.property(fc.oneof(odd, fc.jsonValue()), fc.string(), (data, text) => {
       expect(filters.every((filter) => typeof filter(data) === 'boolean')).toBe(true);
-      if (!checkFilter(text)) expect(typeof compileFilter(text)(data)).toBe('boolean');
+      if (!checkFilter(text)) expect(typeof judge(text)(data)).toBe('boolean');
     }),
     { seed: 1, numRuns: 300 },
   );
@@ -204,10 +198,16 @@ test.each([
   ['to_number(id) == `9007199254740992`', '"9007199254740993"', false],
   [`id == 'a":9007199254740993'`, '"a\\":9007199254740993"', true],
   ["id && !id.digits && type(id) == 'number'", '9007199254740993', true],
-  ['sum(id) < `0`', '[1e999999999, 1]', true],
+  ['sum(id) < `0`', '[1e999999999, 1]', false],
+  ['sum(id) > `1e999`', `[1e${'9'.repeat(400)}, 0, 1]`, true],
+  ['sum(id) == `1e-300`', '[1e300, 1e-300, 0, -1e300]', true],
+  ['avg(id) == `1e-999999999`', '[2e-999999999, 0]', true],
+  ['ceil(id) == `1e20`', '99999999999999999999.5', true],
+  ['floor(id) == `-12345678901234567900`', '-12345678901234567899.5', true],
+  ['ceil(id) == `0`', '-1e-400', true],
 ])('%s on %s is %s', (text, id, verdict) => {
   expect(checkFilter(text)).toBeUndefined();
-  expect(compileFilter(text)(parseFilterData(`{"id": ${id}}`))).toBe(verdict);
+  expect(judge(text)(parseFilterData(`{"id": ${id}}`))).toBe(verdict);
 });
 
 describe('with schemas', () => {
@@ -307,7 +307,7 @@ test('generated filters select what the JMESPath library selects, and are checke
   fc.assert(
     fc.property(filter, json, (parts, a) => {
       const text = parts.join(' ');
-      expect(compileFilter(text)({ a })).toBe(isTrue(search({ a }, text)));
+      expect(judge(text)({ a })).toBe(isTrue(search({ a }, text)));
       expect(checkFilter(text) ?? '').toEqual(expect.any(String));
     }),
     { seed: 12, numRuns: 1000 },

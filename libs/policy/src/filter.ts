@@ -1,95 +1,30 @@
-import { accepts, FUNCTIONS } from './filter-functions';
+import { accepts, areAllOf, FUNCTIONS } from './filter-functions';
+import { flattened, slice } from './filter-lists';
 import { Decimal } from './filter-numbers';
-import { type Node, type NodeOf, parseFilter } from './filter-syntax';
-import { hasMembers, holds, isTrue } from './filter-values';
+import { Steps, type Work } from './filter-steps';
+import { type Node, type NodeOf, type Pair, parseFilter } from './filter-syntax';
+import { charactersOf, joined, stepsToRead } from './filter-texts';
+import { hasMembers, holds, isTrue, valuesOf } from './filter-values';
 
-/** Takes data from `parseFilterData`. */
-export type Filter = (data: unknown) => boolean;
+/**
+ * Takes data from `parseFilterData`, which must not change afterwards. It yields after each
+ * millisecond or so of work, and so never on small data.
+ */
+export type Filter = (data: unknown) => Generator<void, boolean>;
 
-/** Enough to search a list of some 30,000 items, and little enough not to stall a partition. */
-const MAX_STEPS = 250_000;
-const CHARACTERS_PER_STEP = 16;
-const STEPS_PER_NAMED_MEMBER = 3;
-const STEPS_TO_THROW = 10;
-const STEPS_TO_ORDER_TEXTS = 2;
+const STEPS_PER_NODE = 2;
+const STEPS_TO_THROW = 100;
+/** The lengths that a text can have if it is made from one in the filter, and is worth sharing. */
+const [SHORTEST_SHARED, LONGEST_SHARED] = [48, 4096];
+const MOST_SHARED = 4096;
 
-const OUT_OF_STEPS = new Error('The filter ran out of steps');
 const WRONG_KIND = new Error('A function got the wrong kind of value');
 
-let stepsLeft = 0;
-
-function spend(steps: number): void {
-  if (!((stepsLeft -= steps) >= 0)) throw OUT_OF_STEPS;
-}
-
-/** The work of going through a value: its top level, or all of it where it is compared. */
-function stepsFor(value: unknown, deep: boolean): number {
-  if (typeof value === 'string') return 1 + value.length / CHARACTERS_PER_STEP;
-  if (typeof value !== 'object' || value === null) return 1;
-  if (value instanceof Decimal) return stepsFor(value.digits, false);
-  const members: unknown[] = Array.isArray(value) ? value : Object.values(value);
-  const own = 1 + members.length * (Array.isArray(value) ? 1 : STEPS_PER_NAMED_MEMBER);
-  return deep
-    ? members.reduce<number>((steps, member) => steps + stepsFor(member, true), own)
-    : own;
-}
-
-/** Each value is charged for before anything is done with it. */
-function visit(node: Node, value: unknown, deep = false): unknown {
-  const result = evaluate(node, value);
-  spend(stepsFor(result, deep));
-  return result;
-}
-
-/** For one alternative or one item: if it cannot be judged, another may still match. */
-function visitOrNull(node: Node, value: unknown): unknown {
-  try {
-    return visit(node, value);
-  } catch (error) {
-    if (error !== WRONG_KIND) throw error;
-    spend(STEPS_TO_THROW);
-    return null;
-  }
-}
-
-function project(items: unknown, right: Node): unknown[] | null {
-  if (!Array.isArray(items)) return null;
-  return items.map((item) => visit(right, item)).filter((result) => result !== null);
-}
-
-function slice(items: readonly unknown[], { start, stop, step }: NodeOf<'Slice'>): unknown[] {
-  const by = step ?? 1;
-  const [first, last] = by > 0 ? [0, items.length] : [items.length - 1, -1];
-  const place = (at: number): number =>
-    Math.min(
-      Math.max(at < 0 ? at + items.length : at, Math.min(first, last)),
-      Math.max(first, last),
-    );
-  const end = stop === null ? last : place(stop);
-  const taken: unknown[] = [];
-  for (let at = start === null ? first : place(start); (end - at) * by > 0; at += by) {
-    taken.push(items[at]);
-  }
-  return taken;
-}
-
-function call({ name, children }: NodeOf<'Function'>, value: unknown): unknown {
-  const values = children.map((child) => visit(child, value));
-  const known = FUNCTIONS.get(name);
-  if (!known || !accepts(known, values)) throw WRONG_KIND;
-  // Lists and objects are compared in depth with each item.
-  if (name === 'contains' && typeof values[1] === 'object' && Array.isArray(values[0])) {
-    spend(
-      values[1] === null
-        ? 0
-        : stepsFor(values[0], true) + values[0].length * stepsFor(values[1], true),
-    );
-  }
-  return known.call(values as never, spend);
-}
-
-/** The library's interpreter would do, but it has only floats and cannot order texts. */
-function evaluate(node: Node, value: unknown): unknown {
+/**
+ * A node's value if it takes one step. `glance() ?? visit()` spares most nodes the cost of a
+ * generator; `visit` alone gives the same.
+ */
+function glance(node: Node, value: unknown): unknown {
   switch (node.type) {
     case 'Literal':
       return node.value;
@@ -100,72 +35,170 @@ function evaluate(node: Node, value: unknown): unknown {
       return hasMembers(value) && Object.hasOwn(value, node.name) ? value[node.name] : null;
     case 'Index':
       return Array.isArray(value) ? (value.at(node.value) ?? null) : null;
-    case 'Slice':
-      if (typeof value === 'string') return slice([...value], node).join('');
-      return Array.isArray(value) ? slice(value, node) : null;
-    case 'Subexpression': {
-      const left = visit(node.left, value);
-      return left === null ? null : visit(node.right, left);
-    }
-    case 'IndexExpression':
-    case 'Pipe':
-      return visit(node.right, visit(node.left, value));
-    case 'Flatten': {
-      const list = visit(node.child, value);
-      return Array.isArray(list) ? list.flat() : null;
-    }
-    case 'Projection': {
-      const left = visit(node.left, value);
-      const isSlice = node.left.type === 'IndexExpression' && node.left.right.type === 'Slice';
-      return isSlice && typeof left === 'string'
-        ? visit(node.right, left)
-        : project(left, node.right);
-    }
-    case 'ValueProjection': {
-      const left = visit(node.left, value);
-      return hasMembers(left) ? project(Object.values(left), node.right) : null;
-    }
-    case 'FilterProjection': {
-      const left = visit(node.left, value);
-      const fits = (item: unknown): boolean => isTrue(visitOrNull(node.condition, item));
-      return Array.isArray(left) ? project(left.filter(fits), node.right) : null;
-    }
-    case 'Comparator': {
-      const left = visit(node.left, value, true);
-      if (typeof left === 'string' && node.name !== 'EQ' && node.name !== 'NE')
-        spend(STEPS_TO_ORDER_TEXTS);
-      return holds(left, node.name, visit(node.right, value, true));
-    }
-    case 'OrExpression': {
-      const left = visitOrNull(node.left, value);
-      return isTrue(left) ? left : visit(node.right, value);
-    }
-    case 'AndExpression': {
-      const left = visit(node.left, value);
-      return isTrue(left) ? visit(node.right, value) : left;
-    }
-    case 'NotExpression':
-      return !isTrue(visit(node.child, value));
-    case 'Function':
-      return call(node, value);
     default:
-      throw new Error(`A filter cannot have a ${node.type}`);
+      return undefined;
   }
 }
 
-/**
- * For text that `checkFilter` has passed, in any release. Data of a kind that it cannot work on
- * does not match. Data too large to judge does: an event too many is better than one lost.
- */
+/** One run of a filter. The library's interpreter has only floats, and cannot order texts or pause. */
+class Evaluation extends Steps {
+  private shared?: Map<string, string>;
+
+  *verdict(node: Node, data: unknown): Work<boolean> {
+    try {
+      return isTrue(glance(node, data) ?? (yield* this.visit(node, data)), this);
+    } catch (error) {
+      this.passOver(error);
+      return false;
+    }
+  }
+
+  private visit(node: Node, value: unknown): Work<unknown> {
+    this.spend(STEPS_PER_NODE);
+    switch (node.type) {
+      case 'Subexpression':
+      case 'IndexExpression':
+      case 'Pipe':
+        return this.follow(node, value);
+      case 'Slice':
+        return this.slice(node, value);
+      case 'Flatten':
+        return this.flatten(node.child, value);
+      case 'Projection':
+      case 'ValueProjection':
+      case 'FilterProjection':
+        return this.project(node, value);
+      case 'Comparator':
+        return this.compare(node, value);
+      case 'OrExpression':
+        return this.either(node, value);
+      case 'AndExpression':
+        return this.both(node, value);
+      case 'NotExpression':
+        return this.negate(node.child, value);
+      case 'Function':
+        return this.call(node, value);
+      default:
+        return this.select(node, value);
+    }
+  }
+
+  private *select(node: Node, value: unknown): Work<unknown> {
+    const selected = glance(node, value);
+    if (selected === undefined) throw new Error(`A filter cannot have a ${node.type}`);
+    if (this.endTurn()) yield;
+    return selected;
+  }
+
+  private *follow({ type, left, right }: Pair, value: unknown): Work<unknown> {
+    const found = glance(left, value) ?? (yield* this.visit(left, value));
+    if (found === null && type === 'Subexpression') return null;
+    return glance(right, found) ?? (yield* this.visit(right, found));
+  }
+
+  private *slice(node: NodeOf<'Slice'>, value: unknown): Work<unknown> {
+    if (Array.isArray(value)) return yield* slice<unknown>(value, node, this);
+    if (typeof value !== 'string') return null;
+    return yield* joined(yield* slice(yield* charactersOf(value, this), node, this), this);
+  }
+
+  private *flatten(child: Node, value: unknown): Work<unknown> {
+    const list = yield* this.visit(child, value);
+    return Array.isArray(list) ? yield* flattened(list, this) : null;
+  }
+
+  private *project(node: Pair, value: unknown): Work<unknown> {
+    const { left, right } = node;
+    let items = glance(left, value) ?? (yield* this.visit(left, value));
+    if (node.type === 'ValueProjection') {
+      items = hasMembers(items) ? yield* valuesOf(items, this) : null;
+    } else if (node.type === 'Projection' && typeof items === 'string') {
+      const isSlice = left.type === 'IndexExpression' && left.right.type === 'Slice';
+      if (isSlice) return yield* this.visit(right, items);
+    }
+    if (!Array.isArray(items)) return null;
+    const condition = node.type === 'FilterProjection' ? node.condition : undefined;
+    const results: unknown[] = [];
+    for (let at = 0; at < items.length; at++) {
+      const item: unknown = items[at];
+      if (this.endTurn()) yield;
+      try {
+        if (condition && !isTrue(yield* this.visit(condition, item), this)) continue;
+      } catch (error) {
+        this.passOver(error);
+        continue;
+      }
+      const result = glance(right, item) ?? (yield* this.visit(right, item));
+      if (result !== null) results.push(this.share(result));
+    }
+    return results;
+  }
+
+  private *compare(node: NodeOf<'Comparator'>, value: unknown): Work<unknown> {
+    const left = glance(node.left, value) ?? (yield* this.visit(node.left, value));
+    const right = glance(node.right, value) ?? (yield* this.visit(node.right, value));
+    const held = holds(left, node.name, right, this);
+    if (this.endTurn()) yield;
+    return typeof held === 'boolean' || held === null ? held : yield* held;
+  }
+
+  private *either({ left, right }: Pair, value: unknown): Work<unknown> {
+    try {
+      const first = yield* this.visit(left, value);
+      if (isTrue(first, this)) return first;
+    } catch (error) {
+      this.passOver(error);
+    }
+    return yield* this.visit(right, value);
+  }
+
+  private *both({ left, right }: Pair, value: unknown): Work<unknown> {
+    const first = yield* this.visit(left, value);
+    return isTrue(first, this) ? yield* this.visit(right, value) : first;
+  }
+
+  private *negate(child: Node, value: unknown): Work<unknown> {
+    return !isTrue(glance(child, value) ?? (yield* this.visit(child, value)), this);
+  }
+
+  private *call({ name, children }: NodeOf<'Function'>, value: unknown): Work<unknown> {
+    const values: unknown[] = [];
+    for (const child of children) {
+      values.push(glance(child, value) ?? (yield* this.visit(child, value)));
+    }
+    if (this.endTurn(values.length)) yield;
+    const known = FUNCTIONS.get(name);
+    if (!known || !accepts(known, values)) throw WRONG_KIND;
+    if (known.items && !(yield* areAllOf(known.items, values[0] as unknown[], this))) {
+      throw WRONG_KIND;
+    }
+    return 'work' in known
+      ? yield* known.work(values as never, this)
+      : known.call(values as never, this);
+  }
+
+  /** If one alternative or one item cannot be judged, another may still match. */
+  private passOver(error: unknown): void {
+    if (error !== WRONG_KIND) throw error;
+    this.spend(STEPS_TO_THROW);
+  }
+
+  /** Keeps one of equal results, or `list[*].upper(note || 'a long text')` could fill the memory. */
+  private share(result: unknown): unknown {
+    const text = result instanceof Decimal ? result.digits : result;
+    if (typeof text !== 'string') return result;
+    if (text.length < SHORTEST_SHARED || text.length > LONGEST_SHARED) return result;
+    this.spend(stepsToRead(text));
+    if (!this.shared || this.shared.size >= MOST_SHARED) this.shared = new Map();
+    const earlier = this.shared.get(text);
+    if (earlier === undefined) this.shared.set(text, text);
+    const kept = earlier ?? text;
+    return result instanceof Decimal ? new Decimal(result.sign, kept, result.exponent) : kept;
+  }
+}
+
+/** For text that `checkFilter` has passed, in any release. Data that it cannot work on does not match. */
 export function compileFilter(text: string): Filter {
   const expression = parseFilter(text);
-  return (data) => {
-    stepsLeft = MAX_STEPS;
-    try {
-      return isTrue(visit(expression, data));
-    } catch (error) {
-      if (error !== OUT_OF_STEPS && error !== WRONG_KIND) throw error;
-      return error === OUT_OF_STEPS;
-    }
-  };
+  return (data) => new Evaluation().verdict(expression, data);
 }

@@ -2,7 +2,7 @@ import { Broker, FactLog } from '@hookjet/broker';
 import { CatchUp, newDelivery, packOf, type Target, TEST_BODY_KEY } from '@hookjet/delivery-log';
 import { Directory, type EndpointSnapshot } from '@hookjet/directory';
 import { renderBody } from '@hookjet/payload';
-import { compileFilter, parseFilterData } from '@hookjet/policy';
+import { atOnce, compileFilter, parseFilterData } from '@hookjet/policy';
 import { messageIdFor, newEventId, testEventData } from '@hookjet/profiles';
 import {
   type Attempt,
@@ -36,7 +36,7 @@ export class TestResult extends AttemptView {
 function filterVerdict(endpoint: EndpointSnapshot): boolean | null {
   if (endpoint.filter === null) return null;
   const data = testEventData(endpoint.profile, endpoint).toString();
-  return compileFilter(endpoint.filter)(parseFilterData(data));
+  return atOnce(compileFilter(endpoint.filter)(parseFilterData(data)));
 }
 
 function testDelivery(target: Target, head: EventHead): PendingDelivery {

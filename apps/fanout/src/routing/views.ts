@@ -1,6 +1,6 @@
 import type { EndpointSnapshot, WorkspaceSnapshot } from '@hookjet/directory';
 import { mergeObjects, renderBody } from '@hookjet/payload';
-import { compileFilter, type Filter, parseFilterData } from '@hookjet/policy';
+import { atOnce, compileFilter, type Filter, parseFilterData } from '@hookjet/policy';
 import { messageIdFor } from '@hookjet/profiles';
 import type { AcceptedEvent } from '@hookjet/records';
 import type { Match } from './subscriptions';
@@ -60,10 +60,12 @@ export class Views {
       body: () => (body ??= renderBody({ profile, event, workspace, scope, addition, messageId })),
       passes: (each) =>
         each.filter === null ||
-        filterOf(
-          each,
-          each.filter,
-        )((data ??= parseFilterData(mergeObjects(event.data, addition).toString()))),
+        atOnce(
+          filterOf(
+            each,
+            each.filter,
+          )((data ??= parseFilterData(mergeObjects(event.data, addition).toString()))),
+        ),
     };
   }
 }
