@@ -30,6 +30,7 @@ const apps = ['api', 'worker', 'fanout', 'delivery'];
 const folderOrders = {
   'apps/api': [
     'http',
+    'limits',
     'access',
     'idempotency',
     'ingest',

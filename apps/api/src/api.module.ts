@@ -21,6 +21,7 @@ import {
 } from './http';
 import { IdempotencyInterceptor, IdempotencyModule } from './idempotency';
 import { configureIngest, describeIngest, EventRoutes, IngestModule } from './ingest';
+import { LimitsModule } from './limits';
 import { describeProfiles, ManagementModule } from './management';
 import { OperationsModule } from './operations';
 import { PortalModule } from './portal';
@@ -34,6 +35,7 @@ import { ResendModule } from './resend';
     DeliveryLogModule,
     EgressModule,
     SenderModule,
+    LimitsModule,
     AccessModule,
     IdempotencyModule,
     IngestModule,

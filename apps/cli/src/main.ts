@@ -17,6 +17,7 @@ import {
   addRotateSecretsKeyCommand,
   addSetAsideCommands,
   addStatusCommand,
+  addSuspensionCommands,
 } from './commands/operations';
 import { addWorkspaceCommands } from './commands/workspaces';
 import { Failure } from './failure';
@@ -40,6 +41,7 @@ addEndpointCommands(program);
 addDeliveryCommands(program);
 addEventCommands(program);
 addStatusCommand(program);
+addSuspensionCommands(program);
 addSetAsideCommands(program);
 addImportCommand(program);
 addRotateSecretsKeyCommand(program);

@@ -8,6 +8,7 @@ import { EventLog } from './event-log';
 import { FactLog } from './fact-log';
 import { HeldStore } from './held-store';
 import { Leases } from './leases';
+import { LimitSignals } from './limit-signals';
 import { NatsStreams } from './nats-streams';
 import { Queues } from './queues';
 import { SetAsideStore } from './set-aside';
@@ -25,6 +26,7 @@ const services = [
   FactLog,
   HeldStore,
   Leases,
+  LimitSignals,
   NatsStreams,
   Queues,
   SetAsideStore,

@@ -23,6 +23,7 @@ export {
 export { eventsStream, factsStream, LAYOUT, partitionOfStream, PUBLISH_SUBJECT } from './layout';
 export type { Lease, LeasedWork } from './lease';
 export { Leases } from './leases';
+export { type Limit, type LimitSignal, LimitSignals } from './limit-signals';
 export { cursorAt } from './log-reader';
 export { checkServer, findMovedFacts, migrateStreams } from './migrate-streams';
 export { NatsStreams } from './nats-streams';

@@ -20,10 +20,10 @@ export interface ClientOptions {
 const FIRST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 5000;
 
-const OUTAGES = ['BROKER_FULL', 'BROKER_UNAVAILABLE', 'DATABASE_UNAVAILABLE'];
+const PASSING = ['BROKER_FULL', 'BROKER_UNAVAILABLE', 'DATABASE_UNAVAILABLE', 'RATE_LIMITED'];
 
 const failedForNow = (result: Result): boolean =>
-  'error' in result && OUTAGES.includes(result.error.code);
+  'error' in result && PASSING.includes(result.error.code);
 
 /** Publishes over REST. Each event has an id before its first try, so no retry can send it twice. */
 export class HookjetClient {

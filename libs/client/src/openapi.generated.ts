@@ -1263,7 +1263,7 @@ export interface components {
             /** Format: date-time */
             readonly next_attempt_at: string | null;
             /** @enum {string|null} */
-            readonly waiting_for: "rate_limit" | "pause" | "order" | "retry_after" | null;
+            readonly waiting_for: "rate_limit" | "pause" | "order" | "retry_after" | "suspension" | null;
             /** @enum {string|null} */
             readonly dead_reason: "retries_exhausted" | "expired" | "gone" | "backlog_full" | "lost" | null;
             /** @description Of the last attempt */
@@ -1315,7 +1315,7 @@ export interface components {
             /** Format: date-time */
             readonly next_attempt_at: string | null;
             /** @enum {string|null} */
-            readonly waiting_for: "rate_limit" | "pause" | "order" | "retry_after" | null;
+            readonly waiting_for: "rate_limit" | "pause" | "order" | "retry_after" | "suspension" | null;
             /** @enum {string|null} */
             readonly dead_reason: "retries_exhausted" | "expired" | "gone" | "backlog_full" | "lost" | null;
             /** @description Of the last attempt */
@@ -1385,7 +1385,7 @@ export interface components {
             /** Format: date-time */
             readonly next_attempt_at: string | null;
             /** @enum {string|null} */
-            readonly waiting_for: "rate_limit" | "pause" | "order" | "retry_after" | null;
+            readonly waiting_for: "rate_limit" | "pause" | "order" | "retry_after" | "suspension" | null;
             /** @enum {string|null} */
             readonly dead_reason: "retries_exhausted" | "expired" | "gone" | "backlog_full" | "lost" | null;
             /** @description Of the last attempt */
@@ -1662,6 +1662,8 @@ export interface components {
             readonly error: {
                 readonly code: string;
                 readonly detail: string;
+                /** @description With `RATE_LIMITED`: the seconds to wait */
+                readonly retry_after?: number;
             };
         };
         /**
@@ -2145,7 +2147,7 @@ export interface operations {
                     readonly "application/json": components["schemas"]["EventReceipt"];
                 };
             };
-            /** @description A refusal. With 503, try again as `Retry-After` says */
+            /** @description A refusal. With 429 or 503, try again as `Retry-After` says */
             readonly default: {
                 headers: {
                     readonly [name: string]: unknown;
@@ -2185,7 +2187,7 @@ export interface operations {
                     };
                 };
             };
-            /** @description A refusal. With 503, try again as `Retry-After` says */
+            /** @description A refusal. With 429 or 503, try again as `Retry-After` says */
             readonly default: {
                 headers: {
                     readonly [name: string]: unknown;

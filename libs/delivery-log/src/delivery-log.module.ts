@@ -10,6 +10,7 @@ import { Recoveries } from './resending/recoveries';
 import { UnfinishedDeliveries } from './resending/unfinished';
 import { Expiry } from './retention/expiry';
 import { LogEraser } from './retention/log-eraser';
+import { LogPool } from './tables/log-pool';
 import { FoldWriter } from './writing/fold-writer';
 import { Outbox } from './writing/outbox';
 
@@ -20,6 +21,7 @@ const services = [
   Expiry,
   FoldWriter,
   LogEraser,
+  LogPool,
   Outbox,
   Recoveries,
   SetAsideList,

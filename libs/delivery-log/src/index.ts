@@ -13,6 +13,7 @@ export { compact } from './retention/compaction';
 export { Expiry } from './retention/expiry';
 export { LogEraser } from './retention/log-eraser';
 export { STATES, TEST_BODY_KEY } from './tables/columns';
+export { LogBusy } from './tables/log-pool';
 export { lastOutcome, type StoredDelivery, storedDeliveryOf } from './tables/stored-delivery';
 export { isBadFact, isRepeat, partsOf } from './writing/bad-facts';
 export { Coverage } from './writing/coverage';

@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
 interface Batch<Key, Result> {
   readonly keys: Set<Key>;
   readonly result: Promise<Result>;
@@ -14,6 +16,8 @@ export class Batcher<Key, Result> {
   constructor(
     private readonly run: (keys: Key[]) => Promise<Result>,
     private readonly maxKeys = 500,
+    /** How long keys gather after a run that took so long. */
+    private readonly restAfter?: (durationMs: number) => number,
   ) {}
 
   add(key: Key): Promise<Result> {
@@ -24,11 +28,15 @@ export class Batcher<Key, Result> {
 
   private open(): Batch<Key, Result> {
     const keys = new Set<Key>();
+    let startedAt = 0;
     const result = this.previous.then(() => {
+      startedAt = performance.now();
       if (this.gathering?.keys === keys) this.gathering = undefined;
       return this.run([...keys]);
     });
-    this.previous = result.catch(() => undefined);
+    const rest = (): Promise<void> | undefined =>
+      this.restAfter && sleep(this.restAfter(performance.now() - startedAt));
+    this.previous = result.then(rest, rest);
     return { keys, result };
   }
 }

@@ -1,5 +1,6 @@
 import { ChangeSignals, EventLog } from '@hookjet/broker';
 import type { Position, WorkspaceUid } from '@hookjet/records';
+import { Turns } from '@hookjet/shares';
 import { Database } from '@hookjet/storage';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
@@ -26,6 +27,9 @@ const CONCLUDE = `
 /** The one way to change what the engine sees. Changes to one workspace take turns. */
 @Injectable()
 export class Changes {
+  /** They wait here, since each that waited for the lock in Postgres would hold a connection. */
+  private readonly turns = new Turns<WorkspaceUid>(1);
+
   constructor(
     private readonly database: Database,
     private readonly events: EventLog,
@@ -38,7 +42,9 @@ export class Changes {
     uid: WorkspaceUid,
     work: (em: EntityManager, change: Change) => Promise<Result>,
   ): Promise<Result> {
-    return this.commitMany([uid], (em, changeOf) => work(em, changeOf(uid)));
+    return this.turns.during(uid, () =>
+      this.commitMany([uid], (em, changeOf) => work(em, changeOf(uid))),
+    );
   }
 
   /** One transaction, with one revision and one marker for each workspace. */

@@ -37,6 +37,8 @@ export interface WorkspaceReading {
   sharedRevision: number;
   /** The id of the database that was read. */
   database: string;
+  /** It has too many endpoints to be read in a batch. */
+  isLarge: boolean;
   workspace: WorkspaceRow | null;
 }
 
@@ -70,7 +72,7 @@ export async function readRevisionStates(
 const standing = (row: string): string =>
   `case when ${row}.id is not null then json_build_object('id', ${row}.id, 'active', ${row}.active, 'admin', ${row}.admin) end`;
 
-const ENDPOINTS = `
+const endpointsOf = (workspace: string): string => `
   select e.uid, e.id, e.url, e.scope, e.user_id as "userId", e.key_id as "keyId", e.profile,
     e.event_types as "eventTypes", e.filter, e.ordered, e.rate_limit as "rateLimit", e.status,
     e.suspended, e.resumed_at as "resumedAt", e.secrets, e.enabled_revision as "enabledRevision",
@@ -81,34 +83,53 @@ const ENDPOINTS = `
   left join users o on (o.workspace_uid, o.id) = (e.workspace_uid, e.user_id) and not e.creator_deleted
   left join api_keys k on (k.workspace_uid, k.id) = (e.workspace_uid, e.key_id)
   left join users ko on (ko.workspace_uid, ko.id) = (k.workspace_uid, k.user_id)
-  where e.workspace_uid = w.uid
+  where e.workspace_uid = ${workspace}
   order by e.created_at, e.uid`;
 
-/** One statement, so that each workspace agrees with its revision. */
+/** This many take about two milliseconds to read. */
+const MOST_ENDPOINTS_IN_BATCH = 100;
+
+/** A large workspace comes without its endpoints. */
+const READINGS = `
+  select asked.uid::float8, coalesce(r.revision, 0)::float8 as revision,
+    (select revision::float8 from revisions where uid = ${SHARED}) as "sharedRevision",
+    (select id from database_id) as database, size."isLarge",
+    (select json_build_object(
+       'uid', w.uid, 'id', w.id, 'name', w.name, 'profile', w.profile,
+       'externalIdJson', w.external_id_json, 'webhooksEnabled', w.webhooks_enabled,
+       'workspaceScopeEnabled', w.workspace_scope_enabled,
+       'ingestLimit', w.ingest_limit, 'rateLimit', w.rate_limit,
+       'suspended', w.suspended, 'resumedAt', w.resumed_at,
+       'routingChanged', (
+         select json_build_object('sequence', marker_sequence, 'time', marker_time)
+         from earlier_routing where workspace_uid = w.uid and marker_sequence is not null
+         order by number desc limit 1),
+       'endpoints', case when size."isLarge" then '[]'
+         else (select coalesce(json_agg(e), '[]') from (${endpointsOf('w.uid')}) e) end)
+     from workspaces w where w.uid = asked.uid) as workspace
+  from unnest($1::bigint[]) as asked (uid) left join revisions r using (uid), lateral (
+    select count(*) > ${MOST_ENDPOINTS_IN_BATCH} as "isLarge" from (
+      select from endpoints where workspace_uid = asked.uid limit ${MOST_ENDPOINTS_IN_BATCH + 1}) few
+  ) size`;
+
+/** One statement, so that each workspace agrees with its revision. Large ones lack their endpoints. */
 export async function readWorkspaces(
   pool: Pool,
   uids: WorkspaceUid[],
 ): Promise<WorkspaceReading[]> {
-  const { rows } = await pool.query<WorkspaceReading>(
-    `select asked.uid::float8, coalesce(r.revision, 0)::float8 as revision,
-       (select revision::float8 from revisions where uid = ${SHARED}) as "sharedRevision",
-       (select id from database_id) as database,
-       (select json_build_object(
-          'uid', w.uid, 'id', w.id, 'name', w.name, 'profile', w.profile,
-          'externalIdJson', w.external_id_json, 'webhooksEnabled', w.webhooks_enabled,
-          'workspaceScopeEnabled', w.workspace_scope_enabled,
-          'ingestLimit', w.ingest_limit, 'rateLimit', w.rate_limit,
-          'suspended', w.suspended, 'resumedAt', w.resumed_at,
-          'routingChanged', (
-            select json_build_object('sequence', marker_sequence, 'time', marker_time)
-            from earlier_routing where workspace_uid = w.uid and marker_sequence is not null
-            order by number desc limit 1),
-          'endpoints', (select coalesce(json_agg(e), '[]') from (${ENDPOINTS}) e))
-        from workspaces w where w.uid = asked.uid) as workspace
-     from unnest($1::bigint[]) as asked (uid) left join revisions r using (uid)`,
-    [uids],
+  return (await pool.query<WorkspaceReading>(READINGS, [uids])).rows;
+}
+
+/** Also one statement. Each endpoint is a row, and so is parsed as it arrives, between other work. */
+export async function readLargeWorkspace(pool: Pool, uid: WorkspaceUid): Promise<WorkspaceReading> {
+  const { rows } = await pool.query<{ reading?: WorkspaceReading; endpoint?: EndpointRow }>(
+    `select to_json(r) as reading, null::json as endpoint from (${READINGS}) r
+     union all select null, to_json(e) from (${endpointsOf('$2')}) e`,
+    [[uid], uid],
   );
-  return rows;
+  const reading = rows.find((row) => row.reading)?.reading as WorkspaceReading;
+  if (reading.workspace) reading.workspace.endpoints = rows.flatMap((row) => row.endpoint ?? []);
+  return reading;
 }
 
 export async function readUids(pool: Pool, ids: string[]): Promise<Map<string, WorkspaceUid>> {

@@ -1,19 +1,31 @@
 import type { WorkspaceUid } from '@hookjet/records';
 import type { Keyring } from '@hookjet/secrets';
+import { Turns } from '@hookjet/shares';
 import type { Pool } from 'pg';
 import { Batcher } from './batcher';
 import { Freshness } from './freshness';
 import type { Pairing } from './pairing';
-import { readUids, readWorkspaces } from './queries';
+import { readLargeWorkspace, readUids, readWorkspaces, type WorkspaceReading } from './queries';
 import type { OpenChanges } from './revisions';
 import type { SharedCache } from './shared-cache';
 import type { WorkspaceSnapshot } from './snapshot';
 import { type Lookups, snapshotOf } from './snapshot-of';
 
+/** The rest of the pool stays free for the small ones. */
+const LARGE_READS_AT_ONCE = 2;
+/** Its deliveries wait for the read, so it cannot be put off for long. */
+const LONGEST_REST_MS = 500;
+
+/** A large workspace that keeps changing is read for about a quarter of the time. */
+const restAfter = (readMs: number): number => Math.min(3 * readMs, LONGEST_REST_MS);
+
 /** It exists from the first request, so that a change during the first read is not missed. */
 export class Entry extends Freshness {
   snapshot: WorkspaceSnapshot | null = null;
   used = true;
+  /** As of its last read. A large one is read alone, so that no other waits for it. */
+  isLarge = false;
+  ownReads?: Batcher<Request, void>;
 
   constructor(readonly uid: WorkspaceUid) {
     super();
@@ -31,6 +43,7 @@ export class WorkspaceCache {
   readonly byId = new Map<string, Entry>();
   private readonly reads = new Batcher((requests: Request[]) => this.read(requests));
   private readonly searches = new Batcher((ids: string[]) => readUids(this.pool, ids));
+  private readonly largeReads = new Turns<'all'>(LARGE_READS_AT_ONCE);
   private readonly lookups: Lookups;
 
   constructor(
@@ -68,7 +81,14 @@ export class WorkspaceCache {
   async refresh(entry: Entry): Promise<void> {
     const target = entry.want(0);
     await this.openChanges.waitOut(entry.uid);
-    await this.reads.add({ entry, target });
+    if (!entry.isLarge) await this.reads.add({ entry, target });
+    if (entry.hasReached(target)) return;
+    entry.ownReads ??= new Batcher(
+      (requests) => this.readAlone(entry, requests),
+      Infinity,
+      restAfter,
+    );
+    await entry.ownReads.add({ entry, target });
   }
 
   /** Drops what has not been used since the last call. */
@@ -87,6 +107,24 @@ export class WorkspaceCache {
     if (requests.length === 0) return;
     const uids = new Set(requests.map(({ entry }) => entry.uid));
     const readings = await readWorkspaces(this.pool, [...uids]);
+    const large = new Set(readings.flatMap(({ uid, isLarge }) => (isLarge ? uid : [])));
+    for (const { entry } of requests) entry.isLarge = large.has(entry.uid);
+    await this.keep(
+      readings.filter(({ isLarge }) => !isLarge),
+      requests,
+    );
+  }
+
+  private async readAlone(entry: Entry, requests: Request[]): Promise<void> {
+    if (requests.every(({ target }) => entry.hasReached(target))) return;
+    const reading = await this.largeReads.during('all', () =>
+      readLargeWorkspace(this.pool, entry.uid),
+    );
+    entry.isLarge = reading.isLarge;
+    await this.keep([reading], requests);
+  }
+
+  private async keep(readings: WorkspaceReading[], requests: Request[]): Promise<void> {
     // Only the streams' own database can say that a workspace has been deleted.
     const missing = readings.find(({ workspace }) => !workspace);
     if (missing) await this.pairing.require(missing.database);

@@ -90,6 +90,8 @@ export const definitions = {
   maxBatchEvents: preset(is.integer(1, 100_000), '1000'),
   maxBatchBytes: preset(is.size('1KB', '256MB'), '16MB'),
   maxEndpoints: preset(is.integer(1, 1_000_000), '10000'),
+  /** Management requests a second for one workspace key or portal link; 0 for no limit. */
+  apiRateLimit: preset(is.integer(0, 1_000_000), '100'),
 
   // Telling people what happened.
   smtpUrl: optional(is.url('smtp', 'smtps')),

@@ -22,6 +22,8 @@ const MISSES_BEFORE_CUTTING = 2;
 export class Database implements OnModuleInit, OnApplicationShutdown {
   /** For raw, batched SQL. As always with pg, a `bigint` comes back as a string. */
   readonly pool: Pool;
+  /** For `LogPool`, so that no slow query of the log keeps a read of the settings waiting. */
+  readonly logPool: Pool;
   private readonly orm: MikroORM;
   private readonly probes: Pool;
   private readonly sockets = new Set<Socket>();
@@ -41,6 +43,10 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
     const client = clientFor(settings, () => this.newSocket());
     this.pool = openPool(client, {
       max: settings.databasePoolSize,
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    });
+    this.logPool = openPool(client, {
+      max: Math.max(2, Math.ceil(settings.databasePoolSize / 2)),
       connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     });
     this.orm = MikroORM.initSync(ormOptions(client, settings.databasePoolSize));
@@ -115,7 +121,12 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
     this.closed = true;
     clearTimeout(this.timer);
     const cut = setTimeout(() => this.cutConnections(), PROBE_INTERVAL_MS);
-    await Promise.allSettled([this.pool.end(), this.probes.end(), this.orm.close()]);
+    await Promise.allSettled([
+      this.pool.end(),
+      this.logPool.end(),
+      this.probes.end(),
+      this.orm.close(),
+    ]);
     clearTimeout(cut);
     this.cutConnections();
   }

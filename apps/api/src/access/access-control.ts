@@ -2,11 +2,17 @@ import { Log } from '@hookjet/telemetry';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService, MetadataScanner } from '@nestjs/core';
 import { PATTERN_METADATA } from '@nestjs/microservices/constants';
-import type { FastifyInstance, onRequestAsyncHookHandler, RouteOptions } from 'fastify';
+import type {
+  FastifyInstance,
+  onRequestAsyncHookHandler,
+  onSendHookHandler,
+  RouteOptions,
+} from 'fastify';
 import { READING_METHODS } from '../http';
 import { type AccessRule, type GuardedRequest, ruleOf } from './access-rule';
 import { Authenticator } from './authenticator';
 import { requireAdmin, requireMayWrite, requireOperator } from './caller';
+import { Throttle } from './throttle';
 
 /**
  * Puts each route's rule before it, whether Nest, a plugin or our own code registers the route. One
@@ -18,6 +24,7 @@ export class AccessControl implements OnModuleInit {
 
   constructor(
     private readonly authenticator: Authenticator,
+    private readonly throttle: Throttle,
     private readonly discovery: DiscoveryService,
     private readonly log: Log,
   ) {}
@@ -28,6 +35,11 @@ export class AccessControl implements OnModuleInit {
       (rule: AccessRule): onRequestAsyncHookHandler =>
       (request) =>
         this.admit(request as GuardedRequest, rule);
+    // Not when the connection closes: the work for a caller who has gone still goes on.
+    const leave: onSendHookHandler = (request, _reply, payload, done) => {
+      this.throttle.leave(request);
+      done(null, payload);
+    };
     fastify.addHook('onRoute', (options) => {
       const route = `${String(options.method)} ${options.url}`;
       const rule = this.ruleFor(options);
@@ -36,6 +48,7 @@ export class AccessControl implements OnModuleInit {
       if (rule.callers === 'anyone') return;
       const hook = rule.callers === 'producer' ? admitProducer : admit(rule);
       options.onRequest = [hook, options.onRequest ?? []].flat();
+      if (rule.callers !== 'producer') options.onSend = [leave, options.onSend ?? []].flat();
     });
   }
 
@@ -66,6 +79,7 @@ export class AccessControl implements OnModuleInit {
   }
 
   private async admit(request: GuardedRequest, rule: AccessRule): Promise<void> {
+    await this.throttle.enter(request, rule);
     const { headers, params, method } = request;
     if (rule.callers === 'operator' && (params.ws === undefined || rule.createsWorkspace)) {
       // Another workspace's key must get 404 before it gets 403.

@@ -45,7 +45,7 @@ interface Identity {
   readonly workspaceUid?: WorkspaceUid;
 }
 
-function tokenIn(headers: IncomingHttpHeaders): string {
+export function tokenIn(headers: IncomingHttpHeaders): string {
   const bearer = /^bearer\s+(\S+)$/i.exec(headers.authorization ?? '')?.[1];
   const token = bearer ?? headers['x-api-key']?.toString();
   if (!token) throw Problem.unauthorized('Send a key in "Authorization: Bearer" or "X-API-Key"');
@@ -76,6 +76,14 @@ export class Authenticator {
 
   isOperatorKey(headers: IncomingHttpHeaders): boolean {
     return hashToken(tokenIn(headers)) === this.operatorHash;
+  }
+
+  /** Of a workspace key or portal link. Any other token is refused. */
+  async workspaceOf(token: string): Promise<WorkspaceUid> {
+    const { workspaceUid } = await this.identify(token);
+    if (workspaceUid === undefined)
+      throw Problem.unauthorized("This needs one of a workspace's keys");
+    return workspaceUid;
   }
 
   /** With no `workspaceId`, the key names the workspace. Another's is as good as absent. */

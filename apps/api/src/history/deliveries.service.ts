@@ -92,7 +92,7 @@ export class DeliveriesService {
   async detail(caller: Caller, id: string): Promise<DeliveryDetail> {
     const { stored, endpoint, workspace } = await this.find(caller, id);
     const backOffEnd = isWaiting(stored) ? await this.backOffs.endOf(workspace.uid, endpoint) : 0;
-    const paused = await this.queries.pausedEndpoints([endpoint.uid]);
+    const paused = await this.queries.pausedEndpoints(workspace.uid, [endpoint.uid]);
     return {
       ...deliveryView(stored, endpoint, paused.size > 0, backOffEnd),
       body: (await this.queries.body(stored.delivery))?.toString() ?? null,
@@ -115,7 +115,9 @@ export class DeliveriesService {
   ): Promise<DeliveryView[]> {
     const waiting = found.filter(isWaiting);
     const uids = [...new Set(waiting.map(({ delivery }) => delivery.endpoint))];
-    const paused = uids.length ? await this.queries.pausedEndpoints(uids) : new Set();
+    const paused = uids.length
+      ? await this.queries.pausedEndpoints(visible.workspace.uid, uids)
+      : new Set();
     const backOffEnds = new Map<EndpointUid, number>();
     await Promise.all(
       uids.map(async (uid) => {

@@ -6,7 +6,7 @@ import { ApiProperty } from '@nestjs/swagger';
 import { Choice, Flag, NestedList, Text, TextMap, Time, Whole } from '../http';
 
 const NULLABLE = { nullable: true };
-const WAITS = ['rate_limit', 'pause', 'order', 'retry_after'] as const;
+const WAITS = ['rate_limit', 'pause', 'order', 'retry_after', 'suspension'] as const;
 const DEAD_REASONS = ['retries_exhausted', 'expired', 'gone', 'backlog_full', 'lost'];
 
 export class AttemptView {
@@ -62,11 +62,16 @@ function waitingFor(
   state: DeliveryState,
   endpoint: EndpointSnapshot,
   paused: boolean,
+  backsOff: boolean,
 ): DeliveryView['waiting_for'] {
-  if (paused && (state === 'pending' || state === 'failed')) return 'pause';
-  if (state !== 'pending') return null;
+  if (state !== 'pending' && state !== 'failed') return null;
+  if (endpoint.suspended) return 'suspension';
+  if (backsOff) return 'retry_after';
+  if (paused) return 'pause';
+  if (state === 'failed') return null;
   if (endpoint.ordered) return 'order';
-  return (endpoint.rateLimit ?? endpoint.profile.rateLimit) === null ? null : 'rate_limit';
+  const limit = endpoint.rateLimit ?? endpoint.profile.rateLimit ?? endpoint.workspaceRateLimit;
+  return limit === null ? null : 'rate_limit';
 }
 
 export function deliveryView(
@@ -88,7 +93,7 @@ export function deliveryView(
     state,
     attempt_count: stored.attemptCount,
     next_attempt_at: nextAttemptAt === undefined ? null : isoTime(nextAttemptAt),
-    waiting_for: backsOff ? 'retry_after' : waitingFor(state, endpoint, paused),
+    waiting_for: waitingFor(state, endpoint, paused, backsOff),
     dead_reason: stored.deadReason ?? null,
     response_status: outcome?.responseStatus ?? null,
     error_code: outcome?.errorCode ?? null,

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { BrokerUnavailable, isFromBroker } from '@hookjet/broker';
-import { LogBehind } from '@hookjet/delivery-log';
+import { LogBehind, LogBusy } from '@hookjet/delivery-log';
 import { kindOf } from '@hookjet/errors';
 import { SecretUnreadable } from '@hookjet/secrets';
 import { Log } from '@hookjet/telemetry';
@@ -16,6 +16,7 @@ function problemOf(error: unknown, request: FastifyRequest): Problem {
     return Problem.unavailable('BROKER_FULL', 'The broker is full');
   }
   if (error instanceof LogBehind) return Problem.unavailable('LOG_BEHIND', error.message);
+  if (error instanceof LogBusy) return Problem.unavailable('LOG_BUSY', error.message);
   if (kindOf(error) === 'outage') {
     return isFromBroker(error)
       ? Problem.unavailable('BROKER_UNAVAILABLE', 'The broker cannot be reached')

@@ -7,6 +7,7 @@ import { Checker } from './checker';
 import { CallGate } from './grpc/call-gate';
 import { GrpcListener } from './grpc/grpc-listener';
 import { GrpcController } from './grpc/grpc.controller';
+import { IngestLimits } from './ingest-limits';
 import { IngestService } from './ingest.service';
 import { NatsController } from './nats.controller';
 import { PlainNatsServer } from './plain-nats-server';
@@ -24,6 +25,7 @@ import { Transports } from './transports';
     Checker,
     EventRoutes,
     GrpcListener,
+    IngestLimits,
     IngestService,
     PlainNatsServer,
     Producers,

@@ -16,6 +16,7 @@ import { Turn } from '../http';
 import { faultOfKey, KEY_REUSED } from '../idempotency';
 import { Appender } from './appender';
 import { type CheckedEvent, Checker, type Reading, RequestDigest, type Verdict } from './checker';
+import { IngestLimits } from './ingest-limits';
 import { type HeaderReader, type Producer, Producers } from './producers';
 import { isRefused, isTransient, type Refused, type Result, type Transport } from './result';
 import { Tally } from './tally';
@@ -39,6 +40,20 @@ function conflict({ id, idempotencyKey }: CheckedEvent['draft'], field: string):
   return new Refusal('EVENT_ID_CONFLICT', `${location}: ${message}`, [{ location, message }]);
 }
 
+/** No event waits for the one before to be stored, yet they reach the broker in the order given. */
+async function inOrder(
+  verdicts: readonly Verdict[],
+  store: (verdict: Verdict, index: number) => Promise<Result>,
+): Promise<Result[]> {
+  const turn = new Turn();
+  const stored: Promise<Result>[] = [];
+  for (const verdict of verdicts) {
+    if (stored.length > 0 && turn.isOver) await turn.next();
+    stored.push(store(verdict, stored.length));
+  }
+  return Promise.all(stored);
+}
+
 /** Accepts events, whatever the transport. No method rejects: every outcome is a result. */
 @Injectable()
 export class IngestService {
@@ -46,6 +61,7 @@ export class IngestService {
     private readonly settings: Settings,
     private readonly producers: Producers,
     private readonly checker: Checker,
+    private readonly ingestLimits: IngestLimits,
     private readonly broker: Broker,
     private readonly appender: Appender,
     private readonly requestKeys: RequestKeys,
@@ -98,41 +114,39 @@ export class IngestService {
 
   /** For the events of a stream, which no `Idempotency-Key` covers. */
   async publishEach(call: Call, readings: readonly Reading[]): Promise<Result[]> {
-    return this.storeEach(call, await this.checker.check(call.producer, readings, undefined));
+    const verdicts = await this.checker.check(call.producer, readings, undefined);
+    const results = await this.storeOnce(call, verdicts, undefined);
+    return isRefused(results) ? readings.map(() => results) : results;
   }
 
   /** A request in which nothing can be stored does not use its `Idempotency-Key` up. */
   private async storeOnce(
     call: Call,
-    verdicts: readonly Verdict[],
+    checked: readonly Verdict[],
     digest: RequestDigest | undefined,
   ): Promise<Result[] | Refused> {
-    if (!digest || verdicts.every(isRefused)) return this.storeEach(call, verdicts);
-    const request = digest.finish();
-    const refusal = await this.requestKeys.tie(digest.keyHash, request).then(
+    const admission = this.ingestLimits.admissionFor(checked);
+    const verdicts = admission ? await admission.admit(checked) : checked;
+    const request = digest && !verdicts.every(isRefused) ? digest.finish() : undefined;
+    const refusal = digest && request && (await this.tie(digest.keyHash, request));
+    if (refusal) {
+      admission?.cancel();
+      return this.tally.refuse(call.transport, refusal);
+    }
+    const store = (verdict: Verdict, index: number): Promise<Result> =>
+      this.store(call, verdict, request && `${request}.${index}`);
+    const results = await inOrder(verdicts, store);
+    if (admission)
+      await admission.settle(results, (index) => store(checked[index] as Verdict, index));
+    this.tally.record(call.transport, results);
+    return results;
+  }
+
+  private tie(keyHash: string, request: string): Promise<Refused | undefined> {
+    return this.requestKeys.tie(keyHash, request).then(
       (isTied) => (isTied ? undefined : new Refusal('IDEMPOTENCY_KEY_REUSED', KEY_REUSED)),
       (error: unknown) => this.tally.explain(error),
     );
-    return refusal
-      ? this.tally.refuse(call.transport, refusal)
-      : this.storeEach(call, verdicts, request);
-  }
-
-  private async storeEach(
-    call: Call,
-    verdicts: readonly Verdict[],
-    request?: string,
-  ): Promise<Result[]> {
-    const turn = new Turn();
-    const stored: Promise<Result>[] = [];
-    // No event waits for the one before to be stored, yet they reach the broker in the order given.
-    for (const verdict of verdicts) {
-      if (stored.length > 0 && turn.isOver) await turn.next();
-      stored.push(this.store(call, verdict, request && `${request}.${stored.length}`));
-    }
-    const results = await Promise.all(stored);
-    this.tally.record(call.transport, results);
-    return results;
   }
 
   /** `place` is the event's place in a request with an `Idempotency-Key`. */

@@ -13,6 +13,7 @@ export type IngestCode =
   | 'WORKSPACE_NOT_FOUND'
   | 'EVENT_ID_CONFLICT'
   | 'IDEMPOTENCY_KEY_REUSED'
+  | 'RATE_LIMITED'
   | 'TOO_MANY_UPLOADS'
   | 'BROKER_FULL'
   | 'BROKER_UNAVAILABLE'
@@ -20,6 +21,16 @@ export type IngestCode =
   | 'INTERNAL_ERROR';
 
 export type Refused = Refusal<IngestCode>;
+
+export class RateLimited extends Refusal<'RATE_LIMITED'> {
+  constructor(
+    detail: string,
+    /** In seconds. */
+    readonly retryAfter: number,
+  ) {
+    super('RATE_LIMITED', detail);
+  }
+}
 
 export interface Receipt {
   readonly id: string;
@@ -36,6 +47,7 @@ export const HTTP_STATUS: Readonly<Record<IngestCode, number>> = {
   IDEMPOTENCY_KEY_REUSED: 409,
   PAYLOAD_TOO_LARGE: 413,
   VALIDATION_ERROR: 422,
+  RATE_LIMITED: 429,
   INTERNAL_ERROR: 500,
   BROKER_FULL: 503,
   BROKER_UNAVAILABLE: 503,
@@ -46,7 +58,7 @@ export const HTTP_STATUS: Readonly<Record<IngestCode, number>> = {
 export const NO_ROOM = new Refusal('TOO_MANY_UPLOADS', TOO_MANY_UPLOADS);
 
 /** About as long as a reconnect or a leader election takes. */
-export const RETRY_AFTER_SECONDS = 2;
+const RETRY_AFTER_SECONDS = 2;
 
 export function isRefused(value: unknown): value is Refused {
   return value instanceof Refusal;
@@ -54,6 +66,12 @@ export function isRefused(value: unknown): value is Refused {
 
 export function isTransient(result: Result): result is Refused {
   return isRefused(result) && HTTP_STATUS[result.code] === 503;
+}
+
+/** The seconds to wait before sending it again, or 0 if that is not called for. */
+export function retryAfterOf(result: Result): number {
+  if (result instanceof RateLimited) return result.retryAfter;
+  return isTransient(result) ? RETRY_AFTER_SECONDS : 0;
 }
 
 /** The refusal for an outage, or undefined if the error is a fault of ours. */
@@ -70,9 +88,13 @@ export function outageOf(error: unknown): Refused | undefined {
   return undefined;
 }
 
-export type WireResult = Receipt | { readonly error: Pick<Refused, 'code' | 'detail'> };
+export type WireResult =
+  | Receipt
+  | { readonly error: Pick<Refused, 'code' | 'detail'> & { readonly retry_after?: number } };
 
 /** The shape that all transports share. */
 export function onTheWire(result: Result): WireResult {
-  return isRefused(result) ? { error: { code: result.code, detail: result.detail } } : result;
+  if (!isRefused(result)) return result;
+  const wait = result instanceof RateLimited && { retry_after: result.retryAfter };
+  return { error: { code: result.code, detail: result.detail, ...wait } };
 }

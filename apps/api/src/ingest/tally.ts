@@ -14,6 +14,8 @@ import {
 
 /** One line a request: a batch of a thousand bad events must not become a thousand lines. */
 const LOGGED_CAUSES = 10;
+/** A workspace over its limit may be refused thousands of times a second. */
+const LIMIT_LOG_INTERVAL_MS = 1000;
 
 /** Counts what became of each event, and logs why any was refused. */
 @Injectable()
@@ -21,6 +23,7 @@ export class Tally {
   private readonly accepted: Counter<'transport'>;
   private readonly duplicates: Counter<'transport'>;
   private readonly refusals: Counter<'transport' | 'code'>;
+  private readonly loggedLimits = new Set<string>();
 
   constructor(
     private readonly log: Log,
@@ -59,7 +62,7 @@ export class Tally {
     results.forEach((result, index) => {
       if (isRefused(result)) {
         this.refusals.inc({ transport, code: result.code });
-        if (causes.length < LOGGED_CAUSES)
+        if (causes.length < LOGGED_CAUSES && this.isNews(result))
           causes.push({ index, code: result.code, cause: result.detail });
       } else if (result.duplicate) duplicates++;
       else accepted++;
@@ -83,5 +86,13 @@ export class Tally {
     if (outage) return outage;
     this.log.error({ err: error }, 'An event could not be accepted');
     return new Refusal('INTERNAL_ERROR', 'The event could not be accepted; the log has the cause');
+  }
+
+  private isNews({ code, detail }: Refused): boolean {
+    if (code !== 'RATE_LIMITED') return true;
+    if (this.loggedLimits.has(detail)) return false;
+    this.loggedLimits.add(detail);
+    setTimeout(() => this.loggedLimits.delete(detail), LIMIT_LOG_INTERVAL_MS).unref();
+    return true;
   }
 }

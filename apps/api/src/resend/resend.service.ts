@@ -95,7 +95,7 @@ export class ResendService {
   ): Promise<DeliveryView> {
     const [stored, paused] = await Promise.all([
       this.queries.find(workspace.uid, deliveryId(known.delivery)),
-      this.queries.pausedEndpoints([endpoint.uid]),
+      this.queries.pausedEndpoints(workspace.uid, [endpoint.uid]),
     ]).catch(() => []);
     return deliveryView(stored ?? known, endpoint, paused?.has(endpoint.uid) ?? false);
   }

@@ -18,7 +18,7 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
 import { AttemptView, attemptView, Visibility } from '../history';
 import { Flag, Problem, Text } from '../http';
-import { requireMayChange } from '../management';
+import { requireMayChange, requireUnsuspended, suspenderOf } from '../management';
 import { requireUnblocked } from './sendable';
 
 export class TestResult extends AttemptView {
@@ -75,6 +75,7 @@ export class TestSender {
     const { workspace, endpoint } = target;
     requireMayChange(caller, endpoint);
     requireUnblocked(endpoint);
+    requireUnsuspended(suspenderOf(this.directory, caller.workspace, endpoint), 'A test');
     if (!this.broker.connected) {
       throw Problem.unavailable('BROKER_UNAVAILABLE', 'The broker cannot be reached');
     }

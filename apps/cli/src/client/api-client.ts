@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { AnswerOf, ItemOf, ListRoute, Page, RequestOf, Route, Schemas } from '@hookjet/client';
 import { loadClientSettings } from '@hookjet/settings';
 import { Failure } from '../failure';
@@ -27,9 +28,13 @@ interface Reply {
   status: number;
   text: string;
   etag?: string;
+  /** In seconds; 0 if it has none. */
+  retryAfter: number;
 }
 
 const MAX_PAGE = 250;
+/** How long a command waits in all, while its key is over its rate limit. */
+const MOST_SECONDS_LIMITED = 30;
 const FORCEABLE = ['PROFILE_IN_USE', 'WORKSPACE_HAS_ENDPOINTS'];
 
 /** The API said no. */
@@ -145,7 +150,21 @@ export class ApiClient {
     return answer as T;
   }
 
+  /** A request that was answered 429 has changed nothing, so it can go again. */
   private async exchange(
+    route: Route,
+    request: AnyRequest,
+    conditions: Conditions,
+  ): Promise<Reply> {
+    for (let waited = 0; ;) {
+      const reply = await this.exchangeOnce(route, request, conditions);
+      const seconds = Math.max(1, reply.retryAfter);
+      if (reply.status !== 429 || (waited += seconds) > MOST_SECONDS_LIMITED) return reply;
+      await sleep(seconds * 1000);
+    }
+  }
+
+  private async exchangeOnce(
     route: Route,
     request: AnyRequest,
     { idempotencyKey, ifMatch }: Conditions,
@@ -166,7 +185,8 @@ export class ApiClient {
         redirect: 'manual',
       });
       const etag = response.headers.get('etag') ?? undefined;
-      return { status: response.status, text: await response.text(), etag };
+      const retryAfter = Number(response.headers.get('retry-after')) || 0;
+      return { status: response.status, text: await response.text(), etag, retryAfter };
     } catch (error) {
       const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
       throw new Unanswered(

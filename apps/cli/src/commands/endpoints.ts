@@ -21,7 +21,7 @@ import {
   type ListOptions,
   type Output,
 } from './client-command';
-import { header, names, time, wholeNumber } from './options';
+import { header, limitOf, names, SUSPENSION_VERBS, time, wholeNumber } from './options';
 
 type Settings = Schemas['UpdateEndpoint'];
 type NewEndpoint = Schemas['CreateEndpoint'];
@@ -39,6 +39,7 @@ interface EndpointOptions extends Output {
   oauth?: string | false;
   tls?: string | false;
   ordered?: boolean;
+  suspended?: boolean;
   user?: string;
   scope?: NewEndpoint['scope'];
   signature?: NewEndpoint['signature'];
@@ -60,7 +61,9 @@ const withEditableFields = (command: Command): Command =>
     .option('--oauth <file>', 'JSON with token_url, client_id and client_secret')
     .option('--tls <file>', 'JSON with cert and key, or ca, in PEM')
     .option('--ordered', 'deliver in the order of acceptance')
-    .option('--no-ordered');
+    .option('--no-ordered')
+    .option('--suspended', 'let its deliveries wait')
+    .option('--no-suspended');
 
 /** The API checks what the file holds. */
 async function credentialsIn<Fields>(
@@ -76,11 +79,12 @@ const bodyOf = async (options: EndpointOptions): Promise<Settings> => ({
   description: options.description,
   event_types: options.events,
   filter: options.filter === '' ? null : options.filter,
-  rate_limit: options.rateLimit === 0 ? null : options.rateLimit,
+  rate_limit: limitOf(options.rateLimit),
   headers: options.header,
   oauth: await credentialsIn<Schemas['OAuthSettings']>(options.oauth),
   tls: await credentialsIn<Schemas['TlsSettings']>(options.tls),
   ordered: options.ordered,
+  suspended: options.suspended,
 });
 
 /** The API replaces headers as a whole, so the change is tied to the version that was read. */
@@ -100,9 +104,13 @@ async function withAllHeaders(
   };
 }
 
-function statusOf({ status, disabled_reason, blocked_by }: Schemas['EndpointView']): string {
-  const reason = disabled_reason ?? blocked_by;
-  return reason ? `${status} (${reason})` : status;
+function statusOf(endpoint: Schemas['EndpointView']): string {
+  const { status, disabled_reason, blocked_by, suspended_by } = endpoint;
+  const reasons = [
+    disabled_reason ?? blocked_by,
+    suspended_by && `${suspended_by} suspended`,
+  ].filter(Boolean);
+  return reasons.length > 0 ? `${status} (${reasons.join(', ')})` : status;
 }
 
 export function addEndpointCommands(program: Command): void {
@@ -183,6 +191,19 @@ function addActions(endpoints: Command): void {
       const endpoint = await api().send('PATCH /v1/workspaces/{ws}/endpoints/{id}', request);
       report(endpoint, options, `${id} is ${status}`);
     });
+  }
+
+  for (const { verb, suspended, effect } of SUSPENSION_VERBS) {
+    action(verb, `${effect} an endpoint`).action(
+      async (ws: string, id: string, options: Output) => {
+        const request = { path: { ws, id }, body: { suspended } };
+        const endpoint = await api().send('PATCH /v1/workspaces/{ws}/endpoints/{id}', request);
+        const wider = endpoint.suspended_by
+          ? `, but the ${endpoint.suspended_by} is suspended`
+          : '';
+        report(endpoint, options, `${id} is ${suspended ? 'suspended' : `resumed${wider}`}`);
+      },
+    );
   }
 
   action('secret', 'print its secret, where the profile allows').action(

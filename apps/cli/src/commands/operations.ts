@@ -13,6 +13,7 @@ import {
   type ListOptions,
   type Output,
 } from './client-command';
+import { SUSPENSION_VERBS } from './options';
 
 type Status = Schemas['StatusView'];
 
@@ -27,6 +28,17 @@ export function addStatusCommand(program: Command): void {
   );
 }
 
+export function addSuspensionCommands(program: Command): void {
+  for (const { verb, suspended, effect } of SUSPENSION_VERBS) {
+    clientCommand(program, verb, `${effect} all workspaces`).action(async (options: Output) => {
+      const sentence = suspended
+        ? 'Sending is suspended. Events are accepted, and wait for `hookjet resume`'
+        : 'Sending is resumed';
+      report(await api().send(`POST /v1/${verb}`, {}), options, sentence);
+    });
+  }
+}
+
 function faultsOf({ connections, broker }: Status): string[] {
   const unheld = (['fanout', 'delivery'] as const).flatMap((role) => {
     const count = broker?.partitions.filter((partition) => partition[role] === null).length;
@@ -39,8 +51,9 @@ function faultsOf({ connections, broker }: Status): string[] {
   ];
 }
 
-function printStatus({ connections, broker, log }: Status): void {
+function printStatus({ suspended, connections, broker, log }: Status): void {
   printFields({
+    Sending: suspended ? 'suspended' : 'on',
     NATS: connections.broker ? `connected, version ${broker?.version ?? 'unknown'}` : 'away',
     Postgres: connections.database ? 'connected' : 'away',
     ...(broker && summaryOf(broker)),

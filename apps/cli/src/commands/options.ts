@@ -22,6 +22,15 @@ export const wholeNumber =
     throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
   };
 
+/** On the command line, 0 removes a limit. */
+export const limitOf = (given: number | undefined): number | null | undefined =>
+  given === 0 ? null : given;
+
+export const SUSPENSION_VERBS = [
+  { verb: 'suspend', suspended: true, effect: 'let deliveries wait, and stop sending to' },
+  { verb: 'resume', suspended: false, effect: 'send again to' },
+] as const;
+
 /** Comma-separated, and the option may be repeated. */
 export const names = (text: string, earlier: string[] = []): string[] =>
   [...earlier, ...text.split(',').map((name) => name.trim())].filter((name) => name !== '');

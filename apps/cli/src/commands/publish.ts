@@ -14,7 +14,7 @@ export function addPublishCommand(program: Command): void {
     'publish a JSON or JSON Lines file of events; - is standard input',
   )
     .addOption(
-      new Option('--wait <duration>', 'keep trying this long while Hookjet is full or away')
+      new Option('--wait <duration>', 'keep trying this long while no event gets through')
         .argParser(duration)
         .default(30_000, '30s'),
     )

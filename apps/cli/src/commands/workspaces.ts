@@ -8,10 +8,12 @@ import {
   print,
   printList,
   remove,
+  report,
   requireYes,
   type ListOptions,
   type Output,
 } from './client-command';
+import { limitOf, SUSPENSION_VERBS, wholeNumber } from './options';
 
 interface WorkspaceOptions extends Output {
   name?: string;
@@ -20,6 +22,9 @@ interface WorkspaceOptions extends Output {
   webhooks?: boolean;
   webhooksDisabledReason?: Schemas['PutWorkspace']['webhooks_disabled_reason'];
   workspaceScope?: boolean;
+  ingestLimit?: number;
+  rateLimit?: number;
+  suspended?: boolean;
   force?: boolean;
 }
 
@@ -73,6 +78,7 @@ function addWorkspaces(workspaces: Command): void {
       NAME: 'name',
       PROFILE: 'profile',
       WEBHOOKS: 'webhooks_enabled',
+      SUSPENDED: 'suspended',
       CREATED: 'created_at',
     }),
   );
@@ -92,6 +98,14 @@ function addWorkspaces(workspaces: Command): void {
       .option('--webhooks-disabled-reason <reason>', 'with --no-webhooks: manual or not_included')
       .option('--workspace-scope', 'allow workspace endpoints')
       .option('--no-workspace-scope', 'allow only user endpoints')
+      .option('--ingest-limit <n>', 'events a second; 0 for no limit', wholeNumber(0))
+      .option(
+        '--rate-limit <n>',
+        'requests a second to all its endpoints; 0 for no limit',
+        wholeNumber(0),
+      )
+      .option('--suspended', 'accept its events, and let their deliveries wait')
+      .option('--no-suspended')
       .option('--force', 'change its profile although it has endpoints')
       .action(async (ws: string, options: WorkspaceOptions) => {
         const body = {
@@ -101,10 +115,23 @@ function addWorkspaces(workspaces: Command): void {
           webhooks_enabled: options.webhooks,
           webhooks_disabled_reason: options.webhooksDisabledReason,
           workspace_scope_enabled: options.workspaceScope,
+          ingest_limit: limitOf(options.ingestLimit),
+          rate_limit: limitOf(options.rateLimit),
+          suspended: options.suspended,
           force: options.force,
         };
         print(await api().send(`${method} /v1/workspaces/{ws}`, { path: { ws }, body }), options);
       });
+  }
+
+  for (const { verb, suspended, effect } of SUSPENSION_VERBS) {
+    clientCommand(workspaces, `${verb} <workspace>`, `${effect} its endpoints`).action(
+      async (ws: string, options: Output) => {
+        const request = { path: { ws }, body: { suspended } };
+        const workspace = await api().send('PATCH /v1/workspaces/{ws}', request);
+        report(workspace, options, `${ws} is ${suspended ? 'suspended' : 'resumed'}`);
+      },
+    );
   }
 
   clientCommand(workspaces, 'delete <workspace>', 'delete a workspace and everything in it')

@@ -20,10 +20,11 @@ interface Outgoing extends Entry {
 const BATCH_EVENTS = 1000;
 const RETRY_MS = 2000;
 const OUTAGE_CODES = ['BROKER_FULL', 'BROKER_UNAVAILABLE', 'DATABASE_UNAVAILABLE', 'NO_ANSWER'];
+const WAITING_CODES = [...OUTAGE_CODES, 'RATE_LIMITED'];
 const KEY = new Set(['idempotency_key']);
 
 const isWaiting = ({ result }: Outgoing): boolean =>
-  !result || ('error' in result && OUTAGE_CODES.includes(result.error.code));
+  !result || ('error' in result && WAITING_CODES.includes(result.error.code));
 
 /**
  * One broken event would spoil a whole batch, so each is parsed here first. One with no id gets a
@@ -78,7 +79,7 @@ export class Publisher {
       yield* some.map(({ line, result }) => ({ line, ...(result as Result) }));
       if (some.some(isWaiting)) {
         throw new Failure(
-          `Gave up: the lines that met the outage may or may not have been stored, and nothing after line ${some.at(-1)?.line} was sent`,
+          `Gave up: lines that met an outage may or may not have been stored, and nothing after line ${some.at(-1)?.line} was sent`,
         );
       }
       start += some.length;
@@ -97,7 +98,8 @@ export class Publisher {
         deadline = Date.now() + this.patience;
       }
       if (Date.now() >= deadline) return;
-      await sleep(Math.min(RETRY_MS, deadline - Date.now()));
+      const { retry_after: seconds } = result.error;
+      await sleep(Math.min(seconds ? seconds * 1000 : RETRY_MS, deadline - Date.now()));
       sent = waiting;
     }
   }

@@ -2,6 +2,8 @@ import type { AnswerOf, Route, Schemas } from '@hookjet/api-types';
 import { link } from './link';
 import type { Fault } from './types';
 
+const MOST_SECONDS_LIMITED = 5;
+
 /** A refusal by the API. Status 0 means that no answer came. */
 export class ApiError extends Error {
   constructor(
@@ -30,9 +32,21 @@ export function path(texts: TemplateStringsArray, ...values: string[]): string {
 }
 
 async function refusalOf(response: Response): Promise<ApiError> {
+  if (response.status === 429)
+    return new ApiError(429, 'Too many requests were made at once. Try again in a moment.');
   const problem = (await response.json().catch(() => ({}))) as Partial<Schemas['ProblemDetails']>;
   const detail = problem.detail ?? `The server answered with status ${response.status}.`;
   return new ApiError(response.status, detail, problem.errors);
+}
+
+/** A request that was answered 429 has changed nothing, so a short wait is better than an error. */
+async function fetchPatiently(url: URL, init: RequestInit): Promise<Response> {
+  for (let waited = 0; ;) {
+    const response = await fetch(url, init);
+    const seconds = Number(response.headers.get('retry-after')) || 1;
+    if (response.status !== 429 || (waited += seconds) > MOST_SECONDS_LIMITED) return response;
+    await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+  }
 }
 
 /** The API's root is one level above this page. */
@@ -51,7 +65,7 @@ export async function request<R extends Route>(
   const headers = new Headers();
   if (link.token) headers.set('authorization', `Bearer ${encodeURIComponent(link.token)}`);
   if (parts.body) headers.set('content-type', 'application/json');
-  const response = await fetch(url, {
+  const response = await fetchPatiently(url, {
     method,
     headers,
     body: parts.body && JSON.stringify(parts.body),

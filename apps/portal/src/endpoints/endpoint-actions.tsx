@@ -1,5 +1,5 @@
 import { ActionIcon, Button, Menu } from '@mantine/core';
-import { Ellipsis, History, Pencil, Power, Trash2 } from 'lucide-react';
+import { Ellipsis, History, Pause, Pencil, Play, Power, Trash2 } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { useChange } from '../api/hooks';
@@ -11,7 +11,7 @@ import { nameOf } from './endpoint';
 import { RecoverDialog } from './recovery';
 import { SendTest } from './send-test';
 
-type Question = 'recover' | 'off' | 'delete';
+type Question = 'recover' | 'suspend' | 'off' | 'delete';
 
 export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const [, navigate] = useLocation();
@@ -24,6 +24,12 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
       body: { status },
     }),
   );
+  const setSuspended = useChange((send, suspended: boolean) =>
+    send('PATCH /v1/workspaces/{ws}/endpoints/{id}', {
+      path: { id: endpoint.id },
+      body: { suspended },
+    }),
+  );
   const remove = useChange(async (send) => {
     await send('DELETE /v1/workspaces/{ws}/endpoints/{id}', { path: { id: endpoint.id } });
     toast('The endpoint was deleted.');
@@ -33,6 +39,7 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
     // The menu item is about to go, so the dialog must give the focus back to something else.
     menuButton.current?.focus();
     setStatus.reset();
+    setSuspended.reset();
     remove.reset();
     setQuestion(next);
   };
@@ -48,7 +55,16 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
           Turn on
         </Button>
       )}
-      <SendTest endpointId={endpoint.id} />
+      {endpoint.suspended && (
+        <Button
+          leftSection={<Play size={14} />}
+          loading={setSuspended.isPending}
+          onClick={() => setSuspended.mutate(false, { onError: toastError })}
+        >
+          Resume
+        </Button>
+      )}
+      {!endpoint.suspended_by && <SendTest endpointId={endpoint.id} />}
       <Button
         variant="default"
         component={Link}
@@ -74,6 +90,11 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
               <Menu.Item leftSection={<History size={14} />} onClick={ask('recover')}>
                 Recover missed events
               </Menu.Item>
+              {!endpoint.suspended && (
+                <Menu.Item leftSection={<Pause size={14} />} onClick={ask('suspend')}>
+                  Suspend
+                </Menu.Item>
+              )}
               <Menu.Item leftSection={<Power size={14} />} onClick={ask('off')}>
                 Turn off
               </Menu.Item>
@@ -85,6 +106,16 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
         </Menu.Dropdown>
       </Menu>
       {question === 'recover' && <RecoverDialog endpoint={endpoint} onClose={close} />}
+      {question === 'suspend' && (
+        <Confirm
+          title="Suspend this endpoint?"
+          text="Nothing is sent to it until you resume it. New events and retries wait, and use up no attempts."
+          action="Suspend"
+          change={setSuspended}
+          onConfirm={() => setSuspended.mutate(true, { onSuccess: close })}
+          onClose={close}
+        />
+      )}
       {question === 'off' && (
         <Confirm
           title="Turn this endpoint off?"

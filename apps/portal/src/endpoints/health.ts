@@ -19,17 +19,31 @@ const BLOCKS: Record<string, string> = {
   key_not_admin: 'The user or API key that created it is no longer an admin.',
 };
 
+const KEPT = 'Events wait, and are sent when';
+
+const SUSPENDED: Record<NonNullable<Endpoint['suspended_by']>, Explanation> = {
+  endpoint: { title: 'This endpoint is suspended', text: `${KEPT} it is resumed.` },
+  workspace: {
+    title: 'Sending is suspended for this workspace',
+    text: `${KEPT} the provider resumes it.`,
+  },
+  installation: { title: 'The provider has suspended all sending', text: `${KEPT} it resumes.` },
+};
+
 export interface Health extends StatusProps {
   /** Why it gets no events, when it does not. */
   readonly reason?: Explanation;
 }
 
 export function healthOf(endpoint: Endpoint): Health {
-  const { status, disabled_reason, blocked_by, latest_delivery: latest } = endpoint;
+  const { status, disabled_reason, blocked_by, suspended_by, latest_delivery: latest } = endpoint;
   if (status === 'disabled') {
     const cause = disabled_reason ?? 'manual';
     return { tone: cause === 'manual' ? 'idle' : 'bad', label: 'Off', reason: OFF[cause] };
   }
+  // A block comes first, since it cancels what a suspension would keep.
+  if (suspended_by && (blocked_by ?? 'paused') === 'paused')
+    return { tone: 'warn', label: 'Suspended', reason: SUSPENDED[suspended_by] };
   if (blocked_by === 'paused') {
     const title = 'Deliveries are paused after many failures';
     const text = 'Events are queued. One is tried now and then, and the rest follow its success.';

@@ -8,11 +8,11 @@ import {
   timeOf,
   type WorkspaceUid,
 } from '@hookjet/records';
-import { Database } from '@hookjet/storage';
 import { isoTime } from '@hookjet/text';
 import { Injectable } from '@nestjs/common';
 import type { QueryConfig } from 'pg';
 import { IN_ANY_STATE } from '../tables/columns';
+import { LogPool } from '../tables/log-pool';
 import {
   type DeliveryColumns,
   lastOutcome,
@@ -60,14 +60,14 @@ export interface StateCount {
 /** Reads deliveries. Who may see them is for its callers to settle. */
 @Injectable()
 export class DeliveryQueries {
-  constructor(private readonly database: Database) {}
+  constructor(private readonly pool: LogPool) {}
 
   list(search: DeliverySearch, limit: number, skip = 0): Promise<StoredDelivery[]> {
-    return this.read(listQuery(search, limit, skip));
+    return this.read(search.workspace, listQuery(search, limit, skip));
   }
 
   async count(search: DeliverySearch): Promise<number> {
-    const { rows } = await this.database.pool.query<{ count: number }>(countQuery(search));
+    const { rows } = await this.pool.query<{ count: number }>(search.workspace, countQuery(search));
     return rows[0]?.count ?? 0;
   }
 
@@ -78,7 +78,7 @@ export class DeliveryQueries {
     endpoints?: readonly EndpointUid[],
   ): Promise<StateCount[]> {
     const text = counts(endpoints ? 'endpoint_uid = any($4)' : IN_ANY_STATE);
-    const { rows } = await this.database.pool.query<StateCount>(text, [
+    const { rows } = await this.pool.query<StateCount>(workspace, text, [
       workspace,
       periods.map(([since]) => firstStampAt(since)),
       periods.map(([, until]) => firstStampAt(until)),
@@ -95,20 +95,21 @@ export class DeliveryQueries {
         ? (['endpoint_uid = $2 and stamp = $3', key.endpoint, key.stamp] as const)
         : (['alias = $2', key.alias] as const);
     const text = `select * from log_deliveries where workspace_uid = $1 and ${test}`;
-    return (await this.read({ text, values: [workspace, ...values] }))[0];
+    return (await this.read(workspace, { text, values: [workspace, ...values] }))[0];
   }
 
   /** Undefined in the moment when a delivery's result has been logged ahead of its pack. */
   async body({ workspace, stamp, bodyKey }: Delivery): Promise<Buffer | undefined> {
     const values = [workspace, stamp, bodyKey];
-    return (await this.database.pool.query<{ body: Buffer }>(BODY, values)).rows[0]?.body;
+    return (await this.pool.query<{ body: Buffer }>(workspace, BODY, values)).rows[0]?.body;
   }
 
   async latestDeliveries(
+    workspace: WorkspaceUid,
     endpoints: readonly EndpointUid[],
   ): Promise<Map<EndpointUid, LatestDelivery>> {
     const latest = new Map<EndpointUid, LatestDelivery>();
-    for (const stored of await this.read({ text: LATEST, values: [endpoints] })) {
+    for (const stored of await this.read(workspace, { text: LATEST, values: [endpoints] })) {
       const { delivery, state } = stored;
       const outcome = lastOutcome(stored);
       latest.set(delivery.endpoint, {
@@ -123,12 +124,15 @@ export class DeliveryQueries {
     return latest;
   }
 
-  async pausedEndpoints(endpoints: readonly EndpointUid[]): Promise<Set<EndpointUid>> {
-    const { rows } = await this.database.pool.query<{ uid: string }>(PAUSED, [endpoints]);
+  async pausedEndpoints(
+    workspace: WorkspaceUid,
+    endpoints: readonly EndpointUid[],
+  ): Promise<Set<EndpointUid>> {
+    const { rows } = await this.pool.query<{ uid: string }>(workspace, PAUSED, [endpoints]);
     return new Set(rows.map((row) => Number(row.uid) as EndpointUid));
   }
 
-  private async read(query: QueryConfig): Promise<StoredDelivery[]> {
-    return (await this.database.pool.query<DeliveryColumns>(query)).rows.map(storedDeliveryOf);
+  private async read(workspace: WorkspaceUid, query: QueryConfig): Promise<StoredDelivery[]> {
+    return (await this.pool.query<DeliveryColumns>(workspace, query)).rows.map(storedDeliveryOf);
   }
 }

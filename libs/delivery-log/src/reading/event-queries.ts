@@ -1,8 +1,8 @@
 import type { EventOutcome, Stamp, WorkspaceUid } from '@hookjet/records';
-import { Database } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import type { QueryConfig } from 'pg';
 import { toStamp } from '../tables/columns';
+import { LogPool } from '../tables/log-pool';
 import type { EventDetail } from '../tables/tables';
 import { Conditions, type Period } from './conditions';
 
@@ -49,7 +49,7 @@ function eventsQuery(
 
 @Injectable()
 export class EventQueries {
-  constructor(private readonly database: Database) {}
+  constructor(private readonly pool: LogPool) {}
 
   /** Newest first. */
   async list(
@@ -59,10 +59,12 @@ export class EventQueries {
     after?: Stamp,
   ): Promise<StoredEvent[]> {
     const query = eventsQuery(workspace, filter, limit, after);
-    return (await this.database.pool.query<EventColumns>(query)).rows.map(({ detail, ...row }) => ({
-      ...row,
-      ...(JSON.parse(detail ?? '{}') as EventDetail),
-      acceptance: toStamp(row.acceptance),
-    }));
+    return (await this.pool.query<EventColumns>(workspace, query)).rows.map(
+      ({ detail, ...row }) => ({
+        ...row,
+        ...(JSON.parse(detail ?? '{}') as EventDetail),
+        acceptance: toStamp(row.acceptance),
+      }),
+    );
   }
 }

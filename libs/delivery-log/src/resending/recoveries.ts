@@ -10,6 +10,7 @@ import { Database } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import { Conditions } from '../reading/conditions';
 import { TEST_BODY_KEY, toStamp } from '../tables/columns';
+import { LogPool } from '../tables/log-pool';
 import { type DeliveryColumns, storedDeliveryOf } from '../tables/stored-delivery';
 import type { Target } from './new-delivery';
 
@@ -139,13 +140,17 @@ const END = `
 /** Requests to send again what an endpoint missed, and how far each has come. */
 @Injectable()
 export class Recoveries {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly logPool: LogPool,
+  ) {}
 
   async add(wanted: Omit<Recovery, 'total' | 'position' | 'phase'>): Promise<Recovery> {
     const { id, workspace, endpoint, since, until, retentionCutoff } = wanted;
     const period = [firstStampAt(since), firstStampAt(until)];
     const values = [workspace, endpoint, ...period, id, since, until, retentionCutoff];
-    return (await this.read(START, values))[0] as Recovery;
+    const { rows } = await this.logPool.query<RecoveryColumns>(workspace, START, values);
+    return recoveryOf(rows[0] as RecoveryColumns);
   }
 
   /** Newest first. */
@@ -164,9 +169,10 @@ export class Recoveries {
   }
 
   /** Deliveries that were made before `keptSince` may have left the log. */
-  async tally({ id, endpoint }: Recovery, keptSince: number): Promise<RecoveryTally> {
+  async tally({ id, workspace, endpoint }: Recovery, keptSince: number): Promise<RecoveryTally> {
     const values = [id, endpoint, firstStampAt(keptSince)];
-    return (await this.database.pool.query<RecoveryTally>(TALLY, values)).rows[0] as RecoveryTally;
+    return (await this.logPool.query<RecoveryTally>(workspace, TALLY, values))
+      .rows[0] as RecoveryTally;
   }
 
   /** Those whose turn it is. */

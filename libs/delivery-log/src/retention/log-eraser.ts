@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import type { EndpointUid, WorkspaceUid } from '@hookjet/records';
+import { type EndpointUid, SHARED, type WorkspaceUid } from '@hookjet/records';
 import { Database } from '@hookjet/storage';
 import { IN_ANY_STATE } from '../tables/columns';
+import { LogPool } from '../tables/log-pool';
 
 const BATCH = 10_000;
 
@@ -42,21 +43,24 @@ const orphans = (table: string, column: string, owners: string): string => `
 /** Call it once the delete has committed. What a crash leaves, retention sweeps up later. */
 @Injectable()
 export class LogEraser {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly logPool: LogPool,
+  ) {}
 
-  async eraseEndpoint(uid: EndpointUid): Promise<void> {
-    await this.awaitProjector();
+  async eraseEndpoint(workspace: WorkspaceUid, uid: EndpointUid): Promise<void> {
+    await this.awaitProjector(workspace);
     for (const table of BY_ENDPOINT) {
-      await this.database.pool.query(`delete from ${table} where endpoint_uid = $1`, [uid]);
+      await this.logPool.query(workspace, `delete from ${table} where endpoint_uid = $1`, [uid]);
     }
-    await this.inBatches(DELIVERIES_OF_ENDPOINT, uid);
+    await this.inBatches(workspace, DELIVERIES_OF_ENDPOINT, uid);
   }
 
   async eraseWorkspace(uid: WorkspaceUid): Promise<void> {
-    await this.awaitProjector();
+    await this.awaitProjector(uid);
     for (const table of BY_WORKSPACE) {
       const batch = `select ctid from ${table} where workspace_uid = $1 limit ${BATCH}`;
-      await this.inBatches(`delete from ${table} where ctid = any(array(${batch}))`, uid);
+      await this.inBatches(uid, `delete from ${table} where ctid = any(array(${batch}))`, uid);
     }
   }
 
@@ -72,17 +76,17 @@ export class LogEraser {
     }
     for (const table of ['log_deliveries', 'log_pauses', 'recoveries']) {
       for (const uid of await find<EndpointUid>(orphans(table, 'endpoint_uid', 'endpoints'))) {
-        await this.eraseEndpoint(uid);
+        await this.eraseEndpoint(SHARED, uid);
       }
     }
   }
 
   /** A batch that is being written may predate the delete; every later one sees it. */
-  private async awaitProjector(): Promise<void> {
-    await this.database.pool.query('select from log_cursors order by partition for share');
+  private async awaitProjector(workspace: WorkspaceUid): Promise<void> {
+    await this.logPool.query(workspace, 'select from log_cursors order by partition for share');
   }
 
-  private async inBatches(statement: string, uid: number): Promise<void> {
-    while ((await this.database.pool.query(statement, [uid])).rowCount);
+  private async inBatches(workspace: WorkspaceUid, statement: string, uid: number): Promise<void> {
+    while ((await this.logPool.query(workspace, statement, [uid])).rowCount);
   }
 }

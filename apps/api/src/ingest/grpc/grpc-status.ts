@@ -1,6 +1,6 @@
 import { Metadata, status, type StatusObject } from '@grpc/grpc-js';
 import type { HeaderReader } from '../producers';
-import { type IngestCode, isTransient, type Refused, RETRY_AFTER_SECONDS } from '../result';
+import { type IngestCode, type Refused, retryAfterOf } from '../result';
 
 const GRPC_STATUS: Readonly<Record<IngestCode, status>> = {
   MALFORMED_JSON: status.INVALID_ARGUMENT,
@@ -11,6 +11,7 @@ const GRPC_STATUS: Readonly<Record<IngestCode, status>> = {
   IDEMPOTENCY_KEY_REUSED: status.ALREADY_EXISTS,
   // What gRPC itself answers to a message that is too large.
   PAYLOAD_TOO_LARGE: status.RESOURCE_EXHAUSTED,
+  RATE_LIMITED: status.RESOURCE_EXHAUSTED,
   INTERNAL_ERROR: status.INTERNAL,
   BROKER_FULL: status.UNAVAILABLE,
   BROKER_UNAVAILABLE: status.UNAVAILABLE,
@@ -24,7 +25,8 @@ const MAX_DETAIL_LENGTH = 700;
 export function statusOf(refusal: Refused): StatusObject {
   const metadata = new Metadata();
   metadata.set('hookjet-code', refusal.code);
-  if (isTransient(refusal)) metadata.set('retry-after', String(RETRY_AFTER_SECONDS));
+  const wait = retryAfterOf(refusal);
+  if (wait) metadata.set('retry-after', String(wait));
   // Through UTF-8 and back, since a lone surrogate cannot be percent-encoded.
   const details = Buffer.from(refusal.detail.slice(0, MAX_DETAIL_LENGTH)).toString();
   return { code: GRPC_STATUS[refusal.code], details, metadata };

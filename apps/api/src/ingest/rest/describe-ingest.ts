@@ -70,7 +70,11 @@ const SCHEMAS: Schemas = {
       error: {
         type: 'object',
         required: ['code', 'detail'],
-        properties: { code: { type: 'string' }, detail: { type: 'string' } },
+        properties: {
+          code: { type: 'string' },
+          detail: { type: 'string' },
+          retry_after: { type: 'integer', description: 'With `RATE_LIMITED`: the seconds to wait' },
+        },
       },
     },
   },
@@ -101,7 +105,7 @@ function operation(
         content: { 'application/json': { schema: answer } },
       },
       default: {
-        description: 'A refusal. With 503, try again as `Retry-After` says',
+        description: 'A refusal. With 429 or 503, try again as `Retry-After` says',
         content: { 'application/problem+json': { schema: ref('ProblemDetails') } },
       },
     },

@@ -12,19 +12,24 @@ import { type Call, IngestService } from '../ingest.service';
 import {
   HTTP_STATUS,
   isRefused,
-  isTransient,
   NO_ROOM,
   onTheWire,
   type Refused,
-  RETRY_AFTER_SECONDS,
+  type Result,
+  retryAfterOf,
 } from '../result';
 import { Tally } from '../tally';
 
 const CALL = 'ingestCall';
 
+function askToWait(reply: FastifyReply, results: readonly Result[]): void {
+  const wait = results.reduce((longest, result) => Math.max(longest, retryAfterOf(result)), 0);
+  if (wait) reply.header('retry-after', wait);
+}
+
 function refuse(reply: FastifyReply, refusal: Refused): FastifyReply {
   const { code, detail, errors } = refusal;
-  if (isTransient(refusal)) reply.header('retry-after', RETRY_AFTER_SECONDS);
+  askToWait(reply, [refusal]);
   if (code === 'UNAUTHORIZED') reply.header('www-authenticate', 'Bearer');
   sendProblem(reply, new Problem(HTTP_STATUS[code], code, detail, { errors }));
   return reply;
@@ -103,7 +108,7 @@ export class EventRoutes {
     const events = splitBatch(request.body as Buffer, this.ingest.limits);
     const results = await this.ingest.publishBatch(request.getDecorator<Call>(CALL), events);
     if (isRefused(results)) return refuse(reply, results);
-    if (results.some(isTransient)) reply.header('retry-after', RETRY_AFTER_SECONDS);
+    askToWait(reply, results);
     return reply.code(202).send({ results: results.map(onTheWire) });
   }
 }

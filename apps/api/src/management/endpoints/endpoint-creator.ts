@@ -17,6 +17,7 @@ import type { SubscriptionOptions } from './event-type-rules';
 import { assignedOwnership, ownership } from './ownership';
 import { mayUseEndpoints, requireOperatorFor, requireSwitchedOn } from './permissions';
 import { verificationKeyOf } from './sealing';
+import { requireUnsuspended, suspenderOf } from './suspension';
 
 export interface Creation {
   readonly endpoint: Endpoint;
@@ -66,6 +67,9 @@ export class EndpointCreator {
     );
     const draft = await this.drafter.draft(input, profile, owners, options);
     if (!input.skip_verification && profile.verifyUrlTimeout !== null) {
+      // Its own suspension begins only once it exists.
+      const suspender = suspenderOf(this.directory, caller.workspace, { suspended: false });
+      requireUnsuspended(suspender, "The URL's challenge");
       // A URL is not troubled for an endpoint that there is no place for.
       await this.requirePlace(this.database.fork(), caller, draft, input.id);
       await this.checks.challenge(draft.columns.url, draft.secrets.credentials, profile);

@@ -76,8 +76,8 @@ export class EndpointPresenter {
   ): Promise<(endpoint: Endpoint) => Standing> {
     const uids = endpoints.map(({ uid }) => uid);
     const [latest, paused, factsOf] = await Promise.all([
-      this.log.latestDeliveries(uids),
-      this.log.pausedEndpoints(uids),
+      this.log.latestDeliveries(workspace.uid, uids),
+      this.log.pausedEndpoints(workspace.uid, uids),
       this.blockFacts(workspace, endpoints),
     ]);
     return (endpoint) => {

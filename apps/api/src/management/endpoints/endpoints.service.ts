@@ -30,6 +30,7 @@ import type { Precondition } from './endpoint-view';
 import type { SubscriptionOptions } from './event-type-rules';
 import { requireOperatorFor, requireSwitchedOn } from './permissions';
 import { secretColumns } from './sealing';
+import { requireUnsuspended, suspenderOf } from './suspension';
 
 function setStatus(endpoint: Endpoint, status: EndpointStatus, change: Change): void {
   if (status === 'active' && endpoint.status !== 'active')
@@ -75,6 +76,8 @@ export class EndpointsService {
     const { url = before.url } = settings;
     requireCredentialsFor(url, before, input);
     if (url !== before.url && !input.skip_verification && profile.verifyUrlTimeout !== null) {
+      const own = suspensionAfter(before, input.suspended);
+      requireUnsuspended(suspenderOf(this.directory, caller.workspace, own), "The URL's challenge");
       await this.checks.challenge(
         url,
         this.secretsAfter(before, input, profile).credentials,
@@ -117,7 +120,7 @@ export class EndpointsService {
       em.remove(endpoint);
       auditEndpoint(em, endpoint, caller, 'endpoint.deleted');
     });
-    await this.eraser.eraseEndpoint(uid);
+    await this.eraser.eraseEndpoint(workspaceUid, uid);
   }
 
   private secretsAfter(

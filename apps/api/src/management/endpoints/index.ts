@@ -17,3 +17,4 @@ export {
   requireMayResend,
   requireSwitchedOn,
 } from './permissions';
+export { requireUnsuspended, suspenderOf } from './suspension';

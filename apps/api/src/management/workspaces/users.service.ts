@@ -61,7 +61,7 @@ export class UsersService {
       audit(em, workspaceUid, caller, 'user.deleted', id);
       return own;
     });
-    for (const { uid } of endpoints) await this.eraser.eraseEndpoint(uid);
+    for (const { uid } of endpoints) await this.eraser.eraseEndpoint(workspaceUid, uid);
   }
 
   private async apply(

@@ -1,0 +1,2 @@
+export { LimitsModule } from './limits.module';
+export { SharedLimits } from './shared-limits';
