@@ -3,7 +3,7 @@ import { absoluteOf, averageOf, roundedTo, sumOf } from './filter-arithmetic';
 import { extremeOf, hasItem } from './filter-lists';
 import { Decimal, isNumeric, type Numeric, readNumber, STEPS_TO_CONVERT } from './filter-numbers';
 import type { Steps, Work } from './filter-steps';
-import { countCharacters, hasPart, stepsToRead } from './filter-texts';
+import { countCharacters, hasPart, inLowerCase, inUpperCase, stepsToRead } from './filter-texts';
 import { type Members, namesOf, typeOf, valuesOf } from './filter-values';
 
 interface Signature {
@@ -39,13 +39,10 @@ const ofNumber = (call: (value: Numeric) => Numeric): FilterFunction => ({
   },
 });
 
-const ofText = (call: (text: string) => string): FilterFunction => ({
+const ofText = (work: (text: string, steps: Steps) => Work<string>): FilterFunction => ({
   takes: [TEXT],
   gives: TEXT,
-  call: ([text]: [string], steps: Steps) => {
-    steps.spend(text.length);
-    return call(text);
-  },
+  work: ([text]: [string], steps: Steps) => work(text, steps),
 });
 
 const ofTextAndPart = (call: (text: string, part: string) => boolean): FilterFunction => ({
@@ -109,7 +106,7 @@ export const FUNCTIONS: ReadonlyMap<string, FilterFunction> = new Map(
       call: ([object]: [Members], steps: Steps) => namesOf(object, steps),
     },
     length: { takes: [['string', 'array', 'object']], gives: NUMBER, work: lengthOf },
-    lower: ofText((text) => text.toLowerCase()),
+    lower: ofText(inLowerCase),
     max: extreme(1),
     min: extreme(-1),
     not_null: {
@@ -122,7 +119,7 @@ export const FUNCTIONS: ReadonlyMap<string, FilterFunction> = new Map(
     sum: ofNumbers(sumOf, NUMBER),
     to_number: { takes: [ANY], gives: ['number', 'null'], call: toNumber },
     type: { takes: [ANY], gives: TEXT, call: ([value]: [unknown]) => typeOf(value) },
-    upper: ofText((text) => text.toUpperCase()),
+    upper: ofText(inUpperCase),
     values: {
       takes: [['object']],
       gives: LIST,

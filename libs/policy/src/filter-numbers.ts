@@ -1,5 +1,3 @@
-import { randomUUID } from 'node:crypto';
-
 /** A number that a float would change, such as 9007199254740993: `digits` times ten to `exponent`. */
 export class Decimal {
   constructor(
@@ -49,35 +47,10 @@ export function compareNumbers(left: Numeric, right: Numeric): number {
 /** Undefined if the text is not a number in decimal. */
 export function readNumber(text: string): Numeric | undefined {
   if (!NUMBER.test(text)) return undefined;
-  const [float, exact] = [Number(text), decimalOf(text)];
-  return Number.isFinite(float) && compareNumbers(float, exact) === 0 ? float : exact;
-}
-
-/** No producer can know it, so no text of theirs is taken for a number. */
-const MARK = randomUUID();
-/** Up to 15 digits, a float is exact. */
-const MAY_BE_INEXACT = /[:,[]\s*-?(?:[\d.]{16}|[\d.]+[eE])/;
-const TEXT_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?(?:[\d.]{16,}|[\d.]+(?=e))(?:e[+-]?\d+)?/gi;
-
-/** Turns each number that `JSON.parse` would change into a marked text, for `unmarked` to undo. */
-export function marked(json: string): string {
-  return json.replace(TEXT_OR_LONG_NUMBER, (token) =>
-    token.startsWith('"') || !(readNumber(token) instanceof Decimal) ? token : `"${MARK}${token}"`,
-  );
-}
-
-export function unmarked(value: unknown): unknown {
-  if (typeof value === 'string') {
-    return value.startsWith(MARK) ? decimalOf(value.slice(MARK.length)) : value;
-  }
-  if (typeof value !== 'object' || value === null) return value;
-  const members = value as Record<string, unknown>;
-  for (const name of Object.keys(members)) members[name] = unmarked(members[name]);
-  return value;
-}
-
-/** An event's data as filters see it. Only data with a very long number pays for more than a parse. */
-export function parseFilterData(json: string): unknown {
-  const exact = MAY_BE_INEXACT.test(json) ? marked(json) : json;
-  return exact.length === json.length ? JSON.parse(json) : unmarked(JSON.parse(exact));
+  const float = Number(text);
+  if (!Number.isFinite(float)) return decimalOf(text);
+  const shortest = String(float);
+  if (shortest === text) return float;
+  const exact = decimalOf(text);
+  return compareNumbers(decimalOf(shortest), exact) === 0 ? float : exact;
 }

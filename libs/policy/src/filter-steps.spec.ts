@@ -41,6 +41,7 @@ test.each([
   ["!starts_with(text[::-1], 'dne😀a')", false],
   ["contains(text, 'ae')", false],
   ["ends_with(lower(upper(text)), 'END')", false],
+  ['lower(upper(text)) == @.text', true],
 ])('on large data, %s takes turns and is %s', (text, expected) => {
   const { verdict, turns } = run(text, large);
   expect(verdict).toBe(expected);

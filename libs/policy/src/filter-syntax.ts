@@ -1,5 +1,5 @@
 import { compile } from '@jmespath-community/jmespath';
-import { marked, unmarked } from './filter-numbers';
+import { ExactNumbers } from './filter-data';
 
 export type Node = ReturnType<typeof compile>;
 /** A node with two sides, such as `a && b` or `a[*].b`. */
@@ -40,11 +40,14 @@ function negatingWholePath(node: Node): Node {
   return { type: 'NotExpression', child: negatingWholePath({ ...node, [from]: inner.child }) };
 }
 
-function refined(node: Node): Node {
-  if (node.type === 'Literal') return { ...node, value: unmarked(node.value) as typeof node.value };
+function refined(node: Node, numbers: ExactNumbers): Node {
+  if (node.type === 'Literal')
+    return { ...node, value: numbers.unmarked(node.value) as typeof node.value };
   const refine = (member: unknown): unknown => {
     if (Array.isArray(member)) return member.map(refine);
-    return typeof member === 'object' && member !== null ? refined(member as Node) : member;
+    return typeof member === 'object' && member !== null
+      ? refined(member as Node, numbers)
+      : member;
   };
   const members = Object.entries(node).map(([name, member]) => [name, refine(member)]);
   const copy = negatingWholePath(Object.fromEntries(members) as Node);
@@ -55,10 +58,11 @@ function refined(node: Node): Node {
 
 /** The library's tree, with exact numbers in its literals, and `['a', 'b']` as one literal. */
 export function parseFilter(text: string): Node {
+  const numbers = new ExactNumbers();
   const exact = text.replace(QUOTED, (quoted) =>
-    quoted.startsWith('`') ? marked(quoted) : quoted,
+    quoted.startsWith('`') ? numbers.marked(quoted) : quoted,
   );
-  return refined(compile(exact));
+  return refined(compile(exact), numbers);
 }
 
 /** What other languages write, and what JMESPath has for it. None is applied inside quotes. */

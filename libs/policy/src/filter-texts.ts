@@ -36,6 +36,23 @@ export function* countCharacters(text: string, steps: Steps): Work<number> {
   return count;
 }
 
+export function* inUpperCase(text: string, steps: Steps): Work<string> {
+  let upper = '';
+  yield* inPieces(text, steps, (piece) => (upper += piece.toUpperCase()));
+  return upper;
+}
+
+export function* inLowerCase(text: string, steps: Steps): Work<string> {
+  // Alone among letters, a sigma's small form depends on its neighbours, however far off.
+  if (text.length <= PIECE || text.includes('Σ')) {
+    steps.spend(text.length);
+    return text.toLowerCase();
+  }
+  let lower = '';
+  yield* inPieces(text, steps, (piece) => (lower += piece.toLowerCase()));
+  return lower;
+}
+
 export function* joined(characters: readonly string[], steps: Steps): Work<string> {
   let text = '';
   for (let at = 0; at < characters.length; at += PIECE) {
