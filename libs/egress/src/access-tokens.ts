@@ -2,9 +2,16 @@ import { LRUCache } from 'lru-cache';
 import type { Grant } from './credentials';
 import type { TlsIdentity } from './dial';
 import { type Failure, failure, type Outcome } from './outcome';
+import { singleFlight } from './single-flight';
+import type { Asker } from './turnstile';
+
+export interface AskedGrant extends Grant {
+  readonly asker: Asker;
+}
 
 /** Posts to a URL through the guard, and gives the whole answer as the outcome's excerpt. */
 export type Ask = (question: {
+  readonly asker: Asker;
   readonly url: string;
   readonly identity: TlsIdentity;
   readonly headers: Readonly<Record<string, string>>;
@@ -14,6 +21,8 @@ export type Ask = (question: {
 
 /** For a token that names no lifetime, and the longest for any. A 401 renews it sooner. */
 const LONGEST_LIFETIME = 86_400_000;
+/** Room for 20,000 usual tokens. A token server may give ones of 64 KB. */
+const MOST_TOKEN_BYTES = 32 * 1024 * 1024;
 const TOKEN = /^[!-~]+$/;
 /** RFC 6749's. Nothing else of a token server's answer is shown, since it may echo the secret. */
 const KNOWN_ERROR =
@@ -21,18 +30,22 @@ const KNOWN_ERROR =
 
 /** OAuth 2 client credentials. Requests that need the same token wait for one answer. */
 export class AccessTokens {
-  private readonly tokens = new LRUCache<string, string>({ max: 20_000, ttlAutopurge: true });
+  private readonly tokens = new LRUCache<string, string>({
+    max: 20_000,
+    maxSize: MOST_TOKEN_BYTES,
+    sizeCalculation: (token) => token.length,
+    ttlAutopurge: true,
+  });
   private readonly asking = new Map<string, Promise<string | Failure>>();
 
   constructor(private readonly ask: Ask) {}
 
-  async get(grant: Grant, timeout: number): Promise<string | Failure> {
-    let token = this.tokens.get(grant.id) ?? this.asking.get(grant.id);
-    if (token === undefined) {
-      token = this.fetch(grant, timeout).finally(() => this.asking.delete(grant.id));
-      this.asking.set(grant.id, token);
-    }
-    return token;
+  async get(grant: AskedGrant, timeout: number): Promise<string | Failure> {
+    // By asker, or a request could wait for a lookup at the back of another workspace's line.
+    const key = `${grant.asker} ${grant.id}`;
+    return (
+      this.tokens.get(grant.id) ?? singleFlight(this.asking, key, () => this.fetch(grant, timeout))
+    );
   }
 
   /** Leaves a newer token alone, so that many refusals of one token renew it once. */
@@ -40,7 +53,7 @@ export class AccessTokens {
     if (this.tokens.peek(grant.id) === token) this.tokens.delete(grant.id);
   }
 
-  private async fetch(grant: Grant, timeout: number): Promise<string | Failure> {
+  private async fetch(grant: AskedGrant, timeout: number): Promise<string | Failure> {
     const deadline = performance.now() + timeout;
     let outcome = await this.request(grant, 'header', timeout);
     // The RFC asks servers to take Basic authentication, but many read only the form.
@@ -66,7 +79,11 @@ export class AccessTokens {
     return token;
   }
 
-  private request(grant: Grant, secretIn: 'header' | 'form', timeout: number): Promise<Outcome> {
+  private request(
+    grant: AskedGrant,
+    secretIn: 'header' | 'form',
+    timeout: number,
+  ): Promise<Outcome> {
     const { tokenUrl: url, clientId, clientSecret, scope, audience } = grant.oauth;
     const basic = `${encodeURIComponent(clientId)}:${encodeURIComponent(clientSecret)}`;
     const form = new URLSearchParams({
@@ -81,7 +98,7 @@ export class AccessTokens {
       ...(secretIn === 'header' && { authorization: `Basic ${btoa(basic)}` }),
     };
     const body = Buffer.from(form.toString());
-    return this.ask({ url, identity: grant.identity, headers, body, timeout });
+    return this.ask({ asker: grant.asker, url, identity: grant.identity, headers, body, timeout });
   }
 }
 

@@ -1,5 +1,4 @@
-import type { AccessTokens } from './access-tokens';
-import type { Grant } from './credentials';
+import type { AccessTokens, AskedGrant } from './access-tokens';
 import { type Exchange, type Failure, failure, INTERRUPTED, type Outcome } from './outcome';
 
 const NO_TOKEN = failure('connection_timeout', 'token request: no answer came in time');
@@ -13,7 +12,7 @@ export class BearerExchange implements Exchange {
 
   constructor(
     private readonly tokens: AccessTokens,
-    private readonly grant: Grant,
+    private readonly grant: AskedGrant,
     private readonly timeout: number,
     private readonly send: (token: string, timeLeft: number) => Exchange,
   ) {

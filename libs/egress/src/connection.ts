@@ -1,9 +1,12 @@
 import type { Socket } from 'node:net';
+import { TLSSocket } from 'node:tls';
 
 /** Some receivers close after every reply without saying so, which shows within this time. */
 const PROBATION = 20;
 /** Up to this size, copying a request into one piece costs less than writing its two. */
 const SMALL_REQUEST_BYTES = 4000;
+/** TLS encrypts a whole write at once, and keeps that much memory until the connection closes. */
+const TLS_PIECE_BYTES = 32 * 1024;
 
 /** Whoever awaits a reply on a connection. */
 export interface Listener {
@@ -23,11 +26,16 @@ export class Connection {
   private idleTimer: NodeJS.Timeout | undefined;
   private idleTime = 0;
   private replies = 0;
+  /** Whether pieces of the body are still to follow the one that the socket has. */
+  private hasMorePieces = false;
+  private onWritten: (() => void) | undefined;
 
   constructor(
     readonly socket: Socket,
     readonly key: string,
   ) {
+    // A receiver that has closed its side may still be reading the request.
+    socket.allowHalfOpen = true;
     // Bytes that nobody asked for must not be taken for the next request's answer.
     socket.on('data', (bytes: Buffer) =>
       this.listener ? this.listener.onData(bytes) : this.close(),
@@ -41,7 +49,7 @@ export class Connection {
 
   /** Whether some of the request has yet to be handed to the system. */
   get isWriting(): boolean {
-    return this.socket.writableLength > 0 && !this.socket.destroyed;
+    return (this.hasMorePieces || this.socket.writableLength > 0) && !this.socket.destroyed;
   }
 
   /** Before it is reused, lets a close or stray bytes that are on their way be seen. */
@@ -61,12 +69,12 @@ export class Connection {
     }
     this.socket.cork();
     this.socket.write(head, 'latin1');
-    this.socket.write(body);
+    this.writeBody(body);
     this.socket.uncork();
   }
 
   whenWritten(callback: () => void): void {
-    if (this.socket.writableEnded) this.socket.once('finish', callback);
+    if (this.hasMorePieces) this.onWritten = callback;
     else this.socket.write('', callback);
   }
 
@@ -86,6 +94,20 @@ export class Connection {
     this.listener = undefined;
     clearTimeout(this.idleTimer);
     this.socket.destroy();
+  }
+
+  /** A plain socket sends from the body itself, which many requests may share. */
+  private writeBody(rest: Buffer): void {
+    const { socket, onWritten } = this;
+    this.hasMorePieces = rest.length > TLS_PIECE_BYTES && socket instanceof TLSSocket;
+    if (!this.hasMorePieces) {
+      this.onWritten = undefined;
+      socket.write(rest, onWritten);
+      return;
+    }
+    socket.write(rest.subarray(0, TLS_PIECE_BYTES), (error) => {
+      if (!error && !socket.destroyed) this.writeBody(rest.subarray(TLS_PIECE_BYTES));
+    });
   }
 
   private ended(): void {

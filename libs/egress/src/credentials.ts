@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import { createSecureContext, rootCertificates, type SecureContext } from 'node:tls';
+import { createSecureContext, type SecureContext } from 'node:tls';
 import type { TlsIdentity } from './dial';
 import { type BodyReader, maskedExcerpt } from './excerpt';
 
@@ -92,8 +92,12 @@ export function withCustomHeaders(
 function alsoTrustingTheUsual(tls: TlsCredentials, ca: string): TlsIdentity {
   return identityOf(`${digest(tls)} token`, () => {
     const file = process.env.NODE_EXTRA_CA_CERTS;
-    const extra = file && existsSync(file) ? [readFileSync(file, 'utf8')] : [];
-    return contextOf({ ...tls, ca: [ca, ...extra, ...rootCertificates].join('\n') });
+    const secure = contextOf({ ...tls, ca: undefined });
+    // This adds to the usual authorities. Listing them all as `ca` takes 40 ms and 1 MB each time.
+    const store = secure.context as { addCACert(pem: string): void };
+    store.addCACert(ca);
+    if (file && existsSync(file)) store.addCACert(readFileSync(file, 'utf8'));
+    return secure;
   });
 }
 

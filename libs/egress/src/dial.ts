@@ -7,6 +7,7 @@ import type { Resolution } from './host-resolver';
 import { causeOf, type Failure, failure, INTERRUPTED, networkFailure } from './outcome';
 import type { HttpProxy, Opening } from './proxy';
 import type { Target } from './target';
+import type { Asker } from './turnstile';
 
 /** What a TLS connection presents and trusts. Connections are shared only within one `id`. */
 export interface TlsIdentity {
@@ -15,6 +16,7 @@ export interface TlsIdentity {
 }
 
 export interface Destination {
+  readonly asker: Asker;
   readonly target: Target;
   readonly identity: TlsIdentity;
   /** Whether it has to be inside the allowed networks. */
@@ -50,9 +52,10 @@ export class Dial {
   async open(timeLeft: number): Promise<Socket | Failure> {
     const { host, secure } = this.destination.target;
     const { guard } = this.network;
-    const found = await (this.destination.confined
-      ? guard.allowedAddressesOf(host)
-      : guard.addressesOf(host));
+    const { asker, confined } = this.destination;
+    const found = await (confined
+      ? guard.allowedAddressesOf(host, asker)
+      : guard.addressesOf(host, asker));
     if ('errorCode' in found) return found;
 
     const late = found.all?.then((all) =>

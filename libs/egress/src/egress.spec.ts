@@ -1,4 +1,7 @@
+import { randomBytes } from 'node:crypto';
+import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { TLSSocket } from 'node:tls';
 import { createAuthority, issueServerCertificate } from '../../../test/support/certificates';
 import { startProxy } from '../../../test/support/proxy';
 import { startReceiver } from '../../../test/support/receiver';
@@ -22,6 +25,7 @@ const closedLater = (server) => (cleanUps.push(() => server.close()), server);
 const receiver = async (reply = 200) => closedLater(await startReceiver({ reply }));
 const start = (url, rules = {}, credentials = undefined) =>
   egress.send({
+    asker: 1,
     url,
     headers: {},
     body: Buffer.from('{}'),
@@ -96,6 +100,30 @@ describe('connections', () => {
     expect(await send(server.url)).toEqual({ status: 200 });
   });
 
+  test('a large body goes to TLS a piece at a time, and arrives whole', async () => {
+    const authority = await createAuthority();
+    const server = closedLater(
+      await startReceiver({ tls: await issueServerCertificate(authority) }),
+    );
+    const write = jest.spyOn(TLSSocket.prototype, 'write');
+    cleanUps.push(() => write.mockRestore());
+    const waiting = [];
+    write.mockImplementation(function (...args) {
+      waiting.push(this.writableLength + args[0].length);
+      return Socket.prototype.write.apply(this, args);
+    });
+    const body = Buffer.from(randomBytes(500_001).toString('hex'));
+    const credentials = { tls: { ca: authority.cert } };
+    const request = { asker: 1, url: server.url, headers: {}, body, rules: RULES, credentials };
+    for (const n of [0, 1]) {
+      expect(await egress.send(request).outcome).toEqual({ status: 200 });
+      expect(server.requests[n].text === body.toString()).toBe(true);
+    }
+    expect(server.connections).toBe(1);
+    expect(waiting.length).toBeGreaterThan(60);
+    expect(Math.max(...waiting)).toBeLessThan(34_000);
+  });
+
   test('an interrupt before the connection sends nothing', async () => {
     const server = await receiver();
     const exchange = start(`${server.origin}/never`);
@@ -118,6 +146,13 @@ describe('connections', () => {
     const url = `http://a.test:${server.port}`;
     expect([await send(url), await send(url)]).toEqual([{ status: 200 }, { status: 200 }]);
     expect(proxy.tunnels).toEqual([`127.0.0.1:${server.port}`]);
+  });
+
+  test('a proxy can be given by name', async () => {
+    const [proxy, server] = [closedLater(await startProxy()), await receiver()];
+    egress = egressWith({ proxyUrl: proxy.url.replace('127.0.0.1', 'localhost') });
+    const outcomes = await Promise.all([send(server.url), send(server.url)]);
+    expect(outcomes).toEqual([{ status: 200 }, { status: 200 }]);
   });
 
   test("a proxy's refusal is named without its address", async () => {
@@ -227,6 +262,29 @@ describe('replies', () => {
   });
 });
 
+test("one workspace's names and token servers that hang do not hold up another's request", async () => {
+  const server = await receiver({ body: '{"access_token":"abcd"}' });
+  const silent = await receiver('hang');
+  const at = (name) => server.url.replace('127.0.0.1', name);
+  const grant = (tokenUrl, n) => ({ oauth: { tokenUrl, clientId: `${n}`, clientSecret: 's' } });
+  const crowd = (from) =>
+    Array.from({ length: 500 }, (_, n) => {
+      const name = `slow${from + n}.test`;
+      dns.set(name, 'hang');
+      if (n % 10 === 0) return start(server.url, {}, grant(silent.url, from + n));
+      return n % 2 === 0 ? start(at(name)) : start(server.url, {}, grant(at(name), n));
+    });
+  const request = { asker: 2, url: server.url, headers: {}, body: Buffer.from('{}'), rules: RULES };
+
+  const earlier = crowd(0);
+  const quiet = egress.send({ ...request, credentials: grant(at('quiet.test'), 0) });
+  const later = crowd(500);
+  expect(await quiet.outcome).toMatchObject({ status: 200 });
+  const names = dns.queries.filter(({ type }) => type === 'A').map(({ name }) => name);
+  expect(names.slice(0, 49)).toContain('quiet.test');
+  for (const exchange of [...earlier, ...later]) exchange.interrupt();
+});
+
 describe('access tokens', () => {
   const grantAt = ({ url }) => ({ oauth: { tokenUrl: url, clientId: 'id', clientSecret: 's:&' } });
   const issuing = async (fields = {}) => {
@@ -244,6 +302,21 @@ describe('access tokens', () => {
     const sent = Array.from({ length: 20 }, () => send(server.url, {}, grantAt(issuer)));
     expect(await Promise.all(sent)).toEqual(Array(20).fill({ status: 200 }));
     expect(issuer.requests).toHaveLength(2);
+  });
+
+  test("an endpoint's authority is trusted for its own token server, and for no other's", async () => {
+    const [authority, other] = [await createAuthority(), await createAuthority()];
+    const tls = await issueServerCertificate(authority);
+    const issuer = closedLater(
+      await startReceiver({ tls, reply: { body: '{"access_token":"abcd"}' } }),
+    );
+    const { url } = await receiver();
+    const trusting = ({ cert }) => send(url, {}, { ...grantAt(issuer), tls: { ca: cert } });
+    expect(await trusting(authority)).toEqual({ status: 200 });
+    expect(await trusting(other)).toMatchObject({ errorCode: 'failed_tls' });
+    expect(await send(url, {}, { ...grantAt(issuer), tls: {} })).toMatchObject({
+      errorCode: 'failed_tls',
+    });
   });
 
   test('an expired token is not used again', async () => {

@@ -13,15 +13,18 @@ import type { Network, TlsIdentity } from './dial';
 import { type BodyReader, MASK, maskedExcerpt, PLAIN_EXCERPT, wholeText } from './excerpt';
 import { Guard, type UrlCheck, type UrlDemands } from './guard';
 import { HostResolver } from './host-resolver';
+import { openFileLimit } from './open-file-limit';
 import { type Exchange, failure } from './outcome';
 import { HttpProxy } from './proxy';
 import { requestHead } from './request-head';
 import { parseTarget, type Target } from './target';
 import { Transfer } from './transfer';
+import type { Asker } from './turnstile';
 
 type HeaderFields = Readonly<Record<string, string>>;
 
 export interface OutgoingRequest {
+  readonly asker: Asker;
   readonly url: string;
   readonly headers: HeaderFields;
   readonly body: Buffer;
@@ -63,9 +66,10 @@ export class Egress implements OnApplicationShutdown {
   private readonly resolver: HostResolver;
   private readonly network: Network;
   private readonly targets = new Map<string, Target>();
-  private readonly pool = new ConnectionPool(() => this.targets.clear());
-  private readonly tokens = new AccessTokens(({ url, identity, headers, body, timeout }) => {
+  private readonly pool = new ConnectionPool(openFileLimit(), () => this.targets.clear());
+  private readonly tokens = new AccessTokens(({ asker, url, identity, headers, body, timeout }) => {
     const request = {
+      asker,
       url,
       headers: { 'user-agent': 'Hookjet', ...headers },
       body,
@@ -115,7 +119,8 @@ export class Egress implements OnApplicationShutdown {
     { timeout, userAgent, credentials }: Challenge,
   ): Promise<string | undefined> {
     const challenge = randomBytes(24).toString('hex');
-    const request = {
+    const request: OutgoingRequest = {
+      asker: 'checks',
       url,
       headers: {
         ...(userAgent && { 'user-agent': userAgent }),
@@ -146,15 +151,20 @@ export class Egress implements OnApplicationShutdown {
     if (!grant) return this.post({ ...request, headers }, identity, unmasked ?? reader);
 
     const tokens: string[] = [];
-    return new BearerExchange(this.tokens, grant, request.rules.timeout, (token, timeout) => {
-      tokens.push(token);
-      const authorized = {
-        ...request,
-        headers: { ...headers, authorization: `Bearer ${token}` },
-        rules: { ...request.rules, timeout },
-      };
-      return this.post(authorized, identity, unmasked ?? maskedExcerpt([...secrets, ...tokens]));
-    });
+    return new BearerExchange(
+      this.tokens,
+      { ...grant, asker: request.asker },
+      request.rules.timeout,
+      (token, timeout) => {
+        tokens.push(token);
+        const authorized = {
+          ...request,
+          headers: { ...headers, authorization: `Bearer ${token}` },
+          rules: { ...request.rules, timeout },
+        };
+        return this.post(authorized, identity, unmasked ?? maskedExcerpt([...secrets, ...tokens]));
+      },
+    );
   }
 
   private post(
@@ -162,7 +172,7 @@ export class Egress implements OnApplicationShutdown {
     identity: TlsIdentity,
     reader: BodyReader,
   ): Exchange {
-    const { url, headers, body, rules, onSent } = request;
+    const { asker, url, headers, body, rules, onSent } = request;
     let target = this.targets.get(url);
     if (!target) {
       const parsed = parseTarget(url);
@@ -174,7 +184,13 @@ export class Egress implements OnApplicationShutdown {
     if (head === undefined) return unsendable('a header holds a character that HTTP cannot carry');
     const confined = request.confidential === true && !target.secure;
     const peer = identity === ANONYMOUS ? target.origin : `${target.origin} ${identity.id}`;
-    const destination = { target, identity, confined, key: confined ? `${peer} confined` : peer };
+    const destination = {
+      asker,
+      target,
+      identity,
+      confined,
+      key: confined ? `${peer} confined` : peer,
+    };
     const post = { destination, head, body, rules, reader, onSent };
     return new Transfer(this.pool, this.network, post);
   }

@@ -6,6 +6,7 @@ import { MASK } from './excerpt';
 import type { HostResolver, Resolution } from './host-resolver';
 import { type Failure, failure } from './outcome';
 import { loginOf, parseTarget, type UrlFault, type UrlFaultCode, withoutLogin } from './target';
+import type { Asker } from './turnstile';
 
 export type UrlCheck = { readonly url: string } | { readonly fault: UrlFault };
 
@@ -33,20 +34,20 @@ export class Guard {
   ) {}
 
   /** One address that is not permitted refuses the whole name. */
-  async addressesOf(host: string): Promise<Resolution> {
+  async addressesOf(host: string, asker: Asker): Promise<Resolution> {
     const permitted = (address: string): boolean => this.addressRules.permits(address);
     if (isUnder(host, 'localhost')) {
       const allowed = LOOPBACK.filter(permitted);
       return allowed.length > 0 ? allowed : PRIVATE;
     }
-    const found = isIP(host) ? [host] : await this.resolver.resolve(host);
+    const found = isIP(host) ? [host] : await this.resolver.resolve(host, asker);
     return checked(found, permitted, PRIVATE);
   }
 
   /** For a request that carries a secret without TLS. */
-  async allowedAddressesOf(host: string): Promise<Resolution> {
+  async allowedAddressesOf(host: string, asker: Asker): Promise<Resolution> {
     const exempt = (address: string): boolean => this.addressRules.exempts(address);
-    return checked(await this.addressesOf(host), exempt, IN_THE_CLEAR);
+    return checked(await this.addressesOf(host, asker), exempt, IN_THE_CLEAR);
   }
 
   async checkUrl(text: string, rules: UrlDemands): Promise<UrlCheck> {
@@ -62,7 +63,7 @@ export class Guard {
     if ('code' in target) return { fault: target };
 
     const patience = sleep(CREATION_DNS_WAIT, undefined, { ref: false });
-    let found = (await Promise.race([this.addressesOf(target.host), patience])) ?? [];
+    let found = (await Promise.race([this.addressesOf(target.host, 'checks'), patience])) ?? [];
     if ('all' in found) found = (await Promise.race([found.all, patience])) ?? found;
     if (found === PRIVATE) {
       return refuse('private_uri', 'URL must not point at a private, loopback or reserved address');

@@ -5,7 +5,8 @@ import { isIP } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { type Failure, failure } from './outcome';
-import { Turnstile } from './turnstile';
+import { singleFlight } from './single-flight';
+import { type Asker, Turnstile } from './turnstile';
 
 const HOSTS_FILE = '/etc/hosts';
 /** Short enough that a receiver's move is noticed by the first retry or the second. */
@@ -15,7 +16,7 @@ const INCOMPLETE_TTL = 1000;
 /** How long one family waits for the other, which some servers never answer for (RFC 8305). */
 const GRACE = 50;
 /** A name takes two datagrams each way, and a UDP socket drops all beyond some 250 unread ones. */
-const NAMES_AT_ONCE = 48;
+const NAMES_AT_ONCE = 96;
 const SLOW_AFTER = 200;
 
 export interface Addresses extends ReadonlyArray<string> {
@@ -36,6 +37,8 @@ export class HostResolver {
   private readonly dns = new Resolver({ timeout: 2000, tries: 3 });
   private readonly turnstile = new Turnstile(NAMES_AT_ONCE, SLOW_AFTER);
   private readonly hosts: ReadonlyMap<string, readonly string[]>;
+  /** By asker and name, so that nobody waits for a name at the back of another's line. */
+  private readonly waiting = new Map<string, Promise<Resolution>>();
   private readonly asking = new Map<string, Promise<Resolution>>();
   private readonly known = new LRUCache<string, Addresses>({
     max: 10_000,
@@ -48,15 +51,18 @@ export class HostResolver {
     this.hosts = parseHosts(useHostsFile ? readFileSync(HOSTS_FILE, 'utf8') : '');
   }
 
-  async resolve(name: string): Promise<Resolution> {
-    const known = this.hosts.get(name) ?? this.known.get(name);
-    if (known) return known;
-    let answer = this.asking.get(name);
-    if (!answer) {
-      answer = this.turnstile.pass(() => this.ask(name)).finally(() => this.asking.delete(name));
-      this.asking.set(name, answer);
-    }
-    return answer;
+  async resolve(name: string, asker: Asker): Promise<Resolution> {
+    return (
+      this.hosts.get(name) ??
+      this.known.get(name) ??
+      this.asking.get(name) ??
+      singleFlight(this.waiting, `${asker} ${name}`, () =>
+        this.turnstile.pass(
+          asker,
+          async () => this.known.get(name) ?? singleFlight(this.asking, name, () => this.ask(name)),
+        ),
+      )
+    );
   }
 
   close(): void {

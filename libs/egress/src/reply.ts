@@ -11,7 +11,8 @@ const FAULTS = {
 /** An answer as far as it has come. Its status decides, however its headers or its body end. */
 export class Reply {
   readonly parser: ReplyParser;
-  private readonly kept: Buffer[] = [];
+  /** A copy, since each small piece of a body would hold on to all that was read with it. */
+  private kept: Buffer | undefined;
   private size = 0;
 
   constructor(
@@ -39,12 +40,11 @@ export class Reply {
 
   /** Nothing while it is not known whether a status will come. */
   outcome(): Outcome | undefined {
-    const { size, reader, rules } = this;
+    const { kept, size, reader, rules } = this;
     const { head, fault } = this.parser;
     if (!head) return fault && FAULTS[fault];
     const { status, retryAfter } = head;
-    const excerpt =
-      size === 0 ? undefined : reader.read(Buffer.concat(this.kept, Math.min(size, reader.bytes)));
+    const excerpt = size === 0 ? undefined : kept && reader.read(kept.subarray(0, size));
     if (status >= 300) return { errorCode: `http_${status}`, status, excerpt, retryAfter };
     if (rules.failWhenLarger && this.isTooLarge) {
       const errorDetail = `the answer is larger than ${rules.maxBytes} bytes`;
@@ -54,7 +54,9 @@ export class Reply {
   }
 
   private keep(bytes: Buffer): void {
-    if (this.size < this.reader.bytes) this.kept.push(bytes);
+    if (this.size < this.reader.bytes) {
+      bytes.copy((this.kept ??= Buffer.allocUnsafe(this.reader.bytes)), this.size);
+    }
     this.size += bytes.length;
   }
 }

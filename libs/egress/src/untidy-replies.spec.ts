@@ -82,7 +82,7 @@ async function setUp(script, { secure = false, proxied = false, early = false } 
   closeLater(() => (egress.onApplicationShutdown(), proxy?.close()));
   const server = await startRawReceiver(script, { tls: secure ? certificate : undefined, early });
   const credentials = secure ? { tls: { ca: authority.cert } } : undefined;
-  const request = { url: server.url, headers: {}, body: Buffer.from('{}'), credentials };
+  const request = { asker: 1, url: server.url, headers: {}, body: Buffer.from('{}'), credentials };
   const send = (fields = {}) => egress.send({ ...request, rules: RULES, ...fields }).outcome;
   return { egress, server, send };
 }
@@ -144,6 +144,19 @@ describe.each(ROUTES)('over %s', (_route, route) => {
     expect(await send({ body: Buffer.alloc(12_000_000) })).toMatchObject({ status: 413 });
   });
 });
+
+test.each([false, true])(
+  'a receiver that answers and closes its side gets the whole request (TLS: %s)',
+  async (secure) => {
+    const script = (socket) => {
+      socket.pause().end(`${OK}${BODY}`);
+      setTimeout(() => socket.resume(), 100);
+    };
+    const { server, send } = await setUp(script, { secure, early: true });
+    expect(await send({ body: Buffer.alloc(12_000_000) })).toEqual({ status: 200, excerpt: 'ok' });
+    await until(() => server.requests.length === 1);
+  },
+);
 
 test.each([BODY, 'Transfer-Encoding: chunked\r\n\r\n', '\r\nok'])(
   'a 204 with %j is a success, and its connection is not reused',

@@ -46,7 +46,15 @@ export class HttpSender implements Sender {
     const headers = signedHeaders({ profile, keys, delivery, attempt: number, body, now });
     const requestHeaders = egress.loggedHeaders(headers, credentials);
     const open = { number, startedAt: now, requestHeaders };
-    const exchange = egress.send({ url, headers, body, rules: profile, credentials, onSent });
+    const exchange = egress.send({
+      asker: delivery.workspace,
+      url,
+      headers,
+      body,
+      rules: profile,
+      credentials,
+      onSent,
+    });
     return {
       attempt: open,
       answer: exchange.outcome.then((outcome) => {
