@@ -9,13 +9,13 @@ const names = rules.map(({ alert }) => alert);
 const scratch = scratchDirectory();
 
 /** Has promtool run the rules over the series, and check how many of the chosen alerts fire. */
-function promtoolTest(changes: Series, alertname: string, firing: number) {
+function promtoolTest(changes: Series, alertname: string, firing: number, workspace = '.*') {
   const input = Object.entries({ ...healthy, ...changes }).map(([series, values]) => ({
     series: series.replace('{', '{job="hookjet",namespace="webhooks",'),
     values,
   }));
   const check = {
-    expr: `count(ALERTS{alertname=~"${alertname}",alertstate="firing"}) or vector(0)`,
+    expr: `count(ALERTS{alertname=~"${alertname}",workspace=~"${workspace}",alertstate="firing"}) or vector(0)`,
     eval_time: `${MINUTES}m`,
     exp_samples: [{ labels: '{}', value: firing }],
   };
@@ -44,6 +44,13 @@ test.each([
 ])('nothing fires when %s', (_, series) => {
   expect(promtoolTest(series, '.+', 0)).toContain('SUCCESS');
 });
+
+test.each(['HookjetWorkspaceFillsStorage', 'HookjetWorkspaceBacklogged'])(
+  '%s names the workspace',
+  (name) => {
+    expect(promtoolTest(cases[name].firing[0], name, 1, 'a')).toContain('SUCCESS');
+  },
+);
 
 test('each alert links to its own section of the runbook', () => {
   expect(readText('docs/runbook.md').match(/(?<=^### )Hookjet\w+$/gm)).toEqual(names);

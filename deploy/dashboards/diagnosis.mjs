@@ -4,10 +4,15 @@ import { max, min, rate, series, sum } from './promql.mjs';
 const replica = 'app, instance';
 const replicaLegend = '{{app}} {{instance}}';
 
+/** Each replica reports its own ten, so these are ranked again. */
+const busiest = (aggregate, gauge) => ({
+  '{{workspace}}': `topk(10, ${aggregate(series(gauge), 'workspace')})`,
+});
+
 export const diagnosis = board({
   uid: 'hookjet-diagnosis',
   title: 'Hookjet: find the fault',
-  description: 'Which endpoint, stage or replica is at fault?',
+  description: 'Which endpoint, workspace, stage or replica is at fault?',
   rows: {
     'Is it an endpoint?': [
       ranking(
@@ -30,6 +35,46 @@ export const diagnosis = board({
       }),
       graph('Endpoint consumers', 'One for each endpoint with work due soon.', 'short', {
         '{{instance}}': sum(series('hookjet_endpoint_consumers'), 'instance'),
+      }),
+    ],
+    Workspaces: [
+      graph(
+        'Busiest: attempts',
+        'The workspaces that send the most.',
+        'reqps',
+        busiest(sum, 'hookjet_busiest_workspace_attempts_per_second'),
+      ),
+      graph(
+        'Busiest: backlog',
+        'Deliveries that are due and waiting.',
+        'short',
+        busiest(sum, 'hookjet_busiest_workspace_backlog'),
+      ),
+      graph(
+        'Busiest: fan-out lag',
+        "Age of a workspace's oldest event not yet matched.",
+        's',
+        busiest(max, 'hookjet_busiest_workspace_fanout_lag_seconds'),
+      ),
+      graph(
+        'Busiest: broker storage',
+        'What unfinished work takes. A third of the limit alerts.',
+        'bytes',
+        {
+          ...busiest(sum, 'hookjet_busiest_workspace_storage_bytes'),
+          'a third of the limit': `${max(series('hookjet_broker_storage_limit_bytes'))} / 3`,
+        },
+      ),
+      graph(
+        'Heavy workspaces',
+        'Those over their share, whose deliveries are packed alone.',
+        'short',
+        {
+          heavy: sum(series('hookjet_heavy_workspaces')),
+        },
+      ),
+      graph('Installation suspended', 'At 1, events are accepted and nothing is sent.', 'none', {
+        suspended: max(series('hookjet_suspended')),
       }),
     ],
     'Is it a stage?': [

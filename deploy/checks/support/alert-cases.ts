@@ -20,6 +20,11 @@ const STORED = 'hookjet_broker_storage_bytes{}';
 const LIMIT = 'hookjet_broker_storage_limit_bytes{}';
 const LOST = 'hookjet_streams_lost_total{}';
 const SET_ASIDE = 'hookjet_set_aside_total{stream="events"}';
+const SUSPENDED = 'hookjet_suspended{instance="a"}';
+const stored = (workspace: string, stage: string) =>
+  `hookjet_busiest_workspace_storage_bytes{workspace="${workspace}",stage="${stage}"}`;
+const backlog = (workspace: string) =>
+  `hookjet_busiest_workspace_backlog{workspace="${workspace}"}`;
 const faults = (kind: string) => `hookjet_faults_total{app="fanout",kind="${kind}"}`;
 const refused = (code: string) => `hookjet_events_refused_total{code="${code}"}`;
 const requests = (status: number) => `hookjet_http_requests_total{status="${status}"}`;
@@ -40,6 +45,7 @@ export const healthy: Series = {
   [PROJECTOR]: steady(16),
   [STORED]: steady(10),
   [LIMIT]: steady(100),
+  [SUSPENDED]: steady(0),
   [LOST]: steady(0),
   [SET_ASIDE]: steady(0),
   [SUCCEEDED]: rising(600),
@@ -71,6 +77,7 @@ const lag = (metric: string, over: number, minutes: number) => ({
   firing: [{ [`${metric}{}`]: turning(0, over + 1, minutes + 1) }],
   quiet: [{ [`${metric}{}`]: steady(over) }, { [`${metric}{}`]: turning(0, over + 1, 2) }],
 });
+const deliveryLag = lag('hookjet_dispatch_lag_seconds', 60, 5);
 
 /** For each alert, changes to `healthy` that fire it, and near misses that do not. */
 export const cases: Record<string, { firing: Series[]; quiet: Series[] }> = {
@@ -105,7 +112,10 @@ export const cases: Record<string, { firing: Series[]; quiet: Series[] }> = {
     ],
   },
   HookjetFanoutLagging: lag('hookjet_fanout_lag_seconds', 60, 5),
-  HookjetDeliveryLagging: lag('hookjet_dispatch_lag_seconds', 60, 5),
+  HookjetDeliveryLagging: {
+    firing: [...deliveryLag.firing, { ...deliveryLag.firing[0], [SUSPENDED]: `_x${MINUTES}` }],
+    quiet: [...deliveryLag.quiet, { ...deliveryLag.firing[0], [SUSPENDED]: steady(1) }],
+  },
   HookjetLogLagging: lag('hookjet_projection_lag_seconds', 300, 10),
   HookjetLogStopped: {
     firing: [{ [PROJECTOR]: turning(16, 8, 12) }, { [PROJECTOR]: `_x${MINUTES}` }],
@@ -157,5 +167,28 @@ export const cases: Record<string, { firing: Series[]; quiet: Series[] }> = {
   HookjetNoticesStuck: {
     firing: [{ 'hookjet_notices_waiting{}': turning(0, 1, 65) }],
     quiet: [{ 'hookjet_notices_waiting{}': turning(0, 1, 30) }],
+  },
+  HookjetWorkspaceFillsStorage: {
+    firing: [
+      { [stored('a', 'fanout')]: steady(17), [stored('a', 'delivery')]: steady(17) },
+      { [stored('a', 'delivery')]: steady(34), [SUSPENDED]: steady(1) },
+    ],
+    quiet: [
+      { [stored('a', 'delivery')]: steady(33), [stored('b', 'delivery')]: steady(33) },
+      { [stored('a', 'delivery')]: turning(0, 50, 2) },
+      { [stored('a', 'delivery')]: steady(50), [LIMIT]: steady(0) },
+    ],
+  },
+  HookjetWorkspaceBacklogged: {
+    firing: [{ [backlog('a')]: turning(0, 100_001, 65), [backlog('b')]: steady(10) }],
+    quiet: [
+      { [backlog('a')]: steady(100_000), [backlog('b')]: steady(100_000) },
+      { [backlog('a')]: turning(0, 5_000_000, 50) },
+      { [backlog('a')]: steady(5_000_000), [SUSPENDED]: steady(1) },
+    ],
+  },
+  HookjetLeftSuspended: {
+    firing: [{ [SUSPENDED]: turning(0, 1, 65), 'hookjet_suspended{instance="b"}': steady(1) }],
+    quiet: [{ [SUSPENDED]: turning(0, 1, 50) }, { [SUSPENDED]: turning(1, 0, 2) }],
   },
 };

@@ -1,5 +1,5 @@
 # Compose loads this file as it is. The chart narrows each job matcher to its own release.
-# `critical` pages. Nothing that one broken endpoint causes may fire a rule.
+# `critical` pages. A broken endpoint may fire only the warnings that name its workspace.
 groups:
   - name: hookjet
     rules:
@@ -70,7 +70,9 @@ groups:
           runbook_url: docs/runbook.md#hookjetfanoutlagging
 
       - alert: HookjetDeliveryLagging
-        expr: max by (namespace) (hookjet_dispatch_lag_seconds{job="hookjet"}) > 60
+        expr: |
+          max by (namespace) (hookjet_dispatch_lag_seconds{job="hookjet"}) > 60
+          unless on (namespace) hookjet_suspended{job="hookjet"} == 1
         for: 5m
         labels: { severity: critical }
         annotations:
@@ -202,3 +204,34 @@ groups:
         annotations:
           summary: Notices about disabled endpoints have waited for an hour.
           runbook_url: docs/runbook.md#hookjetnoticesstuck
+
+      - alert: HookjetWorkspaceFillsStorage
+        expr: |
+          sum by (namespace, workspace) (hookjet_busiest_workspace_storage_bytes{job="hookjet"})
+          / on (namespace) group_left ()
+          max by (namespace) (hookjet_broker_storage_limit_bytes{job="hookjet"} > 0)
+          > 1 / 3
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: The backlog of workspace {{ $labels.workspace }} takes {{ $value | humanizePercentage }} of the broker's storage.
+          runbook_url: docs/runbook.md#hookjetworkspacefillsstorage
+
+      - alert: HookjetWorkspaceBacklogged
+        expr: |
+          sum by (namespace, workspace) (hookjet_busiest_workspace_backlog{job="hookjet"}) > 100000
+          unless on (namespace) hookjet_suspended{job="hookjet"} == 1
+        for: 1h
+        labels: { severity: warning }
+        annotations:
+          summary: Workspace {{ $labels.workspace }} has had a large backlog for an hour, now {{ $value | humanize }} deliveries.
+          runbook_url: docs/runbook.md#hookjetworkspacebacklogged
+
+      # It pages, since it silences the alerts that would otherwise say that nothing is sent.
+      - alert: HookjetLeftSuspended
+        expr: max by (namespace) (hookjet_suspended{job="hookjet"}) == 1
+        for: 1h
+        labels: { severity: critical }
+        annotations:
+          summary: The whole installation has been suspended for an hour. No webhook is sent.
+          runbook_url: docs/runbook.md#hookjetleftsuspended
