@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
-import { machine, tableOf } from './report.mjs';
+import { jsonOf, machine, tableOf } from './report.mjs';
 import { Lab, SYSTEMS } from './rig/lab.mjs';
+import { ROWS } from './scenarios/fairness/rows.mjs';
 import { mainOf } from './systems/hookjet.mjs';
 import { WORKLOADS } from './workloads.mjs';
 
@@ -27,6 +28,7 @@ function addVariable(text, env) {
 }
 
 const names = Object.keys(WORKLOADS);
+const rows = Object.keys(ROWS);
 const options = new Command('npm run bench --')
   .option(
     '-w, --workloads <names>',
@@ -34,6 +36,7 @@ const options = new Command('npm run bench --')
     someOf(names),
   )
   .option('-s, --systems <names>', 'comma-separated', someOf(SYSTEMS), SYSTEMS)
+  .option('--rows <names>', `of fairness, from ${rows.join(', ')} (default: all)`, someOf(rows))
   .option('-r, --runs <count>', 'runs of each contender', count, 3)
   .option('--against <checkout>', 'let another build of Hookjet take turns with this one', built)
   .option('--scale <factor>', 'multiplies the numbers of events', positive, 1)
@@ -77,11 +80,11 @@ try {
     } catch (error) {
       lab.say(`  FAILED: ${error.stack}`);
       report.workloads.push({ name, about, error: error.message.split('\n')[0] });
-      process.exitCode = 1;
       await lab.reset();
     }
   }
 } finally {
   await lab.close();
 }
-console.log(options.json ? JSON.stringify(report, null, 2) : tableOf(report));
+if (report.workloads.some(({ error }) => error)) process.exitCode = 1;
+console.log(options.json ? jsonOf(report) : tableOf(report));

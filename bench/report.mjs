@@ -10,11 +10,21 @@ export function machine() {
   };
 }
 
-function rowOf(name, { measure, value, unit, at_least, at_most, met }) {
-  const target = at_least === undefined ? `at most ${at_most}` : `at least ${at_least}`;
-  const verdict = met === undefined ? ['', ''] : [target, met ? 'met' : 'MISSED'];
+function rowOf(name, { measure, value, text, unit, at_least, at_most, met }) {
+  const outcome = met === undefined ? '' : met ? 'met' : 'MISSED';
+  if (text !== undefined) return [name, measure, text, '', outcome];
+  const bounds = Object.entries({ 'at least': at_least, 'at most': at_most });
+  const target = bounds
+    .filter(([, bound]) => bound !== undefined)
+    .map((each) => each.join(' '))
+    .join(', ');
+  const verdict = met === undefined ? ['', ''] : [target, outcome];
   return [name, measure, `${rounded(value).toLocaleString('en')} ${unit}`.trim(), ...verdict];
 }
+
+/** JSON has no infinity, and null would read as a figure that was not measured. */
+export const jsonOf = (report) =>
+  JSON.stringify(report, (_, value) => (value === Infinity ? 'Infinity' : value), 2);
 
 export function tableOf({ machine: { cpu, cores, node }, runs, scale, workloads }) {
   const rows = [['Workload', 'Measure', 'Median', 'Target', '']];

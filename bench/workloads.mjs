@@ -8,6 +8,7 @@ import {
 import { workspaceId } from './rig/traffic.mjs';
 import { backlog } from './scenarios/backlog.mjs';
 import { disk } from './scenarios/disk.mjs';
+import { fairness } from './scenarios/fairness/fairness.mjs';
 import { heavyRequests } from './scenarios/heavy-requests.mjs';
 import { idle } from './scenarios/idle.mjs';
 import { latency, noisyNeighbours } from './scenarios/latency.mjs';
@@ -126,5 +127,9 @@ export const WORKLOADS = {
   backlog: {
     about: "A dead endpoint's queue and log of 1,000,000 deliveries, against 100,000",
     run: backlog,
+  },
+  fairness: {
+    about: 'Fifty quiet workspaces on one partition with an aggressor',
+    run: fairness,
   },
 };

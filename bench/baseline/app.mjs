@@ -1,5 +1,6 @@
 // The baseline's process: the sender that a Node team would build, on Fastify, BullMQ and undici.
 import { createHash, randomUUID } from 'node:crypto';
+import { compile, TreeInterpreter } from '@jmespath-community/jmespath';
 import { Queue, Worker } from 'bullmq';
 import Fastify from 'fastify';
 import records from '../../dist/libs/records/src/index.js';
@@ -33,7 +34,13 @@ const BATCH = {
 const log = new LogWriter();
 const workspaces = new Map();
 const endpoints = new Map();
+let worker;
 const hash = (text) => createHash('sha256').update(text).digest('hex');
+
+function matches(filter, data) {
+  const result = TreeInterpreter.search(filter, data);
+  return Array.isArray(result) ? result.length > 0 : Boolean(result);
+}
 
 /** Jobs from all the requests of one turn of the event loop go to Redis in one bulk add. */
 function bulkAdder(queue) {
@@ -66,6 +73,7 @@ async function accept(events, add) {
       .filter(
         (endpoint) => endpoint.event_types.length === 0 || endpoint.event_types.includes(type),
       )
+      .filter(({ filter }) => !filter || matches(filter, data))
       .map(({ uid }) => ({
         workspace: workspace.uid,
         endpoint: uid,
@@ -115,20 +123,26 @@ async function deliver({ data: { delivery, body }, attemptsMade }) {
 }
 
 serve({
-  async start({ redis, databaseUrl, workspaces: given, key, concurrency }) {
+  pause: () => worker.pause(),
+  resume: () => worker.resume(),
+
+  async start({ redis, databaseUrl, workspaces: given, key, concurrency, jobOptions }) {
     for (const workspace of given) {
       workspaces.set(workspace.id, workspace);
-      for (const endpoint of workspace.endpoints) endpoints.set(endpoint.uid, prepare(endpoint));
+      for (const endpoint of workspace.endpoints) {
+        endpoint.filter &&= compile(endpoint.filter);
+        endpoints.set(endpoint.uid, prepare(endpoint));
+      }
     }
     await log.start(databaseUrl);
 
     const connection = { ...redis, enableAutoPipelining: true };
     const queue = new Queue(QUEUE, {
       connection,
-      defaultJobOptions: JOB_OPTIONS,
+      defaultJobOptions: { ...JOB_OPTIONS, ...jobOptions },
       streams: { events: { maxLen: 100 } },
     });
-    const worker = new Worker(QUEUE, deliver, { connection, concurrency });
+    worker = new Worker(QUEUE, deliver, { connection, concurrency });
     await Promise.all([queue.waitUntilReady(), worker.waitUntilReady()]);
     const add = bulkAdder(queue);
 

@@ -48,10 +48,17 @@ export function serve(functions) {
   });
 }
 
-export async function waitUntil(what, check, timeout = 120_000) {
+/** What `check` finds, or undefined if it finds nothing in time. */
+export async function poll(check, timeout) {
   for (const deadline = Date.now() + timeout; ; await sleep(50)) {
     const found = await check();
     if (found) return found;
-    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}`);
+    if (Date.now() > deadline) return undefined;
   }
+}
+
+export async function waitUntil(what, check, timeout = 120_000) {
+  const found = await poll(check, timeout);
+  if (!found) throw new Error(`Gave up waiting for ${what}`);
+  return found;
 }

@@ -11,6 +11,8 @@ export class DeliveryLog {
     const log = new DeliveryLog();
     // The tables have no statistics yet, and a count must not read rows that are not its own.
     log.client = new pg.Client({ connectionString: databaseUrl, options: '-c enable_seqscan=off' });
+    // Postgres goes when `hookjet up` crashes. The next query fails, which is report enough.
+    log.client.on('error', () => {});
     await log.client.connect();
     return log;
   }

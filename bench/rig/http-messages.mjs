@@ -1,5 +1,17 @@
+import { once } from 'node:events';
+
+export const OK = Buffer.from('HTTP/1.1 200 OK\r\ncontent-length: 0\r\n\r\n');
+export const FAILED = Buffer.from(
+  'HTTP/1.1 500 Internal Server Error\r\ncontent-length: 0\r\n\r\n',
+);
+
 const END_OF_HEAD = Buffer.from('\r\n\r\n');
 const CONTENT_LENGTH = /\r\ncontent-length: *(\d+)/i;
+
+export async function originOf(scheme, server) {
+  await once(server.listen({ port: 0, host: '127.0.0.1', backlog: 4096 }), 'listening');
+  return `${scheme}://127.0.0.1:${server.address().port}`;
+}
 
 /**
  * Splits a socket's bytes into HTTP/1.1 messages that state their length. The rig shares its cores

@@ -76,6 +76,13 @@ export class Lab {
     return names.map((name) => this.#running.get(name));
   }
 
+  /** One system on new servers, with more `customers` and any settings that its starter reads. */
+  async useFresh(setUp) {
+    await this.stopAllBut();
+    await this.#start(setUp.name, { scheme: 'http', ...setUp });
+    return this.#running.get(setUp.name);
+  }
+
   async stopAllBut(names = []) {
     for (const [name, system] of this.#running) {
       if (names.includes(name)) continue;
@@ -115,7 +122,7 @@ export class Lab {
     return this.#closed;
   }
 
-  async #start(name, { system: kind, workspaces, scheme }) {
+  async #start(name, { system: kind, workspaces, scheme, customers: more = [], ...settings }) {
     if (this.#closed) throw new Error('The benchmark was interrupted');
     this.say(`  starting ${kind} with ${workspaces} workspaces`);
     const customers = Array.from({ length: workspaces }, (_, index) => {
@@ -128,8 +135,10 @@ export class Lab {
         { id: 'ep_0', url: `${this.origins.dead}/0/dead`, event_types: [], secret: SECRET },
       ],
     });
+    customers.push(...more);
     // A starter fills this in as it goes, so that a start that fails half-way is still cleaned up.
     const system = {
+      ...settings,
       name,
       workspaces,
       directory: mkdtempSync(join(this.directory, `${name}-`)),

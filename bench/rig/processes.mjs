@@ -10,17 +10,28 @@ function readProcess(pid) {
     const fields = rest.split(' ').map(Number);
     // Its own user and system time, and that of the children that it has waited for.
     const ticks = fields.slice(11, 15).reduce((sum, each) => sum + each);
-    return [{ pid: Number(pid), command, parent: fields[1], ticks }];
+    return [{ pid: Number(pid), command, parent: fields[1], ticks, hasEnded: rest[0] === 'Z' }];
   } catch {
     return []; // It ended while we looked.
   }
 }
 
-/** CPU seconds so far for `{ name: pid }`. A server among the descendants gets its own name. */
-export function cpuSeconds(roots) {
-  const all = readdirSync('/proc')
+function readProcesses() {
+  return readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
     .flatMap(readProcess);
+}
+
+export const isRunning = (pid) => readProcess(pid).some(({ hasEnded }) => !hasEnded);
+
+export const childrenOf = (pid) =>
+  readProcesses()
+    .filter(({ parent }) => parent === pid)
+    .map((each) => each.pid);
+
+/** CPU seconds so far for `{ name: pid }`. A server among the descendants gets its own name. */
+export function cpuSeconds(roots) {
+  const all = readProcesses();
   const seconds = {};
   const add = (each, inherited) => {
     const name = SERVERS[each.command] ?? inherited;
@@ -45,6 +56,15 @@ export function watchCpu(roots) {
     ]);
     return { ...Object.fromEntries(spent), load: (user + system) / 1e6 };
   };
+}
+
+/** The most that it has had resident. Undefined once it has ended. */
+export function peakMegabytes(pid) {
+  try {
+    return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'latin1'))[1]) / 1024;
+  } catch {
+    return undefined;
+  }
 }
 
 export function residentMegabytes(pid) {

@@ -1,58 +1,18 @@
 // The load generators. Each publishes all of a Traffic, and rejects if any event is refused.
 import { once } from 'node:events';
-import net from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import grpc from '@grpc/grpc-js';
 import { loadSync } from '@grpc/proto-loader';
 import { connect, headers } from 'nats';
-import { onMessages } from './http-messages.mjs';
+import { Poster } from './poster.mjs';
 import { now } from './traffic.mjs';
 
 const SINGLES_IN_FLIGHT = 64;
 const BATCHES_IN_FLIGHT = 4;
 const PROTO = fileURLToPath(new URL('../../proto/hookjet/v1/events.proto', import.meta.url));
 const { Events } = grpc.loadPackageDefinition(loadSync(PROTO, { keepCase: true })).hookjet.v1;
-
-/** Keep-alive connections, as many as there are requests at once. */
-class Poster {
-  #idle = [];
-  #all = [];
-
-  constructor({ url, key }) {
-    this.url = new URL(url);
-    this.headers = `host: ${this.url.host}\r\nauthorization: Bearer ${key}\r\ncontent-type: application/json`;
-  }
-
-  /** `json` is ASCII, so its length is its size. */
-  post(path, json) {
-    const connection = this.#idle.pop() ?? this.#connect();
-    connection.socket.write(
-      `POST ${path} HTTP/1.1\r\n${this.headers}\r\ncontent-length: ${json.length}\r\n\r\n${json}`,
-      'latin1',
-    );
-    return new Promise((resolve, reject) => Object.assign(connection, { resolve, reject }));
-  }
-
-  close() {
-    for (const { socket } of this.#all) socket.destroy();
-  }
-
-  #connect() {
-    const socket = net.connect({ host: this.url.hostname, port: this.url.port, noDelay: true });
-    const connection = { socket };
-    socket.on('error', (error) => connection.reject(error));
-    socket.on('end', () => connection.reject(new Error('The API closed a connection')));
-    onMessages(socket, (head, body) => {
-      this.#idle.push(connection);
-      if (head.startsWith('HTTP/1.1 202') && !body.includes('"error"')) connection.resolve();
-      else connection.reject(new Error(`An event was refused: ${String(body).slice(0, 300)}`));
-    });
-    this.#all.push(connection);
-    return connection;
-  }
-}
 
 /** A closed loop: each lane starts its next step when its last one is answered. */
 export async function inLanes(lanes, steps, step) {
@@ -81,15 +41,22 @@ export const restBatches = (size) => async (system, traffic) => {
   );
 };
 
-/** An open loop, so a slow answer does not hold the next event back. Gives each event's sending time. */
+/** An open loop, so a slow answer does not hold the next step back. Yields each step when it is due. */
+export async function* paced(steps, perSecond) {
+  for (let n = 0, start = now(); n < steps; n++) {
+    const dueAt = start + (n * 1000) / perSecond;
+    if (dueAt > now()) await sleep(dueAt - now());
+    yield { n, dueAt };
+  }
+}
+
+/** Gives each event's sending time. */
 export async function restPaced(system, traffic, perSecond) {
   const poster = new Poster(system);
   const sentAt = new Float64Array(traffic.events);
   const answers = [];
   let failure;
-  for (let n = 0, start = now(); n < traffic.events; n++) {
-    const early = start + (n * 1000) / perSecond - now();
-    if (early > 0) await sleep(early);
+  for await (const { n } of paced(traffic.events, perSecond)) {
     sentAt[n] = now();
     answers.push(poster.post('/v1/events', traffic.jsonOf(n)).catch((error) => (failure = error)));
   }

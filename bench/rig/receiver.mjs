@@ -1,14 +1,11 @@
 // The receiver's process: it answers at once, and notes when each expected delivery first came.
 import { createHmac } from 'node:crypto';
-import { once } from 'node:events';
 import net from 'node:net';
 import tls from 'node:tls';
 import { serve } from './children.mjs';
-import { onMessages } from './http-messages.mjs';
+import { FAILED, OK, onMessages, originOf } from './http-messages.mjs';
 import { FAILING_SLOT, HANGING_SLOT, MARK, now, SECRET } from './traffic.mjs';
 
-const OK = Buffer.from('HTTP/1.1 200 OK\r\ncontent-length: 0\r\n\r\n');
-const FAILED = Buffer.from('HTTP/1.1 500 Internal Server Error\r\ncontent-length: 0\r\n\r\n');
 const MARK_BYTES = Buffer.from(MARK);
 const KEY = Buffer.from(SECRET.slice('whsec_'.length), 'base64');
 const SLOT_AT = 'POST /'.length;
@@ -57,11 +54,6 @@ function attend(socket) {
   });
 }
 
-async function originOf(scheme, server) {
-  await once(server.listen({ port: 0, host: '127.0.0.1', backlog: 4096 }), 'listening');
-  return `${scheme}://127.0.0.1:${server.address().port}`;
-}
-
 serve({
   listen: async (certificate) => ({
     http: await originOf('http', net.createServer(attend)),
@@ -95,6 +87,15 @@ serve({
       lastAt: 0,
     });
   },
+
+  /** What has come so far, for a run in which deliveries may be missing. */
+  peek({ series }) {
+    const { arrivals, badSignatures } = expected.get(series);
+    if (badSignatures > 0) throw new Error(`${badSignatures} sampled signatures did not verify`);
+    return arrivals;
+  },
+
+  forget: ({ series }) => expected.delete(series),
 
   /** Resolves when the whole series has come, and rejects if it does not. */
   async collect({ series: number, withArrivals }) {

@@ -12,7 +12,7 @@ const HEALTHY_EVENTS = 20_000;
 const REPEATS_PER_QUERY = 15;
 const WAITING = ['pending', 'delivering', 'failed'];
 /** A probe is a real attempt, and on the standard schedule its retry could be half an hour off. */
-const QUICK_RETRIES = { extends: 'standard', retry: { delays: ['5s'], repeat_last: true } };
+export const QUICK_RETRIES = { extends: 'standard', retry: { delays: ['5s'], repeat_last: true } };
 const publish = restBatches(100);
 
 /** Median milliseconds for a page of the dead workspace's log, by each filter. */

@@ -8,13 +8,16 @@ export const medianOf = (runs, field) => runs && median(runs.map((run) => run[fi
 
 /** One line of the table. It is left out if a system that it needs was not run. */
 export function figure(measure, value, unit, { atLeast, atMost } = {}) {
-  if (!Number.isFinite(value)) return [];
+  if (value === undefined || Number.isNaN(value)) return [];
   const hasTarget = atLeast !== undefined || atMost !== undefined;
   const met = hasTarget
     ? value >= (atLeast ?? -Infinity) && value <= (atMost ?? Infinity)
     : undefined;
   return [{ measure, value, unit, at_least: atLeast, at_most: atMost, met }];
 }
+
+/** A line that has words in place of a number. */
+export const remark = (measure, text, met) => [{ measure, text, met }];
 
 /** Runs each contender in turn, `runs` times, reversing the order each round. */
 export async function interleave(lab, names, run) {

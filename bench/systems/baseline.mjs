@@ -18,6 +18,7 @@ export async function startBaseline(system, customers, lab) {
   });
   system.stops.push(() => app.stop());
   system.pids.baseline = app.pid;
+  system.worker = { pause: () => app.call('pause'), resume: () => app.call('resume') };
   system.key = newKey();
   system.uids = new Map(workspaces.map(({ id, uid }) => [id, uid]));
   const { baselineConcurrency: concurrency } = lab.options;
@@ -27,6 +28,7 @@ export async function startBaseline(system, customers, lab) {
     workspaces,
     key: system.key,
     concurrency,
+    jobOptions: system.jobOptions,
   });
   await openLog(system, databaseUrl);
 }

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { waitUntil } from '../rig/children.mjs';
 import { inLanes } from '../rig/publishers.mjs';
@@ -11,6 +12,7 @@ export const mainOf = (checkout) => join(checkout, 'dist/apps/cli/src/main.js');
 
 const MAIN = mainOf(fileURLToPath(new URL('../..', import.meta.url)));
 const WORKSPACES_PER_IMPORT = 50;
+const THAW_MS = 30_000;
 
 /** None of the caller's own HOOKJET_ settings come through, so no real server can be reached. */
 async function environmentFor(system, lab) {
@@ -22,6 +24,7 @@ async function environmentFor(system, lab) {
   });
   return {
     ...lab.options.env,
+    ...system.env,
     PATH: process.env.PATH,
     HOME: process.env.HOME,
     NODE_EXTRA_CA_CERTS: lab.certificateFile,
@@ -45,13 +48,14 @@ async function startApp(system, name, command, env, { options }) {
       ]
     : [];
   const port = await freePort();
+  system.opsUrl = `http://127.0.0.1:${port}`;
   const args = [...profiling, ...options.nodeArg, system.main ?? MAIN, command];
   const child = startProgram(system, name, process.execPath, args, {
     ...env,
     HOOKJET_OPS_PORT: String(port),
   });
   await waitUntil(`hookjet ${command}`, async () => {
-    if (child.exitCode !== null)
+    if (child.exitCode !== null || child.signalCode)
       throw new Error(readFileSync(join(system.directory, `${name}.log`), 'utf8'));
     return (await fetch(`http://127.0.0.1:${port}/readyz`).catch(() => undefined))?.ok;
   });
@@ -68,7 +72,31 @@ export async function callApi(system, path, body, method = body ? 'POST' : 'GET'
   return response.json();
 }
 
+/** Undefined if the app gives no answer in time. */
+function readOps(system, path, timeout) {
+  return fetch(system.opsUrl + path, { signal: AbortSignal.timeout(timeout) })
+    .then((response) => response.text())
+    .catch(() => undefined);
+}
+
+export async function deliveriesCreated(system) {
+  const metrics = await readOps(system, '/metrics', 2000);
+  return Number(/^hookjet_deliveries_created_total (\S+)/m.exec(metrics ?? '')?.[1]);
+}
+
+/** A frozen process cannot say what it has lost, so this is NaN unless it thaws or has said so. */
+export async function leasesLost(system) {
+  const answer = await readOps(system, '/healthz', THAW_MS);
+  // Its log is written a moment after the fact.
+  await sleep(500);
+  const output = readFileSync(join(system.directory, 'hookjet.log'), 'utf8');
+  return output.match(/lost a lease/g)?.length ?? (answer === undefined ? NaN : 0);
+}
+
 async function seed(system, customers, databaseUrl) {
+  for (const [name, profile] of Object.entries(system.profiles ?? {})) {
+    await callApi(system, `/v1/profiles/${name}`, profile, 'PUT');
+  }
   await inLanes(2, Math.ceil(customers.length / WORKSPACES_PER_IMPORT), (part) => {
     const some = customers.slice(part * WORKSPACES_PER_IMPORT, (part + 1) * WORKSPACES_PER_IMPORT);
     return callApi(system, '/v1/import', {

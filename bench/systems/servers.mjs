@@ -5,7 +5,9 @@ import { once } from 'node:events';
 import { mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import servers from '../../dist/apps/cli/src/servers/index.js';
+import { poll } from '../rig/children.mjs';
 import { DeliveryLog } from '../rig/delivery-log.mjs';
+import { childrenOf, isRunning } from '../rig/processes.mjs';
 
 export const { freePort } = servers;
 export const newKey = () => randomBytes(24).toString('hex');
@@ -55,11 +57,19 @@ export function startProgram(system, name, file, args, env) {
   });
   const exited = once(child, 'exit');
   system.pids[name] = child.pid;
-  system.stops.push(() => {
-    child.kill();
-    return exited;
-  });
+  system.stops.push(() => stopProgram(child, exited, system.killAfterMs));
   return child;
+}
+
+/** A killed program's own servers stop by themselves, and must have done so before their files go. */
+async function stopProgram(child, exited, killAfterMs = 120_000) {
+  const itsServers = childrenOf(child.pid);
+  child.kill();
+  const lastResort = setTimeout(() => child.kill('SIGKILL'), killAfterMs);
+  await exited;
+  clearTimeout(lastResort);
+  await poll(() => !itsServers.some(isRunning), 20_000);
+  for (const pid of itsServers.filter(isRunning)) process.kill(pid, 'SIGKILL');
 }
 
 /** Like the private NATS, it flushes each write before it confirms it. */

@@ -23,6 +23,23 @@ it('gives figures for each way of reaching Hookjet and its stores', () => {
   expect(workloads[0].figures.map(({ measure }) => measure)).toContain('hookjet / other build');
 });
 
+it('accounts for the quiet workspaces and the aggressor in the rows of fairness', () => {
+  const { stdout, stderr, status } = bench(
+    ...['--json', '--systems', 'hookjet', '--runs', '1', '--scale', '0.002'],
+    ...['--workloads', 'fairness', '--rows', 'filters,management'],
+  );
+  expect(stderr).not.toContain('FAILED');
+  expect(status).toBe(0);
+
+  const [{ runs, figures }] = JSON.parse(stdout).workloads;
+  expect(Object.keys(runs)).toEqual(['filters, hookjet', 'management, hookjet']);
+  const [[filters], [management]] = Object.values<Record<string, number>[]>(runs);
+  for (const run of [filters, management]) expect(run.quiet_events).toBeGreaterThanOrEqual(100);
+  expect(filters.aggressor_events).toBeGreaterThan(0);
+  expect(management.calls_served).toBeGreaterThan(0);
+  expect(figures.map(({ measure }) => measure)).toContain('filters, hookjet: leases lost');
+});
+
 it('refuses to compare with a checkout that is not built', () => {
   const { stderr, status } = bench('--against', 'docs');
   expect(stderr).toContain('Run `npm install` there first');
