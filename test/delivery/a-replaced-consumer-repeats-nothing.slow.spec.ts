@@ -11,7 +11,7 @@ beforeAll(async () => {
 
 const newLease = () => ({ epoch: ++epochs, valid: () => true, signal: broker.closed });
 const fill = (address, texts) =>
-  Promise.all(texts.map((text) => queues.replace(address, Buffer.from(text), newLease())));
+  Promise.all(texts.map((text) => queues.replace(address, [Buffer.from(text)], newLease())));
 const numbers = (count) => Array.from({ length: count }, (_, index) => String(index));
 
 function read(address) {

@@ -82,6 +82,7 @@ test('one that fails every attempt, whose own new event also passes its retries'
   // Near enough that the endpoint's consumer stays open and holds every retry.
   const profile = { retry: { delays: ['100s'], jitter: 0 } };
   const { obstacle, workspace, ids } = await overtake({ reply: 500, profile }, LARGE_BACKLOG);
+  await obstacle.waitFor(ids.length);
   await expectQueued(ids.length);
 
   obstacle.replyWith(200);

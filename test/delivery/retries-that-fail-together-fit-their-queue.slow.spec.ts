@@ -19,14 +19,14 @@ test('retries that are all written again at once never overfill a stream with a 
   const lease = { epoch: 1, valid: () => true, signal: broker.closed };
   const size = (await broker.manager.streams.info(QUEUE)).config.max_bytes;
   const waiting = await Promise.all(
-    Array.from({ length: (0.7 * size) / FRAME.length }, () => queues.add(ADDRESS, FRAME, lease)),
+    Array.from({ length: (0.7 * size) / FRAME.length }, () => queues.add(ADDRESS, [FRAME], lease)),
   );
 
   // A retry's old message goes only once its attempt is recorded, which may take a while.
   const recorded = until(async () => (await broker.stateOf(QUEUE)).bytes > size * 0.95);
   await Promise.all(
     waiting.map(async (sequence) => {
-      await Promise.all([queues.replace(ADDRESS, FRAME, lease), recorded]);
+      await Promise.all([queues.replace(ADDRESS, [FRAME], lease), recorded]);
       await queues.remove(ADDRESS, sequence, lease);
     }),
   );

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
 import { WRITES_AT_ONCE } from '../../libs/broker/src/write-turns';
 import { natsRelease, startNats, type TestNatsOptions, until } from '../support';
 import { connectBroker } from '../support/broker';
@@ -14,7 +15,7 @@ describe.each([undefined, 'current'] as const)('on one nats-server of release %s
     const { broker, queues } = await connectBroker(nats);
     setMaxListeners(0, broker.closed);
     const lease = { epoch: 1, valid: () => true, signal: broker.closed };
-    const write = (data: Buffer) => queues.replace(ADDRESS, data, lease);
+    const write = (data: Buffer) => queues.replace(ADDRESS, [data], lease);
     return { nats, broker, write };
   }
 
@@ -25,6 +26,7 @@ describe.each([undefined, 'current'] as const)('on one nats-server of release %s
 
     await nats.freeze();
     const written = Promise.all(sequences.map((each) => write(Buffer.from(String(each)))));
+    await setImmediate();
     const sentAtOnce = publish.mock.calls.length;
     await until(() => broker.failingWrites.any);
     await nats.thaw();

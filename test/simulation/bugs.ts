@@ -10,9 +10,9 @@ interface Bug {
 /** Faults that are put into the core on purpose, to show that the simulation can fail. */
 export const BUGS: Record<string, Bug> = {
   'early-ack': {
-    file: 'apps/delivery/src/intake/pack-intake.ts',
-    sound: 'const source = sharedSource(message, deliveries.length);',
-    faulty: 'message.ack(); const source = { ack() {} };',
+    file: 'apps/delivery/src/intake/subject-intake.ts',
+    sound: 'source: sourceOf(message, deliveries.length)',
+    faulty: 'source: (message.ack(), { ack() {} })',
   },
   'ack-before-record': {
     file: 'apps/delivery/src/recording/recorder.ts',
@@ -35,10 +35,9 @@ export const BUGS: Record<string, Bug> = {
     faulty: '',
   },
   'bookmark-before-pack': {
-    file: 'apps/fanout/src/partition.ts',
-    sound: 'await this.route(messages, reading);',
-    faulty:
-      'this.saver.save({ ...progress.bookmark, cursor: cursorAt(last) }); await this.route(messages, reading);',
+    file: 'apps/fanout/src/turns/turns.ts',
+    sound: 'await this.uses.writer.flush();',
+    faulty: 'this.uses.onStored(); await this.uses.writer.flush();',
   },
   'no-drain-notice': {
     file: 'apps/delivery/src/handover/drain-notices.ts',
@@ -93,7 +92,7 @@ export const BUGS: Record<string, Bug> = {
   },
   'stale-settings-at-takeover': {
     file: 'apps/fanout/src/intake/workspace-lookup.ts',
-    sound: 'await this.settings.latestRevision(uid)',
+    sound: 'await this.settings.current.latestRevision(uid)',
     faulty: '0',
   },
   'newer-record-set-aside': {

@@ -40,6 +40,7 @@ export class Replica {
     const sender = new HttpSender({ clock, egress, faults, log, tracing });
     const fanout = new FanoutProcess(
       { clock, streams, settings: { current: settings, earlier: settings.earlier } },
+      limits,
       { registry, faults, tracing },
     );
     const ports = { clock, streams, settings, sender };

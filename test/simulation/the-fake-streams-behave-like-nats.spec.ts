@@ -4,12 +4,13 @@ import {
   Broker,
   cursorAt,
   eventsStream,
-  type LogReader,
+  type Cursor,
   NatsStreams,
   type QueueAddress,
   type Streams,
   type WorkMessage,
 } from '@hookjet/broker';
+import { SHARED, type WorkspaceUid } from '@hookjet/records';
 import { SettingsModule, validateSettings } from '@hookjet/settings';
 import { TelemetryModule } from '@hookjet/telemetry';
 import { NestFactory } from '@nestjs/core';
@@ -20,6 +21,8 @@ import { Link } from './fakes/link';
 import { Random } from './fakes/random';
 import { FakeStreams } from './fakes/streams';
 
+const WORKSPACE = 1 as WorkspaceUid;
+
 interface Rig {
   readonly streams: Streams;
   now(): number;
@@ -27,7 +30,8 @@ interface Rig {
   addEvent(data: Buffer): unknown;
 }
 
-async function onNats(): Promise<Rig> {
+/** A workspace that has used up its share of consumers is read without any. */
+async function onNats(consumersTaken = 0): Promise<Rig> {
   const { env } = await startNats();
   const settings = validateSettings({
     ...env,
@@ -42,6 +46,7 @@ async function onNats(): Promise<Rig> {
   closeLater(() => app.close());
   const broker = app.get(Broker);
   await broker.ready();
+  broker.budgets.consumers.of(WORKSPACE).take(consumersTaken);
   const addEvent = (data: Buffer) => broker.publish(eventsStream(0).subject, data);
   return { streams: app.get(NatsStreams), now: Date.now, addEvent };
 }
@@ -63,8 +68,9 @@ async function onTheFake(): Promise<Rig> {
 
 describe.each([
   ['NATS', onNats],
+  ['NATS without consumers', () => onNats(1_000_000)],
   ['the fake', onTheFake],
-])('%s', (_name, start) => {
+])('%s', (name, start) => {
   let rig: Rig;
   let counter = 0;
   const leases: AbortController[] = [];
@@ -93,9 +99,9 @@ describe.each([
   }
 
   async function queueOf(owner: ReturnType<typeof newOwner>, ...texts: string[]) {
-    const address = { workspace: 1, endpoint: ++counter } as QueueAddress;
+    const address = { workspace: WORKSPACE, endpoint: ++counter } as QueueAddress;
     const sequences: number[] = [];
-    for (const text of texts) sequences.push(await owner.queues.add(address, Buffer.from(text)));
+    for (const text of texts) sequences.push(await owner.queues.add(address, [Buffer.from(text)]));
     const size = async () =>
       (await owner.queues.sizes()).find(({ endpoint }) => endpoint === address.endpoint)?.messages;
     return { address, sequences, size };
@@ -107,17 +113,18 @@ describe.each([
     await queueOf(owner, 'other');
     const listener = newListener(2);
     const reader = owner.queues.read(address, listener);
-    expect(reader).toMatchObject({ isOpen: false, hasUnread: true });
+    expect(reader).toMatchObject({ hasConsumer: !name.includes('without'), hasUnread: true });
 
     await until(() => listener.messages.length >= 2);
     expect(listener.texts()).toEqual(['a', 'b']);
     expect(reader).toMatchObject({ isOpen: true, hasUnread: true, unackedCount: 2 });
+    await until(() => reader.isHeldBack);
 
     listener.limit = 10;
     reader.resume();
-    await owner.queues.replace(address, Buffer.from('d'));
+    await owner.queues.replace(address, [Buffer.from('d')]);
     await eventually(() => expect(listener.texts()).toEqual(['a', 'b', 'c', 'd']));
-    expect(reader.hasUnread).toBe(false);
+    await until(() => !reader.hasUnread && !reader.isHeldBack);
     await reader.close();
   });
 
@@ -156,7 +163,7 @@ describe.each([
     expect(reader).toMatchObject({ deferredCount: 1, earliestDeferred: late, unackedCount: 2 });
 
     reader.reopen();
-    await owner.queues.add(address, Buffer.from('last'));
+    await owner.queues.add(address, [Buffer.from('last')]);
     await eventually(() => expect(listener.texts().slice(4)).toEqual(['late', 'last']));
     expect(reader).toMatchObject({ deferredCount: 0, earliestDeferred: Infinity });
     await reader.close();
@@ -178,42 +185,83 @@ describe.each([
 
   test("a takeover gets the packs that were not acked, whatever the last owner's reader does", async () => {
     const [owner, first] = [newOwner(), newListener()];
-    await owner.dispatch.add(Buffer.from('only a fact'), false);
-    for (const text of ['a', 'b']) await owner.dispatch.add(Buffer.from(text), true);
-    const reader = await owner.dispatch.read(first);
+    await owner.dispatch.add(Buffer.from('only a fact'), false, SHARED);
+    for (const text of ['a', 'b']) await owner.dispatch.add(Buffer.from(text), true, SHARED);
+    const reader = owner.dispatch.read(SHARED, first);
     await eventually(() => expect(first.texts()).toEqual(['a', 'b']));
     first.messages[0].ack();
     await until(() => reader.unackedCount === 1);
     owner.loseLease();
 
     const [next, second] = [newOwner(), newListener()];
-    const nextReader = await next.dispatch.read(second);
+    await next.dispatch.takeOver();
+    const nextReader = next.dispatch.read(SHARED, second);
     first.messages[1].ack();
-    await next.dispatch.add(Buffer.from('c'), true);
+    await next.dispatch.add(Buffer.from('c'), true, SHARED);
     await eventually(() => expect(second.texts()).toEqual(['b', 'c']));
     await Promise.all([reader.close(), nextReader.close()]);
   });
 
+  test("a heavy workspace's packs have a subject of their own, and are announced", async () => {
+    const [{ dispatch }, listener, announced] = [newOwner(), newListener(), []];
+    const unsubscribe = dispatch.onOwnPack((workspace) => announced.push(workspace));
+    const shared = (await dispatch.sizes()).get(SHARED) ?? 0;
+    const reader = dispatch.read(WORKSPACE, listener);
+    await until(() => !reader.hasUnread);
+    for (const [text, subject] of [
+      ['a', WORKSPACE],
+      ['b', SHARED],
+      ['c', WORKSPACE],
+    ] as const) {
+      await dispatch.add(Buffer.from(text), true, subject);
+    }
+    await eventually(() => expect(listener.texts()).toEqual(['a', 'c']));
+    await eventually(() => expect(announced).toEqual([WORKSPACE, WORKSPACE]));
+    expect(Object.fromEntries(await dispatch.sizes())).toEqual({ 0: shared + 1, [WORKSPACE]: 2 });
+
+    const [a, c] = listener.messages.map(({ sequence }) => sequence);
+    expect([await dispatch.nextShared(a), await dispatch.nextShared(a + 1)]).toEqual([
+      a + 1,
+      c + 1,
+    ]);
+    unsubscribe();
+    await reader.close();
+  });
+
+  test('more deferred messages than a reader remembers all come back', async () => {
+    const owner = newOwner();
+    const texts = Array.from({ length: 300 }, (_, index) => String(index));
+    const { address } = await queueOf(owner);
+    await Promise.all(texts.map((text) => owner.queues.add(address, [Buffer.from(text)])));
+    const listener = newListener(Infinity);
+    const reader = owner.queues.read(address, { ...listener, room: () => 100 });
+    await until(() => listener.messages.length === texts.length);
+    for (const message of listener.messages.splice(0)) message.defer(rig.now() + 200);
+    await eventually(() => expect(listener.texts().sort()).toEqual(texts.sort()));
+    expect(reader).toMatchObject({ deferredCount: 0, earliestDeferred: Infinity });
+    await reader.close();
+  });
+
   test('events are read in order from a cursor', async () => {
-    const readAll = async (reader: LogReader) => {
+    const { events } = newOwner();
+    const readAll = async (after?: Cursor) => {
       const messages = [];
-      while (!reader.caughtUp) messages.push(...(await reader.next(20)));
+      const reader = events.read(after, () => messages.push(...reader.take()));
+      await until(() => reader.caughtUp);
       await reader.close();
-      expect(await reader.next()).toEqual([]);
       return messages;
     };
-    const { events } = newOwner();
     expect(await events.lastSequence()).toBe(0);
     for (const text of ['a', 'b', 'c']) await rig.addEvent(Buffer.from(text));
     expect(await events.lastSequence()).toBe(3);
 
-    const all = await readAll(events.read(undefined));
+    const all = await readAll();
     expect(all.map(({ data, sequence, pending }) => `${data} ${sequence} ${pending}`)).toEqual([
       'a 1 2',
       'b 2 1',
       'c 3 0',
     ]);
-    const rest = await readAll(events.read(cursorAt(all[0])));
+    const rest = await readAll(cursorAt(all[0]));
     expect(rest.map(({ data }) => data.toString())).toEqual(['b', 'c']);
   });
 
@@ -248,9 +296,9 @@ describe.each([
     owner.loseLease();
     const frame = Buffer.from('late');
     const writes = await Promise.allSettled([
-      owner.queues.add(address, frame),
+      owner.queues.add(address, [frame]),
       owner.queues.remove(address, sequences[0]),
-      owner.dispatch.add(frame, true),
+      owner.dispatch.add(frame, true, SHARED),
       owner.held.add(frame),
       owner.state.table('one').put('late', {}),
     ]);

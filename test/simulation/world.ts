@@ -1,4 +1,6 @@
+import type { DeliveryLimits } from '@hookjet/delivery';
 import { Fold } from '@hookjet/delivery-log';
+import type { FanoutLimits } from '@hookjet/fanout';
 import { type AcceptedEvent, decodeFact, type Fact } from '@hookjet/records';
 import { FakeBroker, type FakeMessage, type FakePartition } from './fakes/broker';
 import { START, Timeline } from './fakes/clock';
@@ -30,7 +32,7 @@ export class World {
   readonly database: FakeDatabase;
   readonly receivers = new Receivers(this.timeline);
   readonly leases: Record<'fanout' | 'delivery', LeaseBucket>;
-  readonly limits: { backlogMaxBytes: number; backlogMaxAge: number; stopTimeout: number };
+  readonly limits: DeliveryLimits & FanoutLimits;
   readonly replicas = new Set<Replica>();
   /** A calm run has only what must cause no duplicate and no delay, such as clean stops. */
   readonly isCalm: boolean;
@@ -65,6 +67,17 @@ export class World {
       backlogMaxBytes: random.chance(0.1) ? 10_000 : Infinity,
       backlogMaxAge: Infinity,
       stopTimeout: this.isCalm ? 20_000 : random.pick([3000, 20_000]),
+      // So small that a few dozen deliveries are more than a workspace's share.
+      packItems: random.pick([3, 10, 20]),
+      sharedCost: random.pick([4, 20]),
+      heldBytes: random.pick([500, 100_000]),
+      budgets: {
+        window: random.pick([8, 32]),
+        windowOfLight: random.pick([2, 32]),
+        memoryBytes: random.pick([2, 20]) * 2 ** 20,
+        unopenedPackBytes: random.pick([4000, 2 ** 20]),
+        sockets: random.pick([200, 1000]),
+      },
     };
     this.broker.onFact = (frame) => {
       const fact = decodeFact(frame);

@@ -1,4 +1,4 @@
-import { Broker, Queues, StorageGauge } from '@hookjet/broker';
+import { Broker, Queues, StorageGauge, StorageShares } from '@hookjet/broker';
 import { validateSettings } from '@hookjet/settings';
 import { Faults, Log, Metrics, Readiness } from '@hookjet/telemetry';
 import { closeLater } from './leftovers';
@@ -21,5 +21,10 @@ export async function connectBroker(
   closeLater(() => broker.onApplicationShutdown());
   broker.onModuleInit();
   await broker.ready();
-  return { broker, faults, storage, queues: new Queues(broker, storage) };
+  return {
+    broker,
+    faults,
+    storage,
+    queues: new Queues(broker, storage, new StorageShares(broker, storage)),
+  };
 }

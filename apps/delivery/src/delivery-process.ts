@@ -1,13 +1,14 @@
 import type { Lease, LeasedWork } from '@hookjet/broker';
 import type { Faults } from '@hookjet/telemetry';
 import type { Registry } from 'prom-client';
-import { Capacity } from './intake/capacity';
 import { registerBacklogGauges } from './metrics/backlog-gauges';
+import { AttemptRates, registerBusiestWorkspaces } from './metrics/busiest-workspaces';
 import { DeliveryMetrics } from './metrics/delivery-metrics';
 import { Partition, type PartitionDependencies } from './partition';
 import type { DeliveryLimits, DeliveryPorts } from './ports';
 import { GatherTimer } from './recording/fact-writer';
 import { RecentAttempts } from './sending/recent-attempts';
+import { Capacity } from './sharing/capacity';
 
 export interface DeliveryTelemetry {
   readonly registry: Registry;
@@ -25,7 +26,8 @@ export class DeliveryProcess {
       ...ports,
       limits,
       faults,
-      capacity: new Capacity(ports.clock),
+      capacity: new Capacity(ports.clock, limits.budgets),
+      rates: new AttemptRates(ports.clock),
       recent: new RecentAttempts(),
       gatherTimer: new GatherTimer(ports.clock),
       metrics: new DeliveryMetrics(registry),
@@ -33,10 +35,13 @@ export class DeliveryProcess {
     registerBacklogGauges(registry, ports.clock, () =>
       [...this.partitions].map((each) => each.report()),
     );
+    registerBusiestWorkspaces(registry, ports.settings, this.shared.rates, () => [
+      ...this.partitions,
+    ]);
   }
 
   get deliveriesInMemory(): number {
-    return this.shared.capacity.size;
+    return this.shared.capacity.deliveries;
   }
 
   take(number: number, lease: Lease): LeasedWork {

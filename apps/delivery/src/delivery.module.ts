@@ -1,11 +1,25 @@
 import { Broker, BrokerModule, Leases, NatsStreams } from '@hookjet/broker';
 import { systemClock } from '@hookjet/clock';
 import { Directory, DirectoryModule, Pairing } from '@hookjet/directory';
+import { openFileLimit } from '@hookjet/egress';
 import { HttpSender, SenderModule } from '@hookjet/sender';
 import { Settings } from '@hookjet/settings';
 import { Faults, Metrics } from '@hookjet/telemetry';
 import { Module, type OnApplicationBootstrap } from '@nestjs/common';
 import { DeliveryProcess } from './delivery-process';
+import type { DeliveryBudgets } from './ports';
+
+const MIB = 2 ** 20;
+
+const budgets = (): DeliveryBudgets => ({
+  // More would only open more sockets at once, each with a TLS handshake.
+  window: 512,
+  windowOfLight: 32,
+  memoryBytes: 256 * MIB,
+  unopenedPackBytes: 64 * MIB,
+  // The other files are for idle connections, the API's callers and the servers.
+  sockets: Math.min(40_000, Math.floor(0.6 * openFileLimit())),
+});
 
 /** Plugs the real clock, streams, settings and sender into delivery, and gives it partitions. */
 @Module({
@@ -18,14 +32,18 @@ import { DeliveryProcess } from './delivery-process';
         streams: NatsStreams,
         settings: Directory,
         sender: HttpSender,
-        limits: Settings,
+        { backlogMaxBytes, backlogMaxAge, stopTimeout }: Settings,
         { registry }: Metrics,
         faults: Faults,
       ) =>
-        new DeliveryProcess({ clock: systemClock, streams, settings, sender }, limits, {
-          registry,
-          faults,
-        }),
+        new DeliveryProcess(
+          { clock: systemClock, streams, settings, sender },
+          { budgets: budgets(), backlogMaxBytes, backlogMaxAge, stopTimeout },
+          {
+            registry,
+            faults,
+          },
+        ),
     },
   ],
 })

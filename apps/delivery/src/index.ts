@@ -1,3 +1,3 @@
 export { DeliveryProcess } from './delivery-process';
 export { DeliveryModule } from './delivery.module';
-export type { DeliveryPorts } from './ports';
+export type { DeliveryLimits, DeliveryPorts } from './ports';

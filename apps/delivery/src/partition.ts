@@ -1,14 +1,14 @@
 import type { Lease, LeasedWork, PartitionStreams } from '@hookjet/broker';
 import { sleep, type Timer } from '@hookjet/clock';
-import type { EndpointUid } from '@hookjet/records';
+import type { EndpointUid, WorkspaceUid } from '@hookjet/records';
 import type { Faults } from '@hookjet/telemetry';
 import { DrainNotices } from './handover/drain-notices';
 import { Handover } from './handover/handover';
 import { Ownership } from './handover/ownership';
-import type { Capacity } from './intake/capacity';
 import { PackIntake } from './intake/pack-intake';
 import { UnreadableMessages } from './intake/unreadable';
 import type { PartitionReport } from './metrics/backlog-gauges';
+import type { AttemptRates, WorkspacesReport } from './metrics/busiest-workspaces';
 import type { DeliveryMetrics } from './metrics/delivery-metrics';
 import type { DeliveryLimits, DeliveryPorts } from './ports';
 import { EndpointHealth } from './recording/endpoint-health';
@@ -17,6 +17,8 @@ import { RetryRuns } from './recording/retry-runs';
 import { Lanes } from './scheduling/lanes';
 import { RateLimits } from './scheduling/rate-limits';
 import type { RecentAttempts } from './sending/recent-attempts';
+import type { Capacity } from './sharing/capacity';
+import { WorkspaceShares } from './sharing/workspace-shares';
 
 const RECONCILE_MS = 30_000;
 /** How often a new owner looks whether the last one has finished its open attempts. */
@@ -26,6 +28,7 @@ const DRAIN_CHECK_MS = 100;
 export interface PartitionDependencies extends DeliveryPorts {
   readonly limits: DeliveryLimits;
   readonly capacity: Capacity;
+  readonly rates: AttemptRates;
   readonly recent: RecentAttempts;
   readonly gatherTimer: GatherTimer;
   readonly metrics: DeliveryMetrics;
@@ -33,7 +36,7 @@ export interface PartitionDependencies extends DeliveryPorts {
 }
 
 /** One partition's delivery, from taking its lease to handing it on. It puts the parts together. */
-export class Partition implements LeasedWork {
+export class Partition implements LeasedWork, WorkspacesReport {
   private readonly ownership: Ownership;
   private readonly streams: PartitionStreams;
   private readonly facts: FactWriter;
@@ -54,7 +57,8 @@ export class Partition implements LeasedWork {
     const { clock, settings, metrics, faults } = uses;
     const ownership = (this.ownership = new Ownership(lease, clock));
     this.streams = uses.streams.of(number, ownership);
-    const { dispatch, queues, state, setAside, connection } = this.streams;
+    const { dispatch, queues, state, setAside, storage, connection } = this.streams;
+    const shares = new WorkspaceShares(uses.capacity);
     const unreadable = new UnreadableMessages(setAside, clock, faults);
     this.facts = new FactWriter(this.streams.facts, connection, clock, uses.gatherTimer);
     this.health = new EndpointHealth(state, this.facts, settings, clock);
@@ -64,6 +68,8 @@ export class Partition implements LeasedWork {
       ...uses,
       lease: ownership,
       queues,
+      storage,
+      shares,
       unreadable,
       facts: this.facts,
       health: this.health,
@@ -75,7 +81,8 @@ export class Partition implements LeasedWork {
       ...uses,
       dispatch,
       unreadable,
-      accept: (pending, source) => this.lanes.of(pending.delivery).accept(pending, source),
+      shares,
+      laneOf: (delivery) => this.lanes.of(delivery),
     });
     this.takeOver().catch((error: unknown) => {
       faults.report(error, 'a partition could not be taken over', { partition: number });
@@ -91,13 +98,23 @@ export class Partition implements LeasedWork {
     };
   }
 
+  *backlogs(): Iterable<[WorkspaceUid, number]> {
+    for (const { address, queue } of this.lanes.all) yield [address.workspace, queue.backlog];
+    yield* this.packs.backlogs();
+  }
+
+  queuedBytes(): Map<WorkspaceUid, number> {
+    return this.lanes.queuedBytes();
+  }
+
   stop(): Promise<void> {
     const { ownership, notices, facts, health, runs, packs } = this;
     const { clock, limits } = this.uses;
-    const lanes = this.lanes.all;
     this.reconciler?.cancel();
     this.unsubscribe?.();
+    this.lanes.stop();
     packs.stop();
+    const lanes = this.lanes.all;
     this.handover = new Handover(lanes, {
       clock,
       ownership,
@@ -158,7 +175,7 @@ export class Partition implements LeasedWork {
       if (this.handover) return;
       for (const size of sizes) this.lanes.of(size).queue.learn(size);
       this.runs.prune((endpoint) => this.lanes.hasWork(endpoint), clock.now());
-      await this.health.prune();
+      await Promise.all([this.packs.reconcile(), this.health.prune()]);
     } catch (error) {
       // The next round makes up for this one.
       faults.report(error, 'the queues were not checked');

@@ -14,7 +14,20 @@ export interface DeliveryPorts {
   readonly sender: Sender;
 }
 
+/** What one process may use. A workspace alone gets half of each, which is enough to fill it. */
+export interface DeliveryBudgets {
+  /** Deliveries being worked on, by `costOf`. */
+  readonly window: number;
+  /** How much of it one light workspace may take ahead of its turn, so that a few that hang cannot fill it. */
+  readonly windowOfLight: number;
+  readonly memoryBytes: number;
+  readonly unopenedPackBytes: number;
+  /** Attempts that are open. */
+  readonly sockets: number;
+}
+
 export interface DeliveryLimits {
+  readonly budgets: DeliveryBudgets;
   readonly backlogMaxBytes: number;
   readonly backlogMaxAge: number;
   readonly stopTimeout: number;

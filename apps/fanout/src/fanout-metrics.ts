@@ -1,22 +1,33 @@
-import type { Clock } from '@hookjet/clock';
-import type { EventOutcome, Pack } from '@hookjet/records';
+import type { EventOutcome, Pack, WorkspaceUid } from '@hookjet/records';
+import { registerBusiest } from '@hookjet/telemetry';
 import { Counter, Gauge, type Registry } from 'prom-client';
+import type { FanoutPorts } from './ports';
 
 export interface Lag {
-  /** When the oldest event that is still to be fanned out was stored. */
-  since?: number;
-  messages: number;
+  /** When the oldest event that is still to be fanned out was stored. Infinite if there is none. */
+  readonly since: number;
+  readonly messages: number;
+  /** The same time for each workspace that has such an event. */
+  readonly workspaces: readonly (readonly [WorkspaceUid, number])[];
+}
+
+export interface PartitionReport {
+  readonly lag: Lag;
+  readonly heavy: number;
+  /** Each workspace's bytes that are not fanned out yet, and in packs of its own. */
+  readonly events: ReadonlyMap<WorkspaceUid, number>;
+  readonly packs: ReadonlyMap<WorkspaceUid, number>;
 }
 
 const OUTCOMES: EventOutcome[] = ['routed', 'held', 'collapsed', 'retracted', 'set_aside'];
 
 export class FanoutMetrics {
   /** One for each partition that this process owns. */
-  readonly lags = new Set<Lag>();
+  readonly partitions = new Map<object, () => PartitionReport | undefined>();
   private readonly events: Counter<'outcome'>;
   private readonly deliveries: Counter;
 
-  constructor(registry: Registry, clock: Clock) {
+  constructor(registry: Registry, ports: FanoutPorts) {
     const registers = [registry];
     this.events = new Counter({
       name: 'hookjet_fanout_events_total',
@@ -30,21 +41,7 @@ export class FanoutMetrics {
       help: 'Deliveries that fan-out created.',
       registers,
     });
-    const seconds: Gauge = new Gauge({
-      name: 'hookjet_fanout_lag_seconds',
-      help: 'The age of the oldest event that is still to be fanned out.',
-      registers,
-      collect: (): void => {
-        const now = clock.now();
-        seconds.set(Math.max(0, ...[...this.lags].map(({ since = now }) => (now - since) / 1000)));
-      },
-    });
-    const messages: Gauge = new Gauge({
-      name: 'hookjet_fanout_lag_messages',
-      help: 'Messages in EVENTS that fan-out has yet to finish.',
-      registers,
-      collect: (): void => messages.set([...this.lags].reduce((sum, lag) => sum + lag.messages, 0)),
-    });
+    this.registerGauges(registry, ports);
   }
 
   count({ decisions, deliveries }: Pack): void {
@@ -55,5 +52,40 @@ export class FanoutMetrics {
     }
     this.events.inc({ outcome: 'routed' }, routed);
     this.deliveries.inc(deliveries.length);
+  }
+
+  private registerGauges(registry: Registry, { clock, settings }: FanoutPorts): void {
+    const reports = (): PartitionReport[] =>
+      [...this.partitions.values()].flatMap((report) => report() ?? []);
+    const define = (name: string, help: string, value: () => number): void => {
+      const collect = (): void => gauge.set(value());
+      const gauge: Gauge = new Gauge({ name, help, registers: [registry], collect });
+    };
+    const secondsSince = (time: number): number => (clock.now() - time) / 1000;
+    define(
+      'hookjet_fanout_lag_seconds',
+      'The age of the oldest event that is still to be fanned out.',
+      () => Math.max(0, ...reports().map(({ lag }) => secondsSince(lag.since))),
+    );
+    define(
+      'hookjet_fanout_lag_messages',
+      'Messages in EVENTS that fan-out has yet to finish.',
+      () => reports().reduce((sum, { lag }) => sum + lag.messages, 0),
+    );
+    define('hookjet_heavy_workspaces', 'Workspaces that are packed alone.', () =>
+      reports().reduce((sum, { heavy }) => sum + heavy, 0),
+    );
+
+    const nameOf = (workspace: WorkspaceUid): string | undefined =>
+      settings.current.peek(workspace)?.id;
+    registerBusiest(registry, 'fanout_lag_seconds', nameOf, () =>
+      reports().flatMap(({ lag }) =>
+        lag.workspaces.map(([workspace, since]) => [workspace, secondsSince(since)] as const),
+      ),
+    );
+    for (const stage of ['events', 'packs'] as const) {
+      const bytes = (): [WorkspaceUid, number][] => reports().flatMap((each) => [...each[stage]]);
+      registerBusiest(registry, 'storage_bytes', nameOf, bytes, stage);
+    }
   }
 }

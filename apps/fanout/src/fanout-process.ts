@@ -6,7 +6,8 @@ import { FanoutMetrics } from './fanout-metrics';
 import { Surge } from './intake/surge';
 import { WorkspaceLookup } from './intake/workspace-lookup';
 import { Partition, type PartitionDependencies } from './partition';
-import type { FanoutPorts } from './ports';
+import type { FanoutLimits, FanoutPorts } from './ports';
+import { Pace } from './turns/pace';
 
 export interface FanoutTelemetry {
   readonly registry: Registry;
@@ -19,13 +20,19 @@ export class FanoutProcess {
   private readonly lookups = new Map<number, WorkspaceLookup>();
   private readonly shared: PartitionDependencies;
 
-  constructor(ports: FanoutPorts, { registry, faults, tracing }: FanoutTelemetry) {
+  constructor(
+    ports: FanoutPorts,
+    limits: FanoutLimits,
+    { registry, faults, tracing }: FanoutTelemetry,
+  ) {
     this.shared = {
       ...ports,
+      limits,
       faults,
       tracing,
       surge: new Surge(),
-      metrics: new FanoutMetrics(registry, ports.clock),
+      pace: new Pace(ports.clock),
+      metrics: new FanoutMetrics(registry, ports),
       lookupFor: (partition, cursor) => this.lookupFor(partition, cursor),
     };
   }
@@ -40,7 +47,7 @@ export class FanoutProcess {
     const known = this.lookups.get(partition);
     if (known?.hasReadThrough(cursor)) return known;
     const isInPartition = (uid: WorkspaceUid): boolean => streams.partitionOf(uid) === partition;
-    const lookup = new WorkspaceLookup(settings.current, clock, isInPartition, cursor);
+    const lookup = new WorkspaceLookup(settings, clock, isInPartition, cursor);
     this.lookups.set(partition, lookup);
     return lookup;
   }

@@ -4,6 +4,15 @@ import { Directory, DirectoryModule, EarlierRouting, Pairing } from '@hookjet/di
 import { Faults, Metrics, Tracing } from '@hookjet/telemetry';
 import { Module, type OnApplicationBootstrap } from '@nestjs/common';
 import { FanoutProcess } from './fanout-process';
+import type { FanoutLimits } from './ports';
+
+const LIMITS: FanoutLimits = {
+  // Large enough to make the round trip cheap, small enough that a crash repeats little.
+  packItems: 500,
+  // Delivery gets through this many in a tenth of a second or so.
+  sharedCost: 1000,
+  heldBytes: 8 * 1024 * 1024,
+};
 
 /** Plugs the real clock, streams and settings into fan-out, and gives it partitions. */
 @Module({
@@ -20,10 +29,11 @@ import { FanoutProcess } from './fanout-process';
         faults: Faults,
         tracing: Tracing,
       ) =>
-        new FanoutProcess(
-          { clock: systemClock, streams, settings: { current, earlier } },
-          { registry, faults, tracing },
-        ),
+        new FanoutProcess({ clock: systemClock, streams, settings: { current, earlier } }, LIMITS, {
+          registry,
+          faults,
+          tracing,
+        }),
     },
   ],
 })

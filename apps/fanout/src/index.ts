@@ -1,3 +1,3 @@
 export { FanoutProcess } from './fanout-process';
 export { FanoutModule } from './fanout.module';
-export type { FanoutPorts, RoutingSettings } from './ports';
+export type { FanoutLimits, FanoutPorts, RoutingSettings } from './ports';

@@ -6,13 +6,7 @@ import type { Directory, EarlierRouting } from '@hookjet/directory';
 export interface RoutingSettings {
   readonly current: Pick<
     Directory,
-    | 'peek'
-    | 'load'
-    | 'cachedWorkspaces'
-    | 'latestRevision'
-    | 'expect'
-    | 'sharedRevision'
-    | 'available'
+    'peek' | 'load' | 'cachedWorkspaces' | 'latestRevision' | 'expect' | 'sharedRevision'
   >;
   /** As they stood when an event was accepted. */
   readonly earlier: Pick<EarlierRouting, 'peek' | 'load' | 'cameBefore'>;
@@ -23,4 +17,13 @@ export interface FanoutPorts {
   readonly clock: Clock;
   readonly streams: Streams;
   readonly settings: RoutingSettings;
+}
+
+/** How fan-out is shared among workspaces. The simulation makes these small. */
+export interface FanoutLimits {
+  readonly packItems: number;
+  /** How much a workspace may have waiting on the shared subject, by `costOf`. */
+  readonly sharedCost: number;
+  /** Of events, for the workspaces of one partition that are behind. */
+  readonly heldBytes: number;
 }

@@ -4,18 +4,30 @@ import { Injectable } from '@nestjs/common';
 import type { Cursor, StateTable } from './partition-streams';
 import { StateStore } from './state-store';
 
+/** Where a workspace's events that are not fanned out yet begin. */
+export interface Place {
+  readonly after?: Cursor;
+  /** The first one's message and its place in it, unless it is that message's first event. */
+  readonly first?: readonly [sequence: number, index: number];
+}
+
+/** The last endpoint that has been dealt with: its recipient's number from 1, or else 0, and its uid. */
+export type LastMatch = readonly [recipient: number, endpoint: number];
+
 /** How far fan-out has come in one partition of EVENTS. */
 export interface Bookmark {
   readonly cursor?: Cursor;
   /**
-   * What was passed over, and the first of each: a workspace's events while Postgres was away,
-   * under its uid, and the records of a later release, under their format version negated.
+   * What the cursor has passed over: the events of each workspace that is behind, under its uid,
+   * and the records of a later release, under their format version negated.
    */
-  readonly postponed: Readonly<Record<string, { after?: Cursor }>>;
+  readonly postponed: Readonly<Record<string, Place>>;
+  /** The events that have gone to only some of their endpoints so far, by acceptance. */
+  readonly partway?: Readonly<Record<string, LastMatch>>;
 }
 
 /** The earliest place that is still needed; nothing if that is the very start. */
-export function earliestNeeded({ cursor, postponed }: Bookmark): Cursor | undefined {
+function earliestNeeded({ cursor, postponed }: Bookmark): Cursor | undefined {
   return Object.values(postponed).reduce(
     (earliest, { after }) =>
       (after?.sequence ?? 0) < (earliest?.sequence ?? 0) ? after : earliest,

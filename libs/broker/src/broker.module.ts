@@ -14,6 +14,7 @@ import { Queues } from './queues';
 import { SetAsideStore } from './set-aside';
 import { StateStore } from './state-store';
 import { StorageGauge } from './storage-gauge';
+import { StorageShares } from './storage-shares';
 import { StreamTrimmer } from './stream-trimmer';
 
 const services = [
@@ -32,6 +33,7 @@ const services = [
   SetAsideStore,
   StateStore,
   StorageGauge,
+  StorageShares,
   StreamTrimmer,
   WakeUps,
 ];

@@ -14,6 +14,7 @@ import {
   type StreamState,
 } from 'nats';
 import { Counter, Gauge } from 'prom-client';
+import { Budgets } from './budgets';
 import { natsConnectionOptions } from './connection-options';
 import { liftConsumerLimits } from './consumer-limit';
 import { addCopies, cannotHaveCopies, COPIES } from './copies';
@@ -69,6 +70,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   streamNames: ReadonlySet<string> = new Set();
   readonly failingWrites = new FailingWrites();
   readonly writeTurns = new WriteTurns();
+  readonly budgets = new Budgets();
 
   constructor(
     private readonly settings: Settings,
@@ -136,6 +138,11 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
 
   get maxMessageBytes(): number {
     return (this.server?.max_payload ?? DEFAULT_MAX_PAYLOAD) - 1024;
+  }
+
+  /** That Hookjet writes: a full pack, and then one more of the largest bodies. */
+  get largestMessageBytes(): number {
+    return Math.min(this.maxMessageBytes, this.settings.maxEventBytes + DEFAULT_MAX_PAYLOAD);
   }
 
   get maxEventBytes(): number {

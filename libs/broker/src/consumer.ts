@@ -1,3 +1,4 @@
+import type { Share } from '@hookjet/shares';
 import { createInbox, type Msg, type NatsConnection, type Subscription } from 'nats';
 import { INBOX_PREFIX } from './layout';
 import type { LogMessage } from './partition-streams';
@@ -15,10 +16,22 @@ export interface ConsumerListener {
   pullEnded(end: PullEnd): void;
 }
 
-const PULL_BYTES = 2 * 1024 * 1024;
+interface Pull {
+  readonly reply: string;
+  readonly timer: NodeJS.Timeout;
+  /** What it was made with, and what is left of that. */
+  readonly maxBytes: number;
+  bytes: number;
+  messages: number;
+  /** Of a fetch. */
+  readonly giveBack?: () => void;
+}
+
+const FETCH_BYTES = { least: 64 * 1024, most: 2 * 1024 * 1024 };
 /** A pull with less than this left can take no message, and the broker may end it in silence. */
 const SMALLEST_MESSAGE_BYTES = 128;
 const SILENCE_MS = 2000;
+const NO_MESSAGES = 404;
 const REQUEST_EXPIRED = 408;
 
 /**
@@ -29,16 +42,19 @@ export class Consumer {
   private readonly inbox = createInbox(INBOX_PREFIX);
   private readonly subscription: Subscription;
   private pulls = 0;
-  private pull?: { reply: string; messages: number; bytes: number; timer: NodeJS.Timeout };
+  private pull?: Pull;
   private typicalBytes = 1024;
-  private oversized = false;
+  /** The next message is known to be larger than this. */
+  private nextExceeds = 0;
   /** The consumer's own count of what it has sent us. */
   delivered = 0;
 
+  /** `hasMore` says whether the broker may have something to send at once. */
   constructor(
     private readonly connection: NatsConnection,
     private readonly address: { readonly stream: string; readonly name: string },
     private readonly listener: ConsumerListener,
+    public hasMore: boolean,
   ) {
     this.subscription = connection.subscribe(`${this.inbox}.*`, {
       callback: (error, message) => {
@@ -57,26 +73,43 @@ export class Consumer {
     return this.pull !== undefined;
   }
 
-  request(wanted: number, expiresMs: number): void {
-    // Old brokers mislay a redelivery that meets the byte limit, so the count aims well below it.
-    const fitting = Math.ceil(PULL_BYTES / 2 / this.typicalBytes);
-    const batch = this.oversized ? 1 : Math.min(wanted, fitting);
-    const bytes = this.oversized ? undefined : PULL_BYTES;
-    const reply = `${this.inbox}.${this.pulls++}`;
-    this.connection.publish(
-      `$JS.API.CONSUMER.MSG.NEXT.${this.address.stream}.${this.name}`,
-      JSON.stringify({ batch, max_bytes: bytes, expires: expiresMs * 1e6 }),
-      { reply },
-    );
-    const timer = setTimeout(() => this.end('expired'), expiresMs + SILENCE_MS);
-    this.pull = { reply, messages: batch, bytes: bytes ?? Infinity, timer };
-    this.oversized = false;
+  /** Waits for messages. Thousands of consumers may be waiting, so each can be given few bytes. */
+  wait(batch: number, bytes: number, expiresMs: number): void {
+    this.request({ batch, max_bytes: bytes, expires: expiresMs * 1e6 }, expiresMs);
+  }
+
+  /** Takes what is there now, and holds that many bytes of `share` until they have come. */
+  fetch(wanted: number, share: Share, largestBytes: number): void {
+    const isOversized = this.nextExceeds >= FETCH_BYTES.most;
+    const likely = Math.max(2 * wanted * this.typicalBytes, FETCH_BYTES.least);
+    const bytes = Math.ceil(Math.min(this.nextExceeds ? Infinity : likely, FETCH_BYTES.most));
+    const reserved = isOversized ? largestBytes : bytes;
+    share.take(reserved);
+    const size = isOversized ? { batch: 1 } : { batch: wanted, max_bytes: bytes };
+    this.request({ ...size, no_wait: true }, SILENCE_MS, () => share.giveBack(reserved));
   }
 
   close(): void {
-    clearTimeout(this.pull?.timer);
-    this.pull = undefined;
+    this.forgetPull();
     this.subscription.unsubscribe();
+  }
+
+  private request(
+    request: { batch: number; max_bytes?: number; expires?: number; no_wait?: boolean },
+    answeredInMs: number,
+    giveBack?: () => void,
+  ): void {
+    const { batch: messages, max_bytes: bytes = Infinity } = request;
+    const reply = `${this.inbox}.${this.pulls++}`;
+    const timer = setTimeout(() => this.end('expired'), answeredInMs + SILENCE_MS);
+    this.pull = { reply, timer, messages, bytes, maxBytes: bytes, giveBack };
+    this.nextExceeds = 0;
+    this.hasMore = false;
+    this.connection.publish(
+      `$JS.API.CONSUMER.MSG.NEXT.${this.address.stream}.${this.name}`,
+      JSON.stringify(request),
+      { reply },
+    );
   }
 
   private receive({ subject, data, reply = '' }: Msg): void {
@@ -86,31 +119,42 @@ export class Consumer {
     if (Number(tokens[at + 1]) !== ++this.delivered) return this.end('broken');
     this.typicalBytes = Math.max(data.length, 0.9 * this.typicalBytes, 1);
     const { pull } = this;
+    const pending = Number(tokens[at + 3]);
     this.listener.message({
       stream: this.address.stream,
       data: asBuffer(data),
       sequence: Number(tokens[at]),
       time: Number(tokens[at + 2]?.slice(0, -6)),
-      pending: Number(tokens[at + 3]),
+      pending,
       ackSubject: reply,
     });
     if (!pull || pull !== this.pull) return;
     pull.bytes -= subject.length + reply.length + data.length;
-    if (--pull.messages === 0 || pull.bytes < SMALLEST_MESSAGE_BYTES) this.end('filled');
+    if (--pull.messages > 0 && pull.bytes >= SMALLEST_MESSAGE_BYTES) return;
+    this.hasMore = pending > 0;
+    this.end('filled');
   }
 
   private status({ headers }: Msg): void {
-    if (headers?.code === REQUEST_EXPIRED) return this.end('expired');
-    if (!/exceeds maxbytes|batch completed/i.test(headers?.description ?? '')) {
-      return this.end('broken');
+    const { pull } = this;
+    if (headers?.code === REQUEST_EXPIRED || headers?.code === NO_MESSAGES) {
+      return this.end(pull?.giveBack ? 'filled' : 'expired');
     }
-    this.oversized = this.pull?.bytes === PULL_BYTES;
+    const description = headers?.description ?? '';
+    if (!/exceeds maxbytes|batch completed/i.test(description)) return this.end('broken');
+    this.hasMore = true;
+    if (pull && pull.bytes === pull.maxBytes) this.nextExceeds = pull.maxBytes;
     this.end('filled');
   }
 
   private end(end: PullEnd): void {
-    clearTimeout(this.pull?.timer);
-    this.pull = undefined;
+    this.forgetPull();
     this.listener.pullEnded(end);
+  }
+
+  private forgetPull(): void {
+    clearTimeout(this.pull?.timer);
+    this.pull?.giveBack?.();
+    this.pull = undefined;
   }
 }

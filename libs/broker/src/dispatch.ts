@@ -1,55 +1,70 @@
-import { encodePack, hasWork, type Pack } from '@hookjet/records';
+import { EventEmitter } from 'node:events';
+import { encodePack, hasWork, type Pack, SHARED, type WorkspaceUid } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
+import { Broadcast } from './broadcast';
 import { Broker } from './broker';
 import { type FactPosition, partitionOfFact } from './fact-log';
-import { dispatchStream, factsStream } from './layout';
+import { dispatchStream, factsStream, signalSubject, type Stream } from './layout';
 import type { Lease } from './lease';
-import type { WorkListener, WorkReader } from './partition-streams';
+import { OwnReaders } from './own-reader';
+import type { DispatchStream, WorkListener, WorkReader } from './partition-streams';
 import { publishPromptly } from './publish-promptly';
 import { publishWork } from './publish-work';
+import { readMessageInTurn } from './read-message';
 import { removeConsumers } from './remove-consumers';
 import { StorageGauge } from './storage-gauge';
+import { StorageShares } from './storage-shares';
 import { NatsWorkReader } from './work-reader';
+
+const PREFIX = { shared: 'packs_', own: 'workspace_' };
+
+/** A heavy workspace's own subject, or for `SHARED` the one that light workspaces share. */
+function subjectOf(partition: number, workspace: WorkspaceUid): Stream {
+  const { name, subject } = dispatchStream(partition);
+  return { name, subject: workspace === SHARED ? subject : `${subject}.${workspace}` };
+}
 
 /** DISPATCH: packs on their way to the delivery app. Each is also a fact. */
 @Injectable()
 export class Dispatch {
+  private readonly readers: OwnReaders;
+  private readonly ownPacks: Broadcast<WorkspaceUid>;
+  private listeners?: EventEmitter;
+
   constructor(
     private readonly broker: Broker,
     private readonly storage: StorageGauge,
-  ) {}
+    private readonly shares: StorageShares,
+  ) {
+    this.readers = new OwnReaders(broker);
+    this.ownPacks = new Broadcast(broker, signalSubject('packs'));
+  }
 
   /**
    * Sends one workspace's deliveries for a caller who is waiting, and resolves to their place in FACTS.
    * The work goes first, so that a failure never leaves a logged delivery that nothing will send.
+   * A caller who has many packs to send names their workspace as `alone`, so that they delay no other.
    */
-  async send(pack: Pack): Promise<FactPosition> {
+  async send(pack: Pack, alone: WorkspaceUid = SHARED): Promise<FactPosition> {
     const frame = encodePack(pack);
     if (frame.length > this.broker.maxMessageBytes && pack.deliveries.length > 1) {
       const half = pack.deliveries.length >> 1;
-      await this.send({ ...pack, deliveries: pack.deliveries.slice(0, half) });
-      return this.send({ ...pack, decisions: [], deliveries: pack.deliveries.slice(half) });
+      await this.send({ ...pack, deliveries: pack.deliveries.slice(0, half) }, alone);
+      return this.send({ ...pack, decisions: [], deliveries: pack.deliveries.slice(half) }, alone);
     }
+    const [first] = pack.deliveries;
+    if (first) this.shares.requireRoom(first.delivery.workspace);
     const partition = partitionOfFact(pack, this.broker.partitions);
-    const work = hasWork(pack) ? [dispatchStream(partition)] : [];
+    const work = hasWork(pack) ? [subjectOf(partition, alone)] : [];
     const facts = factsStream(partition);
     return this.storage.ifRoom({ streams: [...work, facts], bytes: frame.length }, async () => {
       for (const { subject } of work) await publishPromptly(this.broker, subject, frame);
+      if (alone !== SHARED) this.ownPacks.send(alone);
       return {
         partition,
         sequence: (await publishPromptly(this.broker, facts.subject, frame)).seq,
       };
     });
-  }
-
-  /** Sends a pack for fan-out, waiting out any outage for as long as the lease lasts. */
-  async forward(partition: number, frame: Buffer, isWork: boolean, lease: Lease): Promise<void> {
-    const facts = factsStream(partition);
-    const streams = isWork ? [dispatchStream(partition), facts] : [facts];
-    const bytes = frame.length;
-    await this.storage.whenRoom({ stage: 'fanout', streams, bytes, signal: lease.signal }, () =>
-      Promise.all(streams.map((stream) => publishWork(this.broker, stream, frame, lease))),
-    );
   }
 
   /** The sequences of a partition's oldest open pack, infinite if none is, and of its newest pack. */
@@ -58,10 +73,89 @@ export class Dispatch {
     return { first: state.messages > 0 ? state.first_seq : Infinity, last: state.last_seq };
   }
 
-  /** Takes over a partition's packs, beginning with any that the last owner left unacked. */
-  async read(partition: number, lease: Lease, listener: WorkListener): Promise<WorkReader> {
-    const source = { stream: dispatchStream(partition).name, prefix: 'packs_' };
-    await this.broker.persist(() => removeConsumers(this.broker, source, lease), lease.signal);
-    return new NatsWorkReader(this.broker, source, lease, listener);
+  /** For a lease's holder. Each call waits out any outage, for as long as the lease lasts. */
+  of(partition: number, lease: Lease): DispatchStream {
+    const { broker } = this;
+    const { name: stream } = dispatchStream(partition);
+    const persist = <Result>(action: () => Promise<Result>): Promise<Result> =>
+      broker.persist(action, lease.signal);
+    return {
+      add: (frame, isWork, workspace) => this.add(partition, workspace, frame, isWork, lease),
+      takeOver: async (): Promise<void> => {
+        const remove = (prefix: string): Promise<void> =>
+          persist(() => removeConsumers(broker, { stream, prefix }, lease));
+        await Promise.all(Object.values(PREFIX).map(remove));
+      },
+      read: (workspace, listener) => this.read(partition, workspace, lease, listener),
+      sizes: () => persist(() => this.sizes(partition)),
+      nextShared: (after) => persist(() => this.nextShared(partition, after)),
+      onOwnPack: (listener) => this.onOwnPack(partition, listener),
+    };
+  }
+
+  private async add(
+    partition: number,
+    workspace: WorkspaceUid,
+    frame: Buffer,
+    isWork: boolean,
+    lease: Lease,
+  ): Promise<void> {
+    const facts = factsStream(partition);
+    const streams = isWork ? [subjectOf(partition, workspace), facts] : [facts];
+    const bytes = frame.length;
+    await this.storage.whenRoom({ stage: 'fanout', streams, bytes, signal: lease.signal }, () =>
+      Promise.all(streams.map((stream) => publishWork(this.broker, stream, frame, lease))),
+    );
+    if (!isWork || workspace === SHARED) return;
+    this.shares.backlogs.grow(workspace, 'packs', bytes);
+    this.ownPacks.send(workspace);
+  }
+
+  private read(
+    partition: number,
+    workspace: WorkspaceUid,
+    lease: Lease,
+    listener: WorkListener,
+  ): WorkReader {
+    const { name: stream, subject } = subjectOf(partition, workspace);
+    if (workspace === SHARED) {
+      const source = { stream, subject, prefix: PREFIX.shared };
+      return new NatsWorkReader(this.broker, source, lease, listener);
+    }
+    const source = { stream, subject, prefix: `${PREFIX.own}${workspace}_`, workspace };
+    return this.readers.read(source, lease, listener);
+  }
+
+  private async sizes(partition: number): Promise<Map<WorkspaceUid, number>> {
+    const { name, subject } = dispatchStream(partition);
+    const { subjects = {} } = await this.broker.stateOf(name, '>');
+    const sizes = Object.entries(subjects).map(
+      ([found, packs]) => [Number(found.slice(subject.length + 1)) as WorkspaceUid, packs] as const,
+    );
+    return new Map(sizes.filter(([workspace]) => Number.isSafeInteger(workspace)));
+  }
+
+  /** The end of the stream is asked for first, so that nothing up to it can be missed. */
+  private async nextShared(partition: number, after: number): Promise<number> {
+    const { name, subject } = dispatchStream(partition);
+    const { last_seq } = await this.broker.stateOf(name);
+    const query = { seq: after + 1, next_by_subj: subject };
+    return (await readMessageInTurn(this.broker, SHARED, name, query))?.sequence ?? last_seq + 1;
+  }
+
+  private onOwnPack(partition: number, listener: (workspace: WorkspaceUid) => void): () => void {
+    const listeners = (this.listeners ??= this.listen());
+    listeners.on(String(partition), listener);
+    return () => listeners.off(String(partition), listener);
+  }
+
+  private listen(): EventEmitter {
+    const listeners = new EventEmitter();
+    this.ownPacks.listen((workspace) => {
+      const partition = this.broker.partitionOf(workspace);
+      this.readers.hint(subjectOf(partition, workspace).subject, Infinity);
+      listeners.emit(String(partition), workspace);
+    });
+    return listeners;
   }
 }

@@ -3,7 +3,8 @@ import { NatsError } from 'nats';
 
 export class BrokerUnavailable extends Outage {
   constructor(
-    readonly reason: 'away' | 'full',
+    /** `share`: it is full for one workspace, whose backlog fills it. */
+    readonly reason: 'away' | 'full' | 'share',
     message: string,
     /** False when the broker may have stored the message and only its answer is missing. */
     readonly certain: boolean = true,
@@ -11,6 +12,16 @@ export class BrokerUnavailable extends Outage {
     super(message);
   }
 }
+
+const FULL = {
+  full: 'The broker is full',
+  share: 'The broker is full for this workspace, whose backlog takes most of its storage',
+  away: undefined,
+};
+
+/** What to tell a caller, if the error is for lack of storage. */
+export const whyFull = (error: unknown): string | undefined =>
+  error instanceof BrokerUnavailable ? FULL[error.reason] : undefined;
 
 /** To a running app it is an outage, which a change to the server or the settings ends. */
 export class ServerUnfit extends Outage {}

@@ -134,11 +134,20 @@ export class FactLog {
     after: FactCursor | undefined,
     signal: AbortSignal,
   ): AsyncGenerator<FactBatch> {
-    const reader = new NatsLogReader(this.broker, factsStream(partition).name, after);
-    const close = (): void => void reader.close();
+    let wake: (() => void) | undefined;
+    const { name } = factsStream(partition);
+    const reader = new NatsLogReader(this.broker, name, after, () => wake?.());
+    const close = (): void => {
+      void reader.close();
+      wake?.();
+    };
     signal.addEventListener('abort', close);
     try {
-      while (!signal.aborted) yield* batchOf(partition, await reader.next());
+      while (!signal.aborted) {
+        const messages = reader.take();
+        if (messages.length > 0) yield* batchOf(partition, messages);
+        else await new Promise<void>((resolve) => (wake = resolve));
+      }
     } finally {
       signal.removeEventListener('abort', close);
       close();

@@ -2,7 +2,8 @@ export {
   type Bookmark,
   BOOKMARK_TABLE,
   Bookmarks,
-  earliestNeeded,
+  type LastMatch,
+  type Place,
   readBookmark,
 } from './bookmarks';
 export { ChangeSignals, WakeUps } from './broadcast';
@@ -11,7 +12,7 @@ export { type BrokerReport, BrokerStatus, type PartitionStatus } from './broker-
 export { BrokerModule } from './broker.module';
 export { isClientInbox, natsConnectionOptions } from './connection-options';
 export { Dispatch } from './dispatch';
-export { BrokerUnavailable, isFromBroker, ServerUnfit } from './errors';
+export { BrokerUnavailable, isFromBroker, ServerUnfit, whyFull } from './errors';
 export { EventLog } from './event-log';
 export {
   type FactBatch,
@@ -36,5 +37,6 @@ export { type Copy, kindOfStream, SetAsideStore } from './set-aside';
 export type { MovedFact } from './split-facts';
 export { StateStore } from './state-store';
 export { StorageGauge } from './storage-gauge';
+export { StorageShares } from './storage-shares';
 export { claimStreams, claimStreamsOnce } from './stream-owner';
 export { StreamTrimmer } from './stream-trimmer';

@@ -6,7 +6,7 @@ import { ignoring, JetStreamCode } from './errors';
 import type { Cursor, LogMessage, LogReader } from './partition-streams';
 import { Reader } from './reader';
 
-export function cursorAt({ sequence, time }: LogMessage): Cursor {
+export function cursorAt({ sequence, time }: Pick<LogMessage, 'sequence' | 'time'>): Cursor {
   return { sequence, time: new Date(time).toISOString() };
 }
 
@@ -28,12 +28,12 @@ export class NatsLogReader extends Reader implements LogReader {
   private consumerName?: string;
   /** A replica that is behind starts a consumer earlier than it was asked to. */
   private firstWanted = 0;
-  private wake?: () => void;
 
   constructor(
     broker: Broker,
     stream: string,
     private readonly after: Cursor | undefined,
+    private readonly onNews: () => void,
   ) {
     super(broker, stream);
     this.reopen();
@@ -47,13 +47,7 @@ export class NatsLogReader extends Reader implements LogReader {
     return this.buffer.length > BUFFER_MESSAGES / 8 || this.bufferedBytes > BUFFER_BYTES / 8;
   }
 
-  async next(timeoutMs?: number): Promise<Message[]> {
-    if (this.buffer.length === 0 && !this.ended.aborted) {
-      const timer =
-        timeoutMs === undefined ? undefined : setTimeout(() => this.wake?.(), timeoutMs);
-      await new Promise<void>((resolve) => (this.wake = resolve));
-      clearTimeout(timer);
-    }
+  take(): Message[] {
     const messages = this.buffer;
     this.buffer = [];
     this.bufferedBytes = 0;
@@ -63,9 +57,7 @@ export class NatsLogReader extends Reader implements LogReader {
 
   async close(): Promise<void> {
     this.buffer = [];
-    const ending = this.end();
-    this.wake?.();
-    await ending;
+    await this.end();
     this.discardConsumer();
   }
 
@@ -83,7 +75,7 @@ export class NatsLogReader extends Reader implements LogReader {
   }
 
   protected opened(): void {
-    this.wake?.();
+    this.onNews();
   }
 
   protected receive(message: Message): void {
@@ -91,8 +83,7 @@ export class NatsLogReader extends Reader implements LogReader {
     this.last = message;
     this.buffer.push(message);
     this.bufferedBytes += message.data.length;
-    this.wake?.();
-    this.wake = undefined;
+    this.onNews();
   }
 
   protected room(): number {

@@ -12,6 +12,7 @@ import { Queues } from './queues';
 import { SetAsideStore } from './set-aside';
 import { StateStore } from './state-store';
 import { StorageGauge } from './storage-gauge';
+import { StorageShares } from './storage-shares';
 
 /** The streams of fan-out and delivery, on NATS. */
 @Injectable()
@@ -19,6 +20,7 @@ export class NatsStreams implements Streams {
   constructor(
     private readonly broker: Broker,
     private readonly storage: StorageGauge,
+    private readonly shares: StorageShares,
     private readonly held: HeldStore,
     private readonly dispatch: Dispatch,
     private readonly queues: Queues,
@@ -28,12 +30,12 @@ export class NatsStreams implements Streams {
   ) {}
 
   of(partition: number, lease: Lease): PartitionStreams {
-    const { broker, held, dispatch, queues, facts, setAside, state } = this;
+    const { broker, shares, held, dispatch, queues, facts, setAside, state } = this;
     const { name } = eventsStream(partition);
     return {
       events: {
         name,
-        read: (after) => new NatsLogReader(broker, name, after),
+        read: (after, onNews) => new NatsLogReader(broker, name, after, onNews),
         async lastSequence(): Promise<number> {
           const state = await broker.persist(() => broker.stateOf(name), lease.signal);
           return state.messages > 0 ? state.last_seq : 0;
@@ -45,13 +47,10 @@ export class NatsStreams implements Streams {
         all: () => held.all(partition, lease),
         remove: (sequence) => held.remove(sequence, lease),
       },
-      dispatch: {
-        add: (frame, hasWork) => dispatch.forward(partition, frame, hasWork, lease),
-        read: (listener) => dispatch.read(partition, lease, listener),
-      },
+      dispatch: dispatch.of(partition, lease),
       queues: {
-        add: (address, frame) => queues.add(address, frame, lease),
-        replace: (address, frame) => queues.replace(address, frame, lease),
+        add: (address, parts) => queues.add(address, parts, lease),
+        replace: (address, parts) => queues.replace(address, parts, lease),
         remove: (address, sequence) => queues.remove(address, sequence, lease),
         read: (address, listener) => queues.read(address, lease, listener),
         takeOver: () => queues.takeOver(partition, lease),
@@ -61,6 +60,10 @@ export class NatsStreams implements Streams {
       facts: { add: (frame) => facts.record(partition, frame, broker.closed) },
       setAside: { add: (message, error) => setAside.keep(message, error, lease.signal) },
       state: { table: (table) => state.table(table, partition, lease) },
+      storage: {
+        report: (stage, bytes) => shares.backlogs.report(partition, stage, bytes),
+        hasRoomForPacks: (workspace) => shares.hasRoom(workspace, 'packs'),
+      },
       connection: this.connection(),
     };
   }

@@ -19,6 +19,7 @@ export interface PartitionStreams {
   readonly facts: FactStream;
   readonly setAside: SetAsideStream;
   readonly state: State;
+  readonly storage: Storage;
   readonly connection: Connection;
 }
 
@@ -28,6 +29,17 @@ export interface Connection {
   readonly modestBytes: number;
   /** Returns a function that unsubscribes. */
   onReconnect(listener: () => void): () => void;
+}
+
+/** Where a workspace's unfinished work is: not fanned out yet, in its own packs, or in its queues. */
+export type BacklogStage = 'events' | 'packs' | 'queues';
+
+/** The workspaces' shares of the broker's storage. */
+export interface Storage {
+  /** Tells every process how many bytes each workspace has in a stage. It holds for a minute. */
+  report(stage: BacklogStage, bytes: ReadonlyMap<WorkspaceUid, number>): void;
+  /** False while a workspace's backlog fills the broker, so that it may add no pack. */
+  hasRoomForPacks(workspace: WorkspaceUid): boolean;
 }
 
 export interface StoredMessage {
@@ -55,8 +67,8 @@ export interface LogReader {
   readonly caughtUp: boolean;
   /** Whether enough has arrived to make a large batch. */
   readonly isFarBehind: boolean;
-  /** Whatever has arrived, as soon as there is any. Empty after `timeoutMs`, or once closed. */
-  next(timeoutMs?: number): Promise<LogMessage[]>;
+  /** Whatever has arrived since the last call. */
+  take(): LogMessage[];
   close(): Promise<void>;
 }
 
@@ -77,9 +89,13 @@ export interface WorkListener {
   room(): number;
 }
 
-/** Reads DISPATCH or one queue. It never hands on a message a second time, unless it was deferred. */
+/** Reads a subject of DISPATCH or QUEUE. It never hands on a message a second time, unless it was deferred. */
 export interface WorkReader {
   readonly isOpen: boolean;
+  /** Past its workspace's share of consumers, a subject is read without one. */
+  readonly hasConsumer: boolean;
+  /** It is waiting for room or for its turn, and not for the broker. */
+  readonly isHeldBack: boolean;
   /** Whether the broker may have messages that it has not sent even once. */
   readonly hasUnread: boolean;
   /** Handed on, and not yet known to be acked or deferred. */
@@ -99,7 +115,8 @@ export interface WorkReader {
 
 export interface EventStream {
   readonly name: string;
-  read(after: Cursor | undefined): LogReader;
+  /** `onNews` is called when there may be something to take, or the reader has caught up. */
+  read(after: Cursor | undefined, onNews: () => void): LogReader;
   /** Asks the broker now. It is 0 if the stream is empty. */
   lastSequence(): Promise<number>;
 }
@@ -111,11 +128,20 @@ export interface HeldStream {
   remove(sequence: number): Promise<void>;
 }
 
+/** Light workspaces share the subject of `SHARED`, and a heavy one has its own. */
 export interface DispatchStream {
   /** Stores a pack in FACTS and, if it has anything to send, in DISPATCH. */
-  add(frame: Buffer, hasWork: boolean): Promise<void>;
+  add(frame: Buffer, hasWork: boolean, workspace: WorkspaceUid): Promise<void>;
+  /** Removes the last owner's consumers. */
+  takeOver(): Promise<void>;
   /** Begins with the packs that the last owner left unacked. */
-  read(listener: WorkListener): Promise<WorkReader>;
+  read(workspace: WorkspaceUid, listener: WorkListener): WorkReader;
+  /** How many packs each subject has that is not empty. */
+  sizes(): Promise<Map<WorkspaceUid, number>>;
+  /** The first sequence beyond `after` that is, or may yet be, a shared pack's. */
+  nextShared(after: number): Promise<number>;
+  /** Tells of each pack on a workspace's own subject, unless word is lost. Returns how to unsubscribe. */
+  onOwnPack(listener: (workspace: WorkspaceUid) => void): () => void;
 }
 
 export interface QueueAddress {
@@ -132,10 +158,13 @@ export interface QueueSize extends QueueAddress {
 }
 
 export interface QueueStream {
-  /** Waits until the broker has room, and resolves to the message's sequence. */
-  add(address: QueueAddress, frame: Buffer): Promise<number>;
+  /**
+   * Waits for the workspace's turn and for room, and resolves to the message's sequence. The parts
+   * are joined only then, so a body that many waiting writes share is in memory once.
+   */
+  add(address: QueueAddress, parts: readonly Buffer[]): Promise<number>;
   /** Likewise for a message that takes the place of one that is about to go, so it needs no room. */
-  replace(address: QueueAddress, frame: Buffer): Promise<number>;
+  replace(address: QueueAddress, parts: readonly Buffer[]): Promise<number>;
   /** In place of an ack, for a message that has no reader. One that is gone already is no fault. */
   remove(address: QueueAddress, sequence: number): Promise<void>;
   read(address: QueueAddress, listener: WorkListener): WorkReader;

@@ -1,57 +1,73 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { costOf } from '@hookjet/shares';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
-import { ignoring, JetStreamCode } from './errors';
-import { queueStream } from './layout';
+import { queueStream, type Stream } from './layout';
 import type { Lease } from './lease';
+import { OwnReaders } from './own-reader';
 import type { QueueAddress, QueueSize, WorkListener, WorkReader } from './partition-streams';
 import { publishWork } from './publish-work';
+import { readMessageInTurn } from './read-message';
 import { removeConsumers } from './remove-consumers';
-import { StorageGauge } from './storage-gauge';
-import { NatsWorkReader } from './work-reader';
+import { FULL_PAUSE_MS, StorageGauge } from './storage-gauge';
+import { StorageShares } from './storage-shares';
 
 const PREFIX = 'endpoint_';
+
+const sizeOf = (parts: readonly Buffer[]): number =>
+  parts.reduce((sum, { length }) => sum + length, 0);
 
 /** QUEUE: a subject for each endpoint, holding whatever must wait. */
 @Injectable()
 export class Queues {
+  private readonly readers: OwnReaders;
+
   constructor(
     private readonly broker: Broker,
     private readonly storage: StorageGauge,
-  ) {}
-
-  add(address: QueueAddress, frame: Buffer, lease: Lease): Promise<number> {
-    const streams = [queueStream(this.broker.partitionOf(address.workspace))];
-    return this.storage.whenRoom(
-      { stage: 'queues', streams, bytes: frame.length, signal: lease.signal },
-      () => this.write(address, frame, lease),
-    );
+    private readonly shares: StorageShares,
+  ) {
+    this.readers = new OwnReaders(broker);
   }
 
-  replace(address: QueueAddress, frame: Buffer, lease: Lease): Promise<number> {
-    const streams = [queueStream(this.broker.partitionOf(address.workspace))];
-    return this.storage.whenItFits({ streams, bytes: frame.length, signal: lease.signal }, () =>
-      this.write(address, frame, lease),
-    );
+  add(address: QueueAddress, parts: readonly Buffer[], lease: Lease): Promise<number> {
+    const { workspace } = address;
+    const { signal } = lease;
+    const write = { streams: [this.streamOf(address)], bytes: sizeOf(parts), signal };
+    return this.broker.budgets.additions.of(workspace).during(costOf(write.bytes), async () => {
+      while (!this.shares.hasRoom(workspace, 'queues')) {
+        await sleep(FULL_PAUSE_MS, undefined, { signal });
+      }
+      this.shares.backlogs.grow(workspace, 'queues', write.bytes);
+      return this.storage.whenRoom({ ...write, stage: 'queues' }, () =>
+        this.write(address, parts, lease),
+      );
+    });
+  }
+
+  replace(address: QueueAddress, parts: readonly Buffer[], lease: Lease): Promise<number> {
+    const write = { streams: [this.streamOf(address)], bytes: sizeOf(parts), signal: lease.signal };
+    return this.broker.budgets.replacements
+      .of(address.workspace)
+      .during(costOf(write.bytes), () =>
+        this.storage.whenItFits(write, () => this.write(address, parts, lease)),
+      );
   }
 
   remove(address: QueueAddress, seq: number, lease: Lease): Promise<void> {
-    const { name } = queueStream(this.broker.partitionOf(address.workspace));
+    const { name, subject } = this.streamOf(address);
     return this.broker.persist(async () => {
-      const stored = await this.broker.manager.streams
-        .getMessage(name, { seq })
-        .catch(ignoring(JetStreamCode.noMessage));
+      const stored = await readMessageInTurn(this.broker, address.workspace, name, { seq });
       // A stream that was lost and made again has other messages at the same sequences.
-      if (stored?.subject === this.subjectOf(address)) await this.broker.deleteMessage(name, seq);
+      if (stored?.subject === subject) await this.broker.deleteMessage(name, seq);
     }, lease.signal);
   }
 
   read(address: QueueAddress, lease: Lease, listener: WorkListener): WorkReader {
-    const source = {
-      stream: queueStream(this.broker.partitionOf(address.workspace)).name,
-      prefix: `${PREFIX}${address.endpoint}_`,
-      subject: this.subjectOf(address),
-    };
-    return new NatsWorkReader(this.broker, source, lease, listener);
+    const { workspace, endpoint } = address;
+    const { name: stream, subject } = this.streamOf(address);
+    const source = { stream, subject, prefix: `${PREFIX}${endpoint}_`, workspace };
+    return this.readers.read(source, lease, listener);
   }
 
   /** A reused consumer would skip what the last owner left unacked, and still obey its acks. */
@@ -82,24 +98,29 @@ export class Queues {
     sequence: number,
     lease: Lease,
   ): Promise<{ sequence: number; bytes: number } | undefined> {
-    const { name } = queueStream(this.broker.partitionOf(address.workspace));
-    const query = { seq: sequence + 1, next_by_subj: this.subjectOf(address) };
+    const { name, subject } = this.streamOf(address);
+    const query = { seq: sequence + 1, next_by_subj: subject };
     const stored = await this.broker.persist(
-      () =>
-        this.broker.manager.streams
-          .getMessage(name, query)
-          .catch(ignoring(JetStreamCode.noMessage)),
+      () => readMessageInTurn(this.broker, address.workspace, name, query),
       lease.signal,
     );
-    return stored && { sequence: stored.seq, bytes: stored.data.length };
+    return stored && { sequence: stored.sequence, bytes: stored.data.length };
   }
 
-  private write(address: QueueAddress, frame: Buffer, lease: Lease): Promise<number> {
-    const { name } = queueStream(this.broker.partitionOf(address.workspace));
-    return publishWork(this.broker, { name, subject: this.subjectOf(address) }, frame, lease);
+  private async write(
+    address: QueueAddress,
+    parts: readonly Buffer[],
+    lease: Lease,
+  ): Promise<number> {
+    const stream = this.streamOf(address);
+    const frame = Buffer.concat(parts);
+    const sequence = await publishWork(this.broker, stream, frame, lease);
+    this.readers.hint(stream.subject, frame.length);
+    return sequence;
   }
 
-  private subjectOf({ workspace, endpoint }: QueueAddress): string {
-    return `${queueStream(this.broker.partitionOf(workspace)).subject}.${workspace}.${endpoint}`;
+  private streamOf({ workspace, endpoint }: QueueAddress): Stream {
+    const { name, subject } = queueStream(this.broker.partitionOf(workspace));
+    return { name, subject: `${subject}.${workspace}.${endpoint}` };
   }
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Waiter } from '@hookjet/shares';
 import type { ConsumerInfo } from 'nats';
 import type { Broker } from './broker';
 import { Consumer, type Message, type PullEnd } from './consumer';
@@ -6,9 +7,11 @@ import { Consumer, type Message, type PullEnd } from './consumer';
 /** A lone server's faults all show as a reconnect. In a cluster only a silent pull shows them. */
 const PULL_EXPIRY_MS = { single: 30_000, clustered: 3000 };
 const REOPEN_INTERVAL_MS = 250;
+/** What a consumer may be sent without asking `Budgets`. Each partition has three readers. */
+const WAITING_BYTES = { ofWorkspace: 8 * 1024, ofAllPartitions: 4 * 1024 * 1024 };
 
 /** Reads a stream through disposable consumers: whenever one is in doubt, it makes another. */
-export abstract class Reader {
+export abstract class Reader implements Waiter {
   private readonly ending = new AbortController();
   private readonly unsubscribe: () => void;
   private consumer?: Consumer;
@@ -23,6 +26,8 @@ export abstract class Reader {
   protected constructor(
     protected readonly broker: Broker,
     readonly stream: string,
+    /** Absent if it reads for a whole partition. */
+    private readonly workspace?: number,
   ) {
     this.unsubscribe = broker.onConnected(() => this.reopen());
   }
@@ -39,12 +44,28 @@ export abstract class Reader {
     return this.ending.signal;
   }
 
+  get isHeldBack(): boolean {
+    return this.consumer?.pulling === false;
+  }
+
   /** Call when there may be room again. */
   resume(): void {
-    if (!this.consumer || this.consumer.pulling || !this.broker.connected) return;
+    const { consumer, broker, workspace } = this;
+    if (!consumer || consumer.pulling || !broker.connected) return;
     const room = Math.min(this.room(), this.maxBatch);
-    const expiry = this.broker.clustered ? PULL_EXPIRY_MS.clustered : PULL_EXPIRY_MS.single;
-    if (room > 0) this.consumer.request(room, expiry);
+    if (room === 0) return;
+    if (consumer.hasMore) {
+      const share = broker.budgets.reads.of(workspace ?? this.stream);
+      if (share.mayTake(this)) consumer.fetch(room, share, broker.maxMessageBytes);
+      return;
+    }
+    const { ofWorkspace, ofAllPartitions } = WAITING_BYTES;
+    const bytes = workspace ? ofWorkspace : Math.floor(ofAllPartitions / broker.partitions);
+    consumer.wait(room, bytes, PULL_EXPIRY_MS[broker.clustered ? 'clustered' : 'single']);
+  }
+
+  advance(): void {
+    this.resume();
   }
 
   reopen(): void {
@@ -94,6 +115,7 @@ export abstract class Reader {
         },
         pullEnded: (end) => this.pullEnded(consumer, end),
       },
+      num_pending > 0,
     );
     this.consumer = consumer;
     this.pending = num_pending;

@@ -81,10 +81,15 @@ export class SizedStreams {
     this.modestBytes = Math.min(...sizes) * MODEST_SHARE;
   }
 
-  private isUnder({ name }: Stream, bytes: number, share: number): boolean {
+  /** What is `free` is what is left below the `share` of its size. */
+  roomIn({ name }: Stream, share = FULL_AT): { size: number; free: number } | undefined {
     const fill = this.fills.get(name);
-    if (!fill) return true;
+    if (!fill) return undefined;
     const { written = 0, writing = 0 } = this.unread.get(name) ?? {};
-    return fill.usedBytes + written + writing + bytes < fill.size * share;
+    return { size: fill.size, free: fill.size * share - fill.usedBytes - written - writing };
+  }
+
+  private isUnder(stream: Stream, bytes: number, share: number): boolean {
+    return bytes < (this.roomIn(stream, share)?.free ?? Infinity);
   }
 }

@@ -24,10 +24,17 @@ interface Write {
   readonly bytes: number;
 }
 
+/** For one copy of the messages. */
+export interface Room {
+  readonly size: number;
+  /** What is left before new events are refused. */
+  readonly free: number;
+}
+
 const FRESH_FOR_MS = 1000;
 /** Writing this share of the limit forces a new reading, however fresh the last one is. */
 const STALE_AFTER_SHARE = 0.01;
-const FULL_PAUSE_MS = 250;
+export const FULL_PAUSE_MS = 250;
 const CAPACITY_FRESH_FOR_MS = 300_000;
 const AFTER_FAILED_SEARCH_MS = 10_000;
 /** What other accounts hold cannot be seen. After this long we try whether they have made room. */
@@ -97,6 +104,20 @@ export class StorageGauge {
     return Math.min(ofStore, this.sized.modestBytes);
   }
 
+  /** Undefined if no limit is known. */
+  get room(): Room | undefined {
+    this.refreshIfStale();
+    const { limitBytes, takenBytes } = this;
+    const { copies } = this.broker;
+    if (limitBytes === 0) return undefined;
+    return { size: limitBytes / copies, free: (limitBytes * FULL_AT.ingest - takenBytes) / copies };
+  }
+
+  /** Undefined unless the stream has a size of its own. */
+  roomIn(stream: Stream): Room | undefined {
+    return this.sized.roomIn(stream);
+  }
+
   /** For new work, whose sender can be told to come back later. */
   async ifRoom<Result>(what: Write, write: () => Promise<Result>): Promise<Result> {
     if (this.hasRoom('ingest', what) && this.sized.takesNewWork) return this.count(what, write);
@@ -137,11 +158,14 @@ export class StorageGauge {
       .finally(() => (this.reading = undefined)));
   }
 
+  private get takenBytes(): number {
+    return this.usedBytes + this.writtenBytes + this.writingBytes;
+  }
+
   private hasRoom(stage: Stage, { streams, bytes }: Write): boolean {
     this.refreshIfStale();
     if (!this.sized.hasRoom(streams, bytes)) return false;
-    const taken = this.usedBytes + this.writtenBytes + this.writingBytes;
-    return this.limitBytes === 0 || taken < this.limitBytes * FULL_AT[stage];
+    return this.limitBytes === 0 || this.takenBytes < this.limitBytes * FULL_AT[stage];
   }
 
   private async count<Result>(

@@ -3,6 +3,7 @@ import { Outage } from '@hookjet/errors';
 import { AckPolicy, type ConsumerInfo, DeliverPolicy, nanos } from 'nats';
 import type { Broker } from './broker';
 import type { Message } from './consumer';
+import { DeferredMessages } from './deferred-messages';
 import { hasCode, ignoring, JetStreamCode } from './errors';
 import type { Lease } from './lease';
 import type { WorkListener, WorkMessage, WorkReader } from './partition-streams';
@@ -13,7 +14,17 @@ export interface WorkSource {
   readonly stream: string;
   /** Begins the names of this source's consumers, which end with the lease's epoch. */
   readonly prefix: string;
-  readonly subject?: string;
+  readonly subject: string;
+  /** Absent for the subject that a partition's workspaces share. */
+  readonly workspace?: number;
+}
+
+export type OwnSource = Required<WorkSource>;
+
+interface Creation {
+  made(): void;
+  /** The stream has all the consumers that it may. True if the reader is given up. */
+  refused(): boolean;
 }
 
 /** A message that was handed on, until its ack is confirmed or it is deferred. */
@@ -38,7 +49,7 @@ let consumersMade = 0;
 /** Reads a work queue through a consumer that it replaces whenever it is in doubt. */
 export class NatsWorkReader extends Reader implements WorkReader {
   private readonly unacked = new Map<number, Receipt>();
-  private readonly deferred = new Map<number, number>();
+  private readonly deferred = new DeferredMessages();
   private readonly keepAlive = setInterval(() => this.showProgress(), KEEP_ALIVE_MS);
   private naks: { receipt: Receipt; sequence: number; until: number }[] = [];
   private consumerName?: string;
@@ -47,14 +58,18 @@ export class NatsWorkReader extends Reader implements WorkReader {
   private acksWait = false;
   private acksUnderWay = 0;
   private lastAckAt = 0;
+  /** By the present consumer. Anything up to it that comes is coming back. */
+  private lastSent = 0;
+  readonly hasConsumer = true;
 
   constructor(
     broker: Broker,
     private readonly source: WorkSource,
     private readonly lease: Lease,
     private readonly listener: WorkListener,
+    private readonly creation?: Creation,
   ) {
-    super(broker, source.stream);
+    super(broker, source.stream, source.workspace);
     this.reopen();
   }
 
@@ -71,13 +86,11 @@ export class NatsWorkReader extends Reader implements WorkReader {
   }
 
   get deferredCount(): number {
-    return this.deferred.size;
+    return this.deferred.count;
   }
 
   get earliestDeferred(): number {
-    let earliest = Infinity;
-    for (const until of this.deferred.values()) earliest = Math.min(earliest, until);
-    return earliest;
+    return this.deferred.earliest;
   }
 
   stopReading(): Promise<void> {
@@ -105,7 +118,7 @@ export class NatsWorkReader extends Reader implements WorkReader {
     await this.removeOwnConsumer();
     if (contested) await removeConsumers(this.broker, this.source, this.lease);
     this.consumerName = `${this.source.prefix}${this.lease.epoch}_${consumersMade++}`;
-    const info = await this.broker.manager.consumers.add(this.stream, {
+    const config = {
       durable_name: this.consumerName,
       filter_subject: this.source.subject,
       deliver_policy: DeliverPolicy.All,
@@ -114,14 +127,22 @@ export class NatsWorkReader extends Reader implements WorkReader {
       // A deferred message keeps its slot, so any limit would let waiting retries stop the queue.
       max_ack_pending: -1,
       mem_storage: true,
-    });
-    this.contested = false;
-    return info;
+    };
+    try {
+      const info = await this.broker.manager.consumers.add(this.stream, config);
+      this.contested = false;
+      this.creation?.made();
+      return info;
+    } catch (error) {
+      const isGivenUp = hasCode(error, JetStreamCode.tooManyConsumers) && this.creation?.refused();
+      throw isGivenUp ? new Outage('the stream can have no more consumers') : error;
+    }
   }
 
   protected opened(): void {
     this.acksWait = false;
     this.deferred.clear();
+    this.lastSent = 0;
     for (const { sequence } of this.naks) this.unacked.delete(sequence);
     this.naks = [];
   }
@@ -132,12 +153,16 @@ export class NatsWorkReader extends Reader implements WorkReader {
 
   protected async isStuck(info: ConsumerInfo): Promise<boolean> {
     if (info.num_pending > 0) return true;
-    if (this.source.subject) return false;
-    const state = await this.broker.stateOf(this.stream);
-    return state.messages > this.deferred.size && this.unacked.size === 0;
+    // The owner of a workspace's subject knows what is in it, and notices by itself.
+    const { subject, workspace } = this.source;
+    if (workspace) return false;
+    const { subjects } = await this.broker.stateOf(this.stream, subject);
+    return (subjects?.[subject] ?? 0) > this.deferred.count && this.unacked.size === 0;
   }
 
   protected receive({ sequence, time, ackSubject, data }: Message): void {
+    const isComingBack = sequence <= this.lastSent;
+    this.lastSent = Math.max(this.lastSent, sequence);
     const known = this.unacked.get(sequence);
     if (known?.time === time) {
       known.ackSubject = ackSubject;
@@ -146,7 +171,7 @@ export class NatsWorkReader extends Reader implements WorkReader {
     }
     const receipt: Receipt = { time, ackSubject };
     this.unacked.set(sequence, receipt);
-    this.deferred.delete(sequence);
+    if (isComingBack) this.deferred.remove(sequence);
     const message: WorkMessage = {
       stream: this.stream,
       sequence,
@@ -211,7 +236,7 @@ export class NatsWorkReader extends Reader implements WorkReader {
     const now = Date.now();
     for (const { receipt, sequence, until } of this.naks) {
       this.unacked.delete(sequence);
-      this.deferred.set(sequence, until);
+      this.deferred.add(sequence, until);
       this.signal(receipt, `-NAK {"delay":${nanos(Math.max(1, Math.ceil(until - now)))}}`);
     }
     this.naks = [];

@@ -31,6 +31,8 @@ interface FinishedAttempt {
   readonly progress: Progress;
   readonly outcome: AttemptOutcome;
   readonly profile: Pick<Profile, 'retry' | 'disableOnGone'>;
+  /** When the endpoint's last suspension ended. */
+  readonly resumedAt?: number;
   readonly now: number;
   /** Gives a number from 0 up to 1, like `Math.random`. */
   readonly random: () => number;
@@ -60,6 +62,7 @@ export function decideNextStep({
   progress,
   outcome,
   profile,
+  resumedAt,
   now,
   random,
 }: FinishedAttempt): NextStep {
@@ -79,12 +82,20 @@ export function decideNextStep({
     dueAt: Math.round(now + delay),
     lastFailedAt: now,
   };
-  return hasExpired(next, rules, next.dueAt)
+  return hasExpired(next, rules, next.dueAt, resumedAt)
     ? { kind: 'dead', reason: 'expired' }
     : { kind: 'retry', progress: next };
 }
 
-/** The first attempt of a run is always made, however long it has waited. */
-export function hasExpired(progress: Progress, { giveUpAfter }: RetryRules, now: number): boolean {
-  return giveUpAfter !== null && progress.step > 0 && now > progress.runStartedAt + giveUpAfter;
+/**
+ * The first attempt of a run is always made, however long it has waited. The time allowed starts
+ * again at the end of a suspension, which therefore expires nothing.
+ */
+export function hasExpired(
+  { step, runStartedAt }: Progress,
+  { giveUpAfter }: RetryRules,
+  now: number,
+  resumedAt = 0,
+): boolean {
+  return giveUpAfter !== null && step > 0 && now > Math.max(runStartedAt, resumedAt) + giveUpAfter;
 }

@@ -34,6 +34,13 @@ export function encodeFrame(head: object, blobs: readonly Buffer[] = []): Buffer
   return frame;
 }
 
+/** All of a frame with one blob that comes before the blob's own bytes. */
+export function encodeFrameBefore(head: object, blob: Buffer): Buffer {
+  const start = encodeFrame(head, [Buffer.alloc(0)]);
+  start.writeUInt32BE(blob.length, start.length - LENGTH_BYTES);
+  return start;
+}
+
 /** Where the part whose length stands at `offset` ends. */
 function endOfPart(frame: Buffer, offset: number): number {
   const start = offset + LENGTH_BYTES;

@@ -10,4 +10,4 @@ export {
   versionOf,
 } from './frame';
 export * from './ids';
-export { decodePack, encodePack, hasWork, type Pack } from './pack';
+export { decodePack, encodePack, encodeQueued, hasWork, type Pack } from './pack';

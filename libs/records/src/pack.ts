@@ -4,6 +4,7 @@ import {
   blobAt,
   decodeFrame,
   encodeFrame,
+  encodeFrameBefore,
   type Frame,
   isListOf,
   requireShape,
@@ -96,6 +97,13 @@ export function encodePack({ kind, sharedRevision, decisions, deliveries }: Pack
     jobs: tuples,
   };
   return encodeFrame(head, [...indexes.keys()]);
+}
+
+/** A pack of one delivery, as the two parts of its frame, so that the body need not be copied yet. */
+export function encodeQueued(pending: PendingDelivery): [head: Buffer, body: Buffer] {
+  const jobs = [tupleOfPending(pending, 0)];
+  const head: StoredPack = { kind: 'pack', sharedRevision: 0, decisions: [], jobs };
+  return [encodeFrameBefore(head, pending.body), pending.body];
 }
 
 export function packOf({ head, blobs }: Frame<StoredPack>): Pack {

@@ -1,3 +1,4 @@
+export { registerBusiest } from './busiest';
 export { Faults } from './faults';
 export { Log, type LogFields } from './log';
 export { Metrics } from './metrics';

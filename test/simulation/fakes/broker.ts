@@ -36,10 +36,15 @@ export class Subject {
 export class FakePartition {
   readonly events: Subject;
   readonly held: Subject;
+  /** The subject that light workspaces share. */
   readonly dispatch: Subject;
+  /** That one, under 0, and each heavy workspace's own. */
+  readonly packs = new Map<number, Subject>();
+  readonly ownPackListeners = new Set<(workspace: number) => void>();
   readonly queues = new Map<number, { address: QueueAddress; subject: Subject }>();
   /** By table and key, as JSON. */
   readonly state = new Map<string, Map<string, string>>();
+  private readonly packCounter = { last: 0 };
   private readonly queueCounter = { last: 0 };
 
   constructor(
@@ -48,7 +53,15 @@ export class FakePartition {
   ) {
     this.events = new Subject(`EVENTS_${number}`, timeline);
     this.held = new Subject('HELD', timeline);
-    this.dispatch = new Subject(`DISPATCH_${number}`, timeline);
+    this.dispatch = this.packsOf(0);
+  }
+
+  packsOf(workspace: number): Subject {
+    if (!this.packs.has(workspace)) {
+      const subject = new Subject(`DISPATCH_${this.number}`, this.timeline, this.packCounter);
+      this.packs.set(workspace, subject);
+    }
+    return this.packs.get(workspace);
   }
 
   queue({ workspace, endpoint }: QueueAddress): Subject {
@@ -67,7 +80,9 @@ export class FakePartition {
   /** The messages that stand for unfinished work. */
   get work(): FakeMessage[] {
     const queues = [...this.queues.values()].map(({ subject }) => subject);
-    return [this.held, this.dispatch, ...queues].flatMap(({ messages }) => [...messages.values()]);
+    return [this.held, ...this.packs.values(), ...queues].flatMap(({ messages }) => [
+      ...messages.values(),
+    ]);
   }
 }
 
@@ -78,6 +93,8 @@ export class FakeBroker {
   onFact: (frame: Buffer) => void = () => undefined;
   onSetAside: (message: { stream: string; sequence: number; data: Buffer }) => void = () => {};
   isUp = true;
+  /** The workspace whose backlog is taken to fill the broker. */
+  fullFor?: number;
   /** In a cluster, consumers are slow to make, and acks must be replicated before one goes. */
   clustered = false;
   /** The share of acks that are confirmed and then forgotten, and of deferred messages that come early. */

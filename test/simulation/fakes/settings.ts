@@ -38,10 +38,6 @@ export class FakeSettings {
     });
   }
 
-  get available(): boolean {
-    return this.database.isUp;
-  }
-
   peek(uid: WorkspaceUid, minRevision = 0): WorkspaceSnapshot | null | undefined {
     if (uid === this.broken) throw new TypeError('a planted bug');
     const entry = this.entries.get(uid);

@@ -1,5 +1,6 @@
 import type {
   Cursor,
+  DispatchStream,
   Lease,
   LogMessage,
   LogReader,
@@ -21,14 +22,14 @@ export class FakeStreams implements Streams {
     const { link } = this;
     const { broker } = link;
     const partition = broker.partitions[number];
-    const { events, held, dispatch } = partition;
+    const { events, held } = partition;
     const { slowWrites } = broker;
     const persist = <Result>(action: () => Result) => link.persist(lease, action);
     const stored = (message) => message && { ...message, stream: held.stream };
     return {
       events: {
         name: events.stream,
-        read: (after) => new FakeLogReader(link, events, after),
+        read: (after, onNews) => new FakeLogReader(link, events, after, onNews),
         lastSequence: () => persist(() => events.lastSequence),
       },
       held: {
@@ -39,23 +40,14 @@ export class FakeStreams implements Streams {
         },
         remove: (sequence) => persist(() => void held.messages.delete(sequence)),
       },
-      dispatch: {
-        async add(frame, hasWork) {
-          const work =
-            hasWork && link.persist(lease, () => dispatch.append(frame), slowWrites.dispatch);
-          await Promise.all([work, persist(() => broker.onFact(frame))]);
-        },
-        async read(listener) {
-          await persist(() => lease.valid() && dispatch.consumer?.remove());
-          return new FakeWorkReader(link, dispatch, lease, listener);
-        },
-      },
+      dispatch: this.dispatch(partition, lease),
       queues: this.queues(partition, lease),
       facts: {
         add: (frame) => link.persist(undefined, () => broker.onFact(frame), slowWrites.facts),
       },
       setAside: { add: (message) => persist(() => broker.onSetAside(message)) },
       state: { table: (name) => this.table(partition.table(name), lease) },
+      storage: { report: () => undefined, hasRoomForPacks: (uid) => uid !== broker.fullFor },
       connection: {
         maxMessageBytes: 1024 * 1024,
         // Small, so that a batch often makes several packs.
@@ -69,12 +61,47 @@ export class FakeStreams implements Streams {
     return workspace % this.link.broker.partitions.length;
   }
 
+  private dispatch(partition: FakePartition, lease: Lease): DispatchStream {
+    const { link } = this;
+    const { broker, clock } = link;
+    const { packs, ownPackListeners, dispatch: shared } = partition;
+    const persist = <Result>(action: () => Result) => link.persist(lease, action);
+    return {
+      async add(frame, hasWork, workspace) {
+        const append = () => partition.packsOf(workspace).append(frame);
+        const work = hasWork && link.persist(lease, append, broker.slowWrites.dispatch);
+        await Promise.all([work, persist(() => broker.onFact(frame))]);
+        if (hasWork && workspace > 0 && broker.isUp)
+          for (const listener of ownPackListeners) listener(workspace);
+      },
+      takeOver: () =>
+        persist(() => void (lease.valid() && packs.forEach(({ consumer }) => consumer?.remove()))),
+      read: (workspace, listener) =>
+        new FakeWorkReader(link, partition.packsOf(workspace), lease, listener),
+      sizes: () =>
+        persist(() => {
+          const sizes = [...packs].map(([uid, { messages }]) => [uid, messages.size] as const);
+          return new Map(sizes.filter(([, size]) => size > 0)) as never;
+        }),
+      nextShared: (after) =>
+        persist(
+          () => [...shared.messages.keys()].find((each) => each > after) ?? shared.lastSequence + 1,
+        ),
+      onOwnPack(listener) {
+        const hear = (workspace) =>
+          clock.after(broker.latency(), () => ownPackListeners.has(hear) && listener(workspace));
+        ownPackListeners.add(hear);
+        return () => ownPackListeners.delete(hear);
+      },
+    };
+  }
+
   private queues(partition: FakePartition, lease: Lease): QueueStream {
     const { link } = this;
-    const add = (address, frame) =>
+    const add = (address, parts) =>
       link.persist(
         lease,
-        () => partition.queue(address).append(frame),
+        () => partition.queue(address).append(Buffer.concat(parts)),
         link.broker.slowWrites.queues,
       );
     const sizes = () =>
@@ -138,14 +165,13 @@ class FakeLogReader implements LogReader {
   /** As last heard. */
   private pending?: number;
   private arriving?: Timer;
-  private wake?: () => void;
-  private isClosed = false;
   private readonly unsubscribe: () => void;
 
   constructor(
     private readonly link: Link,
     private readonly subject: Subject,
     after: Cursor | undefined,
+    private readonly onNews: () => void,
   ) {
     this.last = after?.sequence ?? 0;
     subject.watchers.add(this.fetch);
@@ -161,22 +187,15 @@ class FakeLogReader implements LogReader {
     return this.buffer.length > 64;
   }
 
-  async next(timeoutMs?: number): Promise<LogMessage[]> {
-    if (this.buffer.length === 0 && !this.isClosed) {
-      const timer = timeoutMs && this.link.clock.after(timeoutMs, () => this.wake?.());
-      await new Promise<void>((resolve) => (this.wake = resolve));
-      if (timer) timer.cancel();
-    }
+  take(): LogMessage[] {
     return this.buffer.splice(0);
   }
 
   async close(): Promise<void> {
-    this.isClosed = true;
     this.buffer = [];
     this.arriving?.cancel();
     this.unsubscribe();
     this.subject.watchers.delete(this.fetch);
-    this.wake?.();
   }
 
   private readonly fetch = (): void => {
@@ -192,7 +211,7 @@ class FakeLogReader implements LogReader {
       }
       this.pending = this.subject.lastSequence - this.last;
       if (this.pending > 0) this.fetch();
-      this.wake?.();
+      this.onNews();
     });
   };
 }

@@ -46,6 +46,7 @@ export class FakeWorkReader implements WorkReader {
   private lastAckAt = 0;
   private isStopped = false;
   private isClosed = false;
+  readonly hasConsumer = true;
 
   constructor(
     private readonly link: Link,
@@ -60,6 +61,10 @@ export class FakeWorkReader implements WorkReader {
 
   get isOpen(): boolean {
     return this.unread !== undefined;
+  }
+
+  get isHeldBack(): boolean {
+    return this.isOpen && !this.pull;
   }
 
   get hasUnread(): boolean {

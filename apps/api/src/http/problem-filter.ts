@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import { BrokerUnavailable, isFromBroker } from '@hookjet/broker';
+import { isFromBroker, whyFull } from '@hookjet/broker';
 import { LogBehind, LogBusy } from '@hookjet/delivery-log';
 import { kindOf } from '@hookjet/errors';
 import { SecretUnreadable } from '@hookjet/secrets';
@@ -12,9 +12,8 @@ const pathOf = (request: FastifyRequest): string => request.url.replace(/\?.*/s,
 
 function problemOf(error: unknown, request: FastifyRequest): Problem {
   if (error instanceof Problem) return error;
-  if (error instanceof BrokerUnavailable && error.reason === 'full') {
-    return Problem.unavailable('BROKER_FULL', 'The broker is full');
-  }
+  const full = whyFull(error);
+  if (full) return Problem.unavailable('BROKER_FULL', full);
   if (error instanceof LogBehind) return Problem.unavailable('LOG_BEHIND', error.message);
   if (error instanceof LogBusy) return Problem.unavailable('LOG_BUSY', error.message);
   if (kindOf(error) === 'outage') {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Broker, EventLog } from '@hookjet/broker';
+import { Broker, EventLog, StorageShares } from '@hookjet/broker';
 import type { AcceptedEvent } from '@hookjet/records';
 
 /** Large enough to spread the cost of a message, small enough for fan-out to pull many at once. */
@@ -33,9 +33,11 @@ export class Appender {
   constructor(
     private readonly broker: Broker,
     private readonly events: EventLog,
+    private readonly shares: StorageShares,
   ) {}
 
   append(event: AcceptedEvent, size: number): Promise<void> {
+    this.shares.requireRoom(event.head.workspace);
     const partition = this.broker.partitionOf(event.head.workspace);
     const bytes = size + HEAD_BYTES;
     let group = this.open.get(partition);
@@ -55,6 +57,7 @@ export class Appender {
    */
   async appendOnce(event: AcceptedEvent, key: string): Promise<AcceptedEvent | undefined> {
     const { workspace } = event.head;
+    this.shares.requireRoom(workspace);
     this.flush(this.broker.partitionOf(workspace));
     const sequence = await this.events.appendOnce(event, key);
     if (sequence === undefined) return undefined;

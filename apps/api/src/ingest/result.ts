@@ -1,4 +1,4 @@
-import { BrokerUnavailable, isFromBroker } from '@hookjet/broker';
+import { isFromBroker, whyFull } from '@hookjet/broker';
 import { DirectoryUnavailable } from '@hookjet/directory';
 import { kindOf } from '@hookjet/errors';
 import { Refusal, type RefusalCode } from '@hookjet/payload';
@@ -77,8 +77,9 @@ export function retryAfterOf(result: Result): number {
 /** The refusal for an outage, or undefined if the error is a fault of ours. */
 export function outageOf(error: unknown): Refused | undefined {
   if (isFromBroker(error) && kindOf(error) === 'outage') {
-    return error instanceof BrokerUnavailable && error.reason === 'full'
-      ? new Refusal('BROKER_FULL', 'The broker is full')
+    const full = whyFull(error);
+    return full
+      ? new Refusal('BROKER_FULL', full)
       : new Refusal('BROKER_UNAVAILABLE', 'The broker cannot be reached');
   }
   if (error instanceof DirectoryUnavailable) {

@@ -45,11 +45,10 @@ export class Handover {
     });
   }
 
-  /** Resolves once the lease may be released. */
+  /** For lanes that have been stopped. Resolves once the lease may be released. */
   async leave(closeConsumers: () => Promise<unknown>): Promise<void> {
     const { lanes } = this;
     const { clock, ownership } = this.uses;
-    for (const lane of lanes) lane.stop();
     const owesNoAck = (): boolean => lanes.every(({ recorder }) => !recorder.owesAck);
     await this.waitFor(owesNoAck, clock.monotonic() + GRACE_MS);
     if (ownership.valid()) for (const { attempts } of lanes) attempts.detach();

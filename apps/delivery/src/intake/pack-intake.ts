@@ -1,104 +1,175 @@
-import assert from 'node:assert';
-import type { DispatchStream, WorkListener, WorkMessage, WorkReader } from '@hookjet/broker';
-import { decodePack, type Pack, type PendingDelivery, SHARED } from '@hookjet/records';
-import type { WorkspaceSettings } from '../ports';
-import type { Capacity } from './capacity';
+import type { Clock, Timer } from '@hookjet/clock';
+import { type Delivery, type PendingDelivery, SHARED, type WorkspaceUid } from '@hookjet/records';
+import type { Cohort } from '../sharing/window';
+import type { WorkspaceShare } from '../sharing/workspace-share';
+import type { WorkspaceShares } from '../sharing/workspace-shares';
+import { SharedProgress } from './shared-progress';
+import { type SubjectDependencies, SubjectIntake } from './subject-intake';
 import type { Source } from './unacked-delivery';
-import type { UnreadableMessages } from './unreadable';
 
-const PULLED_AT_ONCE = 64;
-/** Enough to have the next pack at hand when there is room for it. */
-const INBOX_BYTES = 256 * 1024;
+/** How soon a subject that is held up by something other than its turn is looked at again. */
+const LOOK_AGAIN_MS = 50;
+/** How often workspaces' own subjects are counted, and the idle ones closed. */
+const REVIEW_MS = 5000;
 
-interface Dependencies {
-  readonly dispatch: DispatchStream;
-  readonly settings: WorkspaceSettings;
-  readonly capacity: Capacity;
-  readonly unreadable: UnreadableMessages;
-  readonly accept: (pending: PendingDelivery, source: Source) => void;
+interface Destination {
+  readonly share: WorkspaceShare;
+  accept(pending: PendingDelivery, source: Source, cohort: Cohort | undefined): void;
 }
 
-/** Opens a partition's packs in order, as fast as the process has room for their deliveries. */
-export class PackIntake implements WorkListener {
-  private reader?: WorkReader;
-  private inbox: { message: WorkMessage; data: Buffer }[] = [];
-  private bytes = 0;
+interface Dependencies extends SubjectDependencies {
+  readonly clock: Clock;
+  readonly shares: WorkspaceShares;
+  readonly laneOf: (delivery: Delivery) => Destination;
+}
+
+interface OwnSubject {
+  readonly intake: SubjectIntake;
+  /** As last counted. */
+  packs: number;
+  /** Whether word of a pack has come since the last review. */
+  isWanted: boolean;
+  closing?: Promise<void>;
+}
+
+/** Opens a partition's packs: the shared subject's and each heavy workspace's, each in its turn. */
+export class PackIntake {
+  private readonly own = new Map<WorkspaceUid, OwnSubject>();
+  private readonly progress: SharedProgress;
+  private shared?: SubjectIntake;
+  private lookTimer?: Timer;
+  private reviewTimer?: Timer;
+  private unsubscribe?: () => void;
   private stopped = false;
 
-  constructor(private readonly uses: Dependencies) {}
-
-  async start(): Promise<void> {
-    this.reader = await this.uses.dispatch.read(this);
-    if (this.stopped) await this.reader.close();
+  constructor(private readonly uses: Dependencies) {
+    this.progress = new SharedProgress(uses.dispatch, uses.clock, () => this.advance());
   }
 
-  /** Packs that have not been opened stay unacked, for the next owner. */
+  async start(): Promise<void> {
+    const { dispatch } = this.uses;
+    await dispatch.takeOver();
+    if (this.stopped) return;
+    this.shared = this.readShared();
+    this.unsubscribe = dispatch.onOwnPack((workspace) => this.want(workspace));
+    await this.reconcile();
+  }
+
+  /** The stream's subjects are the truth, since word of a pack can be lost. */
+  async reconcile(): Promise<void> {
+    if (!this.shared) return;
+    const sizes = await this.uses.dispatch.sizes();
+    for (const workspace of sizes.keys()) if (workspace !== SHARED) this.want(workspace);
+    for (const [workspace, subject] of this.own) subject.packs = sizes.get(workspace) ?? 0;
+  }
+
   stop(): void {
     this.stopped = true;
-    this.inbox = [];
-    void this.reader?.stopReading();
+    this.unsubscribe?.();
+    this.lookTimer?.cancel();
+    this.reviewTimer?.cancel();
+    for (const intake of this.intakes) intake.stop();
   }
 
   async close(): Promise<void> {
-    await this.reader?.close();
+    const own = [...this.own.values()].map(
+      ({ intake, closing }) => closing ?? intake.reader.close(),
+    );
+    await Promise.all([this.shared?.reader.close(), ...own]);
   }
 
   lagMs(now: number): number {
-    return Math.max(0, now - (this.inbox[0]?.message.time ?? now));
+    return Math.max(0, ...this.intakes.map(({ first }) => now - (first?.time ?? now)));
   }
 
-  room(): number {
-    return !this.stopped && this.bytes < INBOX_BYTES ? PULLED_AT_ONCE : 0;
+  /** About how many deliveries each heavy workspace has in packs. */
+  backlogs(): [WorkspaceUid, number][] {
+    return [...this.own].map(([workspace, { packs, intake }]) => [
+      workspace,
+      intake.first ? packs * intake.packSize : 0,
+    ]);
   }
 
-  receive(message: WorkMessage, data: Buffer): void {
-    this.bytes += data.length;
-    if (this.inbox.push({ message, data }) === 1) this.openPacks();
+  private get intakes(): SubjectIntake[] {
+    const own = [...this.own.values()].map(({ intake }) => intake);
+    return this.shared ? [this.shared, ...own] : own;
   }
 
-  private readonly openPacks = (): void => {
-    const { capacity } = this.uses;
-    for (let next = this.inbox[0]; next; next = this.inbox[0]) {
-      if (!capacity.hasRoom) {
-        capacity.whenRoom(this.openPacks);
-        break;
-      }
-      this.inbox.shift();
-      this.bytes -= next.data.length;
-      const pack = this.decode(next.message, next.data);
-      if (pack) this.open(pack, next.message);
+  private readShared(): SubjectIntake {
+    const { capacity, laneOf } = this.uses;
+    return new SubjectIntake(
+      SHARED,
+      {
+        mayOpen: () => capacity.memory.free > 0 || this.lookAgain(),
+        mayAccept: (waiter) => capacity.sharedWindow.mayTake(waiter),
+        accept(pending, source): void {
+          const lane = laneOf(pending.delivery);
+          lane.accept(pending, source, lane.share.enterSharedWindow(pending));
+        },
+        opened: (sequence) => this.progress.opened(sequence),
+      },
+      this.uses,
+    );
+  }
+
+  private readOwn(workspace: WorkspaceUid): SubjectIntake {
+    const { shares, laneOf } = this.uses;
+    const share = shares.use(workspace);
+    const isNext = (sequence: number): boolean =>
+      this.progress.hasPassed(sequence, this.shared?.first?.sequence);
+    return new SubjectIntake(
+      workspace,
+      {
+        mayOpen: (sequence) => (isNext(sequence) && share.hasMemoryForPacks) || this.lookAgain(),
+        mayAccept: (waiter) => share.window.mayTake(waiter),
+        accept(pending, source): void {
+          const lane = laneOf(pending.delivery);
+          lane.accept(pending, source, lane.share.enterWindow(pending));
+        },
+      },
+      this.uses,
+    );
+  }
+
+  private want(workspace: WorkspaceUid): void {
+    if (this.stopped) return;
+    const known = this.own.get(workspace);
+    if (known) known.isWanted = true;
+    else this.own.set(workspace, { intake: this.readOwn(workspace), packs: 0, isWanted: true });
+    this.reviewTimer ??= this.uses.clock.after(REVIEW_MS, () => this.review());
+  }
+
+  private review(): void {
+    this.reviewTimer = undefined;
+    for (const [workspace, subject] of this.own) {
+      if (subject.closing) continue;
+      if (!subject.isWanted && subject.intake.isIdle) this.closeOwn(workspace, subject);
+      subject.isWanted = false;
     }
-    this.reader?.resume();
-  };
-
-  private decode(message: WorkMessage, data: Buffer): Pack | undefined {
-    try {
-      return decodePack(data);
-    } catch (error) {
-      this.uses.unreadable.keep(message, data, error, () => message.ack());
-      return undefined;
-    }
+    if (this.own.size === 0) return;
+    this.reviewTimer = this.uses.clock.after(REVIEW_MS, () => this.review());
+    // It fails only with the lease.
+    this.reconcile().catch(() => undefined);
   }
 
-  private open(pack: Pack, message: WorkMessage): void {
-    const { settings, accept } = this.uses;
-    // The profiles must be at least as new as those that the pack was made under.
-    if (pack.sharedRevision > settings.sharedRevision) settings.expect(SHARED, pack.sharedRevision);
-    const deliveries = pack.deliveries.filter(({ cancelled }) => !cancelled);
-    if (deliveries.length === 0) return message.ack();
-    const source = sharedSource(message, deliveries.length);
-    for (const pending of deliveries) accept(pending, source);
+  private closeOwn(workspace: WorkspaceUid, subject: OwnSubject): void {
+    subject.intake.stop();
+    subject.closing = subject.intake.reader.close().then(() => {
+      this.own.delete(workspace);
+      this.uses.shares.stopUsing(workspace);
+      if (subject.isWanted) this.want(workspace);
+    });
   }
-}
 
-/** A pack is acked when each of its deliveries has its next record stored: in FACTS, or in QUEUE. */
-function sharedSource(pack: WorkMessage, deliveries: number): Source {
-  let left = deliveries;
-  return {
-    isQueued: false,
-    ack(): void {
-      assert(left > 0, "a pack's delivery was acked twice");
-      if (--left === 0) pack.ack();
-    },
-  };
+  private lookAgain(): false {
+    this.lookTimer ??= this.uses.clock.after(LOOK_AGAIN_MS, () => {
+      this.lookTimer = undefined;
+      this.advance();
+    });
+    return false;
+  }
+
+  private advance(): void {
+    for (const intake of this.intakes) intake.advance();
+  }
 }

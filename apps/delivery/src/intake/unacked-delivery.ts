@@ -1,5 +1,5 @@
 import type { PendingDelivery, Progress } from '@hookjet/records';
-import type { Cohort } from './capacity';
+import type { Cohort } from '../sharing/window';
 
 /** The message that a delivery came in: a pack, or a message of its endpoint's queue. */
 export interface Source {
@@ -19,11 +19,11 @@ export interface Source {
 export class UnackedDelivery implements PendingDelivery {
   readonly delivery: PendingDelivery['delivery'];
   readonly revision: number;
-  readonly body: Buffer;
+  body: Buffer;
   readonly traceparent?: string;
   progress: Progress;
   manual?: boolean;
-  /** Set while it counts against the limit on new deliveries (see `Capacity`). */
+  /** Its place in the `Window`. */
   cohort?: Cohort;
   /** For `Recorder`, which counts the deliveries in memory. */
   stage: 'taken' | 'detached' | 'gone' = 'taken';

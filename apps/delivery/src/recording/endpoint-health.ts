@@ -126,7 +126,9 @@ export class EndpointHealth {
     if (before?.disabled || pending.revision < revision) return;
     const isGone = next.kind === 'dead' && next.reason === 'gone';
     const health = afterFailure(before, pending.progress, now);
-    const disabled = isGone || shouldDisable(health, profile, now);
+    // Time spent suspended is not time spent failing.
+    const firstFailureAt = Math.max(health.firstFailureAt, endpoint.resumedAt);
+    const disabled = isGone || shouldDisable({ ...health, firstFailureAt }, profile, now);
     const paused = before?.paused === true || shouldPause(health, profile);
     const run = { ...health, workspace: pending.delivery.workspace, revision, paused, disabled };
     this.setFailures(uid, run);

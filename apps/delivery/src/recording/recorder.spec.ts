@@ -1,6 +1,4 @@
 import { setImmediate as settle } from 'node:timers/promises';
-import { systemClock } from '@hookjet/clock';
-import { Capacity } from '../intake/capacity';
 import { UnackedDelivery } from '../intake/unacked-delivery';
 import { Recorder } from './recorder';
 import { RetryRuns } from './retry-runs';
@@ -12,8 +10,9 @@ it('acks the head of an ordered queue only once its run of retries is deleted to
     delete: () => new Promise<void>((resolve) => (finishDeleting = resolve)),
   };
   const runs = new RetryRuns({ table: () => table } as never);
-  const uses = { runs, lease: { valid: () => true }, capacity: new Capacity(systemClock) };
-  const recorder = new Recorder({} as never, uses as never);
+  const uses = { runs, lease: { valid: () => true } };
+  const share = { hold: ({ body }) => body, release() {}, leaveWindow() {} };
+  const recorder = new Recorder({} as never, share as never, uses as never);
   const progress = { attempt: 2, step: 1, runStartedAt: 0 };
   const pending = { delivery: { stamp: 'a', endpoint: 1 }, body: Buffer.alloc(0), progress };
   const ack = jest.fn();

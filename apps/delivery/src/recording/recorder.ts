@@ -3,9 +3,9 @@ import type { Lease } from '@hookjet/broker';
 import type { NextStep } from '@hookjet/policy';
 import type { Attempt, DeadReason, PendingDelivery, Progress } from '@hookjet/records';
 import type { Faults } from '@hookjet/telemetry';
-import type { Capacity } from '../intake/capacity';
 import type { Source, UnackedDelivery } from '../intake/unacked-delivery';
 import type { DeliveryMetrics } from '../metrics/delivery-metrics';
+import type { WorkspaceShare } from '../sharing/workspace-share';
 import type { FactWriter } from './fact-writer';
 import type { RetryRuns } from './retry-runs';
 
@@ -24,7 +24,6 @@ export interface RecorderDependencies {
   readonly lease: Lease;
   readonly facts: FactWriter;
   readonly runs: RetryRuns;
-  readonly capacity: Capacity;
   readonly metrics: DeliveryMetrics;
   readonly faults: Pick<Faults, 'report'>;
 }
@@ -37,6 +36,7 @@ export class Recorder {
 
   constructor(
     private readonly queue: QueueWriter,
+    private readonly share: WorkspaceShare,
     private readonly uses: RecorderDependencies,
   ) {}
 
@@ -57,7 +57,7 @@ export class Recorder {
   /** Each delivery that is taken leaves by one call of `ackAfter`, `defer` or `abandon`. */
   take(pending: UnackedDelivery): void {
     this.inMemory++;
-    pending.cohort = this.uses.capacity.enter(pending.body.length, !pending.isQueued);
+    pending.body = this.share.hold(pending);
   }
 
   /** The rule that loses nothing: a message is acked only once the next record is stored. */
@@ -82,8 +82,8 @@ export class Recorder {
     this.inMemory--;
     if (pending.stage === 'detached') this.detached--;
     pending.stage = 'gone';
-    this.uses.capacity.leave(pending.body.length, pending.cohort);
-    pending.cohort = undefined;
+    this.share.leaveWindow(pending);
+    this.share.release(pending);
   }
 
   attempted(pending: UnackedDelivery, attempt: Attempt, next: NextStep): Stored {

@@ -10,12 +10,13 @@ const nobody = { length: 0, bytes: 0, hasNew: false };
 const state = ({ endpoint = {}, admission = {}, queue = {}, health = {}, ...rest } = {}) => ({
   endpoint: {
     ...{ profile: standard, active: true, blockedBy: null, enabledRevision: 1 },
+    ...{ suspended: false, resumedAt: 0, workspaceRateLimit: null },
     ...{ ordered: false, rateLimit: null, ...endpoint },
   },
   admission: { ...NO_ATTEMPTS, ...admission },
   queue: { ...EMPTY_QUEUE, ...queue },
   health: { paused: false, disabled: false, backOffUntil: 0, ...health },
-  memoryIsTight: false,
+  shareIsTight: false,
   ...rest,
 });
 
@@ -32,6 +33,8 @@ test.each([
   ['cancel', 'one whose endpoint has failed for good', {}, { health: { disabled: true } }],
   ['cancel', 'one from before it was last turned on', {}, { endpoint: { enabledRevision: 2 } }],
   ['expire', 'one that has been due for too long', { dueAt: NOW - 5001 }, {}],
+  ['send', 'one whose endpoint is suspended', { dueAt: 0 }, { endpoint: { suspended: true } }],
+  ['send', 'one that was held by a suspension', { dueAt: 0 }, { endpoint: { resumedAt: NOW - 1 } }],
   ['defer', 'a retry that is not due', { dueAt: NOW + 1 }, {}],
   [
     'send',
@@ -83,7 +86,7 @@ test.each([
   ],
   [Infinity, 'every slot is taken', { manual: true }, { admission: { open: 64 } }],
   [Infinity, 'open attempts take 8 MiB', {}, { admission: { open: 1, openBytes: 2 ** 23 } }],
-  [Infinity, 'memory is tight', {}, { admission: { open: 1, slow: true }, memoryIsTight: true }],
+  [Infinity, 'memory is tight', {}, { admission: { open: 1, slow: true }, shareIsTight: true }],
   [
     Infinity,
     "an ordered one is behind a later release's",

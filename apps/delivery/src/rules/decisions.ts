@@ -12,6 +12,8 @@ const WAITING_BYTES = 8 * 1024 * 1024;
 const OPEN_BYTES = 8 * 1024 * 1024;
 /** A paused endpoint's new event is a probe, unless the last probe was this recent. */
 const EAGER_PROBE_MS = 1000;
+/** How long after a suspension the backlog that it built up may still be over the cap. */
+const CAP_WAIVED_MS = 24 * 3_600_000;
 const READ_AHEAD = { least: 16, most: 256 };
 
 /** What the receiver's answers have shown. */
@@ -30,7 +32,8 @@ export interface EndpointState {
   readonly admission: Admission;
   readonly queue: QueueState;
   readonly health: HealthState;
-  readonly memoryIsTight: boolean;
+  /** Its workspace has used much of its share of memory or sockets. */
+  readonly shareIsTight: boolean;
 }
 
 /** The deliveries that wait in memory for their turn. */
@@ -41,6 +44,16 @@ export interface Waiting {
 
 export function rateLimitOf(endpoint: EndpointSnapshot): number | null {
   return endpoint.rateLimit ?? endpoint.profile.rateLimit;
+}
+
+/** The most that it can be sent in a second. */
+function paceOf(endpoint: EndpointSnapshot): number {
+  return Math.min(rateLimitOf(endpoint) ?? Infinity, endpoint.workspaceRateLimit ?? Infinity);
+}
+
+/** A suspension loses nothing, so the cap on one endpoint's backlog gives up nothing for it. */
+export function isCapWaived({ suspended, resumedAt }: EndpointSnapshot, now: number): boolean {
+  return suspended || now - resumedAt < CAP_WAIVED_MS;
 }
 
 export function isOff({ endpoint, health }: EndpointState): boolean {
@@ -58,8 +71,9 @@ export function triage(
   // Turning an endpoint off cancels what waits, even if it is on again before we look.
   if (isOff(state) || revision < endpoint.enabledRevision) return 'cancel';
   const { dueAt, runStartedAt } = progress;
-  if (hasExpired(progress, endpoint.profile.retry, now)) return 'expire';
-  if (now - (dueAt ?? runStartedAt) > maxAge) return 'expire';
+  const resumedAt = endpoint.suspended ? now : endpoint.resumedAt;
+  if (hasExpired(progress, endpoint.profile.retry, now, resumedAt)) return 'expire';
+  if (now - Math.max(dueAt ?? runStartedAt, resumedAt) > maxAge) return 'expire';
   // An ordered endpoint's retry waits in memory, ahead of the rest.
   return dueAt !== undefined && dueAt > now && !endpoint.ordered ? 'defer' : 'send';
 }
@@ -72,7 +86,7 @@ export function placeOfNew(
   now: number,
 ): 'queue' | 'first' | 'last' {
   const { endpoint, health } = state;
-  if (endpoint.ordered) return 'queue';
+  if (endpoint.ordered || endpoint.suspended) return 'queue';
   if (manual) return 'first';
   if (health.backOffUntil > now) return 'queue';
   if (health.paused) return !waiting.hasNew && mayProbe(state, true, now) ? 'first' : 'queue';
@@ -86,7 +100,7 @@ export interface Turn extends Pick<PendingDelivery, 'progress' | 'manual'> {
 }
 
 /**
- * When the attempt may start, the rate limit aside. Infinite if something other than time must
+ * When the attempt may start, the `Gate` aside. Infinite if something other than time must
  * come first, such as an answer. `isHastened`: a person has asked for this retry of an ordered head.
  */
 export function earliestStart(
@@ -96,7 +110,7 @@ export function earliestStart(
   now: number,
 ): number {
   const { endpoint, admission, queue, health } = state;
-  if (!hasSlot(state)) return Infinity;
+  if (endpoint.suspended || !hasSlot(state)) return Infinity;
   if (endpoint.ordered && (sequence ?? 0) > queue.firstUnreadable) return Infinity;
   if (manual) return admission.faultyUntil;
 
@@ -115,21 +129,21 @@ export function earliestStart(
 export function readAhead(
   state: EndpointState | undefined,
   waiting: Waiting,
-  memoryIsTight: boolean,
+  shareIsTight: boolean,
 ): number {
-  if (memoryIsTight || waiting.bytes > WAITING_BYTES / 4) return Number(waiting.length === 0);
+  if (shareIsTight || waiting.bytes > WAITING_BYTES / 4) return Number(waiting.length === 0);
   const wanted = state && !isOff(state) ? sentPerRead(state) : READ_AHEAD.most;
   return waiting.length < wanted / 2 ? wanted : 0;
 }
 
 function sentPerRead({ endpoint, admission, health }: EndpointState): number {
   if (admission.slow || health.paused || health.backOffUntil > 0) return READ_AHEAD.least;
-  return Math.min(READ_AHEAD.most, READ_AHEAD.least + (rateLimitOf(endpoint) ?? Infinity));
+  return Math.min(READ_AHEAD.most, READ_AHEAD.least + paceOf(endpoint));
 }
 
-function hasSlot({ endpoint, admission, memoryIsTight }: EndpointState): boolean {
+function hasSlot({ endpoint, admission, shareIsTight }: EndpointState): boolean {
   if (admission.open === 0) return true;
-  if (endpoint.ordered || (admission.slow && memoryIsTight)) return false;
+  if (endpoint.ordered || (admission.slow && shareIsTight)) return false;
   return admission.open < endpoint.profile.concurrency && admission.openBytes < OPEN_BYTES;
 }
 
@@ -145,6 +159,6 @@ function wouldWait(state: EndpointState, waiting: Waiting, now: number): boolean
   const { endpoint, admission, queue } = state;
   if (hasUnreadFirstAttempt(queue) || admission.unansweredUntil > now + PATIENCE_MS) return true;
   if (admission.slow && !hasSlot(state)) return true;
-  const allowed = Math.min(WAITING_DELIVERIES, (rateLimitOf(endpoint) ?? Infinity) / 2);
+  const allowed = Math.min(WAITING_DELIVERIES, paceOf(endpoint) / 2);
   return waiting.length >= allowed || waiting.bytes >= WAITING_BYTES;
 }

@@ -40,7 +40,7 @@ export const EMPTY_QUEUE: QueueState = {
 
 type ConsumerState = Pick<
   WorkReader,
-  'isOpen' | 'hasUnread' | 'unackedCount' | 'deferredCount' | 'earliestDeferred'
+  'isOpen' | 'isHeldBack' | 'hasUnread' | 'unackedCount' | 'deferredCount' | 'earliestDeferred'
 >;
 
 /** Whether a first attempt is queued and unread, which a new delivery must not overtake. */
@@ -64,7 +64,7 @@ export function reviewConsumer(
   now: number,
 ): 'busy' | 'replace' | 'close' | 'keep' {
   if (!consumer.isOpen || queue.writing > 0 || consumer.unackedCount > 0) return 'busy';
-  if (now - queue.activeAt < QUIET_MS) return 'busy';
+  if (consumer.isHeldBack || now - queue.activeAt < QUIET_MS) return 'busy';
   const { earliestDeferred } = consumer;
   const owesUnread = consumer.hasUnread || queue.lastRead < queue.lastWritten;
   if (owesUnread || earliestDeferred < now - QUIET_MS) return 'replace';

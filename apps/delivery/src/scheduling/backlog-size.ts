@@ -5,6 +5,10 @@ interface Inherited {
   after: number;
   readonly through: number;
   readonly atMostBytes: number;
+  /** How many of them are neither finished nor measured. */
+  messages: number;
+  /** The size of one of them, or 0 while that is being asked for. */
+  sampleBytes?: number;
   /** While it is being measured: those that were finished before their turn. */
   finished?: Set<number>;
 }
@@ -15,6 +19,8 @@ interface Inherited {
  */
 export class BacklogSize {
   private bytes = 0;
+  /** The part of those that is not stored yet. */
+  private unstoredBytes = 0;
   private inherited?: Inherited;
 
   constructor(
@@ -23,8 +29,8 @@ export class BacklogSize {
     private readonly maxBytes: number,
   ) {}
 
-  inherit({ lastSequence, atMostBytes }: QueueSize): void {
-    this.inherited = { after: 0, through: lastSequence, atMostBytes };
+  inherit({ lastSequence, atMostBytes, messages }: QueueSize): void {
+    this.inherited = { after: 0, through: lastSequence, atMostBytes, messages };
     this.measureIfNearCap();
   }
 
@@ -34,13 +40,33 @@ export class BacklogSize {
 
   add(bytes: number): void {
     this.bytes += bytes;
+    this.unstoredBytes += bytes;
     this.measureIfNearCap();
+  }
+
+  noteStored(bytes: number): void {
+    this.unstoredBytes -= bytes;
+  }
+
+  noteRead({ sequence, bytes }: WorkMessage): void {
+    if (this.inherited && sequence <= this.inherited.through) this.inherited.sampleBytes = bytes;
+  }
+
+  /** What is stored, with a guess for what has not been measured. */
+  estimate(): number {
+    const { inherited } = this;
+    const own = Math.max(0, this.bytes - this.unstoredBytes);
+    if (!inherited) return own;
+    if (inherited.sampleBytes === undefined) this.sample(inherited);
+    const guess = Math.max(0, inherited.messages) * (inherited.sampleBytes ?? 0);
+    return own + Math.min(guess, inherited.atMostBytes);
   }
 
   remove({ sequence, bytes }: WorkMessage): void {
     const { inherited } = this;
     if (inherited && sequence > inherited.after && sequence <= inherited.through) {
       inherited.finished?.add(sequence);
+      inherited.messages--;
     } else {
       this.bytes = Math.max(0, this.bytes - bytes);
     }
@@ -49,6 +75,15 @@ export class BacklogSize {
   clear(): void {
     this.bytes = 0;
     this.inherited = undefined;
+  }
+
+  private sample(inherited: Inherited): void {
+    inherited.sampleBytes = 0;
+    this.queues.sizeAfter(this.address, 0).then(
+      (first) => (inherited.sampleBytes = first?.bytes ?? 0),
+      // It fails only with the lease.
+      () => undefined,
+    );
   }
 
   /** Measuring reads every message, so it begins only when the queue might be half full. */
@@ -65,7 +100,10 @@ export class BacklogSize {
       const next = await this.queues.sizeAfter(this.address, inherited.after);
       if (this.inherited !== inherited) return;
       if (!next || next.sequence > inherited.through) break;
-      if (!finished.delete(next.sequence)) this.bytes += next.bytes;
+      if (!finished.delete(next.sequence)) {
+        this.bytes += next.bytes;
+        inherited.messages--;
+      }
       inherited.after = next.sequence;
     }
     this.inherited = undefined;

@@ -7,7 +7,7 @@ import type {
 } from '@hookjet/broker';
 import type { Clock } from '@hookjet/clock';
 import { BadData } from '@hookjet/errors';
-import { decodePack, encodePack, type PendingDelivery } from '@hookjet/records';
+import { decodePack, encodeQueued, type PendingDelivery } from '@hookjet/records';
 import type { Source } from '../intake/unacked-delivery';
 import type { UnreadableMessages } from '../intake/unreadable';
 import type { DeliveryLimits } from '../ports';
@@ -31,6 +31,7 @@ export interface QueueListener {
   room(): number;
   /** Nothing in the queue could be sent before this. */
   wantsNothingUntil(): number;
+  isCapWaived(): boolean;
 }
 
 export interface QueueDependencies {
@@ -72,15 +73,24 @@ export class EndpointQueue implements QueueWriter {
   }
 
   get hasConsumer(): boolean {
-    return this.reader !== undefined;
+    return this.reader?.hasConsumer === true;
   }
 
   get waitingRetries(): number {
     return this.reader?.deferredCount ?? (this.known.hasUnknown ? 0 : this.known.messages);
   }
 
+  /** Queued and due. */
+  get backlog(): number {
+    return Math.max(0, this.state.messages - this.waitingRetries);
+  }
+
   hasRoomFor(bytes: number): boolean {
-    return this.size.hasRoomFor(bytes);
+    return this.size.hasRoomFor(bytes) || this.listener.isCapWaived();
+  }
+
+  storedBytes(): number {
+    return this.size.estimate();
   }
 
   /** `in_order` is written only once the one before it is known to be stored. */
@@ -91,18 +101,19 @@ export class EndpointQueue implements QueueWriter {
     const { queues, clock } = this.uses;
     const { dueAt = 0 } = pending.progress;
     const isFirst = dueAt === 0;
-    const deliveries = [pending];
-    const frame = encodePack({ kind: 'pack', sharedRevision: 0, decisions: [], deliveries });
+    const parts = encodeQueued(pending);
+    const bytes = parts[0].length + parts[1].length;
     const write = (): Promise<number> =>
       how === 'needs_no_room'
-        ? queues.replace(this.address, frame)
-        : queues.add(this.address, frame);
+        ? queues.replace(this.address, parts)
+        : queues.add(this.address, parts);
     this.known = beforeWrite(this.known, isFirst);
-    this.size.add(frame.length);
+    this.size.add(bytes);
 
     const stored = how === 'in_order' ? (this.lastInOrder = this.lastInOrder.then(write)) : write();
     const sequence = await stored;
 
+    this.size.noteStored(bytes);
     const now = clock.now();
     this.known = afterWrite(this.known, isFirst, sequence, now);
     if (!this.reader) this.change({ dueAt: Math.min(this.known.dueAt, dueAt) });
@@ -134,16 +145,14 @@ export class EndpointQueue implements QueueWriter {
     this.reader?.resume();
   }
 
-  /** True if it opened a consumer. */
-  openIfDue(now: number): boolean {
-    if (this.reader || this.closing || this.stopped || this.isEmpty) return false;
-    if (!needsConsumer(this.known, this.listener.wantsNothingUntil(), now)) return false;
+  openIfDue(now: number): void {
+    if (this.reader || this.closing || this.stopped || this.isEmpty) return;
+    if (!needsConsumer(this.known, this.listener.wantsNothingUntil(), now)) return;
     this.change({ dueAt: Infinity, activeAt: now });
     this.reader = this.uses.queues.read(this.address, {
       receive: (message, data) => this.receive(message, data),
       room: () => this.listener.room(),
     });
-    return true;
   }
 
   review(now: number): void {
@@ -192,6 +201,7 @@ export class EndpointQueue implements QueueWriter {
     const { sequence } = message;
     const lastRead = Math.max(this.known.lastRead, sequence);
     this.change({ lastRead, activeAt: this.uses.clock.now() });
+    this.size.noteRead(message);
     const source = this.sourceOf(message);
     let pending: PendingDelivery;
     try {

@@ -3,6 +3,7 @@ import { pauseAfter, type QueueAddress } from '@hookjet/broker';
 import type { Timer } from '@hookjet/clock';
 import type { EndpointSnapshot } from '@hookjet/directory';
 import type { EndpointUid, PendingDelivery } from '@hookjet/records';
+import type { Waiter } from '@hookjet/shares';
 import { type Source, UnackedDelivery } from '../intake/unacked-delivery';
 import type { LaneReport } from '../metrics/backlog-gauges';
 import type { WorkspaceSettings } from '../ports';
@@ -11,6 +12,7 @@ import { afterAnswer, afterFault, afterStart, NO_ATTEMPTS } from '../rules/admis
 import {
   earliestStart,
   type EndpointState,
+  isCapWaived,
   isOff,
   PATIENCE_MS,
   placeOfNew,
@@ -18,9 +20,12 @@ import {
   triage,
 } from '../rules/decisions';
 import { type AttemptDependencies, type AttemptResult, Attempts } from '../sending/attempts';
+import type { Cohort } from '../sharing/window';
+import type { WorkspaceShare } from '../sharing/workspace-share';
 import { EndpointLookup } from './endpoint-lookup';
 import { EndpointQueue, type QueueDependencies, type QueueListener } from './endpoint-queue';
-import type { Permit, RateLimits, Waiter } from './rate-limits';
+import { Gate, type Pass } from './gate';
+import type { RateLimits } from './rate-limits';
 import { WaitingList } from './waiting-list';
 
 export interface LaneDependencies
@@ -45,6 +50,7 @@ export class Lane implements QueueListener, Waiter {
   readonly queue: EndpointQueue;
   readonly recorder: Recorder;
   readonly attempts: Attempts;
+  private readonly gate: Gate;
   private readonly lookup: EndpointLookup;
   /** Not looked at yet, as when the endpoint's settings are being loaded. */
   private readonly arrivals = new WaitingList();
@@ -61,11 +67,13 @@ export class Lane implements QueueListener, Waiter {
 
   constructor(
     readonly address: QueueAddress,
+    readonly share: WorkspaceShare,
     private readonly uses: LaneDependencies,
   ) {
     this.queue = new EndpointQueue(address, this, uses);
-    this.recorder = new Recorder(this.queue, uses);
-    this.attempts = new Attempts(this.recorder, uses);
+    this.recorder = new Recorder(this.queue, share, uses);
+    this.attempts = new Attempts(this.recorder, share, uses);
+    this.gate = new Gate(address.workspace, share, uses.rateLimits, this);
     this.lookup = new EndpointLookup(uses.settings, address, () => this.advance());
   }
 
@@ -77,8 +85,9 @@ export class Lane implements QueueListener, Waiter {
     return this.recorder.isEmpty && this.queue.isEmpty && this.admission.unansweredUntil < now;
   }
 
-  accept(pending: PendingDelivery, source: Source): void {
+  accept(pending: PendingDelivery, source: Source, cohort?: Cohort): void {
     const unacked = new UnackedDelivery(pending, source, this.uses.clock.now());
+    unacked.cohort = cohort;
     this.recorder.take(unacked);
     this.lookup.require(pending.revision);
     this.arrivals.push(unacked);
@@ -89,15 +98,23 @@ export class Lane implements QueueListener, Waiter {
     const { arrivals, ready, endpoint } = this;
     const waiting = { length: arrivals.length + ready.length, bytes: arrivals.bytes + ready.bytes };
     const state = endpoint ? this.stateOf(endpoint) : undefined;
-    return readAhead(state, waiting, this.uses.capacity.isTight);
+    const wanted = readAhead(state, waiting, this.share.isTight);
+    return wanted > 0 && this.share.memory.mayTake(this) ? wanted : 0;
+  }
+
+  /** One whose settings are not known may be suspended. */
+  isCapWaived(): boolean {
+    const { endpoint } = this;
+    return !endpoint || isCapWaived(endpoint, this.uses.clock.now());
   }
 
   /** An ordered endpoint keeps its head in memory, where a manual retry can reach it. */
   wantsNothingUntil(): number {
     if (this.uses.draining.has(this.address.endpoint)) return Infinity;
     const { endpoint } = this;
-    if (!endpoint || this.wasOff || endpoint.ordered) return 0;
-    return this.uses.health.of(endpoint).backOffUntil;
+    if (!endpoint || this.wasOff) return 0;
+    if (endpoint.suspended) return Infinity;
+    return endpoint.ordered ? 0 : this.uses.health.of(endpoint).backOffUntil;
   }
 
   /** Does all that can be done now. Whatever may have changed that calls it. */
@@ -113,8 +130,8 @@ export class Lane implements QueueListener, Waiter {
     }
   }
 
-  /** Does what only the passing of time calls for. True if it opened a consumer. */
-  sweep(now: number, mayOpen: boolean): boolean {
+  /** Does what only the passing of time calls for. */
+  sweep(now: number): void {
     try {
       if (this.attempts.logSlow(now)) this.admission = { ...this.admission, slow: true };
       if (this.lookup.unavailable) this.lookup.load();
@@ -124,10 +141,9 @@ export class Lane implements QueueListener, Waiter {
       const onlyWaits = this.recorder.size === this.ready.length + this.arrivals.length;
       if (onlyWaits && this.queue.closeForWait(now)) this.abandon(isQueued);
       this.queue.review(now);
-      return mayOpen && this.queue.openIfDue(now);
+      this.queue.openIfDue(now);
     } catch (error) {
       this.stall(error);
-      return false;
     }
   }
 
@@ -146,7 +162,7 @@ export class Lane implements QueueListener, Waiter {
     return {
       names: endpoint && workspace ? { workspace: workspace.id, endpoint: endpoint.id } : undefined,
       open: this.admission.open,
-      backlog: Math.max(0, queue.state.messages - queue.waitingRetries),
+      backlog: queue.backlog,
       waitingRetries: queue.waitingRetries,
       oldestAgeMs: first ? now - (first.dueAt ?? first.runStartedAt) : 0,
       failures: (endpoint && this.uses.health.failuresOf(endpoint)?.failures) ?? 0,
@@ -184,13 +200,12 @@ export class Lane implements QueueListener, Waiter {
   }
 
   private stateOf(endpoint: EndpointSnapshot): EndpointState {
-    const { health, capacity } = this.uses;
     return {
       endpoint,
       admission: this.admission,
       queue: this.queue.state,
-      health: health.of(endpoint),
-      memoryIsTight: capacity.isTight,
+      health: this.uses.health.of(endpoint),
+      shareIsTight: this.share.isTight,
     };
   }
 
@@ -200,6 +215,8 @@ export class Lane implements QueueListener, Waiter {
     const off = !endpoint || isOff(this.stateOf(endpoint));
     const wasOffBetween = before && endpoint && before.enabledRevision !== endpoint.enabledRevision;
     if (wasOffBetween || (off && !this.wasOff)) this.queue.rewind();
+    if (endpoint?.suspended)
+      for (const each of this.ready.extract(isNew)) this.enqueue(each, false);
     this.endpoint = endpoint;
     this.wasOff = off;
   }
@@ -251,7 +268,7 @@ export class Lane implements QueueListener, Waiter {
 
   /** Starts an attempt unless something keeps it back, and says whether it did. */
   private start(pending: UnackedDelivery, state: EndpointState, now: number): boolean {
-    const { runs, sender, lease, rateLimits, clock } = this.uses;
+    const { runs, sender, lease, clock } = this.uses;
     const { endpoint } = state;
     const wait = earliestStart(pending, runs.isHastened(pending), state, now) - now;
     if (wait > 0) {
@@ -261,15 +278,14 @@ export class Lane implements QueueListener, Waiter {
       return false;
     }
     if (!sender.isReady(endpoint) || !lease.valid()) return false;
-    const limit = rateLimits.of(this.address.workspace, endpoint);
-    const permit = limit?.take(this);
-    if (limit && !permit) return false;
+    const pass = this.gate.pass(pending, endpoint);
+    if (!pass) return false;
 
     assert(!endpoint.ordered || this.admission.open === 0, 'an ordered endpoint has one attempt');
     this.admission = afterStart(this.admission, pending.body.length, now);
-    this.attempts.make(pending, endpoint, permit?.sent).then(
-      (result) => this.answered(pending, endpoint, result, permit),
-      (error: unknown) => this.putBack(pending, endpoint, error, permit),
+    this.attempts.make(pending, endpoint, pass.sent).then(
+      (result) => this.answered(pending, endpoint, result, pass),
+      (error: unknown) => this.putBack(pending, endpoint, error, pass),
     );
     return true;
   }
@@ -279,7 +295,7 @@ export class Lane implements QueueListener, Waiter {
     pending: UnackedDelivery,
     endpoint: EndpointSnapshot,
     { answer, staysFirst }: AttemptResult,
-    permit?: Permit,
+    pass: Pass,
   ): void {
     const now = this.uses.clock.now();
     this.admission = afterAnswer(
@@ -289,7 +305,7 @@ export class Lane implements QueueListener, Waiter {
       endpoint.profile,
       now,
     );
-    permit?.answered();
+    pass.answered();
     if (staysFirst) this.ready.putFirst(pending);
     const { paused, backOffUntil } = this.uses.health.of(endpoint);
     if (paused || backOffUntil > now) this.moveToQueue(canWait, this.arrivals.length > 0);
@@ -301,7 +317,7 @@ export class Lane implements QueueListener, Waiter {
     pending: UnackedDelivery,
     endpoint: EndpointSnapshot,
     error: unknown,
-    permit?: Permit,
+    pass: Pass,
   ): void {
     const fields = { endpoint: endpoint.id, event: pending.delivery.eventId };
     this.uses.faults.report(error, 'an attempt could not be made', fields);
@@ -309,7 +325,7 @@ export class Lane implements QueueListener, Waiter {
     const staysFirst = endpoint.ordered && pending.isQueued;
     this.attempts.close(pending);
     this.admission = afterFault(this.admission, pending.body.length, staysFirst ? until : 0);
-    permit?.answered();
+    pass.answered();
     if (staysFirst) this.ready.putFirst(pending);
     else this.postpone(pending, until);
     this.advance();

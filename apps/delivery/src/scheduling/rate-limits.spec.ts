@@ -12,19 +12,17 @@ function endpointOf(limit: RateLimit, isStalled: boolean) {
   const [sentAt, unsent] = [[] as number[], []];
   const endpoint = {
     sentAt,
-    advance() {
-      for (let permit = limit.take(endpoint); permit; permit = limit.take(endpoint)) {
-        unsent.push(permit);
-      }
+    advance(hasTurn = true) {
+      for (; limit.mayTake(endpoint, hasTurn); hasTurn = false) unsent.push(limit.take(endpoint));
       for (const permit of isStalled ? [] : unsent.splice(0)) {
         sentAt.push(performance.now());
         permit.sent();
         permit.answered();
       }
     },
-    recover: () => ((isStalled = false), endpoint.advance()),
+    recover: () => ((isStalled = false), endpoint.advance(false)),
   };
-  setInterval(() => endpoint.advance(), 200);
+  setInterval(() => endpoint.advance(false), 200);
   return endpoint;
 }
 

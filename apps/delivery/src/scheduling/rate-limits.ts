@@ -2,12 +2,9 @@ import type { Clock, Timer } from '@hookjet/clock';
 import type { EndpointSnapshot } from '@hookjet/directory';
 import { RateLimiter, type Slot } from '@hookjet/policy';
 import type { WorkspaceUid } from '@hookjet/records';
+import type { Waiter } from '@hookjet/shares';
 import type { Counter } from 'prom-client';
 import { rateLimitOf } from '../rules/decisions';
-
-export interface Waiter {
-  advance(): void;
-}
 
 /** What an attempt tells the rate limit that it started under. */
 export interface Permit {
@@ -17,13 +14,13 @@ export interface Permit {
 
 /** Whatever was sent under an earlier limiter, ours or the last owner's, is out of the window by then. */
 const WINDOW_MS = 1000;
+const NONE: readonly RateLimit[] = [];
 
 /** One rate limit, whose slots go in turn to the endpoints that share it. */
 export class RateLimit {
   private readonly waiters = new Set<Waiter>();
   /** Each waiter's requests that are still looking up, connecting or getting a token. */
   private readonly unsent = new WeakMap<Waiter, Set<Slot>>();
-  private turn?: Waiter;
   private timer?: Timer;
   private countedAt = 0;
   private open = 0;
@@ -41,26 +38,23 @@ export class RateLimit {
   }
 
   /**
-   * A permit now, or else nothing, and a call to `advance` when it is the waiter's turn. One whose own
-   * stalled requests fill the limit gets no turn, since they may all leave at once, and asks again.
+   * Whether the waiter may take a slot now. If not, its `advance` is called when it is its turn. One
+   * whose own stalled requests fill the limit gets no turn, since they may all leave at once.
    */
-  take(waiter: Waiter): Permit | undefined {
+  mayTake(waiter: Waiter, hasTurn: boolean): boolean {
     const now = this.clock.monotonic();
-    let unsent = this.unsent.get(waiter);
-    if (!unsent) this.unsent.set(waiter, (unsent = new Set()));
-    if (!this.limiter.hasRoomBeside(unsent, now)) return undefined;
-    if ((this.waiters.size === 0 || this.turn === waiter) && this.limiter.delay(now) === 0) {
-      this.turn = undefined;
-      return this.permit(unsent, now);
-    }
+    if (!this.limiter.hasRoomBeside(this.unsent.get(waiter) ?? [], now)) return false;
+    if ((hasTurn || this.waiters.size === 0) && this.limiter.delay(now) === 0) return true;
     this.count(now);
     this.waiters.add(waiter);
     if (!this.timer) this.schedule();
-    return undefined;
+    return false;
   }
 
-  private permit(unsent: Set<Slot>, now: number): Permit {
-    const slot = this.limiter.take(now);
+  take(waiter: Waiter): Permit {
+    const unsent = this.unsent.get(waiter) ?? new Set();
+    this.unsent.set(waiter, unsent);
+    const slot = this.limiter.take(this.clock.monotonic());
     unsent.add(slot);
     this.open++;
     return {
@@ -89,10 +83,8 @@ export class RateLimit {
     for (const waiter of this.waiters) {
       if (this.limiter.delay(this.clock.monotonic()) > 0) break;
       this.waiters.delete(waiter);
-      this.turn = waiter;
       waiter.advance();
     }
-    this.turn = undefined;
     this.schedule();
   }
 
@@ -114,12 +106,23 @@ export class RateLimits {
     this.notBefore = clock.monotonic() + WINDOW_MS;
   }
 
-  of(workspace: WorkspaceUid, endpoint: EndpointSnapshot): RateLimit | undefined {
+  /** The endpoint's own limit, or its key's, and its workspace's. */
+  of(workspace: WorkspaceUid, endpoint: EndpointSnapshot): readonly RateLimit[] {
+    const { profile, scope, keyId, rateLimit, workspaceRateLimit } = endpoint;
     const perSecond = rateLimitOf(endpoint);
-    if (perSecond === null) return undefined;
-    const { profile, scope, keyId, rateLimit } = endpoint;
+    const ofAll = workspaceRateLimit === null ? NONE : [this.limit(workspace, workspaceRateLimit)];
+    if (perSecond === null) return ofAll;
     const shared = rateLimit === null && profile.rateLimitSharedByKey && scope === 'workspace';
     const key = shared && keyId !== null ? `${workspace} ${perSecond} ${keyId}` : endpoint.uid;
+    return [this.limit(key, perSecond), ...ofAll];
+  }
+
+  dropIdle(): void {
+    for (const [key, limit] of this.limits) if (limit.isIdle) this.limits.delete(key);
+  }
+
+  /** Workspaces and endpoints draw their uids from one range, so either can be a key. */
+  private limit(key: string | number, perSecond: number): RateLimit {
     let limit = this.limits.get(key);
     if (limit?.limiter.limit !== perSecond) {
       const notBefore = limit ? this.clock.monotonic() + WINDOW_MS : this.notBefore;
@@ -127,9 +130,5 @@ export class RateLimits {
       this.limits.set(key, limit);
     }
     return limit;
-  }
-
-  dropIdle(): void {
-    for (const [key, limit] of this.limits) if (limit.isIdle) this.limits.delete(key);
   }
 }

@@ -3,13 +3,13 @@ import type { Clock } from '@hookjet/clock';
 import type { EndpointSnapshot } from '@hookjet/directory';
 import { decideNextStep } from '@hookjet/policy';
 import type { Answer, Sender, Sending } from '@hookjet/sender';
-import type { Capacity } from '../intake/capacity';
 import type { UnackedDelivery } from '../intake/unacked-delivery';
 import type { DeliveryMetrics } from '../metrics/delivery-metrics';
 import type { EndpointHealth } from '../recording/endpoint-health';
 import type { Recorder } from '../recording/recorder';
 import type { RetryRuns } from '../recording/retry-runs';
 import { SLOW_MS } from '../rules/admission';
+import type { WorkspaceShare } from '../sharing/workspace-share';
 import type { RecentAttempts } from './recent-attempts';
 
 export interface AttemptDependencies {
@@ -19,7 +19,6 @@ export interface AttemptDependencies {
   readonly health: EndpointHealth;
   readonly runs: RetryRuns;
   readonly recent: RecentAttempts;
-  readonly capacity: Capacity;
   readonly metrics: DeliveryMetrics;
 }
 
@@ -45,6 +44,7 @@ export class Attempts {
 
   constructor(
     private readonly recorder: Recorder,
+    private readonly share: WorkspaceShare,
     private readonly uses: AttemptDependencies,
   ) {}
 
@@ -62,10 +62,11 @@ export class Attempts {
     metrics.attempted(pending, attempt);
 
     const { progress } = pending;
-    const { profile } = endpoint;
+    const { profile, resumedAt } = endpoint;
     // The answer's own time, so that the log shows exactly the delay that was chosen.
     const now = attempt.startedAt + (attempt.durationMs ?? 0);
-    const next = decideNextStep({ progress, outcome, profile, now, random: clock.random });
+    const { random } = clock;
+    const next = decideNextStep({ progress, outcome, profile, resumedAt, now, random });
     if (lease.valid()) health.learn(pending, endpoint, answer, next, now);
 
     if (next.kind === 'retry' && endpoint.ordered && pending.isQueued) {
@@ -107,12 +108,11 @@ export class Attempts {
     for (const { sending } of this.open) sending.interrupt();
   }
 
-  /** It needs no connection any more, so the process may take on another new delivery. */
+  /** It needs no connection any more, so the process may take on another delivery. */
   close(pending: UnackedDelivery): void {
     const index = this.open.findIndex((open) => open.pending === pending);
     if (index >= 0) this.open.splice(index, 1);
-    this.uses.capacity.retire(pending.cohort);
-    pending.cohort = undefined;
+    this.share.leaveWindow(pending);
   }
 
   private send(pending: UnackedDelivery, endpoint: EndpointSnapshot, onSent?: () => void): Sending {

@@ -13,10 +13,9 @@ import {
   timeOf,
   type WorkspaceUid,
 } from '@hookjet/records';
-import type { Faults } from '@hookjet/telemetry';
-import type { RoutingSettings } from '../ports';
-import type { PackWriter } from '../recording/pack-writer';
-import { decide, type Router, type Verdict } from '../routing/router';
+import type { WorkspaceLookup } from '../intake/workspace-lookup';
+import { decide, type Router } from '../routing/router';
+import type { Mark, Step } from '../routing/steps';
 
 /** Looking walks over every window, so it is not done for every batch. */
 const LOOK_INTERVAL_MS = 50;
@@ -34,13 +33,13 @@ interface Member {
 }
 
 /** The events that go out as one. Only this index is in memory; they themselves are in HELD. */
-interface Window {
+export interface Window {
   readonly key: string;
   readonly workspace: WorkspaceUid;
   readonly dueAt: number;
   members: Member[];
-  /** A fault of ours kept it from closing, which is not tried again before this. */
-  faultyUntil?: number;
+  /** It is not due before this either: it is being closed, or a fault of ours kept it from that. */
+  restsUntil: number;
 }
 
 interface Collapsing {
@@ -53,10 +52,8 @@ interface Dependencies {
   readonly clock: Clock;
   readonly held: HeldStream;
   readonly setAside: SetAsideStream;
-  readonly earlier: RoutingSettings['earlier'];
+  readonly workspaces: WorkspaceLookup;
   readonly router: Router;
-  readonly writer: PackWriter;
-  readonly faults: Pick<Faults, 'report'>;
 }
 
 const compare = (a: Place, b: Place): number => a[0] - b[0] || a[1] - b[1];
@@ -80,6 +77,8 @@ export class CollapseWindows {
   /** A later release's events are in HELD, and stay there for an owner that can read them. */
   hasNewer = false;
   private readonly byKey = new Map<string, Window[]>();
+  /** Each workspace's windows that are to be closed in its next turns. */
+  private readonly closing = new Map<WorkspaceUid, Window[]>();
   private lookAt = 0;
 
   constructor(private readonly uses: Dependencies) {}
@@ -95,35 +94,57 @@ export class CollapseWindows {
     }
   }
 
-  add({ event, windowMs }: Collapsing, place: Place): Promise<void> {
+  add({ event, windowMs }: Collapsing, place: Place): AsyncGenerator<Step> {
     return event.head.retract ? this.retract(event, place) : this.hold(event, place, windowMs);
   }
 
-  /** The windows that ended before `time`, oldest first. */
-  due(time: number): Window[] {
+  /** The windows that have ended, oldest first. */
+  due(): Window[] {
     const now = this.uses.clock.now();
-    if (now < this.lookAt) return [];
+    if (this.isEmpty || now < this.lookAt) return [];
     this.lookAt = now + LOOK_INTERVAL_MS;
     return [...this.byKey.values()]
       .flat()
-      .filter(({ dueAt, faultyUntil = 0 }) => dueAt <= time && faultyUntil <= now)
+      .filter(({ dueAt, restsUntil }) => Math.max(dueAt, restsUntil) <= now)
       .sort((a, b) => a.dueAt - b.dueAt);
   }
 
-  /** Sends a window's events as their last one. A deleted workspace's are just dropped. */
-  async close(window: Window, workspace: WorkspaceSnapshot | null): Promise<void> {
-    const { writer, faults, clock } = this.uses;
-    try {
-      if (workspace) await this.send(window, workspace);
-      await this.remove(window, window.members);
-    } catch (error) {
-      writer.discard();
-      if (faults.report(error, 'held events could not be sent') === 'outage') return;
-      window.faultyUntil = clock.now() + PAUSE_AFTER_FAULT_MS;
+  willClose(window: Window): void {
+    window.restsUntil = Infinity;
+    if (!this.closing.get(window.workspace)?.push(window)) {
+      this.closing.set(window.workspace, [window]);
     }
   }
 
-  private async hold(event: AcceptedEvent, place: Place, windowMs: number): Promise<void> {
+  nextToClose(workspace: WorkspaceUid): Window | undefined {
+    return this.closing.get(workspace)?.[0];
+  }
+
+  /** Sends a window's events as their last one. A deleted workspace's are just dropped. */
+  async *close(
+    window: Window,
+    workspace: WorkspaceSnapshot | null,
+    mark: Mark,
+  ): AsyncGenerator<Step> {
+    if (workspace) yield* this.send(window, workspace, mark);
+    // With some members gone, the rest make an event whose recipients have other numbers.
+    mark.recipient = mark.endpoint = Number.MAX_SAFE_INTEGER;
+    yield* this.remove(window, window.members);
+  }
+
+  /** After a fault of ours. */
+  postpone(window: Window): void {
+    window.restsUntil = this.uses.clock.now() + PAUSE_AFTER_FAULT_MS;
+  }
+
+  /** Its turn is over, whether it was closed or postponed. */
+  closed({ workspace }: Window): void {
+    const line = this.closing.get(workspace);
+    line?.shift();
+    if (line?.length === 0) this.closing.delete(workspace);
+  }
+
+  private async *hold(event: AcceptedEvent, place: Place, windowMs: number): AsyncGenerator<Step> {
     const { acceptance } = event.head;
     const windows = this.byKey.get(keyOf(event)) ?? [];
     if (!windows.some(({ members }) => members.some((each) => each.acceptance === acceptance))) {
@@ -132,36 +153,37 @@ export class CollapseWindows {
       const held = { event, place, dueAt };
       this.index(held, await this.uses.held.add(encodeHeld(held)));
     }
-    this.uses.writer.add(decide(event, { outcome: 'held' }));
+    yield decide(event, { outcome: 'held' });
   }
 
   /** Drops what was held when the retraction came; after a crash, later events may be held too. */
-  private async retract(retraction: AcceptedEvent, place: Place): Promise<void> {
+  private async *retract(retraction: AcceptedEvent, place: Place): AsyncGenerator<Step> {
     const retractedAt = timeOf(retraction.head.acceptance);
-    this.uses.writer.add(decide(retraction, { outcome: 'retracted' }));
+    yield decide(retraction, { outcome: 'retracted' });
     const window = this.byKey.get(keyOf(retraction))?.find(({ dueAt }) => retractedAt < dueAt);
     if (!window) return;
     const dropped = window.members.filter((each) => compare(each.place, place) < 0);
-    for await (const event of this.read(dropped)) await this.log(event, { outcome: 'retracted' });
-    await this.remove(window, dropped);
+    for await (const event of this.read(dropped)) yield decide(event, { outcome: 'retracted' });
+    yield* this.remove(window, dropped);
   }
 
-  private async send({ members }: Window, current: WorkspaceSnapshot): Promise<void> {
-    const { earlier, router, writer } = this.uses;
+  private async *send(
+    { members }: Window,
+    current: WorkspaceSnapshot,
+    mark: Mark,
+  ): AsyncGenerator<Step> {
+    const { workspaces, router } = this.uses;
     const last = members.at(-1);
     if (!last) return;
     const [sequence] = last.place;
-    const workspace = await earlier.load(current, { sequence, stamp: last.acceptance });
+    const workspace = yield* workspaces.at(current, { sequence, stamp: last.acceptance });
     let merged: AcceptedEvent | undefined;
     for await (const event of this.read(members)) {
       merged = collapse(merged ? [merged, event] : [event]);
       if (event.head.acceptance === last.acceptance) continue;
-      await this.log(event, { outcome: 'collapsed', collapsedInto: last.id });
+      yield decide(event, { outcome: 'collapsed', collapsedInto: last.id });
     }
-    for (const item of merged ? router.route({ event: merged, sequence, workspace }) : []) {
-      writer.add(item);
-      if (writer.isFull) await writer.flush();
-    }
+    if (merged) yield* router.route({ event: merged, sequence, workspace }, mark);
   }
 
   private index({ event, place, dueAt }: HeldEvent, stored: number): void {
@@ -170,15 +192,9 @@ export class CollapseWindows {
     const windows = this.byKey.get(key) ?? [];
     this.byKey.set(key, windows);
     let window = windows.find((each) => each.dueAt === dueAt);
-    if (!window) windows.push((window = { key, workspace, dueAt, members: [] }));
+    if (!window) windows.push((window = { key, workspace, dueAt, members: [], restsUntil: 0 }));
     window.members.push({ stored, acceptance, id, place });
     window.members.sort((a, b) => compare(a.place, b.place));
-  }
-
-  private async log(event: AcceptedEvent, verdict: Verdict): Promise<void> {
-    const { writer } = this.uses;
-    writer.add(decide(event, verdict));
-    if (writer.isFull) await writer.flush();
   }
 
   private async *read(members: readonly Member[]): AsyncGenerator<AcceptedEvent> {
@@ -201,9 +217,12 @@ export class CollapseWindows {
   }
 
   /** Oldest first: if this is cut short, what is left still goes out as the same last event. */
-  private async remove(window: Window, members: readonly Member[]): Promise<void> {
-    await this.uses.writer.flush();
-    for (const { stored } of members) await this.uses.held.remove(stored);
+  private async *remove(window: Window, members: readonly Member[]): AsyncGenerator<Step> {
+    yield 'store';
+    for (const { stored } of members) {
+      await this.uses.held.remove(stored);
+      yield 'pause';
+    }
     window.members = window.members.slice(members.length);
     const left = this.byKey.get(window.key)?.filter((each) => each.members.length > 0) ?? [];
     if (left.length > 0) this.byKey.set(window.key, left);

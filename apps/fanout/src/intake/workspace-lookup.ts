@@ -1,11 +1,9 @@
 import type { Cursor } from '@hookjet/broker';
-import { type Clock, within } from '@hookjet/clock';
-import type { WorkspaceSnapshot } from '@hookjet/directory';
+import type { Clock } from '@hookjet/clock';
+import type { Acceptance, WorkspaceSnapshot } from '@hookjet/directory';
 import { SHARED, type WorkspaceUid } from '@hookjet/records';
 import type { RoutingSettings } from '../ports';
 
-/** Longer than a usual load or change. Then the partition goes on without that workspace. */
-const PATIENCE_MS = 250;
 const PAUSE_AFTER_FAILURE_MS = 500;
 
 /**
@@ -16,17 +14,18 @@ const PAUSE_AFTER_FAILURE_MS = 500;
 export class WorkspaceLookup {
   private readonly revisions = new Map<WorkspaceUid, number>();
   private readonly inDoubt: Set<WorkspaceUid>;
-  private readonly loading = new Map<WorkspaceUid, Promise<void>>();
+  private readonly loading = new Set<WorkspaceUid>();
   private readonly failedAt = new Map<WorkspaceUid, number>();
+  onLoaded?: () => void;
 
   constructor(
-    private readonly settings: RoutingSettings['current'],
+    private readonly settings: RoutingSettings,
     private readonly clock: Clock,
     isInPartition: (workspace: WorkspaceUid) => boolean,
     /** Every marker up to here is covered. */
     private readThrough: Cursor | undefined,
   ) {
-    this.inDoubt = new Set([SHARED, ...settings.cachedWorkspaces().filter(isInPartition)]);
+    this.inDoubt = new Set([SHARED, ...settings.current.cachedWorkspaces().filter(isInPartition)]);
     // Ahead of need, so that a later outage stops none of them. A failure leaves it to its event.
     for (const uid of this.inDoubt) this.confirm(uid).catch(() => undefined);
   }
@@ -44,56 +43,57 @@ export class WorkspaceLookup {
   noteMarker(uid: WorkspaceUid, revision: number): void {
     this.revisions.set(uid, Math.max(revision, this.revisions.get(uid) ?? 0));
     this.inDoubt.delete(uid);
-    this.settings.expect(uid, revision);
+    this.settings.current.expect(uid, revision);
   }
 
-  /** Null for a deleted workspace; undefined for one that must be loaded first. */
-  peek(uid: WorkspaceUid): WorkspaceSnapshot | null | undefined {
-    if (this.inDoubt.has(uid) || this.inDoubt.has(SHARED)) return undefined;
-    return this.settings.peek(uid, this.revisions.get(uid));
-  }
-
-  /** Likewise, and it begins to load one that is missing. */
+  /** Null for a deleted workspace. Undefined for one that must be loaded first, which this begins. */
   request(uid: WorkspaceUid): WorkspaceSnapshot | null | undefined {
-    const found = this.peek(uid);
-    const rests = this.clock.now() < (this.failedAt.get(uid) ?? 0) + PAUSE_AFTER_FAILURE_MS;
-    if (found === undefined && !rests && !this.loading.has(uid)) {
-      this.loading.set(uid, this.load(uid));
+    const isInDoubt = this.inDoubt.has(uid) || this.inDoubt.has(SHARED);
+    const found = isInDoubt ? undefined : this.settings.current.peek(uid, this.revisions.get(uid));
+    if (found !== undefined || this.loading.has(uid)) return found;
+    if (this.clock.now() >= (this.failedAt.get(uid) ?? 0) + PAUSE_AFTER_FAILURE_MS) {
+      this.loading.add(uid);
+      void this.load(uid);
+    }
+    return undefined;
+  }
+
+  /** The workspace as it stood when an event was accepted. It says `wait` until that is loaded. */
+  *at(now: WorkspaceSnapshot, event: Acceptance): Generator<'wait', WorkspaceSnapshot> {
+    const { earlier } = this.settings;
+    let found = earlier.peek(now, event);
+    let loadAt = 0;
+    while (!found) {
+      if (this.clock.now() >= loadAt) {
+        loadAt = Infinity;
+        earlier.load(now, event).then(
+          (then) => {
+            found = then;
+            this.onLoaded?.();
+          },
+          () => (loadAt = this.clock.now() + PAUSE_AFTER_FAILURE_MS),
+        );
+      }
+      yield 'wait';
     }
     return found;
-  }
-
-  /** Waits briefly for those that are missing. One that is not in the result has to wait longer. */
-  async find(uids: Iterable<WorkspaceUid>): Promise<Map<WorkspaceUid, WorkspaceSnapshot | null>> {
-    const found = new Map<WorkspaceUid, WorkspaceSnapshot | null>();
-    const giveUpAt = this.clock.monotonic() + PATIENCE_MS;
-    let missing = [...uids];
-    for (;;) {
-      for (const uid of missing) {
-        const snapshot = this.request(uid);
-        if (snapshot !== undefined) found.set(uid, snapshot);
-      }
-      missing = missing.filter((uid) => !found.has(uid) && this.loading.has(uid));
-      const patience = giveUpAt - this.clock.monotonic();
-      if (missing.length === 0 || patience <= 0) return found;
-      const loads = missing.map((uid) => this.loading.get(uid) ?? Promise.resolve());
-      await within(this.clock, patience, Promise.all(loads));
-    }
   }
 
   private async load(uid: WorkspaceUid): Promise<void> {
     try {
       await Promise.all([this.confirm(SHARED), this.confirm(uid)]);
-      await this.settings.load(uid, this.revisions.get(uid));
+      await this.settings.current.load(uid, this.revisions.get(uid));
       this.failedAt.delete(uid);
     } catch {
       // The settings report their own failures.
       this.failedAt.set(uid, this.clock.now());
     }
     this.loading.delete(uid);
+    this.onLoaded?.();
   }
 
   private async confirm(uid: WorkspaceUid): Promise<void> {
-    if (this.inDoubt.has(uid)) this.noteMarker(uid, await this.settings.latestRevision(uid));
+    if (this.inDoubt.has(uid))
+      this.noteMarker(uid, await this.settings.current.latestRevision(uid));
   }
 }

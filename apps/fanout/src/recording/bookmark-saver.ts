@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Bookmark, StateTable } from '@hookjet/broker';
 import { type Clock, sleep, type Timer } from '@hookjet/clock';
 
@@ -8,6 +9,7 @@ const SPARE_DELAY_MS = 2000;
 
 /** Stores a partition's bookmark behind the work, so that no event waits for it. */
 export class BookmarkSaver {
+  private latest?: Bookmark;
   private unsaved?: Bookmark;
   private saving?: Promise<void>;
   private savedAt = 0;
@@ -23,6 +25,8 @@ export class BookmarkSaver {
   ) {}
 
   save(bookmark: Bookmark): void {
+    if (isDeepStrictEqual(bookmark, this.latest)) return;
+    this.latest = bookmark;
     this.unsaved = this.spare = bookmark;
     this.saving ??= this.keepUp();
     this.spareTimer ??= this.clock.after(SPARE_DELAY_MS, () => void this.saveSpare());

@@ -6,63 +6,86 @@ import {
   hasWork,
   type Pack,
   type PendingDelivery,
+  SHARED,
+  type WorkspaceUid,
 } from '@hookjet/records';
 import type { FanoutMetrics } from '../fanout-metrics';
-import type { Unrouted } from '../routing/router';
+import type { FanoutLimits } from '../ports';
+import type { Item, Unrouted } from '../routing/steps';
+import type { Placement } from './placement';
 
-/** Large enough to make the round trip cheap, small enough that a crash repeats little. */
-const PACK_ITEMS = 500;
+/** Large enough to make the round trip cheap. One body may be larger, and is still stored once. */
 const PACK_BYTES = 512 * 1024;
 
-/** Gathers deliveries and decisions into packs, and sends them in order. */
+interface Dependencies {
+  readonly limits: FanoutLimits;
+  readonly settings: { readonly sharedRevision: number };
+  readonly metrics: FanoutMetrics;
+  readonly placement: Placement;
+}
+
+/** Gathers deliveries and decisions into a pack for one subject, and sends the packs in order. */
 export class PackWriter {
   private deliveries: PendingDelivery[] = [];
   private decisions: Decision[] = [];
   private unrouted: Unrouted[] = [];
   private bytes = 0;
+  private subject = SHARED;
 
   constructor(
     private readonly streams: Pick<
       PartitionStreams,
       'events' | 'dispatch' | 'setAside' | 'connection'
     >,
-    private readonly settings: { readonly sharedRevision: number },
-    private readonly metrics: FanoutMetrics,
+    private readonly uses: Dependencies,
   ) {}
 
-  get isFull(): boolean {
-    const bytes = Math.min(PACK_BYTES, this.streams.connection.modestBytes);
-    return this.deliveries.length + this.decisions.length >= PACK_ITEMS || this.bytes >= bytes;
+  get isEmpty(): boolean {
+    return this.items === 0;
   }
 
-  add(item: PendingDelivery | Decision | Unrouted): void {
-    if ('error' in item) {
-      this.unrouted.push(item);
-      this.bytes += item.event.data.length;
-      return;
-    }
-    if ('outcome' in item) {
-      this.decisions.push(item);
-      return;
-    }
-    if (item.body !== this.deliveries.at(-1)?.body) this.bytes += item.body.length;
-    this.deliveries.push(item);
+  hasRoomFor(item: Item, subject: WorkspaceUid): boolean {
+    if (this.isEmpty) return true;
+    if (subject !== this.subject || this.items >= this.uses.limits.packItems) return false;
+    const limit = Math.min(PACK_BYTES, this.streams.connection.modestBytes);
+    return this.bytes < limit || this.bytesOf(item) === 0;
+  }
+
+  add(item: Item, subject: WorkspaceUid): void {
+    this.subject = subject;
+    this.bytes += this.bytesOf(item);
+    if ('error' in item) this.unrouted.push(item);
+    else if ('outcome' in item) this.decisions.push(item);
+    else this.deliveries.push(item);
   }
 
   async flush(): Promise<void> {
     const { deliveries, decisions, unrouted } = this;
-    this.discard();
-    for (const each of unrouted) await this.setAside(each);
-    if (deliveries.length + decisions.length === 0) return;
-    const { sharedRevision } = this.settings;
-    await this.send({ kind: 'pack', sharedRevision, decisions, deliveries });
-  }
-
-  discard(): void {
     this.deliveries = [];
     this.decisions = [];
     this.unrouted = [];
     this.bytes = 0;
+    for (const each of unrouted) await this.setAside(each);
+    if (deliveries.length + decisions.length === 0) return;
+    const { sharedRevision } = this.uses.settings;
+    await this.send({ kind: 'pack', sharedRevision, decisions, deliveries });
+  }
+
+  private get items(): number {
+    return this.deliveries.length + this.decisions.length + this.unrouted.length;
+  }
+
+  /** What it adds to the pack, whose deliveries share their bodies. */
+  private bytesOf(item: Item): number {
+    if ('error' in item) return item.event.data.length;
+    if ('outcome' in item) return 0;
+    const { body, delivery } = item;
+    // An event has few bodies that many share, but its endpoints may take them in any order.
+    for (let at = this.deliveries.length - 1; ; at--) {
+      const before = this.deliveries[at];
+      if (before?.body === body) return 0;
+      if (before?.delivery.stamp !== delivery.stamp) return body.length;
+    }
   }
 
   private setAside({ event, sequence, error }: Unrouted): Promise<void> {
@@ -78,8 +101,9 @@ export class PackWriter {
       for (const part of smaller(pack)) await this.send(part);
       return;
     }
-    await dispatch.add(frame, hasWork(pack));
-    this.metrics.count(pack);
+    await dispatch.add(frame, hasWork(pack), this.subject);
+    if (hasWork(pack)) this.uses.placement.notePack(this.subject, frame.length);
+    this.uses.metrics.count(pack);
   }
 }
 

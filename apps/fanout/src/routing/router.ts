@@ -10,9 +10,11 @@ import {
   type PendingDelivery,
   timeOf,
 } from '@hookjet/records';
+import { costOf } from '@hookjet/shares';
 import type { Faults, Tracing } from '@hookjet/telemetry';
 import type { RoutingSettings } from '../ports';
-import { Subscriptions } from './subscriptions';
+import type { Mark, Step } from './steps';
+import { type Match, Subscriptions } from './subscriptions';
 import { type View, Views } from './views';
 
 /** An event, where it stood in EVENTS, and its workspace as it stood then. */
@@ -20,13 +22,6 @@ export interface Routing {
   readonly event: AcceptedEvent;
   readonly sequence: number;
   readonly workspace: WorkspaceSnapshot;
-}
-
-/** An event that some endpoints could not be given. It is set aside for them. */
-export interface Unrouted {
-  readonly event: AcceptedEvent;
-  readonly sequence: number;
-  readonly error: unknown;
 }
 
 /** One that was set aside keeps the place that it first had among changes of settings. */
@@ -66,6 +61,18 @@ function deliveryFor(
   };
 }
 
+const isBeyond = ({ number, endpoint }: Match, mark: Mark): boolean =>
+  number > mark.recipient || (number === mark.recipient && endpoint.uid > mark.endpoint);
+
+/** Many filters that are each quick add up, so there is a pause after the last stretch too. */
+function* inSteps(filter: Generator<void, boolean>): Generator<'pause', boolean> {
+  for (;;) {
+    const { done, value } = filter.next();
+    yield 'pause';
+    if (done) return value;
+  }
+}
+
 export type Verdict = Pick<Decision, 'outcome' | 'collapsedInto' | 'reason' | 'filtered'>;
 
 export function decide({ head, recipients }: AcceptedEvent, verdict: Verdict): Decision {
@@ -97,10 +104,10 @@ export class Router {
   constructor(private readonly uses: Dependencies) {}
 
   /**
-   * Yields a delivery for each endpoint that should get the event, then the decision. It is lazy, since
-   * one event's bodies may add up to more than fits in memory.
+   * Yields a delivery for each endpoint beyond `mark` that should get the event, then the decision.
+   * It moves the mark past each delivery that has been taken.
    */
-  *route(routing: Routing): Generator<PendingDelivery | Decision | Unrouted> {
+  *route(routing: Routing, mark: Mark): Generator<Step> {
     const { earlier, faults, tracing } = this.uses;
     const { event, sequence, workspace } = routing;
     const { type, again } = event.head;
@@ -111,18 +118,27 @@ export class Router {
     let filtered: EndpointUid[] | undefined;
     let failure: { error: unknown; endpoints: EndpointUid[] } | undefined;
 
-    for (const match of Subscriptions.of(workspace).match(type, event.recipients)) {
+    const matches = Subscriptions.of(workspace).match(type, event.recipients);
+    yield matches.length * costOf(event.data.length);
+    for (const match of matches) {
       const { endpoint } = match;
       if (earlier.cameBefore(accepted, endpoint.created)) continue;
       const isOwed = only?.has(endpoint.uid) ?? true;
       try {
         const view = views.for(match);
-        if (!view.passes(endpoint)) {
+        if (endpoint.filter !== null && !(yield* inSteps(view.passes(endpoint, endpoint.filter)))) {
           (filtered ??= []).push(endpoint.uid);
         } else if (isOwed) {
           this.requireFit(view.body());
           const wasOff = earlier.cameBefore(accepted, endpoint.enabled);
+          // What an earlier owner sent is gone through all the same, for the decision's sake.
+          if (!isBeyond(match, mark)) {
+            yield 'pause';
+            continue;
+          }
           yield deliveryFor(routing, endpoint, view, wasOff, traceparent);
+          mark.recipient = match.number;
+          mark.endpoint = endpoint.uid;
         }
       } catch (error) {
         if (isOwed) (failure ??= { error, endpoints: [] }).endpoints.push(endpoint.uid);

@@ -6,6 +6,8 @@ export interface Match {
   readonly endpoint: EndpointSnapshot;
   /** Absent for a workspace endpoint. */
   readonly recipient?: Recipient;
+  /** The recipient's place among the event's, from 1. It is 0 for a workspace endpoint. */
+  readonly number: number;
 }
 
 const NONE: readonly never[] = [];
@@ -24,14 +26,14 @@ export class Subscriptions {
   private readonly byUser = new Map<string, EndpointSnapshot[]>();
 
   private constructor(endpoints: Iterable<EndpointSnapshot>) {
-    for (const endpoint of endpoints) {
+    for (const endpoint of [...endpoints].sort((a, b) => a.uid - b.uid)) {
       const { scope, userId, eventTypes } = endpoint;
       if (scope === 'user') {
         if (userId !== null) addTo(this.byUser, userId, endpoint);
       } else if (eventTypes.length === 0 || eventTypes.some(isPattern)) {
-        this.byPattern.push({ endpoint });
+        this.byPattern.push({ endpoint, number: 0 });
       } else {
-        for (const type of new Set(eventTypes)) addTo(this.byType, type, { endpoint });
+        for (const type of new Set(eventTypes)) addTo(this.byType, type, { endpoint, number: 0 });
       }
     }
   }
@@ -42,15 +44,19 @@ export class Subscriptions {
     return subscriptions;
   }
 
-  /** Workspace endpoints first, then each recipient's own. */
+  /** By number and then by uid, so that a new owner can go on where the last one stopped. */
   match(type: string, recipients: readonly Recipient[]): Match[] {
     const matches = [...(this.byType.get(type) ?? NONE)];
+    const named = matches.length;
     for (const match of this.byPattern) {
       if (subscribes(match.endpoint.eventTypes, type)) matches.push(match);
     }
-    for (const recipient of recipients) {
+    if (named > 0 && matches.length > named)
+      matches.sort((a, b) => a.endpoint.uid - b.endpoint.uid);
+    for (const [index, recipient] of recipients.entries()) {
       for (const endpoint of this.byUser.get(recipient.userId) ?? NONE) {
-        if (subscribes(endpoint.eventTypes, type)) matches.push({ endpoint, recipient });
+        if (subscribes(endpoint.eventTypes, type))
+          matches.push({ endpoint, recipient, number: index + 1 });
       }
     }
     return matches;

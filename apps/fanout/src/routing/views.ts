@@ -1,6 +1,6 @@
 import type { EndpointSnapshot, WorkspaceSnapshot } from '@hookjet/directory';
 import { mergeObjects, renderBody } from '@hookjet/payload';
-import { atOnce, compileFilter, type Filter, parseFilterData } from '@hookjet/policy';
+import { compileFilter, type Filter, parseFilterData } from '@hookjet/policy';
 import { messageIdFor } from '@hookjet/profiles';
 import type { AcceptedEvent } from '@hookjet/records';
 import type { Match } from './subscriptions';
@@ -10,7 +10,8 @@ export interface View {
   readonly bodyKey: string;
   readonly messageId?: string;
   body(): Buffer;
-  passes(endpoint: EndpointSnapshot): boolean;
+  /** It yields after each stretch of work. */
+  passes(endpoint: EndpointSnapshot, filter: string): Generator<void, boolean>;
 }
 
 const filters = new WeakMap<EndpointSnapshot, Filter>();
@@ -54,18 +55,18 @@ export class Views {
     const addition = recipient ? recipient.data : event.workspaceData;
     let body: Buffer | undefined;
     let data: unknown;
+    let verdicts: Map<string, boolean> | undefined;
     return {
       bodyKey,
       messageId,
       body: () => (body ??= renderBody({ profile, event, workspace, scope, addition, messageId })),
-      passes: (each) =>
-        each.filter === null ||
-        atOnce(
-          filterOf(
-            each,
-            each.filter,
-          )((data ??= parseFilterData(mergeObjects(event.data, addition).toString()))),
-        ),
+      *passes(each, filter): Generator<void, boolean> {
+        let verdict = (verdicts ??= new Map<string, boolean>()).get(filter);
+        if (verdict !== undefined) return verdict;
+        data ??= parseFilterData(mergeObjects(event.data, addition).toString());
+        verdicts.set(filter, (verdict = yield* filterOf(each, filter)(data)));
+        return verdict;
+      },
     };
   }
 }

@@ -63,7 +63,7 @@ export class RecoveryRunner extends BackgroundTask {
     const deliveries = planned.map(({ source, stamp, body }) =>
       newDelivery(target, source, stamp, body),
     );
-    await this.dispatch.send(packOf(this.directory.sharedRevision, deliveries));
+    await this.dispatch.send(packOf(this.directory.sharedRevision, deliveries), recovery.workspace);
     await this.recoveries.markSent(recovery, planned);
     return true;
   }

@@ -1,0 +1,102 @@
+import type { Bookmark, LastMatch } from '@hookjet/broker';
+import type { WorkspaceSnapshot } from '@hookjet/directory';
+import type { Stamp, WorkspaceUid } from '@hookjet/records';
+import { collapsingOf, type CollapseWindows, type Window } from '../collapsing/collapse-windows';
+import type { Backlog, PlacedEvent } from '../intake/backlog';
+import type { Backlogs } from '../intake/backlogs';
+import type { WorkspaceLookup } from '../intake/workspace-lookup';
+import { acceptanceOf, type Router } from '../routing/router';
+import type { Mark, Step, Unrouted } from '../routing/steps';
+
+/** One event to route or hold, or one collapse window to close. */
+export interface Job extends Mark {
+  /** Of the event that it may send. */
+  readonly acceptance?: Stamp;
+  readonly subject: Backlog | Window;
+  steps?: Iterator<Step> | AsyncIterator<Step>;
+  /** The step that it had come to when its turn ended. */
+  next?: Step;
+}
+
+interface Dependencies {
+  readonly backlogs: Backlogs;
+  readonly workspaces: WorkspaceLookup;
+  readonly windows: CollapseWindows;
+  readonly router: Router;
+}
+
+/** Says what a workspace is to do next, and what is to become of it. */
+export class Jobs {
+  /** The events that the last owner left partway, until their turn comes. */
+  readonly inherited: Map<string, LastMatch>;
+
+  constructor(
+    partway: Bookmark['partway'],
+    private readonly uses: Dependencies,
+  ) {
+    this.inherited = new Map(Object.entries(partway ?? {}));
+  }
+
+  /** A window that is due comes first, since the events that wait were stored after it ended. */
+  next(key: WorkspaceUid): Job | undefined {
+    const window = this.uses.windows.nextToClose(key);
+    if (window) return this.jobFor(window, window.members.at(-1)?.acceptance);
+    const backlog = this.uses.backlogs.get(key);
+    return backlog?.first && this.jobFor(backlog, backlog.first.event.head.acceptance);
+  }
+
+  /** Nothing while the workspace is being loaded. A deleted workspace's events are just dropped. */
+  stepsOf(job: Job): Job['steps'] {
+    const { workspaces, windows } = this.uses;
+    const { subject } = job;
+    if ('members' in subject) {
+      const workspace = workspaces.request(subject.workspace);
+      return workspace === undefined ? undefined : windows.close(subject, workspace, job);
+    }
+    const placed = subject.first;
+    const workspace = placed && workspaces.request(placed.event.head.workspace);
+    if (!placed || !workspace) return workspace === null ? [].values() : undefined;
+    const collapsing = collapsingOf(placed.event, workspace.profile);
+    if (!collapsing) return this.route(placed, workspace, job);
+    const { sequence } = acceptanceOf(placed.event, placed.origin.sequence);
+    return windows.add(collapsing, [sequence, placed.index]);
+  }
+
+  finish({ subject }: Job): void {
+    if ('members' in subject) this.uses.windows.closed(subject);
+    else this.uses.backlogs.shift(subject);
+  }
+
+  /** After a fault of ours an event is set aside, by these steps, and a window is tried again later. */
+  afterFault({ subject }: Job, error: unknown): Iterator<Unrouted> {
+    if ('members' in subject) this.uses.windows.postpone(subject);
+    const placed = 'members' in subject ? undefined : subject.first;
+    return (
+      placed ? [{ event: placed.event, sequence: placed.origin.sequence, error }] : []
+    ).values();
+  }
+
+  private jobFor(subject: Job['subject'], acceptance: Stamp | undefined): Job {
+    const job = {
+      subject,
+      acceptance,
+      recipient: 0,
+      endpoint: 0,
+      steps: undefined,
+      next: undefined,
+    };
+    const last = acceptance && this.inherited.size > 0 && this.inherited.get(acceptance);
+    if (!last) return job;
+    this.inherited.delete(acceptance);
+    return { ...job, recipient: last[0], endpoint: last[1] };
+  }
+
+  private *route(
+    { event, origin: { sequence } }: PlacedEvent,
+    current: WorkspaceSnapshot,
+    mark: Mark,
+  ): Generator<Step> {
+    const workspace = yield* this.uses.workspaces.at(current, acceptanceOf(event, sequence));
+    yield* this.uses.router.route({ event, sequence, workspace }, mark);
+  }
+}

@@ -1,0 +1,50 @@
+import type { Broker } from './broker';
+import { BrokerUnavailable, JetStreamCode } from './errors';
+
+/** The message at `seq` or, with a subject, that subject's first from there on. */
+export interface MessageQuery {
+  readonly seq: number;
+  readonly next_by_subj?: string;
+}
+
+export interface FoundMessage {
+  readonly subject: string;
+  readonly sequence: number;
+  readonly time: number;
+  readonly data: Buffer;
+}
+
+interface Answer {
+  readonly message?: { subject: string; seq: number; time: string; data?: string };
+  readonly error?: { err_code: number; description: string };
+}
+
+/** The answer carries the message in base64. */
+export const answerBytes = (messageBytes: number): number => Math.ceil((messageBytes * 4) / 3);
+
+/** Asks the stream's leader. The client's own call decodes a byte at a time, which is far slower. */
+export async function readMessage(
+  broker: Broker,
+  stream: string,
+  query: MessageQuery,
+): Promise<FoundMessage | undefined> {
+  const request = Buffer.from(JSON.stringify(query));
+  const reply = await broker.request(`$JS.API.STREAM.MSG.GET.${stream}`, request);
+  const { message, error } = JSON.parse(reply.toString()) as Answer;
+  if (error?.err_code === JetStreamCode.noMessage) return undefined;
+  if (!message) throw new BrokerUnavailable('away', error?.description ?? 'NATS gave no message');
+  const { subject, seq: sequence, time, data = '' } = message;
+  return { subject, sequence, time: Date.parse(time), data: Buffer.from(data, 'base64') };
+}
+
+/** Likewise for a message of unknown size, within a workspace's share of what may be under way. */
+export function readMessageInTurn(
+  broker: Broker,
+  workspace: number,
+  stream: string,
+  query: MessageQuery,
+): Promise<FoundMessage | undefined> {
+  return broker.budgets.reads
+    .of(workspace)
+    .during(answerBytes(broker.largestMessageBytes), () => readMessage(broker, stream, query));
+}
