@@ -95,6 +95,47 @@ export const BUGS: Record<string, Bug> = {
     sound: 'await this.settings.current.latestRevision(uid)',
     faulty: '0',
   },
+  'no-workspace-is-heavy': {
+    file: 'apps/fanout/src/turns/turns.ts',
+    sound: 'placement.makeHeavy(key);',
+    faulty: ';',
+  },
+  'a-turn-never-ends': {
+    file: 'apps/fanout/src/turns/turns.ts',
+    sound: "if (!sharesPack) return 'more';",
+    faulty: '',
+  },
+  'one-share-for-all': {
+    file: 'apps/delivery/src/sharing/workspace-shares.ts',
+    sound: 'let entry = this.shares.get(workspace);',
+    faulty: 'let [entry] = this.shares.values();',
+  },
+  'own-packs-overtake-shared-ones': {
+    file: 'apps/delivery/src/intake/pack-intake.ts',
+    sound: 'isNext(sequence) &&',
+    faulty: '',
+  },
+  'light-again-too-soon': {
+    file: 'apps/fanout/src/recording/placement.ts',
+    sound: 'const sizes = await this.dispatch.sizes();',
+    faulty: 'const sizes = new Map([...(await this.dispatch.sizes())].filter(([uid]) => !uid));',
+  },
+  'half-an-event-is-forgotten': {
+    file: 'apps/fanout/src/reading.ts',
+    sound: 'new Jobs(bookmark.partway,',
+    faulty: 'new Jobs({},',
+  },
+  'suspension-is-ignored': {
+    file: 'apps/delivery/src/scheduling/lane.ts',
+    sound: 'const endpoint = this.lookup.current();',
+    faulty:
+      'const found = this.lookup.current(); const endpoint = found && { ...found, suspended: false };',
+  },
+  'no-limit-on-a-workspace': {
+    file: 'apps/delivery/src/scheduling/rate-limits.ts',
+    sound: 'workspaceRateLimit === null',
+    faulty: 'true',
+  },
   'newer-record-set-aside': {
     file: 'apps/delivery/src/intake/unreadable.ts',
     sound: "kindOf(error) === 'bad_data'",

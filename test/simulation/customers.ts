@@ -7,6 +7,8 @@ import type { World } from './world';
 
 /** Each shares its partition with another. Its first endpoint is a witness: healthy, and never changed. */
 export const WORKSPACES = [6, 12, 7, 13] as WorkspaceUid[];
+/** They share a partition with the first two, have many healthy endpoints, and publish only in floods. */
+export const IMPORTERS = [18, 24] as WorkspaceUid[];
 export const witnessOf = (workspace: WorkspaceUid) => (workspace * 1e6) as EndpointUid;
 export const workspaceOf = (endpoint: number) => Math.floor(endpoint / 1e6) as WorkspaceUid;
 
@@ -35,7 +37,34 @@ export class Customers {
           this.addAny(workspace, endpoints, change);
       }),
     );
-    await Promise.all(signUps);
+    const importers = IMPORTERS.map((workspace) =>
+      database.change(workspace, (endpoints, change) => {
+        const workspaceRateLimit = random.chance(0.2) ? 150 : null;
+        for (let number = 0; number < 20; number++) {
+          const uid = (witnessOf(workspace) + ++this.made) as EndpointUid;
+          this.add(endpoints, change, uid, 'healthy', {
+            workspaceRateLimit,
+            ordered: number === 0,
+          });
+        }
+      }),
+    );
+    await Promise.all([...signUps, ...importers]);
+  }
+
+  async resumeAll(): Promise<void> {
+    const { database, timeline } = this.world;
+    const resume = (endpoints: Endpoints) => {
+      for (const [uid, endpoint] of endpoints) {
+        if (endpoint.suspended) endpoints.set(uid, { ...endpoint, ...this.resumed() });
+      }
+    };
+    for (const workspace of WORKSPACES) {
+      const all = () => [...database.latest(workspace).endpoints.values()];
+      while (database.open.has(workspace) || all().some(({ suspended }) => suspended)) {
+        await (database.change(workspace, resume) ?? timeline.sleep(100));
+      }
+    }
   }
 
   /** Most changes are open for a moment, and a few for seconds. */
@@ -77,12 +106,18 @@ export class Customers {
       'is turned off or on': endpoint.active ? { active: false } : turnOn,
       'is turned off and on at once': turnOn,
       'gets a shorter timeout': { profile: { ...endpoint.profile, timeout: 2600 } },
+      'is suspended': { suspended: true },
       'is deleted': undefined,
     };
-    const what = endpoint.active ? random.pick(Object.keys(edits)) : 'is turned off or on';
+    let what = endpoint.active ? random.pick(Object.keys(edits)) : 'is turned off or on';
+    if (endpoint.suspended && random.chance(0.6)) edits[(what = 'is resumed')] = this.resumed();
     if (edits[what]) endpoints.set(uid, { ...endpoint, ...edits[what] });
     else endpoints.delete(uid);
     this.world.tell(`endpoint ${uid} ${what}`);
+  }
+
+  private resumed(): Partial<EndpointSnapshot> {
+    return { suspended: false, resumedAt: this.world.timeline.now };
   }
 
   private addAny(workspace: WorkspaceUid, endpoints: Endpoints, change: Change): void {

@@ -59,6 +59,11 @@ export const CALM_FAULTS: Record<string, Fault> = {
     await forAWhile(world, world.database, { isUp: false });
     world.outages.push({ from, until: world.timeline.now });
   },
+  async 'a workspace has used up its storage'({ world }) {
+    const [from, workspace] = [world.timeline.now, world.random.pick(WORKSPACES)];
+    await forAWhile(world, world.broker, { fullFor: workspace });
+    world.outages.push({ from, until: world.timeline.now, workspace });
+  },
   'a damaged message'({ world }) {
     plant(world, Buffer.from(`damaged at ${world.timeline.now}`), 'bad');
   },

@@ -33,6 +33,13 @@ export class Provider {
     for (const event of events) published.set(event.head.id, { event, sequence, at: timeline.now });
   }
 
+  /** Far more than a workspace's share. */
+  flood(workspace: WorkspaceUid, messages = 6): void {
+    this.world.tell(`workspace ${workspace} publishes a flood`);
+    const plain = { type: 'order.paid', collapseKey: undefined, retract: undefined };
+    for (let left = messages; left > 0; left--) this.publish(5, workspace, plain);
+  }
+
   /** Like the API's retry route, for a delivery that has failed. */
   retryByHand(): void {
     const { broker, database, log, random, timeline } = this.world;

@@ -1,6 +1,6 @@
 import type { Fact } from '@hookjet/records';
 import { check } from './checks';
-import { Customers } from './customers';
+import { Customers, IMPORTERS } from './customers';
 import { CALM_FAULTS, type Cast, HARSH_FAULTS, startReplica } from './faults';
 import { Provider } from './provider';
 import { when, World } from './world';
@@ -27,6 +27,7 @@ export async function simulate(seed: number, activeMs: number): Promise<Run> {
     void act(cast, world.timeline.now + activeMs);
     await world.timeline.runFor(activeMs);
     cast.customers.isMended = true;
+    void cast.customers.resumeAll();
     world.tell('the faults end, and the receivers are mended');
     await finish(world);
     // A next owner must find nothing to repeat. It also clears up what a stalled one stored late.
@@ -65,6 +66,7 @@ async function act(cast: Cast, end: number): Promise<void> {
   // The replicas first share out the partitions.
   await timeline.sleep(3000);
   void repeat(0, 700, () => provider.publish(random.chance(0.04) ? 25 : random.between(1, 2)));
+  if (random.chance(0.3)) void repeat(4000, 20_000, () => provider.flood(random.pick(IMPORTERS)));
   void repeat(200, 6000, () => customers.changeSomething());
   void repeat(2000, 15_000, () => provider.retryByHand());
   // A cluster's handovers take seconds, and a wait is promised to be short only for one at a time.

@@ -47,7 +47,7 @@ export class World {
   readonly retriesByHand: { deliveryId: string; at: number }[] = [];
   /** The ids of the events that lost their place in the order: set aside, or refused by a full queue. */
   readonly reordered = new Set<string>();
-  /** When the settings could not be read: Postgres was away, or a change stayed open. */
+  /** When work could not go on: Postgres was away, a change stayed open, or storage was used up. */
   readonly outages: Span[] = [];
   readonly story: string[] = [];
   /** Events that are set aside, and that the operator has yet to retry. */
@@ -69,7 +69,11 @@ export class World {
       stopTimeout: this.isCalm ? 20_000 : random.pick([3000, 20_000]),
       // So small that a few dozen deliveries are more than a workspace's share.
       packItems: random.pick([3, 10, 20]),
+<<<<<<< Updated upstream
       sharedCost: random.pick([4, 20]),
+=======
+      sharedCost: random.pick([4, 20, 60]),
+>>>>>>> Stashed changes
       heldBytes: random.pick([500, 100_000]),
       budgets: {
         window: random.pick([8, 32]),

@@ -49,6 +49,8 @@ export function* changesHold(world: World, stories: Story[]): Iterable<string> {
       active && (!story || enabled.sequence < story.sequence || story.retriesByHand.length > 0);
     if (!recentSettings(world, request).some(isStillWanted)) {
       yield `${describe(request)} came over a second after it was deleted or turned off`;
+    } else if (recentSettings(world, request).every(({ suspended }) => suspended)) {
+      yield `${describe(request)} came over a second after it was suspended`;
     }
   }
 }

@@ -1,9 +1,10 @@
-import { witnessOf } from '../customers';
+import type { WorkspaceUid } from '@hookjet/records';
+import { IMPORTERS, witnessOf, workspaceOf } from '../customers';
 import type { Received } from '../fakes/receivers';
 import { when, type World } from '../world';
 import { describe, groupBy, type Story, versionsOf } from './history';
 
-/** Invariant 4: waiting spends no attempt, each wait is kept to, and no endpoint delays another. */
+/** Invariant 4: waiting spends no attempt, each wait is kept to, and no endpoint or workspace delays another. */
 export function* waitingCostsNothing(world: World, stories: Story[]): Iterable<string> {
   for (const story of stories) {
     yield* checkSchedule(world, story);
@@ -17,6 +18,7 @@ export function* waitingCostsNothing(world: World, stories: Story[]): Iterable<s
     );
     for (const check of [checkPace, checkPausing, checkIdling]) yield* check(world, own, requests);
   }
+  if (world.isCalm) for (const uid of IMPORTERS) yield* checkWorkspacePace(world, uid);
   if (world.deliveriesInMemory > 0) yield `${world.deliveriesInMemory} deliveries stay in memory`;
 }
 
@@ -45,7 +47,7 @@ function settingsBackAt({ outages }: World, workspace: number, before: number): 
     .reduce((latest, { until }) => Math.max(latest, until + 2000), 0);
 }
 
-/** A healthy endpoint waits under 2 s, or 5 s on a cluster, whatever its neighbours and owners do. */
+/** A healthy endpoint waits under 2 s, or 5 s on a cluster, whatever floods its partition and whoever owns it. */
 function* checkWitness(world: World, { event, endpoint, requests, at, name }: Story) {
   const { workspace, collapseKey } = event.head;
   if (endpoint.uid !== witnessOf(workspace) || collapseKey || requests.length === 0) return;
@@ -94,6 +96,16 @@ function* checkPace(world: World, stories: Story[], requests: Received[]): Itera
   }
 }
 
+function* checkWorkspacePace({ database, receivers }: World, uid: WorkspaceUid): Iterable<string> {
+  const [{ workspaceRateLimit: limit }] = database.latest(uid).endpoints.values();
+  const requests = receivers.requests.filter(({ endpoint }) => workspaceOf(endpoint) === uid);
+  for (const [index, request] of limit ? requests.entries() : []) {
+    if (request.at - requests[index - limit]?.at < 1000) {
+      yield `${describe(request)} is over its workspace's limit of ${limit} a second`;
+    }
+  }
+}
+
 /** After a long run of failures, one attempt goes at a time. */
 function* checkPausing(world: World, stories: Story[], requests: Received[]): Iterable<string> {
   const { uid, profile } = stories[0].endpoint;
@@ -137,6 +149,9 @@ function* checkIdling(world: World, stories: Story[], requests: Received[]): Ite
       const since = Math.max(
         dueAt,
         busyUntil,
+        ...versionsOf(world, endpoint.uid)
+          .map((version) => version.endpoint?.resumedAt ?? 0)
+          .filter((time) => time <= request.at),
         settingsBackAt(world, event.head.workspace, request.at),
       );
       if (request.at - since >= LONGEST_IDLE_MS)
