@@ -10,7 +10,7 @@ import {
   until,
   type Workspace,
 } from '../support';
-import { connectProducers, type Transport } from '../support/producers';
+import { connectProducers, eventAsMessage, type Transport } from '../support/producers';
 
 const hookjet = sharedHookjet();
 const { api } = hookjet;
@@ -81,6 +81,25 @@ test('each transport refuses in its own way, and says how long to wait', async (
     retryAfter: '1',
   });
   expect(await refusal('nats')).toMatchObject({ error: { ...error, retry_after: 1 } });
+  await producers.close();
+});
+
+test('a stream gets a refusal for each event past the limit, and stays open', async () => {
+  const producers = await connectProducers(hookjet, hookjet.natsProducerUrl);
+  const [ws, neighbour] = [
+    await api.createWorkspace({ ingest_limit: 1 }),
+    await api.createWorkspace(),
+  ];
+  const stream = producers.stream();
+  for (const event of [...numbered(ws, 200), neighbour.event()])
+    stream.write(eventAsMessage(event));
+  const results: Json[] = await stream.end().toArray();
+  expect(results.slice(0, 10).filter(({ error }) => error)).toEqual([]);
+  expect(results.find(({ error }) => error).error).toMatchObject({
+    code: 'RATE_LIMITED',
+    retry_after: 1,
+  });
+  expect(results[200].id).toEqual(expect.any(String));
   await producers.close();
 });
 
