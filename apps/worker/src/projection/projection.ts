@@ -1,3 +1,4 @@
+import { setImmediate as pause } from 'node:timers/promises';
 import {
   type FactCursor,
   type FactPosition,
@@ -17,7 +18,7 @@ import {
   WriteBuffer,
 } from '@hookjet/delivery-log';
 import type { Fact, SetAside } from '@hookjet/records';
-import type { Batch } from './read-ahead';
+import { type Batch, rowsIn } from './read-ahead';
 
 export interface ProjectionPorts {
   readonly writer: FoldWriter;
@@ -31,6 +32,8 @@ export interface ProjectionPorts {
 const WORTH_ASSUMING = 50;
 /** Repeats come in runs: after a fault, and while events are held to collapse. */
 const WARY_MS = 30_000;
+/** Folding this many takes a few milliseconds, for which nothing else in the process runs. */
+const ROWS_PER_TURN = 2500;
 
 type Positions = ReadonlyMap<number, FactCursor | undefined>;
 
@@ -70,8 +73,9 @@ export class Projection {
 
   async apply(batch: Batch): Promise<void> {
     const now = Date.now();
-    const fold = this.fold(this.readable(batch));
+    const fold = await this.fold(this.readable(batch));
     if (!this.ports.nearExpiry(oldestTimeIn(fold))) this.buffer.takeFrom(fold, this.current, now);
+    await pause();
     this.buffer.releaseInto(fold, now);
     this.moveTo(batch);
     await this.write(fold);
@@ -82,7 +86,7 @@ export class Projection {
     const failures: Numbered[] = [];
     await this.narrowDown(this.readable(batch), failures, true);
     this.moveTo(batch);
-    await this.write(this.fold(failures));
+    await this.write(await this.fold(failures));
   }
 
   async flush(): Promise<void> {
@@ -99,7 +103,7 @@ export class Projection {
     const [first] = facts;
     if (!first) return;
     try {
-      await this.write(this.fold(facts));
+      await this.write(await this.fold(facts));
     } catch (error) {
       if (!isBadFact(error)) throw error;
       if (facts.length > 1) {
@@ -126,9 +130,15 @@ export class Projection {
     return { partition, sequence, time: fact.at, fact };
   }
 
-  private fold(facts: readonly Numbered[]): Fold {
+  private async fold(facts: readonly Numbered[]): Promise<Fold> {
     const fold = new Fold(this.buffer.rows);
-    for (const each of facts) fold.add(each.fact, this.cursors.isReplay(each), each.time);
+    let rows = 0;
+    for (const each of facts) {
+      fold.add(each.fact, this.cursors.isReplay(each), each.time);
+      if ((rows += rowsIn(each.fact)) < ROWS_PER_TURN) continue;
+      rows = 0;
+      await pause();
+    }
     return fold;
   }
 
