@@ -15,10 +15,15 @@ export class Budgets {
    * and the rest of that is for the small pulls that idle consumers keep open.
    */
   readonly reads = sharesOf<Holder>(24 * MIB, MIB);
+  /**
+   * Requests to read or delete one message. Server 2.10 answers them one by one, each after any flush
+   * to disk that is under way, and meanwhile reads nothing else from the connection.
+   */
+  readonly requests = sharesOf<number>(32);
   /** Each write to a stream costs the broker a little for every consumer on it. */
   readonly consumers = sharesOf<number>(2048);
   /** The broker makes consumers slowly, and one at a time. */
-  readonly newConsumers = sharesOf<number>(32);
+  readonly newConsumers = sharesOf<number>(16);
   /** Writes to QUEUE, by `costOf`. Those that need no room must not wait behind those that do. */
   readonly additions = sharesOf<number>(512, 16);
   readonly replacements = sharesOf<number>(512, 16);

@@ -5,18 +5,25 @@ import type { Lease } from './lease';
 import type { WorkListener, WorkReader } from './partition-streams';
 import {
   answerBytes,
+  deleteMessageInTurn,
   type FoundMessage,
   type MessageQuery,
   readMessage,
   readMessageInTurn,
-} from './read-message';
+} from './single-messages';
 import type { OwnSource } from './work-reader';
 
 /** For a write that it was not told of, such as a former owner's late one. */
 const LOOK_EVERY_MS = 30_000;
 const PAUSE_AFTER_FAILURE_MS = 500;
-/** However small the messages are, this keeps the requests under way to a few hundred. */
-const LEAST_RESERVED_BYTES = 64 * 1024;
+/** However small the messages are, this keeps most readers waiting where room is looked at again. */
+const LEAST_RESERVED_BYTES = 256 * 1024;
+
+/** What the writer knows of a message that has been stored. */
+export interface Written {
+  readonly sequence: number;
+  readonly bytes: number;
+}
 
 /**
  * Reads a subject with no consumer: it asks for one message at a time, and deletes what is acked.
@@ -29,8 +36,8 @@ export class DirectReader implements WorkReader, Waiter {
   private readonly unsubscribe: () => void;
   /** The last message that the scan has reached. */
   private after = 0;
-  /** Reasons to look beyond it, and how many of them the last empty answer covered. */
-  private hints = { given: 1, covered: 0 };
+  /** Reasons to look beyond it, how many the last empty answer covered, and the last known message. */
+  private hints = { given: 1, covered: 0, through: 0 };
   /** Of the messages seen or announced. It says nothing of others until the scan has ended once. */
   private largestBytes = 0;
   private reading?: Promise<void>;
@@ -58,7 +65,7 @@ export class DirectReader implements WorkReader, Waiter {
   }
 
   get hasUnread(): boolean {
-    return this.hints.covered < this.hints.given;
+    return this.hints.covered < this.hints.given || this.after < this.hints.through;
   }
 
   get unackedCount(): number {
@@ -73,10 +80,10 @@ export class DirectReader implements WorkReader, Waiter {
     return this.deferred.earliest;
   }
 
-  /** A message of this size has been stored. */
-  hint(bytes: number): void {
-    this.hints.given++;
-    this.largestBytes = Math.max(this.largestBytes, bytes);
+  hint(written?: Written): void {
+    if (written) this.hints.through = Math.max(this.hints.through, written.sequence);
+    else this.hints.given++;
+    this.largestBytes = Math.max(this.largestBytes, written?.bytes ?? Infinity);
     this.resume();
   }
 
@@ -95,7 +102,7 @@ export class DirectReader implements WorkReader, Waiter {
 
   reopen(): void {
     this.after = 0;
-    this.hints = { given: 1, covered: 0 };
+    this.hints = { given: 1, covered: 0, through: 0 };
     this.deferred.clear();
     this.resume();
   }
@@ -133,20 +140,24 @@ export class DirectReader implements WorkReader, Waiter {
   }
 
   private async read(query: MessageQuery, share: Share): Promise<void> {
-    const { broker, hints } = this;
-    const { given, covered } = hints;
+    const { broker, source, hints } = this;
+    const { given, covered, through } = hints;
     const largest = Math.min(covered ? this.largestBytes : Infinity, broker.largestMessageBytes);
     const reserved = Math.max(LEAST_RESERVED_BYTES, answerBytes(largest));
     share.take(reserved);
     try {
-      const found = await readMessage(broker, this.source.stream, query).finally(() =>
+      const found = await readMessage(broker, source.workspace, source.stream, query).finally(() =>
         share.giveBack(reserved),
       );
       // An answer from before it was reopened would move the scan past what must be read again.
       if (hints === this.hints && this.isOpen) {
         if (!query.next_by_subj) this.deferred.remove(query.seq);
         else if (found) this.after = found.sequence;
-        else hints.covered = given;
+        else
+          Object.assign(hints, {
+            covered: given,
+            through: hints.through > through ? hints.through : 0,
+          });
         if (found?.subject === this.source.subject) this.handOn(found);
       }
     } catch (error) {
@@ -201,6 +212,6 @@ export class DirectReader implements WorkReader, Waiter {
     const isOurs =
       reconnects === this.reconnects ||
       (await readMessageInTurn(this.broker, workspace, stream, { seq }))?.subject === subject;
-    if (isOurs) await this.broker.deleteMessage(stream, seq);
+    if (isOurs) await deleteMessageInTurn(this.broker, workspace, stream, seq);
   }
 }

@@ -10,7 +10,7 @@ import { OwnReaders } from './own-reader';
 import type { DispatchStream, WorkListener, WorkReader } from './partition-streams';
 import { publishPromptly } from './publish-promptly';
 import { publishWork } from './publish-work';
-import { readMessageInTurn } from './read-message';
+import { readMessageInTurn } from './single-messages';
 import { removeConsumers } from './remove-consumers';
 import { StorageGauge } from './storage-gauge';
 import { StorageShares } from './storage-shares';
@@ -153,7 +153,7 @@ export class Dispatch {
     const listeners = new EventEmitter();
     this.ownPacks.listen((workspace) => {
       const partition = this.broker.partitionOf(workspace);
-      this.readers.hint(subjectOf(partition, workspace).subject, Infinity);
+      this.readers.hint(subjectOf(partition, workspace).subject);
       listeners.emit(String(partition), workspace);
     });
     return listeners;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Share } from '@hookjet/shares';
 import type { Broker } from './broker';
-import { DirectReader } from './direct-reader';
+import { DirectReader, type Written } from './direct-reader';
 import type { Lease } from './lease';
 import type { WorkListener, WorkReader } from './partition-streams';
 import { NatsWorkReader, type OwnSource } from './work-reader';
@@ -63,9 +63,9 @@ export class OwnReader implements WorkReader {
     return this.reader.earliestDeferred;
   }
 
-  /** A message of this size has been stored. A consumer hears of that by itself. */
-  hint(bytes: number): void {
-    if (this.reader instanceof DirectReader) this.reader.hint(bytes);
+  /** A message has been stored. A consumer hears of that by itself. */
+  hint(written?: Written): void {
+    if (this.reader instanceof DirectReader) this.reader.hint(written);
   }
 
   resume(): void {
@@ -162,7 +162,7 @@ export class OwnReaders {
     return reader;
   }
 
-  hint(subject: string, bytes: number): void {
-    this.open.get(subject)?.hint(bytes);
+  hint(subject: string, written?: Written): void {
+    this.open.get(subject)?.hint(written);
   }
 }

@@ -7,7 +7,7 @@ import type { Lease } from './lease';
 import { OwnReaders } from './own-reader';
 import type { QueueAddress, QueueSize, WorkListener, WorkReader } from './partition-streams';
 import { publishWork } from './publish-work';
-import { readMessageInTurn } from './read-message';
+import { deleteMessageInTurn, readMessageInTurn } from './single-messages';
 import { removeConsumers } from './remove-consumers';
 import { FULL_PAUSE_MS, StorageGauge } from './storage-gauge';
 import { StorageShares } from './storage-shares';
@@ -59,7 +59,8 @@ export class Queues {
     return this.broker.persist(async () => {
       const stored = await readMessageInTurn(this.broker, address.workspace, name, { seq });
       // A stream that was lost and made again has other messages at the same sequences.
-      if (stored?.subject === subject) await this.broker.deleteMessage(name, seq);
+      if (stored?.subject === subject)
+        await deleteMessageInTurn(this.broker, address.workspace, name, seq);
     }, lease.signal);
   }
 
@@ -115,7 +116,7 @@ export class Queues {
     const stream = this.streamOf(address);
     const frame = Buffer.concat(parts);
     const sequence = await publishWork(this.broker, stream, frame, lease);
-    this.readers.hint(stream.subject, frame.length);
+    this.readers.hint(stream.subject, { sequence, bytes: frame.length });
     return sequence;
   }
 

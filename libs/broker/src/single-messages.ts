@@ -25,11 +25,14 @@ export const answerBytes = (messageBytes: number): number => Math.ceil((messageB
 /** Asks the stream's leader. The client's own call decodes a byte at a time, which is far slower. */
 export async function readMessage(
   broker: Broker,
+  workspace: number,
   stream: string,
   query: MessageQuery,
 ): Promise<FoundMessage | undefined> {
   const request = Buffer.from(JSON.stringify(query));
-  const reply = await broker.request(`$JS.API.STREAM.MSG.GET.${stream}`, request);
+  const reply = await broker.budgets.requests
+    .of(workspace)
+    .during(1, () => broker.request(`$JS.API.STREAM.MSG.GET.${stream}`, request));
   const { message, error } = JSON.parse(reply.toString()) as Answer;
   if (error?.err_code === JetStreamCode.noMessage) return undefined;
   if (!message) throw new BrokerUnavailable('away', error?.description ?? 'NATS gave no message');
@@ -46,5 +49,18 @@ export function readMessageInTurn(
 ): Promise<FoundMessage | undefined> {
   return broker.budgets.reads
     .of(workspace)
-    .during(answerBytes(broker.largestMessageBytes), () => readMessage(broker, stream, query));
+    .during(answerBytes(broker.largestMessageBytes), () =>
+      readMessage(broker, workspace, stream, query),
+    );
+}
+
+export function deleteMessageInTurn(
+  broker: Broker,
+  workspace: number,
+  stream: string,
+  sequence: number,
+): Promise<void> {
+  return broker.budgets.requests
+    .of(workspace)
+    .during(1, () => broker.deleteMessage(stream, sequence));
 }
