@@ -9,7 +9,7 @@ const PLAIN = { type: 'order.paid', collapseKey: undefined, retract: undefined }
 
 async function start(seed: number) {
   const world = new World(seed);
-  Object.assign(world.limits.budgets, { window: 8 });
+  Object.assign(world.limits.budgets, { window: 8, unopenedPackBytes: 2 ** 20 });
   Object.assign(world.limits, { packItems: 20, backlogMaxBytes: Infinity });
   const customers = new Customers(world);
   customers.isMended = true;

@@ -24,6 +24,8 @@ export class Budgets {
   readonly consumers = sharesOf<number>(2048);
   /** The broker makes consumers slowly, and one at a time. */
   readonly newConsumers = sharesOf<number>(16);
+  /** Writes to STATE, by table, so that thousands of failing endpoints hold up no bookmark. */
+  readonly stateWrites = sharesOf<string>(64);
   /** Writes to QUEUE, by `costOf`. Those that need no room must not wait behind those that do. */
   readonly additions = sharesOf<number>(512, 16);
   readonly replacements = sharesOf<number>(512, 16);

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { kindOf } from '@hookjet/errors';
 import { decodeFactAndOrigin, encodeFact, type Fact } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
@@ -35,6 +36,8 @@ export interface FactBatch {
 
 /** For a stream that was restored on another server, whose clock may differ. */
 const CLOCK_SKEW_MS = 5000;
+/** Decoding more would hold the event loop for long. */
+const DECODED_AT_ONCE_BYTES = 512 * 1024;
 
 /** Of a fact that is about one partition's workspaces. One that is about none goes to partition 0. */
 export function partitionOfFact(fact: Fact, partitions: number): number {
@@ -61,6 +64,12 @@ function entryOf(partition: number, { sequence, time, data }: Message): FactEntr
       reason: String(error),
     };
   }
+}
+
+function takeSlice(messages: Message[]): Message[] {
+  let bytes = 0;
+  const last = messages.findIndex(({ data }) => (bytes += data.length) >= DECODED_AT_ONCE_BYTES);
+  return messages.splice(0, last + 1 || messages.length);
 }
 
 /** As much as can be read. Only then does it throw for a message that has to wait. */
@@ -145,8 +154,11 @@ export class FactLog {
     try {
       while (!signal.aborted) {
         const messages = reader.take();
-        if (messages.length > 0) yield* batchOf(partition, messages);
-        else await new Promise<void>((resolve) => (wake = resolve));
+        if (messages.length === 0) await new Promise<void>((resolve) => (wake = resolve));
+        while (messages.length > 0 && !signal.aborted) {
+          yield* batchOf(partition, takeSlice(messages));
+          if (messages.length > 0) await setImmediate();
+        }
       }
     } finally {
       signal.removeEventListener('abort', close);

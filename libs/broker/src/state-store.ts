@@ -46,7 +46,10 @@ class NatsStateTable<Value extends object> implements StateTable<Value> {
       return action(`${this.prefix}.${key}`);
     };
     const written: Promise<void> = (this.writes.get(key) ?? Promise.resolve()).then(async () => {
-      await this.store.broker.persist(attempt, this.lease.signal);
+      const { broker } = this.store;
+      const inTurn = (): Promise<unknown> =>
+        broker.budgets.stateWrites.of(this.prefix).during(1, attempt);
+      await broker.persist(inTurn, this.lease.signal);
       if (this.writes.get(key) === written) this.writes.delete(key);
     });
     this.writes.set(key, written);

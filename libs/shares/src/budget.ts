@@ -9,6 +9,8 @@ export interface BudgetPlan {
   readonly quantum?: number;
   /** Runs an action once the present one has ended. */
   readonly soon: (action: () => void) => void;
+  /** Where waiters work at once, this keeps their turns from holding the event loop. */
+  readonly stretch?: { readonly ms: number; now(): number };
 }
 
 /**
@@ -44,7 +46,9 @@ export class Budget {
     this.isWaking = true;
     this.plan.soon(() => {
       this.isWaking = false;
-      while (this.serveRound());
+      const { stretch } = this.plan;
+      const endsAt = stretch ? stretch.now() + stretch.ms : Infinity;
+      while (this.serveRound()) if (stretch && stretch.now() >= endsAt) return this.wakeSoon();
     });
   }
 

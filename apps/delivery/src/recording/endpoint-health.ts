@@ -160,9 +160,9 @@ export class EndpointHealth {
   private saveFailures(): Promise<void> {
     this.timer?.cancel();
     this.timer = undefined;
-    const changed = [...this.unsaved].map((uid) => [uid, this.failures.get(uid)] as const);
-    this.unsaved.clear();
     const write = async (): Promise<void> => {
+      const changed = [...this.unsaved].map((uid) => [uid, this.failures.get(uid)] as const);
+      this.unsaved.clear();
       await this.facts.flushed();
       for (const [uid, run] of changed) void this.failures.save(uid, run);
       await this.failures.flushed();

@@ -19,6 +19,8 @@ const BUSY = 0.8;
 const IN_WINDOW_WHILE_BUSY_MS = 1000;
 /** Small enough for turns to be short, large enough for taking turns to cost little. */
 const QUANTUM = 16;
+/** Of starting attempts. Their answers take several times as long, and an event needs many turns of the loop. */
+const STRETCH_MS = 5;
 
 /**
  * The deliveries that the process is working on. Each needs a place here before it is sent, so a
@@ -35,7 +37,12 @@ export class Window {
     private readonly clock: Clock,
     limit: number,
   ) {
-    this.budget = new Budget({ limit, quantum: QUANTUM, soon: (action) => clock.soon(action) });
+    this.budget = new Budget({
+      limit,
+      quantum: QUANTUM,
+      soon: (action) => clock.soon(action),
+      stretch: { ms: STRETCH_MS, now: () => clock.monotonic() },
+    });
   }
 
   /** `last` is the cohort that the caller was last given for this share. */
