@@ -144,7 +144,7 @@ export class Reading {
 
   private async rest(): Promise<void> {
     const { clock } = this.uses;
-    const { gatherMs } = this.intake;
+    const gatherMs = this.intake.gatherMs();
     if (gatherMs > 0) return sleep(clock, gatherMs);
     if (this.hasNews || this.intake.isGathering) return;
     let timer: Timer | undefined;

@@ -32,7 +32,7 @@ export class Budget {
     return this.plan.limit - this.used;
   }
 
-  /** A share with more `weight` may hold that many times what is free. */
+  /** A share with more `weight` may hold that many times what is free, and has longer turns. */
   share(weight = 1): Share {
     return new Share(this, weight);
   }
@@ -135,7 +135,7 @@ export class Share {
 
   /** For the budget: calls waiters until the turn is spent, and says whether any are left. */
   serve(quantum: number): boolean {
-    this.credit += quantum;
+    this.credit += quantum * this.weight;
     for (const waiter of this.waiters) {
       if (this.credit <= 0 || !this.hasRoom()) break;
       this.waiters.delete(waiter);

@@ -27,6 +27,7 @@ export class Intake {
   takenAt = 0;
   /** How many messages lay beyond the last that was taken. */
   private unread = 0;
+  private gathersFrom?: number;
   /** The last `take` left what had arrived. */
   isGathering = false;
 
@@ -36,11 +37,12 @@ export class Intake {
     this.rereadings = new Rereadings(backlogs, events, clock, onNews);
   }
 
-  /** How much longer events are to gather, or 0. */
-  get gatherMs(): number {
+  /** How much longer events are to gather, or 0. They begin to when this is first asked. */
+  gatherMs(): number {
     const now = this.uses.clock.now();
     if (!this.uses.surge.isOn(now) || this.reader.isFarBehind) return 0;
-    return Math.min(GATHER_MS, Math.max(0, this.takenAt + GATHER_MS - now));
+    this.gathersFrom ??= now;
+    return Math.min(GATHER_MS, Math.max(0, this.gathersFrom + GATHER_MS - now));
   }
 
   get lag(): Lag {
@@ -60,11 +62,12 @@ export class Intake {
   async take(): Promise<void> {
     const { backlogs, workspaces, surge, clock } = this.uses;
     await this.rereadings.advance();
-    this.isGathering = this.gatherMs > 0;
+    this.isGathering = this.gatherMs() > 0;
     const messages = this.isGathering || backlogs.ofVersion ? [] : this.reader.take();
     const last = messages.at(-1);
     if (!last) return;
     this.takenAt = clock.now();
+    this.gathersFrom = undefined;
     this.unread = last.pending;
     surge.count(await backlogs.read(messages), this.takenAt);
     if (backlogs.cursor) workspaces.advance(backlogs.cursor);
