@@ -58,3 +58,18 @@ it.concurrent.each([800, 1500])('a request that leaves %d ms late counts from th
   const [, second] = await receiver.waitFor(2);
   expect(second.at - issuedAt).toBeGreaterThanOrEqual(1000);
 });
+
+it.concurrent(
+  "a workspace's rate limit holds over all its endpoints, and each gets its turn",
+  async () => {
+    const receiver = await startReceiver();
+    const workspace = await api.createWorkspace({ rate_limit: 20 });
+    for (const path of ['a', 'b', 'c'])
+      await workspace.createEndpoint({ url: `${receiver.origin}/${path}` });
+    await workspace.publishMany(20);
+
+    const requests = await receiver.waitFor(60);
+    expect(busiestSecond(requests)).toBeLessThanOrEqual(20);
+    expect(new Set(requests.slice(0, 20).map(({ target }) => target)).size).toBe(3);
+  },
+);

@@ -22,10 +22,13 @@ it.each(['this', 'the first'])(
     });
     for (let n = 0; n < FAILING; n++) await failing.createEndpoint({ url: `${dead.url}/${n}` });
     await failing.publish();
-    const connection = await stack.nats.connect();
-    const { streams } = await connection.jetstreamManager();
-    await until(async () => (await streams.info('HOOKJET_QUEUE_0')).state.consumer_count >= 1000);
-    await connection.close();
+    // Every one of them is retried, though most are read without a consumer.
+    const retried = () => new Set(dead.requests.slice(FAILING).map(({ target }) => target)).size;
+    await until(() => retried() === FAILING, { timeout: 120_000 });
+    const { streams } = await (await stack.nats.connect()).jetstreamManager();
+    const { state, config } = await streams.info('HOOKJET_QUEUE_0');
+    expect(state.consumer_count).toBeLessThan(FAILING / 2);
+    expect(config.max_consumers).toBeGreaterThan(FAILING);
 
     const [ordered, flaky] = [await startReceiver(), await startReceiver({ reply: [500, 200] })];
     const healthy = await up.api.createWorkspace({ profile: { retry: { delays: ['1s'] } } });

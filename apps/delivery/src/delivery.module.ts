@@ -18,7 +18,7 @@ const budgets = (): DeliveryBudgets => ({
   memoryBytes: 256 * MIB,
   unopenedPackBytes: 64 * MIB,
   // The other files are for idle connections, the API's callers and the servers.
-  sockets: Math.min(40_000, Math.floor(0.6 * openFileLimit())),
+  sockets: Math.min(20_000, Math.floor(0.6 * openFileLimit())),
 });
 
 /** Plugs the real clock, streams, settings and sender into delivery, and gives it partitions. */

@@ -30,6 +30,8 @@ export class Dispatch {
   private readonly readers: OwnReaders;
   private readonly ownPacks: Broadcast<WorkspaceUid>;
   private listeners?: EventEmitter;
+  /** A workspace's own subject might then take the consumer that the shared one, which it waits for, needs. */
+  private accountLimitsConsumers = false;
 
   constructor(
     private readonly broker: Broker,
@@ -84,7 +86,13 @@ export class Dispatch {
       takeOver: async (): Promise<void> => {
         const remove = (prefix: string): Promise<void> =>
           persist(() => removeConsumers(broker, { stream, prefix }, lease));
-        await Promise.all(Object.values(PREFIX).map(remove));
+        const [account] = await Promise.all([
+          persist(() => broker.manager.getAccountInfo()),
+          ...Object.values(PREFIX).map(remove),
+        ]);
+        this.accountLimitsConsumers = [account, ...Object.values(account.tiers ?? {})].some(
+          ({ limits }) => limits.max_consumers > 0,
+        );
       },
       read: (workspace, listener) => this.read(partition, workspace, lease, listener),
       sizes: () => persist(() => this.sizes(partition)),
@@ -123,7 +131,11 @@ export class Dispatch {
       return new NatsWorkReader(this.broker, source, lease, listener);
     }
     const source = { stream, subject, prefix: `${PREFIX.own}${workspace}_`, workspace };
-    return this.readers.read(source, lease, listener);
+    return this.readers.read(
+      { ...source, isDirectOnly: this.accountLimitsConsumers },
+      lease,
+      listener,
+    );
   }
 
   private async sizes(partition: number): Promise<Map<WorkspaceUid, number>> {

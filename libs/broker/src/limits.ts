@@ -117,7 +117,7 @@ export function requireRoom(
   }
   if (consumers < FEWEST_CONSUMERS) {
     faults.push(
-      `The account's max_consumers is ${consumers}. Hookjet needs ${FEWEST_CONSUMERS} on a stream, and one for each endpoint that waits. Raise it`,
+      `The account's max_consumers is ${consumers}. Hookjet needs ${FEWEST_CONSUMERS} on a stream. Raise it`,
     );
   }
   if (idempotencyWindow > duplicateWindow) {

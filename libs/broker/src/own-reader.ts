@@ -89,7 +89,8 @@ export class OwnReader implements WorkReader {
 
   private mayHaveConsumer(part: number): boolean {
     const { consumers, newConsumers } = this.broker.budgets;
-    const { workspace } = this.source;
+    const { workspace, isDirectOnly } = this.source;
+    if (isDirectOnly) return false;
     return consumers.of(workspace).hasRoom(part) && newConsumers.of(workspace).hasRoom();
   }
 

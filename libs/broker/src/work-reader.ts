@@ -19,7 +19,11 @@ export interface WorkSource {
   readonly workspace?: number;
 }
 
-export type OwnSource = Required<WorkSource>;
+export interface OwnSource extends WorkSource {
+  readonly workspace: number;
+  /** It must not have a consumer. */
+  readonly isDirectOnly?: boolean;
+}
 
 interface Creation {
   made(): void;

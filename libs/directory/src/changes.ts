@@ -1,6 +1,6 @@
 import { ChangeSignals, EventLog } from '@hookjet/broker';
 import type { Position, WorkspaceUid } from '@hookjet/records';
-import { Turns } from '@hookjet/shares';
+import { Semaphores } from '@hookjet/shares';
 import { Database } from '@hookjet/storage';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
@@ -28,7 +28,7 @@ const CONCLUDE = `
 @Injectable()
 export class Changes {
   /** They wait here, since each that waited for the lock in Postgres would hold a connection. */
-  private readonly turns = new Turns<WorkspaceUid>(1);
+  private readonly turns = new Semaphores<WorkspaceUid>(1);
 
   constructor(
     private readonly database: Database,

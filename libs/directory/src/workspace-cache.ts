@@ -1,6 +1,6 @@
 import type { WorkspaceUid } from '@hookjet/records';
 import type { Keyring } from '@hookjet/secrets';
-import { Turns } from '@hookjet/shares';
+import { Semaphores } from '@hookjet/shares';
 import type { Pool } from 'pg';
 import { Batcher } from './batcher';
 import { Freshness } from './freshness';
@@ -43,7 +43,7 @@ export class WorkspaceCache {
   readonly byId = new Map<string, Entry>();
   private readonly reads = new Batcher((requests: Request[]) => this.read(requests));
   private readonly searches = new Batcher((ids: string[]) => readUids(this.pool, ids));
-  private readonly largeReads = new Turns<'all'>(LARGE_READS_AT_ONCE);
+  private readonly largeReads = new Semaphores<'all'>(LARGE_READS_AT_ONCE);
   private readonly lookups: Lookups;
 
   constructor(

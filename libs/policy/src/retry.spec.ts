@@ -69,6 +69,15 @@ test('give_up_after never takes away the first attempt', () => {
   expect(hasExpired({ ...first, step: 1 }, retry, START + 24 * HOUR + 1)).toBe(true);
 });
 
+test('give_up_after counts from the end of a suspension', () => {
+  const profile = book.get('syncwords');
+  const [progress, resumedAt] = [{ ...first, step: 1 }, START + 100 * HOUR];
+  expect(hasExpired(progress, profile.retry, resumedAt + 24 * HOUR, resumedAt)).toBe(false);
+  expect(hasExpired(progress, profile.retry, resumedAt + 24 * HOUR + 1, resumedAt)).toBe(true);
+  const attempt = { progress, outcome: failure, profile, now: resumedAt, random: Math.random };
+  expect(decideNextStep({ ...attempt, resumedAt } as never).kind).toBe('retry');
+});
+
 describe('Retry-After', () => {
   test.each([
     ['120', 2 * MINUTE],

@@ -1,4 +1,4 @@
 export { Budget, type Share, type Waiter } from './budget';
 export { costOf } from './cost';
 export { Shares } from './shares';
-export { Turns } from './turns';
+export { Semaphores } from './semaphores';

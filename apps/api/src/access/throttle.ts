@@ -2,7 +2,7 @@ import type { Limit } from '@hookjet/broker';
 import type { WorkspaceUid } from '@hookjet/records';
 import { hashToken } from '@hookjet/secrets';
 import { Settings } from '@hookjet/settings';
-import { Turns } from '@hookjet/shares';
+import { Semaphores } from '@hookjet/shares';
 import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
@@ -30,7 +30,7 @@ const rateLimited = (detail: string, seconds: number): Problem =>
 @Injectable()
 export class Throttle {
   private readonly limit: Limit;
-  private readonly turns = new Turns<WorkspaceUid | string>(AT_ONCE);
+  private readonly turns = new Semaphores<WorkspaceUid | string>(AT_ONCE);
   private readonly endings = new WeakMap<FastifyRequest, () => void>();
   /** By a token's hash. It only picks the line to wait in, and grants nothing. */
   private readonly workspaces = new LRUCache<string, Promise<WorkspaceUid>>(KNOWN_TOKENS);

@@ -12,8 +12,8 @@ import type { Pace } from './pace';
 /** A turn ends after this long, or with a full pack. */
 const TURN_MS = 10;
 
-/** A workspace that has something to do. */
-interface Player {
+/** Of a workspace that has something to do. */
+interface Work {
   readonly key: WorkspaceUid;
   job?: Job;
 }
@@ -38,10 +38,10 @@ interface Dependencies {
  * workspace that has just got work has one, and then one of those that need more.
  */
 export class Turns {
-  private readonly players = new Map<WorkspaceUid, Player>();
-  private fresh: Player[] = [];
-  private readonly busy: Player[] = [];
-  private waiting: Player[] = [];
+  private readonly byWorkspace = new Map<WorkspaceUid, Work>();
+  private fresh: Work[] = [];
+  private readonly busy: Work[] = [];
+  private waiting: Work[] = [];
   /** No turn begins after this. */
   isStopping = false;
 
@@ -52,12 +52,12 @@ export class Turns {
   }
 
   get isEmpty(): boolean {
-    return this.players.size === 0;
+    return this.byWorkspace.size === 0;
   }
 
   get partway(): Bookmark['partway'] {
     const marks = new Map<string, LastMatch>(this.uses.jobs.inherited);
-    for (const { job } of this.players.values()) {
+    for (const { job } of this.byWorkspace.values()) {
       if (job?.acceptance && job.endpoint > 0)
         marks.set(job.acceptance, [job.recipient, job.endpoint]);
     }
@@ -66,56 +66,56 @@ export class Turns {
 
   /** A workspace has something to do. */
   add(key: WorkspaceUid): void {
-    if (this.players.has(key)) return;
-    const player = { key, job: undefined };
-    this.players.set(key, player);
-    this.lineUp(player);
+    if (this.byWorkspace.has(key)) return;
+    const work = { key, job: undefined };
+    this.byWorkspace.set(key, work);
+    this.lineUp(work);
   }
 
   async round(): Promise<void> {
-    for (const player of this.waiting.splice(0)) this.lineUp(player);
-    for (const player of this.fresh.splice(0)) await this.play(player);
+    for (const work of this.waiting.splice(0)) this.lineUp(work);
+    for (const work of this.fresh.splice(0)) await this.giveTurn(work);
     await this.store();
     for (let next = this.busy.shift(); next; next = this.busy.shift()) {
-      if ((await this.play(next)) !== 'waits') break;
+      if ((await this.giveTurn(next)) !== 'waits') break;
     }
     await this.store();
   }
 
   /** Lets the heavy workspaces whose packs are all finished be light again. */
   review(): Promise<void> {
-    return this.uses.placement.look((key) => this.players.has(key));
+    return this.uses.placement.look((key) => this.byWorkspace.has(key));
   }
 
-  private lineUp(player: Player): void {
-    const isLight = this.uses.placement.subjectOf(player.key) === SHARED;
-    (isLight ? this.fresh : this.busy).push(player);
+  private lineUp(work: Work): void {
+    const isLight = this.uses.placement.subjectOf(work.key) === SHARED;
+    (isLight ? this.fresh : this.busy).push(work);
   }
 
-  private async play(player: Player): Promise<Ending> {
+  private async giveTurn(work: Work): Promise<Ending> {
     const { pace, storage } = this.uses;
     while (!pace.mayWork()) await pace.nextStretch;
-    const mayPlay = !this.isStopping && storage.hasRoomForPacks(player.key);
-    const ending = mayPlay ? await this.takeTurn(player) : 'waits';
-    if (ending === 'done') this.players.delete(player.key);
-    else (ending === 'more' ? this.busy : this.waiting).push(player);
+    const mayGo = !this.isStopping && storage.hasRoomForPacks(work.key);
+    const ending = mayGo ? await this.takeTurn(work) : 'waits';
+    if (ending === 'done') this.byWorkspace.delete(work.key);
+    else (ending === 'more' ? this.busy : this.waiting).push(work);
     return ending;
   }
 
   /** The main path of fan-out. A job's mark moves only when its next step is asked for. */
-  private async takeTurn(player: Player): Promise<Ending> {
+  private async takeTurn(work: Work): Promise<Ending> {
     const { clock, jobs, writer, placement } = this.uses;
-    const { key } = player;
+    const { key } = work;
     const endsAt = clock.monotonic() + TURN_MS;
     let sharesPack = !writer.isEmpty;
-    for (let steps = 0; (player.job ??= jobs.next(key)); steps++) {
-      const { job } = player;
+    for (let steps = 0; (work.job ??= jobs.next(key)); steps++) {
+      const { job } = work;
       const next = job.next ?? this.stepOf(job);
       const step = (job.next = next instanceof Promise ? await next : next);
       if (step === undefined) {
         jobs.finish(job);
-        player.job = undefined;
-        if (clock.monotonic() >= endsAt && (player.job = jobs.next(key))) return 'more';
+        work.job = undefined;
+        if (clock.monotonic() >= endsAt && (work.job = jobs.next(key))) return 'more';
         continue;
       }
       if (steps > 0 && clock.monotonic() >= endsAt) return 'more';

@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
-import { Turns } from './turns';
+import { Semaphores } from './semaphores';
 
 test("a holder's calls take turns in order, and keep no other holder waiting", async () => {
-  const turns = new Turns<string>(2);
+  const turns = new Semaphores<string>(2);
   const started: string[] = [];
   const ends = new Map<string, () => void>();
   for (const name of ['a1', 'a2', 'a3', 'a4', 'b1']) {
@@ -21,7 +21,7 @@ test("a holder's calls take turns in order, and keep no other holder waiting", a
 });
 
 test('work that fails ends its turn', async () => {
-  const turns = new Turns<string>(1);
+  const turns = new Semaphores<string>(1);
   const failed = turns.during('a', () => Promise.reject(new Error('no')));
   const next = turns.during('a', () => Promise.resolve('yes'));
   await expect(failed).rejects.toThrow('no');

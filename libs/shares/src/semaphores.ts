@@ -4,7 +4,7 @@ interface Line {
 }
 
 /** A semaphore for each holder: a few of its calls work at once, and the rest wait in order. */
-export class Turns<Holder> {
+export class Semaphores<Holder> {
   private readonly lines = new Map<Holder, Line>();
 
   constructor(private readonly atOnce: number) {}
