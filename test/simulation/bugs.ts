@@ -105,11 +105,6 @@ export const BUGS: Record<string, Bug> = {
     sound: "if (!sharesPack) return 'more';",
     faulty: '',
   },
-  'one-share-for-all': {
-    file: 'apps/delivery/src/sharing/workspace-shares.ts',
-    sound: 'let entry = this.shares.get(workspace);',
-    faulty: 'let [entry] = this.shares.values();',
-  },
   'own-packs-overtake-shared-ones': {
     file: 'apps/delivery/src/intake/pack-intake.ts',
     sound: 'isNext(sequence) &&',

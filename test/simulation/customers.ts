@@ -9,6 +9,8 @@ import type { World } from './world';
 export const WORKSPACES = [6, 12, 7, 13] as WorkspaceUid[];
 /** They share a partition with the first two, have many healthy endpoints, and publish only in floods. */
 export const IMPORTERS = [18, 24] as WorkspaceUid[];
+/** On the same partition. It has only its witness, and publishes only just after a flood. */
+export const BYSTANDER = 30 as WorkspaceUid;
 export const witnessOf = (workspace: WorkspaceUid) => (workspace * 1e6) as EndpointUid;
 export const workspaceOf = (endpoint: number) => Math.floor(endpoint / 1e6) as WorkspaceUid;
 
@@ -49,7 +51,10 @@ export class Customers {
         }
       }),
     );
-    await Promise.all([...signUps, ...importers]);
+    const bystander = database.change(BYSTANDER, (endpoints, change) =>
+      this.add(endpoints, change, witnessOf(BYSTANDER), 'healthy', {}),
+    );
+    await Promise.all([...signUps, ...importers, bystander]);
   }
 
   async resumeAll(): Promise<void> {

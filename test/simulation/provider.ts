@@ -7,10 +7,12 @@ import {
   type Stamp,
   type WorkspaceUid,
 } from '@hookjet/records';
-import { WORKSPACES } from './customers';
+import { BYSTANDER, IMPORTERS, WORKSPACES } from './customers';
 import type { World } from './world';
 
 const TYPES = ['order.placed', 'order.placed', 'order.paid', 'order.paid', 'note.edited'];
+/** Neither held nor a retraction. */
+export const PLAIN = { type: 'order.paid', collapseKey: undefined, retract: undefined };
 
 /** The provider's side: its services publish, and its people retry things. */
 export class Provider {
@@ -36,8 +38,19 @@ export class Provider {
   /** Far more than a workspace's share. */
   flood(workspace: WorkspaceUid, messages = 6): void {
     this.world.tell(`workspace ${workspace} publishes a flood`);
-    const plain = { type: 'order.paid', collapseKey: undefined, retract: undefined };
-    for (let left = messages; left > 0; left--) this.publish(5, workspace, plain);
+    for (let left = messages; left > 0; left--) this.publish(5, workspace, PLAIN);
+  }
+
+  /** The last event comes while the workspace may be heavy still, or light again. */
+  async runImport(): Promise<void> {
+    const { random, timeline } = this.world;
+    const workspace = random.pick(IMPORTERS);
+    this.flood(workspace);
+    // While the flood is being fanned out, or once it is in packs.
+    await timeline.sleep(random.pick([20, 100, 400]));
+    this.publish(1, BYSTANDER, PLAIN);
+    await timeline.sleep(random.between(500, 3000));
+    this.publish(1, workspace, PLAIN);
   }
 
   /** Like the API's retry route, for a delivery that has failed. */

@@ -1,12 +1,11 @@
 import { Customers, witnessOf, WORKSPACES } from './customers';
 import { startReplica } from './faults';
-import { Provider } from './provider';
+import { PLAIN, Provider } from './provider';
 import { World } from './world';
 
 // Scripted runs, for what random ones seldom reach.
 
 const [WORKSPACE] = WORKSPACES;
-const PLAIN = { type: 'order.paid', collapseKey: undefined, retract: undefined };
 const HELD = { type: 'note.edited', collapseKey: 'a', retract: undefined };
 
 async function start() {

@@ -1,3 +1,4 @@
+import type { LeasedWork } from '@hookjet/broker';
 import { DeliveryProcess } from '@hookjet/delivery';
 import { kindOf } from '@hookjet/errors';
 import { FanoutProcess } from '@hookjet/fanout';
@@ -46,8 +47,10 @@ export class Replica {
     const ports = { clock, streams, settings, sender };
     this.delivery = new DeliveryProcess(ports, limits, { registry, faults });
     this.members = [
-      new LeaseMember(leases.fanout, link, (slot, lease) => fanout.take(slot, lease)),
-      new LeaseMember(leases.delivery, link, (slot, lease) => this.delivery.take(slot, lease)),
+      new LeaseMember(leases.fanout, link, (slot, lease) => this.noted(fanout.take(slot, lease))),
+      new LeaseMember(leases.delivery, link, (slot, lease) =>
+        this.noted(this.delivery.take(slot, lease)),
+      ),
     ];
   }
 
@@ -69,5 +72,11 @@ export class Replica {
 
   freeze(ms: number): void {
     this.clock.thawsAt = this.clock.now() + ms;
+  }
+
+  private noted(work: LeasedWork): LeasedWork {
+    const note = () => this.world.handovers.push(this.clock.now());
+    note();
+    return { stop: () => (note(), work.stop()), drain: work.drain };
   }
 }

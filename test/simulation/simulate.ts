@@ -1,6 +1,6 @@
 import type { Fact } from '@hookjet/records';
 import { check } from './checks';
-import { Customers, IMPORTERS } from './customers';
+import { Customers } from './customers';
 import { CALM_FAULTS, type Cast, HARSH_FAULTS, startReplica } from './faults';
 import { Provider } from './provider';
 import { when, World } from './world';
@@ -66,7 +66,9 @@ async function act(cast: Cast, end: number): Promise<void> {
   // The replicas first share out the partitions.
   await timeline.sleep(3000);
   void repeat(0, 700, () => provider.publish(random.chance(0.04) ? 25 : random.between(1, 2)));
-  if (random.chance(0.3)) void repeat(4000, 20_000, () => provider.flood(random.pick(IMPORTERS)));
+  // The first comes before any fault, which would excuse a delay.
+  if (world.isCalm && random.chance(0.6)) void provider.runImport();
+  if (random.chance(0.2)) void repeat(5000, 25_000, () => provider.runImport());
   void repeat(200, 6000, () => customers.changeSomething());
   void repeat(2000, 15_000, () => provider.retryByHand());
   // A cluster's handovers take seconds, and a wait is promised to be short only for one at a time.

@@ -1,11 +1,9 @@
 import { Customers, IMPORTERS, workspaceOf, WORKSPACES } from './customers';
 import { startReplica } from './faults';
-import { Provider } from './provider';
+import { PLAIN, Provider } from './provider';
 import { World } from './world';
 
 // With the receivers healthy and the window small, sending is what the workspaces compete for.
-
-const PLAIN = { type: 'order.paid', collapseKey: undefined, retract: undefined };
 
 async function start(seed: number) {
   const world = new World(seed);

@@ -49,6 +49,8 @@ export class World {
   readonly reordered = new Set<string>();
   /** When work could not go on: Postgres was away, a change stayed open, or storage was used up. */
   readonly outages: Span[] = [];
+  /** When a lease was taken or given up. */
+  readonly handovers: number[] = [];
   readonly story: string[] = [];
   /** Events that are set aside, and that the operator has yet to retry. */
   retriesOwed = 0;

@@ -1,5 +1,6 @@
 import type { World } from '../world';
 import { errorsAreSorted } from './errors-are-sorted';
+import { floodsDelayNobody } from './floods-delay-nobody';
 import { storiesOf } from './history';
 import { nothingIsLost } from './nothing-is-lost';
 import { nothingIsRepeated } from './nothing-is-repeated';
@@ -7,18 +8,19 @@ import { changesHold, requestsAreRight } from './requests-are-right';
 import { waitingCostsNothing } from './waiting-costs-nothing';
 
 /** By the numbers of the invariants in docs/architecture.md. */
-const CHECKS = {
-  1: nothingIsLost,
-  2: nothingIsRepeated,
-  3: requestsAreRight,
-  4: waitingCostsNothing,
-  5: changesHold,
-  8: errorsAreSorted,
-};
+const CHECKS = [
+  [1, nothingIsLost],
+  [2, nothingIsRepeated],
+  [3, requestsAreRight],
+  [4, waitingCostsNothing],
+  [4, floodsDelayNobody],
+  [5, changesHold],
+  [8, errorsAreSorted],
+] as const;
 
 export function check(world: World): string[] {
   const stories = storiesOf(world);
-  return Object.entries(CHECKS).flatMap(([invariant, violationsOf]) =>
+  return CHECKS.flatMap(([invariant, violationsOf]) =>
     [...violationsOf(world, stories)].map((violation) => `${invariant}: ${violation}`),
   );
 }
