@@ -48,7 +48,7 @@ test('one accepted event whose copies would fill the broker waits, and all of th
     const { status, body } = await hookjet.api.post('/v1/events', filler.event());
     expect([status, body.detail]).toEqual([503, expect.stringContaining('this workspace')]);
   });
-  await eventually(async () => expect(await backlogOf(filler)).toBeGreaterThan(0.6 * LIMIT));
+  await eventually(async () => expect(await backlogOf(filler)).toBeGreaterThan(LIMIT / 2));
   await expectNeighbourGoesOn();
 
   receiver.replyWith(200);

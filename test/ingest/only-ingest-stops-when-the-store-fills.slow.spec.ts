@@ -53,7 +53,7 @@ it('copies for failing endpoints that would overfill the store wait their turn',
   for (let n = 0; n < 20; n++) await workspace.createEndpoint({ url: `${receiver.url}/${n}` });
   await workspace.publishMany(8, () => ({ data: { text: 'x'.repeat(100_000) } }));
   await eventually(async () =>
-    expect(await hookjet.metric('hookjet_broker_storage_bytes')).toBeGreaterThan(7 * MB),
+    expect(await hookjet.metric('hookjet_broker_storage_bytes')).toBeGreaterThan(6 * MB),
   );
 
   receiver.replyWith(200);

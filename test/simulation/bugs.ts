@@ -11,8 +11,8 @@ interface Bug {
 export const BUGS: Record<string, Bug> = {
   'early-ack': {
     file: 'apps/delivery/src/intake/subject-intake.ts',
-    sound: 'source: sourceOf(message, deliveries.length)',
-    faulty: 'source: (message.ack(), { ack() {} })',
+    sound: 'return new OpenPack(message, deliveries, done, forget);',
+    faulty: 'message.ack(); return new OpenPack({ ...message, ack() {} }, deliveries, done);',
   },
   'ack-before-record': {
     file: 'apps/delivery/src/recording/recorder.ts',
@@ -112,13 +112,19 @@ export const BUGS: Record<string, Bug> = {
   },
   'light-again-too-soon': {
     file: 'apps/fanout/src/recording/placement.ts',
-    sound: 'const sizes = await this.dispatch.sizes();',
-    faulty: 'const sizes = new Map([...(await this.dispatch.sizes())].filter(([uid]) => !uid));',
+    sound: 'const sizes = await this.streams.dispatch.sizes();',
+    faulty:
+      'const sizes = new Map([...(await this.streams.dispatch.sizes())].filter(([uid]) => !uid));',
   },
   'half-an-event-is-forgotten': {
     file: 'apps/fanout/src/reading.ts',
     sound: 'new Jobs(bookmark.partway,',
     faulty: 'new Jobs({},',
+  },
+  'half-a-pack-is-forgotten': {
+    file: 'apps/delivery/src/intake/subject-intake.ts',
+    sound: 'halfOpen.doneOf(this.workspace, message)',
+    faulty: '0',
   },
   'suspension-is-ignored': {
     file: 'apps/delivery/src/scheduling/lane.ts',

@@ -71,7 +71,7 @@ export class World {
       stopTimeout: this.isCalm ? 20_000 : random.pick([3000, 20_000]),
       // So small that a few dozen deliveries are more than a workspace's share.
       packItems: random.pick([3, 10, 20]),
-      sharedCost: random.pick([4, 20, 60]),
+      sharedCost: random.pick([4, 20, 32]),
       heldBytes: random.pick([500, 100_000]),
       budgets: {
         window: random.pick([8, 32]),

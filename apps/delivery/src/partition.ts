@@ -5,6 +5,7 @@ import type { Faults } from '@hookjet/telemetry';
 import { DrainNotices } from './handover/drain-notices';
 import { Handover } from './handover/handover';
 import { Ownership } from './handover/ownership';
+import { HalfOpenPacks } from './intake/half-open-packs';
 import { PackIntake } from './intake/pack-intake';
 import { UnreadableMessages } from './intake/unreadable';
 import type { PartitionReport } from './metrics/backlog-gauges';
@@ -13,6 +14,7 @@ import type { DeliveryMetrics } from './metrics/delivery-metrics';
 import type { DeliveryLimits, DeliveryPorts } from './ports';
 import { EndpointHealth } from './recording/endpoint-health';
 import { FactWriter, type GatherTimer } from './recording/fact-writer';
+import { QueuedBytes } from './recording/queued-bytes';
 import { RetryRuns } from './recording/retry-runs';
 import { Lanes } from './scheduling/lanes';
 import { RateLimits } from './scheduling/rate-limits';
@@ -42,9 +44,11 @@ export class Partition implements LeasedWork, WorkspacesReport {
   private readonly facts: FactWriter;
   private readonly health: EndpointHealth;
   private readonly runs: RetryRuns;
+  private readonly queued: QueuedBytes;
   private readonly notices: DrainNotices;
   private readonly lanes: Lanes;
   private readonly packs: PackIntake;
+  private hasTakenOver = false;
   private handover?: Handover;
   private reconciler?: Timer;
   private unsubscribe?: () => void;
@@ -63,12 +67,13 @@ export class Partition implements LeasedWork, WorkspacesReport {
     this.facts = new FactWriter(this.streams.facts, connection, clock, uses.gatherTimer);
     this.health = new EndpointHealth(state, this.facts, settings, clock);
     this.runs = new RetryRuns(state);
+    this.queued = new QueuedBytes(state, storage);
     this.notices = new DrainNotices(state, lease.epoch, clock);
     this.lanes = new Lanes({
       ...uses,
       lease: ownership,
       queues,
-      storage,
+      queued: this.queued,
       shares,
       unreadable,
       facts: this.facts,
@@ -80,6 +85,8 @@ export class Partition implements LeasedWork, WorkspacesReport {
     this.packs = new PackIntake({
       ...uses,
       dispatch,
+      connection,
+      halfOpen: new HalfOpenPacks(state),
       unreadable,
       shares,
       laneOf: (delivery) => this.lanes.of(delivery),
@@ -112,8 +119,9 @@ export class Partition implements LeasedWork, WorkspacesReport {
     const { clock, limits } = this.uses;
     this.reconciler?.cancel();
     this.unsubscribe?.();
-    this.lanes.stop();
     packs.stop();
+    this.streams.storage.waiveShares();
+    this.lanes.stop();
     const lanes = this.lanes.all;
     this.handover = new Handover(lanes, {
       clock,
@@ -122,8 +130,13 @@ export class Partition implements LeasedWork, WorkspacesReport {
       stopTimeout: limits.stopTimeout,
       flush: () => Promise.all([health.flush(), runs.flush()]).then(() => facts.flushed()),
     });
-    return this.handover.leave(() =>
-      Promise.all([packs.close(), ...lanes.map(({ queue }) => queue.close())]),
+    return this.handover.leave(
+      () => Promise.all([packs.close(), ...lanes.map(({ queue }) => queue.close())]),
+      () =>
+        Promise.all([
+          packs.saveProgress(),
+          this.hasTakenOver && this.queued.report(this.queuedBytes()),
+        ]),
     );
   }
 
@@ -136,8 +149,15 @@ export class Partition implements LeasedWork, WorkspacesReport {
   private async takeOver(): Promise<void> {
     const { queues, connection } = this.streams;
     await this.notices.load();
-    const [sizes] = await Promise.all([queues.takeOver(), this.health.load(), this.runs.load()]);
+    const [sizes] = await Promise.all([
+      queues.takeOver(),
+      this.health.load(),
+      this.runs.load(),
+      this.queued.load(),
+    ]);
     if (this.handover) return;
+    this.hasTakenOver = true;
+    this.queued.inherit(sizes);
     for (const size of sizes) this.lanes.of(size).queue.learn(size);
     this.lanes.sweep();
     this.unsubscribe = connection.onReconnect(() => void this.reconcile());

@@ -74,7 +74,7 @@ export class Reading {
       workspaces,
       router,
     }));
-    const placement = (this.placement = new Placement(streams.dispatch, limits.sharedCost));
+    const placement = (this.placement = new Placement(streams, limits.sharedCost));
     this.turns = new Turns({
       ...uses,
       storage: streams.storage,

@@ -7,7 +7,7 @@ import type { BacklogStage } from './partition-streams';
 /** Owners report every second. A report outlasts a change of owner, but not a lost last word. */
 const HOLDS_MS = 60_000;
 /** Of each partition and stage. Any other workspace is far from filling the broker. */
-const REPORTED = { largest: 20, fromBytes: 256 * 1024 };
+const REPORTED = { largest: 100, fromBytes: 256 * 1024 };
 
 interface Report {
   readonly partition: number;

@@ -9,6 +9,8 @@ export interface Place {
   readonly after?: Cursor;
   /** The first one's message and its place in it, unless it is that message's first event. */
   readonly first?: readonly [sequence: number, index: number];
+  /** About how large they are together. */
+  readonly bytes?: number;
 }
 
 /** The last endpoint that has been dealt with: its recipient's number from 1, or else 0, and its uid. */

@@ -32,6 +32,7 @@ export class NatsStreams implements Streams {
   of(partition: number, lease: Lease): PartitionStreams {
     const { broker, shares, held, dispatch, queues, facts, setAside, state } = this;
     const { name } = eventsStream(partition);
+    const waiver = new AbortController();
     return {
       events: {
         name,
@@ -49,7 +50,7 @@ export class NatsStreams implements Streams {
       },
       dispatch: dispatch.of(partition, lease),
       queues: {
-        add: (address, parts) => queues.add(address, parts, lease),
+        add: (address, parts) => queues.add(address, parts, lease, waiver.signal),
         replace: (address, parts) => queues.replace(address, parts, lease),
         remove: (address, sequence) => queues.remove(address, sequence, lease),
         read: (address, listener) => queues.read(address, lease, listener),
@@ -63,6 +64,7 @@ export class NatsStreams implements Streams {
       storage: {
         report: (stage, bytes) => shares.backlogs.report(partition, stage, bytes),
         hasRoomForPacks: (workspace) => shares.hasRoom(workspace, 'packs'),
+        waiveShares: () => waiver.abort(),
       },
       connection: this.connection(),
     };

@@ -40,6 +40,8 @@ export interface Storage {
   report(stage: BacklogStage, bytes: ReadonlyMap<WorkspaceUid, number>): void;
   /** False while a workspace's backlog fills the broker, so that it may add no pack. */
   hasRoomForPacks(workspace: WorkspaceUid): boolean;
+  /** For an owner that is stopping: what it has yet to queue waits for no workspace's share. */
+  waiveShares(): void;
 }
 
 export interface StoredMessage {
@@ -153,6 +155,7 @@ export interface QueueSize extends QueueAddress {
   readonly messages: number;
   /** The broker counts bytes only for the whole partition. */
   readonly atMostBytes: number;
+  readonly partitionBytes: number;
   /** The partition's newest message. */
   readonly lastSequence: number;
 }

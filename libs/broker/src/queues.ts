@@ -30,12 +30,18 @@ export class Queues {
     this.readers = new OwnReaders(broker);
   }
 
-  add(address: QueueAddress, parts: readonly Buffer[], lease: Lease): Promise<number> {
+  /** It waits for the workspace's share of storage too, until `waiver` aborts. */
+  add(
+    address: QueueAddress,
+    parts: readonly Buffer[],
+    lease: Lease,
+    waiver?: AbortSignal,
+  ): Promise<number> {
     const { workspace } = address;
     const { signal } = lease;
     const write = { streams: [this.streamOf(address)], bytes: sizeOf(parts), signal };
     return this.broker.budgets.additions.of(workspace).during(costOf(write.bytes), async () => {
-      while (!this.shares.hasRoom(workspace, 'queues')) {
+      while (!waiver?.aborted && !this.shares.hasRoom(workspace, 'queues')) {
         await sleep(FULL_PAUSE_MS, undefined, { signal });
       }
       this.shares.backlogs.grow(workspace, 'queues', write.bytes);
@@ -88,8 +94,15 @@ export class Queues {
       .map(([found, messages]) => {
         const [workspace, endpoint] = found.split('.').slice(-2).map(Number);
         const atMostBytes = Math.min(state.bytes, messages * this.broker.maxMessageBytes);
-        const lastSequence = state.last_seq;
-        return { workspace, endpoint, messages, atMostBytes, lastSequence } as QueueSize;
+        const { last_seq: lastSequence, bytes: partitionBytes } = state;
+        return {
+          workspace,
+          endpoint,
+          messages,
+          atMostBytes,
+          partitionBytes,
+          lastSequence,
+        } as QueueSize;
       })
       .filter(({ workspace, endpoint }) => [workspace, endpoint].every(Number.isSafeInteger));
   }

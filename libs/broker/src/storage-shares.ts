@@ -20,9 +20,9 @@ interface Rule {
 
 /** Each stage stops a workspace before the next does, and all before anyone else is refused. */
 const RULES: Record<BacklogStage, Rule> = {
-  events: { stages: ['events', 'packs', 'queues'], timesFree: 4, atLeast: 0 },
-  packs: { stages: ['packs', 'queues'], timesFree: 8, atLeast: 0.1 },
-  queues: { stages: ['queues'], timesFree: 16, atLeast: 0.1 },
+  events: { stages: ['events', 'packs', 'queues'], timesFree: 2, atLeast: 0 },
+  packs: { stages: ['packs', 'queues'], timesFree: 3, atLeast: 0.1 },
+  queues: { stages: ['queues'], timesFree: 4, atLeast: 0.1 },
 };
 
 const isOver = ({ timesFree, atLeast }: Rule, bytes: number, room: Room | undefined): boolean =>

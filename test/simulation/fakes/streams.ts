@@ -47,7 +47,11 @@ export class FakeStreams implements Streams {
       },
       setAside: { add: (message) => persist(() => broker.onSetAside(message)) },
       state: { table: (name) => this.table(partition.table(name), lease) },
-      storage: { report: () => undefined, hasRoomForPacks: (uid) => uid !== broker.fullFor },
+      storage: {
+        report: () => undefined,
+        waiveShares: () => undefined,
+        hasRoomForPacks: (uid) => uid !== broker.fullFor,
+      },
       connection: {
         maxMessageBytes: 1024 * 1024,
         // Small, so that a batch often makes several packs.
@@ -111,6 +115,7 @@ export class FakeStreams implements Streams {
           ...address,
           messages: messages.size,
           atMostBytes: [...messages.values()].reduce((sum, { data }) => sum + data.length, 0),
+          partitionBytes: 0,
           lastSequence,
         }));
     return {

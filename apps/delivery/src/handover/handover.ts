@@ -46,7 +46,10 @@ export class Handover {
   }
 
   /** For lanes that have been stopped. Resolves once the lease may be released. */
-  async leave(closeConsumers: () => Promise<unknown>): Promise<void> {
+  async leave(
+    closeConsumers: () => Promise<unknown>,
+    saveProgress: () => Promise<unknown>,
+  ): Promise<void> {
     const { lanes } = this;
     const { clock, ownership } = this.uses;
     const owesNoAck = (): boolean => lanes.every(({ recorder }) => !recorder.owesAck);
@@ -56,7 +59,7 @@ export class Handover {
     await closeConsumers();
 
     const busy = lanes.filter(({ recorder }) => !recorder.isEmpty);
-    await this.complete(this.uses.flush());
+    await this.complete(Promise.all([this.uses.flush(), saveProgress()]));
     if (busy.length > 0) await this.keep(busy);
   }
 

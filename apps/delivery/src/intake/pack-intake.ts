@@ -1,3 +1,4 @@
+import type { Connection } from '@hookjet/broker';
 import type { Clock, Timer } from '@hookjet/clock';
 import { type Delivery, type PendingDelivery, SHARED, type WorkspaceUid } from '@hookjet/records';
 import type { Cohort } from '../sharing/window';
@@ -11,6 +12,8 @@ import type { Source } from './unacked-delivery';
 const LOOK_AGAIN_MS = 50;
 /** How often workspaces' own subjects are counted, and the idle ones closed. */
 const REVIEW_MS = 5000;
+/** Of a workspace's deliveries that wait to be written to its queues. A stop must write them all. */
+const UNQUEUED_BYTES = 16 * 1024 * 1024;
 
 interface Destination {
   readonly share: WorkspaceShare;
@@ -19,6 +22,7 @@ interface Destination {
 
 interface Dependencies extends SubjectDependencies {
   readonly clock: Clock;
+  readonly connection: Connection;
   readonly shares: WorkspaceShares;
   readonly laneOf: (delivery: Delivery) => Destination;
 }
@@ -47,8 +51,8 @@ export class PackIntake {
   }
 
   async start(): Promise<void> {
-    const { dispatch } = this.uses;
-    await dispatch.takeOver();
+    const { dispatch, halfOpen } = this.uses;
+    await Promise.all([dispatch.takeOver(), halfOpen.load()]);
     if (this.stopped) return;
     this.shared = this.readShared();
     this.unsubscribe = dispatch.onOwnPack((workspace) => this.want(workspace));
@@ -69,6 +73,10 @@ export class PackIntake {
     this.lookTimer?.cancel();
     this.reviewTimer?.cancel();
     for (const intake of this.intakes) intake.stop();
+  }
+
+  async saveProgress(): Promise<void> {
+    await Promise.all(this.intakes.map((intake) => intake.saveProgress()));
   }
 
   async close(): Promise<void> {
@@ -100,7 +108,7 @@ export class PackIntake {
     return new SubjectIntake(
       SHARED,
       {
-        mayOpen: () => capacity.memory.free > 0 || this.lookAgain(),
+        mayOpen: () => capacity.hasMemoryForShared || this.lookAgain(),
         mayAccept: (waiter) => capacity.sharedWindow.mayTake(waiter),
         accept(pending, source): void {
           const lane = laneOf(pending.delivery);
@@ -113,14 +121,17 @@ export class PackIntake {
   }
 
   private readOwn(workspace: WorkspaceUid): SubjectIntake {
-    const { shares, laneOf } = this.uses;
+    const { shares, laneOf, connection } = this.uses;
     const share = shares.use(workspace);
     const isNext = (sequence: number): boolean =>
       this.progress.hasPassed(sequence, this.shared?.first?.sequence);
+    const hasRoom = (): boolean =>
+      share.hasMemoryForNew &&
+      share.unqueuedBytes < Math.min(UNQUEUED_BYTES, connection.modestBytes);
     return new SubjectIntake(
       workspace,
       {
-        mayOpen: (sequence) => (isNext(sequence) && share.hasMemoryForPacks) || this.lookAgain(),
+        mayOpen: (sequence) => (isNext(sequence) && hasRoom()) || this.lookAgain(),
         mayAccept: (waiter) => share.window.mayTake(waiter),
         accept(pending, source): void {
           const lane = laneOf(pending.delivery);

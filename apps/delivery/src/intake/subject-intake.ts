@@ -10,6 +10,7 @@ import {
 import type { Share, Waiter } from '@hookjet/shares';
 import type { WorkspaceSettings } from '../ports';
 import type { Capacity } from '../sharing/capacity';
+import type { HalfOpenPacks } from './half-open-packs';
 import type { Source } from './unacked-delivery';
 import type { UnreadableMessages } from './unreadable';
 
@@ -22,6 +23,7 @@ export interface SubjectDependencies {
   readonly settings: WorkspaceSettings;
   readonly capacity: Capacity;
   readonly unreadable: UnreadableMessages;
+  readonly halfOpen: HalfOpenPacks;
 }
 
 /** When a subject's packs may be opened, and where their deliveries go. */
@@ -34,11 +36,27 @@ export interface Admitter {
   opened?(sequence: number): void;
 }
 
-interface OpenPack {
-  readonly message: WorkMessage;
-  readonly deliveries: readonly PendingDelivery[];
-  readonly source: Source;
-  next: number;
+/** A pack is acked when each of its deliveries has its next record stored: in FACTS, or in QUEUE. */
+class OpenPack implements Source {
+  readonly isQueued = false;
+  /** Of those that have been `accepted` by their lanes, how many have their next record. */
+  done: number;
+
+  constructor(
+    readonly message: WorkMessage,
+    readonly deliveries: readonly PendingDelivery[],
+    public accepted: number,
+    private readonly onAcked?: () => void,
+  ) {
+    this.done = accepted;
+  }
+
+  ack(): void {
+    assert(this.done < this.accepted, "a pack's delivery was acked twice");
+    if (++this.done < this.deliveries.length) return;
+    this.message.ack();
+    this.onAcked?.();
+  }
 }
 
 /** Opens the packs of one subject of DISPATCH in order, a delivery at a time. */
@@ -70,13 +88,19 @@ export class SubjectIntake implements WorkListener, Waiter {
     return !hasUnread && unackedCount + deferredCount === 0;
   }
 
-  /** Unopened packs stay for the next owner. It would repeat a half-sent one, so that is finished. */
+  /** Unopened packs stay for the next owner, as does the rest of one that is half open. */
   stop(): void {
     this.stopped = true;
     void this.reader.stopReading();
     this.inbox = [];
     this.inboxBytes.giveBack(this.inboxBytes.held);
-    while (this.open) this.acceptNext(this.open);
+  }
+
+  /** Once it has stopped, and what it had handed on is recorded, says where the next owner goes on. */
+  async saveProgress(): Promise<void> {
+    const { open, workspace } = this;
+    if (!open || open.done < open.accepted) return;
+    await this.uses.halfOpen.save(workspace, open.message, open.done);
   }
 
   room(): number {
@@ -93,6 +117,7 @@ export class SubjectIntake implements WorkListener, Waiter {
 
   advance(): void {
     const { admitter } = this;
+    if (this.stopped) return;
     for (let { first } = this; first; { first } = this) {
       if (!admitter.mayOpen(first.sequence) || !admitter.mayAccept(this)) break;
       const open = this.open ?? this.openNext();
@@ -103,15 +128,15 @@ export class SubjectIntake implements WorkListener, Waiter {
   }
 
   private acceptNext(open: OpenPack): void {
-    const pending = open.deliveries[open.next++];
-    this.open = open.next < open.deliveries.length ? open : undefined;
-    if (pending) this.admitter.accept(pending, open.source);
+    const pending = open.deliveries[open.accepted++];
+    this.open = open.accepted < open.deliveries.length ? open : undefined;
+    if (pending) this.admitter.accept(pending, open);
     if (!this.open) this.admitter.opened?.(open.message.sequence);
   }
 
   /** Nothing if the pack has nothing to send, or cannot be read. */
   private openNext(): OpenPack | undefined {
-    const { settings } = this.uses;
+    const { settings, halfOpen } = this.uses;
     const next = this.inbox.shift();
     assert(next, 'there is no pack to open');
     const { message, data } = next;
@@ -123,7 +148,9 @@ export class SubjectIntake implements WorkListener, Waiter {
     const deliveries = pack.deliveries.filter(({ cancelled }) => !cancelled);
     if (deliveries.length === 0) return void message.ack();
     this.packSize = deliveries.length;
-    return { message, deliveries, source: sourceOf(message, deliveries.length), next: 0 };
+    const done = halfOpen.doneOf(this.workspace, message);
+    const forget = done > 0 ? (): void => halfOpen.forget(this.workspace) : undefined;
+    return new OpenPack(message, deliveries, done, forget);
   }
 
   private decode(message: WorkMessage, data: Buffer): Pack | undefined {
@@ -134,16 +161,4 @@ export class SubjectIntake implements WorkListener, Waiter {
       return undefined;
     }
   }
-}
-
-/** A pack is acked when each of its deliveries has its next record stored: in FACTS, or in QUEUE. */
-function sourceOf(pack: WorkMessage, deliveries: number): Source {
-  let left = deliveries;
-  return {
-    isQueued: false,
-    ack(): void {
-      assert(left > 0, "a pack's delivery was acked twice");
-      if (--left === 0) pack.ack();
-    },
-  };
 }

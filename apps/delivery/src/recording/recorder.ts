@@ -98,7 +98,7 @@ export class Recorder {
     const retry = { delivery, revision, body, traceparent, progress: next.progress };
     return Promise.all([
       this.failed(pending, attempt, next.progress),
-      this.queue.add(retry, pending.isQueued ? 'needs_no_room' : 'plain'),
+      pending.isQueued ? this.queue.add(retry, 'needs_no_room') : this.addToQueue(retry, 'plain'),
     ]);
   }
 
@@ -129,7 +129,11 @@ export class Recorder {
   /** Moves a delivery from its pack to the endpoint's queue. */
   queued(pending: UnackedDelivery, inOrder: boolean): Stored {
     if (this.overflows(pending)) return this.dead(pending, 'backlog_full');
-    return this.queue.add(pending, inOrder ? 'in_order' : 'plain');
+    const stored = this.addToQueue(pending, inOrder ? 'in_order' : 'plain');
+    // A retry that was waiting is ahead of it there, and must not go as well.
+    return pending.manual && !inOrder
+      ? Promise.all([stored, this.uses.runs.displace(pending)])
+      : stored;
   }
 
   /**
@@ -150,6 +154,12 @@ export class Recorder {
       // It fails only with the lease, and `ackAfter` hears of that.
       () => undefined,
     );
+  }
+
+  private addToQueue(pending: PendingDelivery, how: 'plain' | 'in_order'): Stored {
+    const { length } = pending.body;
+    this.share.unqueuedBytes += length;
+    return this.queue.add(pending, how).finally(() => (this.share.unqueuedBytes -= length));
   }
 
   private ack(pending: UnackedDelivery): void {

@@ -47,9 +47,14 @@ export class RetryRuns {
 
   /** A manual attempt is starting. */
   supersede(manual: PendingDelivery): void {
-    const { attempt, runStartedAt } = manual.progress;
+    void this.displace(manual, manual.progress.attempt + 1);
+  }
+
+  /** A manual retry takes the place of any earlier one. `attempt` is the next number that is free. */
+  displace(manual: PendingDelivery, attempt = manual.progress.attempt): Promise<void> {
+    const { runStartedAt } = manual.progress;
     const latest = Math.max(runStartedAt, this.of(manual)?.progress.runStartedAt ?? 0);
-    void this.put(manual, { attempt: attempt + 1, runStartedAt: latest, step: 0 }, false);
+    return this.put(manual, { attempt, runStartedAt: latest, step: 0 }, false);
   }
 
   retryInPlace(pending: PendingDelivery, progress: Progress): void {

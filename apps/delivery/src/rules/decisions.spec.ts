@@ -17,6 +17,7 @@ const state = ({ endpoint = {}, admission = {}, queue = {}, health = {}, ...rest
   queue: { ...EMPTY_QUEUE, ...queue },
   health: { paused: false, disabled: false, backOffUntil: 0, ...health },
   shareIsTight: false,
+  shareIsFull: false,
   ...rest,
 });
 

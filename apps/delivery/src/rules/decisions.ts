@@ -34,6 +34,8 @@ export interface EndpointState {
   readonly health: HealthState;
   /** Its workspace has used much of its share of memory or sockets. */
   readonly shareIsTight: boolean;
+  /** It has no memory left for deliveries from packs. */
+  readonly shareIsFull: boolean;
 }
 
 /** The deliveries that wait in memory for their turn. */
@@ -88,7 +90,7 @@ export function placeOfNew(
   const { endpoint, health } = state;
   if (endpoint.ordered || endpoint.suspended) return 'queue';
   if (manual) return 'first';
-  if (health.backOffUntil > now) return 'queue';
+  if (state.shareIsFull || health.backOffUntil > now) return 'queue';
   if (health.paused) return !waiting.hasNew && mayProbe(state, true, now) ? 'first' : 'queue';
   return wouldWait(state, waiting, now) ? 'queue' : 'last';
 }

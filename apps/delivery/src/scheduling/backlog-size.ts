@@ -7,8 +7,6 @@ interface Inherited {
   readonly atMostBytes: number;
   /** How many of them are neither finished nor measured. */
   messages: number;
-  /** The size of one of them, or 0 while that is being asked for. */
-  sampleBytes?: number;
   /** While it is being measured: those that were finished before their turn. */
   finished?: Set<number>;
 }
@@ -48,18 +46,10 @@ export class BacklogSize {
     this.unstoredBytes -= bytes;
   }
 
-  noteRead({ sequence, bytes }: WorkMessage): void {
-    if (this.inherited && sequence <= this.inherited.through) this.inherited.sampleBytes = bytes;
-  }
-
-  /** What is stored, with a guess for what has not been measured. */
-  estimate(): number {
-    const { inherited } = this;
-    const own = Math.max(0, this.bytes - this.unstoredBytes);
-    if (!inherited) return own;
-    if (inherited.sampleBytes === undefined) this.sample(inherited);
-    const guess = Math.max(0, inherited.messages) * (inherited.sampleBytes ?? 0);
-    return own + Math.min(guess, inherited.atMostBytes);
+  /** What is stored, with a guess for each message that has not been measured. */
+  estimate(bytesEach: number): number {
+    const unmeasured = Math.max(0, this.inherited?.messages ?? 0);
+    return Math.max(0, this.bytes - this.unstoredBytes) + unmeasured * bytesEach;
   }
 
   remove({ sequence, bytes }: WorkMessage): void {
@@ -75,15 +65,6 @@ export class BacklogSize {
   clear(): void {
     this.bytes = 0;
     this.inherited = undefined;
-  }
-
-  private sample(inherited: Inherited): void {
-    inherited.sampleBytes = 0;
-    this.queues.sizeAfter(this.address, 0).then(
-      (first) => (inherited.sampleBytes = first?.bytes ?? 0),
-      // It fails only with the lease.
-      () => undefined,
-    );
   }
 
   /** Measuring reads every message, so it begins only when the queue might be half full. */

@@ -77,7 +77,9 @@ export class EndpointQueue implements QueueWriter {
   }
 
   get waitingRetries(): number {
-    return this.reader?.deferredCount ?? (this.known.hasUnknown ? 0 : this.known.messages);
+    return (
+      this.reader?.deferredCount ?? (hasUnreadFirstAttempt(this.known) ? 0 : this.known.messages)
+    );
   }
 
   /** Queued and due. */
@@ -89,8 +91,9 @@ export class EndpointQueue implements QueueWriter {
     return this.size.hasRoomFor(bytes) || this.listener.isCapWaived();
   }
 
-  storedBytes(): number {
-    return this.size.estimate();
+  /** `inheritedBytes` is the usual size of a message that an earlier owner left. */
+  storedBytes(inheritedBytes: number): number {
+    return this.size.estimate(inheritedBytes);
   }
 
   /** `in_order` is written only once the one before it is known to be stored. */
@@ -201,7 +204,6 @@ export class EndpointQueue implements QueueWriter {
     const { sequence } = message;
     const lastRead = Math.max(this.known.lastRead, sequence);
     this.change({ lastRead, activeAt: this.uses.clock.now() });
-    this.size.noteRead(message);
     const source = this.sourceOf(message);
     let pending: PendingDelivery;
     try {

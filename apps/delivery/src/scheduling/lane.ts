@@ -206,6 +206,7 @@ export class Lane implements QueueListener, Waiter {
       queue: this.queue.state,
       health: this.uses.health.of(endpoint),
       shareIsTight: this.share.isTight,
+      shareIsFull: !this.share.hasMemoryForNew,
     };
   }
 
@@ -238,7 +239,9 @@ export class Lane implements QueueListener, Waiter {
     if (runs.isInPlace(pending)) {
       if (isNewManual(pending)) {
         // A stalled owner can leave a run whose head is gone. A copy then takes the head's place.
-        const copy = this.hasHeadOf(pending) ? undefined : recorder.queued(pending, true);
+        // A suspended queue is not read, so its head is taken to be there.
+        const hasHead = state.endpoint.suspended || this.hasHeadOf(pending);
+        const copy = hasHead ? undefined : recorder.queued(pending, true);
         recorder.ackAfter(pending, Promise.all([runs.hasten(pending), copy]));
         return true;
       }

@@ -1,7 +1,8 @@
-import type { QueueAddress, Storage } from '@hookjet/broker';
+import type { QueueAddress } from '@hookjet/broker';
 import type { Timer } from '@hookjet/clock';
 import type { EndpointUid, WorkspaceUid } from '@hookjet/records';
 import type { AttemptRates } from '../metrics/busiest-workspaces';
+import type { QueuedBytes } from '../recording/queued-bytes';
 import type { WorkspaceShares } from '../sharing/workspace-shares';
 import { Lane, type LaneDependencies } from './lane';
 
@@ -14,7 +15,7 @@ const SWEEPS_PER_REPORT = 5;
 
 interface Dependencies extends LaneDependencies {
   readonly shares: WorkspaceShares;
-  readonly storage: Storage;
+  readonly queued: QueuedBytes;
   readonly rates: AttemptRates;
 }
 
@@ -40,7 +41,6 @@ export class Lanes {
     if (!lane) {
       const share = this.uses.shares.use(workspace);
       this.lanes.set(endpoint, (lane = new Lane({ workspace, endpoint }, share, this.uses)));
-      if (this.stopped) lane.stop();
       this.sweeper ??= this.uses.clock.after(SWEEP_MS, () => this.sweep());
     }
     return lane;
@@ -50,14 +50,14 @@ export class Lanes {
   queuedBytes(): Map<WorkspaceUid, number> {
     const sums = new Map<WorkspaceUid, number>();
     for (const { address, queue } of this.lanes.values()) {
-      const bytes = queue.storedBytes();
+      const bytes = queue.storedBytes(this.uses.queued.meanOf(address.workspace));
       if (bytes > 0) sums.set(address.workspace, (sums.get(address.workspace) ?? 0) + bytes);
     }
     return sums;
   }
 
   sweep(): void {
-    const { clock, rateLimits, storage, lease } = this.uses;
+    const { clock, rateLimits, queued } = this.uses;
     const now = clock.now();
     const every = Math.min(DORMANT.atLeastEvery, Math.ceil(this.lanes.size / DORMANT.perSweep));
     this.sweeps++;
@@ -71,12 +71,11 @@ export class Lanes {
     }
     rateLimits.dropIdle();
     const isDue = this.sweeps % SWEEPS_PER_REPORT === 0 || this.lanes.size === 0;
-    if (isDue && lease.valid()) storage.report('queues', this.queuedBytes());
+    if (isDue && !this.stopped) void queued.report(this.queuedBytes());
     this.sweeper?.cancel();
     this.sweeper = this.lanes.size > 0 ? clock.after(SWEEP_MS, () => this.sweep()) : undefined;
   }
 
-  /** Also any that is made from now on. */
   stop(): void {
     this.stopped = true;
     for (const lane of this.lanes.values()) lane.stop();

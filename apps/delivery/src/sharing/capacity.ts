@@ -5,6 +5,7 @@ import { Window } from './window';
 
 /** The light workspaces together count for this many heavy ones, so they nearly always go first. */
 const WEIGHT_OF_SHARED = 16;
+const OVERRUN = 1.25;
 
 /** What one process has to share out among workspaces. */
 export class Capacity {
@@ -27,5 +28,10 @@ export class Capacity {
     this.memory = new Budget({ limit: budgets.memoryBytes, soon });
     this.sockets = new Budget({ limit: budgets.sockets, soon });
     this.unopenedPacks = new Budget({ limit: budgets.unopenedPackBytes, soon });
+  }
+
+  /** Reads from queues can overrun the budget a little, and that must not stop the light workspaces. */
+  get hasMemoryForShared(): boolean {
+    return this.memory.used < OVERRUN * this.budgets.memoryBytes;
   }
 }

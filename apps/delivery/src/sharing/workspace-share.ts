@@ -8,7 +8,7 @@ const DELIVERY_BYTES = 4096;
 /** A smaller body is not worth looking up. */
 const SHARED_FROM_BYTES = 4096;
 /** Parts of a share. Packs stop before queues do, so that a queue can always drain. */
-const MEMORY = { tightAt: 1 / 4, packsStopAt: 1 / 2 };
+const MEMORY = { tightAt: 1 / 4, packsStopAt: 1 / 2, alwaysBytes: 64 * 1024 };
 const SOCKETS_TIGHT_AT = 1 / 2;
 
 const keyOf = ({ acceptance, bodyKey }: Delivery): string => acceptance + bodyKey;
@@ -22,6 +22,8 @@ export class WorkspaceShare {
   borrowed = 0;
   /** How many attempts have been started. */
   attempts = 0;
+  /** Of what waits to be written to its queues. */
+  unqueuedBytes = 0;
   private readonly bodies = new Map<string, { readonly body: Buffer; users: number }>();
   private ownCohort?: Cohort;
   private borrowedCohort?: Cohort;
@@ -37,8 +39,9 @@ export class WorkspaceShare {
     return !this.memory.hasRoom(MEMORY.tightAt) || !this.sockets.hasRoom(SOCKETS_TIGHT_AT);
   }
 
-  get hasMemoryForPacks(): boolean {
-    return this.memory.hasRoom(MEMORY.packsStopAt);
+  /** Without it, its own packs stay unopened, and what it has in shared ones goes to its queues. */
+  get hasMemoryForNew(): boolean {
+    return this.memory.hasRoom(MEMORY.packsStopAt) || this.memory.held < MEMORY.alwaysBytes;
   }
 
   /** Counts a delivery as in memory, and gives the body to keep: a large one is held only once. */

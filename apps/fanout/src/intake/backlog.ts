@@ -31,8 +31,8 @@ export class Backlog {
   private head = 0;
   /** Of the whole messages that its events keep in memory. */
   heldBytes = 0;
-  /** Of its events' data, wherever they are, less what an earlier owner passed over. */
-  bytes = 0;
+  /** Of its events' data, wherever they are. */
+  bytes: number;
   /** When a second reading was last begun for it. */
   rereadAt = 0;
 
@@ -40,7 +40,9 @@ export class Backlog {
   constructor(
     readonly key: WorkspaceUid,
     public unread?: Place,
-  ) {}
+  ) {
+    this.bytes = unread?.bytes ?? 0;
+  }
 
   get first(): PlacedEvent | undefined {
     return this.events[this.head];

@@ -81,7 +81,7 @@ export class Backlogs {
   }
 
   get postponed(): Bookmark['postponed'] {
-    const places = this.all.map(({ key, place }) => [key, place ?? {}] as const);
+    const places = this.all.map(({ key, place, bytes }) => [key, { ...place, bytes }] as const);
     return Object.fromEntries([...places, ...this.newer]);
   }
 

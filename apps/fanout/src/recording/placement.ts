@@ -1,6 +1,8 @@
-import type { DispatchStream } from '@hookjet/broker';
+import type { PartitionStreams } from '@hookjet/broker';
 import { SHARED, type WorkspaceUid } from '@hookjet/records';
+import { costOf } from '@hookjet/shares';
 
+const LEAST_SHARED_COST = 32;
 /** What is guessed of an earlier owner's packs. */
 const USUAL_PACK_BYTES = 128 * 1024;
 
@@ -22,8 +24,8 @@ export class Placement {
   private sharedPacks = 0;
 
   constructor(
-    private readonly dispatch: Pick<DispatchStream, 'sizes'>,
-    private readonly share: number,
+    private readonly streams: Pick<PartitionStreams, 'dispatch' | 'connection'>,
+    private readonly sharedCost: number,
   ) {}
 
   get heavyCount(): number {
@@ -43,8 +45,11 @@ export class Placement {
   admit(workspace: WorkspaceUid, cost: number): boolean {
     if (this.heavy.has(workspace)) return true;
     const total = (this.shared.get(workspace) ?? 0) + cost;
-    if (total <= this.share) this.shared.set(workspace, total);
-    return total <= this.share;
+    // Shared packs count against nobody's share of storage, so a small store allows fewer.
+    const ofStore = Math.max(LEAST_SHARED_COST, costOf(this.streams.connection.modestBytes));
+    const fits = total <= Math.min(this.sharedCost, ofStore);
+    if (fits) this.shared.set(workspace, total);
+    return fits;
   }
 
   makeHeavy(workspace: WorkspaceUid): void {
@@ -60,7 +65,7 @@ export class Placement {
 
   /** Asks the broker what is left. No pack may be under way, and one that `isAtWork` stays heavy. */
   async look(isAtWork: (workspace: WorkspaceUid) => boolean): Promise<void> {
-    const sizes = await this.dispatch.sizes();
+    const sizes = await this.streams.dispatch.sizes();
     const left = sizes.get(SHARED) ?? 0;
     sizes.delete(SHARED);
     // The broker counts only packs, so every workspace is taken to have the same part left.
