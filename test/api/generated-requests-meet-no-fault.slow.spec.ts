@@ -29,6 +29,8 @@ beforeAll(async () => {
 
 /** Things that exist, and values that a schema cannot tell of, so that requests get past the checks. */
 async function knownValues(): Promise<Record<string, unknown[]>> {
+  // One of the routes suspends all sending.
+  await succeeded(hookjet.api.post('/v1/resume'));
   const ws = await hookjet.api.createWorkspace({
     profile: { manual_retry: { after_success: true } },
   });

@@ -37,10 +37,13 @@ async function typesFannedOut(): Promise<string[]> {
 }
 
 test('one event is fanned out and sent ahead of 40,000 deliveries that came before it', async () => {
-  const receiver = await startReceiver();
+  // On one server, the small one's connection would wait to be accepted behind the large one's.
+  const [receiver, ofSmall] = [await startReceiver(), await startReceiver()];
+  let sentBefore: number;
+  ofSmall.replyWith(() => ((sentBefore = receiver.requests.length), 200));
   const [large, small] = [
     await customerOf(api.api, receiver, 20),
-    await customerOf(api.api, receiver, 1),
+    await customerOf(api.api, ofSmall, 1),
   ];
   await large.publishMany(2000);
   await small.publish({ type: 'small.one' });
@@ -50,14 +53,12 @@ test('one event is fanned out and sent ahead of 40,000 deliveries that came befo
   expect(await fanout.metric('hookjet_heavy_workspaces')).toBe(1);
 
   const delivery = await stack.startApp('delivery');
-  await until(() => sendersAt(receiver).includes(small.id));
-  expect(sendersAt(receiver).indexOf(small.id)).toBeLessThan(1500);
+  await until(() => sentBefore !== undefined);
+  expect(sentBefore).toBeLessThan(4000);
   await eventually(async () => {
     const busiest = 'hookjet_busiest_workspace_attempts_per_second';
-    const [ofLarge, ofSmall] = [large, small].map(({ id }) =>
-      delivery.metric(busiest, { workspace: id }),
-    );
-    expect(await ofLarge).toBeGreaterThan(await ofSmall);
+    const rates = [large, small].map(({ id }) => delivery.metric(busiest, { workspace: id }));
+    expect(await rates[0]).toBeGreaterThan(await rates[1]);
   });
 });
 

@@ -96,14 +96,15 @@ export const BUGS: Record<string, Bug> = {
     faulty: '0',
   },
   'no-workspace-is-heavy': {
-    file: 'apps/fanout/src/turns/turns.ts',
-    sound: 'placement.makeHeavy(key);',
-    faulty: ';',
+    file: 'apps/fanout/src/recording/placement.ts',
+    sound: 'total <= Math.min(this.sharedCost, ofStore)',
+    faulty: 'true',
   },
   'a-turn-never-ends': {
     file: 'apps/fanout/src/turns/turns.ts',
-    sound: "if (!sharesPack) return 'more';",
-    faulty: '',
+    sound: "const ending = mayGo ? await this.takeTurn(work) : 'waits';",
+    faulty:
+      "let ending = mayGo ? 'more' : 'waits'; while (ending === 'more') { ending = await this.takeTurn(work); await this.store(); }",
   },
   'own-packs-overtake-shared-ones': {
     file: 'apps/delivery/src/intake/pack-intake.ts',

@@ -1,5 +1,5 @@
 import { encodeFrame, FORMAT_VERSION } from '@hookjet/records';
-import { type Customers, witnessOf, WORKSPACES } from './customers';
+import { type Customers, IMPORTERS, witnessOf, WORKSPACES } from './customers';
 import type { Provider } from './provider';
 import { Replica } from './replica';
 import type { World } from './world';
@@ -52,6 +52,13 @@ export const CALM_FAULTS: Record<string, Fault> = {
     await world.timeline.sleep(40);
     world.replicas.delete(victim);
     world.timeline.after(100, () => provider.publish(3, workspace));
+    await victim.stop();
+  },
+  async 'a clean stop during a flood'({ world, provider }, victim) {
+    if (world.replicas.size < 2) return startReplica(world);
+    provider.flood(world.random.pick(IMPORTERS), 1);
+    await world.timeline.sleep(world.random.between(30, 120));
+    world.replicas.delete(victim);
     await victim.stop();
   },
   async 'Postgres is away'({ world }) {

@@ -47,7 +47,7 @@ export class Provider {
     const workspace = random.pick(IMPORTERS);
     this.flood(workspace);
     // While the flood is being fanned out, or once it is in packs.
-    await timeline.sleep(random.pick([20, 100, 400]));
+    await timeline.sleep(random.between(20, 500));
     this.publish(1, BYSTANDER, PLAIN);
     await timeline.sleep(random.between(500, 3000));
     this.publish(1, workspace, PLAIN);

@@ -28,6 +28,13 @@ const delivery = ({ dueAt = undefined, ...rest } = {}) => ({
 });
 
 test.each([
+  ['is suspended', { endpoint: { suspended: true } }],
+  ['belongs to a workspace that has used up its memory', { shareIsFull: true }],
+])('a new delivery goes to the queue of an endpoint that %s', (_case, parts) => {
+  expect(placeOfNew(delivery(), state(parts), nobody, NOW)).toBe('queue');
+});
+
+test.each([
   ['send', 'a new one', {}, {}],
   ['cancel', 'one whose endpoint is off', {}, { endpoint: { active: false } }],
   ['cancel', 'one whose endpoint is blocked', {}, { endpoint: { blockedBy: 'key_deleted' } }],

@@ -70,7 +70,7 @@ export class Lanes {
       }
     }
     rateLimits.dropIdle();
-    const isDue = this.sweeps % SWEEPS_PER_REPORT === 0 || this.lanes.size === 0;
+    const isDue = this.sweeps % SWEEPS_PER_REPORT === 1 || this.lanes.size === 0;
     if (isDue && !this.stopped) void queued.report(this.queuedBytes());
     this.sweeper?.cancel();
     this.sweeper = this.lanes.size > 0 ? clock.after(SWEEP_MS, () => this.sweep()) : undefined;

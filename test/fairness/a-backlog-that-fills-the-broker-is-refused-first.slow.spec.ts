@@ -1,4 +1,12 @@
-import { eventIds, eventually, type Hookjet, startHookjet, startReceiver } from '../support';
+import {
+  type App,
+  eventIds,
+  eventually,
+  type Hookjet,
+  startHookjet,
+  startReceiver,
+  succeeded,
+} from '../support';
 import { publishUntilFull } from '../support/fill';
 import { customerOf } from './neighbours';
 
@@ -12,14 +20,14 @@ beforeEach(async () => {
 });
 afterEach(() => hookjet.close());
 
-const backlogOf = ({ id }) =>
-  hookjet.metric('hookjet_busiest_workspace_storage_bytes', { workspace: id });
+const backlogOf = ({ id }, app: App = hookjet) =>
+  app.metric('hookjet_busiest_workspace_storage_bytes', { workspace: id });
 
-async function expectNeighbourGoesOn() {
+async function expectNeighbourGoesOn(api = hookjet.api) {
   const receiver = await startReceiver({ reply: [500, 200] });
   const profile = { retry: { delays: ['100ms'] } };
   const fields = () => ({ ordered: true });
-  const neighbour = await customerOf(hookjet.api, receiver, 1, { profile, fields });
+  const neighbour = await customerOf(api, receiver, 1, { profile, fields });
   const ids = await neighbour.publishMany(50);
   expect(eventIds(await receiver.waitFor(51))).toEqual([ids[0], ...ids]);
 }
@@ -57,4 +65,28 @@ test('one accepted event whose copies would fill the broker waits, and all of th
     expect(deliveries.filter(({ state }) => state !== 'succeeded')).toEqual([]);
     expect(deliveries.length).toBeGreaterThanOrEqual(100);
   });
+});
+
+test('a clean stop meanwhile repeats nothing, and the next owner knows the size of the backlog', async () => {
+  const receiver = await startReceiver();
+  const fields = () => ({ ordered: true, suspended: true });
+  const filler = await customerOf(hookjet.api, receiver, 20, { fields });
+  const ids = await filler.publishMany(50);
+  ids.push(...(await filler.publishMany(20, () => ({ data: { text: 'x'.repeat(100_000) } }))));
+  await eventually(async () => expect(await backlogOf(filler)).toBeGreaterThan(LIMIT / 2));
+  await hookjet.stop();
+
+  const next = await hookjet.stack.startApp('up');
+  await eventually(async () => expect(await backlogOf(filler, next)).toBeGreaterThan(LIMIT / 2));
+  await expectNeighbourGoesOn(next.api);
+  for (const { id } of await next.api.list(`${filler.path}/endpoints`)) {
+    await succeeded(next.api.patch(`${filler.path}/endpoints/${id}`, { suspended: false }));
+  }
+  await eventually(async () =>
+    expect(await next.api.list(`${filler.path}/deliveries`, { state: 'succeeded' })).toHaveLength(
+      1400,
+    ),
+  );
+  expect(receiver.requests).toHaveLength(1400);
+  expect(eventIds(receiver.requests.filter(({ target }) => target.endsWith('/7')))).toEqual(ids);
 });
