@@ -5,13 +5,13 @@ export async function customerOf(
   api: Api,
   receiver: Receiver,
   endpoints: number,
-  { fields = (_n: number): object => ({}), profile = {} } = {},
+  { fields, profile = {} }: { fields?: (n: number) => object; profile?: object } = {},
 ): Promise<Workspace> {
   const workspace = await api.createWorkspace({ profile });
   for (let n = 0; n < endpoints; n++) {
     await workspace.createEndpoint({
       url: `${receiver.origin}/${workspace.id}/${n}`,
-      ...fields(n),
+      ...fields?.(n),
     });
   }
   return workspace;
