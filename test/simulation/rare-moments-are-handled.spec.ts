@@ -37,6 +37,21 @@ test('a window stays open while its retraction is stored but has not reached fan
   expect(world.receivers.requests).toEqual([]);
 });
 
+test('the mark of a window that is gone is dropped by the next owner', async () => {
+  const { world, provider, partition } = await start();
+  for (const replica of world.replicas) void replica.stop();
+  world.replicas.clear();
+  await world.timeline.runFor(5000);
+  const table = partition.state.get('fanout');
+  const partway = { gone: [Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER] };
+  table.set('bookmark', JSON.stringify({ ...JSON.parse(table.get('bookmark')), partway }));
+
+  startReplica(world);
+  provider.publish(1, WORKSPACE, PLAIN);
+  await world.timeline.runFor(8000);
+  expect(JSON.parse(table.get('bookmark')).partway).toBeUndefined();
+});
+
 test('a manual retry is forgotten in the end, though its endpoint stays in use', async () => {
   const { world, provider, partition } = await start();
   const { behaviours } = world.receivers;

@@ -47,6 +47,7 @@ export class Reading {
   private readonly intake: Intake;
   private readonly windows: CollapseWindows;
   private readonly placement: Placement;
+  private readonly jobs: Jobs;
   private readonly turns: Turns;
   private hasNews = false;
   private endRest?: () => void;
@@ -75,11 +76,12 @@ export class Reading {
       router,
     }));
     const placement = (this.placement = new Placement(streams, limits.sharedCost));
+    this.jobs = new Jobs(bookmark.partway, { backlogs, workspaces, windows, router });
     this.turns = new Turns({
       ...uses,
       storage: streams.storage,
       placement,
-      jobs: new Jobs(bookmark.partway, { backlogs, workspaces, windows, router }),
+      jobs: this.jobs,
       writer: new PackWriter(streams, { limits, settings: settings.current, metrics, placement }),
       onStored: () => {
         const { cursor, postponed } = backlogs;
@@ -92,7 +94,7 @@ export class Reading {
   async run(): Promise<void> {
     const { intake, windows, turns } = this;
     try {
-      await Promise.all([windows.load(), turns.review()]);
+      await Promise.all([this.jobs.load(), turns.review()]);
       while (!turns.isStopping) {
         this.hasNews = false;
         await intake.take();

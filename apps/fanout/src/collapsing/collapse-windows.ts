@@ -20,6 +20,8 @@ import type { Mark, Step } from '../routing/steps';
 /** Looking walks over every window, so it is not done for every batch. */
 const LOOK_INTERVAL_MS = 50;
 const PAUSE_AFTER_FAULT_MS = 30_000;
+/** The mark of a window that has been sent, and is being removed. */
+export const ALL_SENT = Number.MAX_SAFE_INTEGER;
 
 /** Where an event stood in EVENTS: its message, and its place in that message. */
 type Place = HeldEvent['place'];
@@ -98,6 +100,11 @@ export class CollapseWindows {
     return event.head.retract ? this.retract(event, place) : this.hold(event, place, windowMs);
   }
 
+  holds(acceptance: string): boolean {
+    const windows = [...this.byKey.values()].flat();
+    return windows.some(({ members }) => members.some((each) => each.acceptance === acceptance));
+  }
+
   /** The windows that have ended, oldest first. */
   due(): Window[] {
     const now = this.uses.clock.now();
@@ -128,7 +135,7 @@ export class CollapseWindows {
   ): AsyncGenerator<Step> {
     if (workspace) yield* this.send(window, workspace, mark);
     // With some members gone, the rest make an event whose recipients have other numbers.
-    mark.recipient = mark.endpoint = Number.MAX_SAFE_INTEGER;
+    mark.recipient = mark.endpoint = ALL_SENT;
     yield* this.remove(window, window.members);
   }
 

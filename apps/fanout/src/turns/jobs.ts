@@ -1,7 +1,12 @@
 import type { Bookmark, LastMatch } from '@hookjet/broker';
 import type { WorkspaceSnapshot } from '@hookjet/directory';
 import type { Stamp, WorkspaceUid } from '@hookjet/records';
-import { collapsingOf, type CollapseWindows, type Window } from '../collapsing/collapse-windows';
+import {
+  ALL_SENT,
+  collapsingOf,
+  type CollapseWindows,
+  type Window,
+} from '../collapsing/collapse-windows';
 import type { Backlog, PlacedEvent } from '../intake/backlog';
 import type { Backlogs } from '../intake/backlogs';
 import type { WorkspaceLookup } from '../intake/workspace-lookup';
@@ -35,6 +40,15 @@ export class Jobs {
     private readonly uses: Dependencies,
   ) {
     this.inherited = new Map(Object.entries(partway ?? {}));
+  }
+
+  /** The last owner may have removed a window, and ended before it could take back that one's mark. */
+  async load(): Promise<void> {
+    const { windows } = this.uses;
+    await windows.load();
+    for (const [acceptance, [, endpoint]] of this.inherited) {
+      if (endpoint === ALL_SENT && !windows.holds(acceptance)) this.inherited.delete(acceptance);
+    }
   }
 
   /** A window that is due comes first, since the events that wait were stored after it ended. */
