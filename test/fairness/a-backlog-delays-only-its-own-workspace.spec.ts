@@ -81,8 +81,10 @@ test('two backlogs get half of the sends each, whichever came first', async () =
 });
 
 test('a large body is stored once, however many endpoints get it', async () => {
-  const workspace = await customerOf(api.api, await startReceiver(), 100);
-  await workspace.publish({ data: { text: 'x'.repeat(600_000) } });
+  // Each filter searches the whole list, so that the event takes many turns.
+  const fields = (n: number) => ({ filter: `items[?@ == \`${n}\`]` });
+  const workspace = await customerOf(api.api, await startReceiver(), 100, { fields });
+  await workspace.publish({ data: { items: Array.from({ length: 100_000 }, (_, n) => n) } });
   await fanOut(100);
 
   for (const stream of ['HOOKJET_DISPATCH_0', 'HOOKJET_FACTS_0']) {

@@ -7,6 +7,7 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import type { FastifyInstance } from 'fastify';
 import { AddRouteConfig } from '../http';
 import { Access, AccessControl, Authenticator } from '.';
+import { Throttle } from './throttle';
 
 const refuse = () => Promise.reject(Object.assign(new Error('No key'), { statusCode: 401 }));
 
@@ -14,6 +15,7 @@ async function start(controllers: Type[], addRoutes?: (fastify: FastifyInstance)
   const providers = [
     AccessControl,
     { provide: Authenticator, useValue: { operator: refuse, caller: refuse } },
+    { provide: Throttle, useValue: { enter: async () => undefined, leave() {} } },
     { provide: Log, useValue: { debug() {} } },
   ];
   const root = { module: class {}, imports: [DiscoveryModule], controllers, providers };

@@ -51,6 +51,19 @@ export class PackWriter {
     return this.bytes < limit || this.bytesOf(item) === 0;
   }
 
+  /** What it adds to the pack, whose deliveries share their bodies. */
+  bytesOf(item: Item): number {
+    if ('error' in item) return item.event.data.length;
+    if ('outcome' in item) return 0;
+    const { body, delivery } = item;
+    // An event has few bodies that many share, but its endpoints may take them in any order.
+    for (let at = this.deliveries.length - 1; ; at--) {
+      const before = this.deliveries[at];
+      if (before?.body === body) return 0;
+      if (before?.delivery.stamp !== delivery.stamp) return body.length;
+    }
+  }
+
   add(item: Item, subject: WorkspaceUid): void {
     this.subject = subject;
     this.bytes += this.bytesOf(item);
@@ -73,19 +86,6 @@ export class PackWriter {
 
   private get items(): number {
     return this.deliveries.length + this.decisions.length + this.unrouted.length;
-  }
-
-  /** What it adds to the pack, whose deliveries share their bodies. */
-  private bytesOf(item: Item): number {
-    if ('error' in item) return item.event.data.length;
-    if ('outcome' in item) return 0;
-    const { body, delivery } = item;
-    // An event has few bodies that many share, but its endpoints may take them in any order.
-    for (let at = this.deliveries.length - 1; ; at--) {
-      const before = this.deliveries[at];
-      if (before?.body === body) return 0;
-      if (before?.delivery.stamp !== delivery.stamp) return body.length;
-    }
   }
 
   private setAside({ event, sequence, error }: Unrouted): Promise<void> {

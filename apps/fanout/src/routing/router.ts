@@ -116,32 +116,45 @@ export class Router {
     const accepted = acceptanceOf(event, sequence);
     const only = again?.endpoints && new Set(again.endpoints);
     let filtered: EndpointUid[] | undefined;
-    let failure: { error: unknown; endpoints: EndpointUid[] } | undefined;
+    let failure = undefined as { error: unknown; endpoints: EndpointUid[] } | undefined;
+    const fail = ({ uid }: EndpointSnapshot, error: unknown): void => {
+      if (only?.has(uid) ?? true) (failure ??= { error, endpoints: [] }).endpoints.push(uid);
+    };
 
-    const matches = Subscriptions.of(workspace).match(type, event.recipients);
-    yield matches.length * costOf(event.data.length);
-    for (const match of matches) {
+    // Filters come first. If turns ended between the deliveries, each pack would have the body again.
+    const passed: Match[] = [];
+    for (const match of Subscriptions.of(workspace).match(type, event.recipients)) {
       const { endpoint } = match;
+      const { filter, uid } = endpoint;
       if (earlier.cameBefore(accepted, endpoint.created)) continue;
-      const isOwed = only?.has(endpoint.uid) ?? true;
       try {
-        const view = views.for(match);
-        if (endpoint.filter !== null && !(yield* inSteps(view.passes(endpoint, endpoint.filter)))) {
-          (filtered ??= []).push(endpoint.uid);
-        } else if (isOwed) {
-          this.requireFit(view.body());
-          const wasOff = earlier.cameBefore(accepted, endpoint.enabled);
-          // What an earlier owner sent is gone through all the same, for the decision's sake.
-          if (!isBeyond(match, mark)) {
-            yield 'pause';
-            continue;
-          }
-          yield deliveryFor(routing, endpoint, view, wasOff, traceparent);
-          mark.recipient = match.number;
-          mark.endpoint = endpoint.uid;
+        if (filter !== null && !(yield* inSteps(views.for(match).passes(endpoint, filter)))) {
+          (filtered ??= []).push(uid);
+        } else if (only?.has(uid) ?? true) {
+          passed.push(match);
         }
       } catch (error) {
-        if (isOwed) (failure ??= { error, endpoints: [] }).endpoints.push(endpoint.uid);
+        fail(endpoint, error);
+      }
+    }
+
+    yield passed.length * costOf(event.data.length);
+    for (const match of passed) {
+      const { endpoint } = match;
+      try {
+        const view = views.for(match);
+        this.requireFit(view.body());
+        // What an earlier owner sent is gone through all the same, for the decision's sake.
+        if (!isBeyond(match, mark)) {
+          yield 'pause';
+          continue;
+        }
+        const wasOff = earlier.cameBefore(accepted, endpoint.enabled);
+        yield deliveryFor(routing, endpoint, view, wasOff, traceparent);
+        mark.recipient = match.number;
+        mark.endpoint = endpoint.uid;
+      } catch (error) {
+        fail(endpoint, error);
       }
     }
     if (!failure) {

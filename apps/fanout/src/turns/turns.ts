@@ -118,7 +118,9 @@ export class Turns {
         if (clock.monotonic() >= endsAt && (work.job = jobs.next(key))) return 'more';
         continue;
       }
-      if (steps > 0 && clock.monotonic() >= endsAt) return 'more';
+      // In another pack, a delivery would need another copy of its body.
+      const isFree = typeof step === 'object' && writer.bytesOf(step) === 0;
+      if (steps > 0 && !isFree && clock.monotonic() >= endsAt) return 'more';
 
       if (typeof step === 'object') {
         const subject = placement.subjectOf(key);
