@@ -64,9 +64,11 @@ test('one event is fanned out and sent ahead of 40,000 deliveries that came befo
 
 test('two backlogs get half of the sends each, whichever came first', async () => {
   const receiver = await startReceiver();
+  // The receiver accepts hundreds of connections slowly, and the first to come would keep it busy.
+  const profile = { concurrency: 4 };
   const [first, second] = [
-    await customerOf(api.api, receiver, 10),
-    await customerOf(api.api, receiver, 10),
+    await customerOf(api.api, receiver, 10, { profile }),
+    await customerOf(api.api, receiver, 10, { profile }),
   ];
   await first.publishMany(1000);
   await second.publishMany(1000);
