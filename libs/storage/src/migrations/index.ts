@@ -9,6 +9,7 @@ import { KeepAnswers } from './0007-keep-answers';
 import { SayWhyWebhooksAreOff } from './0008-say-why-webhooks-are-off';
 import { KeepACursorForEachPartition } from './0009-keep-a-cursor-for-each-partition';
 import { SuspendAndLimit } from './0010-suspend-and-limit';
+import { RememberErasedEvents } from './0011-remember-erased-events';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
 
@@ -24,4 +25,5 @@ export const migrationsList: MigrationObject[] = [
   { name: '0008-say-why-webhooks-are-off', class: SayWhyWebhooksAreOff },
   { name: '0009-keep-a-cursor-for-each-partition', class: KeepACursorForEachPartition },
   { name: '0010-suspend-and-limit', class: SuspendAndLimit },
+  { name: '0011-remember-erased-events', class: RememberErasedEvents },
 ];
