@@ -19,7 +19,14 @@ export interface PartitionReport {
   readonly packs: ReadonlyMap<WorkspaceUid, number>;
 }
 
-const OUTCOMES: EventOutcome[] = ['routed', 'held', 'collapsed', 'retracted', 'set_aside'];
+const OUTCOMES: EventOutcome[] = [
+  'routed',
+  'held',
+  'collapsed',
+  'retracted',
+  'set_aside',
+  'erased',
+];
 
 export class FanoutMetrics {
   /** One for each partition that this process owns. */

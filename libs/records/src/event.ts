@@ -26,6 +26,8 @@ export interface EventHead {
   readonly type: string;
   readonly occurredAt: number;
   readonly reference?: string;
+  /** Absent if the operator key published it. */
+  readonly producerKeyId?: string;
   readonly collapseKey?: string;
   readonly retract?: boolean;
   readonly removeRecipients?: readonly string[];
@@ -124,9 +126,9 @@ export function decodeEventsRecord(frame: Buffer): EventsRecord {
   return { kind: 'events', events };
 }
 
-export type EventOutcome = 'held' | 'collapsed' | 'retracted' | 'routed' | 'set_aside';
+export type EventOutcome = 'held' | 'collapsed' | 'retracted' | 'routed' | 'set_aside' | 'erased';
 
-/** What fan-out decided about an event. Any outcome replaces `held`, and `routed` replaces `set_aside`. */
+/** What fan-out decided about an event. Any outcome replaces `held`, and `routed` or `erased` replaces `set_aside`. */
 export interface Decision {
   readonly workspace: WorkspaceUid;
   readonly acceptance: Stamp;
@@ -134,6 +136,7 @@ export interface Decision {
   readonly type: string;
   readonly occurredAt: number;
   readonly reference?: string;
+  readonly producerKeyId?: string;
   readonly recipients?: readonly string[];
   readonly outcome: EventOutcome;
   /** The id of the event that it went out as. */

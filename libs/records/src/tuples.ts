@@ -52,16 +52,21 @@ export type DecisionTuple = [
   type: string,
   occurredAt: number,
   outcome: Decision['outcome'],
-  ...Uncommon<Decision, 'reference' | 'recipients' | 'collapsedInto' | 'reason' | 'filtered'>,
+  ...Uncommon<
+    Decision,
+    'reference' | 'producerKeyId' | 'recipients' | 'collapsedInto' | 'reason' | 'filtered'
+  >,
 ];
 
 export function tupleOfDecision(decision: Decision): DecisionTuple {
   const { workspace, acceptance, id, type, occurredAt, outcome } = decision;
-  const { reference, recipients, collapsedInto, reason, filtered } = decision;
-  if ((reference ?? recipients ?? collapsedInto ?? reason ?? filtered) === undefined) {
+  const { reference, producerKeyId, recipients, collapsedInto, reason, filtered } = decision;
+  if (
+    (reference ?? producerKeyId ?? recipients ?? collapsedInto ?? reason ?? filtered) === undefined
+  ) {
     return [workspace, acceptance, id, type, occurredAt, outcome];
   }
-  const rest = { reference, recipients, collapsedInto, reason, filtered };
+  const rest = { reference, producerKeyId, recipients, collapsedInto, reason, filtered };
   return [workspace, acceptance, id, type, occurredAt, outcome, rest];
 }
 

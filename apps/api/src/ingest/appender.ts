@@ -5,8 +5,8 @@ import type { AcceptedEvent } from '@hookjet/records';
 /** Large enough to spread the cost of a message, small enough for fan-out to pull many at once. */
 const GROUP_BYTES = 256 * 1024;
 
-/** What a record adds to the producer's JSON at most: stamp, made-up id, time, traceparent. */
-const HEAD_BYTES = 400;
+/** What a record adds to the producer's JSON at most: stamp, made-up id, time, key, traceparent. */
+const HEAD_BYTES = 450;
 
 /** The answers to a batch of repeats, all at once, could overflow the connection to the broker. */
 const READS_AT_ONCE = 4;

@@ -187,6 +187,7 @@ export class IngestService {
         type: draft.type,
         occurredAt: draft.occurredAt ?? now,
         reference: draft.reference,
+        producerKeyId: call.producer.keyId,
         collapseKey: draft.collapseKey,
         retract: draft.retract || undefined,
         removeRecipients: draft.removeRecipients,

@@ -7,6 +7,8 @@ import type { Refused } from './result';
 
 export interface Producer {
   readonly tokenHash: string;
+  /** The operator key has none. */
+  readonly keyId?: string;
   /** The ids of the workspaces that it may publish to; null for all. */
   readonly workspaces: ReadonlySet<string> | null;
 }
@@ -45,6 +47,6 @@ export class Producers {
     const tokenHash = hashToken(token);
     if (tokenHash === this.operatorHash) return { tokenHash, workspaces: null };
     const key = await this.directory.producerKey(tokenHash);
-    return key ? { tokenHash, workspaces: key.workspaces } : WRONG_KEY;
+    return key ? { tokenHash, keyId: key.id, workspaces: key.workspaces } : WRONG_KEY;
   }
 }

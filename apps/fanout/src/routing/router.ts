@@ -83,6 +83,7 @@ export function decide({ head, recipients }: AcceptedEvent, verdict: Verdict): D
     type: head.type,
     occurredAt: head.occurredAt,
     reference: head.reference,
+    producerKeyId: head.producerKeyId,
     recipients: recipients.length > 0 ? recipients.map(({ userId }) => userId) : undefined,
     outcome: verdict.outcome,
     collapsedInto: verdict.collapsedInto,

@@ -20,11 +20,12 @@ export const eventsTable = new BulkTable<Decision>(
     type: ['text', (event) => event.type],
     outcome: ['text', (event) => event.outcome],
     reference: ['text', (event) => event.reference],
+    producer_key_id: ['text', (event) => event.producerKeyId],
     detail: ['text', detailOf],
   },
   `(workspace_uid, acceptance) do update set outcome = excluded.outcome, detail = excluded.detail
   where old.outcome = 'held' and excluded.outcome <> 'held'
-    or old.outcome = 'set_aside' and excluded.outcome = 'routed'`,
+    or old.outcome = 'set_aside' and excluded.outcome in ('routed', 'erased')`,
 );
 
 export const recipientsTable = new BulkTable<{ event: Decision; userId: string }>(

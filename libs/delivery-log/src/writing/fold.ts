@@ -49,7 +49,8 @@ export class Fold {
 
   addEvent(decision: Decision): void {
     const old = this.events.get(decision.acceptance);
-    const wasRetried = old?.outcome === 'set_aside' && decision.outcome === 'routed';
+    const wasRetried =
+      old?.outcome === 'set_aside' && ['routed', 'erased'].includes(decision.outcome);
     if (!old || old.outcome === 'held' || wasRetried)
       this.events.set(decision.acceptance, decision);
   }

@@ -10,6 +10,7 @@ import { SayWhyWebhooksAreOff } from './0008-say-why-webhooks-are-off';
 import { KeepACursorForEachPartition } from './0009-keep-a-cursor-for-each-partition';
 import { SuspendAndLimit } from './0010-suspend-and-limit';
 import { RememberErasedEvents } from './0011-remember-erased-events';
+import { CreateJobs } from './0015-create-jobs';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
 
@@ -26,4 +27,5 @@ export const migrationsList: MigrationObject[] = [
   { name: '0009-keep-a-cursor-for-each-partition', class: KeepACursorForEachPartition },
   { name: '0010-suspend-and-limit', class: SuspendAndLimit },
   { name: '0011-remember-erased-events', class: RememberErasedEvents },
+  { name: '0015-create-jobs', class: CreateJobs },
 ];
