@@ -1,9 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import rows from '../../dist/libs/delivery-log/src/tables/delivery-row.js';
+import segments from '../../dist/libs/delivery-log/src/tables/segments.js';
 import tables from '../../dist/libs/delivery-log/src/tables/tables.js';
+import records from '../../dist/libs/records/src/index.js';
 
 const FLUSH_INTERVAL_MS = 100;
+const SEGMENT_MS = 86_400_000;
 
 /**
  * Writes Hookjet's own tables with Hookjet's own bulk statements, so that the log costs both the
@@ -44,6 +47,11 @@ export class LogWriter {
       const deliveries = [...this.#deliveries.values()];
       this.#deliveries.clear();
       await client.query('begin');
+      const stamps = [
+        ...events.map((it) => it.acceptance),
+        ...deliveries.map((it) => it.delivery.stamp),
+      ];
+      await segments.holdSegments(client, stamps.map(records.timeOf), async () => SEGMENT_MS);
       await tables.eventsTable.write(client, events);
       await tables.bodiesTable.write(client, bodies);
       await rows.deliveriesTable.write(client, deliveries);

@@ -4,6 +4,7 @@ import records from '../../dist/libs/records/src/index.js';
 import { now } from './traffic.mjs';
 
 const STALL_MS = 45_000;
+const TABLES = 'log_contents, log_bodies, log_events, log_deliveries, log_counts';
 
 /** A view of the log's tables, which Hookjet and the baseline have in common. */
 export class DeliveryLog {
@@ -42,19 +43,19 @@ export class DeliveryLog {
 
   /** Of the tables and their indexes. */
   async bytes() {
-    const { rows } = await this.client.query(`select sum(pg_total_relation_size(name)) as total
-      from unnest('{log_events,log_bodies,log_deliveries}'::regclass[]) as name`);
+    const { rows } = await this.client.query(`select sum(pg_total_relation_size(oid)) as total
+      from pg_class where relkind = 'r' and relname like 'log\\_%'`);
     return Number(rows[0].total);
   }
 
   /** Every run starts alike, and leaves no vacuum to fall into another system's turn. */
   async empty() {
-    await this.client.query('truncate log_events, log_bodies, log_deliveries');
+    await this.client.query(`truncate ${TABLES}`);
   }
 
   /** What autovacuum would do within a minute or so. */
   async analyze() {
-    await this.client.query('analyze log_events, log_bodies, log_deliveries');
+    await this.client.query(`analyze ${TABLES}`);
   }
 
   close() {

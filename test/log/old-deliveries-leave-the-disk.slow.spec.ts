@@ -23,7 +23,7 @@ const bytesOnDisk = () =>
           where relname like 'log\\_%' and relkind = 'r'`);
 const rows = () =>
   Promise.all(
-    ['deliveries', 'bodies', 'events', 'recipients'].map((name) =>
+    ['deliveries', 'contents', 'events', 'recipients'].map((name) =>
       number(`select count(*) from log_${name}`),
     ),
   );
@@ -71,7 +71,7 @@ test('deleting an endpoint deletes its log, but not a body that another shares',
   // As if the process had died between deleting an endpoint and erasing its log.
   await hookjet.query('delete from endpoints where id = $1', [second.id]);
   await hookjet.restart();
-  await eventually(async () => expect(await rows()).toEqual([0, 0, 1, 0]));
+  await eventually(async () => expect(await rows()).toEqual([0, 1, 1, 0]));
 });
 
 test('retention counts from the end, however long a delivery took and however it ended', async () => {

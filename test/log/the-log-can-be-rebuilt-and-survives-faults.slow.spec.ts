@@ -45,6 +45,7 @@ async function answers(ws: Workspace) {
     ...(await ws.deliveries()).map(({ id }) => ws.delivery(id)),
     ...events.map(({ id }) => succeeded(api.get(`${ws.path}/events/${id}`))),
     api.list(`${ws.path}/endpoints`),
+    ws.counts(),
   ]);
 }
 
@@ -87,7 +88,7 @@ test('a rebuild gives the same answers, revives nothing and tells nobody', async
     expect(await api.list(`${ops.path}/events`)).toHaveLength(2);
     expect([receiver.requests.length, mail.mails.length]).toEqual([requests, 1]);
   };
-  const tables = 'log_deliveries, log_bodies, log_events, log_recipients';
+  const tables = 'log_deliveries, log_contents, log_bodies, log_events, log_recipients';
   await hookjet.query(`truncate ${tables}`);
   expect(await ws.deliveries()).toEqual([]);
   expect(await hookjet.stack.run(['rebuild-log'])).toMatchObject({ code: 0 });
@@ -95,11 +96,14 @@ test('a rebuild gives the same answers, revives nothing and tells nobody', async
   await expectAsBefore();
 
   await hookjet.query(`update log_deliveries set event_type = 'spoilt', state = 'succeeded';
-    update log_bodies set body = 'spoilt'; update log_events set reference = 'spoilt'`);
+    update log_contents set data = 'spoilt'; update log_bodies set body = 'spoilt';
+    update log_events set reference = 'spoilt'`);
   expect(await hookjet.stack.run(['rebuild-log'])).toMatchObject({ code: 0 });
   await expectAsBefore();
 
-  await hookjet.query(`truncate log_cursors, ${tables}`);
+  await hookjet.query(`truncate log_cursors, log_counts, ${tables}`);
+  // The deleted endpoint's delivery had been counted.
+  (before.at(-1) as { succeeded: number }).succeeded -= 1;
   await expectAsBefore();
 });
 

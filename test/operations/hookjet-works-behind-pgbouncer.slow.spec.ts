@@ -94,8 +94,4 @@ describe('behind PgBouncer in transaction mode', () => {
       await pool.end();
     }
   });
-
-  it('rebuilds take turns, and one that is ended leaves no lock', async () => {
-    await takesTurnsAndLeavesNoLock('rebuild-log', 'log_deliveries');
-  });
 });

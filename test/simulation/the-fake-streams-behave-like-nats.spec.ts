@@ -21,6 +21,8 @@ import { Link } from './fakes/link';
 import { Random } from './fakes/random';
 import { FakeStreams } from './fakes/streams';
 
+const packOf = (frame: Buffer) => ({ work: frame, fact: frame });
+
 const WORKSPACE = 1 as WorkspaceUid;
 
 interface Rig {
@@ -185,8 +187,8 @@ describe.each([
 
   test("a takeover gets the packs that were not acked, whatever the last owner's reader does", async () => {
     const [owner, first] = [newOwner(), newListener()];
-    await owner.dispatch.add(Buffer.from('only a fact'), false, SHARED);
-    for (const text of ['a', 'b']) await owner.dispatch.add(Buffer.from(text), true, SHARED);
+    await owner.dispatch.add({ fact: Buffer.from('only a fact') }, SHARED);
+    for (const text of ['a', 'b']) await owner.dispatch.add(packOf(Buffer.from(text)), SHARED);
     const reader = owner.dispatch.read(SHARED, first);
     await eventually(() => expect(first.texts()).toEqual(['a', 'b']));
     first.messages[0].ack();
@@ -197,7 +199,7 @@ describe.each([
     await next.dispatch.takeOver();
     const nextReader = next.dispatch.read(SHARED, second);
     first.messages[1].ack();
-    await next.dispatch.add(Buffer.from('c'), true, SHARED);
+    await next.dispatch.add(packOf(Buffer.from('c')), SHARED);
     await eventually(() => expect(second.texts()).toEqual(['b', 'c']));
     await Promise.all([reader.close(), nextReader.close()]);
   });
@@ -213,7 +215,7 @@ describe.each([
       ['b', SHARED],
       ['c', WORKSPACE],
     ] as const) {
-      await dispatch.add(Buffer.from(text), true, subject);
+      await dispatch.add(packOf(Buffer.from(text)), subject);
     }
     await eventually(() => expect(listener.texts()).toEqual(['a', 'c']));
     await eventually(() => expect(announced).toEqual([WORKSPACE, WORKSPACE]));
@@ -298,7 +300,7 @@ describe.each([
     const writes = await Promise.allSettled([
       owner.queues.add(address, [frame]),
       owner.queues.remove(address, sequences[0]),
-      owner.dispatch.add(frame, true, SHARED),
+      owner.dispatch.add(packOf(frame), SHARED),
       owner.held.add(frame),
       owner.state.table('one').put('late', {}),
     ]);

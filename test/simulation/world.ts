@@ -1,7 +1,14 @@
 import type { DeliveryLimits } from '@hookjet/delivery';
 import { Fold } from '@hookjet/delivery-log';
 import type { FanoutLimits } from '@hookjet/fanout';
-import { type AcceptedEvent, decodeFact, type Fact } from '@hookjet/records';
+import { bodyFrom } from '@hookjet/payload';
+import {
+  type AcceptedEvent,
+  decodeFact,
+  type Fact,
+  type KeptBody,
+  type PendingDelivery,
+} from '@hookjet/records';
 import { FakeBroker, type FakeMessage, type FakePartition } from './fakes/broker';
 import { START, Timeline } from './fakes/clock';
 import { FakeDatabase } from './fakes/database';
@@ -89,6 +96,12 @@ export class World {
     };
     this.tell(`${this.isCalm ? 'a calm' : 'a harsh'} run on ${partitions} partition(s)`);
     if (this.broker.clustered) this.tell('NATS is a cluster');
+  }
+
+  /** As the log would put it together. */
+  loggedBody({ delivery, body }: PendingDelivery<KeptBody>): Buffer {
+    if (typeof body !== 'string') return body;
+    return bodyFrom(body, this.published.get(delivery.eventId).event);
   }
 
   /** The messages of HELD, DISPATCH and QUEUE, but for a later release's. */

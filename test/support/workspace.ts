@@ -76,6 +76,14 @@ export class Workspace {
   }
 
   /** All the deliveries that match, newest first. */
+  /** What the chart of the last day adds up to. */
+  async counts(query = '') {
+    const { data } = await succeeded(this.api.get(`${this.path}/deliveries/stats?${query}`));
+    const sum = (state: string): number => data.reduce((total, each) => total + each[state], 0);
+    const states = ['succeeded', 'failed', 'pending', 'cancelled'];
+    return Object.fromEntries(states.map((state) => [state, sum(state)]));
+  }
+
   deliveries(filters: Record<string, string> = {}): Promise<Json[]> {
     return this.api.list(`${this.path}/deliveries`, filters);
   }

@@ -9,6 +9,7 @@ import { LostDeliveries } from './recovery/lost-deliveries';
 import { RecoveryRunner } from './recovery/recovery-runner';
 import { MakeRoom } from './retention/make-room';
 import { Retention } from './retention/retention';
+import { SettledTime } from './retention/settled-time';
 import { Worker } from './worker';
 
 /** The work that no request waits for. */
@@ -18,6 +19,7 @@ import { Worker } from './worker';
     Worker,
     Projector,
     Retention,
+    SettledTime,
     MakeRoom,
     RecoveryRunner,
     LostDeliveries,

@@ -4,6 +4,7 @@ import { ChangeSignals, WakeUps } from './broadcast';
 import { Broker } from './broker';
 import { BrokerStatus } from './broker-status';
 import { Dispatch } from './dispatch';
+import { EventContents } from './event-contents';
 import { EventLog } from './event-log';
 import { FactLog } from './fact-log';
 import { HeldStore } from './held-store';
@@ -23,6 +24,7 @@ const services = [
   BrokerStatus,
   ChangeSignals,
   Dispatch,
+  EventContents,
   EventLog,
   FactLog,
   HeldStore,

@@ -7,7 +7,7 @@ import { type FactPosition, partitionOfFact } from './fact-log';
 import { dispatchStream, factsStream, signalSubject, type Stream } from './layout';
 import type { Lease } from './lease';
 import { OwnReaders } from './own-reader';
-import type { DispatchStream, WorkListener, WorkReader } from './partition-streams';
+import type { DispatchStream, PackFrames, WorkListener, WorkReader } from './partition-streams';
 import { publishPromptly } from './publish-promptly';
 import { publishWork } from './publish-work';
 import { readMessageInTurn } from './single-messages';
@@ -82,7 +82,7 @@ export class Dispatch {
     const persist = <Result>(action: () => Promise<Result>): Promise<Result> =>
       broker.persist(action, lease.signal);
     return {
-      add: (frame, isWork, workspace) => this.add(partition, workspace, frame, isWork, lease),
+      add: (pack, workspace) => this.add(partition, workspace, pack, lease),
       takeOver: async (): Promise<void> => {
         const remove = (prefix: string): Promise<void> =>
           persist(() => removeConsumers(broker, { stream, prefix }, lease));
@@ -104,18 +104,20 @@ export class Dispatch {
   private async add(
     partition: number,
     workspace: WorkspaceUid,
-    frame: Buffer,
-    isWork: boolean,
+    { work, fact }: PackFrames,
     lease: Lease,
   ): Promise<void> {
     const facts = factsStream(partition);
-    const streams = isWork ? [subjectOf(partition, workspace), facts] : [facts];
-    const bytes = frame.length;
+    const streams = work ? [subjectOf(partition, workspace), facts] : [facts];
+    const bytes = Math.max(work?.length ?? 0, fact.length);
+    const frameFor = (stream: Stream): Buffer => (work && stream !== facts ? work : fact);
     await this.storage.whenRoom({ stage: 'fanout', streams, bytes, signal: lease.signal }, () =>
-      Promise.all(streams.map((stream) => publishWork(this.broker, stream, frame, lease))),
+      Promise.all(
+        streams.map((stream) => publishWork(this.broker, stream, frameFor(stream), lease)),
+      ),
     );
-    if (!isWork || workspace === SHARED) return;
-    this.shares.backlogs.grow(workspace, 'packs', bytes);
+    if (!work || workspace === SHARED) return;
+    this.shares.backlogs.grow(workspace, 'packs', work.length);
     this.ownPacks.send(workspace);
   }
 

@@ -1,11 +1,11 @@
-import { setImmediate } from 'node:timers/promises';
 import { kindOf } from '@hookjet/errors';
 import { decodeFactAndOrigin, encodeFact, type Fact } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
 import type { Message } from './consumer';
+import { type Following, followStream } from './follow-stream';
 import { factsStream, partitionOfStream } from './layout';
-import { cursorAt, NatsLogReader } from './log-reader';
+import { cursorAt } from './log-reader';
 import type { Cursor } from './partition-streams';
 import { publishPromptly } from './publish-promptly';
 import { cursorOf, lastMessageWhere, messageAt } from './stored-messages';
@@ -36,8 +36,6 @@ export interface FactBatch {
 
 /** For a stream that was restored on another server, whose clock may differ. */
 const CLOCK_SKEW_MS = 5000;
-/** Decoding more would hold the event loop for long. */
-const DECODED_AT_ONCE_BYTES = 512 * 1024;
 
 /** Of a fact that is about one partition's workspaces. One that is about none goes to partition 0. */
 export function partitionOfFact(fact: Fact, partitions: number): number {
@@ -64,12 +62,6 @@ function entryOf(partition: number, { sequence, time, data }: Message): FactEntr
       reason: String(error),
     };
   }
-}
-
-function takeSlice(messages: Message[]): Message[] {
-  let bytes = 0;
-  const last = messages.findIndex(({ data }) => (bytes += data.length) >= DECODED_AT_ONCE_BYTES);
-  return messages.splice(0, last + 1 || messages.length);
 }
 
 /** As much as can be read. Only then does it throw for a message that has to wait. */
@@ -137,32 +129,14 @@ export class FactLog {
     return last && cursorOf(last);
   }
 
-  /** Every fact after the cursor, in order, until `signal` aborts. No batch is empty. */
-  async *read(
-    partition: number,
-    after: FactCursor | undefined,
-    signal: AbortSignal,
-  ): AsyncGenerator<FactBatch> {
-    let wake: (() => void) | undefined;
-    const { name } = factsStream(partition);
-    const reader = new NatsLogReader(this.broker, name, after, () => wake?.());
-    const close = (): void => {
-      void reader.close();
-      wake?.();
-    };
-    signal.addEventListener('abort', close);
-    try {
-      while (!signal.aborted) {
-        const messages = reader.take();
-        if (messages.length === 0) await new Promise<void>((resolve) => (wake = resolve));
-        while (messages.length > 0 && !signal.aborted) {
-          yield* batchOf(partition, takeSlice(messages));
-          if (messages.length > 0) await setImmediate();
-        }
-      }
-    } finally {
-      signal.removeEventListener('abort', close);
-      close();
+  /** The facts, in order. No batch is empty. */
+  async *read(partition: number, following: Following = {}): AsyncGenerator<FactBatch> {
+    for await (const messages of followStream(
+      this.broker,
+      factsStream(partition).name,
+      following,
+    )) {
+      yield* batchOf(partition, messages);
     }
   }
 }

@@ -13,6 +13,7 @@ export { BrokerModule } from './broker.module';
 export { isClientInbox, natsConnectionOptions } from './connection-options';
 export { Dispatch } from './dispatch';
 export { BrokerUnavailable, isFromBroker, ServerUnfit, whyFull } from './errors';
+export { type EventBatch, EventContents } from './event-contents';
 export { EventLog } from './event-log';
 export {
   type FactBatch,

@@ -130,10 +130,15 @@ export interface HeldStream {
   remove(sequence: number): Promise<void>;
 }
 
+/** A pack for FACTS and, if it has anything to send, for DISPATCH. */
+export interface PackFrames {
+  readonly fact: Buffer;
+  readonly work?: Buffer;
+}
+
 /** Light workspaces share the subject of `SHARED`, and a heavy one has its own. */
 export interface DispatchStream {
-  /** Stores a pack in FACTS and, if it has anything to send, in DISPATCH. */
-  add(frame: Buffer, hasWork: boolean, workspace: WorkspaceUid): Promise<void>;
+  add(pack: PackFrames, workspace: WorkspaceUid): Promise<void>;
   /** Removes the last owner's consumers. */
   takeOver(): Promise<void>;
   /** Begins with the packs that the last owner left unacked. */

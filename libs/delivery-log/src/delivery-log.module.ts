@@ -3,6 +3,7 @@ import { DirectoryModule } from '@hookjet/directory';
 import { StorageModule } from '@hookjet/storage';
 import { Global, Module } from '@nestjs/common';
 import { CatchUp } from './reading/catch-up';
+import { Counts } from './reading/counts';
 import { DeliveryQueries } from './reading/delivery-queries';
 import { EventQueries } from './reading/event-queries';
 import { SetAsideList } from './reading/set-aside-list';
@@ -12,15 +13,18 @@ import { Expiry } from './retention/expiry';
 import { LogEraser } from './retention/log-eraser';
 import { LogPool } from './tables/log-pool';
 import { FoldWriter } from './writing/fold-writer';
+import { LogMender } from './writing/log-mender';
 import { Outbox } from './writing/outbox';
 
 const services = [
   CatchUp,
+  Counts,
   DeliveryQueries,
   EventQueries,
   Expiry,
   FoldWriter,
   LogEraser,
+  LogMender,
   LogPool,
   Outbox,
   Recoveries,

@@ -20,8 +20,9 @@ export {
   tooLarge,
   tooManyRecipients,
 } from './refusal';
-export { type BodyParts, renderBody } from './render';
+export { type BodyParts, renderBody, surroundingsOf } from './render';
 export { canonicalEvent, differenceBetween } from './same-event';
 export { measure } from './scanner';
 export { mergeObjects, withoutMembers } from './splice';
 export { parseTime } from './time';
+export { bodyFrom, surround, wrappingOf } from './wrapping';

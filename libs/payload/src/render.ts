@@ -1,6 +1,7 @@
 import type { EnvelopeValues, Profile, Scope } from '@hookjet/profiles';
 import type { AcceptedEvent } from '@hookjet/records';
-import { findMember, isEmptyObject, mergeObjects } from './splice';
+import { findMember, isEmptyObject } from './splice';
+import { surround, type Surroundings } from './wrapping';
 
 export interface BodyParts {
   readonly profile: Profile;
@@ -25,26 +26,19 @@ function placeOfAdditions(profile: Profile, event: AcceptedEvent): number | unde
   return place.at;
 }
 
-/** The profile's envelope around the producer's own bytes. */
-export function renderBody({
-  profile,
-  event,
-  workspace,
-  scope,
-  addition,
-  messageId,
-}: BodyParts): Buffer {
-  const data = mergeObjects(event.data, addition, addition && placeOfAdditions(profile, event));
+export function surroundingsOf(parts: BodyParts): Surroundings {
+  const { profile, event, workspace, scope, addition, messageId } = parts;
   const envelope = profile.envelope[scope];
   const values: EnvelopeValues = { event: event.head, workspace, messageId };
-  const before = envelope.before(values, !isEmptyObject(data));
-  const after = envelope.after(values);
-
-  const body = Buffer.allocUnsafe(
-    Buffer.byteLength(before) + data.length - 2 + Buffer.byteLength(after),
-  );
-  let offset = body.write(before);
-  offset += data.copy(body, offset, 1, data.length - 1);
-  body.write(after, offset);
-  return body;
+  const adds = addition !== undefined && !isEmptyObject(addition);
+  return {
+    before: envelope.before(values, adds || !isEmptyObject(event.data)),
+    after: envelope.after(values),
+    addition: adds ? addition : undefined,
+    at: adds ? placeOfAdditions(profile, event) : undefined,
+  };
 }
+
+/** The profile's envelope around the producer's own bytes. */
+export const renderBody = (parts: BodyParts): Buffer =>
+  surround(parts.event.data, surroundingsOf(parts));

@@ -27,13 +27,16 @@ export interface Progress {
   readonly lastFailedAt?: number;
 }
 
+/** What a body adds around its event's data, which is all that history keeps of it. */
+export type Wrapping = string;
+
 /** A delivery that is still to be sent, with all that its next attempt takes. */
-export interface PendingDelivery {
+export interface PendingDelivery<Body = Buffer> {
   readonly delivery: Delivery;
   readonly progress: Progress;
   /** The revision of the workspace that it was made under. */
   readonly revision: number;
-  readonly body: Buffer;
+  readonly body: Body;
   /** Its endpoint was off or blocked: it is logged and not sent. */
   readonly cancelled?: boolean;
   /** A person asked for this attempt: it goes now, and replaces any retry that is waiting. */

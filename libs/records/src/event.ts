@@ -2,6 +2,7 @@ import {
   blobAt,
   decodeFrame,
   encodeFrame,
+  FIRST_VERSION,
   isAbsentOrListOf,
   isListOf,
   isObject,
@@ -34,10 +35,16 @@ export interface EventHead {
   readonly traceparent?: string;
   /** It was set aside. This is where it first stood in EVENTS, and who is still to get it. */
   readonly again?: { readonly sequence: number; readonly endpoints?: readonly EndpointUid[] };
+  /** It was stored in format 1. The log does not copy those, so their bodies are kept whole. */
+  readonly fromFirstFormat?: boolean;
 }
 
-export interface AcceptedEvent {
+export interface AcceptedEvent extends Content {
   readonly head: EventHead;
+}
+
+/** What the producer wrote. */
+export interface Content {
   /** A JSON object, as the producer wrote it; `{}` in a retraction that has none. */
   readonly data: Buffer;
   readonly workspaceData?: Buffer;
@@ -111,10 +118,11 @@ export function decodeEventsRecord(frame: Buffer): EventsRecord {
   requireShape(isListOf(record.events, isObject), 'list of events');
   const optional = (index?: number): Buffer | undefined =>
     index === undefined ? undefined : blobAt(blobs, index);
+  const fromFirstFormat = versionOf(frame) === FIRST_VERSION;
   const events = record.events.map((stored): AcceptedEvent => {
     requireShape(isEvent(stored), 'event');
     return {
-      head: stored.head,
+      head: fromFirstFormat ? { ...stored.head, fromFirstFormat } : stored.head,
       data: blobAt(blobs, stored.data),
       workspaceData: optional(stored.workspaceData),
       recipients: (stored.recipients ?? []).map(([userId, data]) => ({

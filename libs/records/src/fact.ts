@@ -2,6 +2,7 @@ import type { Attempt, Delivery, DeliveryState } from './delivery';
 import {
   blobAt,
   decodeFrame,
+  encodeDeflatedFrame,
   encodeFrame,
   type Frame,
   isListOf,
@@ -10,7 +11,7 @@ import {
   UnreadableRecord,
 } from './frame';
 import type { EndpointUid, WorkspaceUid } from './ids';
-import { encodePack, type Pack, packOf, type StoredPack } from './pack';
+import { encodeKeptPack, type KeptBody, keptPackOf, type Pack, type StoredPack } from './pack';
 import { deliveryOf, type DeliveryTuple, tupleOfDelivery } from './tuples';
 
 /** Why a delivery is `dead`. */
@@ -51,7 +52,7 @@ export interface SetAside {
 }
 
 /** What FACTS holds. Any fact may come twice. */
-export type Fact = Pack | Updates | SetAside;
+export type Fact = Pack<KeptBody> | Updates | SetAside;
 
 type UpdateTuple = [
   delivery: DeliveryTuple,
@@ -88,9 +89,9 @@ function updateOf([
 }
 
 export function encodeFact(fact: Fact): Buffer {
-  if (fact.kind === 'pack') return encodePack(fact);
+  if (fact.kind === 'pack') return encodeKeptPack(fact);
   if (fact.kind === 'set_aside') return encodeFrame(fact);
-  return encodeFrame({ ...fact, deliveries: fact.deliveries.map(tupleOfUpdate) });
+  return encodeDeflatedFrame({ ...fact, deliveries: fact.deliveries.map(tupleOfUpdate) });
 }
 
 /** Where and when a fact was first stored, if a migration has moved it since. */
@@ -126,7 +127,7 @@ export function decodeFactAndOrigin(frame: Buffer): { fact: Fact; origin?: FactO
 }
 
 function factOf({ head, blobs }: Frame<FactHead>): Fact {
-  if (head.kind === 'pack') return packOf({ head, blobs });
+  if (head.kind === 'pack') return keptPackOf({ head, blobs });
   if (head.kind === 'updates') {
     requireShape(isListOf(head.deliveries, Array.isArray), 'list of deliveries');
     requireShape(isListOf(head.endpoints, isObject), 'list of endpoints');

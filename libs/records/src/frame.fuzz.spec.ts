@@ -97,7 +97,8 @@ function decodeAnyhow(frame: Buffer, seen: Set<string>): void {
     // What is read is a part of the frame, whatever its lengths claim.
     const { blobs } = decodeFrame(frame);
     const claimed = blobs.reduce((sum, blob) => sum + 4 + blob.length, 5 + frame.readUInt32BE(1));
-    expect(claimed).toBe(frame.length);
+    if (frame.includes('deflated')) expect(claimed).toBeLessThanOrEqual(frame.length);
+    else expect(claimed).toBe(frame.length);
   }
 }
 
@@ -137,10 +138,12 @@ test('so is a sound frame with a part of its head replaced', () => {
   expect(seen).toEqual(new Set(['read', 'unreadable']));
 });
 
-test.each([0, 1, 2])('zeros after version %i are not cut into a million parts', (version) => {
+test.each([0, 1, 2, 3])('zeros after version %i are not cut into a million parts', (version) => {
   const frame = Buffer.alloc(4_000_001).fill(version, 0, 1);
   const cuts = jest.spyOn(frame, 'subarray');
-  expect(() => decodeFrame(frame)).toThrow(version > 1 ? NewerRecord : UnreadableRecord);
+  expect(() => decodeFrame(frame)).toThrow(
+    version > FORMAT_VERSION ? NewerRecord : UnreadableRecord,
+  );
   expect(cuts.mock.calls.length).toBeLessThan(2);
 });
 

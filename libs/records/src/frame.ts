@@ -1,3 +1,4 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { BadData, NewerRecord } from '@hookjet/errors';
 
 /**
@@ -5,9 +6,19 @@ import { BadData, NewerRecord } from '@hookjet/errors';
  * The head and each blob are preceded by their length as a 32-bit big-endian number. Every
  * version keeps this framing, which is what tells a later release's record from damage.
  */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
+/** It had no deflated heads, and its packs had every body whole. */
+export const FIRST_VERSION = 1;
 
 const LENGTH_BYTES = 4;
+
+/** Stands in for a head that is deflated into the first blob. */
+const DEFLATED = '{"deflated":true}';
+const DEFLATED_BYTES = Buffer.from(DEFLATED);
+/** A shorter head has too little repetition to be worth it. */
+const DEFLATE_FROM = 512;
+/** No broker takes a larger message, so no head was ever this long. */
+const MAX_HEAD_BYTES = 64 * 1024 * 1024;
 
 export class UnreadableRecord extends BadData {}
 
@@ -17,7 +28,17 @@ export interface Frame<Head> {
 }
 
 export function encodeFrame(head: object, blobs: readonly Buffer[] = []): Buffer {
+  return frameOf(JSON.stringify(head), blobs);
+}
+
+/** For a record that is kept for long. Its head repeats itself so much that it shrinks to a fifth. */
+export function encodeDeflatedFrame(head: object, blobs: readonly Buffer[] = []): Buffer {
   const json = JSON.stringify(head);
+  if (json.length < DEFLATE_FROM) return frameOf(json, blobs);
+  return frameOf(DEFLATED, [deflateRawSync(json, { level: 1 }), ...blobs]);
+}
+
+function frameOf(json: string, blobs: readonly Buffer[]): Buffer {
   const headBytes = Buffer.byteLength(json);
   let size = 1 + LENGTH_BYTES + headBytes;
   for (const blob of blobs) size += LENGTH_BYTES + blob.length;
@@ -54,12 +75,16 @@ function lengthsAddUp(frame: Buffer): boolean {
   return offset === frame.length;
 }
 
-function parseHead(json: string): unknown {
+function parseHead(part: Buffer, isDeflated: boolean): unknown {
+  let head: unknown;
   try {
-    return JSON.parse(json);
+    const json = isDeflated ? inflateRawSync(part, { maxOutputLength: MAX_HEAD_BYTES }) : part;
+    head = JSON.parse(json.toString());
   } catch (cause) {
     throw new UnreadableRecord('the head of the record is not JSON', { cause });
   }
+  requireShape(typeof head === 'object' && head !== null, 'head');
+  return head;
 }
 
 export const versionOf = (frame: Buffer): number => frame[0] ?? 0;
@@ -71,20 +96,18 @@ export function decodeFrame<Head>(frame: Buffer): Frame<Head> {
   if (version > FORMAT_VERSION && isWhole) {
     throw new NewerRecord(`format version ${version} is from a later release`);
   }
-  if (version !== FORMAT_VERSION) {
+  if (version < FIRST_VERSION || version > FORMAT_VERSION) {
     throw new UnreadableRecord('it does not begin as a record of any format version');
   }
   if (!isWhole) throw new UnreadableRecord('the record is cut short');
-  let offset = endOfPart(frame, 1);
-  const head = parseHead(frame.toString('utf8', 1 + LENGTH_BYTES, offset));
-  if (typeof head !== 'object' || head === null)
-    throw new UnreadableRecord('the record has no valid head');
+  let offset = 1;
+  const nextPart = (): Buffer =>
+    frame.subarray(offset + LENGTH_BYTES, (offset = endOfPart(frame, offset)));
+  const first = nextPart();
+  const isDeflated = first.equals(DEFLATED_BYTES);
+  const head = parseHead(isDeflated ? nextPart() : first, isDeflated);
   const blobs: Buffer[] = [];
-  while (offset < frame.length) {
-    const end = endOfPart(frame, offset);
-    blobs.push(frame.subarray(offset + LENGTH_BYTES, end));
-    offset = end;
-  }
+  while (offset < frame.length) blobs.push(nextPart());
   return { head: head as Head, blobs };
 }
 

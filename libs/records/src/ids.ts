@@ -38,6 +38,8 @@ export function newStamp(now: number = Date.now()): Stamp {
   return `${prefix}${hex(counter++, 6)}${origin}` as Stamp;
 }
 
+export const isStamp = (text: string): boolean => /^[0-9a-f]{32}$/.test(text);
+
 export function timeOf(stamp: Stamp): number {
   return parseInt(stamp.slice(0, 12), 16);
 }

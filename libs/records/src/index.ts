@@ -1,13 +1,15 @@
+export * from './content';
 export * from './delivery';
 export * from './event';
 export * from './fact';
 export {
   decodeFrame,
   encodeFrame,
+  FIRST_VERSION,
   FORMAT_VERSION,
   type Frame,
   UnreadableRecord,
   versionOf,
 } from './frame';
 export * from './ids';
-export { decodePack, encodePack, encodeQueued, hasWork, type Pack } from './pack';
+export { decodePack, encodePack, encodeQueued, hasWork, type KeptBody, type Pack } from './pack';

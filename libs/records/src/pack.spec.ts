@@ -202,6 +202,7 @@ it('a record with any part of its head replaced is read, or is bad data', () => 
       try {
         return decode(encodeFrame(each, blobs)) && 'read';
       } catch (error) {
+        if (kindOf(error) === 'own_fault') throw error;
         return kindOf(error);
       }
     });

@@ -1,12 +1,14 @@
-import type { PendingDelivery, Progress } from './delivery';
+import type { PendingDelivery, Progress, Wrapping } from './delivery';
 import type { Decision } from './event';
 import {
   blobAt,
   decodeFrame,
+  encodeDeflatedFrame,
   encodeFrame,
   encodeFrameBefore,
   type Frame,
   isListOf,
+  isText,
   requireShape,
   UnreadableRecord,
 } from './frame';
@@ -20,28 +22,34 @@ import {
   tupleOfDelivery,
 } from './tuples';
 
-/** The same bytes go to DISPATCH as work and to FACTS as history. QUEUE holds packs of one delivery. */
-export interface Pack {
+/** It goes to DISPATCH as work, and to FACTS as history. QUEUE holds packs of one delivery. */
+export interface Pack<Body = Buffer> {
   readonly kind: 'pack';
   /** The revision of the profiles that it was made under. */
   readonly sharedRevision: number;
   readonly decisions: readonly Decision[];
-  readonly deliveries: readonly PendingDelivery[];
+  readonly deliveries: readonly PendingDelivery<Body>[];
+  /** No event that a wrapping refers to comes later than this in EVENTS. */
+  readonly eventsThrough?: number;
 }
 
+/** A body is whole only where its event cannot be counted on: it may be gone sooner, or never stored. */
+export type KeptBody = Buffer | Wrapping;
+
 /** Whether any of its deliveries is to be sent. A pack with none goes to FACTS alone. */
-export const hasWork = (pack: Pack): boolean =>
+export const hasWork = (pack: Pack<unknown>): boolean =>
   pack.deliveries.some((pending) => !pending.cancelled);
 
 type Uncommon = Pick<PendingDelivery, 'progress' | 'cancelled' | 'manual' | 'traceparent'>;
 
-/** `body` is an index among the frame's blobs. A plain first attempt has no `rest`. */
+/** `body` is an index among the frame's blobs, or the complement of one among `wrappings`. A plain first attempt has no `rest`. */
 type PendingTuple = [delivery: DeliveryTuple, revision: number, body: number, rest?: Uncommon];
 
 /** Format 1 keeps the deliveries under the name `jobs`. */
 export type StoredPack = Omit<Pack, 'decisions' | 'deliveries'> & {
   decisions: DecisionTuple[];
   jobs: PendingTuple[];
+  wrappings?: Wrapping[];
 };
 
 function isFirst(
@@ -56,7 +64,7 @@ function isFirst(
   );
 }
 
-function tupleOfPending(pending: PendingDelivery, body: number): PendingTuple {
+function tupleOfPending(pending: PendingDelivery<unknown>, body: number): PendingTuple {
   const { delivery, revision, progress, cancelled, manual, traceparent } = pending;
   const tuple = tupleOfDelivery(delivery);
   return !cancelled && !manual && !traceparent && isFirst(progress, timeOf(delivery.stamp))
@@ -64,10 +72,10 @@ function tupleOfPending(pending: PendingDelivery, body: number): PendingTuple {
     : [tuple, revision, body, { progress, cancelled, manual, traceparent }];
 }
 
-function pendingOf(
+function pendingOf<Body>(
   [tuple, revision, body, rest]: PendingTuple,
-  blobs: readonly Buffer[],
-): PendingDelivery {
+  bodyAt: (index: number) => Body,
+): PendingDelivery<Body> {
   const delivery = deliveryOf(tuple);
   const progress = rest?.progress ?? { attempt: 1, runStartedAt: timeOf(delivery.stamp), step: 0 };
   requireShape(Number.isInteger(progress.attempt), 'attempt number');
@@ -75,29 +83,36 @@ function pendingOf(
     delivery,
     progress,
     revision,
-    body: blobAt(blobs, body),
+    body: bodyAt(body),
     cancelled: rest?.cancelled,
     manual: rest?.manual,
     traceparent: rest?.traceparent,
   };
 }
 
-/** Deliveries that share a `body` buffer store it once. */
-export function encodePack({ kind, sharedRevision, decisions, deliveries }: Pack): Buffer {
-  const indexes = new Map<Buffer, number>();
-  const tuples = deliveries.map((pending) => {
-    let body = indexes.get(pending.body);
-    if (body === undefined) indexes.set(pending.body, (body = indexes.size));
-    return tupleOfPending(pending, body);
+/** Deliveries that share a body store it once. */
+function framed(pack: Pack<KeptBody>): [head: StoredPack, blobs: Buffer[]] {
+  const { kind, sharedRevision, decisions, deliveries, eventsThrough } = pack;
+  const indexes = new Map<KeptBody, number>();
+  const blobs: Buffer[] = [];
+  const wrappings: Wrapping[] = [];
+  const jobs = deliveries.map((pending) => {
+    const { body } = pending;
+    let index = indexes.get(body);
+    if (index === undefined) {
+      index = typeof body === 'string' ? ~(wrappings.push(body) - 1) : blobs.push(body) - 1;
+      indexes.set(body, index);
+    }
+    return tupleOfPending(pending, index);
   });
-  const head: StoredPack = {
-    kind,
-    sharedRevision,
-    decisions: decisions.map(tupleOfDecision),
-    jobs: tuples,
-  };
-  return encodeFrame(head, [...indexes.keys()]);
+  const head = { kind, sharedRevision, decisions: decisions.map(tupleOfDecision), jobs };
+  return [wrappings.length > 0 ? { ...head, wrappings, eventsThrough } : head, blobs];
 }
+
+export const encodePack = (pack: Pack): Buffer => encodeFrame(...framed(pack));
+
+export const encodeKeptPack = (pack: Pack<KeptBody>): Buffer =>
+  encodeDeflatedFrame(...framed(pack));
 
 /** A pack of one delivery, as the two parts of its frame, so that the body need not be copied yet. */
 export function encodeQueued(pending: PendingDelivery): [head: Buffer, body: Buffer] {
@@ -106,7 +121,7 @@ export function encodeQueued(pending: PendingDelivery): [head: Buffer, body: Buf
   return [encodeFrameBefore(head, pending.body), pending.body];
 }
 
-export function packOf({ head, blobs }: Frame<StoredPack>): Pack {
+function packOf<Body>(head: StoredPack, bodyAt: (index: number) => Body): Pack<Body> {
   if (head.kind !== 'pack') throw new UnreadableRecord('the record is not a pack');
   requireShape(isListOf(head.decisions, Array.isArray), 'list of decisions');
   requireShape(isListOf(head.jobs, Array.isArray), 'list of deliveries');
@@ -114,12 +129,23 @@ export function packOf({ head, blobs }: Frame<StoredPack>): Pack {
     kind: head.kind,
     sharedRevision: head.sharedRevision,
     decisions: head.decisions.map(decisionOf),
-    deliveries: head.jobs.map((tuple) => pendingOf(tuple, blobs)),
+    deliveries: head.jobs.map((tuple) => pendingOf(tuple, bodyAt)),
+    eventsThrough: head.eventsThrough,
   };
+}
+
+export function keptPackOf({ head, blobs }: Frame<StoredPack>): Pack<KeptBody> {
+  return packOf(head, (index) => {
+    if (!Number.isInteger(index) || index >= 0) return blobAt(blobs, index);
+    const wrapping = head.wrappings?.[~index];
+    requireShape(isText(wrapping) && Number.isInteger(head.eventsThrough), 'wrapping');
+    return wrapping as Wrapping;
+  });
 }
 
 /** Bodies are copied out, so that one slow attempt does not keep the whole frame in memory. */
 export function decodePack(frame: Buffer): Pack {
   const { head, blobs } = decodeFrame<StoredPack>(frame);
-  return packOf({ head, blobs: blobs.map((blob) => Buffer.from(blob)) });
+  const bodies = blobs.map((blob) => Buffer.from(blob));
+  return packOf(head, (index) => blobAt(bodies, index));
 }

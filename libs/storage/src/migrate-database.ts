@@ -2,7 +2,7 @@ import type { Settings } from '@hookjet/settings';
 import { type Migration, MigrationRunner } from '@mikro-orm/migrations';
 import { MikroORM } from '@mikro-orm/postgresql';
 import { clientFor, ormOptions } from './connection';
-import { MIGRATIONS_TABLE, migrationsList } from './migrations';
+import { MIGRATIONS_TABLE, migrationsList, type Step } from './migrations';
 import { runTransaction, type Transaction } from './transaction';
 
 /** The key is not the first release's, which a pooler's sessions may hold for good. */
@@ -17,8 +17,13 @@ const ENSURE_TABLE = `
     end if;
   end $$`;
 
+function nextTogether(pending: Step[]): Step[] {
+  const long = pending.findIndex(({ isLong }) => isLong);
+  return long < 0 ? pending : pending.slice(0, Math.max(1, long));
+}
+
 /** MikroORM's own `Migrator` does part of this outside the transaction, and so outside the lock. */
-async function applyPending({ em }: Transaction): Promise<string[]> {
+async function applyNext({ em }: Transaction): Promise<{ names: string[]; isLast: boolean }> {
   await em.execute(TAKE_TURN);
   await em.execute(ENSURE_TABLE);
   const done = await em.execute<{ name: string }[]>(`select name from ${MIGRATIONS_TABLE}`);
@@ -28,17 +33,18 @@ async function applyPending({ em }: Transaction): Promise<string[]> {
   const options = { transactional: true, disableForeignKeys: false };
   const runner = new MigrationRunner(em.getDriver(), options, em.config);
   runner.setMasterMigration(em.getTransactionContext());
-  for (const { name, class: Step } of pending) {
-    await runner.run(new Step(em.getDriver(), em.config) as Migration, 'up');
+  const steps = nextTogether(pending);
+  for (const { name, class: Change } of steps) {
+    await runner.run(new Change(em.getDriver(), em.config) as Migration, 'up');
     await em.execute(`insert into ${MIGRATIONS_TABLE} (name) values (?)`, [name]);
   }
-  return pending.map(({ name }) => name);
+  return { names: steps.map(({ name }) => name), isLast: steps.length === pending.length };
 }
 
 /**
- * Safe to run twice, or at once: runs take turns. It is all one transaction, so it leaves nothing in
- * a pooler's sessions. `finish` runs in it last, so that no app sees the schema without its work.
- * Resolves to the migrations that it applied.
+ * Safe to run twice, or at once: runs take turns, and one that is cut short goes on where it stopped.
+ * It leaves nothing in a pooler's sessions. `finish` runs in the last transaction, so that no app
+ * sees the schema without its work. Resolves to the migrations that it applied.
  */
 export async function migrateDatabase(
   settings: Pick<Settings, 'databaseUrl'>,
@@ -46,12 +52,15 @@ export async function migrateDatabase(
 ): Promise<string[]> {
   const orm = MikroORM.initSync(ormOptions(clientFor(settings), 1));
   try {
-    const work = async (transaction: Transaction): Promise<string[]> => {
-      const applied = await applyPending(transaction);
-      await finish?.(transaction);
-      return applied;
+    const applied: string[] = [];
+    const work = async (transaction: Transaction): Promise<boolean> => {
+      const { names, isLast } = await applyNext(transaction);
+      applied.push(...names);
+      if (isLast) await finish?.(transaction);
+      return isLast;
     };
-    return await runTransaction(orm.em.fork(), work, { maxIdleMs: 60_000 });
+    while (!(await runTransaction(orm.em.fork(), work, { maxIdleMs: 60_000 })));
+    return applied;
   } finally {
     await orm.close();
   }

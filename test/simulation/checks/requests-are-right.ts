@@ -1,3 +1,4 @@
+import { deliveryId } from '@hookjet/records';
 import { verifyRequest } from '@hookjet/signing';
 import type { Received } from '../fakes/receivers';
 import type { World } from '../world';
@@ -18,7 +19,11 @@ function recentSettings(world: World, { endpoint, at, thawedAt }: Received) {
 
 /** Invariant 3: every attempt has the same bytes, signed afresh, for the current secret and URL. */
 export function* requestsAreRight(world: World, stories: Story[]): Iterable<string> {
-  for (const { event, requests, endpoint: atAcceptance } of stories) {
+  const packed = new Map(world.log.packed.map((each) => [deliveryId(each.delivery), each]));
+  for (const { id, event, requests, endpoint: atAcceptance } of stories) {
+    if (requests[0] && !world.loggedBody(packed.get(id)).equals(requests[0].body)) {
+      yield `${describe(requests[0])} has another body in the log`;
+    }
     for (const request of requests) {
       const { body, headers, url, at } = request;
       if (!body.includes(event.data) || !body.equals(requests[0].body)) {

@@ -71,11 +71,11 @@ export class FakeStreams implements Streams {
     const { packs, ownPackListeners, dispatch: shared } = partition;
     const persist = <Result>(action: () => Result) => link.persist(lease, action);
     return {
-      async add(frame, hasWork, workspace) {
-        const append = () => partition.packsOf(workspace).append(frame);
-        const work = hasWork && link.persist(lease, append, broker.slowWrites.dispatch);
-        await Promise.all([work, persist(() => broker.onFact(frame))]);
-        if (hasWork && workspace > 0 && broker.isUp)
+      async add({ work, fact }, workspace) {
+        const append = () => partition.packsOf(workspace).append(work);
+        const stored = work && link.persist(lease, append, broker.slowWrites.dispatch);
+        await Promise.all([stored, persist(() => broker.onFact(fact))]);
+        if (work && workspace > 0 && broker.isUp)
           for (const listener of ownPackListeners) listener(workspace);
       },
       takeOver: () =>

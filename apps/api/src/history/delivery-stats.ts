@@ -1,4 +1,4 @@
-import { DeliveryQueries } from '@hookjet/delivery-log';
+import { Counts } from '@hookjet/delivery-log';
 import { parseDuration } from '@hookjet/profiles';
 import type { DeliveryState } from '@hookjet/records';
 import { isoTime } from '@hookjet/text';
@@ -45,7 +45,7 @@ const COUNTED_AS: Record<DeliveryState, Exclude<keyof StatsBucket, 'start'>> = {
 @Injectable()
 export class DeliveryStats {
   constructor(
-    private readonly queries: DeliveryQueries,
+    private readonly counts: Counts,
     private readonly visibility: Visibility,
   ) {}
 
@@ -54,7 +54,8 @@ export class DeliveryStats {
     if (width < 1000 || width > 366 * DAY_MS) {
       throw Problem.field('bucket', 'must be a duration from 1s to 366d, such as 5m');
     }
-    const until = query.until?.getTime() ?? Date.now();
+    const now = Date.now();
+    const until = query.until?.getTime() ?? now;
     const since = query.since?.getTime() ?? until - DAY_MS;
     if (since >= until) throw Problem.field('since', 'must be before until');
     const first = Math.floor(since / width) * width;
@@ -66,10 +67,12 @@ export class DeliveryStats {
     const starts = Array.from({ length }, (_, index) => first + index * width);
     const visible = await this.visibility.of(caller);
     const endpoints = visible.confine(query.endpoint_id);
-    const periods = starts.map(
-      (start) => [Math.max(start, since), Math.min(start + width, until)] as const,
+    // Nothing has been made after now, and a whole bucket is the cheapest to count.
+    const end = until < now ? until : Infinity;
+    const spans = starts.map(
+      (start) => [Math.max(start, since), Math.min(start + width, end)] as const,
     );
-    const rows = await this.queries.countByState(visible.workspace.uid, periods, endpoints);
+    const rows = await this.counts.byState(visible.workspace.uid, spans, endpoints);
 
     const empty = { succeeded: 0, failed: 0, pending: 0, cancelled: 0 };
     const data = starts.map((start): StatsBucket => ({ start: isoTime(start), ...empty }));

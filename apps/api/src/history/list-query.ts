@@ -1,4 +1,4 @@
-import type { Stamp } from '@hookjet/records';
+import { isStamp, type Stamp } from '@hookjet/records';
 import { badCursor, PageQuery, Time } from '../http';
 
 export class PeriodQuery extends PageQuery {
@@ -10,6 +10,6 @@ export class PeriodQuery extends PageQuery {
 export const FILTER = { optional: true, max: 1024 } as const;
 
 export function stampInCursor(text: string): Stamp {
-  if (!/^[0-9a-f]{32}$/.test(text)) throw badCursor();
+  if (!isStamp(text)) throw badCursor();
   return text as Stamp;
 }

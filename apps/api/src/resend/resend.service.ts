@@ -45,7 +45,13 @@ export class ResendService {
     );
     await this.catchUp.afterWrite(await this.send(pending));
     const { delivery } = pending;
-    return this.answer(target, { delivery, state: 'pending', attemptCount: 0, attempts: [] });
+    return this.answer(target, {
+      delivery,
+      state: 'pending',
+      attemptCount: 0,
+      attempts: [],
+      erased: false,
+    });
   }
 
   /** One more attempt at the same delivery now, then a fresh run of retries. */

@@ -190,7 +190,8 @@ export class CollapseWindows {
       if (event.head.acceptance === last.acceptance) continue;
       yield decide(event, { outcome: 'collapsed', collapsedInto: last.id });
     }
-    if (merged) yield* router.route({ event: merged, sequence, workspace }, mark);
+    const isCollapsed = members.length > 1;
+    if (merged) yield* router.route({ event: merged, sequence, workspace, isCollapsed }, mark);
   }
 
   private index({ event, place, dueAt }: HeldEvent, stored: number): void {

@@ -2,20 +2,24 @@ import type { PartitionStreams } from '@hookjet/broker';
 import {
   type Decision,
   encodeEventsRecord,
+  encodeFact,
   encodePack,
   hasWork,
   type Pack,
-  type PendingDelivery,
   SHARED,
   type WorkspaceUid,
 } from '@hookjet/records';
 import type { FanoutMetrics } from '../fanout-metrics';
 import type { FanoutLimits } from '../ports';
-import type { Item, Unrouted } from '../routing/steps';
+import type { Item, RoutedDelivery, Unrouted } from '../routing/steps';
 import type { Placement } from './placement';
 
 /** Large enough to make the round trip cheap. One body may be larger, and is still stored once. */
 const PACK_BYTES = 512 * 1024;
+
+interface RoutedPack extends Pack {
+  readonly deliveries: readonly RoutedDelivery[];
+}
 
 interface Dependencies {
   readonly limits: FanoutLimits;
@@ -26,7 +30,7 @@ interface Dependencies {
 
 /** Gathers deliveries and decisions into a pack for one subject, and sends the packs in order. */
 export class PackWriter {
-  private deliveries: PendingDelivery[] = [];
+  private deliveries: RoutedDelivery[] = [];
   private decisions: Decision[] = [];
   private unrouted: Unrouted[] = [];
   private bytes = 0;
@@ -94,21 +98,31 @@ export class PackWriter {
     return setAside.add({ stream: events.name, sequence, data }, error);
   }
 
-  private async send(pack: Pack): Promise<void> {
+  private async send(pack: RoutedPack): Promise<void> {
     const { dispatch, connection } = this.streams;
-    const frame = encodePack(pack);
-    if (frame.length > connection.maxMessageBytes) {
+    const work = hasWork(pack) ? encodePack({ ...pack, decisions: [] }) : undefined;
+    const fact = factOf(pack);
+    if (Math.max(work?.length ?? 0, fact.length) > connection.maxMessageBytes) {
       for (const part of smaller(pack)) await this.send(part);
       return;
     }
-    await dispatch.add(frame, hasWork(pack), this.subject);
-    if (hasWork(pack)) this.uses.placement.notePack(this.subject, frame.length);
+    await dispatch.add({ work, fact }, this.subject);
+    if (work) this.uses.placement.notePack(this.subject, work.length);
     this.uses.metrics.count(pack);
   }
 }
 
+function factOf(pack: RoutedPack): Buffer {
+  let eventsThrough = 0;
+  const deliveries = pack.deliveries.map((routed) => {
+    eventsThrough = Math.max(eventsThrough, routed.sequence);
+    return { ...routed, body: routed.kept };
+  });
+  return encodeFact({ ...pack, deliveries, eventsThrough });
+}
+
 /** One delivery always fits. A lone decision that does not loses its lists, which only explain it. */
-function smaller(pack: Pack): Pack[] {
+function smaller(pack: RoutedPack): RoutedPack[] {
   const { deliveries, decisions } = pack;
   const [decision] = decisions;
   if (decision && deliveries.length + decisions.length === 1) {

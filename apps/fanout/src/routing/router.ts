@@ -7,13 +7,12 @@ import {
   aliasFor,
   type Decision,
   type EndpointUid,
-  type PendingDelivery,
   timeOf,
 } from '@hookjet/records';
 import { costOf } from '@hookjet/shares';
 import type { Faults, Tracing } from '@hookjet/telemetry';
 import type { RoutingSettings } from '../ports';
-import type { Mark, Step } from './steps';
+import type { Mark, RoutedDelivery, Step } from './steps';
 import { type Match, Subscriptions } from './subscriptions';
 import { type View, Views } from './views';
 
@@ -22,6 +21,8 @@ export interface Routing {
   readonly event: AcceptedEvent;
   readonly sequence: number;
   readonly workspace: WorkspaceSnapshot;
+  /** Its recipients were gathered from several events. */
+  readonly isCollapsed?: boolean;
 }
 
 /** One that was set aside keeps the place that it first had among changes of settings. */
@@ -39,7 +40,8 @@ function deliveryFor(
   view: View,
   wasOff: boolean,
   traceparent?: string,
-): PendingDelivery {
+): RoutedDelivery {
+  const { body, kept } = view.render();
   const { workspace, acceptance, id, type } = routing.event.head;
   return {
     delivery: {
@@ -55,7 +57,9 @@ function deliveryFor(
     },
     progress: { attempt: 1, runStartedAt: timeOf(acceptance), step: 0 },
     revision: routing.workspace.revision,
-    body: view.body(),
+    body,
+    kept,
+    sequence: routing.sequence,
     cancelled: wasOff || !endpoint.active || endpoint.blockedBy !== null || undefined,
     traceparent,
   };
@@ -113,7 +117,7 @@ export class Router {
     const { event, sequence, workspace } = routing;
     const { type, again } = event.head;
     const traceparent = tracing.enabled ? this.trace(routing) : undefined;
-    const views = new Views(event, workspace);
+    const views = new Views(event, workspace, routing.isCollapsed);
     const accepted = acceptanceOf(event, sequence);
     const only = again?.endpoints && new Set(again.endpoints);
     let filtered: EndpointUid[] | undefined;
@@ -144,7 +148,7 @@ export class Router {
       const { endpoint } = match;
       try {
         const view = views.for(match);
-        this.requireFit(view.body());
+        this.requireFit(view.render().body);
         // What an earlier owner sent is gone through all the same, for the decision's sake.
         if (!isBeyond(match, mark)) {
           yield 'pause';

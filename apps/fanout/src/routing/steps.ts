@@ -1,4 +1,4 @@
-import type { AcceptedEvent, Decision, PendingDelivery } from '@hookjet/records';
+import type { AcceptedEvent, Decision, KeptBody, PendingDelivery } from '@hookjet/records';
 
 /** An event that some endpoints could not be given. It is set aside for them. */
 export interface Unrouted {
@@ -7,8 +7,15 @@ export interface Unrouted {
   readonly error: unknown;
 }
 
+export interface RoutedDelivery extends PendingDelivery {
+  /** What history has of the body. */
+  readonly kept: KeptBody;
+  /** Of its event in EVENTS. */
+  readonly sequence: number;
+}
+
 /** What goes into a pack. */
-export type Item = PendingDelivery | Decision | Unrouted;
+export type Item = RoutedDelivery | Decision | Unrouted;
 
 /**
  * Fan-out's work comes in steps, and a workspace's turn can end between any two. Beside an item:

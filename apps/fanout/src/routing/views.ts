@@ -1,15 +1,21 @@
 import type { EndpointSnapshot, WorkspaceSnapshot } from '@hookjet/directory';
-import { mergeObjects, renderBody } from '@hookjet/payload';
+import { mergeObjects, surround, surroundingsOf, wrappingOf } from '@hookjet/payload';
 import { compileFilter, type Filter, parseFilterData } from '@hookjet/policy';
 import { messageIdFor } from '@hookjet/profiles';
-import type { AcceptedEvent } from '@hookjet/records';
+import type { AcceptedEvent, KeptBody } from '@hookjet/records';
 import type { Match } from './subscriptions';
+
+export interface Rendered {
+  readonly body: Buffer;
+  /** What history has of the body. */
+  readonly kept: KeptBody;
+}
 
 /** An event as some endpoints receive it. */
 export interface View {
   readonly bodyKey: string;
   readonly messageId?: string;
-  body(): Buffer;
+  render(): Rendered;
   /** It yields after each stretch of work. */
   passes(endpoint: EndpointSnapshot, filter: string): Generator<void, boolean>;
 }
@@ -31,6 +37,7 @@ export class Views {
   constructor(
     private readonly event: AcceptedEvent,
     private readonly workspace: WorkspaceSnapshot,
+    private readonly isCollapsed = false,
   ) {}
 
   for(match: Match): View {
@@ -49,17 +56,16 @@ export class Views {
     return view;
   }
 
-  private make({ endpoint, recipient }: Match, bodyKey: string, messageId?: string): View {
-    const { event, workspace } = this;
-    const { profile, scope } = endpoint;
-    const addition = recipient ? recipient.data : event.workspaceData;
-    let body: Buffer | undefined;
+  private make(match: Match, bodyKey: string, messageId?: string): View {
+    const { event } = this;
+    const addition = match.recipient ? match.recipient.data : event.workspaceData;
+    let rendered: Rendered | undefined;
     let data: unknown;
     let verdicts: Map<string, boolean> | undefined;
     return {
       bodyKey,
       messageId,
-      body: () => (body ??= renderBody({ profile, event, workspace, scope, addition, messageId })),
+      render: () => (rendered ??= this.render(match, addition, messageId)),
       *passes(each, filter): Generator<void, boolean> {
         let verdict = (verdicts ??= new Map<string, boolean>()).get(filter);
         if (verdict !== undefined) return verdict;
@@ -68,5 +74,16 @@ export class Views {
         return verdict;
       },
     };
+  }
+
+  private render({ endpoint, recipient }: Match, addition?: Buffer, messageId?: string): Rendered {
+    const { event, workspace } = this;
+    const { profile, scope } = endpoint;
+    const surroundings = surroundingsOf({ profile, event, workspace, scope, addition, messageId });
+    const body = surround(event.data, surroundings);
+    // One that was set aside may come again long after the log has let its content go.
+    if (event.head.again ?? event.head.fromFirstFormat) return { body, kept: body };
+    const owner = recipient ? (this.isCollapsed ? undefined : recipient) : 'workspace';
+    return { body, kept: wrappingOf(surroundings, owner) };
   }
 }

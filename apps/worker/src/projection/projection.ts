@@ -12,10 +12,10 @@ import {
   isBadFact,
   isRepeat,
   LogCursors,
-  oldestTimeIn,
   partsOf,
   type Place,
   WriteBuffer,
+  type WriteMode,
 } from '@hookjet/delivery-log';
 import type { Fact, SetAside } from '@hookjet/records';
 import { type Batch, rowsIn } from './read-ahead';
@@ -47,6 +47,8 @@ export class Projection {
   private readonly buffer = new WriteBuffer<Positions>();
   /** The last fact read, by partition. It is replaced at each batch, so the buffer can keep one. */
   private current: Positions;
+  /** Likewise the last event. No buffer holds events' content back. */
+  private readonly events: Map<number, FactCursor | undefined>;
   /** Of the partitions that have had a batch. */
   private readonly behindSince = new Map<number, number | undefined>();
   private waryUntil = 0;
@@ -56,6 +58,7 @@ export class Projection {
     private readonly ports: ProjectionPorts,
   ) {
     this.current = cursors.start;
+    this.events = new Map(cursors.eventsStart);
   }
 
   get hasBuffered(): boolean {
@@ -74,15 +77,19 @@ export class Projection {
   async apply(batch: Batch): Promise<void> {
     const now = Date.now();
     const fold = await this.fold(this.readable(batch));
-    if (!this.ports.nearExpiry(oldestTimeIn(fold))) this.buffer.takeFrom(fold, this.current, now);
+    if (!this.ports.nearExpiry(fold.oldestTime)) this.buffer.takeFrom(fold, this.current, now);
     await pause();
     this.buffer.releaseInto(fold, now);
+    this.takeEvents(batch, fold);
     this.moveTo(batch);
     await this.write(fold);
   }
 
   /** Slower, but gets past bad facts: it narrows each failure down and sets that part aside. */
   async applyWithCare(batch: Batch): Promise<void> {
+    const contents = new Fold();
+    this.takeEvents(batch, contents);
+    await this.write(contents);
     const failures: Numbered[] = [];
     await this.narrowDown(this.readable(batch), failures, true);
     this.moveTo(batch);
@@ -142,6 +149,14 @@ export class Projection {
     return fold;
   }
 
+  private takeEvents({ events, eventEnds }: Batch, fold: Fold): void {
+    for (const event of events) fold.addContent(event);
+    for (const [partition, cursor] of eventEnds) {
+      this.events.set(partition, cursor);
+      if (!this.behindSince.has(partition)) this.behindSince.set(partition, undefined);
+    }
+  }
+
   private moveTo({ ends }: Batch): void {
     const current = new Map(this.current);
     for (const [partition, { cursor, pending }] of ends) {
@@ -159,6 +174,7 @@ export class Projection {
         resume: resume.get(partition),
         seen: this.seen(partition),
         behindSince,
+        events: this.events.get(partition),
       });
     }
     // What other stages set aside, they have counted themselves.
@@ -167,14 +183,14 @@ export class Projection {
         kindOfStream(stream) === 'facts' &&
         !this.cursors.isReplay({ partition: partitionOfStream(stream) ?? 0, sequence }),
     );
-    const store = (assumeNew: boolean): Promise<void> =>
-      this.cursors.advance(places, (client) => this.ports.writer.write(client, fold, assumeNew));
-    const rows = fold.deliveries.size + fold.packed.length;
+    const store = (mode: WriteMode): Promise<void> =>
+      this.cursors.advance(places, (client) => this.ports.writer.write(client, fold, mode));
+    const rows = fold.deliveries.size + fold.packed.length + fold.contents.size;
     const assumeNew = rows >= WORTH_ASSUMING && Date.now() > this.waryUntil;
-    await store(assumeNew).catch((error: unknown) => {
+    await store(assumeNew ? 'new' : 'merge').catch((error: unknown) => {
       if (!assumeNew || !isRepeat(error)) throw error;
       this.waryUntil = Date.now() + WARY_MS;
-      return store(false);
+      return store('merge');
     });
     for (const message of uncounted) this.ports.setAside(message);
     this.ports.written(fold);

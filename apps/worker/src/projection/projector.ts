@@ -1,14 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FactLog, SetAsideStore, WakeUps } from '@hookjet/broker';
-import {
-  Expiry,
-  FoldWriter,
-  isBadFact,
-  LogCursors,
-  type RebuildLock,
-  StartOver,
-} from '@hookjet/delivery-log';
+import { EventContents, FactLog, SetAsideStore, WakeUps } from '@hookjet/broker';
+import { Expiry, FoldWriter, isBadFact, LogCursors, StartOver } from '@hookjet/delivery-log';
 import { Directory } from '@hookjet/directory';
 import { Database } from '@hookjet/storage';
 import { Log } from '@hookjet/telemetry';
@@ -21,19 +14,12 @@ import { type Batch, ReadAhead } from './read-ahead';
 const QUIET_MS = 250;
 /** How soon an idle projector notices that Postgres was restored or its cursor deleted. */
 const IDLE_MS = 3000;
-const WHILE_REBUILDING_MS = 500;
 const EXPIRY_MARGIN_MS = 10_000;
 /** Leases come and go in bunches, and each start makes a consumer for every partition. */
 const SETTLE_MS = 20;
 
-interface Rebuild {
-  /** The last sequence to read, by partition. */
-  readonly ends: ReadonlyMap<number, number>;
-  readonly lock: RebuildLock;
-}
-
 /**
- * Reads FACTS into the log's tables. All the partitions that this worker holds share each
+ * Reads FACTS and EVENTS into the log's tables. All the partitions that this worker holds share each
  * transaction, so it starts afresh from the stored cursors whenever one comes or goes.
  */
 @Injectable()
@@ -48,6 +34,7 @@ export class Projector extends BackgroundTask {
   constructor(
     private readonly database: Database,
     private readonly facts: FactLog,
+    private readonly contents: EventContents,
     private readonly directory: Directory,
     private readonly writer: FoldWriter,
     private readonly expiry: Expiry,
@@ -78,61 +65,44 @@ export class Projector extends BackgroundTask {
     await this.active?.ended.catch(() => undefined);
   }
 
-  async rebuild(rebuild: Rebuild): Promise<void> {
-    const partitions = [...rebuild.ends.keys()];
-    while ((await this.project(partitions, new AbortController(), rebuild)) !== 'done');
-  }
-
   protected async step(): Promise<number> {
     await sleep(SETTLE_MS);
     if (this.partitions.size === 0) return IDLE_MS;
     const stop = new AbortController();
     const ended = this.project([...this.partitions], stop);
     this.active = { stop, ended };
-    return (await ended) === 'rebuilding' ? WHILE_REBUILDING_MS : 0;
+    await ended;
+    return 0;
   }
 
-  private async project(
-    partitions: readonly number[],
-    stop: AbortController,
-    rebuild?: Rebuild,
-  ): Promise<'done' | 'again' | 'rebuilding'> {
+  private async project(partitions: readonly number[], stop: AbortController): Promise<void> {
     setMaxListeners(0, stop.signal);
     try {
-      const cursors = await this.claim(partitions, rebuild?.lock);
-      if (!cursors) {
-        this.seen.clear();
-        return 'rebuilding';
-      }
-      if (!stop.signal.aborted) await this.follow(cursors, stop.signal, rebuild);
-      return 'done';
+      const cursors = await this.claim(partitions);
+      if (!stop.signal.aborted) await this.follow(cursors, stop.signal);
     } catch (error) {
       if (!(error instanceof StartOver)) throw error;
       this.log.info(`Reading the facts again: ${error.message}`);
-      return 'again';
     } finally {
       stop.abort();
     }
   }
 
-  private async claim(
-    partitions: readonly number[],
-    lock?: RebuildLock,
-  ): Promise<LogCursors | undefined> {
+  private async claim(partitions: readonly number[]): Promise<LogCursors> {
     await this.directory.loadShared();
     const projectedBefore = async (partition: number): Promise<number> =>
       this.seen.get(partition) ?? this.facts.lastSequence(partition);
-    const cursors = await LogCursors.claim(this.database, partitions, projectedBefore, lock);
-    for (const [partition, stored] of cursors?.start ?? []) {
+    const cursors = await LogCursors.claim(this.database, partitions, projectedBefore);
+    for (const [partition, stored] of cursors.start) {
       const verified = stored && (await this.facts.verify(partition, stored));
-      if (verified !== stored) await cursors?.rewind(partition, verified);
+      if (verified !== stored) await cursors.rewind(partition, verified);
     }
     return cursors;
   }
 
-  private async follow(cursors: LogCursors, signal: AbortSignal, rebuild?: Rebuild): Promise<void> {
-    const readAhead = new ReadAhead(this.facts, cursors.start, signal, (error, partition) => {
-      if (rebuild) throw error;
+  private async follow(cursors: LogCursors, signal: AbortSignal): Promise<void> {
+    const sources = { facts: this.facts, contents: this.contents };
+    const readAhead = new ReadAhead(sources, cursors, signal, (error, partition) => {
       this.faults.report(error, 'The delivery log is held up', { partition });
     });
     const projection = new Projection(cursors, {
@@ -143,7 +113,7 @@ export class Projector extends BackgroundTask {
       },
       setAside: ({ stream, sequence, reason }) => this.setAside.note(stream, sequence, reason),
     });
-    while (!signal.aborted && !(rebuild && projection.hasSeen(rebuild.ends))) {
+    while (!signal.aborted) {
       const batch = await readAhead.take(projection.hasBuffered ? QUIET_MS : IDLE_MS);
       await this.write(projection, cursors, batch);
     }

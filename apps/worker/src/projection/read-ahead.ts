@@ -1,7 +1,15 @@
 import { EventEmitter, once } from 'node:events';
 import { setImmediate as pause, setTimeout as sleep } from 'node:timers/promises';
-import { type FactBatch, type FactCursor, type FactEntry, FactLog, persist } from '@hookjet/broker';
-import type { Fact } from '@hookjet/records';
+import {
+  type Cursor,
+  type EventContents,
+  type FactBatch,
+  type FactEntry,
+  type FactLog,
+  persist,
+} from '@hookjet/broker';
+import type { LogCursors } from '@hookjet/delivery-log';
+import type { AcceptedEvent, Fact } from '@hookjet/records';
 import { Notifier } from '../tasks/notifier';
 
 /** Long enough for a quick delivery's pack and result to meet, too short for a person to notice. */
@@ -10,47 +18,74 @@ const GATHER_MS = 50;
 const FULL_BYTES = 4 * 1024 * 1024;
 /** Or here, since packs of one body are small, but each of their deliveries is a row to go through. */
 const FULL_ROWS = 25_000;
+/** After this long, we ask whether the events that some facts wait for still exist. */
+const EVENTS_OVERDUE_MS = 1000;
 
-/** Facts of any partitions, each partition's in order, and where they end in each. */
+/** Facts and events of any partitions, each partition's in order, and where they end in each. */
 export interface Batch {
   readonly entries: FactEntry[];
   readonly ends: Map<number, Omit<FactBatch, 'entries'>>;
+  readonly events: AcceptedEvent[];
+  readonly eventEnds: Map<number, Cursor | undefined>;
+}
+
+export interface Sources {
+  readonly facts: FactLog;
+  readonly contents: EventContents;
+}
+
+/** How far one partition's events have been read. */
+interface EventsRead {
+  sequence: number;
+  readonly moved: Notifier;
 }
 
 export const rowsIn = (fact: Fact | undefined): number =>
   1 + (fact && 'deliveries' in fact ? fact.deliveries.length : 0);
 
-const emptyBatch = (): Batch => ({ entries: [], ends: new Map() });
+const emptyBatch = (): Batch => ({
+  entries: [],
+  ends: new Map(),
+  events: [],
+  eventEnds: new Map(),
+});
 
-/** Gathers the facts of many partitions into one batch, while the last one is being written. */
+const eventsNeededBy = ({ fact }: FactEntry): number =>
+  (fact?.kind === 'pack' ? fact.eventsThrough : undefined) ?? 0;
+
+/**
+ * Gathers the facts and events of many partitions into one batch, while the last one is being written.
+ * A fact never comes before the events that it refers to, so no delivery is logged without its body.
+ */
 export class ReadAhead {
   private batch = emptyBatch();
   private bytes = 0;
   private rows = 0;
   private lastTurn = Promise.resolve();
-  private failure: Error | undefined;
   private readonly arrived = new Notifier();
   private readonly room = new EventEmitter().setMaxListeners(0);
 
-  /** A partition that cannot be read is tried again, and holds up no other, unless `onFailure` throws. */
+  /** A partition that cannot be read is tried again, and holds up no other. */
   constructor(
-    private readonly facts: FactLog,
-    start: ReadonlyMap<number, FactCursor | undefined>,
+    private readonly sources: Sources,
+    cursors: Pick<LogCursors, 'start' | 'eventsStart'>,
     private readonly signal: AbortSignal,
     private readonly onFailure: (error: unknown, partition: number) => void,
   ) {
-    for (const [partition, cursor] of start) {
-      this.follow(partition, cursor).catch((error: Error) => {
-        if (!signal.aborted) this.failure = error;
-        this.arrived.notify();
-      });
+    for (const [partition, cursor] of cursors.start) {
+      const after = cursors.eventsStart.get(partition);
+      const events = { sequence: after?.sequence ?? 0, moved: new Notifier() };
+      const reads = [
+        this.followFacts(partition, cursor, events),
+        this.followEvents(partition, after, events),
+      ];
+      for (const read of reads) void this.keepReading(partition, read);
     }
   }
 
   /** Undefined if nothing came within `timeout`. */
   async take(timeout: number): Promise<Batch | undefined> {
-    while (this.batch.ends.size === 0) {
-      if (this.failure) throw this.failure;
+    while (this.batch.ends.size + this.batch.eventEnds.size === 0) {
       if (!(await this.arrived.wait(timeout, this.signal))) return undefined;
     }
     if (!this.isFull) await sleep(GATHER_MS);
@@ -65,24 +100,75 @@ export class ReadAhead {
     return this.bytes >= FULL_BYTES || this.rows >= FULL_ROWS;
   }
 
-  private follow(partition: number, after: FactCursor | undefined): Promise<void> {
+  private async keepReading(partition: number, read: () => Promise<void>): Promise<void> {
+    // It rejects only when the signal aborts.
+    await persist(read, this.signal, (error) => this.onFailure(error, partition)).catch(
+      () => undefined,
+    );
+  }
+
+  private followFacts(
+    partition: number,
+    after: Cursor | undefined,
+    events: EventsRead,
+  ): () => Promise<void> {
     const { signal } = this;
-    const read = async (): Promise<void> => {
-      for await (const { entries, ...end } of this.facts.read(partition, after, signal)) {
-        // Those that wait are woken in the order in which they came, so each gets its turn.
-        while (this.isFull) await once(this.room, 'taken', { signal });
-        for (const entry of entries) {
-          this.batch.entries.push(entry);
-          this.bytes += entry.bytes;
-          this.rows += rowsIn(entry.fact);
-        }
-        this.batch.ends.set(partition, end);
+    return async () => {
+      for await (const { entries, ...end } of this.sources.facts.read(partition, {
+        after,
+        signal,
+      })) {
+        await this.reach(partition, events, Math.max(...entries.map(eventsNeededBy)));
+        await this.add(() => {
+          for (const entry of entries) {
+            this.batch.entries.push(entry);
+            this.bytes += entry.bytes;
+            this.rows += rowsIn(entry.fact);
+          }
+          this.batch.ends.set(partition, end);
+        });
         after = end.cursor;
-        this.arrived.notify();
-        // The next read decodes all that has come, so it gets a turn of the event loop to itself.
-        await (this.lastTurn = this.lastTurn.then(() => pause()));
       }
     };
-    return persist(read, signal, (error) => this.onFailure(error, partition));
+  }
+
+  private followEvents(
+    partition: number,
+    after: Cursor | undefined,
+    read: EventsRead,
+  ): () => Promise<void> {
+    const { signal } = this;
+    return async () => {
+      for await (const each of this.sources.contents.read(partition, { after, signal })) {
+        await this.add(() => {
+          this.batch.events.push(...each.events);
+          this.bytes += each.bytes;
+          this.rows += each.events.length;
+          this.batch.eventEnds.set(partition, each.cursor);
+          read.sequence = each.sequence;
+          read.moved.notify();
+        });
+        after = each.cursor;
+      }
+    };
+  }
+
+  /** Events that were trimmed or lost are not waited for. */
+  private async reach(partition: number, read: EventsRead, sequence: number): Promise<void> {
+    while (read.sequence < sequence) {
+      if (await read.moved.wait(EVENTS_OVERDUE_MS, this.signal)) continue;
+      this.signal.throwIfAborted();
+      if (!(await this.sources.contents.hasAfter(partition, read.sequence)))
+        read.sequence = sequence;
+    }
+  }
+
+  private async add(toBatch: () => void): Promise<void> {
+    // Those that wait are woken in the order in which they came, so each gets its turn.
+    while (this.isFull) await once(this.room, 'taken', { signal: this.signal });
+    toBatch();
+    this.arrived.notify();
+    // The next read decodes all that has come, so it gets a turn of the event loop to itself.
+    await (this.lastTurn = this.lastTurn.then(() => pause()));
   }
 }

@@ -1,17 +1,12 @@
 import { StreamTrimmer } from '@hookjet/broker';
-import {
-  compact,
-  Expiry,
-  lastSpareFacts,
-  LogEraser,
-  UnfinishedDeliveries,
-} from '@hookjet/delivery-log';
+import { Expiry, lastSpareFacts, LogEraser, UnfinishedDeliveries } from '@hookjet/delivery-log';
 import { Directory, EarlierRouting, Pairing } from '@hookjet/directory';
 import { Settings } from '@hookjet/settings';
 import { Database } from '@hookjet/storage';
 import { Log } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import { BackgroundTask } from '../tasks/background-task';
+import { SettledTime } from './settled-time';
 
 const SWEEPS_BETWEEN_ORPHAN_HUNTS = 60;
 
@@ -26,6 +21,7 @@ export class Retention extends BackgroundTask {
     private readonly pairing: Pairing,
     private readonly earlier: EarlierRouting,
     private readonly expiry: Expiry,
+    private readonly settled: SettledTime,
     private readonly eraser: LogEraser,
     private readonly unfinished: UnfinishedDeliveries,
     private readonly trimmer: StreamTrimmer,
@@ -40,16 +36,13 @@ export class Retention extends BackgroundTask {
     const profiles = await this.directory.latestProfiles();
     const cutoff = Date.now() - profiles.longestRetention;
 
-    const deleted = await this.expiry.expireAll(cutoff, signal);
+    await this.expiry.expireAll({ cutoff, settledBefore: await this.settled.read(), signal });
     await this.earlier.forgetBefore(cutoff - this.settings.backlogMaxAge);
     await pool.query('delete from kept_answers where expires_at < now() and claimed_until < now()');
     if (this.sweeps % SWEEPS_BETWEEN_ORPHAN_HUNTS === 0) await this.eraser.eraseOrphans();
     this.sweeps += 1;
 
     // Neither is urgent, and a failure must not bring the whole sweep round again in a second.
-    await compact(pool, deleted).catch((error: unknown) =>
-      this.log.warn({ error }, 'The log was not compacted this time'),
-    );
     await this.trimStreams(cutoff).catch((error: unknown) =>
       this.log.warn({ error }, 'The streams were not trimmed this time'),
     );

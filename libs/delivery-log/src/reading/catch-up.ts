@@ -36,6 +36,14 @@ export class CatchUp {
     throw new LogBehind('The delivery log is catching up; try again shortly');
   }
 
+  /** Whether the log comes to have all of these facts, soon. */
+  async hasWholly(positions: readonly FactPosition[]): Promise<boolean> {
+    for (const position of positions) {
+      if (!(await this.reach('sequence', position, PATIENTLY_MS))) return false;
+    }
+    return true;
+  }
+
   private async reach(
     column: 'seen' | 'sequence',
     { partition, sequence }: FactPosition,

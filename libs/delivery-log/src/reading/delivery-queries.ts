@@ -3,7 +3,6 @@ import {
   deliveryId,
   type DeliveryState,
   type EndpointUid,
-  firstStampAt,
   parseDeliveryId,
   timeOf,
   type WorkspaceUid,
@@ -11,8 +10,8 @@ import {
 import { isoTime } from '@hookjet/text';
 import { Injectable } from '@nestjs/common';
 import type { QueryConfig } from 'pg';
-import { IN_ANY_STATE } from '../tables/columns';
 import { LogPool } from '../tables/log-pool';
+import { type BodyColumns, bodyOf, STORED_BODY } from '../tables/stored-body';
 import {
   type DeliveryColumns,
   lastOutcome,
@@ -40,22 +39,8 @@ const PAUSED = `
   where p.endpoint_uid = any($1) and p.change = 'paused'
     and e.status = 'active' and e.enabled_revision <= p.revision`;
 
-const BODY =
-  'select body from log_bodies where workspace_uid = $1 and stamp = $2 and body_key = $3';
-
-const counts = (test: string): string => `
-  select bucket.number::int - 1 as index, tally.*
-  from unnest($2::uuid[], $3::uuid[]) with ordinality as bucket (first, next, number), lateral (
-    select state, count(*)::float8 as count from log_deliveries
-    where workspace_uid = $1 and ${test} and stamp >= bucket.first and stamp < bucket.next
-    group by state) tally`;
-
-export interface StateCount {
-  /** Of the period that it counts. */
-  readonly index: number;
-  readonly state: DeliveryState;
-  readonly count: number;
-}
+const BODY = `
+  select stored.* from log_deliveries d, ${STORED_BODY} where d.endpoint_uid = $1 and d.stamp = $2`;
 
 /** Reads deliveries. Who may see them is for its callers to settle. */
 @Injectable()
@@ -71,22 +56,6 @@ export class DeliveryQueries {
     return rows[0]?.count ?? 0;
   }
 
-  /** Of the deliveries made in each period, to these endpoints or else to all. */
-  async countByState(
-    workspace: WorkspaceUid,
-    periods: readonly (readonly [since: number, until: number])[],
-    endpoints?: readonly EndpointUid[],
-  ): Promise<StateCount[]> {
-    const text = counts(endpoints ? 'endpoint_uid = any($4)' : IN_ANY_STATE);
-    const { rows } = await this.pool.query<StateCount>(workspace, text, [
-      workspace,
-      periods.map(([since]) => firstStampAt(since)),
-      periods.map(([, until]) => firstStampAt(until)),
-      ...(endpoints ? [endpoints] : []),
-    ]);
-    return rows;
-  }
-
   async find(workspace: WorkspaceUid, id: string): Promise<StoredDelivery | undefined> {
     const key = parseDeliveryId(id);
     if (!key) return undefined;
@@ -98,10 +67,10 @@ export class DeliveryQueries {
     return (await this.read(workspace, { text, values: [workspace, ...values] }))[0];
   }
 
-  /** Undefined in the moment when a delivery's result has been logged ahead of its pack. */
-  async body({ workspace, stamp, bodyKey }: Delivery): Promise<Buffer | undefined> {
-    const values = [workspace, stamp, bodyKey];
-    return (await this.pool.query<{ body: Buffer }>(workspace, BODY, values)).rows[0]?.body;
+  /** Undefined once it is erased, and in the moment when a result has been logged ahead of its pack. */
+  async body({ workspace, endpoint, stamp }: Delivery): Promise<Buffer | undefined> {
+    const { rows } = await this.pool.query<BodyColumns>(workspace, BODY, [endpoint, stamp]);
+    return rows[0] && bodyOf(rows[0]);
   }
 
   async latestDeliveries(

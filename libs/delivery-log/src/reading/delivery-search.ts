@@ -45,8 +45,12 @@ function ranges(search: DeliverySearch, where: Conditions, head: string): string
       `${matching} and event_id = ${id} and redelivery_of is not null`,
     ];
   }
-  const byState = search.states !== undefined || (!endpoints && eventType === undefined);
-  const parts = byState ? states.map((state) => `${from} and state = '${state}'`) : [from];
+  if (!search.states && !endpoints && eventType === undefined) {
+    // One range that is read for each state is planned once, and not once for each.
+    const all = `unnest('{${STATES.join()}}'::text[]) as wanted`;
+    return [`select d.* from ${all}, lateral (${from} and state = wanted ${head}) d`];
+  }
+  const parts = search.states ? states.map((state) => `${from} and state = '${state}'`) : [from];
   if (!endpoints) return parts.map((part) => `${part} ${head}`);
   const owners = `unnest(${where.bind(endpoints)}::int8[]) as owner (uid)`;
   return parts.map(

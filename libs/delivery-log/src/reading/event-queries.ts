@@ -21,9 +21,11 @@ interface EventColumns {
   outcome: EventOutcome;
   reference: string | null;
   detail: string | null;
+  erased: boolean | null;
 }
 
-export type StoredEvent = Omit<EventColumns, 'detail'> & EventDetail & { acceptance: Stamp };
+export type StoredEvent = Omit<EventColumns, 'detail' | 'erased'> &
+  EventDetail & { acceptance: Stamp; erased: boolean };
 
 function eventsQuery(
   workspace: WorkspaceUid,
@@ -64,6 +66,7 @@ export class EventQueries {
         ...row,
         ...(JSON.parse(detail ?? '{}') as EventDetail),
         acceptance: toStamp(row.acceptance),
+        erased: row.erased === true,
       }),
     );
   }

@@ -11,6 +11,7 @@ import { Injectable } from '@nestjs/common';
 import { Conditions } from '../reading/conditions';
 import { TEST_BODY_KEY, toStamp } from '../tables/columns';
 import { LogPool } from '../tables/log-pool';
+import { type BodyColumns, bodyOf, STORED_BODY } from '../tables/stored-body';
 import { type DeliveryColumns, storedDeliveryOf } from '../tables/stored-delivery';
 import type { Target } from './new-delivery';
 
@@ -119,11 +120,10 @@ const PLAN = `
 
 const UNSENT = `
   select * from (
-    select d.*, b.body, i.stamp as new_stamp,
-      sum(octet_length(b.body)) over (order by i.source) - octet_length(b.body) as bytes_before
+    select d.*, stored.*, i.stamp as new_stamp,
+      sum(bytes) over (order by i.source) - bytes as bytes_before
     from recovery_items i
-    join log_deliveries d on d.endpoint_uid = $2 and d.stamp = i.source
-    join log_bodies b on (b.workspace_uid, b.stamp, b.body_key) = (d.workspace_uid, d.stamp, d.body_key)
+    join log_deliveries d on d.endpoint_uid = $2 and d.stamp = i.source, ${STORED_BODY}
     where i.recovery_id = $1 and not i.sent) as unsent
   where bytes_before < ${BATCH_BYTES} order by stamp`;
 
@@ -192,11 +192,11 @@ export class Recoveries {
   }
 
   async unsent({ id, endpoint }: Recovery): Promise<PlannedDelivery[]> {
-    type Row = DeliveryColumns & { body: Buffer; new_stamp: string };
+    type Row = DeliveryColumns & BodyColumns & { new_stamp: string };
     return (await this.database.pool.query<Row>(UNSENT, [id, endpoint])).rows.map((row) => ({
       source: storedDeliveryOf(row).delivery,
       stamp: toStamp(row.new_stamp),
-      body: row.body,
+      body: bodyOf(row),
     }));
   }
 

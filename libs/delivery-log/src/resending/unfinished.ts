@@ -9,6 +9,8 @@ import {
 import { Database } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import { sqlList, toStamp, UNFINISHED_STATES } from '../tables/columns';
+import { holdOffProjector } from '../tables/projector-lock';
+import { type BodyColumns, bodyOf, STORED_BODY } from '../tables/stored-body';
 import type { DeliveryColumns } from '../tables/stored-delivery';
 
 const GIVE_UP_BATCH = 5000;
@@ -45,9 +47,8 @@ const OLDEST = `
 
 const WITH_BODIES = `
   select * from (
-    select d.*, b.body,
-      sum(octet_length(b.body)) over (order by stamp) - octet_length(b.body) as bytes_before
-    from log_deliveries d join log_bodies b using (workspace_uid, stamp, body_key)
+    select d.*, stored.*, sum(bytes) over (order by stamp) - bytes as bytes_before
+    from log_deliveries d, ${STORED_BODY}
     where endpoint_uid = $1 and state in ${sqlList(UNFINISHED_STATES)} and stamp < $2
     order by stamp limit ${BATCH}) as unfinished
   where bytes_before < ${BATCH_BYTES} order by stamp`;
@@ -66,8 +67,9 @@ const UNFINISHED = `state in ${sqlList(UNFINISHED_STATES)}`;
 const GIVE_UP = `
   update log_deliveries set state = 'dead', dead_reason = 'lost', next_attempt_at = null,
     ended_at = $2
-  where ${UNFINISHED} and ctid = any(array(
-    select ctid from log_deliveries where ${UNFINISHED} and stamp < $1 limit ${GIVE_UP_BATCH}))`;
+  where ${UNFINISHED} and (endpoint_uid, stamp) in (
+    select endpoint_uid, stamp from log_deliveries
+    where ${UNFINISHED} and stamp < $1 limit ${GIVE_UP_BATCH})`;
 
 /** Delivery forgot these pauses with the streams, and so will never announce their end. */
 const CLOSE_LOSS = `
@@ -98,7 +100,9 @@ export class UnfinishedDeliveries {
 
   /** One batch, oldest first. */
   async withBodies(endpoint: EndpointUid, before: Stamp): Promise<UnfinishedRow[]> {
-    return (await this.database.pool.query<UnfinishedRow>(WITH_BODIES, [endpoint, before])).rows;
+    type Row = Omit<UnfinishedRow, 'body'> & BodyColumns;
+    const { rows } = await this.database.pool.query<Row>(WITH_BODIES, [endpoint, before]);
+    return rows.map((row) => ({ ...row, body: bodyOf(row) }));
   }
 
   /**
@@ -111,7 +115,10 @@ export class UnfinishedDeliveries {
       streamsCreatedAt,
     ]);
     if (!due.rowCount) return 0;
-    const { rowCount } = await pool.query(GIVE_UP, [firstStampAt(streamsCreatedAt), Date.now()]);
+    const { rowCount } = await this.database.transaction(async ({ client }) => {
+      await holdOffProjector(client);
+      return client.query(GIVE_UP, [firstStampAt(streamsCreatedAt), Date.now()]);
+    });
     if (!rowCount) await pool.query(CLOSE_LOSS, [streamsCreatedAt]);
     return rowCount ?? 0;
   }

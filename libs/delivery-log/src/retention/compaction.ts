@@ -1,7 +1,9 @@
 import { escapeIdentifier, type Pool } from 'pg';
+import { type Segment, SEGMENTED, type SegmentedTable, tableOf } from '../tables/segments';
 
-/** Each table, with the size of the one column that can be large. */
-const TABLES = {
+/** The size of what can be large in a row. */
+const LARGE: Record<SegmentedTable, string> = {
+  log_contents: 'pg_column_size(data) + coalesce(pg_column_size(additions), 0)',
   log_deliveries: 'pg_column_size(attempts)',
   log_bodies: 'pg_column_size(body)',
   log_events: 'coalesce(pg_column_size(detail), 0)',
@@ -56,12 +58,13 @@ async function mendIndexes(pool: Pool, table: string): Promise<void> {
 }
 
 /**
- * Turns deleted rows into free space. A table that is mostly empty and small is rewritten, which
+ * Turns a segment's deleted rows into free space. A table that is mostly empty and small is rewritten, which
  * shrinks its files. A large one is vacuumed, so that new rows take the place of the old.
  */
-export async function compact(pool: Pool, justDeleted: number): Promise<void> {
-  for (const [table, large] of Object.entries(TABLES)) {
-    const { rows, live, size, estimate } = await measure(pool, table, large);
+export async function compact(pool: Pool, segment: Segment, justDeleted: number): Promise<void> {
+  for (const parent of SEGMENTED) {
+    const table = tableOf(parent, segment);
+    const { rows, live, size, estimate } = await measure(pool, table, LARGE[parent]);
     if (rows < SMALL_ROWS && live < SMALL_BYTES) {
       if (size > 4 * live + NOT_WORTH_IT_BYTES) await rewrite(pool, table);
       continue;

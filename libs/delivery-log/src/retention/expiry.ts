@@ -1,131 +1,144 @@
 import { Directory } from '@hookjet/directory';
 import { firstStampAt } from '@hookjet/records';
 import { Database } from '@hookjet/storage';
+import { Faults, Log } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import type { ClientBase, Pool } from 'pg';
-import { attemptStarts, FINISHED_STATES, IN_ANY_STATE, sqlList } from '../tables/columns';
+import { HOUR, MINUTE, MINUTES_KEPT_MS } from '../reading/counts';
+import { listSegments, type Segment } from '../tables/segments';
+import { compact } from './compaction';
+import type { Retentions } from './cutoffs';
+import { deleteExpiredRows } from './expired-rows';
+import { measureSegment, rewriteSegments } from './rewrite-segments';
+import { expiresByRow, type Measured, runsToRewrite, spanFor } from './segment-plan';
 
-/** Rows for one statement: few enough that its locks and its burst of WAL go unnoticed. */
-const BATCH = 5000;
 const WORKSPACES_PER_STATEMENT = 500;
+/** Or the longest retention. A workspace's own counts by the hour stay for as long as it does. */
+const ENDPOINT_HOURS_KEPT_MS = 90 * 24 * HOUR;
 
-const CUTOFFS = `cutoffs as (
-  select * from unnest($2::text[], $3::uuid[], $5::int8[]) as c (profile, cutoff, ended_before))`;
+const PROFILES_IN_USE = `
+  select profile from workspaces union select profile from endpoints where profile is not null`;
 
-const DUE = `${CUTOFFS}, due as (
-  select w.uid, c.* from workspaces w join cutoffs c using (profile) where w.uid = any($1))`;
+export interface Cleanup {
+  /** What belongs to no profile goes once it is older than this. */
+  readonly cutoff: number;
+  /** All events that were accepted before this have their decision in the log. */
+  readonly settledBefore: number;
+  readonly signal: AbortSignal;
+}
 
-/** The first release recorded no end, and the upgrade left its successes without one. */
-const ENDED_AT = `coalesce(ended_at, (select max(at) from unnest(${attemptStarts('attempts')}) at), 0)`;
-
-/**
- * An endpoint with a profile of its own keeps its deliveries for as long as that one says. None ends
- * before it is made, so the stamps narrow the search, and no index is needed on the end.
- */
-const DELIVERIES = `
-  with ${DUE}, own as materialized (
-    select e.uid, c.* from endpoints e join cutoffs c using (profile)
-    where e.workspace_uid = any($1))
-  delete from log_deliveries where state in ${sqlList(FINISHED_STATES)} and ctid = any(array(
-    select old.ctid from due, lateral (
-      select ctid from log_deliveries
-      where workspace_uid = due.uid and state in ${sqlList(FINISHED_STATES)}
-        and stamp >= $4 and stamp < due.cutoff and endpoint_uid not in (select uid from own)
-        and ${ENDED_AT} < due.ended_before
-      limit ${BATCH}) old
-    union all
-    select old.ctid from own, lateral (
-      select ctid from log_deliveries
-      where endpoint_uid = own.uid and state in ${sqlList(FINISHED_STATES)}
-        and stamp >= $4 and stamp < own.cutoff and ${ENDED_AT} < own.ended_before
-      limit ${BATCH}) old
-    limit ${BATCH}))`;
-
-const BODIES = `
-  with ${DUE}
-  delete from log_bodies where ctid = any(array(
-    select old.ctid from due, lateral (
-      select b.ctid from log_bodies b
-      where b.workspace_uid = due.uid and b.stamp >= $4 and b.stamp < due.cutoff
-        and not exists (
-          select from log_deliveries d where d.workspace_uid = b.workspace_uid
-            and ${IN_ANY_STATE} and d.stamp = b.stamp and d.body_key = b.body_key offset 0)
-      limit ${BATCH}) old
-    limit ${BATCH}))`;
-
-const EVENTS = `
-  with ${DUE}, gone as (
-    delete from log_events where ctid = any(array(
-      select old.ctid from due, lateral (
-        select e.ctid from log_events e
-        where e.workspace_uid = due.uid and e.acceptance >= $4 and e.acceptance < due.cutoff
-          and not exists (
-            select from log_deliveries d where d.workspace_uid = e.workspace_uid
-              and ${IN_ANY_STATE} and d.stamp = e.acceptance offset 0)
-        limit ${BATCH}) old
-      limit ${BATCH}))
-    returning workspace_uid, acceptance, detail is not null as detailed),
-  unlisted as (
-    delete from log_recipients r using gone
-    where gone.detailed and (r.workspace_uid, r.acceptance) = (gone.workspace_uid, gone.acceptance))
-  select from gone`;
-
-/** Deletes deliveries that ended over a retention ago, then the bodies and events left unused. */
+/** Removes deliveries that ended over a retention ago, and the events and contents left unused. */
 @Injectable()
 export class Expiry {
   constructor(
     private readonly database: Database,
     private readonly directory: Directory,
+    private readonly faults: Faults,
+    private readonly log: Log,
   ) {}
 
   mayHaveExpired(time: number): boolean {
-    const age = Date.now() - time;
-    return this.retentions().some(([, retention]) => age > retention);
+    return Date.now() - time > Math.min(...this.retentions().values());
   }
 
-  /** Of every workspace. What belongs to no profile goes at `cutoff`. Resolves as `expire` does. */
-  async expireAll(cutoff: number, signal: AbortSignal): Promise<number> {
+  async segmentSpan(client: ClientBase): Promise<number> {
+    return spanFor([...(await this.retentionsInUse(client)).values()]);
+  }
+
+  /** Of what has just been written, so that old facts bring back nothing that had expired. */
+  async expireWritten(
+    client: ClientBase,
+    written: { segments: readonly Segment[]; workspaces: readonly number[]; since: number },
+  ): Promise<void> {
+    const { segments, workspaces, since } = written;
+    for (const segment of segments) {
+      if (!this.mayHaveExpired(Math.max(since, segment.starts))) continue;
+      await deleteExpiredRows(client, {
+        segment,
+        workspaces,
+        since,
+        retentions: this.retentions(),
+      });
+    }
+  }
+
+  async expireAll(cleanup: Cleanup): Promise<void> {
+    const { pool } = this.database;
+    const retentions = await this.retentionsInUse(pool);
+    const staying = await this.dropSegments(retentions, cleanup);
+    const now = Date.now();
+    for (const segment of await listSegments(pool)) {
+      const stays = staying.has(segment.id);
+      const byRow = [...retentions].filter(([, ms]) => expiresByRow(segment, ms, { now, stays }));
+      if (byRow.length > 0) await this.deleteRows(segment, new Map(byRow), cleanup);
+    }
+
+    const { cutoff } = cleanup;
+    await pool.query('delete from log_set_aside where set_aside_at < $1', [cutoff]);
+    await pool.query('delete from recoveries where id < $1', [firstStampAt(cutoff)]);
+    await pool.query(`delete from log_counts where width = ${MINUTE} and start < $1`, [
+      now - MINUTES_KEPT_MS,
+    ]);
+    await pool.query(
+      `delete from log_counts where width = ${HOUR} and endpoint_uid <> 0 and start < $1`,
+      [Math.min(cutoff - HOUR, now - ENDPOINT_HOURS_KEPT_MS)],
+    );
+  }
+
+  /** Resolves to the ids of those whose time is up, but which hold too much that has not expired. */
+  private async dropSegments(retentions: Retentions, cleanup: Cleanup): Promise<Set<number>> {
+    const { pool } = this.database;
+    const shortest = retentions.size > 0 ? Math.min(...retentions.values()) : 0;
+    const dueBefore = Math.min(Date.now() - shortest, cleanup.settledBefore);
+    const due: Measured[] = [];
+    for (const segment of await listSegments(pool)) {
+      if (segment.ends > dueBefore) break;
+      due.push({ ...segment, ...(await measureSegment(pool, segment, retentions)) });
+    }
+    const staying = new Set(due.map(({ id }) => id));
+    for (const run of runsToRewrite(due)) {
+      if (cleanup.signal.aborted) break;
+      for (const { id } of run) staying.delete(id);
+      try {
+        await this.database.transaction(({ client }) => rewriteSegments(client, run, retentions));
+      } catch (error) {
+        // A backup or a long query is in the way. If that lasts, the rows are deleted one by one.
+        const message = 'Expired segments of the log were not dropped this time';
+        if (this.faults.report(error, message) === 'outage') this.log.warn({ error }, message);
+        break;
+      }
+    }
+    return staying;
+  }
+
+  private async deleteRows(
+    segment: Segment,
+    retentions: Retentions,
+    cleanup: Cleanup,
+  ): Promise<void> {
     const { pool } = this.database;
     const { rows } = await pool.query<{ uid: number }>('select uid::float8 from workspaces');
     let deleted = 0;
     for (let at = 0; at < rows.length; at += WORKSPACES_PER_STATEMENT) {
-      const some = rows.slice(at, at + WORKSPACES_PER_STATEMENT).map(({ uid }) => uid);
-      deleted += await this.expire(pool, some, 0, signal);
+      const workspaces = rows.slice(at, at + WORKSPACES_PER_STATEMENT).map(({ uid }) => uid);
+      deleted += await deleteExpiredRows(pool, { ...cleanup, segment, retentions, workspaces });
     }
-    await pool.query('delete from log_set_aside where set_aside_at < $1', [cutoff]);
-    await pool.query('delete from recoveries where id < $1', [firstStampAt(cutoff)]);
-    return deleted;
+    // It is not urgent, and a failure must not bring the whole cleanup round again in a second.
+    await compact(pool, segment, deleted).catch((error: unknown) =>
+      this.log.warn({ error }, 'The log was not compacted this time'),
+    );
   }
 
-  /** Looks at nothing older than `since`, and resolves with the number of rows deleted. */
-  async expire(
-    client: ClientBase | Pool,
-    workspaces: readonly number[],
-    since = 0,
-    signal?: AbortSignal,
-  ): Promise<number> {
-    const now = Date.now();
-    const retentions = this.retentions();
-    const values = [
-      workspaces,
-      retentions.map(([name]) => name),
-      retentions.map(([, retention]) => firstStampAt(now - retention)),
-      firstStampAt(since),
-      retentions.map(([, retention]) => Math.max(0, now - retention)),
-    ];
-    let total = 0;
-    for (const statement of [DELIVERIES, BODIES, EVENTS]) {
-      let deleted = BATCH;
-      while (deleted === BATCH && !signal?.aborted) {
-        deleted = (await client.query(statement, values)).rowCount ?? 0;
-        total += deleted;
-      }
-    }
-    return total;
+  private async retentionsInUse(client: ClientBase | Pool): Promise<Retentions> {
+    const { rows } = await client.query<{ profile: string }>(PROFILES_IN_USE);
+    const used = new Set(rows.map(({ profile }) => profile));
+    return new Map([...this.retentions()].filter(([name]) => used.has(name)));
   }
 
-  private retentions(): [profile: string, retention: number][] {
+  /** A profile that cannot be compiled has none, so its rows stay. */
+  private retentions(): Retentions {
     const { profiles } = this.directory;
-    return profiles.names().map((name) => [name, profiles.get(name)?.logRetention ?? Infinity]);
+    const known = profiles.names().flatMap((name) => profiles.get(name) ?? []);
+    return new Map(known.map(({ name, logRetention }) => [name, logRetention]));
   }
 }

@@ -1,16 +1,24 @@
-import { Injectable } from '@nestjs/common';
-import { type EndpointUid, SHARED, type WorkspaceUid } from '@hookjet/records';
+import { Broker } from '@hookjet/broker';
+import { type EndpointUid, SHARED, type Stamp, type WorkspaceUid } from '@hookjet/records';
 import { Database } from '@hookjet/storage';
-import { IN_ANY_STATE } from '../tables/columns';
+import { Injectable } from '@nestjs/common';
+import { IN_ANY_STATE, STATES, toStamp } from '../tables/columns';
+import { eraseRows } from '../tables/erase-rows';
 import { LogPool } from '../tables/log-pool';
+import { holdOffProjector } from '../tables/projector-lock';
 
 const BATCH = 10_000;
+const LAST_STAMP = `'${'f'.repeat(32)}'`;
+
+/** About a batch of the rows that pass the test, oldest first. `ctid` would not do across segments. */
+const deleteSome = (table: string, test: string, stamp: string): string => `
+  delete from ${table} where ${test} and ${stamp} <= coalesce(
+    (select ${stamp} from ${table} where ${test} order by 1 offset ${BATCH} limit 1), ${LAST_STAMP})`;
 
 /** The `exists` still sees the deliveries that go, so it leaves their endpoint out by name. */
 const DELIVERIES_OF_ENDPOINT = `
   with gone as (
-    delete from log_deliveries where ctid = any(array(
-      select ctid from log_deliveries where endpoint_uid = $1 limit ${BATCH}))
+    ${deleteSome('log_deliveries', 'endpoint_uid = $1', 'stamp')}
     returning workspace_uid, stamp, body_key),
   unused as (
     delete from log_bodies b using gone
@@ -21,13 +29,18 @@ const DELIVERIES_OF_ENDPOINT = `
   select from gone`;
 
 const BY_ENDPOINT = ['log_pauses', 'recoveries', 'notices'];
-/** Events go last: while any is left, the sweep for orphans will come back for the rest. */
-const BY_WORKSPACE = [
-  ...BY_ENDPOINT,
-  'log_bodies',
-  'log_recipients',
-  'log_deliveries',
-  'log_events',
+const OWN = 'workspace_uid = $1';
+
+/** The counts go last: while any is left, the sweep for orphans will come back for the rest. */
+const OF_WORKSPACE = [
+  ...BY_ENDPOINT.map((table) => `delete from ${table} where ${OWN}`),
+  deleteSome('log_contents', OWN, 'acceptance'),
+  deleteSome('log_bodies', OWN, 'stamp'),
+  deleteSome('log_recipients', OWN, 'acceptance'),
+  ...STATES.map((state) => deleteSome('log_deliveries', `${OWN} and state = '${state}'`, 'stamp')),
+  deleteSome('log_events', OWN, 'acceptance'),
+  deleteSome('erased_events', OWN, 'acceptance'),
+  `delete from log_counts where ctid = any(array(select ctid from log_counts where ${OWN} limit ${BATCH}))`,
 ];
 
 /** Steps from each distinct value of an indexed column to the next, reading nothing in between. */
@@ -40,28 +53,60 @@ const orphans = (table: string, column: string, owners: string): string => `
   select uid from found
   where uid is not null and not exists (select from ${owners} o where o.uid = found.uid)`;
 
-/** Call it once the delete has committed. What a crash leaves, retention sweeps up later. */
+const REMEMBER = `
+  insert into erased_events (workspace_uid, acceptance, erased_at)
+  select $1, unnest($2::uuid[]), $3 on conflict do nothing`;
+
+const REDELIVERIES = `
+  select again.stamp from log_events e, lateral (
+    select stamp from log_deliveries
+    where workspace_uid = $1 and event_id = e.id and redelivery_of = e.acceptance offset 0) as again
+  where e.workspace_uid = $1 and e.acceptance = any($2)`;
+
+/** Takes out of the log what was deleted or erased. */
 @Injectable()
 export class LogEraser {
   constructor(
     private readonly database: Database,
     private readonly logPool: LogPool,
+    private readonly broker: Broker,
   ) {}
 
+  /**
+   * Removes these events' content, and cancels what waits. No later fact brings it back. The
+   * partition's log waits meanwhile, so give it some hundreds at a time.
+   */
+  eraseEvents(workspace: WorkspaceUid, acceptances: readonly Stamp[]): Promise<void> {
+    return this.database.transaction(async ({ client }) => {
+      await holdOffProjector(client, this.broker.partitionOf(workspace));
+      await client.query(REMEMBER, [workspace, acceptances, Date.now()]);
+      const { rows } = await client.query<{ stamp: string }>(REDELIVERIES, [
+        workspace,
+        acceptances,
+      ]);
+      const stamps = [...acceptances, ...rows.map(({ stamp }) => toStamp(stamp))];
+      await eraseRows(
+        client,
+        stamps.map((stamp) => ({ workspace, stamp })),
+      );
+    });
+  }
+
+  /** Call it once the delete has committed. What a crash leaves, retention sweeps up later. */
   async eraseEndpoint(workspace: WorkspaceUid, uid: EndpointUid): Promise<void> {
     await this.awaitProjector(workspace);
     for (const table of BY_ENDPOINT) {
       await this.logPool.query(workspace, `delete from ${table} where endpoint_uid = $1`, [uid]);
     }
     await this.inBatches(workspace, DELIVERIES_OF_ENDPOINT, uid);
+    const counts = `delete from log_counts where ${OWN} and endpoint_uid = $2`;
+    await this.logPool.query(workspace, counts, [workspace, uid]);
   }
 
+  /** Likewise. */
   async eraseWorkspace(uid: WorkspaceUid): Promise<void> {
     await this.awaitProjector(uid);
-    for (const table of BY_WORKSPACE) {
-      const batch = `select ctid from ${table} where workspace_uid = $1 limit ${BATCH}`;
-      await this.inBatches(uid, `delete from ${table} where ctid = any(array(${batch}))`, uid);
-    }
+    for (const statement of OF_WORKSPACE) await this.inBatches(uid, statement, uid);
   }
 
   async eraseOrphans(): Promise<void> {
@@ -69,7 +114,7 @@ export class LogEraser {
       (await this.database.pool.query<{ uid: string }>(query)).rows.map(
         (row) => Number(row.uid) as Uid,
       );
-    for (const table of ['log_events', 'log_bodies']) {
+    for (const table of ['log_counts', 'log_contents', 'log_bodies']) {
       for (const uid of await find<WorkspaceUid>(orphans(table, 'workspace_uid', 'workspaces'))) {
         await this.eraseWorkspace(uid);
       }

@@ -6,12 +6,8 @@ export const STATES: readonly DeliveryState[] = [...UNFINISHED_STATES, ...FINISH
 
 export const sqlList = (states: readonly DeliveryState[]): string => `('${states.join(`', '`)}')`;
 
-/** Naming every state lets `log_deliveries_by_state` find a workspace's deliveries by stamp. */
+/** Naming every state lets the index on states find a workspace's deliveries by stamp. */
 export const IN_ANY_STATE = `state in ${sqlList(STATES)}`;
-
-/** SQL for an array of the times at which the attempts in a row's `attempts` began. */
-export const attemptStarts = (attempts: string): string =>
-  `array(select found[1]::int8 from regexp_matches(${attempts}, '"startedAt":(\\d+)', 'g') found)`;
 
 /** Marks the delivery of a test event, which is never recovered or reported as given up. */
 export const TEST_BODY_KEY = '#test';

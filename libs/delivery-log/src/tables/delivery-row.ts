@@ -3,8 +3,11 @@ import type {
   Delivery,
   DeliveryState,
   DeliveryUpdate,
+  KeptBody,
   PendingDelivery,
+  Wrapping,
 } from '@hookjet/records';
+import { attemptStarts, lineOf } from './attempt-lines';
 import { FINISHED_STATES, sqlList, UNFINISHED_STATES } from './columns';
 import { UnfitValue, validTime } from './binary-array';
 import { BulkTable } from './bulk-table';
@@ -22,8 +25,9 @@ export interface DeliveryRow {
   deadReason: DeadReason | undefined;
   /** When the fact that finished it was stored, which is the same in every replay. */
   endedAt: number | undefined;
-  /** One line of JSON for each record of an attempt. JSON escapes what Postgres would refuse. */
+  /** A line for each record of an attempt. */
   attempts: string;
+  wrapping: Wrapping | undefined;
 }
 
 /** An attempt is open, then over; only after that is its delivery given up or opened again. */
@@ -43,7 +47,7 @@ function rankOf(state: DeliveryState, attemptCount: number): number {
 }
 
 export function rowOfPending(
-  { delivery, progress, cancelled, manual }: PendingDelivery,
+  { delivery, progress, cancelled, manual, body }: PendingDelivery<KeptBody>,
   time: number,
 ): DeliveryRow {
   const state = cancelled ? 'cancelled' : 'pending';
@@ -57,6 +61,7 @@ export function rowOfPending(
     deadReason: undefined,
     endedAt: cancelled ? time : undefined,
     attempts: '',
+    wrapping: typeof body === 'string' ? body : undefined,
   };
 }
 
@@ -73,7 +78,8 @@ export function rowOfUpdate(update: DeliveryUpdate, time: number): DeliveryRow {
     nextAttemptAt: nextAttemptAt === undefined ? undefined : validTime(nextAttemptAt),
     deadReason: update.deadReason,
     endedAt: FINISHED_STATES.includes(state) ? time : undefined,
-    attempts: attempt ? `${JSON.stringify(attempt)}\n` : '',
+    attempts: attempt ? lineOf(attempt, delivery.eventId) : '',
+    wrapping: undefined,
   };
 }
 
@@ -92,12 +98,26 @@ export function absorb(old: DeliveryRow, news: DeliveryRow): void {
   }
   old.rank = Math.max(old.rank, news.rank);
   old.attemptCount = Math.max(old.attemptCount, news.attemptCount);
-  old.attempts += news.attempts;
+  if (!old.attempts.includes(news.attempts)) old.attempts += news.attempts;
+  old.wrapping ??= news.wrapping;
 }
 
 const NEWS_WINS = `old.state <> 'succeeded'
   and (excluded.state = 'succeeded' or (excluded.rank > 0 and (excluded.rank >= old.rank
     or (excluded.state in ${sqlList(FINISHED_STATES)} and old.state in ${sqlList(UNFINISHED_STATES)}))))`;
+
+/** A repeat leaves the row alone. */
+const SAYS_MORE = `old.wrapping is null and excluded.wrapping is not null
+  or excluded.rank > old.rank or strpos(old.attempts, excluded.attempts) = 0
+  or ${NEWS_WINS} and (old.state, old.next_attempt_at)
+    is distinct from (excluded.state, excluded.next_attempt_at)`;
+
+/**
+ * Whether the facts know all that the row does. It goes row by row, since no period would do: streams
+ * that were lost, trimmed or restored from a copy can lack any part of a row's history.
+ */
+export const IS_COVERED = `old.erased is null and old.rank <= excluded.rank
+  and ${attemptStarts('old.attempts')} <@ ${attemptStarts('excluded.attempts')}`;
 
 const winning = (column: string): string =>
   `${column} = case when ${NEWS_WINS} then excluded.${column} else old.${column} end`;
@@ -124,12 +144,16 @@ export const deliveriesTable = new BulkTable<DeliveryRow>(
     message_id: ['text', (row) => row.delivery.messageId],
     dead_reason: ['text', (row) => row.deadReason],
     attempts: ['text', (row) => row.attempts],
+    wrapping: ['text', (row) => row.wrapping],
   },
-  `(endpoint_uid, stamp) do update set
-    ${['state', 'next_attempt_at', 'dead_reason', 'ended_at'].map(winning).join(', ')},
+  {
+    key: ['endpoint_uid', 'stamp'],
+    merge: `${['state', 'next_attempt_at', 'dead_reason', 'ended_at'].map(winning).join(', ')},
+    wrapping = coalesce(old.wrapping, excluded.wrapping),
     rank = greatest(old.rank, excluded.rank),
     attempt_count = greatest(old.attempt_count, excluded.attempt_count),
     attempts = case when strpos(old.attempts, excluded.attempts) > 0 then old.attempts
       else old.attempts || excluded.attempts end
-  where excluded.rank > 0`,
+  where ${SAYS_MORE}`,
+  },
 );

@@ -6,6 +6,7 @@ import type {
   EndpointUid,
   WorkspaceUid,
 } from '@hookjet/records';
+import { attemptsOf, isOpen } from './attempt-lines';
 import { toStamp } from './columns';
 
 /** A row of `log_deliveries`, as pg gives it. */
@@ -24,6 +25,7 @@ export interface DeliveryColumns {
   message_id: string | null;
   dead_reason: DeadReason | null;
   attempts: string;
+  erased: boolean | null;
 }
 
 export interface StoredDelivery {
@@ -34,24 +36,7 @@ export interface StoredDelivery {
   readonly deadReason?: DeadReason;
   /** Oldest first. */
   readonly attempts: readonly Attempt[];
-}
-
-const isOpen = (attempt: Attempt): boolean => attempt.durationMs === undefined;
-
-/** Two records with one number and start are one attempt: a repeat, or its opening and its end. */
-export function attemptsOf(lines: string, state: DeliveryState): Attempt[] {
-  const distinct = new Map<string, Attempt>();
-  for (const line of lines.split('\n').slice(0, -1)) {
-    const attempt = JSON.parse(line) as Attempt;
-    const key = `${attempt.number} ${attempt.startedAt}`;
-    if (!isOpen(attempt) || !distinct.has(key)) distinct.set(key, attempt);
-  }
-  return [...distinct.values()]
-    .sort((a, b) => a.startedAt - b.startedAt || a.number - b.number)
-    .map((attempt, at) => {
-      const overtaken = at < distinct.size - 1 || state === 'dead' || state === 'cancelled';
-      return isOpen(attempt) && overtaken ? { ...attempt, errorCode: 'interrupted' } : attempt;
-    });
+  readonly erased: boolean;
 }
 
 export function storedDeliveryOf(row: DeliveryColumns): StoredDelivery {
@@ -71,7 +56,8 @@ export function storedDeliveryOf(row: DeliveryColumns): StoredDelivery {
     attemptCount: row.attempt_count,
     nextAttemptAt: row.next_attempt_at === null ? undefined : Number(row.next_attempt_at),
     deadReason: row.dead_reason ?? undefined,
-    attempts: attemptsOf(row.attempts, row.state),
+    attempts: attemptsOf(row.attempts, row.state, row.event_id),
+    erased: row.erased === true,
   };
 }
 

@@ -1,4 +1,11 @@
-import type { Decision, EndpointUpdate, PendingDelivery, SetAside } from '@hookjet/records';
+import {
+  type AcceptedEvent,
+  type Decision,
+  encodeAdditions,
+  type EndpointUpdate,
+  type PendingDelivery,
+  type SetAside,
+} from '@hookjet/records';
 import { validTime } from './binary-array';
 import { BulkTable } from './bulk-table';
 
@@ -23,9 +30,12 @@ export const eventsTable = new BulkTable<Decision>(
     producer_key_id: ['text', (event) => event.producerKeyId],
     detail: ['text', detailOf],
   },
-  `(workspace_uid, acceptance) do update set outcome = excluded.outcome, detail = excluded.detail
+  {
+    key: ['workspace_uid', 'acceptance'],
+    merge: `outcome = excluded.outcome, detail = excluded.detail
   where old.outcome = 'held' and excluded.outcome <> 'held'
     or old.outcome = 'set_aside' and excluded.outcome in ('routed', 'erased')`,
+  },
 );
 
 export const recipientsTable = new BulkTable<{ event: Decision; userId: string }>(
@@ -35,10 +45,22 @@ export const recipientsTable = new BulkTable<{ event: Decision; userId: string }
     acceptance: ['uuid', ({ event }) => event.acceptance],
     user_id: ['text', ({ userId }) => userId],
   },
-  'do nothing',
+  { key: ['workspace_uid', 'acceptance', 'user_id'] },
 );
 
-/** A redelivery has a copy under its own stamp, so that it can outlive the first delivery. */
+/** Each event as it was published. A delivery's `wrapping` makes its body out of this. */
+export const contentsTable = new BulkTable<AcceptedEvent>(
+  'log_contents',
+  {
+    workspace_uid: ['int8', ({ head }) => head.workspace],
+    acceptance: ['uuid', ({ head }) => head.acceptance],
+    data: ['bytea', ({ data }) => data],
+    additions: ['bytea', encodeAdditions],
+  },
+  { key: ['workspace_uid', 'acceptance'] },
+);
+
+/** Bodies that are kept whole: of tests, of the first release, and of what was sent again from the log. */
 export const bodiesTable = new BulkTable<PendingDelivery>(
   'log_bodies',
   {
@@ -47,7 +69,7 @@ export const bodiesTable = new BulkTable<PendingDelivery>(
     body_key: ['text', (pending) => pending.delivery.bodyKey],
     body: ['bytea', (pending) => pending.body],
   },
-  'do nothing',
+  { key: ['workspace_uid', 'stamp', 'body_key'] },
 );
 
 export const pausesTable = new BulkTable<EndpointUpdate>(
@@ -59,9 +81,11 @@ export const pausesTable = new BulkTable<EndpointUpdate>(
     changed_at: ['int8', (update) => update.at],
     change: ['text', (update) => update.change],
   },
-  `(endpoint_uid) do update set
-    revision = excluded.revision, changed_at = excluded.changed_at, change = excluded.change
+  {
+    key: ['endpoint_uid'],
+    merge: `revision = excluded.revision, changed_at = excluded.changed_at, change = excluded.change
   where excluded.changed_at >= old.changed_at`,
+  },
 );
 
 /** The reason is stored as JSON, because it may quote the very bytes that Postgres refused. */
@@ -73,6 +97,9 @@ export const setAsideTable = new BulkTable<SetAside>(
     set_aside_at: ['int8', (message) => validTime(message.at)],
     reason: ['text', (message) => JSON.stringify(String(message.reason))],
   },
-  `(stream, sequence) do update set set_aside_at = excluded.set_aside_at, reason = excluded.reason
+  {
+    key: ['stream', 'sequence'],
+    merge: `set_aside_at = excluded.set_aside_at, reason = excluded.reason
   where old.reason <> excluded.reason`,
+  },
 );

@@ -1,25 +1,28 @@
-import { type PendingDelivery, type Stamp, timeOf } from '@hookjet/records';
+import { type PendingDelivery, timeOf } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import type { ClientBase } from 'pg';
 import { Expiry } from '../retention/expiry';
-import { binaryArray } from '../tables/binary-array';
-import { deliveriesTable } from '../tables/delivery-row';
+import { deliveriesTable, IS_COVERED } from '../tables/delivery-row';
+import { eraseRows } from '../tables/erase-rows';
+import { holdSegments } from '../tables/segments';
 import {
   bodiesTable,
+  contentsTable,
   eventsTable,
   pausesTable,
   recipientsTable,
   setAsideTable,
 } from '../tables/tables';
 import type { Fold } from './fold';
+import { type LiveRows, liveRowsOf } from './live-rows';
 import { Outbox } from './outbox';
 
-const DELETED = `
-  select uid from unnest($1::int8[]) as named (uid)
-  where not exists (select from workspaces w where w.uid = named.uid)
-  union all
-  select uid from unnest($2::int8[]) as named (uid)
-  where not exists (select from endpoints e where e.uid = named.uid)`;
+/**
+ * - `merge` adds what the facts say to the rows that are there.
+ * - `new` is faster, but a pack or event that is already in the log fails it.
+ * - `mend` first replaces each row whose whole history the fold has.
+ */
+export type WriteMode = 'merge' | 'new' | 'mend';
 
 function lastOfEach<Item>(items: readonly Item[], keyOf: (item: Item) => string | number): Item[] {
   return [...new Map(items.map((item) => [keyOf(item), item])).values()];
@@ -34,18 +37,31 @@ function distinctBodies(packed: readonly PendingDelivery[]): PendingDelivery[] {
   return lastOfEach(changes, ({ delivery }) => delivery.stamp + delivery.bodyKey);
 }
 
-export function oldestTimeIn(fold: Fold): number {
-  let oldest: Stamp | undefined;
-  for (const { delivery } of fold.deliveries.values()) {
-    if (!oldest || delivery.stamp < oldest) oldest = delivery.stamp;
-  }
-  for (const { acceptance } of fold.events.values()) {
-    if (!oldest || acceptance < oldest) oldest = acceptance;
-  }
-  return oldest ? timeOf(oldest) : Infinity;
+async function writeRows(client: ClientBase, rows: LiveRows, mode: WriteMode): Promise<void> {
+  const { contents, events, deliveries } = rows;
+  const [isNew, mends] = [mode === 'new', mode === 'mend'];
+  const bodies = distinctBodies(rows.whole);
+  const recipients = events.flatMap(
+    (event) => event.recipients?.map((userId) => ({ event, userId })) ?? [],
+  );
+  const created = mode === 'merge' ? [] : deliveries.filter((row) => row.created);
+
+  if (mends) await contentsTable.replace(client, contents);
+  else await contentsTable.write(client, contents, isNew);
+  if (mends) await bodiesTable.replace(client, bodies);
+  else await bodiesTable.write(client, bodies, isNew && !bodies.some(({ manual }) => manual));
+  if (mends) await eventsTable.replace(client, events, 'old.outcome = excluded.outcome');
+  await eventsTable.write(client, events, isNew);
+  await recipientsTable.write(client, recipients, isNew);
+  if (mends) await deliveriesTable.replace(client, created, IS_COVERED);
+  else await deliveriesTable.write(client, created, true);
+  await deliveriesTable.write(
+    client,
+    isNew ? deliveries.filter((row) => !row.created) : deliveries,
+  );
 }
 
-/** Stores a fold, less whatever has been deleted or has expired. */
+/** Stores a fold, less whatever has been deleted or erased, or has expired. */
 @Injectable()
 export class FoldWriter {
   constructor(
@@ -53,66 +69,23 @@ export class FoldWriter {
     private readonly outbox: Outbox,
   ) {}
 
-  /** With `assumeNew` it is faster, but a pack or event that is already in the log fails it. */
-  async write(client: ClientBase, fold: Fold, assumeNew: boolean): Promise<void> {
-    const { workspaces, deleted } = await this.findOwners(client, fold);
-    const lives = ({ endpoint }: { endpoint: number }): boolean => !deleted.has(endpoint);
-    const events = [...fold.events.values()].filter((event) => !deleted.has(event.workspace));
-    const deliveries = [...fold.deliveries.values()].filter((row) => lives(row.delivery));
-    const pauses = fold.endpointUpdates.filter(
-      (update) => lives(update) && (update.change === 'paused' || update.change === 'resumed'),
-    );
-    const bodies = distinctBodies(fold.packed.filter((pending) => lives(pending.delivery)));
-    const recipients = events.flatMap(
-      (event) => event.recipients?.map((userId) => ({ event, userId })) ?? [],
-    );
+  async write(client: ClientBase, fold: Fold, mode: WriteMode): Promise<void> {
+    const rows = await liveRowsOf(client, fold);
+    const times = rows.stamps.map(timeOf);
+    const segments = await holdSegments(client, times, () => this.expiry.segmentSpan(client));
 
-    await bodiesTable.write(client, bodies, assumeNew && !bodies.some((pending) => pending.manual));
-    await eventsTable.write(client, events, assumeNew);
-    await recipientsTable.write(client, recipients, assumeNew);
-    await deliveriesTable.write(
-      client,
-      deliveries.filter((row) => assumeNew && row.created),
-      true,
-    );
-    await deliveriesTable.write(
-      client,
-      deliveries.filter((row) => !(assumeNew && row.created)),
-    );
+    await writeRows(client, rows, mode);
+    await eraseRows(client, rows.erased);
     await pausesTable.write(
       client,
-      lastOfEach(pauses, (update) => update.endpoint),
+      lastOfEach(rows.pauses, (update) => update.endpoint),
     );
     await setAsideTable.write(
       client,
       lastOfEach(fold.setAside, ({ stream, sequence }) => `${stream} ${sequence}`),
     );
     await this.outbox.addFrom(client, fold);
-
-    const oldest = oldestTimeIn(fold);
-    if (this.expiry.mayHaveExpired(oldest)) await this.expiry.expire(client, workspaces, oldest);
-  }
-
-  /** Workspaces and endpoints draw their uids from one range, so one set serves for both. */
-  private async findOwners(
-    client: ClientBase,
-    fold: Fold,
-  ): Promise<{ workspaces: number[]; deleted: Set<number> }> {
-    const owners = new Set<number>();
-    const endpoints = new Set<number>();
-    for (const event of fold.events.values()) owners.add(event.workspace);
-    for (const { delivery } of fold.packed) endpoints.add(delivery.endpoint);
-    for (const { endpoint } of fold.endpointUpdates) endpoints.add(endpoint);
-    for (const { delivery } of fold.deliveries.values()) {
-      owners.add(delivery.workspace);
-      endpoints.add(delivery.endpoint);
-    }
-    const workspaces = [...owners];
-    if (!owners.size && !endpoints.size) return { workspaces, deleted: new Set() };
-    const { rows } = await client.query<{ uid: string }>(DELETED, [
-      binaryArray('int8', workspaces),
-      binaryArray('int8', [...endpoints]),
-    ]);
-    return { workspaces, deleted: new Set(rows.map((row) => Number(row.uid))) };
+    const { workspaces } = rows;
+    await this.expiry.expireWritten(client, { segments, workspaces, since: fold.oldestTime });
   }
 }

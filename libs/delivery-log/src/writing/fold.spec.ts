@@ -1,5 +1,5 @@
 import { type Delivery, type DeliveryState, type Fact, newStamp, newUid } from '@hookjet/records';
-import { attemptsOf } from '../tables/stored-delivery';
+import { attemptsOf } from '../tables/attempt-lines';
 import { Fold, keyOf } from './fold';
 import { WriteBuffer } from './write-buffer';
 
@@ -58,7 +58,7 @@ describe('folding', () => {
     for (const order of orders(facts)) {
       const row = rowAfter(...order, order[0]);
       expect(row).toMatchObject({ state: end, attemptCount: 2 });
-      expect(attemptsOf(row.attempts, end)).toMatchObject([
+      expect(attemptsOf(row.attempts, end, 'e')).toMatchObject([
         { number: 1, durationMs: 1 },
         { number: 2, durationMs: 1 },
       ]);
@@ -94,7 +94,7 @@ describe('folding', () => {
 
   it('keeps both attempts that a crash gave one number, and calls the first interrupted', () => {
     const row = rowAfter(update(one, 'delivering', 1, 10), update(one, 'succeeded', 1, 20));
-    const codes = attemptsOf(row.attempts, row.state).map((attempt) => attempt.errorCode);
+    const codes = attemptsOf(row.attempts, row.state, 'e').map((attempt) => attempt.errorCode);
     expect(codes).toEqual(['interrupted', undefined]);
   });
 });

@@ -1,21 +1,29 @@
-import type {
-  Decision,
-  DeliveryKey,
-  DeliveryUpdate,
-  EndpointUpdate,
-  Fact,
-  PendingDelivery,
-  SetAside,
+import {
+  type AcceptedEvent,
+  type Decision,
+  type DeliveryKey,
+  type DeliveryUpdate,
+  type EndpointUpdate,
+  type Fact,
+  type KeptBody,
+  type PendingDelivery,
+  type SetAside,
+  type Stamp,
+  timeOf,
 } from '@hookjet/records';
 import { absorb, type DeliveryRow, rowOfPending, rowOfUpdate } from '../tables/delivery-row';
 
 export const keyOf = ({ stamp, endpoint }: DeliveryKey): string => stamp + endpoint;
 
-/** What a batch of facts changes, with each delivery and event in it once. */
+const isWhole = (pending: PendingDelivery<KeptBody>): pending is PendingDelivery =>
+  typeof pending.body !== 'string';
+
+/** What a batch of facts and events changes, with each delivery and event in it once. */
 export class Fold {
   readonly deliveries = new Map<string, DeliveryRow>();
   readonly events = new Map<string, Decision>();
-  readonly packed: PendingDelivery[] = [];
+  readonly contents = new Map<string, AcceptedEvent>();
+  readonly packed: PendingDelivery<KeptBody>[] = [];
   readonly endpointUpdates: EndpointUpdate[] = [];
   readonly setAside: SetAside[] = [];
   /** What the provider has not yet been told of. */
@@ -24,6 +32,29 @@ export class Fold {
 
   /** News of a delivery that is `buffered` from an earlier batch is folded into it there. */
   constructor(private readonly buffered?: ReadonlyMap<string, DeliveryRow>) {}
+
+  /** The packed deliveries that came with their whole body. */
+  get whole(): PendingDelivery[] {
+    return this.packed.filter(isWhole);
+  }
+
+  /** Of its deliveries and decisions. */
+  get oldestTime(): number {
+    let oldest: Stamp | undefined;
+    for (const { delivery } of [...this.deliveries.values(), ...this.whole]) {
+      if (!oldest || delivery.stamp < oldest) oldest = delivery.stamp;
+    }
+    for (const { acceptance } of this.events.values()) {
+      if (!oldest || acceptance < oldest) oldest = acceptance;
+    }
+    return oldest ? timeOf(oldest) : Infinity;
+  }
+
+  /** One that was set aside comes twice, and the first is as it was published. */
+  addContent(event: AcceptedEvent): void {
+    const { acceptance } = event.head;
+    if (!this.contents.has(acceptance)) this.contents.set(acceptance, event);
+  }
 
   /** `time` is when the fact was stored. */
   add(fact: Fact, replayed: boolean, time: number): void {

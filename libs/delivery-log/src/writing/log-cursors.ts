@@ -1,23 +1,24 @@
 import { randomUUID } from 'node:crypto';
-import type { FactCursor, FactPosition } from '@hookjet/broker';
+import type { Cursor, FactPosition } from '@hookjet/broker';
 import { Database } from '@hookjet/storage';
 import type { ClientBase } from 'pg';
-import { REBUILD_LOCK, type RebuildLock } from './rebuild-lock';
 
-/** How far the log has come in one partition's facts. */
+/** How far the log has come in one partition. */
 export interface Place {
   /** Every fact up to here is wholly in the log. */
-  readonly resume: FactCursor | undefined;
+  readonly resume: Cursor | undefined;
   /** The last fact read. Only new deliveries that are being buffered can be missing up to here. */
   readonly seen: number;
   /** When the last fact read was stored, if more were waiting behind it. */
   readonly behindSince: number | undefined;
+  /** The content of every event up to here in EVENTS is in the log. */
+  readonly events: Cursor | undefined;
 }
 
 /** The projector must go back to the stored cursors, and need not wait before it does. */
 export class StartOver extends Error {}
 
-const MOVED = 'a cursor was moved by a rebuild, a restore or another worker';
+const MOVED = 'a cursor was moved by a restore or another worker';
 
 /** Whoever locks several cursors does so in this order, which rules out a deadlock. */
 const locked = (condition: string): string =>
@@ -25,11 +26,11 @@ const locked = (condition: string): string =>
 
 const CLAIM = `
   update log_cursors set version = $2
-  where ($4 or (select pg_try_advisory_xact_lock_shared($3)))
-    and partition in ${locked('partition = any($1)')}
-  returning partition, sequence::float8, time, quiet_through::float8`;
+  where partition in ${locked('partition = any($1)')}
+  returning partition, sequence::float8, time, quiet_through::float8,
+    events_sequence::float8, events_time`;
 
-const PLACE = 'sequence, time, seen, behind_since, quiet_through';
+const PLACE = 'sequence, time, seen, behind_since, quiet_through, events_sequence, events_time';
 
 /**
  * `$3` has the new places by partition, and a cursor that it lacks stays. A commit that a crash
@@ -41,21 +42,17 @@ const MOVE = `
   where partition in ${locked('version = $1')}
   returning set_config('synchronous_commit', 'off', true)`;
 
-/** A log that has read nothing at all was emptied, and its notices have gone out before. */
-const RESET = `
-  insert into log_cursors as old (partition, quiet_through)
-  select * from unnest($1::int[], $2::int8[]) order by 1
-  on conflict (partition) do update set
-    version = gen_random_uuid(), sequence = 0, time = null, seen = 0, behind_since = null,
-    quiet_through = case when (select max(seen) from log_cursors) = 0 then excluded.quiet_through
-      else least(excluded.quiet_through, greatest(old.seen, old.quiet_through)) end`;
-
 interface CursorRow {
   partition: number;
   sequence: number;
   time: string | null;
   quiet_through: number;
+  events_sequence: number;
+  events_time: string | null;
 }
+
+const cursorOf = (sequence: number, time: string | null): Cursor | undefined =>
+  time ? { sequence, time } : undefined;
 
 /**
  * The right to write the log for some partitions. Each write replaces their version, so a stale
@@ -63,7 +60,8 @@ interface CursorRow {
  */
 export class LogCursors {
   /** Where each partition stood when it was claimed. */
-  readonly start = new Map<number, FactCursor | undefined>();
+  readonly start = new Map<number, Cursor | undefined>();
+  readonly eventsStart = new Map<number, Cursor | undefined>();
   /** Facts up to these are being replayed: their notices have gone out before. */
   private readonly quietThrough = new Map<number, number>();
 
@@ -72,24 +70,20 @@ export class LogCursors {
     private version: string,
     rows: CursorRow[],
   ) {
-    for (const { partition, sequence, time, quiet_through } of rows) {
-      this.start.set(partition, time ? { sequence, time } : undefined);
+    for (const { partition, sequence, time, quiet_through, events_sequence, events_time } of rows) {
+      this.start.set(partition, cursorOf(sequence, time));
+      this.eventsStart.set(partition, cursorOf(events_sequence, events_time));
       this.quietThrough.set(partition, quiet_through);
     }
   }
 
-  /**
-   * Undefined during a rebuild, unless it is the caller's. A cursor that is missing was deleted along
-   * with the log, so all up to `projectedBefore` counts as a replay.
-   */
+  /** A cursor that is missing was deleted with the log, so all up to `projectedBefore` is a replay. */
   static async claim(
     database: Database,
     partitions: readonly number[],
     projectedBefore: (partition: number) => Promise<number>,
-    lock?: RebuildLock,
-  ): Promise<LogCursors | undefined> {
+  ): Promise<LogCursors> {
     const { pool } = database;
-    await lock?.confirm();
     const stored = await pool.query<{ partition: number }>('select partition from log_cursors');
     const known = new Set(stored.rows.map(({ partition }) => partition));
     for (const partition of partitions.filter((each) => !known.has(each))) {
@@ -99,14 +93,9 @@ export class LogCursors {
       );
     }
     const version = randomUUID();
-    const values = [partitions, version, REBUILD_LOCK, lock !== undefined];
-    const { rows } = await pool.query<CursorRow>(CLAIM, values);
-    return rows.length === partitions.length ? new LogCursors(database, version, rows) : undefined;
-  }
-
-  /** Moves these partitions to the start of their facts, which end at the given sequences. */
-  static async reset({ pool }: Database, ends: ReadonlyMap<number, number>): Promise<void> {
-    await pool.query(RESET, [[...ends.keys()], [...ends.values()]]);
+    const { rows } = await pool.query<CursorRow>(CLAIM, [partitions, version]);
+    if (rows.length !== partitions.length) throw new StartOver(MOVED);
+    return new LogCursors(database, version, rows);
   }
 
   isReplay({ partition, sequence }: FactPosition): boolean {
@@ -119,7 +108,7 @@ export class LogCursors {
     work: (client: ClientBase) => Promise<void>,
   ): Promise<void> {
     const version = randomUUID();
-    const rows = [...places].map(([partition, { resume, seen, behindSince }]) => {
+    const rows = [...places].map(([partition, { resume, seen, behindSince, events }]) => {
       const replayIsOver = resume?.sequence === seen && behindSince === undefined;
       return {
         partition,
@@ -127,6 +116,8 @@ export class LogCursors {
         time: resume?.time ?? null,
         seen,
         behind_since: behindSince ?? null,
+        events_sequence: events?.sequence ?? 0,
+        events_time: events?.time ?? null,
         quiet_through: replayIsOver ? 0 : (this.quietThrough.get(partition) ?? 0),
       };
     });
@@ -141,9 +132,10 @@ export class LogCursors {
   }
 
   /** Starts a partition elsewhere, since its stream is no longer the one that its cursor was in. */
-  async rewind(partition: number, cursor: FactCursor | undefined): Promise<void> {
+  async rewind(partition: number, cursor: Cursor | undefined): Promise<void> {
     this.quietThrough.set(partition, 0);
-    const place = { resume: cursor, seen: cursor?.sequence ?? 0, behindSince: undefined };
+    const events = this.eventsStart.get(partition);
+    const place = { resume: cursor, seen: cursor?.sequence ?? 0, behindSince: undefined, events };
     await this.advance(new Map([[partition, place]]), () => Promise.resolve());
     this.start.set(partition, cursor);
   }

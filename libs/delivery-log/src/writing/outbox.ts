@@ -53,7 +53,7 @@ const noticesTable = new BulkTable<Notice>(
     happened_at: ['int8', (notice) => notice.at],
     detail: ['text', (notice) => JSON.stringify(notice.detail)],
   },
-  'do nothing',
+  { key: ['key'] },
 );
 
 /** Matches no endpoint that is off or has been turned on since, so a replay can do no harm. */

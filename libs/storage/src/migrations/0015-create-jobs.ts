@@ -20,7 +20,7 @@ const STATEMENTS = [
   `create index jobs_by_workspace on jobs (workspace_uid, id)`,
   `create index jobs_open on jobs (workspace_uid, id) where cursor is not null`,
   `create index jobs_banning on jobs (workspace_uid) where is_banning`,
-  `alter table log_events add column if not exists producer_key_id text collate "C"`,
+  `alter table log_events add column producer_key_id text collate "C"`,
 ];
 
 export class CreateJobs extends Migration {

@@ -10,12 +10,20 @@ import { SayWhyWebhooksAreOff } from './0008-say-why-webhooks-are-off';
 import { KeepACursorForEachPartition } from './0009-keep-a-cursor-for-each-partition';
 import { SuspendAndLimit } from './0010-suspend-and-limit';
 import { RememberErasedEvents } from './0011-remember-erased-events';
+import { CountTheLog } from './0012-count-the-log';
+import { CheckTheFirstSegment } from './0013-check-the-first-segment';
+import { PartitionTheLog } from './0014-partition-the-log';
 import { CreateJobs } from './0015-create-jobs';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
 
+export interface Step extends MigrationObject {
+  /** It reads the whole log, so it has a transaction to itself, without the locks of the others. */
+  readonly isLong?: boolean;
+}
+
 /** Append only: a database records the names that it has run. */
-export const migrationsList: MigrationObject[] = [
+export const migrationsList: Step[] = [
   { name: '0001-create-settings', class: CreateSettings },
   { name: '0002-create-log', class: CreateLog },
   { name: '0003-create-portal-links', class: CreatePortalLinks },
@@ -27,5 +35,8 @@ export const migrationsList: MigrationObject[] = [
   { name: '0009-keep-a-cursor-for-each-partition', class: KeepACursorForEachPartition },
   { name: '0010-suspend-and-limit', class: SuspendAndLimit },
   { name: '0011-remember-erased-events', class: RememberErasedEvents },
+  { name: '0012-count-the-log', class: CountTheLog, isLong: true },
+  { name: '0013-check-the-first-segment', class: CheckTheFirstSegment, isLong: true },
+  { name: '0014-partition-the-log', class: PartitionTheLog },
   { name: '0015-create-jobs', class: CreateJobs },
 ];
