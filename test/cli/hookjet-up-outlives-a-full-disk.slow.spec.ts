@@ -24,7 +24,7 @@ async function startOnSmallDisk(release: 'current' | undefined) {
     expect([202, 503]).toContain(status);
     return status === 202 && accepted.push(body.id);
   };
-  disk.fill();
+  await disk.fill();
   await until(async () => {
     await tryToPublish();
     return (await up.ops('/readyz')).body.not_ready.includes('nats');

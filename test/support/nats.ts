@@ -10,6 +10,8 @@ import {
 } from '../../apps/cli/src/servers';
 import { removeDirectory, temporaryDirectory } from './leftovers';
 import { natsRelease, type ReleaseName } from './nats-releases';
+import { RoutesBetweenNodes } from './routes-between-nodes';
+import { directoryOn, keepLogElsewhere, type SmallDisk } from './small-disk';
 import { search, TestServer } from './server';
 import { writeTlsFiles } from './certificates';
 import { until } from './until';
@@ -24,6 +26,10 @@ export interface TestNatsOptions {
   credentials?: NatsOptions['credentials'];
   /** For example `{ max_payload: 1048576, jetstream: { max_file_store: 50_000_000 } }`. */
   config?: NatsOptions['config'];
+  /** One for each node. */
+  disks?: SmallDisk[];
+  /** The nodes reach each other through `routes`, which a test can cut. */
+  linked?: boolean;
 }
 
 /** One nats-server or a cluster. Its methods act on every node; `nodes` has each alone. */
@@ -35,6 +41,7 @@ export class TestNats {
     readonly nodes: TestServer[],
     readonly url: string,
     readonly caFile: string | undefined,
+    readonly routes?: RoutesBetweenNodes,
   ) {
     this.env = {
       HOOKJET_NATS_URL: url,
@@ -63,10 +70,11 @@ export class TestNats {
     return this.nodes.find((_, index) => nodeName(index) === name);
   }
 
-  /** The node that leads this stream now. */
-  leaderOf(stream: string): Promise<TestServer> {
+  /** The node that leads this stream now. One that is cut off is `unasked`, since it cannot know. */
+  leaderOf(stream: string, unasked?: TestServer): Promise<TestServer> {
+    const urls = this.url.split(',').filter((_, index) => this.nodes[index] !== unasked);
     return until(async () => {
-      const connection = await this.connect();
+      const connection = await connectToNats(urls.join(','), this.caFile);
       try {
         const { cluster } = await (await connection.jetstreamManager()).streams.info(stream);
         return this.nodeNamed(cluster?.leader);
@@ -74,6 +82,28 @@ export class TestNats {
         await connection.close();
       }
     });
+  }
+
+  /** Waits until every stream has a leader, and every copy is up to date. */
+  async whole(): Promise<void> {
+    const behind = new Set<string>();
+    const check = async (): Promise<boolean> => {
+      const connection = await this.connect();
+      try {
+        const { streams } = await connection.jetstreamManager();
+        if (behind.size === 0) for await (const name of streams.names()) behind.add(name);
+        for (const name of behind) {
+          const { cluster } = await streams.info(name);
+          const isCurrent = cluster?.leader && cluster.replicas?.every(({ current }) => current);
+          if (!isCurrent) throw new Error(`${name}: ${JSON.stringify(cluster)}`);
+          behind.delete(name);
+        }
+        return true;
+      } finally {
+        await connection.close();
+      }
+    };
+    await until(check, { what: 'every copy to be up to date', timeout: 120_000, interval: 200 });
   }
 
   private async each(act: (node: TestServer) => unknown): Promise<void> {
@@ -101,13 +131,15 @@ export async function startNats(options: TestNatsOptions = {}): Promise<TestNats
   const tls = options.tls ? await writeTlsFiles(temporaryDirectory()) : undefined;
   const routePorts = await Promise.all(Array.from({ length: nodes }, () => freePort()));
   const routes = routePorts.map((port) => `nats://127.0.0.1:${port}`);
+  const links = options.linked ? await RoutesBetweenNodes.on(routePorts) : undefined;
 
   const servers: TestServer[] = [];
   const urls: string[] = [];
   for (const [index, routePort] of routePorts.entries()) {
+    const listen = `127.0.0.1:${routePort}`;
     const config = {
       server_name: nodeName(index),
-      ...(nodes > 1 && { cluster: { name: 'test', listen: `127.0.0.1:${routePort}`, routes } }),
+      ...(nodes > 1 && { cluster: { name: 'test', listen, routes, ...links?.configOf(index) } }),
       ...(tls && { tls: { cert_file: tls.cert, key_file: tls.key } }),
       ...options.config,
       jetstream: {
@@ -116,12 +148,13 @@ export async function startNats(options: TestNatsOptions = {}): Promise<TestNats
         ...options.config?.jetstream,
       },
     };
-    const directory = temporaryDirectory();
+    const directory = directoryOn(options.disks?.[index]);
     const server = privateNats({ program, directory, port: await freePort(), credentials, config });
+    if (options.disks) keepLogElsewhere(server);
     servers.push(new TestServer(server, directory));
     urls.push(tls ? server.url.replace('nats:', 'tls:') : server.url);
   }
-  const nats = new TestNats(servers, urls.join(','), tls?.ca);
+  const nats = new TestNats(servers, urls.join(','), tls?.ca, links);
   await nats.start();
   if (nodes > 1) await until(() => placesCopyOnEach(nats), { what: 'the NATS cluster to form' });
   return nats;

@@ -10,8 +10,8 @@ import {
   privatePostgres,
   type ServerProcess,
 } from '../../apps/cli/src/servers';
-import { temporaryDirectory } from './leftovers';
 import { search, TestServer } from './server';
+import { directoryOn, keepLogElsewhere, type SmallDisk } from './small-disk';
 import { writeTlsFiles } from './certificates';
 
 export interface TestPostgresOptions {
@@ -20,6 +20,7 @@ export interface TestPostgresOptions {
   config?: Record<string, string>;
   /** Makes it a streaming standby of this server, which needs the `REPLICATING` config. */
   standbyOf?: TestPostgres;
+  disk?: SmallDisk;
 }
 
 export const REPLICATING = { wal_level: 'replica', max_wal_senders: '4' };
@@ -45,7 +46,7 @@ export class TestPostgres extends TestServer {
 }
 
 export async function startPostgres(options: TestPostgresOptions = {}): Promise<TestPostgres> {
-  const directory = temporaryDirectory();
+  const directory = directoryOn(options.disk);
   const tls = options.tls ? await writeTlsFiles(directory) : undefined;
   const account = postgresAccount();
   if (tls && account)
@@ -67,6 +68,7 @@ export async function startPostgres(options: TestPostgresOptions = {}): Promise<
     // Tests kill processes, never the machine, so the first files need not reach the disk.
     initArgs: ['--no-sync'],
   });
+  if (options.disk) keepLogElsewhere(server);
   const url = tls ? `${server.url}?sslmode=verify-full&sslrootcert=${tls.ca}` : server.url;
   const postgres = new TestPostgres(server, directory, url, program.path);
   await postgres.start();
