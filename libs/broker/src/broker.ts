@@ -5,7 +5,6 @@ import { Settings } from '@hookjet/settings';
 import { Faults, Log, Metrics, Readiness } from '@hookjet/telemetry';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import {
-  connect,
   Events,
   type JetStreamManager,
   type MsgHdrs,
@@ -15,6 +14,7 @@ import {
 } from 'nats';
 import { Counter, Gauge } from 'prom-client';
 import { Budgets } from './budgets';
+import { connectToNats } from './connect';
 import { natsConnectionOptions } from './connection-options';
 import { liftConsumerLimits } from './consumer-limit';
 import { addCopies, cannotHaveCopies, COPIES } from './copies';
@@ -24,6 +24,7 @@ import { FailingWrites } from './failing-writes';
 import type { Layout } from './layout';
 import { USUAL_PARTITIONS } from './limits';
 import { persist } from './persist';
+import { QuorumWatch } from './quorum-watch';
 import { deniedIn } from './refusals';
 import { Requests } from './requests';
 import { faultOfServer } from './server-version';
@@ -40,6 +41,7 @@ interface Link {
   readonly connection: NatsConnection;
   readonly manager: JetStreamManager;
   readonly requests: Requests;
+  readonly quorum: QuorumWatch;
 }
 
 const DEFAULT_MAX_PAYLOAD = 1024 * 1024;
@@ -120,7 +122,8 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   }
 
   get working(): boolean {
-    return this.connected && !this.failingWrites.areLasting(this.clustered);
+    const isCutOff = this.link?.quorum.isCutOff ?? false;
+    return this.connected && !isCutOff && !this.failingWrites.areLasting(this.clustered);
   }
 
   get partitions(): number {
@@ -181,12 +184,13 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   }
 
   async publish(subject: string, data: Uint8Array, headers?: MsgHdrs): Promise<Stored> {
-    const { requests } = this.current();
+    const { requests, quorum } = this.current();
     const { successes } = this.failingWrites;
     try {
       const answer = JSON.parse((await requests.send(subject, data, headers)).toString()) as Answer;
       if (answer.error) throw new PublishRefused(answer.error.err_code, answer.error.description);
       this.failingWrites.succeeded(subject);
+      quorum.confirm();
       return answer;
     } catch (error) {
       this.noteFailedWrite(subject, error, successes !== this.failingWrites.successes);
@@ -254,12 +258,13 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   private async maintain(): Promise<void> {
     while (!this.closed.aborted) {
       const connection = await this.persist(
-        () => connect(natsConnectionOptions(this.settings)),
+        () => connectToNats(natsConnectionOptions(this.settings)),
         this.closed,
       );
       if (this.closed.aborted) return connection.close();
       const manager = await connection.jetstreamManager({ checkAPI: false });
-      this.link = { connection, manager, requests: new Requests(connection) };
+      const quorum = new QuorumWatch(connection, this.log, () => this.connected);
+      this.link = { connection, manager, requests: new Requests(connection), quorum };
       void this.follow(connection);
       this.setOnline(true);
       await connection.closed();

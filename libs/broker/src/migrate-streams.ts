@@ -2,7 +2,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { FactOrigin } from '@hookjet/records';
 import type { Settings } from '@hookjet/settings';
-import { connect, type StreamConfig } from 'nats';
+import type { StreamConfig } from 'nats';
+import { connectToNats } from './connect';
 import { natsConnectionOptions } from './connection-options';
 import { liftConsumerLimits } from './consumer-limit';
 import { cannotHaveCopies } from './copies';
@@ -75,7 +76,7 @@ async function onServer<Result>(
   settings: Settings,
   work: (link: Link) => Promise<Result>,
 ): Promise<Result> {
-  const connection = await connect(natsConnectionOptions(settings));
+  const connection = await connectToNats(natsConnectionOptions(settings));
   const refused = new AbortController();
   let failure: unknown;
   const watch = async (): Promise<void> => {

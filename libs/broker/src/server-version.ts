@@ -1,5 +1,6 @@
 import { isAtLeast, OLDEST_NATS, type Settings } from '@hookjet/settings';
-import { connect, type ServerInfo } from 'nats';
+import type { ServerInfo } from 'nats';
+import { connectToNats } from './connect';
 import { natsConnectionOptions } from './connection-options';
 import { ServerUnfit } from './errors';
 
@@ -26,7 +27,7 @@ export function faultOfServer(server: ServerInfo | undefined): ServerUnfit | und
 /** For a command that is starting. A server that is away has no fault yet. */
 export async function findFaultOfServer(settings: Settings): Promise<ServerUnfit | undefined> {
   const options = { ...natsConnectionOptions(settings), timeout: FIRST_LOOK_MS };
-  const connection = await connect(options).catch(() => undefined);
+  const connection = await connectToNats(options).catch(() => undefined);
   const fault = faultOfServer(connection?.info);
   await connection?.close();
   return fault;

@@ -1,6 +1,7 @@
 import { decodeFrame, encodeFrame } from '@hookjet/records';
 import type { Settings } from '@hookjet/settings';
-import { connect, type NatsConnection } from 'nats';
+import type { NatsConnection } from 'nats';
+import { connectToNats } from './connect';
 import { natsConnectionOptions } from './connection-options';
 import { ignoring, JetStreamCode } from './errors';
 import { STATE } from './layout';
@@ -33,7 +34,7 @@ export async function claimStreamsOnce(
   database: string,
   takeOver: boolean,
 ): Promise<string> {
-  const connection = await connect(natsConnectionOptions(settings));
+  const connection = await connectToNats(natsConnectionOptions(settings));
   let failure: unknown;
   return persist(
     () => claimStreams(connection, database, takeOver),

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { type CustomTransportStrategy, ServerNats } from '@nestjs/microservices';
-import { isClientInbox, natsConnectionOptions } from '@hookjet/broker';
+import { connectToNats, isClientInbox, natsConnectionOptions, QuorumWatch } from '@hookjet/broker';
 import { Pairing } from '@hookjet/directory';
 import { Refusal } from '@hookjet/payload';
 import { Settings } from '@hookjet/settings';
@@ -12,7 +12,7 @@ import { IngestService } from './ingest.service';
 import type { PlainRequest } from './nats.controller';
 import type { HeaderReader } from './producers';
 
-// The little that is used of the `nats` package, which Nest loads.
+// The little that is used of the `nats` package.
 interface Message {
   readonly data: Uint8Array;
   readonly reply?: string;
@@ -64,14 +64,14 @@ export class PlainNatsServer extends ServerNats implements CustomTransportStrate
   private link: { connection: Connection; subscriptions: Subscription[] } | undefined;
 
   constructor(
-    settings: Settings,
+    private readonly settings: Settings,
     private readonly log: Log,
     private readonly ingest: IngestService,
     private readonly tally: Tally,
     private readonly pairing: Pairing,
     readiness: Readiness,
   ) {
-    super({ ...natsConnectionOptions(settings), waitOnFirstConnect: false });
+    super({});
     readiness.register('nats', () => this.link !== undefined || !pairing.isPaired);
   }
 
@@ -142,10 +142,12 @@ export class PlainNatsServer extends ServerNats implements CustomTransportStrate
   private async stayConnected(left: AbortSignal): Promise<void> {
     for (let failures = 0; !left.aborted;) {
       try {
-        const connection = (await this.createNatsClient()) as Connection;
+        const connection = await connectToNats(natsConnectionOptions(this.settings));
         if (left.aborted) return await connection.close();
         failures = 0;
-        await this.subscribe(connection);
+        // Producers on the other servers cannot reach one that is cut off.
+        new QuorumWatch(connection, this.log);
+        await this.subscribe(connection as Connection);
         await connection.closed();
       } catch (error) {
         if (failures++ === 0)

@@ -1,0 +1,55 @@
+import type { Socket } from 'node:net';
+import type { ConnectionOptions, NatsConnection } from 'nats';
+import { NatsConnectionImpl, setTransportFactory } from 'nats/lib/nats-base-client/internal_mod';
+import { nodeResolveHost, NodeTransport } from 'nats/lib/src/node_transport';
+
+/**
+ * The client's own transport drops a stale connection only once all that was written has left, which on a
+ * network that drops traffic is never. It also leaves open a connection that it gave up making.
+ */
+class PromptTransport extends NodeTransport {
+  private isGivenUp = false;
+
+  override async dial(server: { hostname: string; port: number }): Promise<Socket> {
+    const socket = await super.dial(server);
+    if (!this.isGivenUp) return socket;
+    socket.destroy();
+    throw new Error('the connection was made too late');
+  }
+
+  override disconnect(): void {
+    this.cut();
+    super.disconnect();
+  }
+
+  override close(error?: Error): Promise<void> {
+    this.isGivenUp = true;
+    if (!this.connected) this.cut();
+    return super.close(error);
+  }
+
+  private cut(): void {
+    (this.socket as Socket | undefined)?.destroy();
+  }
+}
+
+/**
+ * The client forgets for good a server that was down at its first connection, and after a break it
+ * would first return to the one that it has just left.
+ */
+function lineUpServers({ protocol: { servers } }: NatsConnectionImpl, named: string[]): void {
+  const current = servers.getCurrentServer();
+  const known = new Set(servers.getServers().flatMap(({ src, gossiped }) => (gossiped ? [] : src)));
+  for (const server of named) if (!known.has(server)) servers.addServer(server);
+  // Each choice moves the first server to the end of the line.
+  const place = servers.getServers().indexOf(current);
+  for (let moved = 0; moved <= place; moved++) servers.selectServer();
+}
+
+/** The transport is chosen for the whole process, so nothing in it may use the client's `connect`. */
+export async function connectToNats(options: ConnectionOptions): Promise<NatsConnection> {
+  setTransportFactory({ factory: () => new PromptTransport(), dnsResolveFn: nodeResolveHost });
+  const connection = await NatsConnectionImpl.connect(options);
+  lineUpServers(connection as NatsConnectionImpl, [options.servers ?? []].flat());
+  return connection;
+}
