@@ -1,4 +1,3 @@
-import type { Socket } from 'node:net';
 import { readPostgresUrl, type Settings } from '@hookjet/settings';
 import { type Options, PostgreSqlKnexDialect } from '@mikro-orm/postgresql';
 import { Pool, type PoolConfig } from 'pg';
@@ -7,17 +6,22 @@ import { Endpoint } from './entities/endpoint';
 import { ApiKey, ProducerKey } from './entities/keys';
 import { StoredProfile } from './entities/stored-profile';
 import { User, Workspace } from './entities/workspace';
-import { type ClientClass, CONNECT_TIMEOUT_MS, routedClient } from './routed-client';
+import {
+  type ClientClass,
+  type ClientObserver,
+  CONNECT_TIMEOUT_MS,
+  routedClient,
+} from './routed-client';
 import { tlsContextFor } from './tls-context';
 
 /** Throws if the URL names a file that cannot be used, which no wait would mend. */
 export function clientFor(
   { databaseUrl }: Pick<Settings, 'databaseUrl'>,
-  newSocket?: () => Socket,
+  observer?: ClientObserver,
 ): ClientClass {
   const url = readPostgresUrl(databaseUrl);
   if (url.sslmode !== 'disable') tlsContextFor(url);
-  return routedClient(url, newSocket);
+  return routedClient(url, observer);
 }
 
 /** An idle connection that is lost is replaced; as an unheard event it would end the process. */

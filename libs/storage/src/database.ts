@@ -1,4 +1,3 @@
-import { Socket } from 'node:net';
 import { Outage } from '@hookjet/errors';
 import type { WorkspaceUid } from '@hookjet/records';
 import { Settings } from '@hookjet/settings';
@@ -8,6 +7,7 @@ import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nest
 import type { Pool } from 'pg';
 import { Gauge } from 'prom-client';
 import { clientFor, openPool, ormOptions } from './connection';
+import { Connections } from './connections';
 import { READ_ONLY, requireFitness } from './fitness';
 import { MIGRATIONS_TABLE, migrationsList } from './migrations';
 import { CONNECT_TIMEOUT_MS } from './routed-client';
@@ -26,7 +26,7 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
   readonly logPool: Pool;
   private readonly orm: MikroORM;
   private readonly probes: Pool;
-  private readonly sockets = new Set<Socket>();
+  private readonly connections = new Connections();
   private readonly listeners: (() => void)[] = [];
   private state: 'unknown' | 'up' | 'down' = 'unknown';
   private refusal?: string;
@@ -40,7 +40,7 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
     metrics: Metrics,
     readiness: Readiness,
   ) {
-    const client = clientFor(settings, () => this.newSocket());
+    const client = clientFor(settings, (made, socket) => this.connections.add(made, socket));
     this.pool = openPool(client, {
       max: settings.databasePoolSize,
       connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
@@ -57,14 +57,14 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
       query_timeout: PROBE_TIMEOUT_MS,
     });
 
-    const isUp = (): boolean => this.isUp;
-    readiness.register('postgres', isUp);
+    const works = (): boolean => this.isUp && !this.connections.diskIsFull;
+    readiness.register('postgres', works);
     new Gauge({
       name: 'hookjet_database_connected',
       help: 'Whether Postgres answers, takes writes and has the current schema.',
       registers: [metrics.registry],
       collect(): void {
-        this.set(Number(isUp()));
+        this.set(Number(works()));
       },
     });
   }
@@ -120,7 +120,7 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
   async onApplicationShutdown(): Promise<void> {
     this.closed = true;
     clearTimeout(this.timer);
-    const cut = setTimeout(() => this.cutConnections(), PROBE_INTERVAL_MS);
+    const cut = setTimeout(() => this.connections.cutAll(), PROBE_INTERVAL_MS);
     await Promise.allSettled([
       this.pool.end(),
       this.logPool.end(),
@@ -128,18 +128,19 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
       this.orm.close(),
     ]);
     clearTimeout(cut);
-    this.cutConnections();
+    this.connections.cutAll();
   }
 
   private async probe(): Promise<void> {
     const startedAt = performance.now();
     const fault = await this.check().catch((error: Error) => error.message || error.name);
+    const unanswered = fault !== undefined && performance.now() - startedAt > PROBE_TIMEOUT_MS / 2;
+    if (fault === undefined) await this.cutDeadConnections();
     if (this.closed) return;
 
-    const unanswered = fault !== undefined && performance.now() - startedAt > PROBE_TIMEOUT_MS / 2;
     this.misses = unanswered ? this.misses + 1 : 0;
     // A server that hangs closes nothing, so open queries would wait for ever.
-    if (this.misses >= MISSES_BEFORE_CUTTING) this.cutConnections();
+    if (this.misses >= MISSES_BEFORE_CUTTING) this.connections.cutAll();
     this.timer = setTimeout(() => void this.probe(), PROBE_INTERVAL_MS);
     this.enter(fault ?? this.refusal);
   }
@@ -164,18 +165,14 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
       const undefinedTable = '42P01';
       const { code } = error as { code?: string };
       if (code === undefinedTable) return outdated;
-      if (code === READ_ONLY) this.cutConnections();
+      if (code === READ_ONLY) this.connections.cutAll();
       throw error;
     }
   }
 
-  private newSocket(): Socket {
-    const socket = new Socket();
-    this.sockets.add(socket);
-    return socket.once('close', () => this.sockets.delete(socket));
-  }
-
-  private cutConnections(): void {
-    for (const socket of this.sockets) socket.destroy();
+  private async cutDeadConnections(): Promise<void> {
+    // If the question fails, so will the next probe.
+    const connections = await this.connections.cutDead(this.probes).catch(() => 0);
+    if (connections > 0) this.log.warn({ connections }, 'connections to Postgres had gone silent');
   }
 }

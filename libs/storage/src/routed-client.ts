@@ -21,6 +21,8 @@ const ISO_DATES = `
 
 type Fault = NodeJS.ErrnoException;
 export type ClientClass = new (config?: ClientConfig) => Client;
+/** Is told of each client as it is made, and of the socket beneath any TLS. */
+export type ClientObserver = (client: Client, socket: Socket) => void;
 
 /** The SQLSTATE is for the ORM, which keeps an error's members but not its class. */
 class CannotConnect extends Outage {
@@ -90,10 +92,7 @@ function demandChannelBinding({ connection }: Client): void {
  * pg's client, for what libpq does and pg does not: several hosts, and TLS only where it is offered
  * or demanded. It connects only to a database that is fit for use, and ends if that takes no writes.
  */
-export function routedClient(
-  url: PostgresUrl,
-  newSocket = (): Socket => new Socket(),
-): ClientClass {
+export function routedClient(url: PostgresUrl, observer?: ClientObserver): ClientClass {
   const timeoutMs = (url.connect_timeout ?? CONNECT_TIMEOUT_MS / 1000) * 1000;
   const router: Router = new Router(url, async (route) => {
     const scout = new RoutedClient();
@@ -111,10 +110,11 @@ export function routedClient(
         database: url.dbname,
         options: url.options,
         application_name: url.application_name ?? url.fallback_application_name ?? APPLICATION_NAME,
-        stream: newSocket,
+        stream: () => new Socket(),
         ssl: false,
         sslnegotiation: 'postgres',
       });
+      observer?.(this, this.connection.stream as Socket);
       // A lost connection fails its query; as an unheard event it would also end the process.
       this.on('error', () => undefined);
       this.connection.on('errorMessage', ({ code }: DatabaseError) => {
