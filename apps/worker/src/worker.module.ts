@@ -5,6 +5,7 @@ import { Mailer } from './notices/mailer';
 import { OperationalEvents } from './notices/operational-events';
 import { Projector } from './projection/projector';
 import { DroppedDeliveries } from './recovery/dropped-deliveries';
+import { Audits } from './recovery/audits';
 import { LostDeliveries } from './recovery/lost-deliveries';
 import { RecoveryRunner } from './recovery/recovery-runner';
 import { MakeRoom } from './retention/make-room';
@@ -24,6 +25,7 @@ import { Worker } from './worker';
     RecoveryRunner,
     LostDeliveries,
     DroppedDeliveries,
+    Audits,
     Disabler,
     Mailer,
     OperationalEvents,

@@ -69,12 +69,6 @@ export class Dispatch {
     });
   }
 
-  /** The sequences of a partition's oldest open pack, infinite if none is, and of its newest pack. */
-  async extent(partition: number): Promise<{ first: number; last: number }> {
-    const state = await this.broker.stateOf(dispatchStream(partition).name);
-    return { first: state.messages > 0 ? state.first_seq : Infinity, last: state.last_seq };
-  }
-
   /** For a lease's holder. Each call waits out any outage, for as long as the lease lasts. */
   of(partition: number, lease: Lease): DispatchStream {
     const { broker } = this;
@@ -140,7 +134,8 @@ export class Dispatch {
     );
   }
 
-  private async sizes(partition: number): Promise<Map<WorkspaceUid, number>> {
+  /** How many packs each workspace has on its own subject, and `SHARED` on the shared one. */
+  async sizes(partition: number): Promise<Map<WorkspaceUid, number>> {
     const { name, subject } = dispatchStream(partition);
     const { subjects = {} } = await this.broker.stateOf(name, '>');
     const sizes = Object.entries(subjects).map(

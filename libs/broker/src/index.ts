@@ -43,3 +43,4 @@ export { StorageGauge } from './storage-gauge';
 export { StorageShares } from './storage-shares';
 export { claimStreams, claimStreamsOnce } from './stream-owner';
 export { StreamTrimmer } from './stream-trimmer';
+export { type WaitingMessage, WorkScan } from './work-scan';

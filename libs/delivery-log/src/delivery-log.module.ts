@@ -9,6 +9,7 @@ import { EventQueries } from './reading/event-queries';
 import { SetAsideList } from './reading/set-aside-list';
 import { Recoveries } from './resending/recoveries';
 import { UnfinishedDeliveries } from './resending/unfinished';
+import { WaitingDeliveries } from './resending/waiting';
 import { Expiry } from './retention/expiry';
 import { LogEraser } from './retention/log-eraser';
 import { LogPool } from './tables/log-pool';
@@ -30,6 +31,7 @@ const services = [
   Recoveries,
   SetAsideList,
   UnfinishedDeliveries,
+  WaitingDeliveries,
 ];
 
 /** The log's tables and every query of them. It starts nothing by itself. */

@@ -9,7 +9,8 @@ export { lastSpareFacts, type LogStatus, readLogStatus } from './reading/log-sta
 export { SetAsideList } from './reading/set-aside-list';
 export { newDelivery, packOf, type Target } from './resending/new-delivery';
 export { Recoveries, type Recovery } from './resending/recoveries';
-export { type Unfinished, UnfinishedDeliveries, type UnfinishedRow } from './resending/unfinished';
+export { UnfinishedDeliveries, type UnfinishedRow } from './resending/unfinished';
+export { WaitingDeliveries, type WaitingEndpoint } from './resending/waiting';
 export { Expiry } from './retention/expiry';
 export { LogEraser } from './retention/log-eraser';
 export { STATES, TEST_BODY_KEY } from './tables/columns';

@@ -1,101 +1,111 @@
 import { Broker, Dispatch, Queues } from '@hookjet/broker';
-import {
-  CatchUp,
-  packOf,
-  storedDeliveryOf,
-  type Unfinished,
-  UnfinishedDeliveries,
-  type UnfinishedRow,
-} from '@hookjet/delivery-log';
-import { Directory } from '@hookjet/directory';
-import { type EndpointUid, firstStampAt, type PendingDelivery, type Stamp } from '@hookjet/records';
-import { Database } from '@hookjet/storage';
+import { CatchUp, WaitingDeliveries, type WaitingEndpoint } from '@hookjet/delivery-log';
+import { firstStampAt, type Stamp } from '@hookjet/records';
 import { Log } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import { BackgroundTask } from '../tasks/background-task';
+import { AuditPlan, type Backlog, type Line } from './audit-plan';
+import { Audits } from './audits';
 
 const ROUND_MS = 5000;
-/** The search takes no more than this share of the time, however many endpoints there are. */
+/** Counting takes no more than this share of the time, however many deliveries wait. */
 const DUTY = 0.01;
-
-interface Suspect extends Unfinished {
-  /** What was older than this at the first sighting is in doubt. */
-  readonly before: Stamp;
-  /** The last pack at the second sighting, by when any write that was on its way had arrived. */
-  readonly lastPack?: number;
-}
-
-function nextAttempt(row: UnfinishedRow, revision: number): PendingDelivery {
-  const { delivery, attemptCount } = storedDeliveryOf(row);
-  const attempt = Math.max(attemptCount + 1, row.attempts_asked ?? 0);
-  const progress = { attempt, step: attemptCount, runStartedAt: Date.now() };
-  return { delivery, progress, revision, body: row.body };
-}
+const HELD_UP = 'The search for dropped deliveries is held up';
 
 /**
  * The log is a second copy of all unfinished work. If the broker drops a message that it had
  * confirmed, its deliveries stay unfinished here while no stream holds them, and are sent again.
+ * Each round counts what waits, and starts the audits that are due.
  */
 @Injectable()
 export class DroppedDeliveries extends BackgroundTask {
-  private suspects = new Map<EndpointUid, Suspect>();
+  private readonly plan = new AuditPlan();
+  private readonly running = new Map<Line, { backlogs: Backlog[]; ending: AbortController }>();
 
   constructor(
-    private readonly database: Database,
     private readonly broker: Broker,
     private readonly dispatch: Dispatch,
     private readonly queues: Queues,
     private readonly catchUp: CatchUp,
-    private readonly unfinished: UnfinishedDeliveries,
-    private readonly directory: Directory,
+    private readonly waiting: WaitingDeliveries,
+    private readonly audits: Audits,
     log: Log,
   ) {
     super('The search for dropped deliveries', log);
+    // What was read may have come from a server that was cut off, or from streams that are gone.
+    broker.onConnected(() => {
+      this.endAudits();
+      this.plan.forget();
+    });
+  }
+
+  override async run(signal: AbortSignal): Promise<void> {
+    signal.addEventListener('abort', () => this.endAudits());
+    await super.run(signal);
   }
 
   protected async step(signal: AbortSignal): Promise<number> {
-    const startedAt = Date.now();
-    const before = firstStampAt(startedAt - ROUND_MS);
-    const found = await this.unfinished.oldestOfEachEndpoint(before);
-    const rest = Math.max(ROUND_MS, (Date.now() - startedAt) / DUTY);
+    const before = firstStampAt(Date.now() - ROUND_MS);
+    let queryMs = 0;
+    const timed = async <Result>(query: Promise<Result>): Promise<Result> => {
+      const startedAt = performance.now();
+      return query.finally(() => (queryMs += performance.now() - startedAt));
+    };
 
-    const known = this.suspects;
-    this.suspects = new Map();
-    for (let partition = 0; partition < this.broker.partitions; partition++) {
-      const own = found.filter(({ workspace }) => this.broker.partitionOf(workspace) === partition);
-      if (own.length === 0) continue;
-      // Work moves from a pack to a queue to a fact, so reading in that order cannot miss it.
-      const packs = await this.dispatch.extent(partition);
-      const queued = new Set((await this.queues.sizes(partition)).map(({ endpoint }) => endpoint));
-      for (const oldest of own.filter(({ endpoint }) => !queued.has(endpoint))) {
-        const suspect = known.get(oldest.endpoint);
-        if (suspect?.stamp !== oldest.stamp || suspect.rank !== oldest.rank) {
-          this.suspects.set(oldest.endpoint, { ...oldest, before });
-        } else if (suspect.lastPack === undefined || packs.first <= suspect.lastPack) {
-          this.suspects.set(oldest.endpoint, { lastPack: packs.last, ...suspect });
-        } else {
-          await this.sendAgain(suspect, signal);
-        }
-      }
+    const sized = await this.withSizes(await timed(this.waiting.endpoints(before)));
+    const uids = sized.map(({ endpoint }) => endpoint);
+    const counts = uids.length > 0 ? await timed(this.waiting.counts(uids, before)) : undefined;
+    const inAudit = new Set(
+      [...this.running.values()].flatMap(({ backlogs }) => backlogs.map((each) => each.endpoint)),
+    );
+    const backlogs = sized
+      .map((each) => ({ ...each, deliveries: counts?.get(each.endpoint) ?? 0 }))
+      .filter(({ endpoint, deliveries }) => deliveries > 0 && !inAudit.has(endpoint));
+    for (const [line, due] of this.plan.next(backlogs, performance.now())) {
+      if (!this.running.has(line) && !signal.aborted) void this.audit(line, due, before);
     }
-    return rest;
+    return Math.max(ROUND_MS, queryMs / DUTY);
   }
 
-  private async sendAgain(suspect: Suspect, signal: AbortSignal): Promise<void> {
-    await this.catchUp.beforeDeciding(suspect.workspace, { whole: true });
-    const rows = await this.unfinished.withBodies(suspect.endpoint, suspect.before);
-    if (rows[0]?.stamp !== suspect.stamp || rows[0].rank !== suspect.rank) return;
-    const due = rows.filter((row) => Number(row.next_attempt_at) <= Date.now());
-    const revision = await this.database.revisionOf(suspect.workspace);
-    const workspace = await this.directory.load(suspect.workspace, revision);
-    const endpoint = workspace?.endpoints.get(suspect.endpoint);
-    if (!workspace || !endpoint || due.length === 0 || signal.aborted) return;
-
-    const deliveries = due.map((row) => nextAttempt(row, workspace.revision));
-    await this.dispatch.send(packOf(this.directory.sharedRevision, deliveries));
-    this.log.error(
-      { workspace: workspace.id, endpoint: endpoint.id, deliveries: deliveries.length },
-      'Deliveries had gone missing from NATS, and were sent again from the log',
+  /** It leaves out a partition that is in trouble, so that the others are still searched. */
+  private async withSizes(endpoints: WaitingEndpoint[]): Promise<Omit<Backlog, 'deliveries'>[]> {
+    const ofPartition = async (partition: number): Promise<Omit<Backlog, 'deliveries'>[]> => {
+      const own = endpoints.filter((each) => this.broker.partitionOf(each.workspace) === partition);
+      if (!own[0]) return [];
+      const packs = await this.dispatch.sizes(partition);
+      const queues = await this.queues.sizes(partition);
+      const messages = new Map(queues.map((each) => [each.endpoint, each.messages]));
+      // Else a queue that is being worked off would always seem short.
+      await this.catchUp.beforeDeciding(own[0].workspace);
+      return own.map((each) => ({
+        ...each,
+        partition,
+        messages: messages.get(each.endpoint) ?? 0,
+        packs: packs.get(each.workspace) ?? 0,
+      }));
+    };
+    const sized = Array.from({ length: this.broker.partitions }, (_, partition) =>
+      ofPartition(partition).catch((error: unknown) => {
+        this.faults.report(error, HELD_UP, { partition });
+        return [];
+      }),
     );
+    return (await Promise.all(sized)).flat();
+  }
+
+  private async audit(line: Line, backlogs: Backlog[], before: Stamp): Promise<void> {
+    const ending = new AbortController();
+    const startedAt = performance.now();
+    this.running.set(line, { backlogs, ending });
+    await this.audits
+      .run(backlogs, before, ending.signal)
+      .catch((error: unknown) => this.faults.report(error, HELD_UP));
+    // One that failed has had its turn too, or it could keep the line for ever.
+    if (!ending.signal.aborted) this.plan.done(backlogs, startedAt, performance.now());
+    this.running.delete(line);
+  }
+
+  private endAudits(): void {
+    for (const { ending } of this.running.values()) ending.abort();
   }
 }

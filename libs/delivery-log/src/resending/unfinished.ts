@@ -4,7 +4,6 @@ import {
   firstStampAt,
   type Stamp,
   timeOf,
-  type WorkspaceUid,
 } from '@hookjet/records';
 import { Database } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
@@ -17,39 +16,17 @@ const GIVE_UP_BATCH = 5000;
 const BATCH = 500;
 const BATCH_BYTES = 4 * 1024 * 1024;
 
-export interface Unfinished {
-  readonly workspace: WorkspaceUid;
-  readonly endpoint: EndpointUid;
-  readonly stamp: string;
-  /** Rises with each piece of news about the delivery. */
-  readonly rank: number;
-}
-
 export interface UnfinishedRow extends DeliveryColumns {
   rank: number;
   attempts_asked: number | null;
   body: Buffer;
 }
 
-/** Skips from one endpoint to the next in the index, so that a long backlog is never read. */
-const OLDEST = `
-  with recursive owners (uid) as (
-    select min(endpoint_uid) from log_deliveries where state <> 'succeeded'
-    union all
-    select (select min(endpoint_uid) from log_deliveries where state <> 'succeeded' and endpoint_uid > uid)
-    from owners where uid is not null)
-  select distinct on (uid) workspace_uid::float8 as workspace, uid::float8 as endpoint, stamp, rank
-  from owners, unnest($2::text[]) as wanted, lateral (
-    select workspace_uid, stamp, rank from log_deliveries
-    where endpoint_uid = uid and state = wanted and state <> 'succeeded' and stamp < $1
-    order by stamp limit 1) as oldest
-  order by uid, stamp`;
-
 const WITH_BODIES = `
   select * from (
     select d.*, stored.*, sum(bytes) over (order by stamp) - bytes as bytes_before
     from log_deliveries d, ${STORED_BODY}
-    where endpoint_uid = $1 and state in ${sqlList(UNFINISHED_STATES)} and stamp < $2
+    where endpoint_uid = $1 and state in ${sqlList(UNFINISHED_STATES)} and stamp = any($2)
     order by stamp limit ${BATCH}) as unfinished
   where bytes_before < ${BATCH_BYTES} order by stamp`;
 
@@ -86,11 +63,6 @@ const TAKE_NUMBER = `
 export class UnfinishedDeliveries {
   constructor(private readonly database: Database) {}
 
-  /** Each endpoint's oldest, if that is older than `before`. */
-  async oldestOfEachEndpoint(before: Stamp): Promise<Unfinished[]> {
-    return (await this.database.pool.query<Unfinished>(OLDEST, [before, UNFINISHED_STATES])).rows;
-  }
-
   /** When the oldest of those from this period was made. */
   async oldestTime(since: number, until: number): Promise<number | undefined> {
     const period = [firstStampAt(since), firstStampAt(until)];
@@ -98,10 +70,10 @@ export class UnfinishedDeliveries {
     return rows[0] && timeOf(toStamp(rows[0].stamp));
   }
 
-  /** One batch, oldest first. */
-  async withBodies(endpoint: EndpointUid, before: Stamp): Promise<UnfinishedRow[]> {
+  /** One batch of these, oldest first. */
+  async withBodies(endpoint: EndpointUid, stamps: readonly Stamp[]): Promise<UnfinishedRow[]> {
     type Row = Omit<UnfinishedRow, 'body'> & BodyColumns;
-    const { rows } = await this.database.pool.query<Row>(WITH_BODIES, [endpoint, before]);
+    const { rows } = await this.database.pool.query<Row>(WITH_BODIES, [endpoint, stamps]);
     return rows.map((row) => ({ ...row, body: bodyOf(row) }));
   }
 
