@@ -54,7 +54,11 @@ export class Customers {
   private readonly byPath = new Map<string, Target>();
   private receiver!: Awaited<ReturnType<typeof startReceiver>>;
 
-  constructor(private readonly seed: number) {}
+  constructor(
+    private readonly seed: number,
+    /** Of the limited endpoints. */
+    private readonly rateLimit: number,
+  ) {}
 
   async create(api: Api, count: number, timeout?: string): Promise<void> {
     this.receiver = await startReceiver({ reply: (request) => this.answer(request) });
@@ -98,7 +102,7 @@ export class Customers {
     const { id, secret } = await workspace.createEndpoint({
       url: this.receiver.origin + path,
       ordered: kind === 'ordered',
-      rate_limit: kind === 'limited' ? 10 : undefined,
+      rate_limit: kind === 'limited' ? this.rateLimit : undefined,
     });
     const key = Buffer.from(secret.replace('whsec_', ''), 'base64');
     const endpoint = { id, kind, key, arrivals: new Map() };

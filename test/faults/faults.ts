@@ -1,30 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type App, type Role, type Stack, until } from '../support';
+import { type Role, until } from '../support';
 import { pick } from './chance';
-
-export interface Scene {
-  readonly seed: number;
-  readonly stack: Stack;
-  readonly partitions: number;
-  readonly leaseMs: number;
-}
-
-export interface Fault {
-  readonly name: string;
-  /** Whether a request may be sent twice because of it. */
-  readonly mayRepeat: boolean;
-  /** A killed broker can come back with a replica that differs, and that shows in later rounds. */
-  readonly killsBroker?: boolean;
-  /** Breaks something, leaves it broken for a while, and mends it. */
-  inflict(scene: Scene): Promise<unknown>;
-}
+import { DISK_FAULTS } from './full-disks';
+import { type Fault, replicas, type Scene } from './scene';
+import { NETWORK_FAULTS } from './silent-networks';
 
 const SERVER_DOWN_MS = 5000;
 /** Long enough for the other replica to take over, so that its recovery is what is measured. */
 const pastTheLease = ({ leaseMs }: Scene): Promise<void> => sleep(leaseMs * 1.6);
-
-const replicas = ({ stack }: Scene, role: Role): App[] =>
-  stack.apps.filter((app) => app.role === role);
 
 /** Waits until each replica holds its half of the partitions. */
 export async function balanced(scene: Scene): Promise<void> {
@@ -72,7 +55,7 @@ export const FAULTS: Fault[] = [
   {
     name: 'kill-stream-leader',
     mayRepeat: true,
-    killsBroker: true,
+    harmsBroker: true,
     async inflict({ seed, stack, partitions }) {
       const kind = pick(seed, 'stream', ['EVENTS', 'DISPATCH', 'QUEUE']);
       const partition = pick(seed, 'partition', [...Array(partitions).keys()]);
@@ -82,7 +65,7 @@ export const FAULTS: Fault[] = [
   {
     name: 'kill-all-nats',
     mayRepeat: true,
-    killsBroker: true,
+    harmsBroker: true,
     inflict: ({ stack }) => crash(stack.nats),
   },
   { name: 'kill-postgres', mayRepeat: false, inflict: ({ stack }) => crash(stack.postgres) },
@@ -107,4 +90,6 @@ export const FAULTS: Fault[] = [
       }
     },
   },
+  ...NETWORK_FAULTS,
+  ...DISK_FAULTS,
 ];

@@ -13,6 +13,7 @@ const options = program
   .option('--events <number>', 'the least to publish', Number, 50_000)
   .option('--rate <number>', 'events a second', Number, 300)
   .addOption(new Option('--faults <names...>', 'only these').choices(names).default(names))
+  .addOption(new Option('--without <names...>', 'all but these').choices(names).default([]))
   .addOption(new Option('--release <name>', 'fetch and use this nats-server').choices(['current']))
   .option('--main <file>', "try another build's main.js")
   .option('--logs <directory>', "keep the apps' logs there")
@@ -23,6 +24,7 @@ const options = program
     events: number;
     rate: number;
     faults: string[];
+    without: string[];
     release?: 'current';
     main?: string;
     logs?: string;
@@ -31,6 +33,10 @@ const options = program
 
 function print({ rounds, failures, first_losses, first_duplicates, ...rest }: Result): void {
   console.table(Object.fromEntries(rounds.map(({ fault, ...counts }) => [fault, counts])));
+  const total = rounds.reduce((sum, { deliveries }) => sum + deliveries, 0);
+  const left = names.filter((name) => !rounds.some(({ fault }) => fault === name));
+  console.log(`deliveries: ${total}`);
+  if (left.length > 0) console.log(`faults left out: ${left.join(', ')}`);
   for (const [name, value] of Object.entries(rest)) console.log(`${name}: ${value}`);
   if (first_losses.length > 0) console.table(first_losses);
   if (first_duplicates.length > 0) console.table(first_duplicates);
@@ -42,6 +48,7 @@ async function main(): Promise<void> {
   try {
     const result = await runTrial({
       ...options,
+      faults: options.faults.filter((name) => !options.without.includes(name)),
       partitions: 16,
       leaseMs: 10_000,
       patienceMs: 120_000,

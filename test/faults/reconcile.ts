@@ -1,8 +1,8 @@
 import type { Json } from '../support';
 import type { Customers, Duplicate } from './customers';
-import type { Fault } from './faults';
 import type { Loss } from './post-mortem';
 import type { Offer } from './producer';
+import type { Fault } from './scene';
 
 export interface Round {
   readonly fault: Fault;
@@ -11,12 +11,17 @@ export interface Round {
   /** Counted as they come, since a fault can bring back the events of an earlier round. */
   duplicates: Duplicate[];
   resent: number;
+  bites?: number;
+  /** What the apps failed to do while it lasted, or after it. */
+  readonly complaints: string[];
   /** When the log first showed a delivery that was created after the fault. */
   loggedAt?: number;
 }
 
 export interface Tally {
   fault: string;
+  /** Connections that swallowed traffic, or writes that a server said it had no room for. */
+  bites: number | null;
   accepted: number;
   /** Offered and never accepted. */
   refused: number;
@@ -37,12 +42,17 @@ export type LogIndex = Map<string, Json[]>;
 
 export async function readLog(customers: Customers): Promise<LogIndex> {
   const log: LogIndex = new Map();
-  for (const { workspace } of [...customers.all, customers.ordered]) {
-    for (const delivery of await workspace.deliveries()) {
-      const key = `${delivery.endpoint_id} ${delivery.event_id}`;
-      log.set(key, [...(log.get(key) ?? []), delivery]);
+  const unread = [...customers.all, customers.ordered];
+  const read = async (): Promise<void> => {
+    for (let next = unread.pop(); next; next = unread.pop()) {
+      for (const delivery of await next.workspace.deliveries()) {
+        const { id, state, attempt_count } = delivery;
+        const key = `${delivery.endpoint_id} ${delivery.event_id}`;
+        log.set(key, [...(log.get(key) ?? []), { id, state, attempt_count }]);
+      }
     }
-  }
+  };
+  await Promise.all([read(), read(), read()]);
   return log;
 }
 
@@ -67,6 +77,7 @@ export function tally(round: Round, customers: Customers, log: LogIndex): Tally 
   }
   return {
     fault: fault.name,
+    bites: round.bites ?? null,
     accepted,
     refused: offers.length - accepted,
     ...counts,

@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type App, type Json, startStack, until } from '../support';
-import type { ReleaseName } from '../support/nats-releases';
+import { type App, type Json, until } from '../support';
 import { chance } from './chance';
 import { Customers } from './customers';
-import { balanced, type Fault, FAULTS, type Scene } from './faults';
+import { balanced, FAULTS } from './faults';
 import { findInStores, type Loss } from './post-mortem';
 import { Producer } from './producer';
 import {
@@ -16,23 +15,12 @@ import {
   type Tally,
   tally,
 } from './reconcile';
+import { type Fault, type Scene, type SceneOptions, setScene } from './scene';
 
-export interface TrialOptions {
-  seed: number;
-  /** At least this many are published, shared among the faults. */
-  events: number;
-  rate: number;
+export interface TrialOptions extends SceneOptions {
   faults: string[];
-  partitions: number;
-  leaseMs: number;
   /** How long a delivery may take after its fault is mended, before it counts as lost. */
   patienceMs: number;
-  /** How long an attempt, and so a clean stop, waits for the receiver, if not the defaults. */
-  timeout?: string;
-  /** Of nats-server, if not the one that `up` would choose. */
-  release?: ReleaseName;
-  /** Another build's main.js. */
-  main?: string;
   onRound?(fault: string, apps: App[]): void;
 }
 
@@ -55,28 +43,19 @@ export interface Result {
 const WORKSPACES_PER_PARTITION = 3;
 
 export async function runTrial(options: TrialOptions): Promise<Result> {
-  const { seed, partitions, leaseMs, timeout, release, main } = options;
-  const stack = await startStack(
-    {
-      HOOKJET_PARTITIONS: String(partitions),
-      HOOKJET_LEASE_TTL: `${leaseMs}ms`,
-      HOOKJET_STOP_TIMEOUT: timeout,
-    },
-    { nats: { nodes: 3, release }, postgres: {} },
-  );
-  const scene: Scene = { seed, stack, partitions, leaseMs };
-  const customers = new Customers(seed);
-  await stack.migrate();
-  const roles = ['api', 'api', 'fanout', 'fanout', 'delivery', 'delivery'] as const;
-  const apps = await Promise.all(roles.map((role) => stack.startApp(role, {}, { main })));
+  const { seed, partitions, timeout } = options;
+  const faults = FAULTS.filter(({ name }) => options.faults.includes(name));
+  const scene = await setScene(options, faults);
+  const { stack, apps } = scene;
+  const customers = new Customers(seed, Math.max(10, Math.ceil(options.rate / 30)));
   await customers.create(apps[0].api, partitions * WORKSPACES_PER_PARTITION, timeout);
   const producer = new Producer(seed, [apps[0].api, apps[1].api], customers);
 
-  const turnOf = ({ name, killsBroker }: Fault): number =>
-    chance(seed, name) + (killsBroker ? 1 : 0);
-  const rounds: Round[] = FAULTS.filter(({ name }) => options.faults.includes(name))
+  const turnOf = ({ name, harmsBroker }: Fault): number =>
+    chance(seed, name) + (harmsBroker ? 1 : 0);
+  const rounds: Round[] = faults
     .sort((a, b) => turnOf(a) - turnOf(b))
-    .map((fault) => ({ fault, offers: [], faultAt: 0, duplicates: [], resent: 0 }));
+    .map((fault) => ({ fault, offers: [], faultAt: 0, duplicates: [], resent: 0, complaints: [] }));
   for (const round of rounds) {
     options.onRound?.(round.fault.name, apps);
     const [duplicated, resent] = [customers.duplicates.length, resentBy(apps)];
@@ -88,6 +67,7 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
       inflict(round, scene, customers, apps.slice(0, 2)).finally(() => (mended = true)),
     ]);
     await settle(round, customers, apps[0], options.patienceMs);
+    round.complaints.push(...(await unwell(apps)));
     round.duplicates = customers.duplicates.slice(duplicated);
     round.resent = resentBy(apps) - resent;
   }
@@ -111,7 +91,25 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
       unexcused.slice(0, 20).map((duplicate) => explain(duplicate, customers, log)),
     ),
   };
-  return { ...measured, failures: judge(measured) };
+  const complaints = rounds.flatMap(({ fault, complaints }) =>
+    complaints.map((complaint) => `${complaint} in ${fault.name}`),
+  );
+  return { ...measured, failures: [...judge(measured), ...complaints] };
+}
+
+/** Once a fault is mended, every process must still run, and be ready. */
+async function unwell(apps: App[]): Promise<string[]> {
+  const complaintAbout = async (app: App): Promise<string[]> => {
+    if (app.pid === undefined) {
+      await app.start();
+      return [`${app.role} ended by itself`];
+    }
+    return until(() => app.isReady()).then(
+      () => [],
+      () => [`${app.role} did not become ready again`],
+    );
+  };
+  return (await Promise.all(apps.map(complaintAbout))).flat();
 }
 
 function resentBy(apps: App[]): number {
@@ -136,7 +134,9 @@ async function inflict(
       apis.map(async ({ api }) => (await api.get(path, { timeout: 2000 })).body.data.length > 0),
     );
   await Promise.all([
-    round.fault.inflict(scene),
+    round.fault
+      .inflict(scene, (complaint) => round.complaints.push(complaint))
+      .then((bites) => (round.bites = bites ?? undefined)),
     until(shown, { timeout: 120_000 }).then(
       () => (round.loggedAt = Date.now()),
       () => undefined,
@@ -177,14 +177,15 @@ function judge(result: Omit<Result, 'failures'>): string[] {
     [result.wrong_bodies, "bodies were not their event's"],
     [result.out_of_order, 'ordered events came early'],
   ];
-  for (const { fault, lost, duplicated, resent, mislogged } of result.rounds) {
-    const { mayRepeat, killsBroker } = FAULTS.find(({ name }) => name === fault) as Fault;
+  for (const { fault, bites, lost, duplicated, resent, mislogged } of result.rounds) {
+    const { mayRepeat, harmsBroker } = FAULTS.find(({ name }) => name === fault) as Fault;
     counts.push(
+      [Number(bites === 0), `fault had no effect: ${fault}`],
       [lost, `lost in ${fault}`],
       [mislogged, `logged wrongly in ${fault}`],
       [mayRepeat ? 0 : duplicated, `duplicated in ${fault}`],
       // With a sound broker, only a fault of our own can leave work for the log to make good.
-      [killsBroker ? 0 : resent, `resent from the log in ${fault}`],
+      [harmsBroker ? 0 : resent, `resent from the log in ${fault}`],
     );
   }
   return counts.filter(([count]) => count > 0).map((failure) => failure.join(' '));
