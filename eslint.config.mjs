@@ -37,6 +37,7 @@ const folderOrders = {
     'management',
     'history',
     'resend',
+    'jobs',
     'operations',
     'portal',
     'compat',
@@ -61,8 +62,8 @@ const folderOrders = {
     'scheduling',
     'handover',
   ],
-  'apps/worker': ['tasks', 'projection', 'retention', 'recovery', 'notices'],
-  'libs/delivery-log': ['tables', 'reading', 'resending', 'retention', 'writing'],
+  'apps/worker': ['tasks', 'projection', 'retention', 'recovery', 'jobs', 'notices'],
+  'libs/delivery-log': ['tables', 'reading', 'resending', 'retention', 'writing', 'jobs'],
 };
 const aliases = (names) => names.map((name) => `@hookjet/${name}`);
 

@@ -133,6 +133,11 @@ export const BUGS: Record<string, Bug> = {
     faulty:
       'const found = this.lookup.current(); const endpoint = found && { ...found, suspended: false };',
   },
+  'doubt-counts-as-no-ban': {
+    file: 'apps/delivery/src/scheduling/lane.ts',
+    sound: 'banCheck.isBanned(pending, bans) === false',
+    faulty: '!banCheck.isBanned(pending, bans)',
+  },
   'no-limit-on-a-workspace': {
     file: 'apps/delivery/src/scheduling/rate-limits.ts',
     sound: 'workspaceRateLimit === null',

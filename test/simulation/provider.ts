@@ -11,6 +11,7 @@ import { BYSTANDER, IMPORTERS, WORKSPACES } from './customers';
 import type { World } from './world';
 
 const TYPES = ['order.placed', 'order.placed', 'order.paid', 'order.paid', 'note.edited'];
+export const PEOPLE = 3;
 /** Neither held nor a retraction. */
 export const PLAIN = { type: 'order.paid', collapseKey: undefined, retract: undefined };
 
@@ -98,6 +99,7 @@ export class Provider {
       id: `event-${number}`,
       type,
       occurredAt: timeline.now,
+      reference: `person-${number % PEOPLE}`,
       collapseKey: collapses ? random.pick(['a', 'b']) : undefined,
       retract: (collapses && random.chance(0.1)) || undefined,
     };

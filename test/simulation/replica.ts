@@ -27,7 +27,7 @@ export class Replica {
   constructor(private readonly world: World) {
     const { timeline, random, broker, database, receivers, leases, limits } = world;
     const clock = (this.clock = new ProcessClock(timeline, random));
-    const settings = (this.settings = new FakeSettings(database, clock, random));
+    const settings = (this.settings = new FakeSettings(database, world.log, clock, random));
     const link = new Link(broker, clock);
     const streams = new FakeStreams(link);
     const registry = new Registry();
@@ -39,12 +39,13 @@ export class Replica {
     };
     const egress = receivers.egressFor(this);
     const sender = new HttpSender({ clock, egress, faults, log, tracing });
+    const { earlier, banLookup } = settings;
     const fanout = new FanoutProcess(
-      { clock, streams, settings: { current: settings, earlier: settings.earlier } },
+      { clock, streams, settings: { current: settings, earlier, banLookup } },
       limits,
       { registry, faults, tracing },
     );
-    const ports = { clock, streams, settings, sender };
+    const ports = { clock, streams, settings, banLookup, sender };
     this.delivery = new DeliveryProcess(ports, limits, { registry, faults });
     this.members = [
       new LeaseMember(leases.fanout, link, (slot, lease) => this.noted(fanout.take(slot, lease))),

@@ -51,6 +51,8 @@ export class World {
   readonly setAside: Buffer[] = [];
   readonly planted: { data: Buffer; kind: 'bad' | 'newer' }[] = [];
   readonly reported: { error: unknown; consequence: string }[] = [];
+  /** The ids of the events that an erasure selected, and when the API answered. */
+  readonly bannedAt = new Map<string, number>();
   readonly retriesByHand: { deliveryId: string; at: number }[] = [];
   /** The ids of the events that lost their place in the order: set aside, or refused by a full queue. */
   readonly reordered = new Set<string>();

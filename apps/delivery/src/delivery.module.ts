@@ -1,5 +1,6 @@
 import { Broker, BrokerModule, Leases, NatsStreams } from '@hookjet/broker';
 import { systemClock } from '@hookjet/clock';
+import { BanFinder } from '@hookjet/delivery-log';
 import { Directory, DirectoryModule, Pairing } from '@hookjet/directory';
 import { openFileLimit } from '@hookjet/egress';
 import { HttpSender, SenderModule } from '@hookjet/sender';
@@ -25,19 +26,21 @@ const budgets = (): DeliveryBudgets => ({
 @Module({
   imports: [BrokerModule, DirectoryModule, SenderModule],
   providers: [
+    BanFinder,
     {
       provide: DeliveryProcess,
-      inject: [NatsStreams, Directory, HttpSender, Settings, Metrics, Faults],
+      inject: [NatsStreams, Directory, BanFinder, HttpSender, Settings, Metrics, Faults],
       useFactory: (
         streams: NatsStreams,
         settings: Directory,
+        banLookup: BanFinder,
         sender: HttpSender,
         { backlogMaxBytes, backlogMaxAge, stopTimeout }: Settings,
         { registry }: Metrics,
         faults: Faults,
       ) =>
         new DeliveryProcess(
-          { clock: systemClock, streams, settings, sender },
+          { clock: systemClock, streams, settings, banLookup, sender },
           { budgets: budgets(), backlogMaxBytes, backlogMaxAge, stopTimeout },
           {
             registry,

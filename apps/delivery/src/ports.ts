@@ -1,6 +1,7 @@
 import type { Streams } from '@hookjet/broker';
 import type { Clock } from '@hookjet/clock';
 import type { Directory } from '@hookjet/directory';
+import type { BanLookup } from '@hookjet/policy';
 import type { Sender } from '@hookjet/sender';
 
 /** Workspaces, their endpoints and their profiles, from a cache that never makes `peek` wait. */
@@ -11,6 +12,7 @@ export interface DeliveryPorts {
   readonly clock: Clock;
   readonly streams: Streams;
   readonly settings: WorkspaceSettings;
+  readonly banLookup: BanLookup;
   readonly sender: Sender;
 }
 

@@ -1,5 +1,6 @@
 import { Broker, BrokerModule, Leases, NatsStreams } from '@hookjet/broker';
 import { systemClock } from '@hookjet/clock';
+import { BanFinder } from '@hookjet/delivery-log';
 import { Directory, DirectoryModule, EarlierRouting, Pairing } from '@hookjet/directory';
 import { Faults, Metrics, Tracing } from '@hookjet/telemetry';
 import { Module, type OnApplicationBootstrap } from '@nestjs/common';
@@ -18,22 +19,28 @@ const LIMITS: FanoutLimits = {
 @Module({
   imports: [BrokerModule, DirectoryModule],
   providers: [
+    BanFinder,
     {
       provide: FanoutProcess,
-      inject: [NatsStreams, Directory, EarlierRouting, Metrics, Faults, Tracing],
+      inject: [NatsStreams, Directory, EarlierRouting, BanFinder, Metrics, Faults, Tracing],
       useFactory: (
         streams: NatsStreams,
         current: Directory,
         earlier: EarlierRouting,
+        banLookup: BanFinder,
         { registry }: Metrics,
         faults: Faults,
         tracing: Tracing,
       ) =>
-        new FanoutProcess({ clock: systemClock, streams, settings: { current, earlier } }, LIMITS, {
-          registry,
-          faults,
-          tracing,
-        }),
+        new FanoutProcess(
+          { clock: systemClock, streams, settings: { current, earlier, banLookup } },
+          LIMITS,
+          {
+            registry,
+            faults,
+            tracing,
+          },
+        ),
     },
   ],
 })

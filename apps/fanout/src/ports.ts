@@ -1,6 +1,7 @@
 import type { Streams } from '@hookjet/broker';
 import type { Clock } from '@hookjet/clock';
 import type { Directory, EarlierRouting } from '@hookjet/directory';
+import type { BanLookup } from '@hookjet/policy';
 
 /** Workspaces, their endpoints and their profiles. A `peek` never waits; a `load` may ask Postgres. */
 export interface RoutingSettings {
@@ -10,6 +11,7 @@ export interface RoutingSettings {
   >;
   /** As they stood when an event was accepted. */
   readonly earlier: Pick<EarlierRouting, 'peek' | 'load' | 'cameBefore'>;
+  readonly banLookup: BanLookup;
 }
 
 /** All that fan-out knows of the world outside. The simulation supplies its own. */

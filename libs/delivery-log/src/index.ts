@@ -1,4 +1,5 @@
 export { DeliveryLogModule } from './delivery-log.module';
+export { BanFinder } from './jobs/ban-finder';
 export { CatchUp, LogBehind } from './reading/catch-up';
 export type { Period } from './reading/conditions';
 export { Counts } from './reading/counts';

@@ -1,3 +1,4 @@
+export { Batcher } from './batcher';
 export { type BlockFacts, blockOf } from './block';
 export { type Change, Changes } from './changes';
 export { Directory, DirectoryUnavailable } from './directory';

@@ -1,4 +1,5 @@
-import { type Position, SHARED, type WorkspaceUid } from '@hookjet/records';
+import { ERASED_IN_MEMORY, type Selection } from '@hookjet/policy';
+import { type Position, SHARED, type Stamp, type WorkspaceUid } from '@hookjet/records';
 import type { Endpoint, User, Workspace } from '@hookjet/storage';
 import type { Pool } from 'pg';
 
@@ -29,6 +30,9 @@ export type EndpointRow = Pick<
 export type WorkspaceRow = Omit<Workspace, 'createdAt' | 'updatedAt'> & {
   endpoints: EndpointRow[];
   routingChanged: Position | null;
+  /** What its own jobs ban. */
+  banned: Selection[];
+  erased: Stamp[];
 };
 
 export interface WorkspaceReading {
@@ -104,6 +108,10 @@ const READINGS = `
          select json_build_object('sequence', marker_sequence, 'time', marker_time)
          from earlier_routing where workspace_uid = w.uid and marker_sequence is not null
          order by number desc limit 1),
+       'banned', array(select selection from jobs where is_banning and workspace_uid = w.uid),
+       'erased', array(
+         select replace(acceptance::text, '-', '') from erased_events where workspace_uid = w.uid
+         order by acceptance desc limit ${ERASED_IN_MEMORY}),
        'endpoints', case when size."isLarge" then '[]'
          else (select coalesce(json_agg(e), '[]') from (${endpointsOf('w.uid')}) e) end)
      from workspaces w where w.uid = asked.uid) as workspace

@@ -1,3 +1,4 @@
+import type { Selection } from '@hookjet/policy';
 import { type Profile, ProfileBook, type ProfileDocument } from '@hookjet/profiles';
 import { SHARED } from '@hookjet/records';
 import type { Suspension } from '@hookjet/storage';
@@ -10,6 +11,7 @@ import type { OpenChanges } from './revisions';
 interface SharedReading {
   revision: number;
   installation: Suspension;
+  banned: Selection[];
   /** The document is null if its digest was given as known. */
   profiles: [name: string, digest: string, document: ProfileDocument | null][];
   producerKeys: { id: string; name: string; tokenHash: string; workspaces: string[] | null }[];
@@ -21,6 +23,7 @@ async function readShared(pool: Pool, knownDigests: string[]): Promise<SharedRea
     `select revision::float8,
        (select json_build_object('suspended', suspended, 'resumedAt', resumed_at)
         from installation) as installation,
+       array(select selection from jobs where is_banning and workspace_uid is null) as banned,
        (select coalesce(json_agg(json_build_array(
           name, digest, case when digest <> all($1::text[]) then document::json end)), '[]')
         from profiles, encode(sha256(convert_to(document, 'UTF8')), 'hex') as digest) as profiles,
@@ -40,12 +43,14 @@ export interface ProducerGrant {
   readonly workspaces: ReadonlySet<string> | null;
 }
 
-/** The profiles, the producer keys and the installation's suspension, always cached whole. */
+/** The profiles, the producer keys, and the installation's suspension and bans, always cached whole. */
 export class SharedCache {
   readonly freshness = new Freshness();
   profiles = new ProfileBook(new Map<string, ProfileDocument>());
   producerKeys = new Map<string, ProducerGrant>();
   installation: Readonly<Suspension> = { suspended: false, resumedAt: 0 };
+  /** What the operator's jobs ban. */
+  banned: readonly Selection[] = [];
   /** Outlives a profile's row, so that a snapshot from before a restore still works. */
   private readonly known = new Map<string, Profile>();
   /** By their digests. */
@@ -80,11 +85,12 @@ export class SharedCache {
     const target = this.freshness.want(0);
     await this.openChanges.waitOut(SHARED);
     const had = this.documents;
-    const { revision, installation, profiles, producerKeys } = await readShared(this.pool, [
+    const { revision, installation, banned, profiles, producerKeys } = await readShared(this.pool, [
       ...had.keys(),
     ]);
     if (this.freshness.record(revision, target)) {
       this.installation = installation;
+      this.banned = banned;
       const stored = new Map<string, ProfileDocument>();
       this.documents = new Map();
       for (const [name, digest, sent] of profiles) {

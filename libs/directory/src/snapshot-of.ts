@@ -1,3 +1,4 @@
+import { Bans, type Selection } from '@hookjet/policy';
 import type { Profile } from '@hookjet/profiles';
 import type { EndpointUid, Position } from '@hookjet/records';
 import type { Keyring } from '@hookjet/secrets';
@@ -12,6 +13,7 @@ export interface Lookups {
   readonly keyring: Keyring;
   profile(name: string): Profile;
   installation(): Readonly<Suspension>;
+  banned(): readonly Selection[];
 }
 
 class LoadedEndpoint implements EndpointSnapshot {
@@ -101,6 +103,8 @@ export function snapshotOf(
   revision: number,
   lookups: Lookups,
 ): WorkspaceSnapshot {
+  let byOperator: readonly Selection[] | undefined;
+  let bans: Bans | null = null;
   return {
     uid: row.uid,
     id: row.id,
@@ -115,6 +119,13 @@ export function snapshotOf(
       row.endpoints.map((endpoint) => [endpoint.uid, new LoadedEndpoint(endpoint, row, lookups)]),
     ),
     routingChanged: row.routingChanged,
+    get bans(): Bans | null {
+      if (byOperator !== lookups.banned()) {
+        byOperator = lookups.banned();
+        bans = Bans.of(row.uid, [...row.banned, ...byOperator], row.erased);
+      }
+      return bans;
+    },
     rewound: (earlier) => snapshotOf(rewind(row, earlier), revision, lookups),
   };
 }

@@ -1,4 +1,5 @@
 import type { EndpointCredentials } from '@hookjet/egress';
+import type { Bans } from '@hookjet/policy';
 import type { Profile } from '@hookjet/profiles';
 import type { EndpointUid, Position, WorkspaceUid } from '@hookjet/records';
 import type { SigningKeys } from '@hookjet/signing';
@@ -63,6 +64,8 @@ export interface WorkspaceSnapshot {
   readonly endpoints: ReadonlyMap<EndpointUid, EndpointSnapshot>;
   /** The marker of the latest change to who gets its events, while earlier events may still come. */
   readonly routingChanged: Position | null;
+  /** Its events that must not be sent, if any. It is the same object until they may have changed. */
+  readonly bans: Bans | null;
   /** The same workspace with these fields, by table and id, put back. */
   rewound(earlier: ReadonlyMap<string, object>): WorkspaceSnapshot;
 }

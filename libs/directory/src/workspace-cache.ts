@@ -57,6 +57,7 @@ export class WorkspaceCache {
       keyring,
       profile: (name) => shared.profile(name),
       installation: () => shared.installation,
+      banned: () => shared.banned,
     };
   }
 

@@ -1,4 +1,5 @@
 export { BACK_OFF_TABLE, type BackOff, backOffAfter, endOfBackOff } from './back-off';
+export { type BanLookup, Bans, ERASED_IN_MEMORY, type Finding } from './bans';
 export { compileFilter, type Filter } from './filter';
 export { checkFilter, type Subscription } from './filter-check';
 export { parseFilterData } from './filter-data';
@@ -6,4 +7,5 @@ export { atOnce } from './filter-steps';
 export { afterFailure, type Health, shouldDisable, shouldPause } from './health';
 export { RateLimiter, type Slot } from './rate-limiter';
 export { type AttemptOutcome, decideNextStep, hasExpired, type NextStep } from './retry';
+export type { Selection } from './selection';
 export { checkPattern, isPattern, matchesType, subscribes } from './subscription';

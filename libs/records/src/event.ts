@@ -136,7 +136,7 @@ export function decodeEventsRecord(frame: Buffer): EventsRecord {
 
 export type EventOutcome = 'held' | 'collapsed' | 'retracted' | 'routed' | 'set_aside' | 'erased';
 
-/** What fan-out decided about an event. Any outcome replaces `held`, and `routed` or `erased` replaces `set_aside`. */
+/** What fan-out decided about an event. Any outcome replaces `held`, and any but `held` replaces `set_aside`. */
 export interface Decision {
   readonly workspace: WorkspaceUid;
   readonly acceptance: Stamp;

@@ -29,6 +29,7 @@ function* checkOutcome(world: World, { event, at }: Published): Iterable<string>
   const { id, acceptance, workspace, collapseKey, retract } = event.head;
   const outcome = world.log.events.get(acceptance)?.outcome;
   if (outcome === 'routed' || (retract && outcome === 'retracted')) return;
+  if (outcome === 'erased' && world.bannedAt.has(id)) return;
   const isReplacedBy = ({ event: { head }, at: laterAt }: Published) =>
     head.workspace === workspace &&
     head.collapseKey === collapseKey &&
@@ -56,7 +57,11 @@ function isTrue(world: World, { row, requests, endpoint, at }: Story): boolean {
     case 'backlog_full':
       return world.limits.backlogMaxBytes < Infinity;
     case 'cancelled':
-      return !endpoint.active || wasTurnedOff(world, endpoint, at);
+      return (
+        world.bannedAt.has(row.delivery.eventId) ||
+        !endpoint.active ||
+        wasTurnedOff(world, endpoint, at)
+      );
     default:
       return false;
   }

@@ -1,6 +1,7 @@
 import type { EndpointSnapshot, WorkspaceSnapshot } from '@hookjet/directory';
+import { Bans, ERASED_IN_MEMORY, type Selection } from '@hookjet/policy';
 import type { Profile } from '@hookjet/profiles';
-import { encodeEventsRecord, type Position, type WorkspaceUid } from '@hookjet/records';
+import { encodeEventsRecord, type Position, type Stamp, type WorkspaceUid } from '@hookjet/records';
 import type { FakeBroker } from './broker';
 
 export type Endpoints = Map<number, EndpointSnapshot>;
@@ -23,6 +24,9 @@ export class FakeDatabase {
   readonly versions = new Map<WorkspaceUid, Version[]>();
   readonly open = new Map<WorkspaceUid, Promise<void>>();
   readonly listeners = new Set<(uid: WorkspaceUid, revision: number) => void>();
+  /** What the running jobs select. */
+  readonly banned = new Set<Selection>();
+  readonly erased = new Map<WorkspaceUid, Set<Stamp>>();
   isUp = true;
   private revisions = 0;
 
@@ -67,7 +71,9 @@ export class FakeDatabase {
     const id = `workspace-${uid}`;
     const { profile } = this;
     const fixed = { uid, id, name: id, externalId: null, profile, routingChanged: marker };
-    const snapshot = { ...fixed, revision, endpoints } as WorkspaceSnapshot;
+    const erased = [...(this.erased.get(uid) ?? [])].sort().reverse().slice(0, ERASED_IN_MEMORY);
+    const bans = Bans.of(uid, [...this.banned], erased);
+    const snapshot = { ...fixed, revision, endpoints, bans } as WorkspaceSnapshot;
     const version = { snapshot, marker, committedAt: this.broker.timeline.now };
     this.versions.set(uid, [...(this.versions.get(uid) ?? []), version]);
     for (const listener of this.listeners) listener(uid, revision);

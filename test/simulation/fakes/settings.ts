@@ -1,8 +1,10 @@
 import { sleep } from '@hookjet/clock';
+import type { Fold } from '@hookjet/delivery-log';
 import { type Acceptance, Freshness, type WorkspaceSnapshot } from '@hookjet/directory';
 import { Outage } from '@hookjet/errors';
 import type { RoutingSettings } from '@hookjet/fanout';
-import { precedes, type WorkspaceUid } from '@hookjet/records';
+import type { BanLookup, Finding } from '@hookjet/policy';
+import { precedes, type Stamp, type WorkspaceUid } from '@hookjet/records';
 import type { ProcessClock } from './clock';
 import type { FakeDatabase } from './database';
 import type { Random } from './random';
@@ -27,8 +29,22 @@ export class FakeSettings {
     load: async (now, event) => this.earlier.peek(now, event) ?? this.rewound(now, event),
   };
 
+  readonly banLookup: BanLookup = {
+    find: async ({ workspace }, acceptances) => {
+      const findingOf = (acceptance: Stamp): Finding => {
+        const logged = this.log.events.get(acceptance);
+        const isErased = this.database.erased.get(workspace)?.has(acceptance) ?? false;
+        return { isErased, traits: logged && { reference: logged.reference, recipients: [] } };
+      };
+      const findings = new Map(acceptances.map((each) => [each, findingOf(each)]));
+      await this.query();
+      return findings;
+    },
+  };
+
   constructor(
     private readonly database: FakeDatabase,
+    private readonly log: Fold,
     private readonly clock: ProcessClock,
     private readonly random: Random,
   ) {

@@ -1,3 +1,4 @@
+import type { Bans, Finding } from '@hookjet/policy';
 import type { PendingDelivery, Progress } from '@hookjet/records';
 import type { Cohort } from '../sharing/window';
 
@@ -25,6 +26,9 @@ export class UnackedDelivery implements PendingDelivery {
   manual?: boolean;
   /** Its place in the `Window`. */
   cohort?: Cohort;
+  /** What Postgres said of its event, and under which bans. */
+  finding?: Finding & { readonly bans: Bans };
+  inDoubtSince?: number;
   /** For `Recorder`, which counts the deliveries in memory. */
   stage: 'taken' | 'detached' | 'gone' = 'taken';
 

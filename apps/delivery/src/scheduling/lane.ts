@@ -2,6 +2,7 @@ import assert from 'node:assert';
 import { pauseAfter, type QueueAddress } from '@hookjet/broker';
 import type { Timer } from '@hookjet/clock';
 import type { EndpointSnapshot } from '@hookjet/directory';
+import type { BanLookup, Bans } from '@hookjet/policy';
 import type { EndpointUid, PendingDelivery } from '@hookjet/records';
 import type { Waiter } from '@hookjet/shares';
 import { type Source, UnackedDelivery } from '../intake/unacked-delivery';
@@ -22,6 +23,7 @@ import {
 import { type AttemptDependencies, type AttemptResult, Attempts } from '../sending/attempts';
 import type { Cohort } from '../sharing/window';
 import type { WorkspaceShare } from '../sharing/workspace-share';
+import { BanCheck } from './ban-check';
 import { EndpointLookup } from './endpoint-lookup';
 import { EndpointQueue, type QueueDependencies, type QueueListener } from './endpoint-queue';
 import { Gate, type Pass } from './gate';
@@ -31,10 +33,14 @@ import { WaitingList } from './waiting-list';
 export interface LaneDependencies
   extends QueueDependencies, RecorderDependencies, AttemptDependencies {
   readonly settings: WorkspaceSettings;
+  readonly banLookup: BanLookup;
   readonly rateLimits: RateLimits;
   /** The endpoints at which an earlier owner of the partition still has attempts open. */
   readonly draining: { has(endpoint: EndpointUid): boolean };
 }
+
+/** How long a delivery steps aside for, if it cannot be found out whether it is banned. */
+const IN_DOUBT_MS = 5000;
 
 const NO_RECORD_NEEDED = Promise.resolve();
 const isNew = (pending: UnackedDelivery): boolean => !pending.isQueued;
@@ -52,6 +58,7 @@ export class Lane implements QueueListener, Waiter {
   readonly attempts: Attempts;
   private readonly gate: Gate;
   private readonly lookup: EndpointLookup;
+  private readonly banCheck: BanCheck;
   /** Not looked at yet, as when the endpoint's settings are being loaded. */
   private readonly arrivals = new WaitingList();
   /** Waiting for their turn. */
@@ -59,6 +66,7 @@ export class Lane implements QueueListener, Waiter {
   private admission = NO_ATTEMPTS;
   /** As it was last seen; null once it is deleted. */
   private endpoint?: EndpointSnapshot | null;
+  private bans: Bans | null = null;
   private wasOff = false;
   private faults = 0;
   private timer?: Timer;
@@ -75,6 +83,7 @@ export class Lane implements QueueListener, Waiter {
     this.attempts = new Attempts(this.recorder, share, uses);
     this.gate = new Gate(address.workspace, share, uses.rateLimits, this);
     this.lookup = new EndpointLookup(uses.settings, address, () => this.advance());
+    this.banCheck = new BanCheck(uses.banLookup, () => this.advance());
   }
 
   get lastStartedAt(): number {
@@ -135,6 +144,7 @@ export class Lane implements QueueListener, Waiter {
     try {
       if (this.attempts.logSlow(now)) this.admission = { ...this.admission, slow: true };
       if (this.lookup.unavailable) this.lookup.load();
+      this.banCheck.mayAskAgain();
       this.advance();
       const oldest = this.ready.find(canWait) ?? this.arrivals.find(canWait);
       if (oldest && now - oldest.arrivedAt > PATIENCE_MS) this.moveToQueue(canWait);
@@ -192,7 +202,7 @@ export class Lane implements QueueListener, Waiter {
     }
     for (let next = this.ready.first; next; next = this.ready.first) {
       const state = endpoint && this.stateOf(endpoint);
-      if (!this.endWithoutAttempt(next, state, now) && !(state && this.start(next, state, now)))
+      if (!this.endWithoutAttempt(next, state, now) && !(state && this.takeTurn(next, state, now)))
         break;
       this.ready.shift();
     }
@@ -219,6 +229,7 @@ export class Lane implements QueueListener, Waiter {
     if (endpoint?.suspended)
       for (const each of this.ready.extract(isNew)) this.enqueue(each, false);
     this.endpoint = endpoint;
+    this.bans = this.lookup.workspace?.bans ?? null;
     this.wasOff = off;
   }
 
@@ -234,6 +245,11 @@ export class Lane implements QueueListener, Waiter {
     if (!state || !progress) {
       // Its endpoint is gone, with its log, or a manual retry has taken its place.
       recorder.ackAfter(pending, NO_RECORD_NEEDED);
+      return true;
+    }
+    if (this.bans && this.banCheck.isBanned(pending, this.bans)) {
+      pending.progress = progress;
+      recorder.ackAfter(pending, recorder.cancelled(pending));
       return true;
     }
     if (runs.isInPlace(pending)) {
@@ -267,6 +283,16 @@ export class Lane implements QueueListener, Waiter {
     if (place === 'last') this.ready.push(pending);
     else if (place === 'first') this.ready.putFirst(pending, isNewManual);
     else this.enqueue(pending, state.endpoint.ordered);
+  }
+
+  /** Says whether it has left the line. One that may be banned keeps its place while that is asked. */
+  private takeTurn(pending: UnackedDelivery, state: EndpointState, now: number): boolean {
+    const { bans, banCheck } = this;
+    if (!bans || banCheck.isBanned(pending, bans) === false) return this.start(pending, state, now);
+    banCheck.ask(this.ready, bans, now);
+    if (state.endpoint.ordered || now - (pending.inDoubtSince ??= now) < PATIENCE_MS) return false;
+    this.postpone(pending, now + IN_DOUBT_MS);
+    return true;
   }
 
   /** Starts an attempt unless something keeps it back, and says whether it did. */

@@ -20,6 +20,10 @@ export class WaitingList {
     return this.items.some(({ isQueued }) => !isQueued);
   }
 
+  [Symbol.iterator](): Iterator<UnackedDelivery> {
+    return this.items.values();
+  }
+
   push(pending: UnackedDelivery): void {
     this.items.push(pending);
     this.bytes += pending.body.length;

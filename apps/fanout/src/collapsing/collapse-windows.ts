@@ -3,6 +3,7 @@ import type { Clock } from '@hookjet/clock';
 import type { WorkspaceSnapshot } from '@hookjet/directory';
 import { kindOf } from '@hookjet/errors';
 import { collapse, collapseKeyIn } from '@hookjet/payload';
+import type { Bans } from '@hookjet/policy';
 import type { Profile } from '@hookjet/profiles';
 import {
   type AcceptedEvent,
@@ -133,6 +134,12 @@ export class CollapseWindows {
     workspace: WorkspaceSnapshot | null,
     mark: Mark,
   ): AsyncGenerator<Step> {
+    const bans = mark.endpoint === ALL_SENT ? null : workspace?.bans;
+    if (bans && (yield* this.dropBanned(window, bans))) {
+      // What is left is another event, with a mark of its own, and has the next turn.
+      if (window.members.length > 0) this.closing.get(window.workspace)?.unshift(window);
+      return;
+    }
     if (workspace) yield* this.send(window, workspace, mark);
     // With some members gone, the rest make an event whose recipients have other numbers.
     mark.recipient = mark.endpoint = ALL_SENT;
@@ -174,6 +181,19 @@ export class CollapseWindows {
     yield* this.remove(window, dropped);
   }
 
+  /** Says whether there were any. An erased event's message may have been deleted already. */
+  private async *dropBanned(window: Window, bans: Bans): AsyncGenerator<Step, boolean> {
+    const dropped: Member[] = [];
+    for (const member of window.members.filter(({ acceptance }) => bans.mayCover(acceptance))) {
+      const event = await this.eventOf(member);
+      if (event && !(yield* this.uses.workspaces.isBanned(event, bans))) continue;
+      dropped.push(member);
+      if (event) yield decide(event, { outcome: 'erased' });
+    }
+    if (dropped.length > 0) yield* this.remove(window, dropped);
+    return dropped.length > 0;
+  }
+
   private async *send(
     { members }: Window,
     current: WorkspaceSnapshot,
@@ -206,11 +226,15 @@ export class CollapseWindows {
   }
 
   private async *read(members: readonly Member[]): AsyncGenerator<AcceptedEvent> {
-    for (const { stored } of members) {
-      const message = await this.uses.held.get(stored);
-      const held = message && (await this.decode(message));
-      if (held) yield held.event;
+    for (const member of members) {
+      const event = await this.eventOf(member);
+      if (event) yield event;
     }
+  }
+
+  private async eventOf({ stored }: Member): Promise<AcceptedEvent | undefined> {
+    const message = await this.uses.held.get(stored);
+    return message && (await this.decode(message))?.event;
   }
 
   private async decode(message: StoredMessage): Promise<HeldEvent | undefined> {
@@ -231,7 +255,8 @@ export class CollapseWindows {
       await this.uses.held.remove(stored);
       yield 'pause';
     }
-    window.members = window.members.slice(members.length);
+    const removed = new Set(members);
+    window.members = window.members.filter((each) => !removed.has(each));
     const left = this.byKey.get(window.key)?.filter((each) => each.members.length > 0) ?? [];
     if (left.length > 0) this.byKey.set(window.key, left);
     else this.byKey.delete(window.key);

@@ -1,7 +1,8 @@
 import type { Cursor } from '@hookjet/broker';
 import type { Clock } from '@hookjet/clock';
 import type { Acceptance, WorkspaceSnapshot } from '@hookjet/directory';
-import { SHARED, type WorkspaceUid } from '@hookjet/records';
+import type { Bans } from '@hookjet/policy';
+import { type AcceptedEvent, SHARED, type WorkspaceUid } from '@hookjet/records';
 import type { RoutingSettings } from '../ports';
 
 const PAUSE_AFTER_FAILURE_MS = 500;
@@ -61,14 +62,30 @@ export class WorkspaceLookup {
   /** The workspace as it stood when an event was accepted. It says `wait` until that is loaded. */
   *at(now: WorkspaceSnapshot, event: Acceptance): Generator<'wait', WorkspaceSnapshot> {
     const { earlier } = this.settings;
-    let found = earlier.peek(now, event);
+    return earlier.peek(now, event) ?? (yield* this.awaiting(() => earlier.load(now, event)));
+  }
+
+  /** Only an event that is older than many erased ones has to `wait` for the answer. */
+  *isBanned({ head, recipients }: AcceptedEvent, bans: Bans): Generator<'wait', boolean> {
+    const { acceptance, reference, producerKeyId } = head;
+    if (!bans.mayCover(acceptance)) return false;
+    const name = { acceptance, eventId: head.id, eventType: head.type };
+    const traits = { reference, producerKeyId, recipients: recipients.map(({ userId }) => userId) };
+    const isBanned = bans.covers(name, { traits });
+    if (isBanned !== undefined) return isBanned;
+    const findings = yield* this.awaiting(() => this.settings.banLookup.find(bans, [acceptance]));
+    return findings.get(acceptance)?.isErased === true;
+  }
+
+  private *awaiting<Found extends object>(load: () => Promise<Found>): Generator<'wait', Found> {
+    let found: Found | undefined;
     let loadAt = 0;
     while (!found) {
       if (this.clock.now() >= loadAt) {
         loadAt = Infinity;
-        earlier.load(now, event).then(
-          (then) => {
-            found = then;
+        load().then(
+          (loaded) => {
+            found = loaded;
             this.onLoaded?.();
           },
           () => (loadAt = this.clock.now() + PAUSE_AFTER_FAILURE_MS),

@@ -1,5 +1,6 @@
 import type { Bookmark, LastMatch } from '@hookjet/broker';
 import type { WorkspaceSnapshot } from '@hookjet/directory';
+import type { Bans } from '@hookjet/policy';
 import type { Stamp, WorkspaceUid } from '@hookjet/records';
 import {
   ALL_SENT,
@@ -10,8 +11,8 @@ import {
 import type { Backlog, PlacedEvent } from '../intake/backlog';
 import type { Backlogs } from '../intake/backlogs';
 import type { WorkspaceLookup } from '../intake/workspace-lookup';
-import { acceptanceOf, type Router } from '../routing/router';
-import type { Mark, Step, Unrouted } from '../routing/steps';
+import { acceptanceOf, decide, type Router } from '../routing/router';
+import type { Mark, Step } from '../routing/steps';
 
 /** One event to route or hold, or one collapse window to close. */
 export interface Job extends Mark {
@@ -70,10 +71,12 @@ export class Jobs {
     const placed = subject.first;
     const workspace = placed && workspaces.request(placed.event.head.workspace);
     if (!placed || !workspace) return workspace === null ? [].values() : undefined;
-    const collapsing = collapsingOf(placed.event, workspace.profile);
-    if (!collapsing) return this.route(placed, workspace, job);
-    const { sequence } = acceptanceOf(placed.event, placed.origin.sequence);
-    return windows.add(collapsing, [sequence, placed.index]);
+    const { bans } = workspace;
+    const { acceptance, retract } = placed.event.head;
+    // A retraction sends nothing, and must still take back what it names.
+    return bans?.mayCover(acceptance) && !retract
+      ? this.unlessBanned(placed, workspace, bans, job)
+      : this.routeOrHold(placed, workspace, job);
   }
 
   finish({ subject }: Job): void {
@@ -82,12 +85,14 @@ export class Jobs {
   }
 
   /** After a fault of ours an event is set aside, by these steps, and a window is tried again later. */
-  afterFault({ subject }: Job, error: unknown): Iterator<Unrouted> {
+  afterFault({ subject }: Job, error: unknown): Iterator<Step> {
     if ('members' in subject) this.uses.windows.postpone(subject);
     const placed = 'members' in subject ? undefined : subject.first;
-    return (
-      placed ? [{ event: placed.event, sequence: placed.origin.sequence, error }] : []
-    ).values();
+    if (!placed) return [].values();
+    const { event, origin } = placed;
+    // Without a decision it would not be in the log, where an erasure looks for it.
+    const decision = decide(event, { outcome: 'set_aside', reason: String(error) });
+    return [{ event, sequence: origin.sequence, error }, decision].values();
   }
 
   private jobFor(subject: Job['subject'], acceptance: Stamp | undefined): Job {
@@ -103,6 +108,29 @@ export class Jobs {
     if (!last) return job;
     this.inherited.delete(acceptance);
     return { ...job, recipient: last[0], endpoint: last[1] };
+  }
+
+  private async *unlessBanned(
+    placed: PlacedEvent,
+    workspace: WorkspaceSnapshot,
+    bans: Bans,
+    mark: Mark,
+  ): AsyncGenerator<Step> {
+    const { event } = placed;
+    if (yield* this.uses.workspaces.isBanned(event, bans))
+      yield decide(event, { outcome: 'erased' });
+    else yield* this.routeOrHold(placed, workspace, mark);
+  }
+
+  private routeOrHold(
+    placed: PlacedEvent,
+    workspace: WorkspaceSnapshot,
+    mark: Mark,
+  ): Generator<Step> | AsyncGenerator<Step> {
+    const collapsing = collapsingOf(placed.event, workspace.profile);
+    if (!collapsing) return this.route(placed, workspace, mark);
+    const { sequence } = acceptanceOf(placed.event, placed.origin.sequence);
+    return this.uses.windows.add(collapsing, [sequence, placed.index]);
   }
 
   private *route(

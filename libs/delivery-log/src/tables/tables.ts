@@ -34,7 +34,7 @@ export const eventsTable = new BulkTable<Decision>(
     key: ['workspace_uid', 'acceptance'],
     merge: `outcome = excluded.outcome, detail = excluded.detail
   where old.outcome = 'held' and excluded.outcome <> 'held'
-    or old.outcome = 'set_aside' and excluded.outcome in ('routed', 'erased')`,
+    or old.outcome = 'set_aside' and excluded.outcome not in ('held', 'set_aside')`,
   },
 );
 

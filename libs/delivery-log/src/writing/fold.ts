@@ -81,7 +81,7 @@ export class Fold {
   addEvent(decision: Decision): void {
     const old = this.events.get(decision.acceptance);
     const wasRetried =
-      old?.outcome === 'set_aside' && ['routed', 'erased'].includes(decision.outcome);
+      old?.outcome === 'set_aside' && !['held', 'set_aside'].includes(decision.outcome);
     if (!old || old.outcome === 'held' || wasRetried)
       this.events.set(decision.acceptance, decision);
   }
