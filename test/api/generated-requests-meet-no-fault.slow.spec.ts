@@ -27,8 +27,15 @@ beforeAll(async () => {
   receiverUrl = (await startReceiver({ challenges: true })).url;
 });
 
+/** A cancel of it is always answered 200. By the API, the worker might complete it first. */
+async function cancelledJob(path: string): Promise<string> {
+  const { id } = await succeeded(hookjet.api.post(`${path}/erasures`, { reference: 'none' }));
+  await hookjet.query(`update jobs set state = 'cancelled'`);
+  return id;
+}
+
 /** Things that exist, and values that a schema cannot tell of, so that requests get past the checks. */
-async function knownValues(): Promise<Record<string, unknown[]>> {
+async function knownValues(template: string): Promise<Record<string, unknown[]>> {
   // One of the routes suspends all sending.
   await succeeded(hookjet.api.post('/v1/resume'));
   const ws = await hookjet.api.createWorkspace({
@@ -56,6 +63,7 @@ async function knownValues(): Promise<Record<string, unknown[]>> {
     events: [event.id],
     deliveries: [delivery.id],
     recoveries: [recovery.id],
+    jobs: template.includes('/jobs/') ? [await cancelledJob(ws.path)] : undefined,
     profiles: [profile],
     profile: [profile, 'standard', 'fellow'],
     extends: ['standard', 'faylee'],
@@ -87,7 +95,7 @@ test(
     const faultsOf = answerChecker(document);
     const neverAccepted: string[] = [];
     for (const [template, operations] of Object.entries<object>(document.paths)) {
-      let known = await knownValues();
+      let known = await knownValues(template);
       // A deletion comes last, as it takes away what the others need.
       for (const method of Object.keys(operations).sort((a) => (a === 'delete' ? 1 : -1))) {
         let accepted = 0;
@@ -102,7 +110,7 @@ test(
           for (const each of [odd, answer]) expect(faultsOf(template, method, each)).toEqual([]);
           if (answer.status >= 300) return;
           accepted += 1;
-          if (method === 'delete' && accepted < 3) known = await knownValues();
+          if (method === 'delete' && accepted < 3) known = await knownValues(template);
         });
         await fc.assert(property, { seed, numRuns, endOnFailure: true });
         if (accepted === 0) neverAccepted.push(`${method} ${template}`);

@@ -21,6 +21,7 @@ import {
 } from './http';
 import { IdempotencyInterceptor, IdempotencyModule } from './idempotency';
 import { configureIngest, describeIngest, EventRoutes, IngestModule } from './ingest';
+import { JobsModule } from './jobs';
 import { LimitsModule } from './limits';
 import { describeProfiles, ManagementModule } from './management';
 import { OperationsModule } from './operations';
@@ -42,6 +43,7 @@ import { ResendModule } from './resend';
     ManagementModule,
     HistoryModule,
     ResendModule,
+    JobsModule,
     OperationsModule,
     PortalModule,
     CompatModule,

@@ -1,5 +1,8 @@
 import { DeliveryLogModule } from '@hookjet/delivery-log';
 import { Module } from '@nestjs/common';
+import { Erasure } from './jobs/erasure';
+import { JobRunner } from './jobs/job-runner';
+import { JobSteps } from './jobs/job-steps';
 import { Disabler } from './notices/disabler';
 import { Mailer } from './notices/mailer';
 import { OperationalEvents } from './notices/operational-events';
@@ -23,6 +26,9 @@ import { Worker } from './worker';
     SettledTime,
     MakeRoom,
     RecoveryRunner,
+    JobRunner,
+    JobSteps,
+    Erasure,
     LostDeliveries,
     DroppedDeliveries,
     Audits,

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Broker, type Lease, type LeasedWork, Leases, WakeUps } from '@hookjet/broker';
 import { Pairing } from '@hookjet/directory';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { JobRunner } from './jobs/job-runner';
 import { Disabler } from './notices/disabler';
 import { Mailer } from './notices/mailer';
 import { OperationalEvents } from './notices/operational-events';
@@ -32,13 +33,14 @@ export class Worker implements OnApplicationBootstrap {
     wakeUps: WakeUps,
     retention: Retention,
     recovery: RecoveryRunner,
+    jobs: JobRunner,
     disabler: Disabler,
     mailer: Mailer,
     events: OperationalEvents,
     lost: LostDeliveries,
     dropped: DroppedDeliveries,
   ) {
-    this.tasks = [retention, recovery, disabler, mailer, events, lost, dropped];
+    this.tasks = [retention, recovery, jobs, disabler, mailer, events, lost, dropped];
     wakeUps.on('notices', () => [disabler, mailer, events].forEach((task) => task.wake()));
     // NATS may have come back with other streams than the cursors were in.
     broker.onConnected(() => void projector.restart());

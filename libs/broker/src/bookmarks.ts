@@ -29,12 +29,19 @@ export interface Bookmark {
 }
 
 /** The earliest place that is still needed; nothing if that is the very start. */
-function earliestNeeded({ cursor, postponed }: Bookmark): Cursor | undefined {
-  return Object.values(postponed).reduce(
-    (earliest, { after }) =>
-      (after?.sequence ?? 0) < (earliest?.sequence ?? 0) ? after : earliest,
-    cursor,
-  );
+function earliestNeeded(
+  { cursor, postponed }: Bookmark,
+  workspaces?: readonly number[],
+): Cursor | undefined {
+  // A later release's records may be any workspace's.
+  const matters = (key: number): boolean => key < 0 || (workspaces?.includes(key) ?? true);
+  return Object.entries(postponed)
+    .filter(([key]) => matters(Number(key)))
+    .reduce(
+      (earliest, [, { after }]) =>
+        (after?.sequence ?? 0) < (earliest?.sequence ?? 0) ? after : earliest,
+      cursor,
+    );
 }
 
 /** Its keys are `bookmark`, and `spare`: a little older, to stand in for one that is damaged. */
@@ -77,12 +84,15 @@ export class Bookmarks {
     private readonly faults: Faults,
   ) {}
 
-  /** The last message that fan-out will not need again; nothing if it may need them all. */
-  async finishedThrough(partition: number): Promise<Cursor | undefined> {
+  /** The last message that fan-out will not need again, for these workspaces or any; nothing if it may need them all. */
+  async finishedThrough(
+    partition: number,
+    workspaces?: readonly number[],
+  ): Promise<Cursor | undefined> {
     const get = (key: string): Promise<Bookmark | undefined> =>
       this.state.read(BOOKMARK_TABLE, partition, key);
     try {
-      return earliestNeeded(await readBookmark({ get }, this.faults, partition));
+      return earliestNeeded(await readBookmark({ get }, this.faults, partition), workspaces);
     } catch (error) {
       if (kindOf(error) === 'outage') throw error;
       return undefined;

@@ -54,7 +54,7 @@ export class ChangeSignals {
 }
 
 /** The worker's tasks that others can have work for. Each also looks by itself now and then. */
-export type WakeUp = 'recoveries' | 'notices';
+export type WakeUp = 'recoveries' | 'notices' | 'jobs';
 
 /** Tells whichever process runs a task that there is new work for it in Postgres. */
 @Injectable()

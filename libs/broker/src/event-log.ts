@@ -60,6 +60,12 @@ export class EventLog {
     throw new BrokerUnavailable('away', 'NATS knows this id, but does not have its event yet');
   }
 
+  /** It is 0 if the partition is empty. */
+  async lastSequence(partition: number): Promise<number> {
+    const state = await this.broker.stateOf(eventsStream(partition).name);
+    return state.messages > 0 ? state.last_seq : 0;
+  }
+
   /** Markers are stored even when ingest is refused, since a change may be what frees space. */
   async mark(workspace: WorkspaceUid, revision: number): Promise<Position> {
     const frame = encodeEventsRecord({ kind: 'marker', workspace, revision });

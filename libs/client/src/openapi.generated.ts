@@ -565,6 +565,142 @@ export interface paths {
         readonly patch?: never;
         readonly trace?: never;
     };
+    readonly "/v1/erasures": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly get?: never;
+        readonly put?: never;
+        /** Remove events' content for good, in any workspace */
+        readonly post: operations["Erasures_startAnywhere"];
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/workspaces/{ws}/erasures": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly get?: never;
+        readonly put?: never;
+        /** Remove events' content for good */
+        readonly post: operations["Erasures_start"];
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/jobs": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** List the operator's and every workspace's jobs, newest first */
+        readonly get: operations["AllJobs_list"];
+        readonly put?: never;
+        readonly post?: never;
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/jobs/{id}": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** Read the progress of any job */
+        readonly get: operations["AllJobs_read"];
+        readonly put?: never;
+        readonly post?: never;
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/jobs/{id}/cancel": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly get?: never;
+        readonly put?: never;
+        /** Stop any job. What it has done stays done */
+        readonly post: operations["AllJobs_cancel"];
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/workspaces/{ws}/jobs": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** List the workspace's jobs, newest first */
+        readonly get: operations["Jobs_list"];
+        readonly put?: never;
+        readonly post?: never;
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/workspaces/{ws}/jobs/{id}": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** Read the progress of a job */
+        readonly get: operations["Jobs_read"];
+        readonly put?: never;
+        readonly post?: never;
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/workspaces/{ws}/jobs/{id}/cancel": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly get?: never;
+        readonly put?: never;
+        /** Stop a job. What it has done stays done */
+        readonly post: operations["Jobs_cancel"];
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
     readonly "/v1/status": {
         readonly parameters: {
             readonly query?: never;
@@ -1161,7 +1297,7 @@ export interface components {
         readonly AuditDetails: {
             /** @description The origin of the endpoint's URL */
             readonly url?: string;
-            /** @description The fields that the change gave */
+            /** @description The fields that the change or the selection gave */
             readonly fields?: readonly string[];
             /** @enum {string} */
             readonly status?: "active" | "disabled";
@@ -1169,6 +1305,8 @@ export interface components {
             readonly reason?: string;
             /** @description As the rotation asked for it */
             readonly overlap?: string;
+            /** @description How many a job acted on */
+            readonly events?: number;
             readonly user_id?: string;
             /** @description The admin who acted on behalf of the user */
             readonly acting_admin?: string;
@@ -1178,7 +1316,7 @@ export interface components {
             /** @example endpoint.updated */
             readonly action: string;
             readonly actor: components["schemas"]["AuditActor"];
-            /** @description The id of the endpoint, key, user or workspace */
+            /** @description The id of the endpoint, key, user, workspace or job */
             readonly target_id: string;
             readonly details: components["schemas"]["AuditDetails"];
             /** Format: date-time */
@@ -1274,6 +1412,8 @@ export interface components {
             readonly error_detail: string | null;
             readonly redelivery: boolean;
             readonly test: boolean;
+            /** @description Its body and the replies to it are gone for good */
+            readonly erased: boolean;
             /** Format: date-time */
             readonly created_at: string;
         };
@@ -1326,6 +1466,8 @@ export interface components {
             readonly error_detail: string | null;
             readonly redelivery: boolean;
             readonly test: boolean;
+            /** @description Its body and the replies to it are gone for good */
+            readonly erased: boolean;
             /** Format: date-time */
             readonly created_at: string;
             /** @description The bytes sent */
@@ -1338,11 +1480,13 @@ export interface components {
             readonly reference: string | null;
             readonly recipients: readonly string[];
             /** @enum {string} */
-            readonly outcome: "held" | "collapsed" | "retracted" | "routed" | "set_aside";
+            readonly outcome: "held" | "collapsed" | "retracted" | "routed" | "set_aside" | "erased";
             /** @description The id of the event that it went out as */
             readonly collapsed_into: string | null;
             /** @description Why it was set aside */
             readonly reason: string | null;
+            /** @description Its content is gone for good */
+            readonly erased: boolean;
             /** Format: date-time */
             readonly occurred_at: string;
             /** Format: date-time */
@@ -1363,11 +1507,13 @@ export interface components {
             readonly reference: string | null;
             readonly recipients: readonly string[];
             /** @enum {string} */
-            readonly outcome: "held" | "collapsed" | "retracted" | "routed" | "set_aside";
+            readonly outcome: "held" | "collapsed" | "retracted" | "routed" | "set_aside" | "erased";
             /** @description The id of the event that it went out as */
             readonly collapsed_into: string | null;
             /** @description Why it was set aside */
             readonly reason: string | null;
+            /** @description Its content is gone for good */
+            readonly erased: boolean;
             /** Format: date-time */
             readonly occurred_at: string;
             /** Format: date-time */
@@ -1396,6 +1542,8 @@ export interface components {
             readonly error_detail: string | null;
             readonly redelivery: boolean;
             readonly test: boolean;
+            /** @description Its body and the replies to it are gone for good */
+            readonly erased: boolean;
             /** Format: date-time */
             readonly created_at: string;
             /** @description Of the attempt that this call asked for */
@@ -1457,6 +1605,81 @@ export interface components {
             readonly retention_cutoff: string | null;
             /** @description Says in words that it reaches back past retention */
             readonly warning: string | null;
+        };
+        readonly OperatorSelectionInput: {
+            /** @description Names or patterns */
+            readonly event_types?: readonly string[];
+            /**
+             * Format: date-time
+             * @description Accepted at or after this time
+             */
+            readonly since?: string;
+            /**
+             * Format: date-time
+             * @description Accepted before this time
+             */
+            readonly until?: string;
+            readonly event_ids?: readonly string[];
+            readonly reference?: string;
+            /** @description A user's id */
+            readonly recipient?: string;
+            /** @description Of the key that published them */
+            readonly producer_key_id?: string;
+            /** @description Count the events, and change nothing */
+            readonly dry_run?: boolean;
+            /** @description Their ids. By default, all */
+            readonly workspaces?: readonly string[];
+        };
+        readonly SampledEvent: {
+            readonly workspace: string;
+            readonly id: string;
+            readonly type: string;
+            /** Format: date-time */
+            readonly accepted_at: string;
+        };
+        readonly DryRunView: {
+            /** @description Events */
+            readonly total: number;
+            /** @description The newest ten */
+            readonly sample: readonly components["schemas"]["SampledEvent"][];
+        };
+        readonly JobView: {
+            readonly id: string;
+            /** @enum {string} */
+            readonly kind: "erasure";
+            /** @enum {string} */
+            readonly state: "running" | "completed" | "failed" | "cancelled";
+            /** @description Events. It can change until the job is completed */
+            readonly total: number;
+            readonly done: number;
+            /** @description Null if it was started for the whole installation */
+            readonly workspace: string | null;
+            /** Format: date-time */
+            readonly created_at: string;
+            /** Format: date-time */
+            readonly ended_at: string | null;
+        };
+        readonly SelectionInput: {
+            /** @description Names or patterns */
+            readonly event_types?: readonly string[];
+            /**
+             * Format: date-time
+             * @description Accepted at or after this time
+             */
+            readonly since?: string;
+            /**
+             * Format: date-time
+             * @description Accepted before this time
+             */
+            readonly until?: string;
+            readonly event_ids?: readonly string[];
+            readonly reference?: string;
+            /** @description A user's id */
+            readonly recipient?: string;
+            /** @description Of the key that published them */
+            readonly producer_key_id?: string;
+            /** @description Count the events, and change nothing */
+            readonly dry_run?: boolean;
         };
         readonly Connections: {
             readonly broker: boolean;
@@ -3893,6 +4116,320 @@ export interface operations {
                 };
                 content: {
                     readonly "application/json": components["schemas"]["RecoveryView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Erasures_startAnywhere: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody: {
+            readonly content: {
+                readonly "application/json": components["schemas"]["OperatorSelectionInput"];
+            };
+        };
+        readonly responses: {
+            /** @description With `dry_run` */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["DryRunView"];
+                };
+            };
+            /** @description Done */
+            readonly 202: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Erasures_start: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description A user's id or email: an admin acts as that user, without admin rights */
+                readonly "X-On-Behalf-Of"?: string;
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path: {
+                /** @description The id of the workspace */
+                readonly ws: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody: {
+            readonly content: {
+                readonly "application/json": components["schemas"]["SelectionInput"];
+            };
+        };
+        readonly responses: {
+            /** @description With `dry_run` */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["DryRunView"];
+                };
+            };
+            /** @description Done */
+            readonly 202: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly AllJobs_list: {
+        readonly parameters: {
+            readonly query?: {
+                readonly limit?: number;
+                /** @description The `next_cursor` of the previous page */
+                readonly cursor?: string;
+                readonly state?: "running" | "completed" | "failed" | "cancelled";
+            };
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description One page */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": {
+                        readonly data: readonly components["schemas"]["JobView"][];
+                        readonly next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly AllJobs_read: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path: {
+                readonly id: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly AllJobs_cancel: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path: {
+                readonly id: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Jobs_list: {
+        readonly parameters: {
+            readonly query?: {
+                readonly limit?: number;
+                /** @description The `next_cursor` of the previous page */
+                readonly cursor?: string;
+                readonly state?: "running" | "completed" | "failed" | "cancelled";
+            };
+            readonly header?: {
+                /** @description A user's id or email: an admin acts as that user, without admin rights */
+                readonly "X-On-Behalf-Of"?: string;
+            };
+            readonly path: {
+                /** @description The id of the workspace */
+                readonly ws: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description One page */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": {
+                        readonly data: readonly components["schemas"]["JobView"][];
+                        readonly next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Jobs_read: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description A user's id or email: an admin acts as that user, without admin rights */
+                readonly "X-On-Behalf-Of"?: string;
+            };
+            readonly path: {
+                readonly id: string;
+                /** @description The id of the workspace */
+                readonly ws: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Jobs_cancel: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description A user's id or email: an admin acts as that user, without admin rights */
+                readonly "X-On-Behalf-Of"?: string;
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path: {
+                readonly id: string;
+                /** @description The id of the workspace */
+                readonly ws: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["JobView"];
                 };
             };
             /** @description A refusal, as RFC 9457 problem details */

@@ -2,6 +2,9 @@ import { BrokerModule } from '@hookjet/broker';
 import { DirectoryModule } from '@hookjet/directory';
 import { StorageModule } from '@hookjet/storage';
 import { Global, Module } from '@nestjs/common';
+import { Arrivals } from './jobs/arrivals';
+import { Jobs } from './jobs/jobs';
+import { SelectedEvents } from './jobs/selected-events';
 import { CatchUp } from './reading/catch-up';
 import { Counts } from './reading/counts';
 import { DeliveryQueries } from './reading/delivery-queries';
@@ -18,17 +21,20 @@ import { LogMender } from './writing/log-mender';
 import { Outbox } from './writing/outbox';
 
 const services = [
+  Arrivals,
   CatchUp,
   Counts,
   DeliveryQueries,
   EventQueries,
   Expiry,
   FoldWriter,
+  Jobs,
   LogEraser,
   LogMender,
   LogPool,
   Outbox,
   Recoveries,
+  SelectedEvents,
   SetAsideList,
   UnfinishedDeliveries,
   WaitingDeliveries,

@@ -1,5 +1,8 @@
 export { DeliveryLogModule } from './delivery-log.module';
+export { Arrivals, type HaveArrived } from './jobs/arrivals';
 export { BanFinder } from './jobs/ban-finder';
+export * from './jobs/jobs';
+export { type SelectedEvent, SelectedEvents } from './jobs/selected-events';
 export { CatchUp, LogBehind } from './reading/catch-up';
 export type { Period } from './reading/conditions';
 export { Counts } from './reading/counts';

@@ -36,6 +36,7 @@ export class DeliveryView {
   @Text({ nullable: true, description: 'Of the last attempt' }) error_detail!: string | null;
   @Flag() redelivery!: boolean;
   @Flag() test!: boolean;
+  @Flag({ description: 'Its body and the replies to it are gone for good' }) erased!: boolean;
   @Time() created_at!: string;
 }
 
@@ -100,6 +101,7 @@ export function deliveryView(
     error_detail: outcome?.errorDetail ?? null,
     redelivery: delivery.stamp !== delivery.acceptance,
     test: delivery.bodyKey === TEST_BODY_KEY,
+    erased: stored.erased,
     created_at: isoTime(timeOf(delivery.stamp)),
   };
 }

@@ -1,8 +1,15 @@
 import type { EventOutcome } from '@hookjet/records';
-import { Choice, Nested, NestedList, Text, TextList, Time } from '../http';
+import { Choice, Flag, Nested, NestedList, Text, TextList, Time } from '../http';
 import { DeliveryView } from './delivery-views';
 
-const OUTCOMES: EventOutcome[] = ['held', 'collapsed', 'retracted', 'routed', 'set_aside'];
+const OUTCOMES: EventOutcome[] = [
+  'held',
+  'collapsed',
+  'retracted',
+  'routed',
+  'set_aside',
+  'erased',
+];
 
 const NO_DELIVERY = [
   'not_routed',
@@ -25,6 +32,7 @@ export class EventView {
   @Text({ nullable: true, description: 'The id of the event that it went out as' })
   collapsed_into!: string | null;
   @Text({ nullable: true, description: 'Why it was set aside' }) reason!: string | null;
+  @Flag({ description: 'Its content is gone for good' }) erased!: boolean;
   @Time() occurred_at!: string;
   @Time() accepted_at!: string;
 }

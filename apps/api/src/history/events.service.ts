@@ -24,6 +24,7 @@ function eventView(event: StoredEvent): EventView {
     outcome: event.outcome,
     collapsed_into: event.collapsedInto ?? null,
     reason: event.reason ?? null,
+    erased: event.erased,
     occurred_at: isoTime(Number(event.occurred_at)),
     accepted_at: isoTime(timeOf(event.acceptance)),
   };

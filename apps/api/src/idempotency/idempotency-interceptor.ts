@@ -67,6 +67,7 @@ export class IdempotencyInterceptor implements NestInterceptor {
 
     const turn = await this.claimOrAnswer(keyedRequest(request, key));
     if ('claimant' in turn) return of(await this.carryOut(turn, next, reply));
+    if (turn.status) void reply.status(turn.status);
     if (turn.etag) void reply.header('etag', turn.etag);
     void reply.header('idempotent-replayed', 'true');
     return of(turn.body);
@@ -95,7 +96,7 @@ export class IdempotencyInterceptor implements NestInterceptor {
     try {
       const body: unknown = await this.current.run(store, () => lastValueFrom(next.handle()));
       const etag = reply.getHeader('etag')?.toString();
-      await this.answers.keep(claim, { body, etag }).catch(complain);
+      await this.answers.keep(claim, { status: reply.statusCode, body, etag }).catch(complain);
       return body;
     } catch (error) {
       await this.answers.letGo(claim).catch(complain);

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { isObject } from '@hookjet/payload';
 import type { WorkspaceUid } from '@hookjet/records';
 import { Keyring, SecretUnreadable } from '@hookjet/secrets';
 import { Settings } from '@hookjet/settings';
@@ -19,6 +20,8 @@ export interface KeyedRequest {
 }
 
 export interface Answer {
+  /** A route that takes `dry_run` has two. */
+  readonly status?: number;
   readonly body?: unknown;
   readonly etag?: string;
 }
@@ -30,7 +33,7 @@ export interface Claim extends KeyedRequest {
 
 /** The first request under a key. With no answer and no claim, its answer is lost. */
 export interface Earlier {
-  /** Absent if it was sealed with a secrets key that is gone. */
+  /** Absent if it was erased, or sealed with a secrets key that is gone. */
   readonly digest?: string;
   readonly answer?: Answer;
   readonly isClaimed: boolean;
@@ -45,9 +48,14 @@ const TAKE = `
   values ($1, $2, $3, (select uid from workspaces where uid = $4 for key share), ${CLAIMED_UNTIL},
     now() + $5 * interval '1 millisecond')
   on conflict (key_hash) do update
-  set (claimant, sealed, workspace_uid, claimed_until, expires_at, has_changed) = (excluded.claimant,
-    excluded.sealed, excluded.workspace_uid, excluded.claimed_until, excluded.expires_at, false)
+  set (claimant, sealed, workspace_uid, claimed_until, expires_at, has_changed, event_id) = (
+    excluded.claimant, excluded.sealed, excluded.workspace_uid, excluded.claimed_until,
+    excluded.expires_at, false, null)
   where old.claimed_until < now() and (old.expires_at < now() or not old.has_changed)`;
+
+/** The answer to a test has the receiver's reply, which goes if that test's event is erased. */
+const quotedEvent = ({ body }: Answer): unknown =>
+  isObject(body) && body.response_excerpt ? body.event_id : null;
 
 /** The table behind `Idempotency-Key`. Requests and answers contain secrets, so both are sealed. */
 @Injectable()
@@ -95,9 +103,10 @@ export class KeptAnswers {
 
   async keep(claim: Claim, answer: Answer): Promise<void> {
     await this.run(
-      `update kept_answers set sealed = $3, has_changed = true, claimed_until = now() where ${MINE}`,
+      `update kept_answers set sealed = $3, event_id = $4, has_changed = true, claimed_until = now()
+       where ${MINE}`,
       claim,
-      [this.seal(claim, answer)],
+      [this.seal(claim, answer), quotedEvent(answer)],
     );
   }
 

@@ -17,6 +17,7 @@ import {
   TextList,
   Time,
   toPage,
+  Whole,
 } from '../http';
 import { STATUSES } from './endpoints/endpoint-input';
 
@@ -36,11 +37,13 @@ class AuditActor {
 /** Which are present depends on the action. */
 class AuditDetails {
   @Text({ optional, description: "The origin of the endpoint's URL" }) url?: string;
-  @TextList({ optional, description: 'The fields that the change gave' }) fields?: string[];
+  @TextList({ optional, description: 'The fields that the change or the selection gave' })
+  fields?: string[];
   @Choice(STATUSES, { optional }) status?: string;
   @Text({ optional, description: 'Why it was turned off, or how its creator left' })
   reason?: string;
   @Text({ optional, description: 'As the rotation asked for it' }) overlap?: string;
+  @Whole({ optional, description: 'How many a job acted on' }) events?: number;
   @Text({ optional }) user_id?: string;
   @Text({ optional, description: 'The admin who acted on behalf of the user' })
   acting_admin?: string;
@@ -50,7 +53,7 @@ class AuditEntryView {
   @Text() id!: string;
   @Text({ example: 'endpoint.updated' }) action!: string;
   @Nested(AuditActor) actor!: AuditActor;
-  @Text({ description: 'The id of the endpoint, key, user or workspace' }) target_id!: string;
+  @Text({ description: 'The id of the endpoint, key, user, workspace or job' }) target_id!: string;
   @Nested(AuditDetails) details!: AuditDetails;
   @Time() created_at!: Date;
 }

@@ -15,7 +15,7 @@ import type { Caller } from '../access';
 import { DeliveriesService, DeliveryView, deliveryView } from '../history';
 import { Problem, Whole } from '../http';
 import { requireMayResend } from '../management';
-import { requireSendable } from './sendable';
+import { requireSendable, requireUnerased } from './sendable';
 
 export class RetriedDelivery extends DeliveryView {
   @Whole({ description: 'Of the attempt that this call asked for' }) attempt_number!: number;
@@ -36,6 +36,7 @@ export class ResendService {
   async redeliver(caller: Caller, id: string): Promise<DeliveryView> {
     const { stored, ...target } = await this.deliveries.find(caller, id);
     requireMayResend(caller, target.endpoint);
+    requireUnerased(stored);
     requireSendable(target.endpoint);
     const pending = newDelivery(
       target,
@@ -63,6 +64,7 @@ export class ResendService {
     await this.catchUp.beforeDeciding(caller.workspace.uid);
     const { stored, ...target } = await this.deliveries.find(caller, id);
     const { delivery, state } = stored;
+    requireUnerased(stored);
     if (state === 'succeeded' && !endpoint.profile.retrySucceeded) {
       throw new Problem(409, 'DELIVERY_NOT_REPLAYABLE', 'This delivery has already succeeded');
     }

@@ -1,3 +1,4 @@
+import type { StoredDelivery } from '@hookjet/delivery-log';
 import type { EndpointSnapshot } from '@hookjet/directory';
 import { Problem } from '../http';
 
@@ -13,4 +14,8 @@ export function requireSendable(endpoint: EndpointSnapshot): void {
     throw new Problem(409, 'ENDPOINT_DISABLED', 'The endpoint is turned off; turn it on first');
   }
   requireUnblocked(endpoint);
+}
+
+export function requireUnerased({ erased }: StoredDelivery): void {
+  if (erased) throw new Problem(409, 'BODY_UNAVAILABLE', "This delivery's event has been erased");
 }

@@ -12,6 +12,8 @@ const BRIEFLY_MS = 3000;
 /** Before a decision that a stale log would get wrong. */
 const PATIENTLY_MS = 15_000;
 
+type Column = 'seen' | 'sequence';
+
 export class LogBehind extends Outage {}
 
 /** The log follows FACTS at a short distance. This waits until it has come far enough. */
@@ -44,18 +46,23 @@ export class CatchUp {
     return true;
   }
 
-  private async reach(
-    column: 'seen' | 'sequence',
-    { partition, sequence }: FactPosition,
-    patience: number,
-  ): Promise<boolean> {
-    if (sequence === 0) return true;
-    const query = `select from log_cursors where partition = $1 and ${column} >= $2`;
+  /** Whether every fact up to there is in the log. It does not wait. */
+  hasWritten(position: FactPosition): Promise<boolean> {
+    return this.isPast('sequence', position);
+  }
+
+  private async reach(column: Column, position: FactPosition, patience: number): Promise<boolean> {
     const deadline = Date.now() + patience;
     for (let pause = FIRST_PAUSE_MS; Date.now() < deadline; pause *= 1.3) {
-      if ((await this.database.pool.query(query, [partition, sequence])).rowCount) return true;
+      if (await this.isPast(column, position)) return true;
       await sleep(Math.min(pause, LONGEST_PAUSE_MS));
     }
     return false;
+  }
+
+  private async isPast(column: Column, { partition, sequence }: FactPosition): Promise<boolean> {
+    if (sequence === 0) return true;
+    const query = `select from log_cursors where partition = $1 and ${column} >= $2`;
+    return Boolean((await this.database.pool.query(query, [partition, sequence])).rowCount);
   }
 }

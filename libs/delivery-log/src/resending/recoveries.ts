@@ -73,7 +73,7 @@ const missedAs = (state: 'dead' | 'cancelled'): string => `
   select d.stamp from log_deliveries d
   where d.workspace_uid = $1 and d.endpoint_uid = $2 and d.state = '${state}'
     and d.stamp > $3 and d.stamp < $4
-    and d.redelivery_of is null and d.body_key <> '${TEST_BODY_KEY}'
+    and d.redelivery_of is null and d.body_key <> '${TEST_BODY_KEY}' and d.erased is null
     and not exists (
       select from log_deliveries again
       where again.workspace_uid = d.workspace_uid and again.event_id = d.event_id

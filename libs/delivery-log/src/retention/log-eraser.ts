@@ -63,6 +63,16 @@ const REDELIVERIES = `
     where workspace_uid = $1 and event_id = e.id and redelivery_of = e.acceptance offset 0) as again
   where e.workspace_uid = $1 and e.acceptance = any($2)`;
 
+/** The row stays, so that a repeat of its request is not carried out again. */
+const BLANK_ANSWERS = `
+  update kept_answers set sealed = '', event_id = null
+  where workspace_uid = $1 and event_id in (
+    select id from log_events where workspace_uid = $1 and acceptance = any($2))`;
+
+const FORGET = `
+  delete from erased_events x where scrubbed and erased_at < $1 and not exists (
+    select from log_events e where (e.workspace_uid, e.acceptance) = (x.workspace_uid, x.acceptance))`;
+
 /** Takes out of the log what was deleted or erased. */
 @Injectable()
 export class LogEraser {
@@ -80,6 +90,7 @@ export class LogEraser {
     return this.database.transaction(async ({ client }) => {
       await holdOffProjector(client, this.broker.partitionOf(workspace));
       await client.query(REMEMBER, [workspace, acceptances, Date.now()]);
+      await client.query(BLANK_ANSWERS, [workspace, acceptances]);
       const { rows } = await client.query<{ stamp: string }>(REDELIVERIES, [
         workspace,
         acceptances,
@@ -90,6 +101,11 @@ export class LogEraser {
         stamps.map((stamp) => ({ workspace, stamp })),
       );
     });
+  }
+
+  /** Forgets the events erased before this time that neither NATS nor the log has a trace of. */
+  async forgetErasedBefore(time: number): Promise<void> {
+    await this.database.pool.query(FORGET, [time]);
   }
 
   /** Call it once the delete has committed. What a crash leaves, retention sweeps up later. */

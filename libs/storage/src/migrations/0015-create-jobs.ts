@@ -21,6 +21,8 @@ const STATEMENTS = [
   `create index jobs_open on jobs (workspace_uid, id) where cursor is not null`,
   `create index jobs_banning on jobs (workspace_uid) where is_banning`,
   `alter table log_events add column producer_key_id text collate "C"`,
+  // The event whose reply the answer quotes, so that an erasure can find it.
+  `alter table kept_answers add column event_id text collate "C"`,
 ];
 
 export class CreateJobs extends Migration {

@@ -1,0 +1,45 @@
+import { type Job, JOB_KINDS, JOB_STATES, jobId, type SelectedEvent } from '@hookjet/delivery-log';
+import { timeOf } from '@hookjet/records';
+import { isoTime } from '@hookjet/text';
+import { Choice, NestedList, Text, Time, Whole } from '../http';
+
+export class JobView {
+  @Text() id!: string;
+  @Choice(JOB_KINDS) kind!: Job['kind'];
+  @Choice(JOB_STATES) state!: Job['state'];
+  @Whole({ description: 'Events. It can change until the job is completed' }) total!: number;
+  @Whole() done!: number;
+  @Text({ nullable: true, description: 'Null if it was started for the whole installation' })
+  workspace!: string | null;
+  @Time() created_at!: string;
+  @Time({ nullable: true }) ended_at!: string | null;
+}
+
+export class SampledEvent {
+  @Text() workspace!: string;
+  @Text() id!: string;
+  @Text() type!: string;
+  @Time() accepted_at!: string;
+}
+
+export class DryRunView {
+  @Whole({ description: 'Events' }) total!: number;
+  @NestedList(SampledEvent, { description: 'The newest ten' }) sample!: SampledEvent[];
+}
+
+export function jobView(job: Job): JobView {
+  return {
+    id: jobId(job),
+    kind: job.kind,
+    state: job.state,
+    total: Math.max(job.total, job.done),
+    done: job.done,
+    workspace: job.workspaceId,
+    created_at: isoTime(timeOf(job.id)),
+    ended_at: job.endedAt === null ? null : isoTime(job.endedAt),
+  };
+}
+
+export function sampledEvent({ workspaceId, id, type, acceptance }: SelectedEvent): SampledEvent {
+  return { workspace: workspaceId, id, type, accepted_at: isoTime(timeOf(acceptance)) };
+}

@@ -1,0 +1,62 @@
+import { Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Access, type Caller, CurrentCaller, OPERATOR } from '../access';
+import { Answers, ApiPage, Operation, type Page } from '../http';
+import { JobView } from './job-views';
+import { JobQuery, JobsService } from './jobs.service';
+
+@ApiTags('Jobs')
+@Access('operator')
+@Controller('v1/jobs')
+export class AllJobsController {
+  constructor(private readonly jobs: JobsService) {}
+
+  @Get()
+  @Operation('AllJobs_list', "List the operator's and every workspace's jobs, newest first")
+  @ApiPage(JobView)
+  list(@Query() query: JobQuery): Promise<Page<JobView>> {
+    return this.jobs.list(query);
+  }
+
+  @Get(':id')
+  @Operation('AllJobs_read', 'Read the progress of any job')
+  @Answers(200, JobView)
+  read(@Param('id') id: string): Promise<JobView> {
+    return this.jobs.read(id);
+  }
+
+  @Post(':id/cancel')
+  @Operation('AllJobs_cancel', 'Stop any job. What it has done stays done')
+  @Answers(200, JobView)
+  cancel(@Param('id') id: string): Promise<JobView> {
+    return this.jobs.cancel(OPERATOR, id);
+  }
+}
+
+@ApiTags('Jobs')
+@Access('admin')
+@Controller('v1/workspaces/:ws/jobs')
+export class JobsController {
+  constructor(private readonly jobs: JobsService) {}
+
+  @Get()
+  @Operation('Jobs_list', "List the workspace's jobs, newest first")
+  @ApiPage(JobView)
+  list(@CurrentCaller() caller: Caller, @Query() query: JobQuery): Promise<Page<JobView>> {
+    return this.jobs.list(query, caller.workspace.uid);
+  }
+
+  @Get(':id')
+  @Operation('Jobs_read', 'Read the progress of a job')
+  @Answers(200, JobView)
+  read(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<JobView> {
+    return this.jobs.read(id, caller.workspace.uid);
+  }
+
+  @Post(':id/cancel')
+  @Operation('Jobs_cancel', 'Stop a job. What it has done stays done')
+  @Answers(200, JobView)
+  cancel(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<JobView> {
+    return this.jobs.cancel(caller, id, caller.workspace.uid);
+  }
+}

@@ -1,0 +1,22 @@
+import { LogEraser } from '@hookjet/delivery-log';
+import type { Stamp, WorkspaceUid } from '@hookjet/records';
+import { Injectable } from '@nestjs/common';
+import type { JobAction, Pass } from './job-action';
+
+@Injectable()
+export class Erasure implements JobAction {
+  readonly passes: readonly Pass[] = [
+    // What is in the log already does not wait for a fan-out that is behind.
+    { awaitsArrivals: false },
+    { awaitsArrivals: true },
+    // What fan-out dropped under the ban has no delivery to recover, so it is erased even after a cancel.
+    { awaitsArrivals: true, clearsUp: true, outcome: 'erased' },
+  ];
+  readonly auditedAs = 'events.erased';
+
+  constructor(private readonly eraser: LogEraser) {}
+
+  async perform(workspace: WorkspaceUid, events: readonly Stamp[]): Promise<void> {
+    await this.eraser.eraseEvents(workspace, events);
+  }
+}

@@ -1,0 +1,20 @@
+import type { EventOutcome, Stamp, WorkspaceUid } from '@hookjet/records';
+
+/** One walk over a job's events. */
+export interface Pass {
+  /** It begins only when all that has been accepted so far is in the log. */
+  readonly awaitsArrivals: boolean;
+  /** It comes after the ban has been lifted, and is made even for a cancelled job. The last one must. */
+  readonly clearsUp?: boolean;
+  /** It is only for the events with this outcome. */
+  readonly outcome?: EventOutcome;
+}
+
+/** What one kind of job does. */
+export interface JobAction {
+  readonly passes: readonly Pass[];
+  /** For the audit log of each workspace that it acts in. */
+  readonly auditedAs: string;
+  /** After a crash it is called again with the same events. */
+  perform(workspace: WorkspaceUid, events: readonly Stamp[]): Promise<void>;
+}
