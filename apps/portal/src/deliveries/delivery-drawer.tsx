@@ -28,6 +28,10 @@ function nextAttempt(delivery: Delivery): ReactNode {
 }
 
 function Why({ delivery }: { delivery: Delivery }): ReactNode {
+  if (delivery.erased) {
+    const text = 'Its body and the replies to it are gone for good, so it cannot be sent again.';
+    return <Notice tone="idle" title="This event’s content was erased" text={text} />;
+  }
   if (delivery.state === 'cancelled') {
     const text =
       'Once it receives events again, redeliver this one, or recover all that it missed.';
@@ -80,7 +84,9 @@ function Details({ base, id }: { base: string; id: string }): ReactNode {
           <Stack gap="xs">
             <Title order={3}>Body</Title>
             {delivery.body === null ? (
-              <Text c="dimmed">The body is no longer kept.</Text>
+              <Text c="dimmed">
+                {delivery.erased ? 'The body was erased.' : 'The body is no longer kept.'}
+              </Text>
             ) : (
               <CodeBlock label="Body" text={delivery.body} language="json" />
             )}

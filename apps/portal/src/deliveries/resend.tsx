@@ -23,7 +23,7 @@ export function Resend({ base, delivery }: { base: string; delivery: Delivery })
         navigate(`${base}/${id}`);
       },
     });
-  if (!mayChange) return null;
+  if (!mayChange || delivery.erased) return null;
   const running = resend.isPending ? resend.variables : undefined;
   return (
     <Group gap="xs">
