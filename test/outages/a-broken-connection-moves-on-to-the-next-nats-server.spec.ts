@@ -12,7 +12,12 @@ it.each([
   const options = natsConnectionOptions(validateSettings({ HOOKJET_NATS_URL: url }));
   const open = (): number[] => links.map((link) => link.open);
   if (wasDown) links[0].refuse();
-  const connection = await connectToNats({ ...options, noRandomize: true });
+  // With a wait, the client would pass over a server that it had only just connected to.
+  const connection = await connectToNats({
+    ...options,
+    noRandomize: true,
+    reconnectDelayHandler: () => 0,
+  });
   closeLater(() => connection.close());
   expect(open()).toEqual(before);
 
