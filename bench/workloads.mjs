@@ -12,6 +12,8 @@ import { fairness } from './scenarios/fairness/fairness.mjs';
 import { heavyRequests } from './scenarios/heavy-requests.mjs';
 import { idle } from './scenarios/idle.mjs';
 import { latency, noisyNeighbours } from './scenarios/latency.mjs';
+import { logSize } from './scenarios/log/log-size.mjs';
+import { soak } from './scenarios/log/soak.mjs';
 import { throughput } from './scenarios/throughput.mjs';
 
 const batches = restBatches(100);
@@ -128,6 +130,11 @@ export const WORKLOADS = {
     about: "A dead endpoint's queue and log of 1,000,000 deliveries, against 100,000",
     run: backlog,
   },
+  'log-size': {
+    about: 'Lists, filters and charts on a log of 5,000,000 deliveries, against 100,000',
+    run: logSize,
+  },
+  soak: { about: '500 events a second for twelve times a retention of one minute', run: soak },
   fairness: {
     about: 'Fifty quiet workspaces on one partition with an aggressor',
     run: fairness,

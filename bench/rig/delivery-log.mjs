@@ -19,14 +19,23 @@ export class DeliveryLog {
   }
 
   /** The time at which the log first had `count` deliveries in these states, made since `since`. */
-  async waitFor({ workspaces, since, count, states = ['succeeded'] }) {
+  waitFor({ workspaces, since, count, states = ['succeeded'] }) {
     const sql = `select count(*)::int as found from log_deliveries
       where workspace_uid = any($1) and state = any($2) and stamp >= $3`;
+    return this.#reach(count, sql, [workspaces, states, records.firstStampAt(since)]);
+  }
+
+  /** Likewise for successes in the rollups, which outlive the rows. */
+  waitForCounted(count) {
+    const sql = `select sum(succeeded)::int as found from log_counts
+      where endpoint_uid = 0 and width = 3600000`;
+    return this.#reach(count, sql);
+  }
+
+  async #reach(count, sql, values) {
     for (let best = -1, bestAt; ;) {
       const askedAt = now();
-      const [{ found }] = (
-        await this.client.query(sql, [workspaces, states, records.firstStampAt(since)])
-      ).rows;
+      const [{ found }] = (await this.client.query(sql, values)).rows;
       if (found >= count) return askedAt;
       if (found > best) [best, bestAt] = [found, askedAt];
       if (askedAt - bestAt > STALL_MS)
@@ -46,6 +55,12 @@ export class DeliveryLog {
     const { rows } = await this.client.query(`select sum(pg_total_relation_size(oid)) as total
       from pg_class where relkind = 'r' and relname like 'log\\_%'`);
     return Number(rows[0].total);
+  }
+
+  /** With the catalog, but without the write-ahead log, which has a fixed limit. */
+  async databaseBytes() {
+    const { rows } = await this.client.query('select pg_database_size(current_database()) as size');
+    return Number(rows[0].size);
   }
 
   /** Every run starts alike, and leaves no vacuum to fall into another system's turn. */

@@ -61,14 +61,15 @@ export class Lab {
     process.stderr.write(`${line}\n`);
   }
 
-  /** The systems for these set-ups, in order. Whatever else is running is stopped first. */
+  /** The systems for these set-ups, in order; a `label` tells like ones apart. Any other is stopped. */
   async use(setUps) {
-    const complete = setUps.map(({ system, workspaces = 100, scheme = 'http' }) => ({
+    const complete = setUps.map(({ system, workspaces = 100, scheme = 'http', label }) => ({
       system,
       workspaces,
       scheme,
+      label,
     }));
-    const names = complete.map((setUp) => Object.values(setUp).join('-'));
+    const names = complete.map((setUp) => Object.values(setUp).filter(Boolean).join('-'));
     await this.stopAllBut(names);
     for (const [index, name] of names.entries()) {
       if (!this.#running.has(name)) await this.#start(name, complete[index]);

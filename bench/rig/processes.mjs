@@ -29,6 +29,10 @@ export const childrenOf = (pid) =>
     .filter(({ parent }) => parent === pid)
     .map((each) => each.pid);
 
+/** Of the server with this name that a process has started. */
+export const serverPid = (parent, name) =>
+  readProcesses().find((each) => each.parent === parent && SERVERS[each.command] === name)?.pid;
+
 /** CPU seconds so far for `{ name: pid }`. A server among the descendants gets its own name. */
 export function cpuSeconds(roots) {
   const all = readProcesses();

@@ -3,13 +3,13 @@ import { residentMegabytes, watchCpu } from '../rig/processes.mjs';
 import { restBatches } from '../rig/publishers.mjs';
 import { now, Traffic } from '../rig/traffic.mjs';
 import { callApi } from '../systems/hookjet.mjs';
-import { describe, figure, interleave, median, medianOf } from './figures.mjs';
+import { describe, figure, interleave, medianOf } from './figures.mjs';
+import { timePaths } from './log/queries.mjs';
 import { expectAll, timeRun, touchEveryEndpoint } from './throughput.mjs';
 
 const SMALL = 100_000;
 const LARGE = 1_000_000;
 const HEALTHY_EVENTS = 20_000;
-const REPEATS_PER_QUERY = 15;
 const WAITING = ['pending', 'delivering', 'failed'];
 /** A probe is a real attempt, and on the standard schedule its retry could be half an hour off. */
 export const QUICK_RETRIES = { extends: 'standard', retry: { delays: ['5s'], repeat_last: true } };
@@ -30,17 +30,8 @@ async function timeQueries(system, middle) {
     absent_state: '&state=dead',
     until: `&until=${new Date(middle).toISOString()}`,
   };
-  const times = {};
-  for (const [name, filter] of Object.entries(filters)) {
-    const each = [];
-    while (each.length < REPEATS_PER_QUERY) {
-      const start = now();
-      await callApi(system, path + filter);
-      each.push(now() - start);
-    }
-    times[name] = median(each);
-  }
-  return times;
+  const paths = Object.entries(filters).map(([name, filter]) => [name, path + filter]);
+  return timePaths(system, Object.fromEntries(paths));
 }
 
 /** A dead endpoint's queue, which also gives the log its size. */

@@ -4,6 +4,7 @@ import { figure } from './figures.mjs';
 import { timeRun } from './throughput.mjs';
 
 const DELIVERIES = 50_000;
+const TARGET_BYTES = 3600;
 
 async function streamBytes(natsUrl) {
   const nats = await connectToNats(natsUrl);
@@ -27,10 +28,11 @@ export async function disk(lab) {
       NATS: (await streamBytes(system.natsUrl)) - before,
       Postgres: await system.log.bytes(),
     };
+    bytes.both = bytes.NATS + bytes.Postgres;
     for (const [store, total] of Object.entries(bytes)) {
-      figures.push(
-        ...figure(`${store}, ${copies} an event`, total / (events * copies), 'bytes a delivery'),
-      );
+      const target = store === 'both' && copies === 1 ? { atMost: TARGET_BYTES } : {};
+      const each = total / (events * copies);
+      figures.push(...figure(`${store}, ${copies} an event`, each, 'bytes a delivery', target));
     }
   }
   await system.log.empty();
