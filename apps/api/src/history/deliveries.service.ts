@@ -1,5 +1,6 @@
 import {
   CatchUp,
+  Counts,
   DeliveryQueries,
   type DeliverySearch,
   type Period,
@@ -42,6 +43,7 @@ function searchFor(
 export class DeliveriesService {
   constructor(
     private readonly queries: DeliveryQueries,
+    private readonly counts: Counts,
     private readonly visibility: Visibility,
     private readonly catchUp: CatchUp,
     private readonly backOffs: BackOffs,
@@ -63,15 +65,17 @@ export class DeliveriesService {
     return { ...page, data: await this.views(visible, page.data) };
   }
 
-  /** For contracts that number their pages, from 1. It costs in proportion to the total. */
+  /** For contracts that number their pages, from 1. It has one endpoint's, within its retention. */
   async listNumbered(
     caller: Caller,
-    filter: DeliveryFilter,
+    { endpointId, states }: Pick<DeliveryFilter, 'states'> & { endpointId: string },
     { page, perPage }: { page: number; perPage: number },
   ): Promise<{ data: DeliveryView[]; total: number }> {
     const visible = await this.visibility.of(caller);
-    const search = searchFor(visible, filter);
-    const total = await this.queries.count(search);
+    const { workspace, endpoint } = visible.target(endpointId);
+    const since = new Date(Date.now() - endpoint.profile.logRetention);
+    const search = searchFor(visible, { endpointId, since, states });
+    const total = await this.counts.total(workspace.uid, endpoint.uid, { since, states });
     const skip = (page - 1) * perPage;
     const found = skip < total ? await this.queries.list(search, perPage, skip) : [];
     return { data: await this.views(visible, found), total };

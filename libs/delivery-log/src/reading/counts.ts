@@ -2,10 +2,11 @@ import {
   type DeliveryState,
   type EndpointUid,
   firstStampAt,
+  timeOf,
   type WorkspaceUid,
 } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
-import { IN_ANY_STATE, STATES } from '../tables/columns';
+import { IN_ANY_STATE, STATES, toStamp } from '../tables/columns';
 import { LogPool } from '../tables/log-pool';
 
 // Triggers keep `log_counts` up to date: for each endpoint and each workspace, by minute and by hour.
@@ -68,10 +69,29 @@ const fromRows = (test: string): string => `
       and stamp >= piece.since and stamp < piece.until
     group by state) as tally`;
 
-/** Counts for charts. They come from the rollups, and from rows only for what is finer than those. */
+const OLDEST = `select stamp from log_deliveries where endpoint_uid = $1 and stamp >= $2 order by 1 limit 1`;
+
+/** Counts for charts and totals. They come from the rollups, and from rows only for what is finer than those. */
 @Injectable()
 export class Counts {
   constructor(private readonly pool: LogPool) {}
+
+  /**
+   * An endpoint's deliveries since a time within its retention. It starts at the oldest that the log
+   * has, since the rollups also count those that expired while the retention was shorter.
+   */
+  async total(
+    workspace: WorkspaceUid,
+    endpoint: EndpointUid,
+    { since, states = STATES }: { since: Date; states?: readonly DeliveryState[] },
+  ): Promise<number> {
+    const values = [endpoint, firstStampAt(since.getTime())];
+    const [oldest] = (await this.pool.query<{ stamp: string }>(workspace, OLDEST, values)).rows;
+    if (!oldest) return 0;
+    const span = [timeOf(toStamp(oldest.stamp)), Math.ceil(Date.now() / HOUR + 1) * HOUR] as const;
+    const counts = await this.byState(workspace, [span], [endpoint]);
+    return counts.reduce((sum, { state, count }) => sum + (states.includes(state) ? count : 0), 0);
+  }
 
   /** Of the deliveries made in each span, to these endpoints or else to all. The spans are in order. */
   async byState(

@@ -18,7 +18,7 @@ import {
   type StoredDelivery,
   storedDeliveryOf,
 } from '../tables/stored-delivery';
-import { countQuery, type DeliverySearch, listQuery } from './delivery-search';
+import { type DeliverySearch, listQuery } from './delivery-search';
 
 export interface LatestDelivery {
   id: string;
@@ -49,11 +49,6 @@ export class DeliveryQueries {
 
   list(search: DeliverySearch, limit: number, skip = 0): Promise<StoredDelivery[]> {
     return this.read(search.workspace, listQuery(search, limit, skip));
-  }
-
-  async count(search: DeliverySearch): Promise<number> {
-    const { rows } = await this.pool.query<{ count: number }>(search.workspace, countQuery(search));
-    return rows[0]?.count ?? 0;
   }
 
   async find(workspace: WorkspaceUid, id: string): Promise<StoredDelivery | undefined> {

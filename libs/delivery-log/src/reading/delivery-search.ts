@@ -58,17 +58,10 @@ function ranges(search: DeliverySearch, where: Conditions, head: string): string
   );
 }
 
-const union = (parts: string[]): string => `((${parts.join(') union all (')})) as found`;
-
 export function listQuery(search: DeliverySearch, limit: number, skip = 0): QueryConfig {
   const where = conditionsOf(search);
-  const found = union(ranges(search, where, `${NEWEST_FIRST} limit ${limit + skip}`));
+  const parts = ranges(search, where, `${NEWEST_FIRST} limit ${limit + skip}`);
+  const found = `((${parts.join(') union all (')})) as found`;
   const text = `select * from ${found} ${NEWEST_FIRST} limit ${limit} offset ${skip}`;
-  return { text, values: where.values };
-}
-
-export function countQuery(search: DeliverySearch): QueryConfig {
-  const where = conditionsOf(search);
-  const text = `select count(*)::float8 as count from ${union(ranges(search, where, ''))}`;
   return { text, values: where.values };
 }

@@ -41,8 +41,7 @@ export class SyncWordsDeliveriesController {
   ): Promise<Answer> {
     const { status, page, perPage } = await translateInput(DeliveryQuery, query, QUERY_FIELDS);
     await this.finder.visible(caller, endpointId);
-    const since = new Date(Date.now() - caller.profile.logRetention);
-    const filter = { endpointId, since, states: status && STATES_OF[status] };
+    const filter = { endpointId, states: status && STATES_OF[status] };
     const { data, total } = await this.deliveries.listNumbered(caller, filter, { page, perPage });
     return {
       data: data.map(deliveryOf),
