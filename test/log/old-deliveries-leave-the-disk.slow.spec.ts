@@ -105,3 +105,40 @@ test('retention counts from the end, however long a delivery took and however it
     expect((await ws.deliveries()).filter(({ redelivery }) => !redelivery)).toEqual([]),
   );
 });
+
+test('tables are dropped whole, while a longer retention, a wait and the charts hold', async () => {
+  const own = await startHookjet({ HOOKJET_RETENTION_INTERVAL: '500ms', HOOKJET_PARTITIONS: '2' });
+  const [brief, longer] = await Promise.all(
+    ['1s', '2m'].map((log_retention) =>
+      own.api.createWorkspace({ profile: { log_retention, retry: { delays: ['1h'] } } }),
+    ),
+  );
+  await Promise.all([brief, longer].map((ws) => ws.createEndpoint({ url: receiver.url })));
+  await brief.publishMany(200, () => ({ data: { filler: 'x'.repeat(5000) } }));
+  await brief.publish({ data: { please: 'refuse' } });
+  await longer.publish({ recipients: [{ user_id: 'u' }] });
+  const waiting = await brief.waitForDelivery({ state: 'failed' });
+  const kept = await longer.waitForDelivery({ state: 'succeeded' });
+  const tables = await own.query(`select 'log_deliveries_' || id as name from log_segments
+    where ends > ${Date.parse(waiting.created_at)} and starts <= ${Date.parse(kept.created_at)}`);
+  expect(tables).not.toEqual([]);
+
+  const names = tables.map(({ name }) => name);
+  const left = () => own.query('select from pg_class where relname = any($1)', [names]);
+  await eventually(async () => expect(await left()).toEqual([]));
+  await eventually(async () => expect(await brief.deliveries()).toHaveLength(1));
+  expect([await brief.delivery(waiting.id), await longer.delivery(kept.id)]).toEqual([
+    waiting,
+    kept,
+  ]);
+  expect(await own.api.list(`${longer.path}/events`, { recipient: 'u' })).toHaveLength(1);
+  expect(await brief.counts()).toEqual({ succeeded: 200, failed: 1, pending: 0, cancelled: 0 });
+
+  receiver.replyWith(200);
+  await succeeded(own.api.post(`${brief.path}/deliveries/${waiting.id}/retry`));
+  await eventually(async () =>
+    expect(await brief.counts()).toMatchObject({ succeeded: 201, failed: 0 }),
+  );
+  expect(receiver.requests.at(-1).text).toBe(waiting.body);
+  await own.close();
+});

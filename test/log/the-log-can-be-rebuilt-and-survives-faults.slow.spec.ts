@@ -107,6 +107,23 @@ test('a rebuild gives the same answers, revives nothing and tells nobody', async
   await expectAsBefore();
 });
 
+test('the whole log is there at every moment of a rebuild', async () => {
+  const ws = await hookjet.api.createWorkspace();
+  await ws.createEndpoint(answering(200));
+  await ws.publishMany(500);
+  await until(async () => (await ws.counts()).succeeded === 500);
+
+  let result: unknown;
+  void hookjet.stack.run(['rebuild-log']).then((each) => (result = each));
+  const seen = new Set<string>();
+  while (!result) {
+    const listed = await ws.deliveries({ state: 'succeeded' });
+    const { body } = await ws.delivery(listed[0].id);
+    seen.add([listed.length, (await ws.counts()).succeeded, JSON.parse(body).data.n].join());
+  }
+  expect([result, [...seen]]).toMatchObject([{ code: 0 }, ['500,500,499']]);
+});
+
 test('a bad fact is set aside, and takes nothing else with it', async () => {
   const ws = await hookjet.api.createWorkspace();
   await ws.createEndpoint(answering(200));

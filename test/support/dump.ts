@@ -9,7 +9,8 @@ export async function tablesHolding(database: Queryable, ...needles: string[]): 
     `%${Buffer.from(text).toString('hex')}%`,
   ]);
   const tables = await database.query(
-    `select tablename from pg_tables where schemaname = 'public'`,
+    `select relname as tablename from pg_class
+     where relnamespace = 'public'::regnamespace and relkind in ('r', 'p') and not relispartition`,
   );
   const searches = tables.map(
     ({ tablename }) =>

@@ -75,7 +75,6 @@ export class Workspace {
     return ids;
   }
 
-  /** All the deliveries that match, newest first. */
   /** What the chart of the last day adds up to. */
   async counts(query = '') {
     const { data } = await succeeded(this.api.get(`${this.path}/deliveries/stats?${query}`));
@@ -84,6 +83,7 @@ export class Workspace {
     return Object.fromEntries(states.map((state) => [state, sum(state)]));
   }
 
+  /** All the deliveries that match, newest first. */
   deliveries(filters: Record<string, string> = {}): Promise<Json[]> {
     return this.api.list(`${this.path}/deliveries`, filters);
   }
