@@ -1,6 +1,4 @@
 #!/usr/bin/env node
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Command } from 'commander';
 import { SettingsError } from '@hookjet/settings';
 import { harmlessLines } from '@hookjet/text';
@@ -22,13 +20,9 @@ import {
 } from './commands/operations';
 import { addWorkspaceCommands } from './commands/workspaces';
 import { Failure } from './failure';
-import { PACKAGE_ROOT } from './package-root';
+import { PACKAGE } from './package-root';
 
-const { version, description } = JSON.parse(
-  readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8'),
-) as { version: string; description: string };
-
-const program = new Command('hookjet').description(description).version(version);
+const program = new Command('hookjet').description(PACKAGE.description).version(PACKAGE.version);
 program.commandsGroup('Run:');
 addRunCommands(program);
 program.commandsGroup('Send and receive:');

@@ -29,7 +29,7 @@ export interface Bookmark {
 }
 
 /** The earliest place that is still needed; nothing if that is the very start. */
-function earliestNeeded(
+export function earliestNeeded(
   { cursor, postponed }: Bookmark,
   workspaces?: readonly number[],
 ): Cursor | undefined {

@@ -1,6 +1,8 @@
 import { NewerRecord } from '@hookjet/errors';
 import type { Settings } from '@hookjet/settings';
 import type { JetStreamManager, NatsConnection, StreamConfig } from 'nats';
+import { connectToNats } from './connect';
+import { natsConnectionOptions } from './connection-options';
 import { cannotHaveCopies, COPIES } from './copies';
 import { ServerUnfit } from './errors';
 import {
@@ -29,6 +31,12 @@ export interface Link {
   readonly manager: JetStreamManager;
 }
 
+/** For a command, which has no standing connection. */
+export async function linkTo(settings: Settings): Promise<Link> {
+  const connection = await connectToNats(natsConnectionOptions(settings));
+  return { connection, manager: await connection.jetstreamManager({ checkAPI: false }) };
+}
+
 /** A cluster elects a leader for each new stream, and drops requests if too many wait. */
 const CREATED_AT_ONCE = 16;
 
@@ -42,6 +50,8 @@ export function layoutIn({ description }: StreamConfig): Layout {
       `the streams have layout ${layout.version}, which this release does not know`,
     );
   }
+  if (layout.restoring)
+    throw new ServerUnfit('`hookjet restore` has not finished: wait for it, or run it again');
   return layout;
 }
 

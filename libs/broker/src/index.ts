@@ -1,3 +1,6 @@
+export { type CopiedMessage, type CopiedPartition, WorkCopy } from './backup/copy-work';
+export { type CopiedStreams, replaceStreams, RestoredStreams } from './backup/restored-streams';
+export { type StreamSurvey, surveyStreams } from './backup/survey-streams';
 export {
   type Bookmark,
   BOOKMARK_TABLE,
@@ -13,6 +16,7 @@ export { BrokerModule } from './broker.module';
 export { connectToNats } from './connect';
 export { isClientInbox, natsConnectionOptions } from './connection-options';
 export { Dispatch } from './dispatch';
+export { type Link, linkTo } from './ensure-streams';
 export { BrokerUnavailable, isFromBroker, ServerUnfit, whyFull } from './errors';
 export { type EventBatch, EventContents } from './event-contents';
 export { EventLog } from './event-log';
@@ -41,6 +45,6 @@ export type { MovedFact } from './split-facts';
 export { StateStore } from './state-store';
 export { StorageGauge } from './storage-gauge';
 export { StorageShares } from './storage-shares';
-export { claimStreams, claimStreamsOnce } from './stream-owner';
+export { claimStreams, claimStreamsOnce, ownerOfStreams } from './stream-owner';
 export { StreamTrimmer } from './stream-trimmer';
 export { type WaitingMessage, WorkScan } from './work-scan';

@@ -1,6 +1,7 @@
 import type { Settings } from '@hookjet/settings';
 import { DiscardPolicy, nanos, RetentionPolicy, StorageType, type StreamConfig } from 'nats';
 import type { Limits } from './limits';
+import type { QueueAddress } from './partition-streams';
 
 export interface Stream {
   readonly name: string;
@@ -29,6 +30,12 @@ export const HELD = stream('held');
 export const STATE = stream('state');
 export const SET_ASIDE = stream('set_aside');
 export const LEASES: Stream = { name: 'KV_hookjet_leases', subject: '$KV.hookjet_leases' };
+
+/** An endpoint's own subject in QUEUE. */
+export function queueOf({ workspace, endpoint }: QueueAddress, partitions: number): Stream {
+  const { name, subject } = queueStream(workspace % partitions);
+  return { name, subject: `${subject}.${workspace}.${endpoint}` };
+}
 
 /** For a broadcast, which no stream keeps. */
 export const signalSubject = (topic: string): string => `hookjet.signal.${topic}`;
@@ -72,6 +79,8 @@ export interface Layout {
   readonly createdAt: number;
   /** Set while a migration is bringing the streams to `version`. No app uses them meanwhile. */
   readonly migrating?: boolean;
+  /** Likewise while they are filled from a backup, which only `hookjet restore` can finish. */
+  readonly restoring?: boolean;
 }
 
 /** Layout 1 had one stream of facts for all partitions. */

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { costOf } from '@hookjet/shares';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
-import { queueStream, type Stream } from './layout';
+import { queueOf, queueStream, type Stream } from './layout';
 import type { Lease } from './lease';
 import { OwnReaders } from './own-reader';
 import type { QueueAddress, QueueSize, WorkListener, WorkReader } from './partition-streams';
@@ -133,8 +133,7 @@ export class Queues {
     return sequence;
   }
 
-  private streamOf({ workspace, endpoint }: QueueAddress): Stream {
-    const { name, subject } = queueStream(this.broker.partitionOf(workspace));
-    return { name, subject: `${subject}.${workspace}.${endpoint}` };
+  private streamOf(address: QueueAddress): Stream {
+    return queueOf(address, this.broker.partitions);
   }
 }

@@ -1,10 +1,10 @@
 import type { Settings } from '@hookjet/settings';
-import type { Pool } from 'pg';
+import type { ClientBase, Pool } from 'pg';
 import { clientFor, openPool } from './connection';
 
 /** Drawn by the first migration, so a backup has the same id and any other database another. */
-export async function readDatabaseId(pool: Pool): Promise<string> {
-  const { rows } = await pool.query<{ id: string }>('select id from database_id');
+export async function readDatabaseId(client: ClientBase | Pool): Promise<string> {
+  const { rows } = await client.query<{ id: string }>('select id from database_id');
   if (!rows[0]) throw new Error('the database_id table lacks its row');
   return rows[0].id;
 }

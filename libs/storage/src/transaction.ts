@@ -10,6 +10,8 @@ export interface Transaction {
 export interface TransactionOptions {
   /** Postgres ends it after this long without a statement, which frees a frozen process's locks. */
   readonly maxIdleMs?: number;
+  /** It only reads, and sees everything as it was at its first query. */
+  readonly isSnapshot?: boolean;
 }
 
 const MAX_IDLE_MS = 15_000;
@@ -18,10 +20,11 @@ const MAX_IDLE_MS = 15_000;
 export async function runTransaction<Result>(
   em: EntityManager,
   work: (transaction: Transaction) => Promise<Result>,
-  { maxIdleMs = MAX_IDLE_MS }: TransactionOptions = {},
+  { maxIdleMs = MAX_IDLE_MS, isSnapshot }: TransactionOptions = {},
 ): Promise<Result> {
   // Our locking relies on this level, whatever the server's default.
-  await em.begin({ isolationLevel: IsolationLevel.READ_COMMITTED });
+  const { READ_COMMITTED, REPEATABLE_READ } = IsolationLevel;
+  await em.begin({ isolationLevel: isSnapshot ? REPEATABLE_READ : READ_COMMITTED });
   try {
     const context = em.getTransactionContext<Knex.Transaction>()?.client as Knex.Client;
     const client = (await context.acquireConnection()) as ClientBase;

@@ -64,4 +64,16 @@ export function addRunCommands(program: Command): void {
       'rebuild the delivery log from the streams; keeps what they lack, and sends nothing',
     )
     .action(async () => (await import('../run/maintenance.js')).rebuildLogNow());
+
+  program
+    .command('backup')
+    .description('copy a running installation into a new or empty directory')
+    .argument('<dir>')
+    .action(async (path: string) => (await import('../backup/backup.js')).backUp(path));
+
+  program
+    .command('restore')
+    .description('fill an empty installation, whose apps are stopped, from a backup')
+    .argument('<dir>')
+    .action(async (path: string) => (await import('../backup/restore.js')).restore(path));
 }

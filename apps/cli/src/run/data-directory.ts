@@ -94,10 +94,14 @@ export class DataDirectory {
 
   /** The kept key, which is generated the first time that it is needed. */
   key(name: KeyName): string {
-    const keys = this.keys();
-    const key = keys[name] ?? GENERATORS[name]();
-    if (keys[name] === undefined) this.write('keys.json', { ...keys, [name]: key });
+    const kept = this.keys()[name];
+    const key = kept ?? GENERATORS[name]();
+    if (kept === undefined) this.keep({ [name]: key });
     return key;
+  }
+
+  keep(keys: Partial<Record<KeyName, string>>): void {
+    this.write('keys.json', { ...this.keys(), ...keys });
   }
 
   running(): Running | undefined {

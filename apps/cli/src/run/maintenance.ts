@@ -8,7 +8,7 @@ import { checkMigration, migrate } from './migrate';
 import { requireServers } from './serve';
 
 /** The given servers, or else the private ones of the local `up`. */
-async function settingsFor(command: string): Promise<Settings> {
+export async function settingsFor(command: string): Promise<Settings> {
   const given = await SettingsModule.load();
   const local =
     given.natsUrl && given.databaseUrl ? undefined : new DataDirectory(given.dataDir).running();

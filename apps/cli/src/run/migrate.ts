@@ -64,8 +64,13 @@ export async function migrate(
     );
   }
   const notes = await onceReached(NATS, () => migrateStreams(settings), onAway);
+  await migrateSchema(settings, onAway);
+  return notes;
+}
+
+/** The streams must be up to date already. */
+export async function migrateSchema(settings: Settings, onAway: OnWait = refuse): Promise<void> {
   const finish = ({ client }: Transaction): Promise<void> =>
     followMovedFacts(client, (through) => findMovedFacts(settings, through));
   await onceReached(POSTGRES, () => migrateDatabase(settings, finish), onAway);
-  return notes;
 }

@@ -34,7 +34,7 @@ export class PrivateServers {
   postgres: ServerProcess | undefined;
   natsProducerUrl: string | undefined;
   /** What the private NATS may fill. */
-  storageLimit: number | undefined;
+  private storageLimit: number | undefined;
   private stopping = false;
 
   constructor(
@@ -70,6 +70,15 @@ export class PrivateServers {
     }
     await Promise.all(this.servers().map((server) => server.start()));
     for (const server of this.servers()) void this.keepRunning(server);
+  }
+
+  /** What the private servers change of these settings. */
+  settingsOver(given: Settings): Pick<Settings, 'storageLimit' | 'natsUrl' | 'databaseUrl'> {
+    return {
+      storageLimit: given.storageLimit ?? this.storageLimit,
+      natsUrl: this.nats?.url ?? given.natsUrl,
+      databaseUrl: this.postgres?.url ?? given.databaseUrl,
+    };
   }
 
   async stop(): Promise<void> {

@@ -28,9 +28,7 @@ export async function up(
     await servers.start(keyed);
     const settings = new Settings({
       ...keyed,
-      storageLimit: keyed.storageLimit ?? servers.storageLimit,
-      natsUrl: servers.nats?.url ?? keyed.natsUrl,
-      databaseUrl: servers.postgres?.url ?? keyed.databaseUrl,
+      ...servers.settingsOver(keyed),
     });
     const notes = await migrate(settings, ({ message }) =>
       log.warn({ cause: message }, 'Waiting for a server'),

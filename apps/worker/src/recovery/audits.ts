@@ -2,14 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Broker, BrokerUnavailable, Dispatch, WorkScan } from '@hookjet/broker';
 import {
   CatchUp,
+  nextAttemptOf,
   packOf,
-  storedDeliveryOf,
   UnfinishedDeliveries,
-  type UnfinishedRow,
   WaitingDeliveries,
 } from '@hookjet/delivery-log';
 import { Directory } from '@hookjet/directory';
-import type { PendingDelivery, Stamp } from '@hookjet/records';
+import type { Stamp } from '@hookjet/records';
 import { Database } from '@hookjet/storage';
 import { Log } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
@@ -25,13 +24,6 @@ const MOST_SUSPECTS = 5000;
 
 /** For each endpoint, the deliveries in doubt, with their versions in the log when the doubt began. */
 type Suspects = Map<Backlog, Map<Stamp, string>>;
-
-function nextAttempt(row: UnfinishedRow, revision: number): PendingDelivery {
-  const { delivery, attemptCount, nextAttemptAt: dueAt } = storedDeliveryOf(row);
-  const attempt = Math.max(attemptCount + 1, row.attempts_asked ?? 0);
-  const progress = { attempt, step: attemptCount, runStartedAt: Date.now(), dueAt };
-  return { delivery, progress, revision, body: row.body };
-}
 
 /**
  * An audit compares some endpoints' unfinished deliveries with the messages that wait for them.
@@ -120,7 +112,7 @@ export class Audits {
     if (!workspace || !endpoint) return;
     for (let left = stamps; left.length > 0;) {
       const rows = await this.unfinished.withBodies(backlog.endpoint, left);
-      const deliveries = rows.map((row) => nextAttempt(row, workspace.revision));
+      const deliveries = rows.map((row) => nextAttemptOf(row, workspace.revision));
       const last = deliveries.at(-1)?.delivery.stamp;
       if (!last) return;
       signal.throwIfAborted();

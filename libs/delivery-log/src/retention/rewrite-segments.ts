@@ -3,6 +3,7 @@ import { type ClientBase, DatabaseError, type Pool } from 'pg';
 import {
   attachTables,
   createTables,
+  mayDropSegments,
   type Segment,
   SEGMENTED,
   type SegmentedTable,
@@ -124,6 +125,7 @@ export async function rewriteSegments(
   old: readonly [Segment, ...Segment[]],
   retentions: Retentions,
 ): Promise<void> {
+  if (!(await mayDropSegments(client))) return;
   const tables = old.flatMap((segment) => SEGMENTED.map((table) => tableOf(table, segment)));
   const [starts, ends] = [old[0].starts, Math.max(...old.map((segment) => segment.ends))];
   await client.query(`set local lock_timeout = '${WRITERS_PATIENCE}'`);

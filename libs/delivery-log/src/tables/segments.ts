@@ -56,6 +56,20 @@ export async function takeTurnToAdd(client: ClientBase): Promise<void> {
   await client.query(`select pg_advisory_xact_lock(hashtext('hookjet segments'))`);
 }
 
+const BACKUP_LOCK = `hashtext('hookjet backup')`;
+
+/** For a snapshot, before its first query: it would not see rows that move to another segment. */
+export async function keepSegments(client: ClientBase): Promise<void> {
+  await client.query(`lock table ${SEGMENTED.join(', ')} in access share mode`);
+  await client.query(`select pg_advisory_xact_lock_shared(${BACKUP_LOCK})`);
+}
+
+/** False during a backup. A drop would wait for that, and every reader of the log behind the drop. */
+export async function mayDropSegments(client: ClientBase): Promise<boolean> {
+  const { rowCount } = await client.query(`select where pg_try_advisory_xact_lock(${BACKUP_LOCK})`);
+  return rowCount === 1;
+}
+
 /** They are not part of the log until they are attached. */
 export async function createTables(client: ClientBase, segment: Segment): Promise<void> {
   const create = (table: SegmentedTable): string =>

@@ -40,3 +40,5 @@ export const migrationsList: Step[] = [
   { name: '0014-partition-the-log', class: PartitionTheLog },
   { name: '0015-create-jobs', class: CreateJobs },
 ];
+
+export const MIGRATIONS = migrationsList.map(({ name }) => name);

@@ -1,0 +1,123 @@
+import { kindOf } from '@hookjet/errors';
+import { BACK_OFF_TABLE } from '@hookjet/policy';
+import { decodeFrame } from '@hookjet/records';
+import type { JetStreamManager } from 'nats';
+import { type Bookmark, BOOKMARK_TABLE, earliestNeeded, readBookmark } from '../bookmarks';
+import { findLayoutStream, layoutIn, type Link } from '../ensure-streams';
+import { ignoring, JetStreamCode, ServerUnfit } from '../errors';
+import {
+  eventsStream,
+  factsStream,
+  HELD,
+  isCurrent,
+  type Layout,
+  SET_ASIDE,
+  STATE,
+  type Stream,
+} from '../layout';
+import { asBuffer } from '../requests';
+
+// A backup copies messages, and only those that the log cannot stand in for. The server's own
+// snapshots differ between its releases, and on 2.10 an ack removes nothing while one is taken.
+
+export interface CopiedMessage {
+  readonly subject: string;
+  readonly sequence: number;
+  readonly data: Buffer;
+}
+
+export interface CopiedPartition {
+  readonly bookmark: Bookmark;
+  /** EVENTS is copied from after this sequence, and through `lastEvent`. */
+  readonly finished: number;
+  readonly lastEvent: number;
+  /** The copy is whole only together with a log that has FACTS up to here. */
+  readonly lastFact: number;
+}
+
+/** Those tables of STATE that do not refer to messages. */
+const LASTING_TABLES = ['health', BACK_OFF_TABLE];
+
+/** Reads a running installation's streams, and changes nothing. */
+export class WorkCopy {
+  /** Filled in once `messages` has ended. */
+  readonly partitions: CopiedPartition[] = [];
+
+  private constructor(
+    private readonly manager: JetStreamManager,
+    readonly layout: Layout,
+  ) {}
+
+  static async of(link: Link): Promise<WorkCopy> {
+    const { recorded } = await findLayoutStream(link);
+    if (!recorded) throw new ServerUnfit("it has none of Hookjet's streams");
+    const layout = layoutIn(recorded);
+    if (!isCurrent(layout)) throw new ServerUnfit('its streams need `hookjet migrate` first');
+    return new WorkCopy(link.manager, layout);
+  }
+
+  /**
+   * Each stage is read before the one that work moves on to, so no event slips between two reads.
+   * Most unread events come before the bookmarks do, since all that follows those is fanned out again.
+   */
+  async *messages(): AsyncGenerator<CopiedMessage> {
+    const each = <Result>(read: (partition: number) => Promise<Result>): Promise<Result[]> =>
+      Promise.all(Array.from({ length: this.layout.partitions }, (_, number) => read(number)));
+    const copied = (await each((partition) => this.bookmarkOf(partition))).map(finishedIn);
+    yield* this.eventsAfter(copied);
+
+    const bookmarks = await each((partition) => this.bookmarkOf(partition));
+    yield* this.read(SET_ASIDE);
+    yield* this.read({ ...HELD, subject: `${HELD.subject}.>` });
+    yield* this.eventsAfter(copied);
+    const lastFacts = await each((partition) => this.lastSequence(factsStream(partition)));
+    for (const table of LASTING_TABLES) {
+      yield* this.read({ ...STATE, subject: `${STATE.subject}.${table}.>` }, 0, Infinity);
+    }
+    for (const [partition, bookmark] of bookmarks.entries()) {
+      const [lastEvent = 0, lastFact = 0] = [copied[partition], lastFacts[partition]];
+      this.partitions.push({ bookmark, finished: finishedIn(bookmark), lastEvent, lastFact });
+    }
+  }
+
+  /** Moves each partition's place in `copied` to the end of its stream. */
+  private async *eventsAfter(copied: number[]): AsyncGenerator<CopiedMessage> {
+    for (const [partition, after] of copied.entries()) {
+      const stream = eventsStream(partition);
+      yield* this.read(stream, after, (copied[partition] = await this.lastSequence(stream)));
+    }
+  }
+
+  private async *read(stream: Stream, after = 0, through?: number): AsyncGenerator<CopiedMessage> {
+    const last = through ?? (await this.lastSequence(stream));
+    for (let seq = after + 1; seq <= last; seq++) {
+      const query = { seq, next_by_subj: stream.subject };
+      const stored = await this.manager.streams
+        .getMessage(stream.name, query)
+        .catch(ignoring(JetStreamCode.noMessage));
+      if (!stored || (seq = stored.seq) > last) return;
+      yield { subject: stored.subject, sequence: seq, data: asBuffer(stored.data) };
+    }
+  }
+
+  private async lastSequence({ name }: Stream): Promise<number> {
+    const { state, cluster } = await this.manager.streams.info(name);
+    if (cluster && !cluster.leader) throw new ServerUnfit(`the stream ${name} has no leader`);
+    return state.last_seq;
+  }
+
+  private bookmarkOf(partition: number): Promise<Bookmark> {
+    const get = async (key: string): Promise<Bookmark | undefined> => {
+      const stored = await this.manager.streams
+        .getMessage(STATE.name, { last_by_subj: bookmarkSubject(partition, key) })
+        .catch(ignoring(JetStreamCode.noMessage));
+      return stored && decodeFrame<Bookmark>(asBuffer(stored.data)).head;
+    };
+    return readBookmark({ get }, { report: kindOf }, partition);
+  }
+}
+
+export const bookmarkSubject = (partition: number, key: string): string =>
+  `${STATE.subject}.${BOOKMARK_TABLE}.${partition}.${key}`;
+
+const finishedIn = (bookmark: Bookmark): number => earliestNeeded(bookmark)?.sequence ?? 0;

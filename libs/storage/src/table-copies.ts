@@ -1,0 +1,64 @@
+import type { Readable, Writable } from 'node:stream';
+import { type ClientBase, escapeIdentifier } from 'pg';
+import { from as copyFrom, to as copyTo } from 'pg-copy-streams';
+import { MIGRATIONS_TABLE } from './migrations';
+
+/** Every table but the list of migrations, each after those that it needs. Others may share the database. */
+export const TABLES = [
+  ...['database_id', 'installation', 'revisions', 'profiles', 'producer_keys', 'workspaces'],
+  ...['users', 'api_keys', 'portal_links', 'endpoints', 'earlier_routing', 'audit_entries'],
+  ...['import_receipts', 'kept_answers', 'jobs', 'erased_events', 'notices'],
+  ...['recoveries', 'recovery_items', 'log_cursors', 'log_losses', 'log_pauses', 'log_set_aside'],
+  ...['log_counts', 'log_segments'],
+  ...['log_contents', 'log_bodies', 'log_events', 'log_recipients', 'log_deliveries'],
+] as const;
+
+const HAS_SETTINGS = `select from workspaces union all select from producer_keys
+  union all select from profiles limit 1`;
+
+const NUMBERED_COLUMNS = `
+  select attname as name, pg_get_serial_sequence($1, attname) as sequence from pg_attribute
+  where attrelid = $1::regclass and attnum > 0 and not attisdropped
+    and pg_get_serial_sequence($1, attname) is not null`;
+
+/** The names of those that have been applied. */
+export async function readMigrations(client: ClientBase): Promise<string[]> {
+  const found = await client.query('select where to_regclass($1) is not null', [MIGRATIONS_TABLE]);
+  if (!found.rowCount) return [];
+  const query = `select name from ${MIGRATIONS_TABLE} order by name`;
+  return (await client.query<{ name: string }>(query)).rows.map(({ name }) => name);
+}
+
+export const hasSettings = async (client: ClientBase): Promise<boolean> =>
+  Boolean((await client.query(HAS_SETTINGS)).rowCount);
+
+/** The ids of the keys that endpoints' secrets are encrypted with. */
+export async function readSecretsKeyIds(client: ClientBase): Promise<string[]> {
+  const query = `select distinct split_part(secrets, '.', 2) as id from endpoints`;
+  return (await client.query<{ id: string }>(query)).rows.map(({ id }) => id);
+}
+
+/** In the text format of COPY, which any server reads back whatever its own settings. */
+export async function copyOut(client: ClientBase, table: string): Promise<Readable> {
+  await client.query(`set local datestyle = iso; set local extra_float_digits = 3`);
+  return client.query(copyTo(`copy (select * from ${escapeIdentifier(table)}) to stdout`));
+}
+
+export const copyIn = (client: ClientBase, table: string): Writable =>
+  client.query(copyFrom(`copy ${escapeIdentifier(table)} from stdin`));
+
+export async function emptyTables(client: ClientBase): Promise<void> {
+  await client.query(`truncate ${TABLES.join(', ')}`);
+}
+
+/** After `copyIn`: new rows are numbered on from the copied ones, and queries are planned for them. */
+export async function settleTable(client: ClientBase, table: string): Promise<void> {
+  const { rows } = await client.query<{ name: string; sequence: string }>(NUMBERED_COLUMNS, [
+    table,
+  ]);
+  for (const { name, sequence } of rows) {
+    const last = `max(${escapeIdentifier(name)})`;
+    await client.query(`select setval($1, ${last}) from ${escapeIdentifier(table)}`, [sequence]);
+  }
+  await client.query(`analyze ${escapeIdentifier(table)}`);
+}
