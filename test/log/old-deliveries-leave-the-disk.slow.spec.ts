@@ -108,22 +108,25 @@ test('retention counts from the end, however long a delivery took and however it
 
 test('tables are dropped whole, while a longer retention, a wait and the charts hold', async () => {
   const own = await startHookjet({ HOOKJET_RETENTION_INTERVAL: '500ms', HOOKJET_PARTITIONS: '2' });
-  const [brief, longer] = await Promise.all(
-    ['1s', '2m'].map((log_retention) =>
-      own.api.createWorkspace({ profile: { log_retention, retry: { delays: ['1h'] } } }),
-    ),
-  );
+  const document = { extends: 'standard', log_retention: '40s', retry: { delays: ['1h'] } };
+  const profile = await own.api.createProfile(document);
+  const brief = await own.api.createWorkspace({ profile });
+  const longer = await own.api.createWorkspace({ profile: { log_retention: '2m' } });
   await Promise.all([brief, longer].map((ws) => ws.createEndpoint({ url: receiver.url })));
   await brief.publishMany(200, () => ({ data: { filler: 'x'.repeat(5000) } }));
   await brief.publish({ data: { please: 'refuse' } });
   await longer.publish({ recipients: [{ user_id: 'u' }] });
   const waiting = await brief.waitForDelivery({ state: 'failed' });
   const kept = await longer.waitForDelivery({ state: 'succeeded' });
-  const tables = await own.query(`select 'log_deliveries_' || id as name from log_segments
-    where ends > ${Date.parse(waiting.created_at)} and starts <= ${Date.parse(kept.created_at)}`);
-  expect(tables).not.toEqual([]);
-
+  const tables = await own.query(`select 'log_deliveries_' || id as name, ends from log_segments
+    where ends > ${Date.parse(waiting.created_at)} order by ends desc`);
   const names = tables.map(({ name }) => name);
+
+  // A segment is dropped no sooner than 5 seconds after its end, and a lone remainder may stay.
+  await until(() => Date.now() > Number(tables[0].ends) + 6000);
+  await longer.publish();
+  const shorter = { ...document, log_retention: '1s' };
+  await succeeded(own.api.put(`/v1/profiles/${profile}?force=true`, shorter));
   const left = () => own.query('select from pg_class where relname = any($1)', [names]);
   await eventually(async () => expect(await left()).toEqual([]));
   await eventually(async () => expect(await brief.deliveries()).toHaveLength(1));
