@@ -23,6 +23,11 @@ test.each([
   expect(() => render(values)).toThrow(fault);
 });
 
+test('the length of history reaches the pods', () => {
+  const [{ env }] = podOf('api', render({ nats: { history: '7d' } })).containers;
+  expect(env).toContainEqual({ name: 'HOOKJET_HISTORY', value: '7d' });
+});
+
 test('the grace period outlasts the wait and the drain', () => {
   const pod = podOf('api', render({ stopTimeoutSeconds: 120 }));
   const [{ lifecycle, env }] = pod.containers;

@@ -77,10 +77,24 @@ export const overview = board({
       graph('Time spent rate-limited', 'Seconds of waiting for a limit, each second.', 'none', {
         waiting: sum(rate('hookjet_rate_limited_seconds_total')),
       }),
-      graph('Broker storage', 'Ingest refuses at 80% of the limit; 0 is no known limit.', 'bytes', {
-        used: max(series('hookjet_broker_storage_bytes')),
-        limit: max(series('hookjet_broker_storage_limit_bytes')),
-      }),
+      graph(
+        'Broker storage',
+        'History gives way at 50% of the limit, and ingest refuses at 80%; 0 is no known limit.',
+        'bytes',
+        {
+          used: max(series('hookjet_broker_storage_bytes')),
+          limit: max(series('hookjet_broker_storage_limit_bytes')),
+        },
+      ),
+      graph(
+        'History in the streams',
+        'How far back it reaches, and how much is missing for lack of storage.',
+        's',
+        {
+          kept: max(series('hookjet_history_seconds')),
+          missing: max(series('hookjet_history_missing_seconds')),
+        },
+      ),
     ],
   },
 });

@@ -1,4 +1,11 @@
-import { Bookmarks, FactLog, StateStore, StreamTrimmer } from '@hookjet/broker';
+import {
+  Bookmarks,
+  FactLog,
+  Histories,
+  HistoryReach,
+  StateStore,
+  StreamTrimmer,
+} from '@hookjet/broker';
 import { startNats, until } from '../support';
 import { connectBroker } from '../support/broker';
 
@@ -28,7 +35,9 @@ test('removing old history and one piece of state takes nothing else along', asy
   await table.delete('removed');
 
   for (let count = 0; count < 100; count++) await append();
-  await new StreamTrimmer(broker, new Bookmarks(state)).trim(Date.now() + 1000, new Map([[0, 70]]));
+  const logged = new Map([[FACTS, { sequence: 70, time: Infinity }]]);
+  const history = await new Histories(broker, new Bookmarks(state, faults)).facts(0, logged);
+  await new StreamTrimmer(broker, new HistoryReach(broker, state)).expire(history, Infinity);
   // A server replays only what later writes show to have been committed.
   for (let count = 0; count < 5; count++) {
     await Promise.all([append(), table.put('later', { n: 3 })]);

@@ -4,13 +4,14 @@ import { Faults, Log, Metrics, Readiness } from '@hookjet/telemetry';
 import { closeLater } from './leftovers';
 import type { TestNats } from './nats';
 
-/** The broker library alone, with one partition, for what no app can be made to do on cue. */
+/** The broker library alone, for what no app can be made to do on cue. */
 export async function connectBroker(
   nats: TestNats,
+  partitions = 1,
 ): Promise<{ broker: Broker; faults: Faults; storage: StorageGauge; queues: Queues }> {
   const settings = validateSettings({
     ...nats.env,
-    HOOKJET_PARTITIONS: '1',
+    HOOKJET_PARTITIONS: String(partitions),
     HOOKJET_LOG_LEVEL: 'silent',
   });
   const log = new Log(settings);

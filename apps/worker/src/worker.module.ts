@@ -11,6 +11,9 @@ import { DroppedDeliveries } from './recovery/dropped-deliveries';
 import { Audits } from './recovery/audits';
 import { LostDeliveries } from './recovery/lost-deliveries';
 import { RecoveryRunner } from './recovery/recovery-runner';
+import { ExpireHistory } from './retention/expire-history';
+import { HistoryMetrics } from './retention/history-metrics';
+import { LogProgress } from './retention/log-progress';
 import { MakeRoom } from './retention/make-room';
 import { Retention } from './retention/retention';
 import { SettledTime } from './retention/settled-time';
@@ -24,6 +27,9 @@ import { Worker } from './worker';
     Projector,
     Retention,
     SettledTime,
+    ExpireHistory,
+    HistoryMetrics,
+    LogProgress,
     MakeRoom,
     RecoveryRunner,
     JobRunner,

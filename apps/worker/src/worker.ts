@@ -10,6 +10,7 @@ import { Projector } from './projection/projector';
 import { DroppedDeliveries } from './recovery/dropped-deliveries';
 import { LostDeliveries } from './recovery/lost-deliveries';
 import { RecoveryRunner } from './recovery/recovery-runner';
+import { ExpireHistory } from './retention/expire-history';
 import { Retention } from './retention/retention';
 import type { BackgroundTask } from './tasks/background-task';
 
@@ -32,6 +33,7 @@ export class Worker implements OnApplicationBootstrap {
     private readonly projector: Projector,
     wakeUps: WakeUps,
     retention: Retention,
+    history: ExpireHistory,
     recovery: RecoveryRunner,
     jobs: JobRunner,
     disabler: Disabler,
@@ -40,7 +42,7 @@ export class Worker implements OnApplicationBootstrap {
     lost: LostDeliveries,
     dropped: DroppedDeliveries,
   ) {
-    this.tasks = [retention, recovery, jobs, disabler, mailer, events, lost, dropped];
+    this.tasks = [retention, history, recovery, jobs, disabler, mailer, events, lost, dropped];
     wakeUps.on('notices', () => [disabler, mailer, events].forEach((task) => task.wake()));
     // NATS may have come back with other streams than the cursors were in.
     broker.onConnected(() => void projector.restart());

@@ -18,6 +18,7 @@ const HELD = 'hookjet_partitions_held{role="delivery",instance="b"}';
 const PROJECTOR = 'hookjet_partitions_held{role="projector",instance="a"}';
 const STORED = 'hookjet_broker_storage_bytes{}';
 const LIMIT = 'hookjet_broker_storage_limit_bytes{}';
+const MISSING = 'hookjet_history_missing_seconds{}';
 const LOST = 'hookjet_streams_lost_total{}';
 const SET_ASIDE = 'hookjet_set_aside_total{stream="events"}';
 const SUSPENDED = 'hookjet_suspended{instance="a"}';
@@ -43,7 +44,9 @@ export const healthy: Series = {
   'hookjet_partitions_held{role="delivery",instance="a"}': steady(8),
   [HELD]: steady(8),
   [PROJECTOR]: steady(16),
-  [STORED]: steady(10),
+  // As full as history ever makes it.
+  [STORED]: steady(50),
+  [MISSING]: steady(0),
   [LIMIT]: steady(100),
   [SUSPENDED]: steady(0),
   [LOST]: steady(0),
@@ -128,6 +131,10 @@ export const cases: Record<string, { firing: Series[]; quiet: Series[] }> = {
   HookjetBrokerStorageNearlyFull: {
     firing: [{ [STORED]: steady(76) }],
     quiet: [{ [STORED]: steady(74) }, { [LIMIT]: steady(0) }],
+  },
+  HookjetHistoryCutShort: {
+    firing: [{ [MISSING]: turning(0, 3600, 20) }],
+    quiet: [{ [MISSING]: turning(0, 3600, 5) }, { [MISSING]: turning(3600, 0, 2) }],
   },
   HookjetStreamsLost: {
     firing: [{ [LOST]: turning(0, 1, 2) }, { [LOST]: turning('_', 1, 2) }],

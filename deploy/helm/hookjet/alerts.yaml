@@ -123,6 +123,15 @@ groups:
           summary: The streams take {{ $value | humanizePercentage }} of their storage. Ingest stops at 80%.
           runbook_url: docs/runbook.md#hookjetbrokerstoragenearlyfull
 
+      - alert: HookjetHistoryCutShort
+        expr: |
+          max by (namespace) (hookjet_history_missing_seconds{job="hookjet"}) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: For lack of storage, the streams keep {{ $value | humanizeDuration }} less history than they should.
+          runbook_url: docs/runbook.md#hookjethistorycutshort
+
       # The second clause catches a count that came before the first scrape.
       - alert: HookjetStreamsLost
         expr: |

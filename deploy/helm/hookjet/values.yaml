@@ -25,6 +25,8 @@ nats:
   streamReplicas: null
   # Fixed by the first install. Also the most fan-out, delivery or worker replicas that can have work.
   partitions: 16
+  # How long NATS keeps finished history, such as 7d. Empty, it is the longest log_retention in use.
+  history: ''
   # Names of Secrets: one with `nats.creds`, one with `ca.crt`, one with `tls.crt` and `tls.key`.
   credentialsSecret: ''
   caSecret: ''

@@ -89,10 +89,16 @@ export class Bookmarks {
     partition: number,
     workspaces?: readonly number[],
   ): Promise<Cursor | undefined> {
+    const bookmark = await this.read(partition);
+    return bookmark && earliestNeeded(bookmark, workspaces);
+  }
+
+  /** Nothing if it is damaged, or a later release's. */
+  async read(partition: number): Promise<Bookmark | undefined> {
     const get = (key: string): Promise<Bookmark | undefined> =>
       this.state.read(BOOKMARK_TABLE, partition, key);
     try {
-      return earliestNeeded(await readBookmark({ get }, this.faults, partition), workspaces);
+      return await readBookmark({ get }, this.faults, partition);
     } catch (error) {
       if (kindOf(error) === 'outage') throw error;
       return undefined;

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Bookmarks } from './bookmarks';
 import { Broker } from './broker';
+import { HistoryReach, type Reach } from './history-reach';
 import { dispatchStream, eventsStream, queueStream } from './layout';
 import { LeaseStore } from './lease-store';
 import { StorageGauge } from './storage-gauge';
@@ -22,6 +23,7 @@ export interface BrokerReport {
   readonly version: string;
   readonly storageBytes: number;
   readonly storageLimitBytes: number | null;
+  readonly history: Reach;
   readonly partitions: readonly PartitionStatus[];
 }
 
@@ -31,6 +33,7 @@ export class BrokerStatus {
     private readonly broker: Broker,
     private readonly bookmarks: Bookmarks,
     private readonly storage: StorageGauge,
+    private readonly reach: HistoryReach,
   ) {}
 
   /** Rejects if the broker is away. */
@@ -40,6 +43,7 @@ export class BrokerStatus {
       version: this.broker.connection.info?.version ?? '',
       storageBytes: this.storage.usedBytes,
       storageLimitBytes: this.storage.limitBytes || null,
+      history: await this.reach.read(),
       partitions: await Promise.all(
         Array.from({ length: this.broker.partitions }, (_, each) => this.readPartition(each)),
       ),

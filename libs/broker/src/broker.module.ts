@@ -8,6 +8,8 @@ import { EventContents } from './event-contents';
 import { EventLog } from './event-log';
 import { FactLog } from './fact-log';
 import { HeldStore } from './held-store';
+import { Histories } from './history';
+import { HistoryReach } from './history-reach';
 import { Leases } from './leases';
 import { LimitSignals } from './limit-signals';
 import { NatsStreams } from './nats-streams';
@@ -28,6 +30,8 @@ const services = [
   EventLog,
   FactLog,
   HeldStore,
+  Histories,
+  HistoryReach,
   Leases,
   LimitSignals,
   NatsStreams,

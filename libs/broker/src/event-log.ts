@@ -9,11 +9,11 @@ import {
 import { Injectable } from '@nestjs/common';
 import { headers, type MsgHdrs } from 'nats';
 import { Broker, type Stored } from './broker';
-import { BrokerUnavailable, ignoring, JetStreamCode } from './errors';
 import { eventsStream } from './layout';
 import { publishPromptly } from './publish-promptly';
 import { asBuffer } from './requests';
 import { StorageGauge } from './storage-gauge';
+import { firstWithId } from './stored-messages';
 
 /** EVENTS: what was accepted, and the markers that order changes of settings among it. */
 @Injectable()
@@ -52,12 +52,9 @@ export class EventLog {
   /** The event at a sequence that `appendOnce` gave, or undefined if it has been trimmed since. */
   async eventAt(workspace: WorkspaceUid, seq: number): Promise<AcceptedEvent | undefined> {
     const { name } = eventsStream(this.broker.partitionOf(workspace));
-    const { streams } = this.broker.manager;
-    const stored = await streams.getMessage(name, { seq }).catch(ignoring(JetStreamCode.noMessage));
+    const stored = await firstWithId(this.broker, name, seq);
     const record = stored && decodeEventsRecord(asBuffer(stored.data));
-    if (record?.kind === 'events') return record.events[0];
-    if (seq < (await this.broker.stateOf(name)).first_seq) return undefined;
-    throw new BrokerUnavailable('away', 'NATS knows this id, but does not have its event yet');
+    return record?.kind === 'events' ? record.events[0] : undefined;
   }
 
   /** It is 0 if the partition is empty. */

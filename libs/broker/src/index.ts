@@ -27,7 +27,16 @@ export {
   FactLog,
   type FactPosition,
 } from './fact-log';
-export { eventsStream, factsStream, LAYOUT, partitionOfStream, PUBLISH_SUBJECT } from './layout';
+export { Histories, type History, type Logged, type Mark } from './history';
+export { HistoryReach, type Reach } from './history-reach';
+export {
+  eventsStream,
+  factsStream,
+  LAYOUT,
+  partitionOfStream,
+  PUBLISH_SUBJECT,
+  type Stream,
+} from './layout';
 export type { Lease, LeasedWork } from './lease';
 export { Leases } from './leases';
 export { type Limit, type LimitSignal, LimitSignals } from './limit-signals';

@@ -2,10 +2,10 @@ import { encodeEventsRecord } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { headers } from 'nats';
 import { Broker } from './broker';
-import { BrokerUnavailable, ignoring, JetStreamCode } from './errors';
 import { eventsStream } from './layout';
 import { publishPromptly } from './publish-promptly';
 import { StorageGauge } from './storage-gauge';
+import { firstWithId } from './stored-messages';
 
 const DIGEST_HEADER = 'Hookjet-Request';
 
@@ -33,12 +33,8 @@ export class RequestKeys {
       publishPromptly(this.broker, stream.subject, frame, identity),
     );
     if (!duplicate) return true;
-    const first = await this.broker.manager.streams
-      .getMessage(stream.name, { seq })
-      .catch(ignoring(JetStreamCode.noMessage));
-    if (first) return first.header.get(DIGEST_HEADER) === digest;
+    const first = await firstWithId(this.broker, stream.name, seq);
     // Once it has been trimmed, there is nothing to differ from.
-    if (seq < (await this.broker.stateOf(stream.name)).first_seq) return true;
-    throw new BrokerUnavailable('away', 'NATS knows this key, but does not have its request yet');
+    return !first || first.header.get(DIGEST_HEADER) === digest;
   }
 }

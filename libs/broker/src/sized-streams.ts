@@ -1,11 +1,13 @@
 import type { StreamInfo } from 'nats';
 import { HELD, type Stream } from './layout';
+import type { SpareBytes } from './spare-history';
 
 /** The rest of a stream is for the writes that finish work: retries, attempts' records, markers. */
 const FULL_AT = 0.75;
 /** Those stop here, which leaves room for what the broker stores with each message. */
 const BRIM = 0.99;
-const HISTORY = { givesWayAt: 0.5, downTo: 0.4 };
+/** Of a stream, or of the whole store. What is left above it takes a burst while history goes. */
+export const HISTORY = { givesWayAt: 0.5, downTo: 0.4 };
 /** Fan-out both fills and empties HELD, so all that has been accepted must still fit there. */
 const HELD_STOPS_INGEST_AT = 0.25;
 /** One write's part of the smallest stream, and what may be written before a new reading. */
@@ -45,8 +47,15 @@ export class SizedStreams {
     return this.isUnder(HELD, 0, HELD_STOPS_INGEST_AT);
   }
 
-  hasRoom(streams: readonly Stream[], bytes: number): boolean {
-    return streams.every((stream) => this.isUnder(stream, bytes, FULL_AT));
+  /** Not counting what is `spare` in each. */
+  hasRoom(streams: readonly Stream[], bytes: number, spare?: SpareBytes): boolean {
+    return streams.every((stream) =>
+      this.isUnder(stream, bytes - (spare?.get(stream.name) ?? 0), FULL_AT),
+    );
+  }
+
+  isShort(streams: readonly Stream[]): boolean {
+    return streams.some((stream) => !this.isUnder(stream, 0, HISTORY.givesWayAt));
   }
 
   /** Counting the part that is kept for finishing work. */

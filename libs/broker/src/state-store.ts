@@ -74,6 +74,11 @@ export class StateStore {
     return this.readOne(`${STATE.subject}.${name}.${partition}.${key}`);
   }
 
+  /** One value that has no owner. It fails fast if the broker is away. */
+  async write(name: string, partition: number, key: string, value: object): Promise<void> {
+    await this.broker.publish(`${STATE.subject}.${name}.${partition}.${key}`, encodeFrame(value));
+  }
+
   /** One value that cannot be read must not stop a partition, so it is reported and left out. */
   async readAll<Value>(prefix: string): Promise<Map<string, Value>> {
     const state = await this.broker.stateOf(STATE.name, `${prefix}.*`);

@@ -5,17 +5,18 @@ import { Injectable } from '@nestjs/common';
 import type { StreamInfo } from 'nats';
 import { Gauge } from 'prom-client';
 import { Broker } from './broker';
-import { BrokerUnavailable } from './errors';
 import { EVERY_SUBJECT, LAYOUT, type Stream } from './layout';
 import { findServerCapacity } from './server-capacity';
-import { SizedStreams } from './sized-streams';
+import { HISTORY, SizedStreams } from './sized-streams';
+import { type SpareBytes, SpareHistory } from './spare-history';
 import { type StorageFacts, storageShare } from './storage-share';
+import { WaitingWrites } from './waiting-writes';
 
 /**
  * Each stage stops adding before the next does, so that a full store never refuses a lease or the
- * record that finishes a delivery. History gives way before fan-out has to wait.
+ * record that finishes a delivery. History gives way long before any of them.
  */
-const FULL_AT = { ingest: 0.8, history: 0.85, fanout: 0.9, queues: 0.95 };
+const FULL_AT = { ingest: 0.8, fanout: 0.9, queues: 0.95 };
 type Stage = 'ingest' | 'fanout' | 'queues';
 
 /** One write of `bytes` to each of the streams. */
@@ -27,13 +28,17 @@ interface Write {
 /** For one copy of the messages. */
 export interface Room {
   readonly size: number;
-  /** What is left before new events are refused. */
+  /** What is left before new events are refused, once finished history has gone. */
   readonly free: number;
 }
 
 const FRESH_FOR_MS = 1000;
 /** Writing this share of the limit forces a new reading, however fresh the last one is. */
 const STALE_AFTER_SHARE = 0.01;
+/** No write is refused on an older reading. */
+const FRESH_FOR_REFUSAL_MS = 25;
+/** Of one copy. No burst can take this much between two looks at the storage. */
+const AMPLE_BYTES = 2 ** 30;
 export const FULL_PAUSE_MS = 250;
 const CAPACITY_FRESH_FOR_MS = 300_000;
 const AFTER_FAILED_SEARCH_MS = 10_000;
@@ -47,7 +52,16 @@ export class StorageGauge {
   usedBytes = 0;
   /** What they may grow to; 0 if no limit is known. */
   limitBytes: number;
+  readonly history: SpareHistory;
+  /** As it was known when `usedBytes` was read, so that the two agree. */
+  private spare: SpareBytes = new Map();
+  private spareBytes = 0;
   private readonly sized = new SizedStreams();
+  private readonly waiting = new WaitingWrites(() =>
+    Date.now() - this.readAt < FRESH_FOR_REFUSAL_MS
+      ? Promise.resolve(this.reading)
+      : this.refresh(),
+  );
   private readAt = 0;
   /** By this process, and not in `usedBytes` yet. */
   private writtenBytes = 0;
@@ -63,6 +77,7 @@ export class StorageGauge {
     metrics: Metrics,
   ) {
     this.limitBytes = settings.storageLimit ?? 0;
+    this.history = new SpareHistory(broker);
     broker.onConnected(() => {
       this.capacityStaleAt = 0;
       this.refusal = undefined;
@@ -87,10 +102,17 @@ export class StorageGauge {
     gauge('hookjet_broker_storage_limit_bytes', 'Its limit, or 0.', () => this.limitBytes);
   }
 
-  /** How much history must go for accepted work to have room. */
+  /** How much history must go to leave room for new work. */
   get excessBytes(): number {
-    const isShort = this.limitBytes > 0 && this.usedBytes >= this.limitBytes * FULL_AT.history;
-    return isShort ? this.usedBytes - this.limitBytes * FULL_AT.ingest : 0;
+    const isShort = this.limitBytes > 0 && this.usedBytes >= this.limitBytes * HISTORY.givesWayAt;
+    return isShort ? this.usedBytes - this.limitBytes * HISTORY.downTo : 0;
+  }
+
+  /** Whether history has to give way, or might within seconds. */
+  get mayRunShort(): boolean {
+    const { limitBytes, usedBytes, broker } = this;
+    const left = limitBytes * HISTORY.givesWayAt - usedBytes;
+    return broker.sized || (limitBytes > 0 && left < AMPLE_BYTES * broker.copies);
   }
 
   /** Likewise for each stream that has a size of its own. */
@@ -110,18 +132,23 @@ export class StorageGauge {
     const { limitBytes, takenBytes } = this;
     const { copies } = this.broker;
     if (limitBytes === 0) return undefined;
-    return { size: limitBytes / copies, free: (limitBytes * FULL_AT.ingest - takenBytes) / copies };
+    const free = (limitBytes * FULL_AT.ingest - takenBytes + this.spareBytes) / copies;
+    return { size: limitBytes / copies, free };
   }
 
   /** Undefined unless the stream has a size of its own. */
   roomIn(stream: Stream): Room | undefined {
-    return this.sized.roomIn(stream);
+    const room = this.sized.roomIn(stream);
+    return room && { ...room, free: room.free + (this.spare.get(stream.name) ?? 0) };
   }
 
-  /** For new work, whose sender can be told to come back later. */
-  async ifRoom<Result>(what: Write, write: () => Promise<Result>): Promise<Result> {
-    if (this.hasRoom('ingest', what) && this.sized.takesNewWork) return this.count(what, write);
-    throw new BrokerUnavailable('full', 'the broker is nearly out of storage');
+  /** For new work, whose sender can be told to come back later. It waits only for history to go. */
+  ifRoom<Result>(what: Write, write: () => Promise<Result>): Promise<Result> {
+    if (this.waiting.isEmpty && this.fitsNewWork(what) === 'now') return this.count(what, write);
+    return this.waiting.add({
+      fits: () => this.fitsNewWork(what),
+      start: () => this.count(what, write),
+    });
   }
 
   /** For accepted work, which waits instead. */
@@ -164,8 +191,18 @@ export class StorageGauge {
 
   private hasRoom(stage: Stage, { streams, bytes }: Write): boolean {
     this.refreshIfStale();
+    const isShort = this.limitBytes > 0 && this.takenBytes >= this.limitBytes * HISTORY.givesWayAt;
+    if (isShort || this.sized.isShort(streams)) this.history.askForRoom();
     if (!this.sized.hasRoom(streams, bytes)) return false;
     return this.limitBytes === 0 || this.takenBytes < this.limitBytes * FULL_AT[stage];
+  }
+
+  private fitsNewWork(what: Write): 'now' | 'soon' | 'no' {
+    if (!this.sized.takesNewWork) return 'no';
+    if (this.hasRoom('ingest', what)) return 'now';
+    const wouldFit =
+      this.sized.hasRoom(what.streams, what.bytes, this.spare) && (this.room?.free ?? 1) > 0;
+    return wouldFit ? 'soon' : 'no';
   }
 
   private async count<Result>(
@@ -192,6 +229,7 @@ export class StorageGauge {
   }
 
   private async read(): Promise<void> {
+    const spare = this.history.bytes;
     if (this.broker.sized) await this.sized.read(() => this.listOwnStreams());
     const reserved = this.sized.totalBytes * this.broker.copies;
     const { storageLimit } = this.settings;
@@ -201,7 +239,11 @@ export class StorageGauge {
     const { copies, streamNames } = this.broker;
     const account = await this.broker.manager.getAccountInfo();
     // A cluster's total is up to two seconds old, which will do only while there is plenty of room.
-    const mayMislead = this.broker.clustered && this.usedBytes > this.limitBytes / 2;
+    const mayMislead =
+      this.broker.clustered &&
+      this.limitBytes > 0 &&
+      (this.limitBytes < AMPLE_BYTES * copies ||
+        Math.max(this.usedBytes, account.storage) >= this.limitBytes * HISTORY.givesWayAt);
     const own =
       account.streams > streamNames.size || mayMislead
         ? await this.readOwnStreams()
@@ -211,6 +253,8 @@ export class StorageGauge {
     const refusedAt = this.refusal && (this.refusal.usedBytes ??= own.usedBytes);
     this.writtenBytes -= writtenBytes;
     this.usedBytes = own.usedBytes;
+    this.spare = spare;
+    this.spareBytes = [...spare.values()].reduce((sum, bytes) => sum + bytes, 0) * copies;
     this.limitBytes = storageShare({ ...own, account, copies, serverCapacity, setting, refusedAt });
   }
 

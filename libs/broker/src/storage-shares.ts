@@ -14,7 +14,7 @@ interface Rule {
   readonly stages: readonly BacklogStage[];
   /** It waits once that is this many times the room that is left for everyone. */
   readonly timesFree: number;
-  /** Accepted work waits only for a backlog of this part of the storage, however full history makes it. */
+  /** Accepted work waits only for a backlog of this part of the storage, however full others make it. */
   readonly atLeast: number;
 }
 

@@ -1,5 +1,6 @@
 import type { JetStreamManager, StoredMsg, StreamState } from 'nats';
-import { ignoring, JetStreamCode } from './errors';
+import type { Broker } from './broker';
+import { BrokerUnavailable, ignoring, JetStreamCode } from './errors';
 import type { Cursor } from './partition-streams';
 
 /** Undefined if it has been trimmed or deleted. */
@@ -16,6 +17,21 @@ export const cursorOf = ({ seq, time }: StoredMsg): Cursor => ({
   time: time.toISOString(),
 });
 
+/**
+ * The message that a repeated id was first stored as. Undefined if it has been removed since; in a
+ * cluster, the id can also be known before its message is.
+ */
+export async function firstWithId(
+  broker: Broker,
+  stream: string,
+  seq: number,
+): Promise<StoredMsg | undefined> {
+  const stored = await messageAt(broker.manager, stream, seq);
+  if (stored) return stored;
+  if (seq <= (await broker.stateOf(stream)).last_seq) return messageAt(broker.manager, stream, seq);
+  throw new BrokerUnavailable('away', 'NATS knows this id, but does not have its message yet');
+}
+
 /** Bisects for the last of a run of messages, from the stream's start, that pass the test. */
 export async function lastMessageWhere(
   manager: JetStreamManager,
@@ -27,8 +43,12 @@ export async function lastMessageWhere(
   let [low, high] = [Math.max(1, range.first_seq), range.last_seq];
   while (low <= high) {
     const middle = Math.floor((low + high) / 2);
-    const message = await messageAt(manager, stream, middle);
-    if (message && test(message)) [found, low] = [message, middle + 1];
+    // Messages may have been deleted from among the others.
+    const query = { seq: middle, next_by_subj: '>' };
+    const message = await manager.streams
+      .getMessage(stream, query)
+      .catch(ignoring(JetStreamCode.noMessage));
+    if (message && message.seq <= high && test(message)) [found, low] = [message, message.seq + 1];
     else high = middle - 1;
   }
   return found;

@@ -1,123 +1,188 @@
-import { originOfFact } from '@hookjet/records';
+import { SHARED } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import type { StoredMsg } from 'nats';
-import { Bookmarks } from './bookmarks';
 import { Broker } from './broker';
-import { eventsStream, factsStream, SET_ASIDE } from './layout';
+import { type History, isWithin } from './history';
+import { HistoryReach } from './history-reach';
+import { SET_ASIDE } from './layout';
 import { asBuffer } from './requests';
-import { lastMessageWhere, messageAt } from './stored-messages';
+import { deleteMessageInTurn, type FoundMessage, readMessageInTurn } from './single-messages';
+import { lastMessageWhere } from './stored-messages';
 
 /** A purge stalls its stream while it runs, so a long one is done in steps. */
 const PURGE_STEP = 20_000;
+/** Messages that are read and deleted one by one before the other streams get a turn. */
+const SWEEP_STEP = 256;
+/** Under pressure a stream goes this part at a time, which is also how exact "oldest first" is. */
+const SLICE = 1 / 8;
 
-/** An append-only stream, and the last sequence that its reader will not need again. */
-interface History {
-  readonly name: string;
-  readThrough(): Promise<number>;
-  /** For messages that can be older than the broker says. */
-  timeOf?(this: void, message: StoredMsg): number;
+/** The oldest messages of a stream that may go. */
+interface Slice {
+  readonly history: History;
+  readonly from: number;
+  readonly through: number;
+  /** Of the newest of them. */
+  readonly time: number;
 }
 
-/** By partition, the last fact that the log will not need again. */
-type Projected = ReadonlyMap<number, number>;
+/** How far the finished messages behind a workspace's backlog have been picked out. */
+interface Sweep {
+  through: number;
+  readonly keptFor: Set<number>;
+}
 
-const brokerTime = ({ time }: StoredMsg): number => time.getTime();
-const factTime = (message: StoredMsg): number =>
-  originOfFact(asBuffer(message.data))?.time ?? brokerTime(message);
-
-const readTo = (name: string, sequence: number): History => ({
-  name,
-  readThrough: () => Promise.resolve(sequence),
+const found = ({ seq, subject, time, data }: StoredMsg): FoundMessage => ({
+  sequence: seq,
+  subject,
+  time: time.getTime(),
+  data: asBuffer(data),
 });
 
 /** Trims the append-only streams from their oldest end, and never past their readers. */
 @Injectable()
 export class StreamTrimmer {
+  private readonly sweeps = new Map<string, Sweep>();
+
   constructor(
     private readonly broker: Broker,
-    private readonly bookmarks: Bookmarks,
+    private readonly reach: HistoryReach,
   ) {}
 
-  async trim(olderThan: number, projected: Projected): Promise<void> {
-    const others = [...this.facts(projected), readTo(SET_ASIDE.name, Infinity)];
-    for (const history of [...others, ...this.events()]) await this.trimByAge(history, olderThan);
+  async expire(history: History, olderThan: number): Promise<void> {
+    const { stream, state, spare } = history;
+    const isOld = (message: FoundMessage): boolean =>
+      isWithin(message, spare) && history.timeOf(message) < olderThan;
+    const last = await this.purgeWhile(stream.name, state.first_seq, spare.sequence, isOld);
+    if (last) await this.reach.noteRemoved('expired', history.timeOf(last));
   }
 
-  /** Frees about this much, whatever its age. EVENTS goes last, since it also remembers the ids. */
-  async free(bytes: number, projected: Projected): Promise<void> {
-    const wanted = bytes / this.broker.copies;
-    const freed = await this.trimEvenly(this.facts(projected), wanted);
-    if (freed < wanted) await this.trimEvenly(this.events(), wanted - freed);
+  async expireSetAside(olderThan: number): Promise<void> {
+    const { first_seq, last_seq } = await this.broker.stateOf(SET_ASIDE.name);
+    await this.purgeWhile(SET_ASIDE.name, first_seq, last_seq, ({ time }) => time < olderThan);
   }
 
-  /** Likewise from each of these streams that holds history. Resolves to about how much that freed. */
-  async freeEach(excess: ReadonlyMap<string, number>, projected: Projected): Promise<number> {
-    let freed = 0;
-    for (const history of [...this.facts(projected), ...this.events()]) {
-      const bytes = excess.get(history.name);
-      if (bytes) freed += await this.trimEvenly([history], bytes);
+  /** About how much of it could go. */
+  spareBytes(history: History): number {
+    const { spare, read } = history;
+    const unswept = Math.max(spare.sequence, this.sweepOf(history).through) + 1;
+    return history.bytesOf(0, spare.sequence) + history.bytesOf(unswept, read.sequence - 1);
+  }
+
+  /** Frees about this much of one copy, oldest first whatever its age. False if nothing could go. */
+  async free(histories: readonly History[], bytes: number): Promise<boolean> {
+    const total = (): number => histories.reduce((sum, { state }) => sum + state.bytes, 0);
+    const goal = total() - bytes;
+    const next = async (of: readonly History[]): Promise<Slice[]> =>
+      (await Promise.all(of.map((each) => this.nextSlice(each, total() - goal)))).flat();
+    let slices = await next(histories);
+    let newest = 0;
+    while (slices.length > 0 && total() > goal) {
+      const due = takeOldest(slices, total() - goal);
+      const fruitful = await Promise.all(due.map((slice) => this.remove(slice)));
+      newest = Math.max(newest, ...due.map(({ time }) => time));
+      // A long run of messages that must stay is searched a step a call, so that it holds nothing up.
+      const goOn = due.filter((_, at) => fruitful[at]).map(({ history }) => history);
+      if (total() > goal) slices = [...slices, ...(await next(goOn))];
     }
-    return freed;
+    if (newest > 0) await this.reach.noteRemoved('given_up', newest);
+    return newest > 0;
   }
 
-  private facts(projected: Projected): History[] {
-    return Array.from({ length: this.broker.partitions }, (_, partition) => ({
-      ...readTo(factsStream(partition).name, projected.get(partition) ?? 0),
-      timeOf: factTime,
-    }));
+  private async nextSlice(history: History, wanted: number): Promise<Slice[]> {
+    const { stream, state, spare, read } = history;
+    const isPinned = state.first_seq > spare.sequence;
+    const mark = isPinned ? read : spare;
+    const from = Math.max(state.first_seq, isPinned ? this.sweepOf(history).through + 1 : 0);
+    const span = (state.last_seq - state.first_seq + 1) * Math.min(SLICE, wanted / state.bytes);
+    const count = Math.min(Math.ceil(span), isPinned ? SWEEP_STEP : PURGE_STEP);
+    // A reader that misses the stream's last message takes itself to be stuck.
+    const through = Math.min(from + count - 1, isPinned ? read.sequence - 1 : spare.sequence);
+    if (state.messages === 0 || through < from || mark.sequence > state.last_seq) return [];
+
+    const last = await this.readFrom(stream.name, through);
+    if (last && last.sequence <= mark.sequence && !isWithin(last, mark)) return [];
+    const time = Math.min(mark.time, last ? history.timeOf(last) : Infinity);
+    return [{ history, from, through, time }];
   }
 
-  private events(): History[] {
-    return Array.from({ length: this.broker.partitions }, (_, partition) => {
-      const { name } = eventsStream(partition);
-      const readThrough = async (): Promise<number> => {
-        const cursor = await this.bookmarks.finishedThrough(partition);
-        if (!cursor) return 0;
-        // A cursor from a stream that has since been replaced says nothing about this one.
-        const stored = await messageAt(this.broker.manager, name, cursor.sequence);
-        return stored?.time.getTime() === Date.parse(cursor.time) ? cursor.sequence : 0;
-      };
-      return { name, readThrough };
-    });
+  /** False if most of it had to stay. */
+  private async remove({ history, from, through }: Slice): Promise<boolean> {
+    const { name } = history.stream;
+    let removed = Infinity;
+    if (through <= history.spare.sequence) await this.purge(name, from, through);
+    else removed = await this.sweep(history, from, through);
+    history.state = await this.broker.stateOf(name);
+    return 2 * removed > through - from;
   }
 
-  private async trimByAge(history: History, olderThan: number): Promise<void> {
-    const { name, timeOf = brokerTime } = history;
-    const { manager } = this.broker;
-    const isOld = (message: StoredMsg): boolean => timeOf(message) < olderThan;
-    const { messages, first_seq, last_seq } = await this.broker.stateOf(name);
-    const first = messages > 0 && (await messageAt(manager, name, first_seq));
-    if (!first || !isOld(first)) return;
-
-    const range = { first_seq, last_seq: Math.min(last_seq, await history.readThrough()) };
-    const last = await lastMessageWhere(manager, name, range, isOld);
-    if (last) await this.purge(history, first_seq, last.seq + 1);
+  /** Resolves to how many of these sequences hold nothing afterwards. */
+  private async sweep(history: History, from: number, through: number): Promise<number> {
+    const { name } = history.stream;
+    const sweep = this.sweepOf(history);
+    const removeIfSpare = async (_: unknown, offset: number): Promise<boolean> => {
+      const message = await readMessageInTurn(this.broker, SHARED, name, { seq: from + offset });
+      if (!message) return true;
+      const waiting = history.waitingFor(message);
+      for (const workspace of waiting) if (workspace !== SHARED) sweep.keptFor.add(workspace);
+      if (waiting.length > 0) return false;
+      await deleteMessageInTurn(this.broker, SHARED, name, message.sequence);
+      return true;
+    };
+    const removed = await Promise.all(Array.from({ length: through - from + 1 }, removeIfSpare));
+    sweep.through = through;
+    return removed.filter(Boolean).length;
   }
 
-  /** Takes the same share of each stream's messages, and resolves to about how much that freed. */
-  private async trimEvenly(histories: History[], bytes: number): Promise<number> {
-    const streams = await Promise.all(
-      histories.map(async (history) => ({
-        history,
-        state: await this.broker.stateOf(history.name),
-      })),
+  /** It begins again once a workspace whose events it left has caught up. */
+  private sweepOf({ stream, state, behind }: History): Sweep {
+    let sweep = this.sweeps.get(stream.name);
+    const isOver = ({ through, keptFor }: Sweep): boolean =>
+      through > state.last_seq || [...keptFor].some((workspace) => !behind.has(workspace));
+    if (!sweep || isOver(sweep)) {
+      this.sweeps.set(stream.name, (sweep = { through: 0, keptFor: new Set() }));
+    }
+    return sweep;
+  }
+
+  /** Resolves to the last message that went. */
+  private async purgeWhile(
+    name: string,
+    first_seq: number,
+    last_seq: number,
+    test: (message: FoundMessage) => boolean,
+  ): Promise<FoundMessage | undefined> {
+    const first = await this.readFrom(name, Math.max(1, first_seq));
+    if (!first || !test(first)) return undefined;
+    const range = { first_seq, last_seq };
+    const last = await lastMessageWhere(this.broker.manager, name, range, (each) =>
+      test(found(each)),
     );
-    const share = Math.min(1, bytes / streams.reduce((sum, { state }) => sum + state.bytes, 1));
-    let freed = 0;
-    for (const { history, state } of streams) {
-      const wanted = state.first_seq + Math.ceil(state.messages * share);
-      const keepFrom = Math.min(wanted, (await history.readThrough()) + 1);
-      if (keepFrom <= state.first_seq) continue;
-      await this.purge(history, state.first_seq, keepFrom);
-      freed += ((keepFrom - state.first_seq) * state.bytes) / state.messages;
-    }
-    return freed;
+    if (last) await this.purge(name, first_seq, last.seq);
+    return last && found(last);
   }
 
-  private async purge({ name }: History, first: number, keepFrom: number): Promise<void> {
-    for (let seq = first; seq < keepFrom;) {
-      seq = Math.min(seq + PURGE_STEP, keepFrom);
+  private async purge(name: string, from: number, through: number): Promise<void> {
+    for (let seq = from; seq <= through;) {
+      seq = Math.min(seq + PURGE_STEP, through + 1);
       await this.broker.manager.streams.purge(name, { seq });
     }
   }
+
+  private readFrom(name: string, seq: number): Promise<FoundMessage | undefined> {
+    return readMessageInTurn(this.broker, SHARED, name, { seq, next_by_subj: '>' });
+  }
+}
+
+/** Takes out the oldest slice, and as many of about its age as it takes to free that much. */
+function takeOldest(slices: Slice[], bytes: number): Slice[] {
+  slices.sort((a, b) => a.time - b.time);
+  const oldest = slices[0]?.time ?? 0;
+  const horizon = oldest + Math.max(0, Date.now() - oldest) * SLICE;
+  let planned = 0;
+  const end = slices.findIndex(({ history, from, through, time }) => {
+    const isEnough = planned >= bytes;
+    planned += history.bytesOf(from, through);
+    return isEnough || time > horizon;
+  });
+  return slices.splice(0, end < 0 ? slices.length : end);
 }

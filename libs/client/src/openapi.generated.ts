@@ -1702,6 +1702,10 @@ export interface components {
             readonly version: string;
             readonly storage_bytes: number;
             readonly storage_limit_bytes: number | null;
+            /** @description How far back the streams' history is whole */
+            readonly history_seconds: number;
+            /** @description How much further it would reach with more storage */
+            readonly history_missing_seconds: number;
             readonly partitions: readonly components["schemas"]["PartitionView"][];
         };
         readonly LogView: {

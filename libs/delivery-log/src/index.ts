@@ -9,7 +9,7 @@ export { Counts } from './reading/counts';
 export { DeliveryQueries, type LatestDelivery } from './reading/delivery-queries';
 export type { DeliverySearch } from './reading/delivery-search';
 export { type EventFilter, EventQueries, type StoredEvent } from './reading/event-queries';
-export { lastSpareFacts, type LogStatus, readLogStatus } from './reading/log-status';
+export { lastSpareMessages, type LogStatus, readLogStatus } from './reading/log-status';
 export { SetAsideList } from './reading/set-aside-list';
 export * from './resending/log-copies';
 export { newDelivery, packOf, type Target } from './resending/new-delivery';

@@ -81,6 +81,8 @@ export const definitions = {
   stopTimeout: preset(is.duration('100ms', '1h'), '20s'),
   backlogMaxBytes: preset(is.size('1KB', '1000TB'), '4GB'),
   backlogMaxAge: preset(is.duration('1s', '365d'), '7d'),
+  /** Unset, it is the longest `log_retention` that a workspace or an endpoint uses. */
+  history: optional(is.duration('1s', '3650d')),
   retentionInterval: preset(is.duration('100ms', '1d'), '1m'),
 
   // Limits on what callers send.

@@ -28,6 +28,9 @@ class BrokerView {
   @Text() version!: string;
   @Whole() storage_bytes!: number;
   @Whole({ nullable }) storage_limit_bytes!: number | null;
+  @Whole({ description: "How far back the streams' history is whole" }) history_seconds!: number;
+  @Whole({ description: 'How much further it would reach with more storage' })
+  history_missing_seconds!: number;
   @NestedList(PartitionView) partitions!: PartitionView[];
 }
 
@@ -55,6 +58,8 @@ function brokerView(report: BrokerReport): BrokerView {
     version: report.version,
     storage_bytes: report.storageBytes,
     storage_limit_bytes: report.storageLimitBytes,
+    history_seconds: report.history.seconds,
+    history_missing_seconds: report.history.missingSeconds,
     partitions: report.partitions.map(({ unreadEvents, openPacks, queuedEndpoints, ...rest }) => ({
       ...rest,
       unread_events: unreadEvents,

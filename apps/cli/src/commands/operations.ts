@@ -1,6 +1,7 @@
 import type { Schemas } from '@hookjet/client';
 import bytes from 'bytes';
 import type { Command } from 'commander';
+import ms from 'ms';
 import { Failure } from '../failure';
 import { printFields, printTable, say } from '../terminal/output';
 import {
@@ -77,13 +78,20 @@ function printStatus({ suspended, connections, broker, log }: Status): void {
 function summaryOf({
   storage_bytes,
   storage_limit_bytes,
+  history_seconds,
+  history_missing_seconds,
   partitions,
 }: Schemas['BrokerView']): object {
   const sum = (field: 'unread_events' | 'queued' | 'queued_endpoints'): number =>
     partitions.reduce((total, partition) => total + partition[field], 0);
   const limit = storage_limit_bytes ? ` of ${bytes(storage_limit_bytes)}` : '';
+  const lengthOf = (seconds: number): string => ms(seconds * 1000, { long: true });
+  const missing = history_missing_seconds
+    ? `; ${lengthOf(history_missing_seconds)} more gave way for lack of storage`
+    : '';
   return {
     Storage: `${bytes(storage_bytes)}${limit}`,
+    History: `${lengthOf(history_seconds)}${missing}`,
     'Fan-out lag': `${sum('unread_events')} messages`,
     Backlog: `${sum('queued')} deliveries for ${sum('queued_endpoints')} endpoints`,
   };

@@ -1,6 +1,5 @@
-import { StreamTrimmer } from '@hookjet/broker';
-import { Expiry, lastSpareFacts, LogEraser, UnfinishedDeliveries } from '@hookjet/delivery-log';
-import { Directory, EarlierRouting, Pairing } from '@hookjet/directory';
+import { Expiry, LogEraser } from '@hookjet/delivery-log';
+import { Directory, EarlierRouting } from '@hookjet/directory';
 import { Settings } from '@hookjet/settings';
 import { Database } from '@hookjet/storage';
 import { Log } from '@hookjet/telemetry';
@@ -10,7 +9,7 @@ import { SettledTime } from './settled-time';
 
 const SWEEPS_BETWEEN_ORPHAN_HUNTS = 60;
 
-/** Deletes what has expired, from Postgres and from the streams, and frees its space. */
+/** Deletes what has expired from Postgres, and frees its space. */
 @Injectable()
 export class Retention extends BackgroundTask {
   private sweeps = 0;
@@ -18,13 +17,10 @@ export class Retention extends BackgroundTask {
   constructor(
     private readonly database: Database,
     private readonly directory: Directory,
-    private readonly pairing: Pairing,
     private readonly earlier: EarlierRouting,
     private readonly expiry: Expiry,
     private readonly settled: SettledTime,
     private readonly eraser: LogEraser,
-    private readonly unfinished: UnfinishedDeliveries,
-    private readonly trimmer: StreamTrimmer,
     private readonly settings: Settings,
     log: Log,
   ) {
@@ -42,17 +38,6 @@ export class Retention extends BackgroundTask {
     if (this.sweeps % SWEEPS_BETWEEN_ORPHAN_HUNTS === 0) await this.eraser.eraseOrphans();
     this.sweeps += 1;
 
-    // Neither is urgent, and a failure must not bring the whole sweep round again in a second.
-    await this.trimStreams(cutoff).catch((error: unknown) =>
-      this.log.warn({ error }, 'The streams were not trimmed this time'),
-    );
     return this.settings.retentionInterval;
-  }
-
-  /** A rebuild needs the pack of an unfinished delivery, so that stays for a while longer. */
-  private async trimStreams(cutoff: number): Promise<void> {
-    const spare = await lastSpareFacts(this.pairing, this.database.pool);
-    const oldest = await this.unfinished.oldestTime(cutoff - this.settings.backlogMaxAge, cutoff);
-    await this.trimmer.trim(oldest ?? cutoff, spare);
   }
 }

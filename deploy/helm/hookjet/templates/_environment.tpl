@@ -13,6 +13,10 @@
 {{- end }}
 - name: HOOKJET_PARTITIONS
   value: {{ $values.nats.partitions | quote }}
+{{- with $values.nats.history }}
+- name: HOOKJET_HISTORY
+  value: {{ quote . }}
+{{- end }}
 - name: HOOKJET_STOP_TIMEOUT
   value: {{ $values.stopTimeoutSeconds }}s
 - name: OTEL_SERVICE_NAME

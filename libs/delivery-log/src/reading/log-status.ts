@@ -1,3 +1,4 @@
+import { eventsStream, factsStream, type Logged, type Mark, type Stream } from '@hookjet/broker';
 import { Pairing } from '@hookjet/directory';
 import type { DisabledReason } from '@hookjet/storage';
 import type { Pool } from 'pg';
@@ -24,13 +25,36 @@ export async function readLogStatus(pool: Pool): Promise<LogStatus> {
   return (await pool.query<LogStatus>(READ)).rows[0] as LogStatus;
 }
 
-/** By partition, the last sequence of FACTS that may be trimmed, since the log has it. */
-export async function lastSpareFacts(pairing: Pairing, pool: Pool): Promise<Map<number, number>> {
+/**
+ * Cursors are committed without waiting for the disk. Locking a row makes this statement wait, so
+ * that no crash of Postgres can move a cursor back to what has been trimmed.
+ */
+const DURABLE_CURSORS = `
+  select partition, sequence::float8, time, events_sequence::float8, events_time
+  from log_cursors, installation for key share of installation`;
+
+interface Cursors {
+  partition: number;
+  sequence: number;
+  time: string | null;
+  events_sequence: number;
+  events_time: string | null;
+}
+
+/** By stream, the last message of EVENTS and FACTS that may be removed, since the log has it. */
+export async function lastSpareMessages(pairing: Pairing, pool: Pool): Promise<Logged> {
   // Another database knows neither the real retention nor what the real log has yet to read.
   await pairing.confirm();
-  const { rows } = await pool.query<{ partition: number; sequence: number }>(
-    'select partition, sequence::float8 from log_cursors',
-  );
-  // The last fact always stays, so that a projector that starts afresh can tell it is done.
-  return new Map(rows.map(({ partition, sequence }) => [partition, Math.max(0, sequence - 1)]));
+  const { rows } = await pool.query<Cursors>(DURABLE_CURSORS);
+  const spare = new Map<string, Mark>();
+  // The last message always stays: a projector that starts afresh can then tell that it is done,
+  // and a purge that empties a stream can take along a message that arrives meanwhile.
+  const allow = ({ name }: Stream, sequence: number, time: string | null): void => {
+    if (time) spare.set(name, { sequence: sequence - 1, time: Date.parse(time) });
+  };
+  for (const { partition, sequence, time, events_sequence, events_time } of rows) {
+    allow(factsStream(partition), sequence, time);
+    allow(eventsStream(partition), events_sequence, events_time);
+  }
+  return spare;
 }

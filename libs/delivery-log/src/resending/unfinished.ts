@@ -1,13 +1,7 @@
-import {
-  type DeliveryKey,
-  type EndpointUid,
-  firstStampAt,
-  type Stamp,
-  timeOf,
-} from '@hookjet/records';
+import { type DeliveryKey, type EndpointUid, firstStampAt, type Stamp } from '@hookjet/records';
 import { Database } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
-import { sqlList, toStamp, UNFINISHED_STATES } from '../tables/columns';
+import { sqlList, UNFINISHED_STATES } from '../tables/columns';
 import { holdOffProjector } from '../tables/projector-lock';
 import { type BodyColumns, bodyOf, STORED_BODY } from '../tables/stored-body';
 import type { DeliveryColumns } from '../tables/stored-delivery';
@@ -29,14 +23,6 @@ const WITH_BODIES = `
     where endpoint_uid = $1 and state in ${sqlList(UNFINISHED_STATES)} and stamp = any($2)
     order by stamp limit ${BATCH}) as unfinished
   where bytes_before < ${BATCH_BYTES} order by stamp`;
-
-const OLDEST_OF_ALL = `
-  select old.stamp from workspaces w, lateral (
-    select stamp from log_deliveries
-    where workspace_uid = w.uid and state in ${sqlList(UNFINISHED_STATES)}
-      and stamp >= $1 and stamp < $2
-    order by stamp limit 1) old
-  order by stamp limit 1`;
 
 const UNFINISHED = `state in ${sqlList(UNFINISHED_STATES)}`;
 
@@ -62,13 +48,6 @@ const TAKE_NUMBER = `
 @Injectable()
 export class UnfinishedDeliveries {
   constructor(private readonly database: Database) {}
-
-  /** When the oldest of those from this period was made. */
-  async oldestTime(since: number, until: number): Promise<number | undefined> {
-    const period = [firstStampAt(since), firstStampAt(until)];
-    const { rows } = await this.database.pool.query<{ stamp: string }>(OLDEST_OF_ALL, period);
-    return rows[0] && timeOf(toStamp(rows[0].stamp));
-  }
 
   /** One batch of these, oldest first. */
   async withBodies(endpoint: EndpointUid, stamps: readonly Stamp[]): Promise<UnfinishedRow[]> {

@@ -129,7 +129,7 @@ export class Expiry {
     );
   }
 
-  private async retentionsInUse(client: ClientBase | Pool): Promise<Retentions> {
+  async retentionsInUse(client: ClientBase | Pool): Promise<Retentions> {
     const { rows } = await client.query<{ profile: string }>(PROFILES_IN_USE);
     const used = new Set(rows.map(({ profile }) => profile));
     return new Map([...this.retentions()].filter(([name]) => used.has(name)));
