@@ -1,4 +1,4 @@
-import { migrateDatabase } from '../../libs/storage/src';
+import { migrateDatabase, MIGRATIONS } from '../../libs/storage/src';
 import {
   startReceiver,
   startStack,
@@ -31,9 +31,8 @@ beforeAll(async () => {
 
 afterAll(() => receiver.close());
 
-test('of migrations that run at once, one does the work', () => {
-  expect(applied.filter((names) => names.length > 0)).toHaveLength(1);
-  expect(applied.flat()).toContain('0001-create-settings');
+test('migrations that run at once apply each step once between them', () => {
+  expect(applied.flat().sort()).toEqual(MIGRATIONS);
 });
 
 test('every connection uses TLS where the server offers it, unasked', async () => {

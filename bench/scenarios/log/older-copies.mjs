@@ -47,7 +47,8 @@ export async function addOlderCopies({ client }, copies, periodMs) {
   for (let copy = copies; copy > 0; copy--) {
     const end = start - (copy - 1) * periodMs;
     await client.query('begin; set local synchronous_commit = off; set local enable_seqscan = on');
-    await segments.holdSegments(client, [end - periodMs, end], async () => DAY_MS);
+    const days = Array.from({ length: periodMs / DAY_MS + 1 }, (_, n) => end - n * DAY_MS);
+    await segments.holdSegments(client, [...days, end - periodMs], async () => DAY_MS);
     for (const text of statements) await client.query(text, [end, periodMs, String(copy)]);
     await client.query('commit');
   }
