@@ -14,7 +14,7 @@ import {
 import { search } from '../../test/support/server';
 import { run, scratchDirectory } from './support/tools';
 
-// These are the steps of docs/operations.md.
+// These are the steps of docs/backup.md, with the servers' own tools.
 
 const scratch = scratchDirectory();
 const dump = join(scratch.path, 'hookjet.dump');
