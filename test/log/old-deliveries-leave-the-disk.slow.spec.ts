@@ -130,6 +130,9 @@ test('tables are dropped whole, while a longer retention, a wait and the charts 
   const left = () => own.query('select from pg_class where relname = any($1)', [names]);
   await eventually(async () => expect(await left()).toEqual([]));
   await eventually(async () => expect(await brief.deliveries()).toHaveLength(1));
+  const dryRun = { event_types: ['*'], dry_run: true };
+  const answers = [brief, longer].map(({ path }) => own.api.post(`${path}/erasures`, dryRun));
+  expect((await Promise.all(answers)).map(({ body }) => body.may_find_more)).toEqual([true, false]);
   expect([await brief.delivery(waiting.id), await longer.delivery(kept.id)]).toEqual([
     waiting,
     kept,

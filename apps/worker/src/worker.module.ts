@@ -1,6 +1,7 @@
 import { DeliveryLogModule } from '@hookjet/delivery-log';
 import { Module } from '@nestjs/common';
 import { Erasure } from './jobs/erasure';
+import { HistoryWalk } from './jobs/history-walk';
 import { JobRunner } from './jobs/job-runner';
 import { JobSteps } from './jobs/job-steps';
 import { Disabler } from './notices/disabler';
@@ -34,6 +35,7 @@ import { Worker } from './worker';
     RecoveryRunner,
     JobRunner,
     JobSteps,
+    HistoryWalk,
     Erasure,
     LostDeliveries,
     DroppedDeliveries,

@@ -10,6 +10,7 @@ import { FactLog } from './fact-log';
 import { HeldStore } from './held-store';
 import { Histories } from './history';
 import { HistoryReach } from './history-reach';
+import { HistorySearch } from './history-search';
 import { Leases } from './leases';
 import { LimitSignals } from './limit-signals';
 import { NatsStreams } from './nats-streams';
@@ -32,6 +33,7 @@ const services = [
   HeldStore,
   Histories,
   HistoryReach,
+  HistorySearch,
   Leases,
   LimitSignals,
   NatsStreams,

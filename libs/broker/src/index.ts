@@ -29,6 +29,7 @@ export {
 } from './fact-log';
 export { Histories, type History, type Logged, type Mark } from './history';
 export { HistoryReach, type Reach } from './history-reach';
+export { type HistoryAddress, type HistoryEntry, HistorySearch } from './history-search';
 export {
   eventsStream,
   factsStream,

@@ -1638,8 +1638,10 @@ export interface components {
             readonly accepted_at: string;
         };
         readonly DryRunView: {
-            /** @description Events */
+            /** @description Events in the log */
             readonly total: number;
+            /** @description Events have left the log, and the job would look for them in the streams */
+            readonly may_find_more: boolean;
             /** @description The newest ten */
             readonly sample: readonly components["schemas"]["SampledEvent"][];
         };

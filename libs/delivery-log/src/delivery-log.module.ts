@@ -3,6 +3,7 @@ import { DirectoryModule } from '@hookjet/directory';
 import { StorageModule } from '@hookjet/storage';
 import { Global, Module } from '@nestjs/common';
 import { Arrivals } from './jobs/arrivals';
+import { ExpiredEvents } from './jobs/expired-events';
 import { Jobs } from './jobs/jobs';
 import { SelectedEvents } from './jobs/selected-events';
 import { CatchUp } from './reading/catch-up';
@@ -26,6 +27,7 @@ const services = [
   Counts,
   DeliveryQueries,
   EventQueries,
+  ExpiredEvents,
   Expiry,
   FoldWriter,
   Jobs,

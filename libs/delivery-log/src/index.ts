@@ -1,6 +1,7 @@
 export { DeliveryLogModule } from './delivery-log.module';
 export { Arrivals, type HaveArrived } from './jobs/arrivals';
 export { BanFinder } from './jobs/ban-finder';
+export { ExpiredEvents } from './jobs/expired-events';
 export * from './jobs/jobs';
 export { type SelectedEvent, SelectedEvents } from './jobs/selected-events';
 export { CatchUp, LogBehind } from './reading/catch-up';

@@ -7,5 +7,5 @@ export { atOnce } from './filter-steps';
 export { afterFailure, type Health, shouldDisable, shouldPause } from './health';
 export { RateLimiter, type Slot } from './rate-limiter';
 export { type AttemptOutcome, decideNextStep, hasExpired, type NextStep } from './retry';
-export type { Selection } from './selection';
+export { type Selection, type Selector, selectorOf } from './selection';
 export { checkPattern, isPattern, matchesType, subscribes } from './subscription';

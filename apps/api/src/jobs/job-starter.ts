@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { WakeUps } from '@hookjet/broker';
 import {
   Arrivals,
+  ExpiredEvents,
   type Job,
   jobId,
   Jobs,
@@ -44,6 +45,7 @@ export class JobStarter {
     private readonly changes: Changes,
     private readonly jobs: Jobs,
     private readonly selected: SelectedEvents,
+    private readonly expired: ExpiredEvents,
     private readonly arrivals: Arrivals,
     private readonly wakeUps: WakeUps,
     private readonly faults: Faults,
@@ -51,7 +53,10 @@ export class JobStarter {
   ) {}
 
   async dryRun(owner: WorkspaceUid, input: OperatorSelectionInput): Promise<DryRunView> {
-    return this.count(owner, await this.selectionOf(owner, input), Number.MAX_SAFE_INTEGER);
+    const selection = await this.selectionOf(owner, input);
+    const counted = await this.count(owner, selection, Number.MAX_SAFE_INTEGER);
+    const partition = await this.expired.nextPartition({ owner, selection });
+    return { ...counted, may_find_more: partition !== undefined };
   }
 
   /** The ban comes first, since counting can be slow. */
@@ -91,7 +96,7 @@ export class JobStarter {
     owner: WorkspaceUid,
     selection: Selection,
     asOf: number,
-  ): Promise<DryRunView> {
+  ): Promise<Pick<DryRunView, 'total' | 'sample'>> {
     const haveArrived = this.arrivals.watch(selection.workspaces);
     const deadline = Date.now() + PATIENCE_MS;
     while (!(await haveArrived()) && Date.now() < deadline) await sleep(POLL_MS);

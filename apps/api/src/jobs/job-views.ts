@@ -1,7 +1,7 @@
 import { type Job, JOB_KINDS, JOB_STATES, jobId, type SelectedEvent } from '@hookjet/delivery-log';
 import { timeOf } from '@hookjet/records';
 import { isoTime } from '@hookjet/text';
-import { Choice, NestedList, Text, Time, Whole } from '../http';
+import { Choice, Flag, NestedList, Text, Time, Whole } from '../http';
 
 export class JobView {
   @Text() id!: string;
@@ -23,7 +23,9 @@ export class SampledEvent {
 }
 
 export class DryRunView {
-  @Whole({ description: 'Events' }) total!: number;
+  @Whole({ description: 'Events in the log' }) total!: number;
+  @Flag({ description: 'Events have left the log, and the job would look for them in the streams' })
+  may_find_more!: boolean;
   @NestedList(SampledEvent, { description: 'The newest ten' }) sample!: SampledEvent[];
 }
 

@@ -71,8 +71,12 @@ async function follow(started: Job): Promise<Job> {
   }
 }
 
-function printDryRun({ total, sample }: DryRun): void {
-  say(`This selects ${events(total)}${total > sample.length ? '. The newest:' : ''}`);
+const selected = ({ total, may_find_more }: DryRun): string =>
+  `${events(total)}${may_find_more ? ' in the log, and any that have left it' : ''}`;
+
+function printDryRun(found: DryRun): void {
+  const { total, sample } = found;
+  say(`This selects ${selected(found)}${total > sample.length ? '. The newest:' : ''}`);
   if (total === 0) return;
   printTable(sample, { WORKSPACE: 'workspace', ID: 'id', TYPE: 'type', ACCEPTED: 'accepted_at' });
 }
@@ -118,7 +122,7 @@ async function erase(workspaces: string[], options: EraseOptions): Promise<void>
     const found = (await send(true)) as DryRun;
     if (options.dryRun) return print(found, options, printDryRun);
     if (!options.json) printDryRun(found);
-    await confirm(`Erase the content of ${events(found.total)} for good?`);
+    await confirm(`Erase the content of ${selected(found)} for good?`);
   }
   const started = (await send(false)) as Job;
   if (!options.wait) return print(started, options);

@@ -9,6 +9,8 @@ export class Erasure implements JobAction {
     // What is in the log already does not wait for a fan-out that is behind.
     { awaitsArrivals: false },
     { awaitsArrivals: true },
+    // After the log, so that an event which expires meanwhile is found in one or the other.
+    { awaitsArrivals: false, readsHistory: true },
     // What fan-out dropped under the ban has no delivery to recover, so it is erased even after a cancel.
     { awaitsArrivals: true, clearsUp: true, outcome: 'erased' },
   ];

@@ -19,7 +19,6 @@ const FORGET_EVERY_MS = 3_600_000;
 
 interface Attempt extends Wait {
   failures: number;
-  notBefore: number;
 }
 
 /** Runs the jobs. Owners take turns a step at a time, and so do the jobs of one owner. */

@@ -2,6 +2,7 @@ import {
   Arrivals,
   type HaveArrived,
   type Job,
+  type JobCursor,
   jobId,
   Jobs,
   type OpenJob,
@@ -13,13 +14,15 @@ import { audit, SYSTEM, Workspace } from '@hookjet/storage';
 import { Log } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import { Erasure } from './erasure';
-import type { JobAction, Pass } from './job-action';
+import { HistoryWalk } from './history-walk';
+import { BATCH, type JobAction, type Pass } from './job-action';
 
-/** Few enough for a short transaction, though each may have gone to many endpoints. */
-const BATCH = 200;
+/** A cursor counts for so many workspaces. Beyond that, one may be audited in several parts. */
+const MOST_UNANNOUNCED = 200;
 
 /** What a job waits for, from one step to the next. After a restart it waits afresh. */
 export interface Wait {
+  notBefore: number;
   pass?: number;
   haveArrived?: HaveArrived;
 }
@@ -32,6 +35,7 @@ export class JobSteps {
   constructor(
     private readonly jobs: Jobs,
     private readonly selected: SelectedEvents,
+    private readonly history: HistoryWalk,
     private readonly arrivals: Arrivals,
     private readonly changes: Changes,
     private readonly log: Log,
@@ -48,6 +52,8 @@ export class JobSteps {
     const pass = action.passes[cursor.pass];
     if (!pass) {
       await this.close(job);
+    } else if (pass.readsHistory) {
+      await this.takeInHistory(job, pass, wait);
     } else if (workspace && planned) {
       await action.perform(workspace, planned);
       const next = { ...cursor, planned: undefined, acted: acted + planned.length };
@@ -84,16 +90,41 @@ export class JobSteps {
       const planned = batch.events.length > 0 ? batch.events : undefined;
       await this.jobs.move(job, { ...cursor, after: batch.last, planned });
     } else if (cursor.acted) {
-      await this.announce(job, workspace, cursor.acted);
+      await this.announce(job, [workspace, cursor.acted], { ...cursor, acted: undefined });
     } else {
       await this.enterNextWorkspace(job, pass);
     }
   }
 
+  private async takeInHistory(job: OpenJob, pass: Pass, wait: Wait): Promise<void> {
+    const { cursor } = job;
+    const [batch, ...found] = cursor.found ?? [];
+    const [earliest, ...others] = cursor.actedIn ?? [];
+    const isOver = isSkipped(job, pass);
+    if (batch) {
+      const [workspace, events] = batch;
+      await this.actions[job.kind].perform(workspace, events);
+      const acted = new Map(cursor.actedIn);
+      acted.set(workspace, (acted.get(workspace) ?? 0) + events.length);
+      await this.jobs.move(job, { ...cursor, found, actedIn: [...acted] }, events.length);
+    } else if (earliest && (isOver || cursor.place?.isAtEnd || others.length >= MOST_UNANNOUNCED)) {
+      await this.announce(job, earliest, { ...cursor, actedIn: others });
+    } else {
+      const startedAt = Date.now();
+      const step = isOver ? {} : await this.history.next(job);
+      await this.jobs.move(job, step.place ? { ...cursor, ...step } : { pass: cursor.pass + 1 });
+      if (step.place) wait.notBefore = this.history.restAfter(Date.now() - startedAt);
+    }
+  }
+
   /** The change has the engine load the workspace again, so what was done outlasts the job's ban. */
-  private announce(job: OpenJob, uid: WorkspaceUid, events: number): Promise<void> {
+  private announce(
+    job: OpenJob,
+    [uid, events]: readonly [WorkspaceUid, number],
+    next: JobCursor,
+  ): Promise<void> {
     return this.changes.commit(uid, async (em) => {
-      const hasMoved = await this.jobs.move(job, { ...job.cursor, acted: undefined }, 0, em);
+      const hasMoved = await this.jobs.move(job, next, 0, em);
       if (!hasMoved || (await em.count(Workspace, { uid })) === 0) return;
       audit(em, uid, SYSTEM, this.actions[job.kind].auditedAs, jobId(job), { events });
     });

@@ -1,9 +1,11 @@
+import type { HistoryAddress } from '@hookjet/broker';
 import type { Selection } from '@hookjet/policy';
 import { SHARED, type Stamp, type WorkspaceUid } from '@hookjet/records';
 import { Database } from '@hookjet/storage';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import { Conditions } from '../reading/conditions';
+import type { EventsByWorkspace } from './expired-events';
 
 export const JOB_KINDS = ['erasure'] as const;
 export const JOB_STATES = ['running', 'completed', 'failed', 'cancelled'] as const;
@@ -20,7 +22,18 @@ export interface Job {
   readonly endedAt: number | null;
 }
 
-/** A job goes over its events in passes: workspace by workspace, and oldest first in each. */
+/** How far the search of one stream has come. */
+export interface HistoryPlace extends HistoryAddress {
+  /** The last message that has been read. */
+  readonly after: number;
+  /** What was stored later is not read. */
+  readonly until: number;
+  /** The events that selected ones were collapsed into, with their recipients, until they are routed. */
+  readonly carriers: readonly (readonly [key: string, recipients: readonly string[]])[];
+  readonly isAtEnd?: boolean;
+}
+
+/** A job goes over its events in passes. One over the log goes by workspace, and oldest first in each. */
 export interface JobCursor {
   readonly pass: number;
   /** Absent before the pass has begun. */
@@ -31,6 +44,10 @@ export interface JobCursor {
   readonly planned?: readonly Stamp[];
   /** How many of that workspace's events this pass has acted on. */
   readonly acted?: number;
+  /** A pass over the streams has these in place of the four above. */
+  readonly place?: HistoryPlace;
+  readonly found?: EventsByWorkspace;
+  readonly actedIn?: readonly (readonly [WorkspaceUid, events: number])[];
 }
 
 /** One that the worker is not done with. A cancelled one may still have to clear up. */

@@ -46,7 +46,7 @@ function conditionsOf({ selection, outcome }: Search): Conditions {
   return where;
 }
 
-const inWorkspaces = (where: Conditions, { workspaces }: Selection): string =>
+export const inWorkspaces = (where: Conditions, { workspaces }: Selection): string =>
   workspaces ? `w.uid = any(${where.bind(workspaces)})` : 'true';
 
 /**

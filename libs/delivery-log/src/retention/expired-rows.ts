@@ -10,6 +10,7 @@ import {
   HAS_REDELIVERY,
   type Retentions,
 } from './cutoffs';
+import { markExpiry } from './expiry-marks';
 
 /** Rows for one statement: few enough that its locks and its burst of WAL go unnoticed. */
 const BATCH = 5000;
@@ -64,6 +65,7 @@ const events: Statement = (name) => {
     with ${DUE}, gone as (
       ${deleteFrom(name('log_events'), 'e', test)}
       returning workspace_uid, acceptance, detail is not null as detailed),
+    marked as (${markExpiry('due', 'c.uid in (select workspace_uid from gone)')}),
     unlisted as (
       delete from ${name('log_recipients')} r using gone
       where gone.detailed and (r.workspace_uid, r.acceptance) = (gone.workspace_uid, gone.acceptance))

@@ -9,6 +9,7 @@ import { listSegments, type Segment } from '../tables/segments';
 import { compact } from './compaction';
 import type { Retentions } from './cutoffs';
 import { deleteExpiredRows } from './expired-rows';
+import { DELETE_LOWER_MARKS } from './expiry-marks';
 import { measureSegment, rewriteSegments } from './rewrite-segments';
 import { expiresByRow, type Measured, runsToRewrite, spanFor } from './segment-plan';
 
@@ -73,6 +74,7 @@ export class Expiry {
       if (byRow.length > 0) await this.deleteRows(segment, new Map(byRow), cleanup);
     }
 
+    await pool.query(DELETE_LOWER_MARKS);
     const { cutoff } = cleanup;
     await pool.query('delete from log_set_aside where set_aside_at < $1', [cutoff]);
     await pool.query('delete from recoveries where id < $1', [firstStampAt(cutoff)]);

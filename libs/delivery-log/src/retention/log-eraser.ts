@@ -40,6 +40,7 @@ const OF_WORKSPACE = [
   ...STATES.map((state) => deleteSome('log_deliveries', `${OWN} and state = '${state}'`, 'stamp')),
   deleteSome('log_events', OWN, 'acceptance'),
   deleteSome('erased_events', OWN, 'acceptance'),
+  `delete from expiry_marks where ${OWN}`,
   `delete from log_counts where ctid = any(array(select ctid from log_counts where ${OWN} limit ${BATCH}))`,
 ];
 

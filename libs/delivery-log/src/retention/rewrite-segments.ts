@@ -11,6 +11,7 @@ import {
   takeTurnToAdd,
 } from '../tables/segments';
 import { CUTOFFS, cutoffValues, DELIVERY_EXPIRED, EVENT_EXPIRED, type Retentions } from './cutoffs';
+import { markExpiryOfTable } from './expiry-marks';
 
 /** Enough to tell a segment that is nearly all expired from one that is not. */
 const SAMPLE_PAGES = 200;
@@ -140,7 +141,10 @@ export async function rewriteSegments(
   await createTables(client, rest);
   const cutoffs = cutoffValues(retentions, Date.now());
   let isKept = false;
-  for (const each of old) isKept = (await copyKeptRows(client, [each, rest], cutoffs)) || isKept;
+  for (const each of old) {
+    await client.query(markExpiryOfTable(tableOf('log_events', each)), cutoffs);
+    isKept = (await copyKeptRows(client, [each, rest], cutoffs)) || isKept;
+  }
 
   await takeTurnToAdd(client);
   const inside = 'select from log_segments where starts < $2 and ends > $1';

@@ -23,6 +23,10 @@ const STATEMENTS = [
   `alter table log_events add column producer_key_id text collate "C"`,
   // The event whose reply the answer quotes, so that an erasure can find it.
   `alter table kept_answers add column event_id text collate "C"`,
+  // Tells an erasure how far to search the streams. What the first release let expire is not known.
+  `create table expiry_marks (workspace_uid bigint not null, cutoff bigint not null)`,
+  `create index expiry_marks_by_workspace on expiry_marks (workspace_uid, cutoff)`,
+  `insert into expiry_marks select uid, extract(epoch from now()) * 1000 from workspaces`,
 ];
 
 export class CreateJobs extends Migration {
