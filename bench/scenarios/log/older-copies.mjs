@@ -1,7 +1,9 @@
 // Makes a log large and old by copying its rows back in time, since publishing cannot backdate.
+import plan from '../../../dist/libs/delivery-log/src/retention/segment-plan.js';
 import segments from '../../../dist/libs/delivery-log/src/tables/segments.js';
 
 const DAY_MS = 86_400_000;
+const SPAN_MS = plan.spanFor([30 * DAY_MS]);
 
 const hexOf = (stamp) => `replace(${stamp}::text, '-', '')`;
 const hashOf = (stamp) => `(hashtext(${stamp}::text || $3)::int8 & 2147483647)`;
@@ -48,7 +50,7 @@ export async function addOlderCopies({ client }, copies, periodMs) {
     const end = start - (copy - 1) * periodMs;
     await client.query('begin; set local synchronous_commit = off; set local enable_seqscan = on');
     const days = Array.from({ length: periodMs / DAY_MS + 1 }, (_, n) => end - n * DAY_MS);
-    await segments.holdSegments(client, [...days, end - periodMs], async () => DAY_MS);
+    await segments.holdSegments(client, [...days, end - periodMs], async () => SPAN_MS);
     for (const text of statements) await client.query(text, [end, periodMs, String(copy)]);
     await client.query('commit');
   }

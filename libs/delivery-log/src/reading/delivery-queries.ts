@@ -18,6 +18,7 @@ import {
   type StoredDelivery,
   storedDeliveryOf,
 } from '../tables/stored-delivery';
+import { Conditions } from './conditions';
 import { type DeliverySearch, listQuery } from './delivery-search';
 
 export interface LatestDelivery {
@@ -47,8 +48,14 @@ const BODY = `
 export class DeliveryQueries {
   constructor(private readonly pool: LogPool) {}
 
-  list(search: DeliverySearch, limit: number, skip = 0): Promise<StoredDelivery[]> {
-    return this.read(search.workspace, listQuery(search, limit, skip));
+  async list(search: DeliverySearch, limit: number, skip = 0): Promise<StoredDelivery[]> {
+    const { workspace, eventId: id } = search;
+    if (id === undefined) return this.read(workspace, listQuery(search, limit, skip));
+    const where = new Conditions().add('workspace_uid =', workspace).add('id =', id);
+    const text = `select acceptance from log_events where ${where.within('acceptance', search).sql}`;
+    const { rows } = await this.pool.query<{ acceptance: string }>(workspace, text, where.values);
+    const event = { id, acceptances: rows.map(({ acceptance }) => acceptance) };
+    return this.read(workspace, listQuery({ ...search, event }, limit, skip));
   }
 
   async find(workspace: WorkspaceUid, id: string): Promise<StoredDelivery | undefined> {

@@ -4,9 +4,10 @@ const [MINUTE, DAY] = [60_000, 86_400_000];
 const MB = 2 ** 20;
 
 test.each([
-  [[30 * DAY], DAY],
+  [[32 * DAY], 2 * DAY],
+  [[12 * DAY, 32 * DAY], 1.5 * DAY],
   [[7 * DAY, 30 * DAY], (30 * DAY) / 32],
-  [[MINUTE], 7500],
+  [[2 * MINUTE], 7500],
   [[1], 5000],
   [[MINUTE, 3200 * DAY], 100 * DAY],
 ])('retentions of %j ms have segments of %i ms', (retentions, span) => {

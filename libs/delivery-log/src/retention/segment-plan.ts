@@ -4,10 +4,11 @@ import type { SegmentSize } from './rewrite-segments';
 // How wide the log's segments are, and how each is cleared. Dropping one costs nothing, however
 // large it is, so expired rows may wait a little for that.
 
-const DAY_MS = 86_400_000;
 /** A row waits for its segment to be dropped only if that spans at most this share of its retention. */
 const WAIT_SHARE = 1 / 7;
-/** Each query is planned for every segment, so the longest retention has at most this many. */
+/** Each query is planned for every segment, so the longest retention has few. */
+const USUAL_SEGMENTS = 16;
+/** A shorter retention beside it may need more, to be dropped in time. */
 const MAX_SEGMENTS = 32;
 const MIN_SPAN_MS = 5000;
 /** Late facts of a segment wait while this much is copied, for a few seconds. */
@@ -17,8 +18,9 @@ const TINY_BYTES = 1024 * 1024;
 
 /** Of a new segment, under the retentions that are in use. */
 export function spanFor(retentions: readonly number[]): number {
-  const narrowEnough = Math.min(DAY_MS, Math.min(...retentions) / 8);
-  return Math.max(MIN_SPAN_MS, narrowEnough, Math.max(0, ...retentions) / MAX_SEGMENTS);
+  const longest = Math.max(0, ...retentions);
+  const narrowEnough = Math.min(longest / USUAL_SEGMENTS, Math.min(...retentions) / 8);
+  return Math.max(MIN_SPAN_MS, narrowEnough, longest / MAX_SEGMENTS);
 }
 
 /** Whether rows with this retention are deleted one by one. A segment that `stays` has had its turn. */
