@@ -62,7 +62,7 @@ const folderOrders = {
     'scheduling',
     'handover',
   ],
-  'apps/worker': ['tasks', 'projection', 'retention', 'recovery', 'jobs', 'notices'],
+  'apps/worker': ['tasks', 'projection', 'retention', 'scrubbing', 'recovery', 'jobs', 'notices'],
   'libs/delivery-log': ['tables', 'reading', 'resending', 'retention', 'writing', 'jobs'],
 };
 const aliases = (names) => names.map((name) => `@hookjet/${name}`);

@@ -95,6 +95,14 @@ export const overview = board({
           missing: max(series('hookjet_history_missing_seconds')),
         },
       ),
+      graph(
+        'Scrubbing',
+        "How long the oldest erased content has waited to leave NATS's disk.",
+        's',
+        {
+          waiting: max(series('hookjet_unscrubbed_seconds')),
+        },
+      ),
     ],
   },
 });

@@ -49,7 +49,10 @@ async function sendThrough(workspaces: Workspace[], { batches, events, bytes, ah
 }
 
 test('ten times the storage limit goes through with no refusal, and the log is whole', async () => {
-  hookjet = await startHookjet({ HOOKJET_STORAGE_LIMIT: `${LIMIT_MB}MB` });
+  hookjet = await startHookjet({
+    HOOKJET_STORAGE_LIMIT: `${LIMIT_MB}MB`,
+    HOOKJET_RETENTION_INTERVAL: '2s',
+  });
   const workspaces = await healthyWorkspaces(2);
   await sendThrough(workspaces, { batches: 200, events: LIMIT_MB / 10, bytes: MIB / 2, ahead: 3 });
 

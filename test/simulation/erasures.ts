@@ -42,3 +42,12 @@ async function commit({ database, timeline }: World, uid: WorkspaceUid, edit: ()
   };
   while (!isDone) await (database.change(uid, change) ?? timeline.sleep(100));
 }
+
+/** As scrubbing does, it asks for all that is in a partition's queues to be written again. */
+export function renewQueues(world: World): void {
+  world.tell('scrubbing asks for queues to be renewed');
+  for (const { address, subject } of world.random.pick(world.broker.partitions).queues.values()) {
+    const renewal = { ...address, before: subject.lastSequence + 1 };
+    for (const { clock, delivery } of world.replicas) clock.after(0, () => delivery.renew(renewal));
+  }
+}

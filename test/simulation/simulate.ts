@@ -1,7 +1,7 @@
 import type { Fact } from '@hookjet/records';
 import { check } from './checks';
 import { Customers } from './customers';
-import { eraseSomething } from './erasures';
+import { eraseSomething, renewQueues } from './erasures';
 import { CALM_FAULTS, type Cast, HARSH_FAULTS, startReplica } from './faults';
 import { Provider } from './provider';
 import { when, World } from './world';
@@ -73,6 +73,7 @@ async function act(cast: Cast, end: number): Promise<void> {
   void repeat(200, 6000, () => customers.changeSomething());
   void repeat(2000, 15_000, () => provider.retryByHand());
   if (random.chance(0.5)) void repeat(3000, 20_000, () => eraseSomething(world));
+  if (random.chance(0.3)) void repeat(3000, 20_000, () => renewQueues(world));
   // A cluster's handovers take seconds, and a wait is promised to be short only for one at a time.
   void repeat(world.broker.clustered ? 5000 : 1500, 7000, () => inflict(CALM_FAULTS));
   if (!world.isCalm) void repeat(500, 7000, () => inflict(HARSH_FAULTS));

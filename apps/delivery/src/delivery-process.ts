@@ -1,4 +1,4 @@
-import type { Lease, LeasedWork } from '@hookjet/broker';
+import type { Lease, LeasedWork, Renewal } from '@hookjet/broker';
 import type { Faults } from '@hookjet/telemetry';
 import type { Registry } from 'prom-client';
 import { registerBacklogGauges } from './metrics/backlog-gauges';
@@ -42,6 +42,11 @@ export class DeliveryProcess {
 
   get deliveriesInMemory(): number {
     return this.shared.capacity.deliveries;
+  }
+
+  /** It does nothing unless this process has that queue. */
+  renew(renewal: Renewal): void {
+    for (const partition of this.partitions) partition.renew(renewal);
   }
 
   take(number: number, lease: Lease): LeasedWork {

@@ -1,4 +1,4 @@
-import { Broker, BrokerModule, Leases, NatsStreams } from '@hookjet/broker';
+import { Broker, BrokerModule, Leases, NatsStreams, RenewalSignals } from '@hookjet/broker';
 import { systemClock } from '@hookjet/clock';
 import { BanFinder } from '@hookjet/delivery-log';
 import { Directory, DirectoryModule, Pairing } from '@hookjet/directory';
@@ -56,9 +56,11 @@ export class DeliveryModule implements OnApplicationBootstrap {
     private readonly broker: Broker,
     private readonly leases: Leases,
     private readonly pairing: Pairing,
+    private readonly renewals: RenewalSignals,
   ) {}
 
   onApplicationBootstrap(): void {
+    this.renewals.listen((renewal) => this.delivery.renew(renewal));
     this.pairing.whilePaired(() =>
       this.leases.hold('delivery', this.broker.partitions, (partition, lease) =>
         this.delivery.take(partition, lease),

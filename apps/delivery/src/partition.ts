@@ -1,4 +1,4 @@
-import type { Lease, LeasedWork, PartitionStreams } from '@hookjet/broker';
+import type { Lease, LeasedWork, PartitionStreams, Renewal } from '@hookjet/broker';
 import { sleep, type Timer } from '@hookjet/clock';
 import type { EndpointUid, WorkspaceUid } from '@hookjet/records';
 import type { Faults } from '@hookjet/telemetry';
@@ -112,6 +112,10 @@ export class Partition implements LeasedWork, WorkspacesReport {
 
   queuedBytes(): Map<WorkspaceUid, number> {
     return this.lanes.queuedBytes();
+  }
+
+  renew(renewal: Renewal): void {
+    this.lanes.renew(renewal);
   }
 
   stop(): Promise<void> {

@@ -18,6 +18,8 @@ import { LogProgress } from './retention/log-progress';
 import { MakeRoom } from './retention/make-room';
 import { Retention } from './retention/retention';
 import { SettledTime } from './retention/settled-time';
+import { ScrubSteps } from './scrubbing/scrub-steps';
+import { Scrubbing } from './scrubbing/scrubbing';
 import { Worker } from './worker';
 
 /** The work that no request waits for. */
@@ -32,6 +34,8 @@ import { Worker } from './worker';
     HistoryMetrics,
     LogProgress,
     MakeRoom,
+    Scrubbing,
+    ScrubSteps,
     RecoveryRunner,
     JobRunner,
     JobSteps,

@@ -12,6 +12,7 @@ import { LostDeliveries } from './recovery/lost-deliveries';
 import { RecoveryRunner } from './recovery/recovery-runner';
 import { ExpireHistory } from './retention/expire-history';
 import { Retention } from './retention/retention';
+import { Scrubbing } from './scrubbing/scrubbing';
 import type { BackgroundTask } from './tasks/background-task';
 
 /** Every step can be cut short and done again, so a slow one does not hold up a handover. */
@@ -34,6 +35,7 @@ export class Worker implements OnApplicationBootstrap {
     wakeUps: WakeUps,
     retention: Retention,
     history: ExpireHistory,
+    scrubbing: Scrubbing,
     recovery: RecoveryRunner,
     jobs: JobRunner,
     disabler: Disabler,
@@ -42,7 +44,18 @@ export class Worker implements OnApplicationBootstrap {
     lost: LostDeliveries,
     dropped: DroppedDeliveries,
   ) {
-    this.tasks = [retention, history, recovery, jobs, disabler, mailer, events, lost, dropped];
+    this.tasks = [
+      retention,
+      history,
+      scrubbing,
+      recovery,
+      jobs,
+      disabler,
+      mailer,
+      events,
+      lost,
+      dropped,
+    ];
     wakeUps.on('notices', () => [disabler, mailer, events].forEach((task) => task.wake()));
     // NATS may have come back with other streams than the cursors were in.
     broker.onConnected(() => void projector.restart());

@@ -19,6 +19,7 @@ const PROJECTOR = 'hookjet_partitions_held{role="projector",instance="a"}';
 const STORED = 'hookjet_broker_storage_bytes{}';
 const LIMIT = 'hookjet_broker_storage_limit_bytes{}';
 const MISSING = 'hookjet_history_missing_seconds{}';
+const UNSCRUBBED = 'hookjet_unscrubbed_seconds{}';
 const LOST = 'hookjet_streams_lost_total{}';
 const SET_ASIDE = 'hookjet_set_aside_total{stream="events"}';
 const SUSPENDED = 'hookjet_suspended{instance="a"}';
@@ -47,6 +48,7 @@ export const healthy: Series = {
   // As full as history ever makes it.
   [STORED]: steady(50),
   [MISSING]: steady(0),
+  [UNSCRUBBED]: steady(900),
   [LIMIT]: steady(100),
   [SUSPENDED]: steady(0),
   [LOST]: steady(0),
@@ -135,6 +137,10 @@ export const cases: Record<string, { firing: Series[]; quiet: Series[] }> = {
   HookjetHistoryCutShort: {
     firing: [{ [MISSING]: turning(0, 3600, 20) }],
     quiet: [{ [MISSING]: turning(0, 3600, 5) }, { [MISSING]: turning(3600, 0, 2) }],
+  },
+  HookjetScrubbingOverdue: {
+    firing: [{ [UNSCRUBBED]: steady(13 * 3600) }],
+    quiet: [{ [UNSCRUBBED]: steady(11 * 3600) }],
   },
   HookjetStreamsLost: {
     firing: [{ [LOST]: turning(0, 1, 2) }, { [LOST]: turning('_', 1, 2) }],

@@ -132,6 +132,15 @@ groups:
           summary: For lack of storage, the streams keep {{ $value | humanizeDuration }} less history than they should.
           runbook_url: docs/runbook.md#hookjethistorycutshort
 
+      - alert: HookjetScrubbingOverdue
+        expr: |
+          max by (namespace) (hookjet_unscrubbed_seconds{job="hookjet"}) > 12 * 3600
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Content that was erased {{ $value | humanizeDuration }} ago may still be on NATS's disk.
+          runbook_url: docs/runbook.md#hookjetscrubbingoverdue
+
       # The second clause catches a count that came before the first scrape.
       - alert: HookjetStreamsLost
         expr: |

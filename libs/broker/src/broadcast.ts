@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { NatsConnection } from 'nats';
 import { Broker } from './broker';
 import { signalSubject } from './layout';
+import type { QueueAddress } from './partition-streams';
 
 /** Tells every process at once. A signal can be lost, so nothing may depend on it but speed. */
 export class Broadcast<Signal> {
@@ -71,5 +72,18 @@ export class WakeUps {
 
   on(task: WakeUp, listener: () => void): void {
     this.broadcast.listen((named) => named === task && listener());
+  }
+}
+
+/** A queue's messages from `before` a sequence keep erased content on the disk beside them. */
+export interface Renewal extends QueueAddress {
+  readonly before: number;
+}
+
+/** Scrubbing repeats each until it has been done. */
+@Injectable()
+export class RenewalSignals extends Broadcast<Renewal> {
+  constructor(broker: Broker) {
+    super(broker, signalSubject('renew'));
   }
 }

@@ -1,6 +1,6 @@
 import { Global, Module } from '@nestjs/common';
 import { Bookmarks } from './bookmarks';
-import { ChangeSignals, WakeUps } from './broadcast';
+import { ChangeSignals, RenewalSignals, WakeUps } from './broadcast';
 import { Broker } from './broker';
 import { BrokerStatus } from './broker-status';
 import { Dispatch } from './dispatch';
@@ -15,13 +15,18 @@ import { Leases } from './leases';
 import { LimitSignals } from './limit-signals';
 import { NatsStreams } from './nats-streams';
 import { Queues } from './queues';
+import { Blocks } from './scrubbing/blocks';
+import { HistoryScrubber } from './scrubbing/history-scrubber';
+import { WorkScrubber } from './scrubbing/work-scrubber';
 import { SetAsideStore } from './set-aside';
+import { StandInRuns } from './stand-in-runs';
 import { StateStore } from './state-store';
 import { StorageGauge } from './storage-gauge';
 import { StorageShares } from './storage-shares';
 import { StreamTrimmer } from './stream-trimmer';
 
 const services = [
+  Blocks,
   Bookmarks,
   Broker,
   BrokerStatus,
@@ -33,17 +38,21 @@ const services = [
   HeldStore,
   Histories,
   HistoryReach,
+  HistoryScrubber,
   HistorySearch,
   Leases,
   LimitSignals,
   NatsStreams,
   Queues,
+  RenewalSignals,
   SetAsideStore,
+  StandInRuns,
   StateStore,
   StorageGauge,
   StorageShares,
   StreamTrimmer,
   WakeUps,
+  WorkScrubber,
 ];
 
 @Global()

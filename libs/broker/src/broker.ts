@@ -208,10 +208,10 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     return state;
   }
 
-  /** A message that is gone already is no fault. */
-  async deleteMessage(stream: string, sequence: number): Promise<void> {
+  /** One that is gone already is no fault. Unless it is overwritten, its bytes stay in their file. */
+  async deleteMessage(stream: string, sequence: number, { overwrite = false } = {}): Promise<void> {
     await this.manager.streams
-      .deleteMessage(stream, sequence, false)
+      .deleteMessage(stream, sequence, overwrite)
       .catch(ignoring(JetStreamCode.messageDeleteFailed, JetStreamCode.sequenceNotFound));
   }
 

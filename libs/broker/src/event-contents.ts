@@ -10,7 +10,9 @@ import {
 import { Injectable } from '@nestjs/common';
 import { Bookmarks } from './bookmarks';
 import { Broker } from './broker';
-import { type Following, followStream } from './follow-stream';
+import { followHistory } from './follow-history';
+import type { Following } from './follow-stream';
+import { HistoryReach } from './history-reach';
 import { eventsStream } from './layout';
 import { cursorAt } from './log-reader';
 import type { Cursor } from './partition-streams';
@@ -55,6 +57,7 @@ export class EventContents {
   constructor(
     private readonly broker: Broker,
     private readonly bookmarks: Bookmarks,
+    private readonly reach: HistoryReach,
   ) {}
 
   async *read(partition: number, { after, signal }: Following = {}): AsyncGenerator<EventBatch> {
@@ -62,7 +65,11 @@ export class EventContents {
     let cursor = after ?? (await this.endOfFirstFormat(name));
     if (cursor !== after) yield { events: [], bytes: 0, sequence: cursor?.sequence ?? 0, cursor };
     let hasSkipped = false;
-    for await (const messages of followStream(this.broker, name, { after: cursor, signal })) {
+    const { broker, reach } = this;
+    for await (const messages of followHistory({ broker, reach }, name, {
+      after: cursor,
+      signal,
+    })) {
       const batch = { events: [] as AcceptedEvent[], bytes: 0, sequence: 0 };
       for (const message of messages) {
         const events = eventsIn(message.data);

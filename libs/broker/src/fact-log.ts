@@ -2,8 +2,9 @@ import { kindOf } from '@hookjet/errors';
 import { decodeFactAndOrigin, encodeFact, type Fact } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
-import type { Message } from './consumer';
-import { type Following, followStream } from './follow-stream';
+import { followHistory, type HistoryMessage } from './follow-history';
+import type { Following } from './follow-stream';
+import { HistoryReach } from './history-reach';
 import { factsStream, partitionOfStream } from './layout';
 import { cursorAt } from './log-reader';
 import type { Cursor } from './partition-streams';
@@ -47,7 +48,8 @@ export function partitionOfFact(fact: Fact, partitions: number): number {
   return (first?.workspace ?? 0) % partitions || 0;
 }
 
-function entryOf(partition: number, { sequence, time, data }: Message): FactEntry {
+function entryOf(partition: number, message: HistoryMessage): FactEntry {
+  const { sequence, data, storedAt: time = message.time } = message;
   try {
     const { fact, origin } = decodeFactAndOrigin(data);
     return { partition, sequence, time: origin?.time ?? time, bytes: data.length, fact };
@@ -65,7 +67,7 @@ function entryOf(partition: number, { sequence, time, data }: Message): FactEntr
 }
 
 /** As much as can be read. Only then does it throw for a message that has to wait. */
-function* batchOf(partition: number, messages: readonly Message[]): Generator<FactBatch> {
+function* batchOf(partition: number, messages: readonly HistoryMessage[]): Generator<FactBatch> {
   const entries: FactEntry[] = [];
   try {
     for (const message of messages) entries.push(entryOf(partition, message));
@@ -78,7 +80,10 @@ function* batchOf(partition: number, messages: readonly Message[]): Generator<Fa
 /** FACTS: what fan-out decided and what became of each delivery, in a stream for each partition. */
 @Injectable()
 export class FactLog {
-  constructor(private readonly broker: Broker) {}
+  constructor(
+    private readonly broker: Broker,
+    private readonly reach: HistoryReach,
+  ) {}
 
   /** For a caller who is waiting: fails fast if the broker is away. */
   async append(fact: Fact): Promise<FactPosition> {
@@ -131,8 +136,8 @@ export class FactLog {
 
   /** The facts, in order. No batch is empty. */
   async *read(partition: number, following: Following = {}): AsyncGenerator<FactBatch> {
-    for await (const messages of followStream(
-      this.broker,
+    for await (const messages of followHistory(
+      { broker: this.broker, reach: this.reach },
       factsStream(partition).name,
       following,
     )) {

@@ -37,6 +37,17 @@ export class HistoryReach {
     };
   }
 
+  /** Of any stream, nothing that was stored after this has been trimmed. */
+  async trimmedThrough(): Promise<number> {
+    return Math.max(await this.get('expired'), await this.get('given_up'));
+  }
+
+  /** History from before this is due to go. */
+  async expiresBefore(): Promise<number> {
+    const keptFor = await this.get('kept_for');
+    return keptFor > 0 ? Date.now() - keptFor : 0;
+  }
+
   async noteRemoved(why: 'expired' | 'given_up', time: number): Promise<void> {
     if (time > (await this.get(why))) await this.state.write(TABLE, 0, why, { ms: time });
   }

@@ -6,12 +6,14 @@ import {
   type Fact,
   originOfFact,
   SHARED,
+  standInOf,
 } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
-import { eventsStream, factsStream } from './layout';
+import { eventsStream, factsStream, type Stream } from './layout';
 import { asBuffer } from './requests';
-import { readMessageInTurn } from './single-messages';
+import { type FoundMessage, readMessageInTurn } from './single-messages';
+import { type Run, StandInRuns } from './stand-in-runs';
 import { lastMessageWhere } from './stored-messages';
 
 /** One partition's EVENTS or FACTS. */
@@ -24,7 +26,7 @@ export interface HistoryEntry {
   readonly sequence: number;
   /** When it was first stored. */
   readonly time: number;
-  /** Absent if the message is bad data. */
+  /** Absent if the message is bad data, or only passed on the way to a stand-in. */
   readonly record: EventsRecord | Fact | undefined;
 }
 
@@ -52,7 +54,10 @@ function recordIn({ stream }: HistoryAddress, data: Buffer): HistoryEntry['recor
 /** Reads history without a consumer, so that a search can stop anywhere, and fails fast in an outage. */
 @Injectable()
 export class HistorySearch {
-  constructor(private readonly broker: Broker) {}
+  constructor(
+    private readonly broker: Broker,
+    private readonly runs: StandInRuns,
+  ) {}
 
   /** A sequence up to which every message was stored before this time. */
   async lastBefore(address: HistoryAddress, before: number): Promise<number> {
@@ -66,20 +71,49 @@ export class HistorySearch {
     return last?.seq ?? 0;
   }
 
-  /** In order, to the end of the stream. */
-  async *read(address: HistoryAddress, after: number): AsyncGenerator<HistoryEntry> {
-    const { name, subject } = STREAMS[address.stream].of(address.partition);
+  /** What was first stored up to a time, which may move on meanwhile. Stand-ins come out of order. */
+  async *read(
+    address: HistoryAddress,
+    after: number,
+    until: () => number,
+  ): AsyncGenerator<HistoryEntry> {
+    const stream = STREAMS[address.stream].of(address.partition);
+    let runs: Run[] | undefined;
+    for (let from: number | undefined = after; from !== undefined;) {
+      const messages = this.messagesAfter(stream, from);
+      from = undefined;
+      for await (const { sequence, time: storedAt, data } of messages) {
+        const standIn = standInOf(data);
+        const time = standIn?.origin.time ?? firstStored(address, data, storedAt);
+        if (time <= until()) {
+          yield { sequence, time, record: recordIn(address, standIn?.record ?? data) };
+          continue;
+        }
+        runs ??= await this.runs.of(stream.name);
+        const [runAfter] = runs.find(([, through]) => (through ?? Infinity) > sequence) ?? [];
+        if (runAfter === undefined || runAfter > sequence) {
+          from = runAfter;
+          break;
+        }
+        yield { sequence, time, record: undefined };
+      }
+    }
+  }
+
+  private async *messagesAfter(
+    { name, subject }: Stream,
+    after: number,
+  ): AsyncGenerator<FoundMessage> {
     for (let last = after; ;) {
       const reads = Array.from({ length: READS_AT_ONCE }, (_, n) =>
         readMessageInTurn(this.broker, SHARED, name, { seq: last + 1 + n, next_by_subj: subject }),
       );
       for (const message of await Promise.all(reads)) {
         if (!message) return;
-        const { sequence, time, data } = message;
         // Each sequence in a gap gives the message after the gap.
-        if (sequence <= last) continue;
-        last = sequence;
-        yield { sequence, time: firstStored(address, data, time), record: recordIn(address, data) };
+        if (message.sequence <= last) continue;
+        last = message.sequence;
+        yield message;
       }
     }
   }

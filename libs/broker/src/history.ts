@@ -61,7 +61,7 @@ export class History {
   }
 
   /** The workspaces that have yet to have this message fanned out; 0 stands for anyone. */
-  waitingFor(message: FoundMessage): number[] {
+  waitingFor(message: Omit<FoundMessage, 'subject'>): number[] {
     if (isWithin(message, this.spare)) return [];
     if (!isWithin(message, this.read)) return [0];
     try {

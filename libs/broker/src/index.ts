@@ -9,7 +9,7 @@ export {
   type Place,
   readBookmark,
 } from './bookmarks';
-export { ChangeSignals, WakeUps } from './broadcast';
+export { ChangeSignals, type Renewal, RenewalSignals, WakeUps } from './broadcast';
 export { Broker } from './broker';
 export { type BrokerReport, BrokerStatus, type PartitionStatus } from './broker-status';
 export { BrokerModule } from './broker.module';
@@ -36,6 +36,7 @@ export {
   LAYOUT,
   partitionOfStream,
   PUBLISH_SUBJECT,
+  queueStream,
   type Stream,
 } from './layout';
 export type { Lease, LeasedWork } from './lease';
@@ -50,6 +51,9 @@ export { Queues } from './queues';
 export { QuorumWatch } from './quorum-watch';
 export { RequestKeys } from './request-keys';
 export { findFaultOfServer } from './server-version';
+export { type Barriers, Blocks } from './scrubbing/blocks';
+export { HistoryScrubber } from './scrubbing/history-scrubber';
+export { WorkScrubber } from './scrubbing/work-scrubber';
 export { type Copy, kindOfStream, SetAsideStore } from './set-aside';
 export type { MovedFact } from './split-facts';
 export { StateStore } from './state-store';

@@ -14,6 +14,7 @@ import { Broker } from './broker';
 import { ignoring, JetStreamCode } from './errors';
 import { FactLog, partitionOfFact } from './fact-log';
 import { SET_ASIDE } from './layout';
+import { overwriteMessage } from './single-messages';
 
 const KINDS = ['events', 'held', 'dispatch', 'queue', 'facts'] as const;
 const HEAD_BYTES = 4096;
@@ -106,7 +107,7 @@ export class SetAsideStore {
   }
 
   async remove({ stored }: Copy): Promise<void> {
-    for (const sequence of stored) await this.broker.deleteMessage(SET_ASIDE.name, sequence);
+    for (const sequence of stored) await overwriteMessage(this.broker, SET_ASIDE.name, sequence);
   }
 
   private open({ data }: StoredMsg): Frame<PieceHead> | undefined {

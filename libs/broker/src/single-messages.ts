@@ -1,5 +1,7 @@
+import { SHARED } from '@hookjet/records';
 import type { Broker } from './broker';
 import { BrokerUnavailable, JetStreamCode } from './errors';
+import type { Stream } from './layout';
 
 /** The message at `seq` or, with a subject, that subject's first from there on. */
 export interface MessageQuery {
@@ -63,4 +65,25 @@ export function deleteMessageInTurn(
   return broker.budgets.requests
     .of(workspace)
     .during(1, () => broker.deleteMessage(stream, sequence));
+}
+
+/** Deletes it for good. That takes a write to the disk, during which its stream waits. */
+export function overwriteMessage(broker: Broker, stream: string, sequence: number): Promise<void> {
+  return broker.budgets.requests
+    .of(SHARED)
+    .during(1, () => broker.deleteMessage(stream, sequence, { overwrite: true }));
+}
+
+/** One at a time, so it needs no consumer. Messages that come meanwhile are left out. */
+export async function* messagesOn(
+  broker: Broker,
+  { name, subject }: Stream,
+): AsyncGenerator<FoundMessage> {
+  const { last_seq } = await broker.stateOf(name);
+  for (let seq = 1; seq <= last_seq;) {
+    const message = await readMessageInTurn(broker, SHARED, name, { seq, next_by_subj: subject });
+    if (!message || message.sequence > last_seq) return;
+    yield message;
+    seq = message.sequence + 1;
+  }
 }

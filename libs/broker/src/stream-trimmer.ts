@@ -6,7 +6,12 @@ import { type History, isWithin } from './history';
 import { HistoryReach } from './history-reach';
 import { SET_ASIDE } from './layout';
 import { asBuffer } from './requests';
-import { deleteMessageInTurn, type FoundMessage, readMessageInTurn } from './single-messages';
+import {
+  type FoundMessage,
+  messagesOn,
+  overwriteMessage,
+  readMessageInTurn,
+} from './single-messages';
 import { lastMessageWhere } from './stored-messages';
 
 /** A purge stalls its stream while it runs, so a long one is done in steps. */
@@ -57,8 +62,10 @@ export class StreamTrimmer {
   }
 
   async expireSetAside(olderThan: number): Promise<void> {
-    const { first_seq, last_seq } = await this.broker.stateOf(SET_ASIDE.name);
-    await this.purgeWhile(SET_ASIDE.name, first_seq, last_seq, ({ time }) => time < olderThan);
+    for await (const { sequence, time } of messagesOn(this.broker, SET_ASIDE)) {
+      if (time >= olderThan) return;
+      await overwriteMessage(this.broker, SET_ASIDE.name, sequence);
+    }
   }
 
   /** About how much of it could go. */
@@ -125,7 +132,8 @@ export class StreamTrimmer {
       const waiting = history.waitingFor(message);
       for (const workspace of waiting) if (workspace !== SHARED) sweep.keptFor.add(workspace);
       if (waiting.length > 0) return false;
-      await deleteMessageInTurn(this.broker, SHARED, name, message.sequence);
+      // Its file stays, and scrubbing cannot reach a message that is gone.
+      await overwriteMessage(this.broker, name, message.sequence);
       return true;
     };
     const removed = await Promise.all(Array.from({ length: through - from + 1 }, removeIfSpare));

@@ -4,6 +4,8 @@ import { BrokerUnavailable } from './errors';
 const PAUSE_MS = 25;
 /** Well inside the time that producers allow for an answer. */
 const LONGEST_WAIT_MS = 5000;
+/** What was finished a moment ago is known to be history only once its readers have said so. */
+const FIRST_REFUSAL = { waitsMs: 2500, isFirstAfterMs: 10_000 };
 
 export interface WaitingWrite<Result> {
   /** `soon`: it would fit if finished history were gone. */
@@ -15,6 +17,7 @@ export interface WaitingWrite<Result> {
 export class WaitingWrites {
   /** Each is true once it has been started or refused. */
   private waiting: (() => boolean)[] = [];
+  private refusedAt = 0;
 
   /** `look` takes a new reading of the storage. */
   constructor(private readonly look: () => Promise<void>) {}
@@ -24,17 +27,23 @@ export class WaitingWrites {
   }
 
   add<Result>(write: WaitingWrite<Result>): Promise<Result> {
-    const deadline = Date.now() + LONGEST_WAIT_MS;
+    const cameAt = Date.now();
     return new Promise((resolve, reject) => {
       const settle = (): boolean => {
         const fits = write.fits();
-        if (fits === 'soon' && Date.now() < deadline) return false;
+        if (fits !== 'now' && Date.now() - cameAt < this.patience(fits)) return false;
+        if (fits !== 'now') this.refusedAt = Date.now();
         if (fits === 'now') resolve(write.start());
         else reject(new BrokerUnavailable('full', 'the broker is nearly out of storage'));
         return true;
       };
       if (this.waiting.push(settle) === 1) void this.serve();
     });
+  }
+
+  private patience(fits: 'soon' | 'no'): number {
+    if (fits === 'soon') return LONGEST_WAIT_MS;
+    return Date.now() - this.refusedAt > FIRST_REFUSAL.isFirstAfterMs ? FIRST_REFUSAL.waitsMs : 0;
   }
 
   private async serve(): Promise<void> {

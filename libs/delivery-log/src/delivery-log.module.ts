@@ -16,6 +16,7 @@ import { UnfinishedDeliveries } from './resending/unfinished';
 import { WaitingDeliveries } from './resending/waiting';
 import { Expiry } from './retention/expiry';
 import { LogEraser } from './retention/log-eraser';
+import { ScrubRounds } from './retention/scrub-rounds';
 import { LogPool } from './tables/log-pool';
 import { FoldWriter } from './writing/fold-writer';
 import { LogMender } from './writing/log-mender';
@@ -36,6 +37,7 @@ const services = [
   LogPool,
   Outbox,
   Recoveries,
+  ScrubRounds,
   SelectedEvents,
   SetAsideList,
   UnfinishedDeliveries,

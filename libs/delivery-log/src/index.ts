@@ -20,6 +20,7 @@ export { UnfinishedDeliveries } from './resending/unfinished';
 export { WaitingDeliveries, type WaitingEndpoint } from './resending/waiting';
 export { Expiry } from './retention/expiry';
 export { LogEraser } from './retention/log-eraser';
+export { type ScrubRound, ScrubRounds, type Unscrubbed } from './retention/scrub-rounds';
 export { STATES, TEST_BODY_KEY } from './tables/columns';
 export { LogBusy } from './tables/log-pool';
 export { keepSegments } from './tables/segments';

@@ -109,7 +109,8 @@ function isEvent({ head, recipients }: StoredEvent): boolean {
 }
 
 export function decodeEventsRecord(frame: Buffer): EventsRecord {
-  const { head: record, blobs } = decodeFrame<StoredRecord>(frame);
+  const { head: record, blobs } = decodeFrame<StoredRecord | { kind: 'blank' }>(frame);
+  if (record.kind === 'blank') return { kind: 'events', events: [] };
   if (record.kind === 'marker') {
     requireShape(Number.isInteger(record.workspace) && Number.isInteger(record.revision), 'marker');
     return record;

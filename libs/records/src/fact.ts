@@ -101,7 +101,7 @@ export interface FactOrigin {
 }
 
 type Moved = FactOrigin & { kind: 'moved' };
-type FactHead = StoredPack | StoredUpdates | SetAside | Moved;
+type FactHead = StoredPack | StoredUpdates | SetAside | Moved | { kind: 'blank' };
 
 /** `fact` is carried as it is, so it need not be readable. */
 export function encodeMovedFact({ sequence, time }: FactOrigin, fact: Buffer): Buffer {
@@ -134,5 +134,6 @@ function factOf({ head, blobs }: Frame<FactHead>): Fact {
     return { ...head, deliveries: head.deliveries.map(updateOf) };
   }
   if (head.kind === 'set_aside') return head;
+  if (head.kind === 'blank') return { kind: 'updates', deliveries: [], endpoints: [] };
   throw new UnreadableRecord('the fact is of an unknown kind');
 }

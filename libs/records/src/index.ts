@@ -1,5 +1,7 @@
+export { encodeBlank, encodeStandIn, isBlank, type StandIn, standInOf } from './blank';
 export * from './content';
 export * from './delivery';
+export { Erased, type Remains } from './erased';
 export * from './event';
 export * from './fact';
 export {

@@ -7,9 +7,9 @@ import { MIGRATIONS_TABLE } from './migrations';
 export const TABLES = [
   ...['database_id', 'installation', 'revisions', 'profiles', 'producer_keys', 'workspaces'],
   ...['users', 'api_keys', 'portal_links', 'endpoints', 'earlier_routing', 'audit_entries'],
-  ...['import_receipts', 'kept_answers', 'jobs', 'erased_events', 'notices'],
+  ...['import_receipts', 'kept_answers', 'jobs', 'expiry_marks', 'erased_events', 'notices'],
   ...['recoveries', 'recovery_items', 'log_cursors', 'log_losses', 'log_pauses', 'log_set_aside'],
-  ...['log_counts', 'log_segments'],
+  ...['scrub_rounds', 'deleted_workspaces', 'log_counts', 'log_segments'],
   ...['log_contents', 'log_bodies', 'log_events', 'log_recipients', 'log_deliveries'],
 ] as const;
 

@@ -62,6 +62,9 @@ function isTrue(world: World, { row, requests, endpoint, at }: Story): boolean {
         !endpoint.active ||
         wasTurnedOff(world, endpoint, at)
       );
+    case 'pending':
+      // Its pack was logged and not dispatched before a crash. The worker's eraser cancels it.
+      return !world.isCalm && requests.length === 0 && world.bannedAt.has(row.delivery.eventId);
     default:
       return false;
   }

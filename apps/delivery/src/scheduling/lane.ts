@@ -28,6 +28,7 @@ import { EndpointLookup } from './endpoint-lookup';
 import { EndpointQueue, type QueueDependencies, type QueueListener } from './endpoint-queue';
 import { Gate, type Pass } from './gate';
 import type { RateLimits } from './rate-limits';
+import { QueueRenewal } from './queue-renewal';
 import { WaitingList } from './waiting-list';
 
 export interface LaneDependencies
@@ -63,6 +64,7 @@ export class Lane implements QueueListener, Waiter {
   private readonly arrivals = new WaitingList();
   /** Waiting for their turn. */
   private readonly ready = new WaitingList();
+  private renewal?: QueueRenewal;
   private admission = NO_ATTEMPTS;
   /** As it was last seen; null once it is deleted. */
   private endpoint?: EndpointSnapshot | null;
@@ -122,6 +124,7 @@ export class Lane implements QueueListener, Waiter {
     if (this.uses.draining.has(this.address.endpoint)) return Infinity;
     const { endpoint } = this;
     if (!endpoint || this.wasOff) return 0;
+    if (!endpoint.ordered && this.renewal?.isOn(this.uses.clock.now())) return 0;
     if (endpoint.suspended) return Infinity;
     return endpoint.ordered ? 0 : this.uses.health.of(endpoint).backOffUntil;
   }
@@ -155,6 +158,18 @@ export class Lane implements QueueListener, Waiter {
     } catch (error) {
       this.stall(error);
     }
+  }
+
+  /** Moves the messages from before a sequence to the end of the queue, unless order matters. */
+  renew(before: number): void {
+    const now = this.uses.clock.now();
+    const renewal = (this.renewal ??= new QueueRenewal());
+    if (this.stopped || this.endpoint?.ordered || !renewal.ask(before, now)) return;
+    // Newer ones must not take up the room that the old are read into.
+    const isNewer = (each: UnackedDelivery): boolean => each.isQueued && !renewal.covers(each, now);
+    for (const pending of this.ready.extract(isNewer)) this.postpone(pending, now);
+    this.queue.rewind();
+    this.advance();
   }
 
   /** Starts nothing more, and leaves what waits in the queue. Open attempts run on. */
@@ -206,7 +221,21 @@ export class Lane implements QueueListener, Waiter {
         break;
       this.ready.shift();
     }
+    if (endpoint && !endpoint.ordered && this.renewal?.isOn(now)) this.moveOld(this.renewal, now);
     this.queue.resume();
+  }
+
+  /** Not one that may be erased, which would then be in a new file. */
+  private moveOld(renewal: QueueRenewal, now: number): void {
+    const { bans, banCheck, recorder } = this;
+    const mayMove = (pending: UnackedDelivery): boolean =>
+      renewal.covers(pending, now) && (!bans || banCheck.isBanned(pending, bans) === false);
+    for (const pending of this.ready.extract(mayMove)) {
+      recorder.ackAfter(pending, this.queue.add(pending, 'needs_no_room'));
+      renewal.noteMoved(now);
+    }
+    if (bans && this.ready.find((each) => renewal.covers(each, now)))
+      banCheck.ask(this.ready, bans, now);
   }
 
   private stateOf(endpoint: EndpointSnapshot): EndpointState {
@@ -268,6 +297,7 @@ export class Lane implements QueueListener, Waiter {
     const verdict = triage(pending, state, limits.backlogMaxAge, now);
     if (verdict === 'cancel') recorder.ackAfter(pending, recorder.cancelled(pending));
     if (verdict === 'expire') recorder.ackAfter(pending, recorder.dead(pending, 'expired'));
+    if (verdict === 'defer' && this.renewal?.covers(pending, now)) return false;
     if (verdict === 'defer') this.postpone(pending, progress.dueAt ?? now);
     return verdict !== 'send';
   }

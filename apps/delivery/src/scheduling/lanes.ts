@@ -1,4 +1,4 @@
-import type { QueueAddress } from '@hookjet/broker';
+import type { QueueAddress, Renewal } from '@hookjet/broker';
 import type { Timer } from '@hookjet/clock';
 import type { EndpointUid, WorkspaceUid } from '@hookjet/records';
 import type { AttemptRates } from '../metrics/busiest-workspaces';
@@ -34,6 +34,10 @@ export class Lanes {
 
   hasWork(endpoint: EndpointUid): boolean {
     return this.lanes.get(endpoint)?.isIdle(this.uses.clock.now()) === false;
+  }
+
+  renew({ endpoint, before }: Renewal): void {
+    this.lanes.get(endpoint)?.renew(before);
   }
 
   of({ workspace, endpoint }: QueueAddress): Lane {

@@ -61,8 +61,7 @@ export class HistoryWalk {
     const now = Date.now();
     let { after, until } = from;
     let isAtEnd = true;
-    for await (const { sequence, time, record } of this.history.read(from, after)) {
-      if (time > until) break;
+    for await (const { sequence, record } of this.history.read(from, after, () => until)) {
       matcher.take(record);
       after = sequence;
       until = Math.max(until, Math.min(matcher.heldUntil, now) + MARGIN_MS);

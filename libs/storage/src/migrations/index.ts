@@ -14,6 +14,7 @@ import { CountTheLog } from './0012-count-the-log';
 import { CheckTheFirstSegment } from './0013-check-the-first-segment';
 import { PartitionTheLog } from './0014-partition-the-log';
 import { CreateJobs } from './0015-create-jobs';
+import { TrackScrubbing } from './0016-track-scrubbing';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
 
@@ -39,6 +40,7 @@ export const migrationsList: Step[] = [
   { name: '0013-check-the-first-segment', class: CheckTheFirstSegment, isLong: true },
   { name: '0014-partition-the-log', class: PartitionTheLog },
   { name: '0015-create-jobs', class: CreateJobs },
+  { name: '0016-track-scrubbing', class: TrackScrubbing },
 ];
 
 export const MIGRATIONS = migrationsList.map(({ name }) => name);

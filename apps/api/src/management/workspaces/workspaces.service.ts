@@ -1,4 +1,4 @@
-import { LogEraser } from '@hookjet/delivery-log';
+import { LogEraser, ScrubRounds } from '@hookjet/delivery-log';
 import { Changes, Directory } from '@hookjet/directory';
 import { SHARED, type WorkspaceUid } from '@hookjet/records';
 import { audit, Database, Endpoint, suspensionAfter, Workspace } from '@hookjet/storage';
@@ -27,6 +27,7 @@ export class WorkspacesService {
     private readonly directory: Directory,
     private readonly changes: Changes,
     private readonly eraser: LogEraser,
+    private readonly scrubRounds: ScrubRounds,
   ) {}
 
   async put(id: string, input: PutWorkspace): Promise<Workspace> {
@@ -65,7 +66,9 @@ export class WorkspacesService {
 
   async remove({ uid, id }: Workspace): Promise<void> {
     await this.changes.commitMany([SHARED, uid], async (em) => {
-      em.remove(await lockedWorkspace(em, uid));
+      const workspace = await lockedWorkspace(em, uid);
+      em.remove(workspace);
+      await this.scrubRounds.addWorkspace(em, workspace);
       await em.execute(UNBIND_PRODUCER_KEYS, [id, id]);
     });
     await this.eraser.eraseWorkspace(uid);

@@ -1,0 +1,91 @@
+import { type Erased, type Remains, type SetAside, SHARED } from '@hookjet/records';
+import { Injectable } from '@nestjs/common';
+import { RenewalSignals } from '../broadcast';
+import { Broker } from '../broker';
+import { dispatchStream, HELD, queueStream, type Stream } from '../layout';
+import { Queues } from '../queues';
+import { type Copy, kindOfStream, SetAsideStore } from '../set-aside';
+import { messagesOn, overwriteMessage, readMessageInTurn } from '../single-messages';
+import { type Barriers, Blocks } from './blocks';
+
+const under = ({ name, subject }: Stream, rest: string | number): Stream => ({
+  name,
+  subject: `${subject}.${rest}`,
+});
+
+function remainsOf({ origin, data }: Copy, erased: Erased): Remains {
+  const kind = kindOfStream(origin.stream);
+  if (kind === 'events') return erased.inEvents(data);
+  return kind === 'held' ? erased.inHeld(data) : erased.inQueued(data);
+}
+
+/** Takes erased content out of the streams of unfinished work. */
+@Injectable()
+export class WorkScrubber {
+  constructor(
+    private readonly broker: Broker,
+    private readonly blocks: Blocks,
+    private readonly queues: Queues,
+    private readonly setAside: SetAsideStore,
+    private readonly renewals: RenewalSignals,
+  ) {}
+
+  /** When the oldest pack that is still open was stored. It may yet put its bodies in a queue. */
+  async oldestPackTime(partition: number): Promise<number> {
+    const { messages, first_ts } = await this.broker.stateOf(dispatchStream(partition).name);
+    return messages > 0 ? Date.parse(first_ts) : Infinity;
+  }
+
+  /** Overwrites what waits. A deleted workspace's queues are left to delivery, which empties them. */
+  async scrub(partition: number, erased: Erased, signal: AbortSignal): Promise<void> {
+    const overwrite = async (stream: Stream, remains: (data: Buffer) => Remains): Promise<void> => {
+      for await (const { sequence, data } of messagesOn(this.broker, stream)) {
+        signal.throwIfAborted();
+        if (remains(data) !== 'all') await overwriteMessage(this.broker, stream.name, sequence);
+      }
+    };
+    await overwrite(under(HELD, partition), (data) => erased.inHeld(data));
+    for (const workspace of new Set(erased.events.map((event) => event.workspace))) {
+      await overwrite(under(queueStream(partition), `${workspace}.*`), (data) =>
+        erased.inQueued(data),
+      );
+    }
+  }
+
+  /** Yields each that it is about to remove. */
+  async *scrubSetAside(erased: Erased): AsyncGenerator<SetAside> {
+    for await (const copy of this.setAside.copies()) {
+      if (remainsOf(copy, erased) === 'all') continue;
+      yield copy.origin;
+      await this.setAside.remove(copy);
+    }
+  }
+
+  /** For the messages that have been finished. An empty stream has none of its old blocks. */
+  async barriers(partition: number): Promise<Barriers> {
+    const barriers: Barriers = {};
+    for (const stream of [dispatchStream(partition), queueStream(partition), HELD]) {
+      const { name } = stream;
+      if ((await this.broker.stateOf(name)).messages === 0) continue;
+      // Nobody reads this subject, so what a crash left there would stay for ever.
+      const padding = under(stream, 'padding');
+      for await (const { sequence } of messagesOn(this.broker, padding)) {
+        await this.broker.deleteMessage(name, sequence);
+      }
+      barriers[name] = await this.blocks.close(padding);
+    }
+    return barriers;
+  }
+
+  /** Asks delivery to write again each queued message from before the barrier. */
+  async renewQueues(partition: number, before: number): Promise<void> {
+    for (const { workspace, endpoint } of await this.queues.sizes(partition)) {
+      const { name, subject } = under(queueStream(partition), `${workspace}.${endpoint}`);
+      const first = await readMessageInTurn(this.broker, SHARED, name, {
+        seq: 1,
+        next_by_subj: subject,
+      });
+      if (first && first.sequence < before) this.renewals.send({ workspace, endpoint, before });
+    }
+  }
+}
