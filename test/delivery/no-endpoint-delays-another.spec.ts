@@ -92,6 +92,8 @@ test('one that fails every attempt, whose own new event also passes its retries'
   await eventually(async () =>
     expect(await workspace.deliveries({ state: 'failed' })).toHaveLength(ids.length),
   );
+  // The next test counts from here, and a first attempt's message goes a moment after its retry came.
+  await eventually(async () => expect(await queued()).toBe(queuedBefore + ids.length));
 });
 
 test.each<[string, Obstacle]>([
