@@ -24,9 +24,13 @@ const UNFINISHED = `
     select d.*, r.revision::float8 from log_deliveries d join revisions r on r.uid = d.workspace_uid
     where state in ${sqlList(UNFINISHED_STATES)} order by stamp offset 0) d, ${STORED_BODY}`;
 
+/** Cursors and rounds of scrubbing name places in the old streams. */
 const START_OVER = `
   update log_cursors set sequence = 0, time = null, seen = 0, behind_since = null, quiet_through = 0,
-    events_sequence = 0, events_time = null`;
+    events_sequence = 0, events_time = null;
+  update erased_events set scrub_round = null where not scrubbed;
+  update deleted_workspaces set scrub_round = null;
+  delete from scrub_rounds`;
 
 /** How many messages the log has yet to read before it has all that a copy of the streams leaves to it. */
 export async function countLacking(
