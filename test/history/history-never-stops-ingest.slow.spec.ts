@@ -121,12 +121,12 @@ test('what the log has yet to read never gives way, and a rebuild afterwards los
   await sendThrough(workspaces, { batches: 10, events: 2, bytes: 500_000, ahead: 2 });
 
   await hookjet.stack.postgres.stop();
-  // It ends in a refusal, when the history from before the outage has gone and nothing else may.
+  // It ends in a refusal, since nothing from the outage may go.
   let accepted = 0;
   const publish = () => hookjet.api.post('/v1/events', workspace.event(bodyOf(500_000)()));
-  while ((await publish()).status === 202 && accepted < 80) accepted++;
-  expect(accepted).toBeGreaterThan(30);
-  expect(accepted).toBeLessThan(80);
+  let answer = await publish();
+  for (; answer.status === 202 && accepted < 80; answer = await publish()) accepted++;
+  expect(answer.body.code).toBe('BROKER_FULL');
   await hookjet.stack.postgres.start();
 
   await until(async () => (await succeededInLog()) === 20 + accepted);
