@@ -1,3 +1,4 @@
+import { Outage } from '@hookjet/errors';
 import type { Broker } from './broker';
 import { BrokerUnavailable, ignoring, JetStreamCode } from './errors';
 import type { Lease } from './lease';
@@ -33,7 +34,7 @@ export async function removeConsumers(
   const remove = (name: string): Promise<unknown> =>
     broker.manager.consumers.delete(stream, name).catch(ignoring(JetStreamCode.consumerNotFound));
   while (names.length > 0) {
-    if (!lease.valid()) throw new Error('the lease has run out');
+    if (!lease.valid()) throw new Outage('the lease has run out');
     await Promise.all(names.splice(0, REMOVED_AT_ONCE).map(remove));
   }
 }
