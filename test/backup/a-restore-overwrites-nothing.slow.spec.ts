@@ -34,6 +34,7 @@ beforeAll(async () => {
   });
   await ws.createEndpoint({ url: receiver.url });
   await ws.publish();
+  await ws.waitForDelivery({ state: 'failed' });
   folder = temporaryDirectory();
   expect(await hookjet.stack.run(['backup', folder])).toMatchObject({ code: 0 });
 });
@@ -79,6 +80,13 @@ test('an installation that runs or has data is left alone, and an empty one is t
   await app.stop();
   expect(await empty.run(['restore', folder])).toMatchObject({ code: 0 });
   expect(await empty.query('select id from workspaces')).toEqual([{ id: ws.id }]);
+});
+
+test('a restored installation can be backed up before anything is published', async () => {
+  const app = await empty.startApp('up');
+  expect(await empty.run(['backup', temporaryDirectory()])).toMatchObject({ code: 0 });
+  expect(app.output()).not.toContain('Warning');
+  await app.stop();
 });
 
 test('streams that outlived their database are kept, and the log catches up', async () => {

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Broker, type Lease, type LeasedWork, Leases, WakeUps } from '@hookjet/broker';
 import { Pairing } from '@hookjet/directory';
@@ -79,6 +80,7 @@ export class Worker implements OnApplicationBootstrap {
 
   private runTasks(lease: Lease): LeasedWork {
     const stopping = new AbortController();
+    setMaxListeners(0, stopping.signal);
     lease.signal.addEventListener('abort', () => stopping.abort());
     const running = Promise.all(this.tasks.map((task) => task.run(stopping.signal)));
     return {

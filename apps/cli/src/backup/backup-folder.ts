@@ -45,7 +45,13 @@ export class BackupFolder {
         throw new Failure(`${this.path} cannot be used: ${error.message}`);
       });
     // The root of a new volume has this.
-    if (names.some((name) => name !== 'lost+found')) throw new Failure(`${this.path} is not empty`);
+    if (names.some((name) => name !== 'lost+found')) {
+      const isUnfinished = names.includes(MESSAGES) && !names.includes(MANIFEST);
+      const hint = isUnfinished
+        ? '. It has an unfinished backup, which is of no use: delete it'
+        : '';
+      throw new Failure(`${this.path} is not empty${hint}`);
+    }
     hideFromGit(this.path);
   }
 

@@ -1,4 +1,5 @@
 import 'reflect-metadata';
+import { resolve } from 'node:path';
 import { claimStreamsOnce } from '@hookjet/broker';
 import { Settings, SettingsModule } from '@hookjet/settings';
 import { readDatabaseIdOnce } from '@hookjet/storage';
@@ -17,7 +18,7 @@ export async function settingsFor(command: string): Promise<Settings> {
     natsUrl: given.natsUrl || (local?.nats_url ?? ''),
     databaseUrl: given.databaseUrl || (local?.database_url ?? ''),
   });
-  requireServers(settings, command);
+  requireServers(settings, command, `no hookjet up is running in ${resolve(given.dataDir)}`);
   return settings;
 }
 

@@ -23,12 +23,14 @@ export async function serve(role: Role, ...hosted: Role[]): Promise<void> {
   await application.stop();
 }
 
-export function requireServers({ natsUrl, databaseUrl }: Settings, command: string): void {
+export function requireServers(
+  { natsUrl, databaseUrl }: Settings,
+  command: string,
+  why = 'only hookjet up starts its own servers',
+): void {
   const missing = Object.entries({ HOOKJET_NATS_URL: natsUrl, HOOKJET_DATABASE_URL: databaseUrl })
     .filter(([, url]) => url === '')
     .map(([name]) => name);
   if (missing.length === 0) return;
-  throw new Failure(
-    `${missing.join(' and ')} must be set for hookjet ${command}; only hookjet up starts its own servers`,
-  );
+  throw new Failure(`${missing.join(' and ')} must be set for hookjet ${command}; ${why}`);
 }

@@ -1,7 +1,7 @@
 import { kindOf } from '@hookjet/errors';
 import { BACK_OFF_TABLE } from '@hookjet/policy';
 import { decodeFrame } from '@hookjet/records';
-import type { JetStreamManager } from 'nats';
+import type { JetStreamManager, StreamState } from 'nats';
 import { type Bookmark, BOOKMARK_TABLE, earliestNeeded, readBookmark } from '../bookmarks';
 import { findLayoutStream, layoutIn, type Link } from '../ensure-streams';
 import { ignoring, JetStreamCode, ServerUnfit } from '../errors';
@@ -31,8 +31,8 @@ export interface CopiedPartition {
   /** EVENTS is copied from after this sequence, and through `lastEvent`. */
   readonly finished: number;
   readonly lastEvent: number;
-  /** The copy is whole only together with a log that has FACTS up to here. */
-  readonly lastFact: number;
+  /** The copy is whole only together with a log that has read each stream up to here. */
+  readonly leftToLog: { readonly events: number; readonly facts: number };
 }
 
 /** Those tables of STATE that do not refer to messages. */
@@ -70,26 +70,36 @@ export class WorkCopy {
     yield* this.read(SET_ASIDE);
     yield* this.read({ ...HELD, subject: `${HELD.subject}.>` });
     yield* this.eventsAfter(copied);
-    const lastFacts = await each((partition) => this.lastSequence(factsStream(partition)));
+    for (const [partition, bookmark] of bookmarks.entries()) {
+      const finished = finishedIn(bookmark);
+      const leftToLog = {
+        events: await this.lastToRead(eventsStream(partition), finished),
+        facts: await this.lastToRead(factsStream(partition), Infinity),
+      };
+      this.partitions.push({ bookmark, finished, lastEvent: copied[partition] ?? 0, leftToLog });
+    }
     for (const table of LASTING_TABLES) {
       yield* this.read({ ...STATE, subject: `${STATE.subject}.${table}.>` }, 0, Infinity);
     }
-    for (const [partition, bookmark] of bookmarks.entries()) {
-      const [lastEvent = 0, lastFact = 0] = [copied[partition], lastFacts[partition]];
-      this.partitions.push({ bookmark, finished: finishedIn(bookmark), lastEvent, lastFact });
-    }
+  }
+
+  /** 0 if the stream begins after `through`, as after a restore: no reader would ever come to that. */
+  private async lastToRead(stream: Stream, through: number): Promise<number> {
+    const { first_seq, last_seq } = await this.stateOf(stream);
+    const last = Math.min(through, last_seq);
+    return last < first_seq ? 0 : last;
   }
 
   /** Moves each partition's place in `copied` to the end of its stream. */
   private async *eventsAfter(copied: number[]): AsyncGenerator<CopiedMessage> {
     for (const [partition, after] of copied.entries()) {
       const stream = eventsStream(partition);
-      yield* this.read(stream, after, (copied[partition] = await this.lastSequence(stream)));
+      yield* this.read(stream, after, (copied[partition] = (await this.stateOf(stream)).last_seq));
     }
   }
 
   private async *read(stream: Stream, after = 0, through?: number): AsyncGenerator<CopiedMessage> {
-    const last = through ?? (await this.lastSequence(stream));
+    const last = through ?? (await this.stateOf(stream)).last_seq;
     for (let seq = after + 1; seq <= last; seq++) {
       const query = { seq, next_by_subj: stream.subject };
       const stored = await this.manager.streams
@@ -100,10 +110,10 @@ export class WorkCopy {
     }
   }
 
-  private async lastSequence({ name }: Stream): Promise<number> {
+  private async stateOf({ name }: Stream): Promise<StreamState> {
     const { state, cluster } = await this.manager.streams.info(name);
     if (cluster && !cluster.leader) throw new ServerUnfit(`the stream ${name} has no leader`);
-    return state.last_seq;
+    return state;
   }
 
   private bookmarkOf(partition: number): Promise<Bookmark> {

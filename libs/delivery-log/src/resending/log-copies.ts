@@ -37,7 +37,7 @@ export async function countLacking(
   client: ClientBase,
   copied: readonly CopiedPartition[],
 ): Promise<number> {
-  const values = [copied.map(({ lastFact }) => lastFact), copied.map(({ finished }) => finished)];
+  const values = [copied.map((it) => it.leftToLog.facts), copied.map((it) => it.leftToLog.events)];
   return (await client.query<{ lacking: number }>(MESSAGES_LACKING, values)).rows[0]?.lacking ?? 0;
 }
 
