@@ -18,8 +18,11 @@ test('its rows go at once, its keys stop, and a namesake starts empty', async ()
     expect((await tablesHolding(hookjet, uid)).length).toBeGreaterThan(8);
 
     expect((await api.delete(ws.path)).status).toBe(204);
-    // That row is two numbers and a time, and tells other processes to forget the workspace.
-    expect(await tablesHolding(hookjet, uid, ws.id, admin.id)).toEqual(['revisions']);
+    // These hold only numbers and times: they have NATS scrubbed, and other processes forget it.
+    expect(await tablesHolding(hookjet, uid, ws.id, admin.id)).toEqual([
+      'deleted_workspaces',
+      'revisions',
+    ]);
     expect((await admin.api.get(`${ws.path}/endpoints`)).status).toBe(401);
     expect((await api.post('/v1/events', ws.event())).body.code).toBe('WORKSPACE_NOT_FOUND');
 
