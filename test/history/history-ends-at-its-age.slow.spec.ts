@@ -23,12 +23,18 @@ test('HOOKJET_HISTORY ends it, but an event stays while its id must be remembere
   hookjet = await startHookjet({ ...env, HOOKJET_HISTORY: '1s' });
   const workspace = await hookjet.api.createWorkspace();
   await workspace.createEndpoint({ url: (await startReceiver()).url });
+  await workspace.publish();
+  const { last_seq: withoutId } = await stateOf('EVENTS');
   await workspace.publish({ id: 'once' });
+  await workspace.publish();
+  await eventually(async () => expect((await stateOf('EVENTS')).first_seq).toBe(withoutId + 1));
+  const trimmedAt = Date.now();
+  await until(() => Date.now() > trimmedAt + 1000);
   await eventually(async () => expect((await stateOf('FACTS')).first_seq).toBeGreaterThan(1));
 
   const other = workspace.event({ id: 'once', data: { other: true } });
   expect((await hookjet.api.post('/v1/events', other)).body.code).toBe('EVENT_ID_CONFLICT');
-  expect(await workspace.deliveries()).toMatchObject([{ state: 'succeeded' }]);
+  expect(await workspace.deliveries({ state: 'succeeded' })).toHaveLength(3);
   expect((await hookjet.api.get('/v1/status')).body.broker.history_missing_seconds).toBe(0);
 });
 

@@ -37,7 +37,11 @@ test('removing old history and one piece of state takes nothing else along', asy
   for (let count = 0; count < 100; count++) await append();
   const logged = new Map([[FACTS, { sequence: 70, time: Infinity }]]);
   const history = await new Histories(broker, new Bookmarks(state, faults)).facts(0, logged);
-  await new StreamTrimmer(broker, new HistoryReach(broker, state)).expire(history, Infinity);
+  await new StreamTrimmer(broker, new HistoryReach(broker, state)).expire(
+    history,
+    Infinity,
+    Infinity,
+  );
   // A server replays only what later writes show to have been committed.
   for (let count = 0; count < 5; count++) {
     await Promise.all([append(), table.put('later', { n: 3 })]);

@@ -53,11 +53,24 @@ export class StreamTrimmer {
     private readonly reach: HistoryReach,
   ) {}
 
-  async expire(history: History, olderThan: number): Promise<void> {
-    const { stream, state, spare } = history;
-    const isOld = (message: FoundMessage): boolean =>
-      isWithin(message, spare) && history.timeOf(message) < olderThan;
-    const last = await this.purgeWhile(stream.name, state.first_seq, spare.sequence, isOld);
+  /** An event that has a producer's id, and so all after it, must also be older than `idsOlderThan`. */
+  async expire(history: History, olderThan: number, idsOlderThan: number): Promise<void> {
+    const { kind, stream, state, spare } = history;
+    const isBefore =
+      (time: number) =>
+      (message: FoundMessage): boolean =>
+        isWithin(message, spare) && history.timeOf(message) < time;
+    const surely = kind === 'events' ? Math.min(olderThan, idsOlderThan) : olderThan;
+    let last = await this.purgeWhile(
+      stream.name,
+      state.first_seq,
+      spare.sequence,
+      isBefore(surely),
+    );
+    if (surely < olderThan) {
+      const first = last ? last.sequence + 1 : state.first_seq;
+      last = (await this.purgeUpToAnId(stream.name, first, isBefore(olderThan))) ?? last;
+    }
     if (last) await this.reach.noteRemoved('expired', history.timeOf(last));
   }
 
@@ -167,6 +180,25 @@ export class StreamTrimmer {
     );
     if (last) await this.purge(name, first_seq, last.seq);
     return last && found(last);
+  }
+
+  /** Likewise, but it stops at a producer's id too, and so has to read each message. */
+  private async purgeUpToAnId(
+    name: string,
+    first: number,
+    test: (message: FoundMessage) => boolean,
+  ): Promise<FoundMessage | undefined> {
+    let last: FoundMessage | undefined;
+    let next = await this.readFrom(name, Math.max(1, first));
+    for (
+      ;
+      next && !next.hasHeaders && test(next);
+      next = await this.readFrom(name, next.sequence + 1)
+    ) {
+      last = next;
+    }
+    if (last) await this.purge(name, first, last.sequence);
+    return last;
   }
 
   private async purge(name: string, from: number, through: number): Promise<void> {

@@ -30,12 +30,11 @@ export class ExpireHistory extends BackgroundTask {
     const logged = await this.progress.read();
     const { longestRetention } = await this.directory.latestProfiles();
     const inUse = await this.expiry.retentionsInUse(this.database.pool);
-    const facts = history ?? [...inUse.values()].reduce((a, b) => Math.max(a, b), 0);
-    // A repeat of an id is compared with the event that had it.
-    const keptFor = { facts, events: Math.max(facts, idempotencyWindow) };
-    await this.reach.noteKeptFor(facts);
+    const keptFor = history ?? [...inUse.values()].reduce((a, b) => Math.max(a, b), 0);
+    await this.reach.noteKeptFor(keptFor);
     for (const each of await this.histories.all(logged)) {
-      await this.trimmer.expire(each, Date.now() - keptFor[each.kind]);
+      // A repeat of an id is compared with the event that had it.
+      await this.trimmer.expire(each, Date.now() - keptFor, Date.now() - idempotencyWindow);
     }
     // What is set aside is not finished, and may belong to any profile.
     await this.trimmer.expireSetAside(Date.now() - longestRetention);
