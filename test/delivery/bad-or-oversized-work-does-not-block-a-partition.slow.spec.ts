@@ -7,6 +7,7 @@ import {
   succeeded,
   until,
 } from '../support';
+import { holdLog } from '../support/fill';
 
 let hookjet: Hookjet;
 
@@ -83,6 +84,7 @@ it('a broker that is nearly full answers 503, and still delivers all that it acc
   await workspace.createEndpoint({ url: receiver.url });
   const event = workspace.event({ data: { text: 'x'.repeat(200_000) } });
   let accepted = 0;
+  const resumeLog = await holdLog(hookjet);
   const refusal = await until(
     async () => {
       const answer = await hookjet.api.post('/v1/events', event);
@@ -93,6 +95,7 @@ it('a broker that is nearly full answers 503, and still delivers all that it acc
   );
 
   expect(refusal).toMatchObject({ status: 503, headers: { 'retry-after': expect.any(String) } });
+  await resumeLog();
   await eventually(async () =>
     expect(await workspace.deliveries({ state: 'succeeded' })).toHaveLength(accepted),
   );

@@ -1,4 +1,3 @@
-import { Client } from 'pg';
 import {
   until,
   eventually,
@@ -7,6 +6,7 @@ import {
   startReceiver,
   succeeded,
 } from '../support';
+import { holdLog } from '../support/fill';
 
 const env = { HOOKJET_PARTITIONS: '1', HOOKJET_RETENTION_INTERVAL: '100ms' };
 
@@ -63,16 +63,14 @@ test('an event that is old and delivered stays until the log has its content', a
   await workspace.publish();
   await workspace.waitForDelivery({ state: 'succeeded' });
 
-  const blocker = new Client(hookjet.databaseUrl);
-  await blocker.connect();
-  await blocker.query('begin; select from log_cursors for update');
+  const resumeLog = await holdLog(hookjet);
   for (const n of [1, 2, 3]) await workspace.publish({ data: { n } });
   // Long enough for their age to pass, and for fan-out to store its bookmark.
   const publishedAt = Date.now();
   await until(() => Date.now() > publishedAt + 2500);
   expect(receiver.requests).toHaveLength(4);
   expect((await stateOf('EVENTS')).messages).toBe(4);
-  await blocker.end();
+  await resumeLog();
 
   await eventually(async () => expect((await stateOf('EVENTS')).messages).toBe(1));
   const bodies = [];

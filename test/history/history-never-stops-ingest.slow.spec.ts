@@ -129,6 +129,7 @@ test('what the log has yet to read never gives way, and a rebuild afterwards los
   expect(answer.body.code).toBe('BROKER_FULL');
   await hookjet.stack.postgres.start();
 
+  await until(() => hookjet.isReady());
   await until(async () => (await succeededInLog()) === 20 + accepted);
   await eventually(async () => expect((await status()).storage_bytes).toBeLessThan(15 * MIB));
   const readLog = async () => {

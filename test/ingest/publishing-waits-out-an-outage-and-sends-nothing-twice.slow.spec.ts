@@ -9,6 +9,7 @@ import {
   until,
   type Workspace,
 } from '../support';
+import { holdLog } from '../support/fill';
 
 let hookjet: Hookjet;
 let workspace: Workspace;
@@ -79,6 +80,8 @@ test('but it does not wait for an address where nothing listens', async () => {
 test('it and the client wait on a full broker, and it stops at the first batch past --wait', async () => {
   await hookjet.restart({ HOOKJET_STORAGE_LIMIT: '10MB' });
   const filler = await hookjet.api.createWorkspace();
+  // Only what the log has yet to read can fill the broker for every workspace.
+  const resumeLog = await holdLog(hookjet);
   const large = filler.event({ data: { text: 'x'.repeat(900_000) } });
   await until(async () => (await hookjet.api.post('/v1/events', large)).status === 503, {
     interval: 1,
@@ -99,7 +102,7 @@ test('it and the client wait on a full broker, and it stops at the first batch p
   ]);
 
   await until(() => patient.stderr.includes('Waiting'));
-  await hookjet.restart({ HOOKJET_STORAGE_LIMIT: undefined });
+  await resumeLog();
   expect(await receipts).toMatchObject([{ duplicate: false }, [{ duplicate: false }]]);
   await expectEachLineSentOnce(await patient.result);
 });

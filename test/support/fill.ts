@@ -1,3 +1,4 @@
+import { Client } from 'pg';
 import type { Workspace } from './workspace';
 
 const MOST_EVENTS = 2000;
@@ -15,4 +16,16 @@ export async function publishUntilFull(workspace: Workspace, bytes: number): Pro
     ids.push(answer.body.id);
   }
   throw new Error('Ingest never stopped');
+}
+
+/** Keeps the log from being written, and so history from giving way, until the result is called. */
+export async function holdLog({
+  databaseUrl,
+}: {
+  databaseUrl: string;
+}): Promise<() => Promise<void>> {
+  const blocker = new Client(databaseUrl);
+  await blocker.connect();
+  await blocker.query('begin; lock table log_cursors in exclusive mode');
+  return () => blocker.end();
 }
