@@ -135,8 +135,8 @@ export const BUGS: Record<string, Bug> = {
   },
   'doubt-counts-as-no-ban': {
     file: 'apps/delivery/src/scheduling/lane.ts',
-    sound: 'banCheck.isBanned(pending, bans) === false',
-    faulty: '!banCheck.isBanned(pending, bans)',
+    sound: 'banCheck.isBanned(pending, bans) === false) return',
+    faulty: '!banCheck.isBanned(pending, bans)) return',
   },
   'no-limit-on-a-workspace': {
     file: 'apps/delivery/src/scheduling/rate-limits.ts',
