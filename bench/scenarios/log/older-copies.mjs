@@ -5,11 +5,10 @@ import segments from '../../../dist/libs/delivery-log/src/tables/segments.js';
 const DAY_MS = 86_400_000;
 const SPAN_MS = plan.spanFor([30 * DAY_MS]);
 
-const hexOf = (stamp) => `replace(${stamp}::text, '-', '')`;
 const hashOf = (stamp) => `(hashtext(${stamp}::text || $3)::int8 & 2147483647)`;
 /** An event and all that refers to it get the same time, somewhere in the $2 ms before $1. */
 const moved = (stamp) =>
-  `(lpad(to_hex($1::int8 - 1 - ${hashOf(stamp)} % $2), 12, '0') || right(${hexOf(stamp)}, 20))::uuid`;
+  `(lpad(to_hex($1::int8 - 1 - ${hashOf(stamp)} % $2), 12, '0') || left(md5(${stamp}::text), 20))::uuid`;
 
 /** One delivery in 100 is dead. One event in 10 has a reference, and as many have a recipient. */
 const CHANGES = {
