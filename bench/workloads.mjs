@@ -134,7 +134,7 @@ export const WORKLOADS = {
     about: 'Lists, filters and charts on a log of 5,000,000 deliveries, against 100,000',
     run: logSize,
   },
-  soak: { about: '500 events a second for twelve times a retention of one minute', run: soak },
+  soak: { about: '300 events a second for twelve times a retention of one minute', run: soak },
   fairness: {
     about: 'Fifty quiet workspaces on one partition with an aggressor',
     run: fairness,

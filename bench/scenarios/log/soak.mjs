@@ -10,7 +10,7 @@ import { timePaths } from './queries.mjs';
 
 const RETENTION_SECONDS = 60;
 const RETENTIONS = 12;
-const EVENTS_PER_SECOND = 500;
+const EVENTS_PER_SECOND = 300;
 const SAMPLES_PER_RETENTION = 10;
 /** Each window spans three cleanups. The first begins once the stores have filled. */
 const WINDOWS = { early: [3, 6], late: [9, 12] };
@@ -74,7 +74,11 @@ export async function soak(lab) {
     name: 'soak',
     system: 'hookjet',
     workspaces: 100,
-    env: { HOOKJET_RETENTION_INTERVAL: `${Math.min(seconds, RETENTION_SECONDS)}s` },
+    env: {
+      HOOKJET_RETENTION_INTERVAL: `${Math.min(seconds, RETENTION_SECONDS)}s`,
+      // NATS frees a stream's space 8 MB at a time. With 16 partitions, that cycle outlasts the run.
+      HOOKJET_PARTITIONS: '1',
+    },
     profiles: { brief: { extends: 'standard', log_retention: `${seconds}s` } },
   });
   for (const id of system.uids.keys()) {

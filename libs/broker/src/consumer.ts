@@ -6,6 +6,8 @@ import { asBuffer } from './requests';
 
 export interface Message extends LogMessage {
   readonly ackSubject: string;
+  /** In EVENTS, only a message that a producer's id or key is tied to has any. */
+  readonly hasHeaders: boolean;
 }
 
 /** Why a pull is over. After `broken`, messages may have been missed. */
@@ -112,7 +114,7 @@ export class Consumer {
     );
   }
 
-  private receive({ subject, data, reply = '' }: Msg): void {
+  private receive({ subject, data, headers, reply = '' }: Msg): void {
     // $JS.ACK.[domain.account.]stream.consumer.count.sequence.delivered.time.pending[.token]
     const tokens = reply.split('.');
     const at = tokens.length === 9 ? 5 : 7;
@@ -127,6 +129,7 @@ export class Consumer {
       time: Number(tokens[at + 2]?.slice(0, -6)),
       pending,
       ackSubject: reply,
+      hasHeaders: headers !== undefined,
     });
     if (!pull || pull !== this.pull) return;
     pull.bytes -= subject.length + reply.length + data.length;

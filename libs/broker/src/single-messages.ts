@@ -14,12 +14,10 @@ export interface FoundMessage {
   readonly sequence: number;
   readonly time: number;
   readonly data: Buffer;
-  /** In EVENTS, only a message that a producer's id or key is tied to has any. */
-  readonly hasHeaders?: boolean;
 }
 
 interface Answer {
-  readonly message?: { subject: string; seq: number; time: string; data?: string; hdrs?: string };
+  readonly message?: { subject: string; seq: number; time: string; data?: string };
   readonly error?: { err_code: number; description: string };
 }
 
@@ -40,9 +38,8 @@ export async function readMessage(
   const { message, error } = JSON.parse(reply.toString()) as Answer;
   if (error?.err_code === JetStreamCode.noMessage) return undefined;
   if (!message) throw new BrokerUnavailable('away', error?.description ?? 'NATS gave no message');
-  const { subject, seq: sequence, time, data = '', hdrs } = message;
-  const bytes = Buffer.from(data, 'base64');
-  return { subject, sequence, time: Date.parse(time), data: bytes, hasHeaders: Boolean(hdrs) };
+  const { subject, seq: sequence, time, data = '' } = message;
+  return { subject, sequence, time: Date.parse(time), data: Buffer.from(data, 'base64') };
 }
 
 /** Likewise for a message of unknown size, within a workspace's share of what may be under way. */

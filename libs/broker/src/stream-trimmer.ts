@@ -2,6 +2,7 @@ import { SHARED } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import type { StoredMsg } from 'nats';
 import { Broker } from './broker';
+import { followStream } from './follow-stream';
 import { type History, isWithin } from './history';
 import { HistoryReach } from './history-reach';
 import { SET_ASIDE } from './layout';
@@ -20,6 +21,9 @@ const PURGE_STEP = 20_000;
 const SWEEP_STEP = 256;
 /** Under pressure a stream goes this part at a time, which is also how exact "oldest first" is. */
 const SLICE = 1 / 8;
+
+/** What a message's age is told from. */
+type Dated = Omit<FoundMessage, 'subject'>;
 
 /** The oldest messages of a stream that may go. */
 interface Slice {
@@ -58,19 +62,18 @@ export class StreamTrimmer {
     const { kind, stream, state, spare } = history;
     const isBefore =
       (time: number) =>
-      (message: FoundMessage): boolean =>
+      (message: Dated): boolean =>
         isWithin(message, spare) && history.timeOf(message) < time;
     const surely = kind === 'events' ? Math.min(olderThan, idsOlderThan) : olderThan;
-    let last = await this.purgeWhile(
+    const old = await this.purgeWhile(
       stream.name,
       state.first_seq,
       spare.sequence,
       isBefore(surely),
     );
-    if (surely < olderThan) {
-      const first = last ? last.sequence + 1 : state.first_seq;
-      last = (await this.purgeUpToAnId(stream.name, first, isBefore(olderThan))) ?? last;
-    }
+    const newer =
+      surely < olderThan && (await this.purgeUpToAnId(stream.name, isBefore(olderThan)));
+    const last = newer || old;
     if (last) await this.reach.noteRemoved('expired', history.timeOf(last));
   }
 
@@ -185,19 +188,17 @@ export class StreamTrimmer {
   /** Likewise, but it stops at a producer's id too, and so has to read each message. */
   private async purgeUpToAnId(
     name: string,
-    first: number,
-    test: (message: FoundMessage) => boolean,
-  ): Promise<FoundMessage | undefined> {
-    let last: FoundMessage | undefined;
-    let next = await this.readFrom(name, Math.max(1, first));
-    for (
-      ;
-      next && !next.hasHeaders && test(next);
-      next = await this.readFrom(name, next.sequence + 1)
-    ) {
-      last = next;
+    test: (message: Dated) => boolean,
+  ): Promise<Dated | undefined> {
+    const first = await this.readFrom(name, 1);
+    if (!first || !test(first)) return undefined;
+    let last: Dated | undefined;
+    for await (const slice of followStream(this.broker, name, {})) {
+      const end = slice.findIndex((message) => message.hasHeaders || !test(message));
+      last = (end < 0 ? slice.at(-1) : slice[end - 1]) ?? last;
+      if (end >= 0) break;
     }
-    if (last) await this.purge(name, first, last.sequence);
+    if (last) await this.purge(name, first.sequence, last.sequence);
     return last;
   }
 
