@@ -17,8 +17,8 @@ const WORKSPACE = '/v1/workspaces/w0';
 const DELIVERIES = `${WORKSPACE}/deliveries?limit=50`;
 const EVENTS = `${WORKSPACE}/events?limit=50`;
 const CHART = `${WORKSPACE}/deliveries/stats`;
-/** No index has both, so this reads all that one of them matches. */
-const UNINDEXED = 'two filters that never meet';
+/** No index has both, so this reads what one of them matches until its page is full. */
+const UNINDEXED = 'type and rare state';
 
 async function pathsFor(system, oldest) {
   const time = (share) => new Date(oldest + share * (Date.now() - oldest)).toISOString();
@@ -37,7 +37,8 @@ async function pathsFor(system, oldest) {
     'absent state': `${DELIVERIES}&state=pending`,
     'endpoint and states': `${DELIVERIES}&endpoint_id=ep_3&state=succeeded,failed,dead`,
     'endpoint and type': `${DELIVERIES}&endpoint_id=ep_3&event_type=bench.slot3`,
-    [UNINDEXED]: `${DELIVERIES}&endpoint_id=ep_3&event_type=bench.slot4`,
+    'endpoint and absent type': `${DELIVERIES}&endpoint_id=ep_3&event_type=bench.slot4`,
+    [UNINDEXED]: `${DELIVERIES}&event_type=bench.slot3&state=dead`,
     period: `${DELIVERIES}&since=${time(0.1)}&until=${time(0.5)}`,
     'one delivery': `${WORKSPACE}/deliveries/${old.id}`,
     events: EVENTS,

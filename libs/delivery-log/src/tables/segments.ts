@@ -74,7 +74,9 @@ export async function mayDropSegments(client: ClientBase): Promise<boolean> {
 export async function createTables(client: ClientBase, segment: Segment): Promise<void> {
   const create = (table: SegmentedTable): string =>
     `create table ${tableOf(table, segment)} (like ${table} including all)`;
-  await client.query(SEGMENTED.map(create).join(';'));
+  // The parent lacks this index: to build it on the first release's rows would lock them for long.
+  const byEndpointAndType = `create index on ${tableOf('log_deliveries', segment)} (endpoint_uid, event_type, stamp)`;
+  await client.query([...SEGMENTED.map(create), byEndpointAndType].join(';'));
 }
 
 /** Unlike `create table … partition of`, it keeps no reader or writer waiting. */
