@@ -23,6 +23,8 @@ const QUERIES = {
   filter_ms: `${WORKSPACE}/deliveries?limit=50&state=dead`,
   events_ms: `${WORKSPACE}/events?limit=50`,
   chart_ms: `${WORKSPACE}/deliveries/stats`,
+  // It reads none of the log, and so shows how much of a change is the machine's own.
+  control_ms: WORKSPACE,
 };
 
 function megabytesIn(directory) {
