@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { createServer } from 'node:net';
 import {
   closeLater,
@@ -9,6 +8,7 @@ import {
   until,
 } from '../support';
 import { startRawReceiver } from '../support/raw-receiver';
+import { listenOnFreePort } from '../support/ports';
 
 const { api, authority } = sharedHookjet();
 const ONCE = { retry: { delays: [] } };
@@ -88,8 +88,8 @@ test.concurrent('a TLS handshake that never finishes does too', async () => {
   let closed = 0;
   const silent = createServer((socket) => socket.on('close', () => (closed += 1)).resume());
   closeLater(() => silent.close());
-  await once(silent.listen(0, '127.0.0.1'), 'listening');
-  const delivery = await deliver(`https://127.0.0.1:${silent.address().port}/`, TWICE_BRIEFLY);
+  const port = await listenOnFreePort(silent);
+  const delivery = await deliver(`https://127.0.0.1:${port}/`, TWICE_BRIEFLY);
   expect(codesOf(delivery)).toEqual(['connection_timeout', 'connection_timeout']);
   await until(() => closed === 2);
 });

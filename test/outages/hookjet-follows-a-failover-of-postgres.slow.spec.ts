@@ -1,5 +1,4 @@
-import { once } from 'node:events';
-import { type AddressInfo, connect, createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
 import {
   closeLater,
   eventually,
@@ -10,6 +9,7 @@ import {
   type TestPostgres,
   until,
 } from '../support';
+import { listenOnFreePort } from '../support/ports';
 
 const portOf = ({ url }: TestPostgres): number => Number(new URL(url).port);
 
@@ -27,9 +27,9 @@ async function addressOf(current: () => TestPostgres): Promise<string> {
         .pipe(to);
     }
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const port = await listenOnFreePort(server);
   closeLater(() => void server.close());
-  return `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return `127.0.0.1:${port}`;
 }
 
 it.each(['one address', 'a list of hosts'])(

@@ -12,4 +12,4 @@ export * from './shared';
 export * from './stack';
 export * from './until';
 export * from './workspace';
-export { freePort } from '../../apps/cli/src/servers';
+export { freePort } from './ports';

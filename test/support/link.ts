@@ -1,6 +1,6 @@
-import { once } from 'node:events';
 import net, { type AddressInfo, type Socket } from 'node:net';
 import { closeLater } from './leftovers';
+import { listenOnFreePort } from './ports';
 
 interface Connection {
   readonly ends: [client: Socket, server?: Socket];
@@ -29,7 +29,7 @@ export class Link {
 
   static async to(port: number): Promise<Link> {
     const link = new Link(port);
-    await once(link.server.listen(0, '127.0.0.1'), 'listening');
+    await listenOnFreePort(link.server);
     return link;
   }
 

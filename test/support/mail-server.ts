@@ -1,8 +1,7 @@
-import { once } from 'node:events';
-import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { SMTPServer } from 'smtp-server';
 import { closeLater } from './leftovers';
+import { listenOnFreePort } from './ports';
 
 export interface ReceivedMail {
   readonly from: string;
@@ -43,9 +42,7 @@ export async function startMailServer(): Promise<MailServer> {
   });
   // A sender that is killed resets its connection.
   server.on('error', () => undefined);
-  const listener = server.listen(0, '127.0.0.1');
-  await once(listener, 'listening');
+  const port = await listenOnFreePort(server.server);
   closeLater(() => new Promise<void>((resolve) => server.close(resolve)));
-  const { port } = listener.address() as AddressInfo;
   return Object.assign(state, { url: `smtp://127.0.0.1:${port}` });
 }

@@ -1,9 +1,9 @@
-import { once } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
-import net, { type AddressInfo } from 'node:net';
+import net from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Certificate } from './certificates';
+import { listenOnFreePort } from './ports';
 
 export interface TestProxy {
   /** With its password, for HOOKJET_PROXY_URL. */
@@ -34,8 +34,7 @@ export async function startProxy(tls?: Certificate): Promise<TestProxy> {
     receiver.on('error', () => refuse('502 Bad Gateway'));
     client.on('close', () => receiver.destroy());
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address() as AddressInfo;
+  const port = await listenOnFreePort(server);
 
   return {
     url: `${tls ? 'https' : 'http'}://hookjet:p%40ss%20word@127.0.0.1:${port}`,

@@ -1,8 +1,8 @@
-import { once } from 'node:events';
-import net, { type AddressInfo, type Socket } from 'node:net';
+import net, { type Socket } from 'node:net';
 import tls from 'node:tls';
 import type { Certificate } from './certificates';
 import { closeLater } from './leftovers';
+import { listenOnFreePort } from './ports';
 
 /** `plain` is the TCP socket under `socket`, or the same one where there is no TLS. */
 export type RawScript = (socket: Socket, request: string, plain: Socket) => unknown;
@@ -46,8 +46,7 @@ export async function startRawReceiver(
     for (const socket of sockets) socket.destroy();
   };
   closeLater(close);
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address() as AddressInfo;
+  const port = await listenOnFreePort(server);
   return {
     url: `${options.tls ? 'https' : 'http'}://127.0.0.1:${port}/hook`,
     requests,

@@ -1,10 +1,10 @@
-import { once } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
-import type { AddressInfo, Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TLSSocket } from 'node:tls';
 import { closeLater } from './leftovers';
+import { listenOnFreePort } from './ports';
 
 export interface ReceivedRequest {
   readonly method: string;
@@ -50,7 +50,6 @@ export interface ReceiverOptions {
   hostname?: string;
   /** A loopback address to listen on. */
   address?: string;
-  port?: number;
 }
 
 export class Receiver {
@@ -91,9 +90,7 @@ export class Receiver {
   }
 
   async listen(): Promise<this> {
-    const { port = 0, address: host = '127.0.0.1' } = this.options;
-    await once(this.server.listen({ port, host, backlog: 4096 }), 'listening');
-    this.port = (this.server.address() as AddressInfo).port;
+    this.port = await listenOnFreePort(this.server, this.options.address);
     return this;
   }
 

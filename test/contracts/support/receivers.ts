@@ -1,5 +1,4 @@
-import { once } from 'node:events';
-import { type AddressInfo, createServer, type Socket } from 'node:net';
+import { createServer, type Socket } from 'node:net';
 import {
   type Certificate,
   closeLater,
@@ -9,6 +8,7 @@ import {
   sharedHookjet,
   startReceiver,
 } from '../../support';
+import { listenOnFreePort } from '../../support/ports';
 
 let certificate: Promise<Certificate> | undefined;
 
@@ -24,7 +24,7 @@ export async function startGate(handle: (socket: Socket) => void): Promise<strin
     closeLater(async () => void socket.destroy());
     handle(socket.on('error', () => undefined));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const port = await listenOnFreePort(server);
   closeLater(async () => void server.close());
-  return `https://hooks.test:${(server.address() as AddressInfo).port}/`;
+  return `https://hooks.test:${port}/`;
 }
