@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { encodeEventsRecord, encodeFrame } from '@hookjet/records';
 import {
   eventIds,
@@ -213,21 +214,45 @@ test('and what was stored again for an earlier erasure, and has since left the l
   await scrubbed();
 });
 
-test('an ordered backlog keeps its place, and the metric shows that it holds up a round', async () => {
+test("also from the files of an ordered endpoint's backlog, which keeps its order", async () => {
   hookjet = await startHookjet(env);
-  const receiver = await startReceiver();
-  const workspace = await workspaceAt(receiver.url, { ordered: true });
-  await suspend(workspace, true);
-  const ids = await workspace.publishMany(5, (n) => ({ data: n === 2 ? { marker } : {} }));
-  await logged(workspace, 5, 'pending');
-  await erase(workspace, { event_ids: ids.splice(2, 1) });
-  await anHourPasses();
-  await until(async () => (await hookjet.query('select from scrub_rounds')).length > 0);
-  expect(await streamsHolding(marker)).not.toContain('QUEUE');
-  await eventually(async () => expect(await unscrubbedSeconds()).toBeGreaterThan(3600));
+  const [echo, receiver] = [await startEcho(), await startReceiver({ reply: 500 })];
+  const stuck = await hookjet.api.createWorkspace({ profile: { retry: { delays: ['1h'] } } });
+  await stuck.createEndpoint({ url: receiver.url, ordered: true });
+  const finished = await workspaceAt(echo.url, { ordered: true });
+  // So much that NATS does not compact their file by itself.
+  const ids = await stuck.publishMany(300, () => ({ data: { text: 'x'.repeat(1000) } }));
+  const { id } = await finished.publish({ data: { marker } });
+  await logged(finished, 1, 'succeeded');
+  const head = await stuck.waitForDelivery({ state: 'failed' });
+  expect(await streamsHolding(marker)).toContain('QUEUE');
 
-  await suspend(workspace, false);
-  await until(async () => (await unscrubbedSeconds()) === 0);
-  expect(await filesHolding(hookjet.nats, marker)).toEqual([]);
-  expect(eventIds(receiver.requests)).toEqual(ids);
+  await erase(finished, { event_ids: [id] });
+  let isScrubbed = false;
+  const goOnPublishing = async () => {
+    while (!isScrubbed) ids.push((await sleep(50, await stuck.publish())).id);
+  };
+  await Promise.all([scrubbed().finally(() => (isScrubbed = true)), goOnPublishing()]);
+
+  expect(receiver.requests).toHaveLength(1);
+  receiver.replyWith(200);
+  await succeeded(hookjet.api.post(`${stuck.path}/deliveries/${head.id}/retry`));
+  await until(async () => (await stuck.counts()).succeeded === ids.length);
+  expect(eventIds(receiver.requests)).toEqual([ids[0], ...ids]);
+  expect((await stuck.delivery(head.id)).attempts).toHaveLength(2);
+});
+
+test('and from the file of a collapse window that stays open', async () => {
+  hookjet = await startHookjet(env);
+  const workspace = await workspaceAt((await startEcho()).url);
+  const held = (collapse_key: string, fields: object) =>
+    workspace.publish({ type: 'thing.held', collapse_key, ...fields });
+  await held('stays', { data: { text: 'x'.repeat(10_000) } });
+  const { id } = await held('goes', { data: { marker } });
+  await eventually(async () => expect(await streamsHolding(marker)).toContain('HELD'));
+  await held('goes', { retract: true });
+
+  await erase(workspace, { event_ids: [id] });
+  await scrubbed();
+  expect((await eventsOf(workspace)).at(-1)).toMatchObject({ outcome: 'held' });
 });

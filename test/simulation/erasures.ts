@@ -47,7 +47,7 @@ async function commit({ database, timeline }: World, uid: WorkspaceUid, edit: ()
 export function renewQueues(world: World): void {
   world.tell('scrubbing asks for queues to be renewed');
   for (const { address, subject } of world.random.pick(world.broker.partitions).queues.values()) {
-    const renewal = { ...address, before: subject.lastSequence + 1 };
+    const renewal = { ...address, before: subject.lastSequence + 1, isOverdue: true };
     for (const { clock, delivery } of world.replicas) clock.after(0, () => delivery.renew(renewal));
   }
 }

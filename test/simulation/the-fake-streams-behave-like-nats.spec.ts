@@ -171,13 +171,16 @@ describe.each([
     await reader.close();
   });
 
-  test('a queued message can be measured and removed by its sequence', async () => {
+  test('a queued message can be read and removed by its sequence', async () => {
     const owner = newOwner();
     const { address, sequences, size } = await queueOf(owner, 'a', 'bbb');
     const other = await queueOf(owner, 'other');
     const [a, b] = sequences;
-    expect(await owner.queues.sizeAfter(address, a)).toEqual({ sequence: b, bytes: 3 });
-    expect(await owner.queues.sizeAfter(address, b)).toBeUndefined();
+    expect(await owner.queues.messageAfter(address, a)).toEqual({
+      sequence: b,
+      data: Buffer.from('bbb'),
+    });
+    expect(await owner.queues.messageAfter(address, b)).toBeUndefined();
 
     for (const sequence of [a, a, ...other.sequences]) await owner.queues.remove(address, sequence);
     expect([await size(), await other.size()]).toEqual([1, 1]);

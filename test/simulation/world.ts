@@ -5,6 +5,8 @@ import { bodyFrom } from '@hookjet/payload';
 import {
   type AcceptedEvent,
   decodeFact,
+  decodePack,
+  deliveryId,
   type Fact,
   type KeptBody,
   type PendingDelivery,
@@ -48,6 +50,8 @@ export class World {
   readonly facts: { fact: Fact; at: number }[] = [];
   /** The facts, folded by the projector's own code. */
   readonly log = new Fold();
+  /** The ids of the deliveries that were stored in DISPATCH. */
+  readonly dispatched = new Set<string>();
   readonly setAside: Buffer[] = [];
   readonly planted: { data: Buffer; kind: 'bad' | 'newer' }[] = [];
   readonly reported: { error: unknown; consequence: string }[] = [];
@@ -95,6 +99,10 @@ export class World {
       this.facts.push({ fact, at: this.timeline.now });
       this.log.add(fact, false, this.timeline.now);
       this.onFact(fact);
+    };
+    this.broker.onPack = (frame) => {
+      for (const { delivery } of decodePack(frame).deliveries)
+        this.dispatched.add(deliveryId(delivery));
     };
     this.tell(`${this.isCalm ? 'a calm' : 'a harsh'} run on ${partitions} partition(s)`);
     if (this.broker.clustered) this.tell('NATS is a cluster');

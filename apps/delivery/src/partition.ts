@@ -16,7 +16,9 @@ import { EndpointHealth } from './recording/endpoint-health';
 import { FactWriter, type GatherTimer } from './recording/fact-writer';
 import { QueuedBytes } from './recording/queued-bytes';
 import { RetryRuns } from './recording/retry-runs';
+import { SavedMap } from './recording/saved-map';
 import { Lanes } from './scheduling/lanes';
+import type { Rewrites } from './scheduling/queue-rewrite';
 import { RateLimits } from './scheduling/rate-limits';
 import type { RecentAttempts } from './sending/recent-attempts';
 import type { Capacity } from './sharing/capacity';
@@ -44,6 +46,7 @@ export class Partition implements LeasedWork, WorkspacesReport {
   private readonly facts: FactWriter;
   private readonly health: EndpointHealth;
   private readonly runs: RetryRuns;
+  private readonly rewrites: Rewrites;
   private readonly queued: QueuedBytes;
   private readonly notices: DrainNotices;
   private readonly lanes: Lanes;
@@ -67,6 +70,7 @@ export class Partition implements LeasedWork, WorkspacesReport {
     this.facts = new FactWriter(this.streams.facts, connection, clock, uses.gatherTimer);
     this.health = new EndpointHealth(state, this.facts, settings, clock);
     this.runs = new RetryRuns(state);
+    this.rewrites = new SavedMap(state.table('rewrites'));
     this.queued = new QueuedBytes(state, storage);
     this.notices = new DrainNotices(state, lease.epoch, clock);
     this.lanes = new Lanes({
@@ -79,6 +83,7 @@ export class Partition implements LeasedWork, WorkspacesReport {
       facts: this.facts,
       health: this.health,
       runs: this.runs,
+      rewrites: this.rewrites,
       draining: this.notices,
       rateLimits: new RateLimits(metrics.rateLimited, clock),
     });
@@ -157,6 +162,7 @@ export class Partition implements LeasedWork, WorkspacesReport {
       queues.takeOver(),
       this.health.load(),
       this.runs.load(),
+      this.rewrites.load(),
       this.queued.load(),
     ]);
     if (this.handover) return;

@@ -78,6 +78,8 @@ export class WakeUps {
 /** A queue's messages from `before` a sequence keep erased content on the disk beside them. */
 export interface Renewal extends QueueAddress {
   readonly before: number;
+  /** The first of them has waited too long to be left to go by itself. */
+  readonly isOverdue: boolean;
 }
 
 /** Scrubbing repeats each until it has been done. */

@@ -37,8 +37,12 @@ export class HeldStore {
     }
   }
 
+  /** Or its bytes would stay, past an erasure, for as long as any window beside it is open. */
   async remove(sequence: number, lease: Lease): Promise<void> {
-    await this.broker.persist(() => this.broker.deleteMessage(HELD.name, sequence), lease.signal);
+    await this.broker.persist(
+      () => this.broker.deleteMessage(HELD.name, sequence, { overwrite: true }),
+      lease.signal,
+    );
   }
 
   private async fetch(

@@ -56,7 +56,7 @@ export class NatsStreams implements Streams {
         read: (address, listener) => queues.read(address, lease, listener),
         takeOver: () => queues.takeOver(partition, lease),
         sizes: () => queues.sizes(partition),
-        sizeAfter: (address, sequence) => queues.sizeAfter(address, sequence, lease),
+        messageAfter: (address, sequence) => queues.messageAfter(address, sequence, lease),
       },
       facts: { add: (frame) => facts.record(partition, frame, broker.closed) },
       setAside: { add: (message, error) => setAside.keep(message, error, lease.signal) },

@@ -165,6 +165,8 @@ export interface QueueSize extends QueueAddress {
   readonly lastSequence: number;
 }
 
+export type QueuedMessage = Pick<StoredMessage, 'sequence' | 'data'>;
+
 export interface QueueStream {
   /**
    * Waits for the workspace's turn and for room, and resolves to the message's sequence. The parts
@@ -180,10 +182,7 @@ export interface QueueStream {
   takeOver(): Promise<QueueSize[]>;
   /** Of each queue that is not empty. It rejects in an outage. */
   sizes(): Promise<QueueSize[]>;
-  sizeAfter(
-    address: QueueAddress,
-    sequence: number,
-  ): Promise<{ sequence: number; bytes: number } | undefined>;
+  messageAfter(address: QueueAddress, sequence: number): Promise<QueuedMessage | undefined>;
 }
 
 export interface FactStream {

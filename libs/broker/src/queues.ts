@@ -5,7 +5,13 @@ import { Broker } from './broker';
 import { queueOf, queueStream, type Stream } from './layout';
 import type { Lease } from './lease';
 import { OwnReaders } from './own-reader';
-import type { QueueAddress, QueueSize, WorkListener, WorkReader } from './partition-streams';
+import type {
+  QueueAddress,
+  QueuedMessage,
+  QueueSize,
+  WorkListener,
+  WorkReader,
+} from './partition-streams';
 import { publishWork } from './publish-work';
 import { deleteMessageInTurn, readMessageInTurn } from './single-messages';
 import { removeConsumers } from './remove-consumers';
@@ -107,18 +113,18 @@ export class Queues {
       .filter(({ workspace, endpoint }) => [workspace, endpoint].every(Number.isSafeInteger));
   }
 
-  async sizeAfter(
+  async messageAfter(
     address: QueueAddress,
     sequence: number,
     lease: Lease,
-  ): Promise<{ sequence: number; bytes: number } | undefined> {
+  ): Promise<QueuedMessage | undefined> {
     const { name, subject } = this.streamOf(address);
     const query = { seq: sequence + 1, next_by_subj: subject };
     const stored = await this.broker.persist(
       () => readMessageInTurn(this.broker, address.workspace, name, query),
       lease.signal,
     );
-    return stored && { sequence: stored.sequence, bytes: stored.data.length };
+    return stored && { sequence: stored.sequence, data: stored.data };
   }
 
   private async write(

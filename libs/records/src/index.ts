@@ -14,4 +14,13 @@ export {
   versionOf,
 } from './frame';
 export * from './ids';
-export { decodePack, encodePack, encodeQueued, hasWork, type KeptBody, type Pack } from './pack';
+export {
+  decodePack,
+  decodeQueued,
+  encodePack,
+  encodeQueued,
+  hasWork,
+  type KeptBody,
+  type Pack,
+  type QueuedDelivery,
+} from './pack';

@@ -50,7 +50,15 @@ export type StoredPack = Omit<Pack, 'decisions' | 'deliveries'> & {
   decisions: DecisionTuple[];
   jobs: PendingTuple[];
   wrappings?: Wrapping[];
+  rewrite?: number;
 };
+
+/** A message of QUEUE. */
+export interface QueuedDelivery {
+  readonly pending: PendingDelivery;
+  /** Names the rewrite of an ordered queue that made this copy. */
+  readonly rewrite?: number;
+}
 
 function isFirst(
   { attempt, step, runStartedAt, dueAt, lastFailedAt }: Progress,
@@ -115,9 +123,12 @@ export const encodeKeptPack = (pack: Pack<KeptBody>): Buffer =>
   encodeDeflatedFrame(...framed(pack));
 
 /** A pack of one delivery, as the two parts of its frame, so that the body need not be copied yet. */
-export function encodeQueued(pending: PendingDelivery): [head: Buffer, body: Buffer] {
+export function encodeQueued(
+  pending: PendingDelivery,
+  rewrite?: number,
+): [head: Buffer, body: Buffer] {
   const jobs = [tupleOfPending(pending, 0)];
-  const head: StoredPack = { kind: 'pack', sharedRevision: 0, decisions: [], jobs };
+  const head: StoredPack = { kind: 'pack', sharedRevision: 0, decisions: [], jobs, rewrite };
   return [encodeFrameBefore(head, pending.body), pending.body];
 }
 
@@ -144,8 +155,16 @@ export function keptPackOf({ head, blobs }: Frame<StoredPack>): Pack<KeptBody> {
 }
 
 /** Bodies are copied out, so that one slow attempt does not keep the whole frame in memory. */
-export function decodePack(frame: Buffer): Pack {
-  const { head, blobs } = decodeFrame<StoredPack>(frame);
+function wholePackOf({ head, blobs }: Frame<StoredPack>): Pack {
   const bodies = blobs.map((blob) => Buffer.from(blob));
   return packOf(head, (index) => blobAt(bodies, index));
+}
+
+export const decodePack = (frame: Buffer): Pack => wholePackOf(decodeFrame(frame));
+
+export function decodeQueued(data: Buffer): QueuedDelivery {
+  const frame = decodeFrame<StoredPack>(data);
+  const [pending] = wholePackOf(frame).deliveries;
+  if (!pending) throw new UnreadableRecord('the pack has no delivery');
+  return { pending, rewrite: frame.head.rewrite };
 }

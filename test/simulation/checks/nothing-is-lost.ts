@@ -43,7 +43,7 @@ function* checkOutcome(world: World, { event, at }: Published): Iterable<string>
   }
 }
 
-function isTrue(world: World, { row, requests, endpoint, at }: Story): boolean {
+function isTrue(world: World, { id, row, requests, endpoint, at }: Story): boolean {
   const { retry } = endpoint.profile;
   switch (row.deadReason ?? row.state) {
     case 'succeeded':
@@ -64,7 +64,7 @@ function isTrue(world: World, { row, requests, endpoint, at }: Story): boolean {
       );
     case 'pending':
       // Its pack was logged and not dispatched before a crash. The worker's eraser cancels it.
-      return !world.isCalm && requests.length === 0 && world.bannedAt.has(row.delivery.eventId);
+      return !world.isCalm && !world.dispatched.has(id) && world.bannedAt.has(row.delivery.eventId);
     default:
       return false;
   }

@@ -22,7 +22,7 @@ export function* requestsAreRight(world: World, stories: Story[]): Iterable<stri
   const packed = new Map(world.log.packed.map((each) => [deliveryId(each.delivery), each]));
   for (const { id, event, requests, endpoint: atAcceptance } of stories) {
     // Fan-out can crash before it logs a pack, and does not route the event again if it is erased.
-    const isLogged = packed.has(id) || !world.bannedAt.has(event.head.id);
+    const isLogged = packed.has(id) || world.isCalm || !world.bannedAt.has(event.head.id);
     if (requests[0] && isLogged && !world.loggedBody(packed.get(id)).equals(requests[0].body)) {
       yield `${describe(requests[0])} has another body in the log`;
     }

@@ -91,6 +91,7 @@ export class FakeBroker {
   readonly partitions: FakePartition[];
   readonly reconnects = new Set<() => void>();
   onFact: (frame: Buffer) => void = () => undefined;
+  onPack: (frame: Buffer) => void = () => undefined;
   onSetAside: (message: { stream: string; sequence: number; data: Buffer }) => void = () => {};
   isUp = true;
   /** The workspace whose backlog is taken to fill the broker. */

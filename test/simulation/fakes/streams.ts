@@ -72,7 +72,10 @@ export class FakeStreams implements Streams {
     const persist = <Result>(action: () => Result) => link.persist(lease, action);
     return {
       async add({ work, fact }, workspace) {
-        const append = () => partition.packsOf(workspace).append(work);
+        const append = () => {
+          broker.onPack(work);
+          return partition.packsOf(workspace).append(work);
+        };
         const stored = work && link.persist(lease, append, broker.slowWrites.dispatch);
         await Promise.all([stored, persist(() => broker.onFact(fact))]);
         if (work && workspace > 0 && broker.isUp)
@@ -131,11 +134,11 @@ export class FakeStreams implements Streams {
           return sizes();
         }),
       sizes: () => link.request(sizes),
-      sizeAfter: (address, after) =>
+      messageAfter: (address, after) =>
         link.persist(lease, () => {
           const messages = [...partition.queue(address).messages.values()];
           const next = messages.find(({ sequence }) => sequence > after);
-          return next && { sequence: next.sequence, bytes: next.data.length };
+          return next && { sequence: next.sequence, data: next.data };
         }),
     };
   }

@@ -52,7 +52,7 @@ export class Handover {
   ): Promise<void> {
     const { lanes } = this;
     const { clock, ownership } = this.uses;
-    const owesNoAck = (): boolean => lanes.every(({ recorder }) => !recorder.owesAck);
+    const owesNoAck = (): boolean => lanes.every(({ owesAck }) => !owesAck);
     await this.waitFor(owesNoAck, clock.monotonic() + GRACE_MS);
     if (ownership.valid()) for (const { attempts } of lanes) attempts.detach();
     await this.waitFor(owesNoAck);

@@ -114,10 +114,20 @@ export class Recorder {
     void this.uses.facts.record({ delivery, state: 'delivering', attemptCount, attempt });
   }
 
-  cancelled({ delivery, progress }: UnackedDelivery): Stored {
+  cancelled({ delivery, progress }: PendingDelivery): Stored {
     this.uses.metrics.cancelled.inc();
     const attemptCount = progress.attempt - 1;
     return this.uses.facts.record({ delivery, state: 'cancelled', attemptCount });
+  }
+
+  /** Likewise for a queued one that was never taken. Its message may be removed afterwards. */
+  cancelledUnread(queued: PendingDelivery): Stored {
+    const { runs } = this.uses;
+    const progress = runs.progressOf(queued);
+    return Promise.all([
+      progress && this.cancelled({ ...queued, progress }),
+      runs.forgetHead(queued),
+    ]);
   }
 
   dead({ delivery, progress }: UnackedDelivery, deadReason: DeadReason, attempt?: Attempt): Stored {

@@ -32,6 +32,8 @@ export interface EndpointState {
   readonly admission: Admission;
   readonly queue: QueueState;
   readonly health: HealthState;
+  /** Its queue is out of order for now. */
+  readonly isBeingRewritten: boolean;
   /** Its workspace has used much of its share of memory or sockets. */
   readonly shareIsTight: boolean;
   /** It has no memory left for deliveries from packs. */
@@ -62,6 +64,11 @@ export function isOff({ endpoint, health }: EndpointState): boolean {
   return !endpoint.active || endpoint.blockedBy !== null || health.disabled;
 }
 
+/** Nothing is sent, and all that comes waits in the queue. */
+export function standsStill({ endpoint, isBeingRewritten }: EndpointState): boolean {
+  return endpoint.suspended || isBeingRewritten;
+}
+
 /** What is to become of a delivery, before any question of whose turn it is. */
 export function triage(
   { progress, revision }: PendingDelivery,
@@ -88,7 +95,7 @@ export function placeOfNew(
   now: number,
 ): 'queue' | 'first' | 'last' {
   const { endpoint, health } = state;
-  if (endpoint.ordered || endpoint.suspended) return 'queue';
+  if (endpoint.ordered || standsStill(state)) return 'queue';
   if (manual) return 'first';
   if (state.shareIsFull || health.backOffUntil > now) return 'queue';
   if (health.paused) return !waiting.hasNew && mayProbe(state, true, now) ? 'first' : 'queue';
@@ -112,7 +119,7 @@ export function earliestStart(
   now: number,
 ): number {
   const { endpoint, admission, queue, health } = state;
-  if (endpoint.suspended || !hasSlot(state)) return Infinity;
+  if (standsStill(state) || !hasSlot(state)) return Infinity;
   if (endpoint.ordered && (sequence ?? 0) > queue.firstUnreadable) return Infinity;
   if (manual) return admission.faultyUntil;
 

@@ -1,4 +1,4 @@
-import type { QueueAddress, QueueSize, QueueStream, WorkMessage } from '@hookjet/broker';
+import type { QueueAddress, QueueSize, QueueStream } from '@hookjet/broker';
 
 /** What an earlier owner queued: the messages after one sequence, through another. */
 interface Inherited {
@@ -23,7 +23,7 @@ export class BacklogSize {
 
   constructor(
     private readonly address: QueueAddress,
-    private readonly queues: Pick<QueueStream, 'sizeAfter'>,
+    private readonly queues: Pick<QueueStream, 'messageAfter'>,
     private readonly maxBytes: number,
   ) {}
 
@@ -52,7 +52,7 @@ export class BacklogSize {
     return Math.max(0, this.bytes - this.unstoredBytes) + unmeasured * bytesEach;
   }
 
-  remove({ sequence, bytes }: WorkMessage): void {
+  remove(sequence: number, bytes: number): void {
     const { inherited } = this;
     if (inherited && sequence > inherited.after && sequence <= inherited.through) {
       inherited.finished?.add(sequence);
@@ -78,11 +78,11 @@ export class BacklogSize {
 
   private async measure(inherited: Inherited, finished: Set<number>): Promise<void> {
     for (;;) {
-      const next = await this.queues.sizeAfter(this.address, inherited.after);
+      const next = await this.queues.messageAfter(this.address, inherited.after);
       if (this.inherited !== inherited) return;
       if (!next || next.sequence > inherited.through) break;
       if (!finished.delete(next.sequence)) {
-        this.bytes += next.bytes;
+        this.bytes += next.data.length;
         inherited.messages--;
       }
       inherited.after = next.sequence;

@@ -1,13 +1,19 @@
 import type {
   QueueAddress,
+  QueuedMessage,
   QueueSize,
   QueueStream,
   WorkMessage,
   WorkReader,
 } from '@hookjet/broker';
 import type { Clock } from '@hookjet/clock';
-import { BadData } from '@hookjet/errors';
-import { decodePack, encodeQueued, type PendingDelivery } from '@hookjet/records';
+import { BadData, kindOf } from '@hookjet/errors';
+import {
+  decodeQueued,
+  encodeQueued,
+  type PendingDelivery,
+  type QueuedDelivery,
+} from '@hookjet/records';
 import type { Source } from '../intake/unacked-delivery';
 import type { UnreadableMessages } from '../intake/unreadable';
 import type { DeliveryLimits } from '../ports';
@@ -69,7 +75,11 @@ export class EndpointQueue implements QueueWriter {
 
   get isEmpty(): boolean {
     const { writing, dueAt } = this.known;
-    return !this.reader && !this.closing && writing === 0 && dueAt === Infinity;
+    return !this.isBeingRead && writing === 0 && dueAt === Infinity;
+  }
+
+  get isBeingRead(): boolean {
+    return this.reader !== undefined || this.closing !== undefined;
   }
 
   get hasConsumer(): boolean {
@@ -100,11 +110,12 @@ export class EndpointQueue implements QueueWriter {
   async add(
     pending: PendingDelivery,
     how: 'plain' | 'in_order' | 'needs_no_room',
+    rewrite?: number,
   ): Promise<number> {
     const { queues, clock } = this.uses;
     const { dueAt = 0 } = pending.progress;
     const isFirst = dueAt === 0;
-    const parts = encodeQueued(pending);
+    const parts = encodeQueued(pending, rewrite);
     const bytes = parts[0].length + parts[1].length;
     const write = (): Promise<number> =>
       how === 'needs_no_room'
@@ -128,6 +139,27 @@ export class EndpointQueue implements QueueWriter {
     return this.uses.queues.remove(this.address, sequence);
   }
 
+  async beginsWith({ delivery }: PendingDelivery): Promise<boolean> {
+    const first = await this.uses.queues.messageAfter(this.address, 0);
+    return !!first && this.deliveryIn(first)?.pending.delivery.stamp === delivery.stamp;
+  }
+
+  /** Undefined for a damaged message, which is set aside when a reader comes to it. */
+  deliveryIn({ data }: QueuedMessage): QueuedDelivery | undefined {
+    try {
+      return decodeFor(this.address, data);
+    } catch (error) {
+      if (kindOf(error) !== 'bad_data') throw error;
+      return undefined;
+    }
+  }
+
+  /** Removes a message that no reader has been given. */
+  async takeOut({ sequence, data }: QueuedMessage): Promise<void> {
+    await this.remove(sequence);
+    this.noteGone(sequence, data.length);
+  }
+
   /** The stream's own count. More than we knew of means that it must be read. */
   learn(size: QueueSize): void {
     const { messages } = size;
@@ -149,7 +181,7 @@ export class EndpointQueue implements QueueWriter {
   }
 
   openIfDue(now: number): void {
-    if (this.reader || this.closing || this.stopped || this.isEmpty) return;
+    if (this.isBeingRead || this.stopped || this.isEmpty) return;
     if (!needsConsumer(this.known, this.listener.wantsNothingUntil(), now)) return;
     this.change({ dueAt: Infinity, activeAt: now });
     this.reader = this.uses.queues.read(this.address, {
@@ -200,6 +232,12 @@ export class EndpointQueue implements QueueWriter {
     this.known = { ...this.known, ...fields };
   }
 
+  private noteGone(sequence: number, bytes: number): void {
+    const messages = Math.max(0, this.known.messages - 1);
+    this.change({ messages, activeAt: this.uses.clock.now() });
+    this.size.remove(sequence, bytes);
+  }
+
   private receive(message: WorkMessage, data: Buffer): void {
     const { sequence } = message;
     const lastRead = Math.max(this.known.lastRead, sequence);
@@ -207,7 +245,7 @@ export class EndpointQueue implements QueueWriter {
     const source = this.sourceOf(message);
     let pending: PendingDelivery;
     try {
-      pending = decodeQueued(data, this.address);
+      ({ pending } = decodeFor(this.address, data));
     } catch (error) {
       if (this.uses.unreadable.keep(message, data, error, () => void source.ack()) === 'stays') {
         this.change({ firstUnreadable: Math.min(this.known.firstUnreadable, sequence) });
@@ -224,19 +262,16 @@ export class EndpointQueue implements QueueWriter {
       sequence: message.sequence,
       defer: (until) => message.defer(until),
       ack: (): void => {
-        const messages = Math.max(0, this.known.messages - 1);
-        this.change({ messages, activeAt: this.uses.clock.now() });
-        this.size.remove(message);
+        this.noteGone(message.sequence, message.bytes);
         message.ack();
       },
     };
   }
 }
 
-function decodeQueued(data: Buffer, { workspace, endpoint }: QueueAddress): PendingDelivery {
-  const [pending] = decodePack(data).deliveries;
-  if (pending?.delivery.workspace === workspace && pending.delivery.endpoint === endpoint) {
-    return pending;
-  }
+function decodeFor(address: QueueAddress, data: Buffer): QueuedDelivery {
+  const queued = decodeQueued(data);
+  const { workspace, endpoint } = queued.pending.delivery;
+  if (workspace === address.workspace && endpoint === address.endpoint) return queued;
   throw new BadData('it has no delivery for this endpoint');
 }

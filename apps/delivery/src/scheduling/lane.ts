@@ -1,8 +1,8 @@
 import assert from 'node:assert';
-import { pauseAfter, type QueueAddress } from '@hookjet/broker';
+import { pauseAfter, type QueueAddress, type Renewal } from '@hookjet/broker';
 import type { Timer } from '@hookjet/clock';
 import type { EndpointSnapshot } from '@hookjet/directory';
-import type { BanLookup, Bans } from '@hookjet/policy';
+import type { Bans } from '@hookjet/policy';
 import type { EndpointUid, PendingDelivery } from '@hookjet/records';
 import type { Waiter } from '@hookjet/shares';
 import { type Source, UnackedDelivery } from '../intake/unacked-delivery';
@@ -18,6 +18,7 @@ import {
   PATIENCE_MS,
   placeOfNew,
   readAhead,
+  standsStill,
   triage,
 } from '../rules/decisions';
 import { type AttemptDependencies, type AttemptResult, Attempts } from '../sending/attempts';
@@ -27,14 +28,14 @@ import { BanCheck } from './ban-check';
 import { EndpointLookup } from './endpoint-lookup';
 import { EndpointQueue, type QueueDependencies, type QueueListener } from './endpoint-queue';
 import { Gate, type Pass } from './gate';
-import type { RateLimits } from './rate-limits';
 import { QueueRenewal } from './queue-renewal';
+import { QueueRewrite, type RewriteDependencies } from './queue-rewrite';
+import type { RateLimits } from './rate-limits';
 import { WaitingList } from './waiting-list';
 
 export interface LaneDependencies
-  extends QueueDependencies, RecorderDependencies, AttemptDependencies {
+  extends QueueDependencies, RecorderDependencies, AttemptDependencies, RewriteDependencies {
   readonly settings: WorkspaceSettings;
-  readonly banLookup: BanLookup;
   readonly rateLimits: RateLimits;
   /** The endpoints at which an earlier owner of the partition still has attempts open. */
   readonly draining: { has(endpoint: EndpointUid): boolean };
@@ -60,11 +61,12 @@ export class Lane implements QueueListener, Waiter {
   private readonly gate: Gate;
   private readonly lookup: EndpointLookup;
   private readonly banCheck: BanCheck;
+  private readonly renewal: QueueRenewal;
+  private readonly rewrite: QueueRewrite;
   /** Not looked at yet, as when the endpoint's settings are being loaded. */
   private readonly arrivals = new WaitingList();
   /** Waiting for their turn. */
   private readonly ready = new WaitingList();
-  private renewal?: QueueRenewal;
   private admission = NO_ATTEMPTS;
   /** As it was last seen; null once it is deleted. */
   private endpoint?: EndpointSnapshot | null;
@@ -86,13 +88,21 @@ export class Lane implements QueueListener, Waiter {
     this.gate = new Gate(address.workspace, share, uses.rateLimits, this);
     this.lookup = new EndpointLookup(uses.settings, address, () => this.advance());
     this.banCheck = new BanCheck(uses.banLookup, () => this.advance());
+    this.renewal = new QueueRenewal(this.queue, this.ready, this.recorder, this.banCheck);
+    this.rewrite = new QueueRewrite(this, () => this.bansForRewrite(), uses);
   }
 
   get lastStartedAt(): number {
     return this.admission.lastStartedAt;
   }
 
+  /** Whether a stop now could leave a delivery in the streams that has its next record already. */
+  get owesAck(): boolean {
+    return this.recorder.owesAck || this.rewrite.isWalking;
+  }
+
   isIdle(now: number): boolean {
+    if (this.rewrite.isOn) return false;
     return this.recorder.isEmpty && this.queue.isEmpty && this.admission.unansweredUntil < now;
   }
 
@@ -121,10 +131,10 @@ export class Lane implements QueueListener, Waiter {
 
   /** An ordered endpoint keeps its head in memory, where a manual retry can reach it. */
   wantsNothingUntil(): number {
-    if (this.uses.draining.has(this.address.endpoint)) return Infinity;
+    if (this.rewrite.isOn || this.uses.draining.has(this.address.endpoint)) return Infinity;
     const { endpoint } = this;
     if (!endpoint || this.wasOff) return 0;
-    if (!endpoint.ordered && this.renewal?.isOn(this.uses.clock.now())) return 0;
+    if (!endpoint.ordered && this.renewal.isOn(this.uses.clock.now())) return 0;
     if (endpoint.suspended) return Infinity;
     return endpoint.ordered ? 0 : this.uses.health.of(endpoint).backOffUntil;
   }
@@ -155,20 +165,17 @@ export class Lane implements QueueListener, Waiter {
       if (onlyWaits && this.queue.closeForWait(now)) this.abandon(isQueued);
       this.queue.review(now);
       this.queue.openIfDue(now);
+      this.rewrite.resume(now);
     } catch (error) {
       this.stall(error);
     }
   }
 
-  /** Moves the messages from before a sequence to the end of the queue, unless order matters. */
-  renew(before: number): void {
-    const now = this.uses.clock.now();
-    const renewal = (this.renewal ??= new QueueRenewal());
-    if (this.stopped || this.endpoint?.ordered || !renewal.ask(before, now)) return;
-    // Newer ones must not take up the room that the old are read into.
-    const isNewer = (each: UnackedDelivery): boolean => each.isQueued && !renewal.covers(each, now);
-    for (const pending of this.ready.extract(isNewer)) this.postpone(pending, now);
-    this.queue.rewind();
+  /** An ordered queue is left a while to empty by itself, since it sends nothing while it is rewritten. */
+  renew({ before, isOverdue }: Renewal): void {
+    if (this.stopped || !this.endpoint || this.rewrite.isOn) return;
+    if (!this.endpoint.ordered) this.renewal.ask(before, this.uses.clock.now());
+    else if (isOverdue && !this.wasOff) this.rewrite.begin(before);
     this.advance();
   }
 
@@ -221,21 +228,16 @@ export class Lane implements QueueListener, Waiter {
         break;
       this.ready.shift();
     }
-    if (endpoint && !endpoint.ordered && this.renewal?.isOn(now)) this.moveOld(this.renewal, now);
+    if (endpoint && !endpoint.ordered) this.renewal.moveOld(this.bans, now);
     this.queue.resume();
   }
 
-  /** Not one that may be erased, which would then be in a new file. */
-  private moveOld(renewal: QueueRenewal, now: number): void {
-    const { bans, banCheck, recorder } = this;
-    const mayMove = (pending: UnackedDelivery): boolean =>
-      renewal.covers(pending, now) && (!bans || banCheck.isBanned(pending, bans) === false);
-    for (const pending of this.ready.extract(mayMove)) {
-      recorder.ackAfter(pending, this.queue.add(pending, 'needs_no_room'));
-      renewal.noteMoved(now);
-    }
-    if (bans && this.ready.find((each) => renewal.covers(each, now)))
-      banCheck.ask(this.ready, bans, now);
+  /** Undefined while a rewrite must wait. */
+  private bansForRewrite(): Bans | null | undefined {
+    const { lease, draining } = this.uses;
+    const isOurs = !this.stopped && lease.valid() && !draining.has(this.address.endpoint);
+    if (!isOurs || this.queue.isBeingRead || this.lookup.current() === undefined) return undefined;
+    return this.lookup.workspace?.bans ?? null;
   }
 
   private stateOf(endpoint: EndpointSnapshot): EndpointState {
@@ -244,6 +246,7 @@ export class Lane implements QueueListener, Waiter {
       admission: this.admission,
       queue: this.queue.state,
       health: this.uses.health.of(endpoint),
+      isBeingRewritten: this.rewrite.isOn,
       shareIsTight: this.share.isTight,
       shareIsFull: !this.share.hasMemoryForNew,
     };
@@ -255,6 +258,7 @@ export class Lane implements QueueListener, Waiter {
     const off = !endpoint || isOff(this.stateOf(endpoint));
     const wasOffBetween = before && endpoint && before.enabledRevision !== endpoint.enabledRevision;
     if (wasOffBetween || (off && !this.wasOff)) this.queue.rewind();
+    if (!endpoint) this.rewrite.giveUp();
     if (endpoint?.suspended)
       for (const each of this.ready.extract(isNew)) this.enqueue(each, false);
     this.endpoint = endpoint;
@@ -283,10 +287,9 @@ export class Lane implements QueueListener, Waiter {
     }
     if (runs.isInPlace(pending)) {
       if (isNewManual(pending)) {
-        // A stalled owner can leave a run whose head is gone. A copy then takes the head's place.
-        // A suspended queue is not read, so its head is taken to be there.
-        const hasHead = state.endpoint.suspended || this.hasHeadOf(pending);
-        const copy = hasHead ? undefined : recorder.queued(pending, true);
+        // The head of a queue that stands still is taken to be there.
+        const hasHead = standsStill(state) || this.hasHeadOf(pending);
+        const copy = hasHead ? undefined : this.replaceLostHead(pending);
         recorder.ackAfter(pending, Promise.all([runs.hasten(pending), copy]));
         return true;
       }
@@ -297,7 +300,7 @@ export class Lane implements QueueListener, Waiter {
     const verdict = triage(pending, state, limits.backlogMaxAge, now);
     if (verdict === 'cancel') recorder.ackAfter(pending, recorder.cancelled(pending));
     if (verdict === 'expire') recorder.ackAfter(pending, recorder.dead(pending, 'expired'));
-    if (verdict === 'defer' && this.renewal?.covers(pending, now)) return false;
+    if (verdict === 'defer' && this.renewal.covers(pending, now)) return false;
     if (verdict === 'defer') this.postpone(pending, progress.dueAt ?? now);
     return verdict !== 'send';
   }
@@ -306,6 +309,11 @@ export class Lane implements QueueListener, Waiter {
     const isHead = (each: UnackedDelivery): boolean =>
       each.isQueued && each.delivery.stamp === delivery.stamp;
     return this.attempts.some(isHead) || !!(this.ready.find(isHead) ?? this.arrivals.find(isHead));
+  }
+
+  /** A stalled owner can leave a run whose head is gone, but it may also just be unread. */
+  private async replaceLostHead(manual: UnackedDelivery): Promise<void> {
+    if (!(await this.queue.beginsWith(manual))) await this.recorder.queued(manual, true);
   }
 
   private place(pending: UnackedDelivery, state: EndpointState, now: number): void {

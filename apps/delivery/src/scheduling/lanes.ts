@@ -36,8 +36,8 @@ export class Lanes {
     return this.lanes.get(endpoint)?.isIdle(this.uses.clock.now()) === false;
   }
 
-  renew({ endpoint, before }: Renewal): void {
-    this.lanes.get(endpoint)?.renew(before);
+  renew(renewal: Renewal): void {
+    this.lanes.get(renewal.endpoint)?.renew(renewal);
   }
 
   of({ workspace, endpoint }: QueueAddress): Lane {

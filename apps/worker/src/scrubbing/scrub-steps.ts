@@ -82,7 +82,7 @@ export class ScrubSteps {
     for (const [name, barrier] of Object.entries(barriers)) {
       if (await this.blocks.areGone(name, barrier)) continue;
       areEmpty = false;
-      // Packs and held events go by themselves.
+      // Packs go by themselves.
       if (name === queueStream(partition).name) await this.work.renewQueues(partition, barrier);
       const history = (await this.historiesOf(partition)).find(
         ({ stream }) => stream.name === name,

@@ -1,4 +1,5 @@
 import { type Erased, type Remains, type SetAside, SHARED } from '@hookjet/records';
+import { Settings } from '@hookjet/settings';
 import { Injectable } from '@nestjs/common';
 import { RenewalSignals } from '../broadcast';
 import { Broker } from '../broker';
@@ -7,6 +8,9 @@ import { Queues } from '../queues';
 import { type Copy, kindOfStream, SetAsideStore } from '../set-aside';
 import { messagesOn, overwriteMessage, readMessageInTurn } from '../single-messages';
 import { type Barriers, Blocks } from './blocks';
+
+/** How long an ordered queue's first message is given to go by itself. */
+const PATIENCE = { intervals: 60, longestMs: 3_600_000 };
 
 const under = ({ name, subject }: Stream, rest: string | number): Stream => ({
   name,
@@ -28,6 +32,7 @@ export class WorkScrubber {
     private readonly queues: Queues,
     private readonly setAside: SetAsideStore,
     private readonly renewals: RenewalSignals,
+    private readonly settings: Settings,
   ) {}
 
   /** When the oldest pack that is still open was stored. It may yet put its bodies in a queue. */
@@ -61,31 +66,42 @@ export class WorkScrubber {
     }
   }
 
-  /** For the messages that have been finished. An empty stream has none of its old blocks. */
+  /** For the messages that have been finished. */
   async barriers(partition: number): Promise<Barriers> {
+    // HELD's are overwritten as they go. Those that the first release left go with their file.
+    await this.closeBlock(HELD);
     const barriers: Barriers = {};
-    for (const stream of [dispatchStream(partition), queueStream(partition), HELD]) {
-      const { name } = stream;
-      if ((await this.broker.stateOf(name)).messages === 0) continue;
-      // Nobody reads this subject, so what a crash left there would stay for ever.
-      const padding = under(stream, 'padding');
-      for await (const { sequence } of messagesOn(this.broker, padding)) {
-        await this.broker.deleteMessage(name, sequence);
-      }
-      barriers[name] = await this.blocks.close(padding);
+    for (const stream of [dispatchStream(partition), queueStream(partition)]) {
+      const barrier = await this.closeBlock(stream);
+      if (barrier) barriers[stream.name] = barrier;
     }
     return barriers;
   }
 
   /** Asks delivery to write again each queued message from before the barrier. */
   async renewQueues(partition: number, before: number): Promise<void> {
+    const { intervals, longestMs } = PATIENCE;
+    const overdueAt = Date.now() - Math.min(intervals * this.settings.retentionInterval, longestMs);
     for (const { workspace, endpoint } of await this.queues.sizes(partition)) {
       const { name, subject } = under(queueStream(partition), `${workspace}.${endpoint}`);
       const first = await readMessageInTurn(this.broker, SHARED, name, {
         seq: 1,
         next_by_subj: subject,
       });
-      if (first && first.sequence < before) this.renewals.send({ workspace, endpoint, before });
+      if (!first || first.sequence >= before) continue;
+      this.renewals.send({ workspace, endpoint, before, isOverdue: first.time < overdueAt });
     }
+  }
+
+  /** An empty stream has none of its old blocks. */
+  private async closeBlock(stream: Stream): Promise<number | undefined> {
+    const { name } = stream;
+    if ((await this.broker.stateOf(name)).messages === 0) return undefined;
+    // Nobody reads this subject, so what a crash left there would stay for ever.
+    const padding = under(stream, 'padding');
+    for await (const { sequence } of messagesOn(this.broker, padding)) {
+      await this.broker.deleteMessage(name, sequence);
+    }
+    return this.blocks.close(padding);
   }
 }

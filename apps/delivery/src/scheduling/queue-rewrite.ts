@@ -1,0 +1,115 @@
+import {
+  pauseAfter,
+  type QueueAddress,
+  type QueuedMessage,
+  type QueueStream,
+} from '@hookjet/broker';
+import type { Clock } from '@hookjet/clock';
+import type { BanLookup, Bans } from '@hookjet/policy';
+import type { Delivery } from '@hookjet/records';
+import type { Faults } from '@hookjet/telemetry';
+import type { Recorder } from '../recording/recorder';
+import type { SavedMap } from '../recording/saved-map';
+import type { EndpointQueue } from './endpoint-queue';
+
+/** By endpoint, the rewrites that have not ended. Each copy that one makes carries its `id`. */
+export type Rewrites = SavedMap<{ readonly id: number }>;
+
+export interface RewriteDependencies {
+  readonly clock: Clock;
+  readonly queues: QueueStream;
+  readonly rewrites: Rewrites;
+  readonly banLookup: BanLookup;
+  readonly faults: Pick<Faults, 'report'>;
+}
+
+interface Parts {
+  readonly address: QueueAddress;
+  readonly queue: EndpointQueue;
+  readonly recorder: Recorder;
+}
+
+/**
+ * Renews an ordered queue, by moving every message to its end in turn. New deliveries land among
+ * the copies, and are moved when the walk reaches them. Until it has reached the end the queue is
+ * out of order, so nothing is sent from it, and STATE tells a next owner to go on.
+ */
+export class QueueRewrite {
+  /** A message may be between its copy and its removal. */
+  isWalking = false;
+  private walkedThrough = 0;
+  private faults = 0;
+  private restsUntil = 0;
+
+  constructor(
+    private readonly lane: Parts,
+    /** The workspace's bans, or undefined while the walk must wait. */
+    private readonly bans: () => Bans | null | undefined,
+    private readonly uses: RewriteDependencies,
+  ) {}
+
+  get isOn(): boolean {
+    return this.uses.rewrites.get(this.lane.address.endpoint) !== undefined;
+  }
+
+  begin(id: number): void {
+    if (!this.isOn) this.uses.rewrites.set(this.lane.address.endpoint, { id });
+  }
+
+  /** For a deleted endpoint, whose deliveries must not be copied past a barrier that is set later. */
+  giveUp(): void {
+    if (this.isOn) void this.uses.rewrites.put(this.lane.address.endpoint, undefined);
+  }
+
+  resume(now: number): void {
+    const { rewrites, faults, clock } = this.uses;
+    const rewrite = rewrites.get(this.lane.address.endpoint);
+    if (!rewrite || this.isWalking || now < this.restsUntil) return;
+    if (this.bans() === undefined) return;
+    this.isWalking = true;
+    this.walk(rewrite.id)
+      .catch((error: unknown) => {
+        faults.report(error, "an ordered endpoint's queue is not rewritten yet", this.lane.address);
+        this.restsUntil = clock.now() + pauseAfter(error, ++this.faults);
+      })
+      .finally(() => (this.isWalking = false));
+  }
+
+  private async walk(id: number): Promise<void> {
+    const { rewrites, queues } = this.uses;
+    const { endpoint } = this.lane.address;
+    if (this.walkedThrough === 0) await rewrites.save(endpoint, { id });
+    for (;;) {
+      const message = await queues.messageAfter(this.lane.address, this.walkedThrough);
+      if (!message) break;
+      if (!(await this.move(message, id))) return;
+      this.walkedThrough = message.sequence;
+    }
+    await rewrites.save(endpoint, undefined);
+    rewrites.set(endpoint, undefined);
+    this.walkedThrough = this.faults = 0;
+  }
+
+  /** False if it must wait. One that is banned may be erased, and must not get into a new file. */
+  private async move(message: QueuedMessage, id: number): Promise<boolean> {
+    const bans = this.bans();
+    if (bans === undefined || !this.isOn) return false;
+    const { queue, recorder } = this.lane;
+    const queued = queue.deliveryIn(message);
+    if (!queued || queued.rewrite === id) return true;
+    const { pending } = queued;
+    const isBanned = bans ? await this.isBanned(pending.delivery, bans) : false;
+    if (isBanned === undefined) return false;
+    await (isBanned ? recorder.cancelledUnread(pending) : queue.add(pending, 'needs_no_room', id));
+    await queue.takeOut(message);
+    return true;
+  }
+
+  private async isBanned(delivery: Delivery, bans: Bans): Promise<boolean | undefined> {
+    const { acceptance } = delivery;
+    return (
+      bans.covers(delivery) ??
+      bans.covers(delivery, (await this.uses.banLookup.find(bans, [acceptance])).get(acceptance))
+    );
+  }
+}

@@ -1,0 +1,130 @@
+import { firstStampAt } from '@hookjet/records';
+import { BYSTANDER as WORKSPACE, Customers, witnessOf } from './customers';
+import { startReplica } from './faults';
+import { PROFILES } from './profiles';
+import { PLAIN, Provider } from './provider';
+import { World } from './world';
+
+const endpoint = witnessOf(WORKSPACE);
+const address = { workspace: WORKSPACE, endpoint };
+const profile = { ...PROFILES.quick, retry: { ...PROFILES.quick.retry, delays: [3_600_000] } };
+
+/** An ordered endpoint whose first delivery has failed, with 199 more behind it. */
+async function withBacklog() {
+  const world = new World(3);
+  const { timeline, database, receivers, replicas } = world;
+  const provider = new Provider(world);
+  startReplica(world);
+  void new Customers(world).signUp();
+  await timeline.runFor(8000);
+  void database.change(WORKSPACE, (endpoints) => {
+    endpoints.set(endpoint, { ...endpoints.get(endpoint), ordered: true, profile });
+  });
+  await timeline.runFor(1000);
+  receivers.behaviours.set(endpoint, () => ({ status: receivers.requests[0] ? 200 : 500, ms: 5 }));
+  provider.publish(200, WORKSPACE, PLAIN);
+  await timeline.runFor(20_000);
+
+  const queue = world.broker.partitionOf(WORKSPACE).queue(address);
+  const before = queue.lastSequence + 1;
+  const countOld = () => [...queue.messages.keys()].filter((each) => each < before).length;
+  return {
+    world,
+    provider,
+    countOld,
+    published: () => [...world.published.keys()],
+    sent: () => receivers.requests.map(({ eventId }) => eventId),
+    renew(isOverdue = true) {
+      for (const { delivery } of replicas) delivery.renew({ ...address, before, isOverdue });
+    },
+    async untilHalfMoved() {
+      for (let ms = 0; ms < 20_000 && countOld() > 100; ms++) await timeline.runFor(1);
+      expect(countOld()).toBeLessThanOrEqual(100);
+      expect(countOld()).toBeGreaterThan(90);
+    },
+    replaceOwner(how: 'stop' | 'crash') {
+      for (const replica of replicas) void replica[how]();
+      replicas.clear();
+      startReplica(world);
+    },
+  };
+}
+
+test('it is left alone until it is overdue', async () => {
+  const { world, renew, countOld } = await withBacklog();
+  renew(false);
+  await world.timeline.runFor(60_000);
+  expect(countOld()).toBe(200);
+});
+
+test.each(['stop', 'crash'] as const)(
+  'new arrivals and a %s half-way keep the order',
+  async (how) => {
+    const { world, provider, renew, untilHalfMoved, replaceOwner, countOld, published, sent } =
+      await withBacklog();
+    renew();
+    await untilHalfMoved();
+    provider.publish(5, WORKSPACE, PLAIN);
+    await world.timeline.runFor(50);
+    expect(countOld()).toBeGreaterThan(0);
+    replaceOwner(how);
+    await world.timeline.runFor(60_000);
+    expect([countOld(), sent().length]).toEqual([0, 1]);
+
+    provider.retryByHand();
+    await world.timeline.runFor(60_000);
+    const retried = sent().slice(1);
+    expect(how === 'crash' ? [...new Set(retried)] : retried).toEqual(published());
+    expect([world.workLeft, world.reported]).toEqual([[], []]);
+  },
+);
+
+test('a manual retry of its first waits for the end, and goes once', async () => {
+  const { world, provider, renew, untilHalfMoved, published, sent } = await withBacklog();
+  renew();
+  await untilHalfMoved();
+  provider.retryByHand();
+  await world.timeline.runFor(60_000);
+  expect(sent().slice(1)).toEqual(published());
+});
+
+test('as does one that comes at the end, before the queue has been read again', async () => {
+  const { world, provider, renew, untilHalfMoved, published, sent } = await withBacklog();
+  renew();
+  await untilHalfMoved();
+  const rewrites = world.broker.partitionOf(WORKSPACE).state.get('rewrites');
+  for (let ms = 0; ms < 20_000 && rewrites.size > 0; ms++) await world.timeline.runFor(1);
+  await world.timeline.runFor(10);
+  provider.retryByHand();
+  await world.timeline.runFor(60_000);
+  expect(sent().slice(1)).toEqual(published());
+});
+
+test('a delivery that is banned half-way is cancelled, and not copied', async () => {
+  const { world, renew, untilHalfMoved } = await withBacklog();
+  const { database, timeline, broker, log } = world;
+  const { acceptance, id } = [...world.published.values()].at(-1).event.head;
+  renew();
+  await untilHalfMoved();
+  const ban = { workspaces: [WORKSPACE], before: firstStampAt(timeline.now), eventIds: [id] };
+  void database.change(WORKSPACE, () => void database.banned.add(ban));
+  await timeline.runFor(60_000);
+
+  const cancelled = [...log.deliveries.values()].filter(({ state }) => state === 'cancelled');
+  expect(cancelled.map(({ delivery }) => delivery.acceptance)).toEqual([acceptance]);
+  expect(broker.partitionOf(WORKSPACE).queue(address).messages.size).toBe(199);
+});
+
+test('nothing more is copied once its endpoint is deleted', async () => {
+  const { world, renew, untilHalfMoved } = await withBacklog();
+  const partition = world.broker.partitionOf(WORKSPACE);
+  const queue = partition.queue(address);
+  const afterAllCopies = queue.lastSequence + 200;
+  renew();
+  await untilHalfMoved();
+  void world.database.change(WORKSPACE, (endpoints) => void endpoints.delete(endpoint));
+  await world.timeline.runFor(60_000);
+
+  expect(queue.lastSequence).toBeLessThan(afterAllCopies);
+  expect([world.workLeft, partition.state.get('rewrites').size]).toEqual([[], 0]);
+});
