@@ -17,8 +17,6 @@ const WORKSPACE = '/v1/workspaces/w0';
 const DELIVERIES = `${WORKSPACE}/deliveries?limit=50`;
 const EVENTS = `${WORKSPACE}/events?limit=50`;
 const CHART = `${WORKSPACE}/deliveries/stats`;
-/** No index has both, so this reads what one of them matches until its page is full. */
-const UNINDEXED = 'type and rare state';
 
 async function pathsFor(system, oldest) {
   const time = (share) => new Date(oldest + share * (Date.now() - oldest)).toISOString();
@@ -38,13 +36,17 @@ async function pathsFor(system, oldest) {
     'endpoint and states': `${DELIVERIES}&endpoint_id=ep_3&state=succeeded,failed,dead`,
     'endpoint and type': `${DELIVERIES}&endpoint_id=ep_3&event_type=bench.slot3`,
     'endpoint and absent type': `${DELIVERIES}&endpoint_id=ep_3&event_type=bench.slot4`,
-    [UNINDEXED]: `${DELIVERIES}&event_type=bench.slot3&state=dead`,
+    // No index has both, so this reads what one of them matches until its page is full.
+    'type and rare state': `${DELIVERIES}&event_type=bench.slot3&state=dead`,
     period: `${DELIVERIES}&since=${time(0.1)}&until=${time(0.5)}`,
     'one delivery': `${WORKSPACE}/deliveries/${old.id}`,
     events: EVENTS,
     'events by type': `${EVENTS}&type=bench.slot3`,
     'events by reference': `${EVENTS}&reference=order-3`,
     'events by recipient': `${EVENTS}&recipient=user-1`,
+    'events of an absent type': `${EVENTS}&type=bench.none`,
+    'events of an absent reference': `${EVENTS}&reference=none`,
+    'events of an absent recipient': `${EVENTS}&recipient=none`,
     'one event': `${WORKSPACE}/events/${old.event_id}`,
     endpoints: `${WORKSPACE}/endpoints`,
     'chart of a day': CHART,
@@ -86,7 +88,7 @@ export async function logSize(lab) {
 
   const figures = Object.keys(runs.large[0]).flatMap((query) => {
     const ratio = medianOf(runs.large, query) / medianOf(runs.small, query);
-    return figure(`${query}, large / small`, ratio, '×', query === UNINDEXED ? {} : { atMost: 2 });
+    return figure(`${query}, large / small`, ratio, '×', { atMost: 2 });
   });
   return { figures, runs };
 }
