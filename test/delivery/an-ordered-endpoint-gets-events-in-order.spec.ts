@@ -40,6 +40,43 @@ it.concurrent('a manual retry of the head lets the rest go, still in order', asy
   await receiver.close();
 });
 
+// A restored head is like one that failed before order was turned on.
+it.concurrent.each([true, false])(
+  'and goes at once after `ordered` is set to %s',
+  async (ordered) => {
+    const receiver = await startReceiver({ reply: [500, 200] });
+    const workspace = await api.createWorkspace({ profile: { retry: { delays: ['100s'] } } });
+    const endpoint = await workspace.createEndpoint({ url: receiver.url, ordered: !ordered });
+    await workspace.publish();
+    const head = await workspace.waitForDelivery({ state: 'failed' });
+    await succeeded(api.patch(`${workspace.path}/endpoints/${endpoint.id}`, { ordered }));
+    const next = await workspace.publish();
+    await workspace.waitForDelivery({
+      event_id: next.id,
+      state: ordered ? 'pending' : 'succeeded',
+    });
+
+    await succeeded(api.post(`${workspace.path}/deliveries/${head.id}/retry`));
+    const rest = ordered ? [head.event_id, next.id] : [next.id, head.event_id];
+    expect(eventIds(await receiver.waitFor(3))).toEqual([head.event_id, ...rest]);
+    await receiver.close();
+  },
+);
+
+it.concurrent('and also if nothing has been read from the queue since', async () => {
+  const receiver = await startReceiver({ reply: [500, 200] });
+  const workspace = await api.createWorkspace({ profile: { retry: { delays: ['100s'] } } });
+  const endpoint = await workspace.createEndpoint({ url: receiver.url });
+  await workspace.publish();
+  const head = await workspace.waitForDelivery({ state: 'failed' });
+  await succeeded(api.patch(`${workspace.path}/endpoints/${endpoint.id}`, { ordered: true }));
+
+  await succeeded(api.post(`${workspace.path}/deliveries/${head.id}/retry`));
+  const next = await workspace.publish();
+  expect(eventIds(await receiver.waitFor(3))).toEqual([head.event_id, head.event_id, next.id]);
+  await receiver.close();
+});
+
 it.concurrent('order holds from when it is turned on until it is turned off', async () => {
   const receiver = await startReceiver({
     reply: (request) => (request.json().data.fails ? 500 : 200),

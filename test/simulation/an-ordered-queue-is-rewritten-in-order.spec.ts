@@ -17,9 +17,11 @@ async function withBacklog() {
   startReplica(world);
   void new Customers(world).signUp();
   await timeline.runFor(8000);
-  void database.change(WORKSPACE, (endpoints) => {
-    endpoints.set(endpoint, { ...endpoints.get(endpoint), ordered: true, profile });
-  });
+  const change = (fields: object) =>
+    void database.change(WORKSPACE, (endpoints) => {
+      endpoints.set(endpoint, { ...endpoints.get(endpoint), ...fields });
+    });
+  change({ ordered: true, profile });
   await timeline.runFor(1000);
   receivers.behaviours.set(endpoint, () => ({ status: receivers.requests[0] ? 200 : 500, ms: 5 }));
   provider.publish(200, WORKSPACE, PLAIN);
@@ -42,6 +44,7 @@ async function withBacklog() {
       expect(countOld()).toBeLessThanOrEqual(100);
       expect(countOld()).toBeGreaterThan(90);
     },
+    change,
     replaceOwner(how: 'stop' | 'crash') {
       for (const replica of replicas) void replica[how]();
       replicas.clear();
@@ -115,16 +118,34 @@ test('a delivery that is banned half-way is cancelled, and not copied', async ()
   expect(broker.partitionOf(WORKSPACE).queue(address).messages.size).toBe(199);
 });
 
-test('nothing more is copied once its endpoint is deleted', async () => {
-  const { world, renew, untilHalfMoved } = await withBacklog();
-  const partition = world.broker.partitionOf(WORKSPACE);
-  const queue = partition.queue(address);
-  const afterAllCopies = queue.lastSequence + 200;
+test.each(['deleted', 'disabled'])(
+  'nothing more is copied once its endpoint is %s',
+  async (how) => {
+    const { world, renew, untilHalfMoved, change } = await withBacklog();
+    const partition = world.broker.partitionOf(WORKSPACE);
+    const queue = partition.queue(address);
+    const afterAllCopies = queue.lastSequence + 200;
+    renew();
+    await untilHalfMoved();
+    if (how === 'disabled') change({ active: false });
+    else void world.database.change(WORKSPACE, (endpoints) => void endpoints.delete(endpoint));
+    await world.timeline.runFor(60_000);
+
+    expect(queue.lastSequence).toBeLessThan(afterAllCopies);
+    expect([world.workLeft, partition.state.get('rewrites').size]).toEqual([[], 0]);
+  },
+);
+
+test('if order is turned off half-way each goes once, the first when it is retried by hand', async () => {
+  const { world, provider, renew, untilHalfMoved, change, published, sent } = await withBacklog();
   renew();
   await untilHalfMoved();
-  void world.database.change(WORKSPACE, (endpoints) => void endpoints.delete(endpoint));
+  change({ ordered: false });
   await world.timeline.runFor(60_000);
+  expect(sent()).toHaveLength(200);
 
-  expect(queue.lastSequence).toBeLessThan(afterAllCopies);
-  expect([world.workLeft, partition.state.get('rewrites').size]).toEqual([[], 0]);
+  provider.retryByHand();
+  await world.timeline.runFor(10_000);
+  expect(sent().slice(1).sort()).toEqual(published().sort());
+  expect(world.workLeft).toEqual([]);
 });

@@ -139,9 +139,11 @@ export class EndpointQueue implements QueueWriter {
     return this.uses.queues.remove(this.address, sequence);
   }
 
-  async beginsWith({ delivery }: PendingDelivery): Promise<boolean> {
+  /** The first message's delivery, as the broker has it now, if it is the same one. */
+  async headIfItIs({ delivery }: PendingDelivery): Promise<PendingDelivery | undefined> {
     const first = await this.uses.queues.messageAfter(this.address, 0);
-    return !!first && this.deliveryIn(first)?.pending.delivery.stamp === delivery.stamp;
+    const head = first && this.deliveryIn(first)?.pending;
+    return head?.delivery.stamp === delivery.stamp ? head : undefined;
   }
 
   /** Undefined for a damaged message, which is set aside when a reader comes to it. */
@@ -172,6 +174,7 @@ export class EndpointQueue implements QueueWriter {
 
   /** Reads everything again, waiting retries included. */
   rewind(): void {
+    if (this.stopped) return;
     if (this.reader) this.reader.reopen();
     else if (this.known.dueAt < Infinity) this.change({ dueAt: 0 });
   }

@@ -18,7 +18,6 @@ import {
   PATIENCE_MS,
   placeOfNew,
   readAhead,
-  standsStill,
   triage,
 } from '../rules/decisions';
 import { type AttemptDependencies, type AttemptResult, Attempts } from '../sending/attempts';
@@ -31,6 +30,7 @@ import { Gate, type Pass } from './gate';
 import { QueueRenewal } from './queue-renewal';
 import { QueueRewrite, type RewriteDependencies } from './queue-rewrite';
 import type { RateLimits } from './rate-limits';
+import { retryHead } from './retry-head';
 import { WaitingList } from './waiting-list';
 
 export interface LaneDependencies
@@ -102,7 +102,7 @@ export class Lane implements QueueListener, Waiter {
   }
 
   isIdle(now: number): boolean {
-    if (this.rewrite.isOn) return false;
+    if (this.rewrite.holdsQueue) return false;
     return this.recorder.isEmpty && this.queue.isEmpty && this.admission.unansweredUntil < now;
   }
 
@@ -131,7 +131,7 @@ export class Lane implements QueueListener, Waiter {
 
   /** An ordered endpoint keeps its head in memory, where a manual retry can reach it. */
   wantsNothingUntil(): number {
-    if (this.rewrite.isOn || this.uses.draining.has(this.address.endpoint)) return Infinity;
+    if (this.rewrite.holdsQueue || this.uses.draining.has(this.address.endpoint)) return Infinity;
     const { endpoint } = this;
     if (!endpoint || this.wasOff) return 0;
     if (!endpoint.ordered && this.renewal.isOn(this.uses.clock.now())) return 0;
@@ -173,9 +173,12 @@ export class Lane implements QueueListener, Waiter {
 
   /** An ordered queue is left a while to empty by itself, since it sends nothing while it is rewritten. */
   renew({ before, isOverdue }: Renewal): void {
-    if (this.stopped || !this.endpoint || this.rewrite.isOn) return;
-    if (!this.endpoint.ordered) this.renewal.ask(before, this.uses.clock.now());
-    else if (isOverdue && !this.wasOff) this.rewrite.begin(before);
+    const { endpoint } = this;
+    if (this.stopped || !endpoint || this.rewrite.holdsQueue) return;
+    // With nothing ready, what comes first may be on its way to being cancelled.
+    const isStuck = !this.wasOff && (endpoint.suspended || this.ready.length > 0);
+    if (!endpoint.ordered) this.renewal.ask(before, this.uses.clock.now());
+    else if (isOverdue && isStuck) this.rewrite.begin(before);
     this.advance();
   }
 
@@ -258,7 +261,7 @@ export class Lane implements QueueListener, Waiter {
     const off = !endpoint || isOff(this.stateOf(endpoint));
     const wasOffBetween = before && endpoint && before.enabledRevision !== endpoint.enabledRevision;
     if (wasOffBetween || (off && !this.wasOff)) this.queue.rewind();
-    if (!endpoint) this.rewrite.giveUp();
+    if (!endpoint?.active || !endpoint.ordered || wasOffBetween) this.rewrite.giveUp();
     if (endpoint?.suspended)
       for (const each of this.ready.extract(isNew)) this.enqueue(each, false);
     this.endpoint = endpoint;
@@ -285,16 +288,8 @@ export class Lane implements QueueListener, Waiter {
       recorder.ackAfter(pending, recorder.cancelled(pending));
       return true;
     }
-    if (runs.isInPlace(pending)) {
-      if (isNewManual(pending)) {
-        // The head of a queue that stands still is taken to be there.
-        const hasHead = standsStill(state) || this.hasHeadOf(pending);
-        const copy = hasHead ? undefined : this.replaceLostHead(pending);
-        recorder.ackAfter(pending, Promise.all([runs.hasten(pending), copy]));
-        return true;
-      }
-      pending.manual = undefined;
-    }
+    if (isNewManual(pending) && this.retriesHead(pending, state)) return true;
+    if (runs.isInPlace(pending)) pending.manual = undefined;
     pending.progress = progress;
 
     const verdict = triage(pending, state, limits.backlogMaxAge, now);
@@ -305,15 +300,12 @@ export class Lane implements QueueListener, Waiter {
     return verdict !== 'send';
   }
 
-  private hasHeadOf({ delivery }: UnackedDelivery): boolean {
-    const isHead = (each: UnackedDelivery): boolean =>
-      each.isQueued && each.delivery.stamp === delivery.stamp;
-    return this.attempts.some(isHead) || !!(this.ready.find(isHead) ?? this.arrivals.find(isHead));
-  }
-
-  /** A stalled owner can leave a run whose head is gone, but it may also just be unread. */
-  private async replaceLostHead(manual: UnackedDelivery): Promise<void> {
-    if (!(await this.queue.beginsWith(manual))) await this.recorder.queued(manual, true);
+  private retriesHead(manual: UnackedDelivery, state: EndpointState): boolean {
+    const { queue, recorder, attempts, arrivals, ready } = this;
+    const parts = { queue, recorder, attempts, arrivals, ready };
+    const stored = retryHead(manual, state, parts, this.uses);
+    if (stored) recorder.ackAfter(manual, stored);
+    return stored !== undefined;
   }
 
   private place(pending: UnackedDelivery, state: EndpointState, now: number): void {

@@ -52,11 +52,17 @@ export class QueueRewrite {
     return this.uses.rewrites.get(this.lane.address.endpoint) !== undefined;
   }
 
-  begin(id: number): void {
-    if (!this.isOn) this.uses.rewrites.set(this.lane.address.endpoint, { id });
+  /** No reader may be opened. */
+  get holdsQueue(): boolean {
+    return this.isOn || this.isWalking;
   }
 
-  /** For a deleted endpoint, whose deliveries must not be copied past a barrier that is set later. */
+  begin(id: number): void {
+    this.walkedThrough = this.faults = 0;
+    this.uses.rewrites.set(this.lane.address.endpoint, { id });
+  }
+
+  /** For when the order no longer matters: it is not asked for, or all that waits is to be cancelled. */
   giveUp(): void {
     if (this.isOn) void this.uses.rewrites.put(this.lane.address.endpoint, undefined);
   }
@@ -87,7 +93,6 @@ export class QueueRewrite {
     }
     await rewrites.save(endpoint, undefined);
     rewrites.set(endpoint, undefined);
-    this.walkedThrough = this.faults = 0;
   }
 
   /** False if it must wait. One that is banned may be erased, and must not get into a new file. */
