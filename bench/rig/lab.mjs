@@ -78,8 +78,8 @@ export class Lab {
   }
 
   /** One system on new servers, with more `customers` and any settings that its starter reads. */
-  async useFresh(setUp) {
-    await this.stopAllBut();
+  async useFresh(setUp, { beside } = {}) {
+    await this.stopAllBut(beside && [beside.name]);
     await this.#start(setUp.name, { scheme: 'http', ...setUp });
     return this.#running.get(setUp.name);
   }

@@ -29,13 +29,15 @@ export async function restSingles(system, traffic) {
   await inLanes(SINGLES_IN_FLIGHT, traffic.events, step).finally(() => poster.close());
 }
 
+function postBatch(poster, traffic, size, batch) {
+  const length = Math.min(size, traffic.events - batch * size);
+  const events = Array.from({ length }, (_, n) => traffic.jsonOf(batch * size + n));
+  return poster.post('/v1/events/batch', `{"events":[${events.join(',')}]}`);
+}
+
 export const restBatches = (size) => async (system, traffic) => {
   const poster = new Poster(system);
-  const step = (batch) => {
-    const length = Math.min(size, traffic.events - batch * size);
-    const events = Array.from({ length }, (_, n) => traffic.jsonOf(batch * size + n));
-    return poster.post('/v1/events/batch', `{"events":[${events.join(',')}]}`);
-  };
+  const step = (batch) => postBatch(poster, traffic, size, batch);
   await inLanes(BATCHES_IN_FLIGHT, Math.ceil(traffic.events / size), step).finally(() =>
     poster.close(),
   );
@@ -64,6 +66,18 @@ export async function restPaced(system, traffic, perSecond) {
   poster.close();
   if (failure) throw failure;
   return sentAt;
+}
+
+/** One batch at a time, so a late one is made up for by those after it. */
+export async function restBatchesPaced(system, traffic, size, perSecond) {
+  const poster = new Poster(system);
+  try {
+    for await (const { n } of paced(Math.ceil(traffic.events / size), perSecond / size)) {
+      await postBatch(poster, traffic, size, n);
+    }
+  } finally {
+    poster.close();
+  }
 }
 
 function check(result) {
