@@ -32,8 +32,12 @@ export async function freePort(host?: string): Promise<number> {
 }
 
 /** Resolves to the port. */
-export async function listenOnFreePort(server: Server, host = '127.0.0.1'): Promise<number> {
-  const port = await freePort(host);
+export async function listenOnFreePort(
+  server: Server,
+  host = '127.0.0.1',
+  wanted?: number,
+): Promise<number> {
+  const port = wanted ?? (await freePort(host));
   await once(server.listen({ port, host, backlog: 4096 }), 'listening');
   return port;
 }

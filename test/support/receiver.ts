@@ -50,6 +50,8 @@ export interface ReceiverOptions {
   hostname?: string;
   /** A loopback address to listen on. */
   address?: string;
+  /** To share the port of a receiver at another address. */
+  port?: number;
 }
 
 export class Receiver {
@@ -90,7 +92,7 @@ export class Receiver {
   }
 
   async listen(): Promise<this> {
-    this.port = await listenOnFreePort(this.server, this.options.address);
+    this.port = await listenOnFreePort(this.server, this.options.address, this.options.port);
     return this;
   }
 
