@@ -86,7 +86,8 @@ test.each([
   await sendThrough(workspaces, { batches: 12, events: 10, bytes: 100_000, ahead: 2 });
   // Each is more than is left above the history: of the store, or of a stream's 15 MB.
   const events = 'credentials' in nats ? 60 : 130;
-  await sendThrough(workspaces, { batches: 3, events, bytes: 100_000, ahead: 1 });
+  // They are many, so that some begin while the last is still reported as the workspace's backlog.
+  await sendThrough(workspaces, { batches: 15, events, bytes: 100_000, ahead: 1 });
 });
 
 test('a workspace that is stuck in fan-out does not pin the history behind it', async () => {

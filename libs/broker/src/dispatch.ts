@@ -55,7 +55,11 @@ export class Dispatch {
       return this.send({ ...pack, decisions: [], deliveries: pack.deliveries.slice(half) }, alone);
     }
     const [first] = pack.deliveries;
-    if (first) this.shares.requireRoom(first.delivery.workspace);
+    const store = (): Promise<FactPosition> => this.store(pack, frame, alone);
+    return first ? this.shares.ifRoom(first.delivery.workspace, store) : store();
+  }
+
+  private store(pack: Pack, frame: Buffer, alone: WorkspaceUid): Promise<FactPosition> {
     const partition = partitionOfFact(pack, this.broker.partitions);
     const work = hasWork(pack) ? [subjectOf(partition, alone)] : [];
     const facts = factsStream(partition);

@@ -5,6 +5,7 @@ import { Injectable } from '@nestjs/common';
 import type { StreamInfo } from 'nats';
 import { Gauge } from 'prom-client';
 import { Broker } from './broker';
+import { BrokerUnavailable } from './errors';
 import { EVERY_SUBJECT, LAYOUT, type Stream } from './layout';
 import { findServerCapacity } from './server-capacity';
 import { HISTORY, SizedStreams } from './sized-streams';
@@ -38,7 +39,7 @@ const STALE_AFTER_SHARE = 0.01;
 /** No write is refused on an older reading. */
 const FRESH_FOR_REFUSAL_MS = 25;
 /** Of one copy. No burst can take this much between two looks at the storage. */
-const AMPLE_BYTES = 2 ** 30;
+export const AMPLE_BYTES = 2 ** 30;
 export const FULL_PAUSE_MS = 250;
 const CAPACITY_FRESH_FOR_MS = 300_000;
 const AFTER_FAILED_SEARCH_MS = 10_000;
@@ -57,10 +58,9 @@ export class StorageGauge {
   private spare: SpareBytes = new Map();
   private spareBytes = 0;
   private readonly sized = new SizedStreams();
-  private readonly waiting = new WaitingWrites(() =>
-    Date.now() - this.readAt < FRESH_FOR_REFUSAL_MS
-      ? Promise.resolve(this.reading)
-      : this.refresh(),
+  private readonly waiting = new WaitingWrites(
+    () => this.refreshForRefusal(),
+    () => new BrokerUnavailable('full', 'the broker is nearly out of storage'),
   );
   private readAt = 0;
   /** By this process, and not in `usedBytes` yet. */
@@ -183,6 +183,11 @@ export class StorageGauge {
       // The last reading stands until the broker is back.
       .catch(() => undefined)
       .finally(() => (this.reading = undefined)));
+  }
+
+  refreshForRefusal(): Promise<void> {
+    const isFresh = Date.now() - this.readAt < FRESH_FOR_REFUSAL_MS;
+    return isFresh ? Promise.resolve(this.reading) : this.refresh();
   }
 
   private get takenBytes(): number {

@@ -5,7 +5,8 @@ import { Broker } from './broker';
 import { BrokerUnavailable } from './errors';
 import { dispatchStream, eventsStream, queueStream } from './layout';
 import type { BacklogStage } from './partition-streams';
-import { type Room, StorageGauge } from './storage-gauge';
+import { AMPLE_BYTES, type Room, StorageGauge } from './storage-gauge';
+import { WaitingWrites } from './waiting-writes';
 
 const STREAM_OF = { events: eventsStream, packs: dispatchStream, queues: queueStream };
 
@@ -28,10 +29,15 @@ const RULES: Record<BacklogStage, Rule> = {
 const isOver = ({ timesFree, atLeast }: Rule, bytes: number, room: Room | undefined): boolean =>
   !!room && bytes > room.size * atLeast && bytes >= room.free * timesFree;
 
+const overShare = (): BrokerUnavailable =>
+  new BrokerUnavailable('share', "a workspace's backlog has used up its share of storage");
+
 /** Stops the workspace whose backlog fills the broker, while there is still room for the others. */
 @Injectable()
 export class StorageShares {
   readonly backlogs: Backlogs;
+  /** Each waits on its own, so that no other workspace's work is behind it. */
+  private readonly waiting = new Map<WorkspaceUid, WaitingWrites>();
 
   constructor(
     private readonly broker: Broker,
@@ -42,22 +48,40 @@ export class StorageShares {
 
   /** Whether the workspace may add to this stage. */
   hasRoom(workspace: WorkspaceUid, stage: BacklogStage): boolean {
+    return !this.roomFilledBy(workspace, stage);
+  }
+
+  /**
+   * For new work, whose sender can be told to come back later. A backlog is known a second late, and
+   * in a small store it may all be finished by then, so there the work waits for newer reports.
+   */
+  ifRoom<Result>(workspace: WorkspaceUid, write: () => Promise<Result>): Promise<Result> {
+    let waiting = this.waiting.get(workspace);
+    if (!waiting || waiting.isEmpty) {
+      const filled = this.roomFilledBy(workspace, 'events');
+      if (!filled) return write();
+      if (filled.size >= AMPLE_BYTES) return Promise.reject(overShare());
+      waiting ??= new WaitingWrites(() => this.storage.refreshForRefusal(), overShare);
+      this.waiting.set(workspace, waiting);
+    }
+    return waiting.add({
+      fits: () => (this.hasRoom(workspace, 'events') ? 'now' : 'no'),
+      start: async () => write(),
+    });
+  }
+
+  /** The room, of a stream or of the whole store, of which the workspace has used up its share. */
+  private roomFilledBy(workspace: WorkspaceUid, stage: BacklogStage): Room | undefined {
     const rule = RULES[stage];
     const partition = this.broker.partitionOf(workspace);
     let total = 0;
     for (const each of rule.stages) {
       const bytes = this.backlogs.bytesOf(workspace, each);
-      if (bytes > 0 && isOver(rule, bytes, this.storage.roomIn(STREAM_OF[each](partition)))) {
-        return false;
-      }
+      const room = bytes > 0 ? this.storage.roomIn(STREAM_OF[each](partition)) : undefined;
+      if (isOver(rule, bytes, room)) return room;
       total += bytes;
     }
-    return total === 0 || !isOver(rule, total, this.storage.room);
-  }
-
-  /** For new work, whose sender can be told to come back later. */
-  requireRoom(workspace: WorkspaceUid): void {
-    if (this.hasRoom(workspace, 'events')) return;
-    throw new BrokerUnavailable('share', "a workspace's backlog has used up its share of storage");
+    const room = total > 0 ? this.storage.room : undefined;
+    return isOver(rule, total, room) ? room : undefined;
   }
 }

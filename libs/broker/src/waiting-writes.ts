@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BrokerUnavailable } from './errors';
+import type { BrokerUnavailable } from './errors';
 
 const PAUSE_MS = 25;
 /** Well inside the time that producers allow for an answer. */
@@ -13,14 +13,17 @@ export interface WaitingWrite<Result> {
   start(): Promise<Result>;
 }
 
-/** New work that waits for history to give way. It goes in the order that it came in. */
+/** New work that waits for room before it is refused. It goes in the order that it came in. */
 export class WaitingWrites {
   /** Each is true once it has been started or refused. */
   private waiting: (() => boolean)[] = [];
   private refusedAt = 0;
 
   /** `look` takes a new reading of the storage. */
-  constructor(private readonly look: () => Promise<void>) {}
+  constructor(
+    private readonly look: () => Promise<void>,
+    private readonly refusal: () => BrokerUnavailable,
+  ) {}
 
   get isEmpty(): boolean {
     return this.waiting.length === 0;
@@ -34,7 +37,7 @@ export class WaitingWrites {
         if (fits !== 'now' && Date.now() - cameAt < this.patience(fits)) return false;
         if (fits !== 'now') this.refusedAt = Date.now();
         if (fits === 'now') resolve(write.start());
-        else reject(new BrokerUnavailable('full', 'the broker is nearly out of storage'));
+        else reject(this.refusal());
         return true;
       };
       if (this.waiting.push(settle) === 1) void this.serve();

@@ -37,7 +37,24 @@ export class Appender {
   ) {}
 
   append(event: AcceptedEvent, size: number): Promise<void> {
-    this.shares.requireRoom(event.head.workspace);
+    return this.shares.ifRoom(event.head.workspace, () => this.addToGroup(event, size));
+  }
+
+  /**
+   * Stores the event, unless one has had its `key`: that one is then the answer. If it is no longer
+   * kept, this one stands for it.
+   */
+  async appendOnce(event: AcceptedEvent, key: string): Promise<AcceptedEvent | undefined> {
+    const { workspace } = event.head;
+    const sequence = await this.shares.ifRoom(workspace, () => {
+      this.flush(this.broker.partitionOf(workspace));
+      return this.events.appendOnce(event, key);
+    });
+    if (sequence === undefined) return undefined;
+    return (await this.inTurn(() => this.events.eventAt(workspace, sequence))) ?? event;
+  }
+
+  private addToGroup(event: AcceptedEvent, size: number): Promise<void> {
     const partition = this.broker.partitionOf(event.head.workspace);
     const bytes = size + HEAD_BYTES;
     let group = this.open.get(partition);
@@ -49,19 +66,6 @@ export class Appender {
     group.events.push(event);
     group.bytes += bytes;
     return group.stored;
-  }
-
-  /**
-   * Stores the event, unless one has had its `key`: that one is then the answer. If it is no longer
-   * kept, this one stands for it.
-   */
-  async appendOnce(event: AcceptedEvent, key: string): Promise<AcceptedEvent | undefined> {
-    const { workspace } = event.head;
-    this.shares.requireRoom(workspace);
-    this.flush(this.broker.partitionOf(workspace));
-    const sequence = await this.events.appendOnce(event, key);
-    if (sequence === undefined) return undefined;
-    return (await this.inTurn(() => this.events.eventAt(workspace, sequence))) ?? event;
   }
 
   private inTurn<Result>(read: () => Promise<Result>): Promise<Result> {
