@@ -8,7 +8,7 @@ import {
   startReceiver,
   startStack,
 } from '../support';
-import { publishUntilFull } from '../support/fill';
+import { holdLog, publishUntilFull } from '../support/fill';
 
 const MB = 1_000_000;
 const env = { HOOKJET_PARTITIONS: '1' };
@@ -85,7 +85,9 @@ it('but they do take from what the server can give', async () => {
 
   const { broker } = (await hookjet.api.get('/v1/status')).body;
   expect(broker.storage_limit_bytes / MB).toBeCloseTo(6, 0);
-  await expectAll(receiver, await publishUntilFull(workspace, 100_000));
+  // Otherwise history would give way, and ingest might never stop.
+  const resumeLog = await holdLog(hookjet);
+  await expectAll(receiver, await publishUntilFull(workspace, 100_000).finally(resumeLog));
   expect(hookjet.output()).not.toMatch(/lost a lease|insufficient resources/);
   await hookjet.close();
 });
@@ -103,6 +105,16 @@ it('accepted events also go when an account that cannot be seen has taken the ro
   await workspace.createEndpoint({ url: receiver.url });
   await fillTheirStream(hookjet.natsUrl.replace('hookjet:ours', 'shop:theirs'), 14);
 
-  await expectAll(receiver, await publishUntilFull(workspace, 100_000));
+  // More than the 6 MB that are left. The write that finds the store full may be ingest's or another's.
+  const event = workspace.event({ data: { text: 'x'.repeat(100_000) } });
+  const ids: string[] = [];
+  for (let n = 0; n < 90; n++) {
+    const { status, body } = await hookjet.api.post('/v1/events', event);
+    if (status === 202) ids.push(body.id);
+    else expect([status, body.code]).toEqual([503, 'BROKER_FULL']);
+  }
+  expect(ids.length).toBeGreaterThan(50);
+  await expectAll(receiver, ids);
+  await eventually(() => expect(hookjet.output()).toContain('history gives way'));
   await hookjet.close();
 });
