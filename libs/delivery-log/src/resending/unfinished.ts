@@ -26,6 +26,9 @@ const WITH_BODIES = `
 
 const UNFINISHED = `state in ${sqlList(UNFINISHED_STATES)}`;
 
+/** Nearly always there is none, and an update would lock every old segment against retention. */
+const ANY_LOST = `select from log_deliveries where ${UNFINISHED} and stamp < $1 limit 1`;
+
 /** The rank stays as it is, so that any later news of the delivery wins. */
 const GIVE_UP = `
   update log_deliveries set state = 'dead', dead_reason = 'lost', next_attempt_at = null,
@@ -68,7 +71,9 @@ export class UnfinishedDeliveries {
     if (!due.rowCount) return 0;
     const { rowCount } = await this.database.transaction(async ({ client }) => {
       await holdOffProjector(client);
-      return client.query(GIVE_UP, [firstStampAt(streamsCreatedAt), Date.now()]);
+      const before = firstStampAt(streamsCreatedAt);
+      const found = await client.query(ANY_LOST, [before]);
+      return found.rowCount ? client.query(GIVE_UP, [before, Date.now()]) : found;
     });
     if (!rowCount) await pool.query(CLOSE_LOSS, [streamsCreatedAt]);
     return rowCount ?? 0;

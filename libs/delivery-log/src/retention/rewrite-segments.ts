@@ -17,10 +17,15 @@ import { markExpiryOfTable } from './expiry-marks';
 const SAMPLE_PAGES = 200;
 /** For a batch of the projector's, which no reader waits behind. */
 const WRITERS_PATIENCE = '5s';
-/** Readers line up behind this wait. It is also too short for a deadlock to cost anyone else. */
+/** Readers line up behind this wait. It ends before Postgres fails a writer for a deadlock. */
 const READERS_PATIENCE = '500ms';
 const SWAP_TRIES = 4;
 const LOCK_NOT_AVAILABLE = '55P03';
+
+/** Such a writer holds the whole table already, so each of us would wait for the other. */
+const WAITING_WRITERS = `
+  select from pg_locks where not granted and mode = 'RowExclusiveLock'
+    and pg_backend_pid() = any(pg_blocking_pids(pid))`;
 
 /** What was deleted has no owner to join, and so is not kept. */
 const keptDeliveries = (from: string): string => `
@@ -105,6 +110,8 @@ async function copyKeptRows(
 async function lockWholeLog(client: ClientBase): Promise<void> {
   await client.query(`set local lock_timeout = '${READERS_PATIENCE}'; savepoint swap`);
   for (let tries = 1; ; tries++) {
+    if ((await client.query(WAITING_WRITERS)).rowCount)
+      throw new Outage('a write to these segments goes first');
     try {
       await client.query(`lock table ${SEGMENTED.map((table) => `only ${table}`).join(', ')}`);
       return;
