@@ -4,11 +4,15 @@ import { Faults, Log, Metrics, Readiness } from '@hookjet/telemetry';
 import { closeLater } from './leftovers';
 import type { TestNats } from './nats';
 
+interface BrokerLibrary {
+  broker: Broker;
+  faults: Faults;
+  storage: StorageGauge;
+  queues: Queues;
+}
+
 /** The broker library alone, for what no app can be made to do on cue. */
-export async function connectBroker(
-  nats: TestNats,
-  partitions = 1,
-): Promise<{ broker: Broker; faults: Faults; storage: StorageGauge; queues: Queues }> {
+export function startBroker(nats: TestNats, partitions = 1): BrokerLibrary {
   const settings = validateSettings({
     ...nats.env,
     HOOKJET_PARTITIONS: String(partitions),
@@ -21,11 +25,16 @@ export async function connectBroker(
   const storage = new StorageGauge(broker, settings, metrics);
   closeLater(() => broker.onApplicationShutdown());
   broker.onModuleInit();
-  await broker.ready();
   return {
     broker,
     faults,
     storage,
     queues: new Queues(broker, storage, new StorageShares(broker, storage)),
   };
+}
+
+export async function connectBroker(nats: TestNats, partitions = 1): Promise<BrokerLibrary> {
+  const library = startBroker(nats, partitions);
+  await library.broker.ready();
+  return library;
 }

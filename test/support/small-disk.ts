@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, statfsSync, symlinkSync } from 'node:fs';
+import { mkdtempSync, rmSync, statfsSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
 import { freemem } from 'node:os';
 import { join } from 'node:path';
@@ -10,7 +10,8 @@ export interface SmallDisk {
   readonly path: string;
   /** Takes every byte that is left, as another program might. */
   fill(): Promise<void>;
-  free(): void;
+  /** Gives back all that `fill` took, or this much of it. */
+  free(bytes?: number): void;
 }
 
 const BLOCK = Buffer.alloc(8 * 1024 * 1024);
@@ -70,7 +71,7 @@ export async function createSmallDisk(bytes: number): Promise<SmallDisk> {
       }
       throw new Error(`${path} took more than its size`);
     },
-    free: () => rmSync(filler),
+    free: (some) => (some ? truncateSync(filler, statSync(filler).size - some) : rmSync(filler)),
   };
 }
 

@@ -12,7 +12,7 @@ import {
   type ServerInfo,
   type StreamState,
 } from 'nats';
-import { Counter, Gauge } from 'prom-client';
+import { BrokerMetrics } from './broker-metrics';
 import { Budgets } from './budgets';
 import { connectToNats } from './connect';
 import { natsConnectionOptions } from './connection-options';
@@ -27,6 +27,7 @@ import { persist } from './persist';
 import { QuorumWatch } from './quorum-watch';
 import { deniedIn } from './refusals';
 import { Requests } from './requests';
+import { RewindWatch } from './rewind-watch';
 import { faultOfServer } from './server-version';
 import { WriteTurns } from './write-turns';
 
@@ -35,13 +36,14 @@ export interface Stored {
   readonly duplicate?: boolean;
 }
 
-type Answer = Stored & { error?: { err_code: number; description: string } };
+type Answer = Stored & { stream: string; error?: { err_code: number; description: string } };
 
 interface Link {
   readonly connection: NatsConnection;
   readonly manager: JetStreamManager;
   readonly requests: Requests;
   readonly quorum: QuorumWatch;
+  readonly rewinds: RewindWatch;
 }
 
 const DEFAULT_MAX_PAYLOAD = 1024 * 1024;
@@ -55,7 +57,7 @@ const ADD_COPIES_INTERVAL_MS = 10_000;
 export class Broker implements OnModuleInit, OnApplicationShutdown {
   private readonly signals = new EventEmitter().setMaxListeners(0);
   private readonly closing = new AbortController();
-  private readonly losses: Counter;
+  private readonly metrics: BrokerMetrics;
   private link?: Link;
   /** The client forgets this while it reconnects. */
   private server?: ServerInfo;
@@ -81,25 +83,8 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     metrics: Metrics,
     readiness: Readiness,
   ) {
-    const registers = [metrics.registry];
     readiness.register('nats', () => this.working);
-    const connected: Gauge = new Gauge({
-      name: 'hookjet_broker_connected',
-      help: 'Whether this process can reach NATS and write to its streams.',
-      registers,
-      collect: (): void => connected.set(Number(this.working)),
-    });
-    const partitions: Gauge = new Gauge({
-      name: 'hookjet_partitions',
-      help: 'The number of partitions, as recorded with the streams.',
-      registers,
-      collect: (): void => partitions.set(this.partitions),
-    });
-    this.losses = new Counter({
-      name: 'hookjet_streams_lost_total',
-      help: 'Times that a stream was found missing, or without messages that it once had.',
-      registers,
-    });
+    this.metrics = new BrokerMetrics(metrics, this);
   }
 
   onModuleInit(): void {
@@ -124,6 +109,11 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   get working(): boolean {
     const isCutOff = this.link?.quorum.isCutOff ?? false;
     return this.connected && !isCutOff && !this.failingWrites.areLasting(this.clustered);
+  }
+
+  /** The server answers, but cannot be used until it is restarted. */
+  get needsRestart(): boolean {
+    return this.link?.rewinds.fault !== undefined;
   }
 
   get partitions(): number {
@@ -184,11 +174,16 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   }
 
   async publish(subject: string, data: Uint8Array, headers?: MsgHdrs): Promise<Stored> {
-    const { requests, quorum } = this.current();
+    const { requests, quorum, rewinds } = this.current();
     const { successes } = this.failingWrites;
     try {
       const answer = JSON.parse((await requests.send(subject, data, headers)).toString()) as Answer;
-      if (answer.error) throw new PublishRefused(answer.error.err_code, answer.error.description);
+      const { stream, seq, duplicate, error } = answer;
+      // The caller's next try would be the first message to be lost.
+      if (error?.err_code === JetStreamCode.storeFailed) await rewinds.isSound(stream);
+      if (error) throw new PublishRefused(error.err_code, error.description);
+      if (!duplicate && !rewinds.follows(stream, seq) && !(await rewinds.isSound(stream)))
+        throw new BrokerUnavailable('away', `NATS gave a sequence of ${stream} twice`, false);
       this.failingWrites.succeeded(subject);
       quorum.confirm();
       return answer;
@@ -231,7 +226,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   }
 
   reportLoss(streams: readonly string[]): void {
-    this.losses.inc();
+    this.metrics.losses.inc();
     this.log.error(
       { streams },
       'DATA LOST: NATS no longer has what it stored, so accepted events may never be delivered',
@@ -264,7 +259,8 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
       if (this.closed.aborted) return connection.close();
       const manager = await connection.jetstreamManager({ checkAPI: false });
       const quorum = new QuorumWatch(connection, this.log, () => this.connected);
-      this.link = { connection, manager, requests: new Requests(connection), quorum };
+      const rewinds = new RewindWatch(connection, manager.streams, () => this.setOnline(true));
+      this.link = { connection, manager, requests: new Requests(connection), quorum, rewinds };
       void this.follow(connection);
       this.setOnline(true);
       await connection.closed();
@@ -284,7 +280,8 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
 
   private setOnline(online: boolean): void {
     this.server = this.link?.connection.info ?? this.server;
-    const fault = online ? faultOfServer(this.server) : undefined;
+    this.link?.rewinds.meet(this.server?.server_id);
+    const fault = online ? (faultOfServer(this.server) ?? this.link?.rewinds.fault) : undefined;
     this.online = online && !fault;
     if (fault) return this.log.error({}, fault.message);
     if (online) {
@@ -311,6 +308,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
       this.settings,
       { knownPartitions: known },
     );
+    await this.link.rewinds.survey();
     const { partitions } = layout;
     if (known !== undefined && created.length > 0) this.reportLoss(created);
     if (known === undefined && partitions !== (this.settings.partitions ?? partitions)) {

@@ -36,7 +36,8 @@ export async function unstickNats(server: ServerProcess, broker: Broker, log: Lo
     const isFailing =
       failingWrites.areLasting(false) || (failingWrites.any && Date.now() - fullAt < AFTERMATH_MS);
     const hasCause = isFull || Date.now() - atLimitAt < AFTERMATH_MS;
-    const isStuck = !hasCause && isFailing && broker.connected && (await server.answers());
+    const isUnusable = broker.needsRestart ? !isFull : !hasCause && isFailing && broker.connected;
+    const isStuck = isUnusable && (await server.answers());
     stuckLooks = isStuck ? stuckLooks + 1 : 0;
     if (stuckLooks < LOOKS || closed.aborted) continue;
     log.error({ log_file: server.logFile }, 'The private NATS stores nothing, and is restarted');
