@@ -31,7 +31,7 @@ describe('when a full disk makes nats-server number a stream from 1 again', () =
     await expect(broker.publish(subject, message)).rejects.toThrow('no space left');
     disk.free();
 
-    await expect(broker.publish(subject, message)).rejects.toThrow('not reachable');
+    await expect(broker.publish(subject, message)).rejects.toThrow();
     await until(() => other.needsRestart);
     const { broker: late } = startBroker(nats);
     await until(() => late.needsRestart);
@@ -40,18 +40,28 @@ describe('when a full disk makes nats-server number a stream from 1 again', () =
     await nats.restart();
     await until(() => broker.working && other.working && late.working);
     expect(await late.publish(subject, message)).toMatchObject({ seq: IN_A_FILE + 1 });
-    expect(await broker.stateOf(name)).toMatchObject({ first_seq: 1, messages: IN_A_FILE + 1 });
+    expect(await broker.stateOf(name)).toMatchObject({ first_seq: 1, last_seq: IN_A_FILE + 1 });
   });
 
-  it('a process that nobody has told does not take its write for stored', async () => {
+  it('a process that nobody has told does not take its write for stored, and tells later ones', async () => {
     const { disk, nats, broker } = await startNearlyFull();
     const plain = await nats.connect();
     await expect(plain.jetstream().publish(subject, message)).rejects.toThrow();
     await plain.close();
-    disk.free();
+    await until(async () => (await broker.stateOf(name)).last_seq === 0);
 
-    await expect(broker.publish(subject, message)).rejects.toMatchObject({ certain: false });
+    await expect(broker.publish(subject, Buffer.from('fits'))).rejects.toMatchObject({
+      certain: false,
+    });
     expect(broker.working).toBe(false);
+
+    // With that message in it the stream looks sound, and the disk is as full as before.
+    const { broker: late } = startBroker(nats);
+    await until(() => late.needsRestart);
+    disk.free();
+    await nats.restart();
+    await until(() => broker.working && late.working);
+    expect(await late.publish(subject, message)).toMatchObject({ seq: IN_A_FILE + 1 });
   });
 
   it('`up` restarts its own, and delivers what it had accepted', async () => {

@@ -179,9 +179,11 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     try {
       const answer = JSON.parse((await requests.send(subject, data, headers)).toString()) as Answer;
       const { stream, seq, duplicate, error } = answer;
-      // The caller's next try would be the first message to be lost.
-      if (error?.err_code === JetStreamCode.storeFailed) await rewinds.isSound(stream);
-      if (error) throw new PublishRefused(error.err_code, error.description);
+      if (error) {
+        const refusal = new PublishRefused(error.err_code, error.description);
+        await rewinds.lookAfter(refusal, stream);
+        throw refusal;
+      }
       if (!duplicate && !rewinds.follows(stream, seq) && !(await rewinds.isSound(stream)))
         throw new BrokerUnavailable('away', `NATS gave a sequence of ${stream} twice`, false);
       this.failingWrites.succeeded(subject);
@@ -259,7 +261,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
       if (this.closed.aborted) return connection.close();
       const manager = await connection.jetstreamManager({ checkAPI: false });
       const quorum = new QuorumWatch(connection, this.log, () => this.connected);
-      const rewinds = new RewindWatch(connection, manager.streams, () => this.setOnline(true));
+      const rewinds = new RewindWatch(connection, manager, () => this.setOnline(true));
       this.link = { connection, manager, requests: new Requests(connection), quorum, rewinds };
       void this.follow(connection);
       this.setOnline(true);
@@ -280,7 +282,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
 
   private setOnline(online: boolean): void {
     this.server = this.link?.connection.info ?? this.server;
-    this.link?.rewinds.meet(this.server?.server_id);
+    this.link?.rewinds.meet(this.server);
     const fault = online ? (faultOfServer(this.server) ?? this.link?.rewinds.fault) : undefined;
     this.online = online && !fault;
     if (fault) return this.log.error({}, fault.message);

@@ -1,8 +1,17 @@
-import type { JetStreamManager, NatsConnection, StreamInfo } from 'nats';
-import { ServerUnfit } from './errors';
-import { isOurs, signalSubject } from './layout';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  AckPolicy,
+  type JetStreamManager,
+  type NatsConnection,
+  type ServerInfo,
+  type StreamInfo,
+} from 'nats';
+import { ignoring, JetStreamCode, type PublishRefused, ServerUnfit } from './errors';
+import { isOurs, LAYOUT, signalSubject } from './layout';
 
 const SUBJECT = signalSubject('rewound');
+/** The server rewinds on another thread, which can be later than its answer. */
+const SECOND_LOOK_MS = 100;
 
 interface Reached {
   /** A stream that is made anew starts again at 1, and rightly so. */
@@ -21,29 +30,34 @@ const isJustRewound = ({ state }: StreamInfo): boolean =>
  */
 export class RewindWatch {
   private readonly reached = new Map<string, Reached>();
-  private serverId?: string;
+  private server?: ServerInfo;
   /** Lasts until the server is restarted. */
   fault?: ServerUnfit;
 
   constructor(
     private readonly connection: NatsConnection,
-    private readonly streams: JetStreamManager['streams'],
+    private readonly manager: JetStreamManager,
     private readonly onFault: () => void,
   ) {
     connection.subscribe(SUBJECT, { callback: (error) => error ?? this.raise() });
   }
 
   /** At each connection. A server has a new id after a restart. */
-  meet(serverId: string | undefined): void {
-    if (serverId === this.serverId) return;
-    this.serverId = serverId;
+  meet(server: ServerInfo | undefined): void {
+    if (server?.server_id === this.server?.server_id) return;
+    this.server = server;
     this.fault = undefined;
     this.reached.clear();
   }
 
   async survey(): Promise<void> {
-    if (this.connection.info?.cluster) return;
-    for await (const info of this.streams.list()) if (isOurs(info.config.name)) this.judge(info);
+    if (this.server?.cluster) return;
+    const { streams, consumers } = this.manager;
+    for await (const info of streams.list()) if (isOurs(info.config.name)) await this.judge(info);
+    const isMarked = await consumers
+      .info(LAYOUT.name, this.mark)
+      .catch(ignoring(JetStreamCode.consumerNotFound));
+    if (isMarked) this.raise();
   }
 
   /** Whether a write that was given this sequence comes after all that the stream had. */
@@ -55,22 +69,37 @@ export class RewindWatch {
     return true;
   }
 
-  /** After a write that failed, or did not follow. False also if the server cannot say. */
+  /** False also if the server cannot say. */
   async isSound(stream: string): Promise<boolean> {
-    if (this.connection.info?.cluster) return true;
     const before = this.reached.get(stream)?.sequence;
-    const info = await this.streams.info(stream).catch(() => undefined);
-    if (info) this.judge(info, before);
+    const info = await this.manager.streams.info(stream).catch(() => undefined);
+    if (info) await this.judge(info, before);
     return info !== undefined && !this.fault;
   }
 
-  private judge(info: StreamInfo, reachedBefore = 0): void {
+  /** Looks before the writer tries again. A stream at its own limit has written nothing. */
+  async lookAfter({ code, message }: PublishRefused, stream: string): Promise<void> {
+    if (this.server?.cluster || code !== JetStreamCode.storeFailed || /maximum/.test(message))
+      return;
+    if (!(await this.isSound(stream))) return;
+    await sleep(SECOND_LOOK_MS);
+    await this.isSound(stream);
+  }
+
+  /** A consumer that tells processes which start later. It is in memory, so it needs no disk. */
+  private get mark(): string {
+    return `rewound_${this.server?.server_id}`;
+  }
+
+  private async judge(info: StreamInfo, reachedBefore = 0): Promise<void> {
     const { config, created, state } = info;
     const isKnown = this.reached.get(config.name)?.created === created;
     if (!isKnown) this.reached.set(config.name, { created, sequence: state.last_seq });
     if (!isJustRewound(info) && !(isKnown && state.last_seq < reachedBefore)) return;
     this.connection.publish(SUBJECT);
     this.raise();
+    const mark = { durable_name: this.mark, ack_policy: AckPolicy.None, mem_storage: true };
+    await this.manager.consumers.add(LAYOUT.name, mark).catch(() => undefined);
   }
 
   private raise(): void {
