@@ -32,6 +32,8 @@ export interface EventDraft {
   readonly occurredAt?: number;
   readonly collapseKey?: string;
   readonly retract: boolean;
+  /** Absent for `all`. */
+  readonly audience?: 'recipients';
   readonly removeRecipients?: readonly string[];
   readonly data: Buffer;
   readonly workspaceData?: Buffer;

@@ -13,6 +13,7 @@ export {
 export { MARGIN_BYTES, readEvent } from './read-json';
 export { type EventMessage, readMessage } from './read-message';
 export {
+  type EventNames,
   invalid,
   Refusal,
   type RefusalCode,

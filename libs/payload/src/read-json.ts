@@ -1,5 +1,6 @@
 import type { Fault } from '@hookjet/profiles';
 import { draftOf, type EventDraft, type EventLimits } from './draft';
+import { namesIn } from './event-names';
 import { checkUtf8, isObject, type JsonObject, parseJson } from './json';
 import { invalid, MAX_FAULTS, Refusal, shortened, tooLarge } from './refusal';
 import { type Container, nameOf, scanContainer, scanFields, type Span } from './scanner';
@@ -106,11 +107,16 @@ export function eventAt(
   );
 }
 
-/** The draft's payloads share memory with `json`. */
-export function readEvent(json: Buffer, limits: EventLimits): EventDraft | Refusal {
+function parseEvent(json: Buffer, limits: EventLimits): EventDraft | Refusal {
   if (json.length > limits.maxEventBytes + MARGIN_BYTES)
     return tooLarge('event', limits.maxEventBytes);
   const parsed = parseJson(json, 'The event');
   if (parsed instanceof Refusal) return parsed;
   return eventAt(json, scanFields(json, parsed.start), parsed.value, limits);
+}
+
+/** The draft's payloads share memory with `json`. */
+export function readEvent(json: Buffer, limits: EventLimits): EventDraft | Refusal {
+  const reading = parseEvent(json, limits);
+  return reading instanceof Refusal ? reading.naming(namesIn(json)) : reading;
 }

@@ -2,13 +2,27 @@ import type { Fault } from '@hookjet/profiles';
 
 export type RefusalCode = 'MALFORMED_JSON' | 'PAYLOAD_TOO_LARGE' | 'VALIDATION_ERROR';
 
+/** What a refused event called itself, as far as that could be read. */
+export interface EventNames {
+  readonly workspace?: string;
+  readonly type?: string;
+  readonly id?: string;
+  readonly reference?: string;
+}
+
 /** Why an event or a batch cannot be taken. It is a value, so a batch of them costs no stack traces. */
 export class Refusal<Code extends string = RefusalCode> {
   constructor(
     readonly code: Code,
     readonly detail: string,
     readonly errors?: readonly Fault[],
+    /** Only where the event could not be read, so that no draft says it. */
+    readonly names?: EventNames,
   ) {}
+
+  naming(names: EventNames): Refusal<Code> {
+    return new Refusal(this.code, this.detail, this.errors, names);
+  }
 }
 
 /** Keeps an answer short when each of thousands of recipients has the same fault. */

@@ -27,8 +27,12 @@ export interface EventHead {
   readonly type: string;
   readonly occurredAt: number;
   readonly reference?: string;
-  /** Absent if the operator key published it. */
+  /** Absent if the operator key published it, or a source. */
   readonly producerKeyId?: string;
+  /** The name of the source that it was read from. */
+  readonly source?: string;
+  /** Absent for `all`. */
+  readonly audience?: 'recipients';
   readonly collapseKey?: string;
   readonly retract?: boolean;
   readonly removeRecipients?: readonly string[];

@@ -91,6 +91,8 @@ export const definitions = {
   maxRecipients: preset(is.integer(1, 1_000_000), '10000'),
   maxBatchEvents: preset(is.integer(1, 100_000), '1000'),
   maxBatchBytes: preset(is.size('1KB', '256MB'), '16MB'),
+  /** What the refusals that are kept whole may take in Postgres. */
+  maxRefusalBytes: preset(is.size('1KB', '1TB'), '256MB'),
   maxEndpoints: preset(is.integer(1, 1_000_000), '10000'),
   /** Management requests a second for one workspace key or portal link; 0 for no limit. */
   apiRateLimit: preset(is.integer(0, 1_000_000), '100'),
@@ -113,6 +115,8 @@ export const definitions = {
   // Client commands. Without these they talk to the local `up`.
   url: optional(is.baseUrl),
   key: optional(is.matching(/^[!-~]+$/, 'ASCII characters with no space')),
+  /** The producer's own database, for `hookjet relay`. `readPostgresUrl` checks it. */
+  outboxUrl: optional(is.text),
 };
 
 export type SettingValues = {

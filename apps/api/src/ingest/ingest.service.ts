@@ -188,6 +188,7 @@ export class IngestService {
         occurredAt: draft.occurredAt ?? now,
         reference: draft.reference,
         producerKeyId: call.producer.keyId,
+        audience: draft.audience,
         collapseKey: draft.collapseKey,
         retract: draft.retract || undefined,
         removeRecipients: draft.removeRecipients,
