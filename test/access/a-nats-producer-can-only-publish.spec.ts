@@ -34,6 +34,13 @@ it.each(['$JS.API.STREAM.INFO.HOOKJET_FACTS', 'hookjet.set_aside', '_INBOX.anoth
   },
 );
 
+it('it may write to the subjects of sources', async () => {
+  const messages = admin.subscribe('hookjet.sources.permitted', { max: 1 })[Symbol.asyncIterator]();
+  await admin.flush();
+  producer.publish('hookjet.sources.permitted', 'arrived');
+  expect((await messages.next()).value.string()).toBe('arrived');
+});
+
 it("it gets its answers, and the inboxes show nothing of Hookjet's own traffic", async () => {
   const seen: string[] = [];
   const listener = producer.subscribe('_INBOX.>', {

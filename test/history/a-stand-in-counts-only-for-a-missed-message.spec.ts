@@ -1,11 +1,11 @@
-import { FactLog, factsStream, HistoryReach, StateStore } from '@hookjet/broker';
+import { FactLog, HistoryReach, Namespace, StateStore } from '@hookjet/broker';
 import { encodeFact, encodeStandIn } from '@hookjet/records';
 import { HistorySearch } from '../../libs/broker/src/history-search';
 import { StandInRuns } from '../../libs/broker/src/stand-in-runs';
 import { startNats } from '../support';
 import { connectBroker } from '../support/broker';
 
-const { name, subject } = factsStream(0);
+const { name, subject } = new Namespace('hookjet').facts(0);
 const fact = (reason: string) =>
   encodeFact({ kind: 'set_aside', stream: name, sequence: 0, reason, at: 0 });
 

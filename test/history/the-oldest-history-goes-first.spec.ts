@@ -1,7 +1,6 @@
 import {
   Bookmarks,
   FactLog,
-  factsStream,
   Histories,
   HistoryReach,
   StateStore,
@@ -32,9 +31,13 @@ async function append(partition: number, count: number) {
   await Promise.all(Array.from({ length: count }, record));
 }
 const loggedTo = (sequence: number, time = Infinity) =>
-  histories.all(new Map([0, 1].map((each) => [factsStream(each).name, { sequence, time }])));
+  histories.all(
+    new Map([0, 1].map((each) => [broker.namespace.facts(each).name, { sequence, time }])),
+  );
 const counts = () =>
-  Promise.all([0, 1].map(async (each) => (await broker.stateOf(factsStream(each).name)).messages));
+  Promise.all(
+    [0, 1].map(async (each) => (await broker.stateOf(broker.namespace.facts(each).name)).messages),
+  );
 async function aMomentLater() {
   const now = Date.now();
   await until(() => Date.now() > now + 1, { interval: 1 });

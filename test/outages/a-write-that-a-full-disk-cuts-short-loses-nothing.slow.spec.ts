@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { eventsStream } from '@hookjet/broker';
+import { Namespace } from '@hookjet/broker';
 import { eventIds, eventually, startApp, startNats, startReceiver, until } from '../support';
 import { connectBroker, startBroker } from '../support/broker';
 import { createDatabase } from '../support/postgres';
@@ -7,7 +7,7 @@ import { sharedHookjet } from '../support/shared';
 import { createSmallDisk } from '../support/small-disk';
 import { createSurroundings } from '../support/surroundings';
 
-const { name, subject } = eventsStream(0);
+const { name, subject } = new Namespace('hookjet').events(0);
 const message = Buffer.alloc(1_000_000);
 /** So the next one is the first of a new file. */
 const IN_A_FILE = 8;

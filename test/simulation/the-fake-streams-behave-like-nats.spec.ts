@@ -3,7 +3,6 @@ import {
   BrokerModule,
   Broker,
   cursorAt,
-  eventsStream,
   type Cursor,
   NatsStreams,
   type QueueAddress,
@@ -49,7 +48,7 @@ async function onNats(consumersTaken = 0): Promise<Rig> {
   const broker = app.get(Broker);
   await broker.ready();
   broker.budgets.consumers.of(WORKSPACE).take(consumersTaken);
-  const addEvent = (data: Buffer) => broker.publish(eventsStream(0).subject, data);
+  const addEvent = (data: Buffer) => broker.publish(broker.namespace.events(0).subject, data);
   return { streams: app.get(NatsStreams), now: Date.now, addEvent };
 }
 

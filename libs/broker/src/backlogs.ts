@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import type { WorkspaceUid } from '@hookjet/records';
 import { Broadcast } from './broadcast';
 import type { Broker } from './broker';
-import { signalSubject } from './layout';
 import type { BacklogStage } from './partition-streams';
 
 /** Owners report every second. A report outlasts a change of owner, but not a lost last word. */
@@ -24,7 +23,7 @@ export class Backlogs {
   private readonly broadcast: Broadcast<Report>;
 
   constructor(private readonly broker: Broker) {
-    this.broadcast = new Broadcast(broker, signalSubject('backlogs'));
+    this.broadcast = new Broadcast(broker, 'backlogs');
     this.broadcast.listen((report) => {
       // Its own report is known already, and must not undo what has been counted since.
       if (report.from !== this.id) this.note(report);

@@ -2,15 +2,18 @@ import type { WorkspaceUid } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import type { NatsConnection } from 'nats';
 import { Broker } from './broker';
-import { signalSubject } from './layout';
 import type { QueueAddress } from './partition-streams';
 
 /** Tells every process at once. A signal can be lost, so nothing may depend on it but speed. */
 export class Broadcast<Signal> {
+  private readonly subject: string;
+
   constructor(
     private readonly broker: Broker,
-    private readonly subject: string,
-  ) {}
+    topic: string,
+  ) {
+    this.subject = broker.namespace.signal(topic);
+  }
 
   send(signal: Signal): void {
     if (this.broker.connected) this.broker.connection.publish(this.subject, JSON.stringify(signal));
@@ -42,7 +45,7 @@ export class ChangeSignals {
   private readonly broadcast: Broadcast<{ workspace: WorkspaceUid; revision: number }>;
 
   constructor(broker: Broker) {
-    this.broadcast = new Broadcast(broker, signalSubject('changes'));
+    this.broadcast = new Broadcast(broker, 'changes');
   }
 
   announce(workspace: WorkspaceUid, revision: number): void {
@@ -63,7 +66,7 @@ export class WakeUps {
   private readonly broadcast: Broadcast<WakeUp>;
 
   constructor(broker: Broker) {
-    this.broadcast = new Broadcast(broker, signalSubject('wake'));
+    this.broadcast = new Broadcast(broker, 'wake');
   }
 
   send(task: WakeUp): void {
@@ -86,6 +89,6 @@ export interface Renewal extends QueueAddress {
 @Injectable()
 export class RenewalSignals extends Broadcast<Renewal> {
   constructor(broker: Broker) {
-    super(broker, signalSubject('renew'));
+    super(broker, 'renew');
   }
 }

@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import { Bookmarks } from './bookmarks';
 import { Broker } from './broker';
 import { HistoryReach, type Reach } from './history-reach';
-import { dispatchStream, eventsStream, queueStream } from './layout';
 import { LeaseStore } from './lease-store';
 import { StorageGauge } from './storage-gauge';
 
@@ -53,9 +52,9 @@ export class BrokerStatus {
   private async readPartition(partition: number): Promise<PartitionStatus> {
     const { streams } = this.broker.manager;
     const [events, dispatch, queue, finished, fanout, delivery] = await Promise.all([
-      streams.info(eventsStream(partition).name),
-      streams.info(dispatchStream(partition).name),
-      streams.info(queueStream(partition).name),
+      streams.info(this.broker.namespace.events(partition).name),
+      streams.info(this.broker.namespace.dispatch(partition).name),
+      streams.info(this.broker.namespace.queue(partition).name),
       this.bookmarks.finishedThrough(partition),
       new LeaseStore(this.broker, 'fanout').read(partition),
       new LeaseStore(this.broker, 'delivery').read(partition),

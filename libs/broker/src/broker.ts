@@ -18,11 +18,12 @@ import { connectToNats } from './connect';
 import { natsConnectionOptions } from './connection-options';
 import { liftConsumerLimits } from './consumer-limit';
 import { addCopies, cannotHaveCopies, COPIES } from './copies';
-import { ensureStreams } from './ensure-streams';
+import { ensureStreams, type Link, linkOver } from './ensure-streams';
 import { BrokerUnavailable, hasCode, ignoring, JetStreamCode, PublishRefused } from './errors';
 import { FailingWrites } from './failing-writes';
 import type { Layout } from './layout';
 import { USUAL_PARTITIONS } from './limits';
+import { Namespace } from './namespace';
 import { persist } from './persist';
 import { QuorumWatch } from './quorum-watch';
 import { deniedIn } from './refusals';
@@ -38,9 +39,7 @@ export interface Stored {
 
 type Answer = Stored & { stream: string; error?: { err_code: number; description: string } };
 
-interface Link {
-  readonly connection: NatsConnection;
-  readonly manager: JetStreamManager;
+interface StandingLink extends Link {
   readonly requests: Requests;
   readonly quorum: QuorumWatch;
   readonly rewinds: RewindWatch;
@@ -58,7 +57,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   private readonly signals = new EventEmitter().setMaxListeners(0);
   private readonly closing = new AbortController();
   private readonly metrics: BrokerMetrics;
-  private link?: Link;
+  private link?: StandingLink;
   /** The client forgets this while it reconnects. */
   private server?: ServerInfo;
   private layout?: Layout;
@@ -72,7 +71,8 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   /** Whether each stream has a size of its own. */
   sized = false;
   streamNames: ReadonlySet<string> = new Set();
-  readonly failingWrites = new FailingWrites();
+  readonly namespace: Namespace;
+  readonly failingWrites: FailingWrites;
   readonly writeTurns = new WriteTurns();
   readonly budgets = new Budgets();
 
@@ -83,6 +83,8 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     metrics: Metrics,
     readiness: Readiness,
   ) {
+    this.namespace = new Namespace(settings.namespace);
+    this.failingWrites = new FailingWrites(this.namespace);
     readiness.register('nats', () => this.working);
     this.metrics = new BrokerMetrics(metrics, this);
   }
@@ -246,7 +248,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     }
   }
 
-  private current(): Link {
+  private current(): StandingLink {
     if (!this.link || !this.connected) throw new BrokerUnavailable('away', 'NATS is not reachable');
     return this.link;
   }
@@ -259,10 +261,10 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
         this.closed,
       );
       if (this.closed.aborted) return connection.close();
-      const manager = await connection.jetstreamManager({ checkAPI: false });
-      const quorum = new QuorumWatch(connection, this.log, () => this.connected);
-      const rewinds = new RewindWatch(connection, manager, () => this.setOnline(true));
-      this.link = { connection, manager, requests: new Requests(connection), quorum, rewinds };
+      const link = await linkOver(connection, this.namespace);
+      const quorum = new QuorumWatch(connection, this.namespace, this.log, () => this.connected);
+      const rewinds = new RewindWatch(link, () => this.setOnline(true));
+      this.link = { ...link, requests: new Requests(link), quorum, rewinds };
       void this.follow(connection);
       this.setOnline(true);
       await connection.closed();
@@ -273,7 +275,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
   private async follow(connection: NatsConnection): Promise<void> {
     for await (const status of connection.status()) {
       const { type } = status;
-      const denied = deniedIn(status);
+      const denied = deniedIn(status, this.namespace);
       if (denied) this.faults.report(new Error(denied), 'NATS denies a permission');
       if (type === Events.Disconnect) this.setOnline(false);
       if (type === Events.Reconnect) this.setOnline(true);
@@ -334,7 +336,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
       if (this.online) this.announceConnected();
     }
     // The server may have been upgraded since the last look, with no migration.
-    await liftConsumerLimits(this.link.manager, partitions);
+    await liftConsumerLimits(this.link, partitions);
   }
 
   /** A cluster whose third server has yet to join cannot be told from a cluster of two. */
@@ -343,7 +345,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     while (this.copies < COPIES) {
       await sleep(ADD_COPIES_INTERVAL_MS, undefined, { signal: this.closed });
       try {
-        await addCopies(this.manager, this.streamNames);
+        await addCopies(this.current(), this.streamNames);
         this.copies = COPIES;
       } catch (error) {
         if (!cannotHaveCopies(error)) this.noteFailure(error);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Settings } from '@hookjet/settings';
 import { type ConnectionOptions, credsAuthenticator } from 'nats';
-import { INBOX_PREFIX } from './layout';
+import { Namespace } from './namespace';
 
 function credentialsIn(url: URL | undefined): ConnectionOptions {
   if (!url) return {};
@@ -14,8 +14,8 @@ export function natsConnectionOptions(settings: Settings): ConnectionOptions {
   const { natsTlsCaFile: caFile, natsTlsCertFile: certFile, natsTlsKeyFile: keyFile } = settings;
   const needsTls = caFile ?? certFile ?? urls.some((url) => url.protocol === 'tls:');
   return {
-    name: 'hookjet',
-    inboxPrefix: INBOX_PREFIX,
+    name: settings.namespace,
+    inboxPrefix: new Namespace(settings.namespace).inboxPrefix,
     servers: urls.map((url) => url.host),
     ...credentialsIn(urls.find((url) => url.username)),
     ...(settings.natsCredsFile && {

@@ -1,6 +1,6 @@
 import type { Share } from '@hookjet/shares';
 import { createInbox, type Msg, type NatsConnection, type Subscription } from 'nats';
-import { INBOX_PREFIX } from './layout';
+import type { Link } from './ensure-streams';
 import type { LogMessage } from './partition-streams';
 import { asBuffer } from './requests';
 
@@ -41,7 +41,8 @@ const REQUEST_EXPIRED = 408;
  * `consume()` will not do: it hides missed messages and does not notice a deleted consumer.
  */
 export class Consumer {
-  private readonly inbox = createInbox(INBOX_PREFIX);
+  private readonly connection: NatsConnection;
+  private readonly inbox: string;
   private readonly subscription: Subscription;
   private pulls = 0;
   private pull?: Pull;
@@ -53,11 +54,13 @@ export class Consumer {
 
   /** `hasMore` says whether the broker may have something to send at once. */
   constructor(
-    private readonly connection: NatsConnection,
+    { connection, namespace }: Pick<Link, 'connection' | 'namespace'>,
     private readonly address: { readonly stream: string; readonly name: string },
     private readonly listener: ConsumerListener,
     public hasMore: boolean,
   ) {
+    this.connection = connection;
+    this.inbox = createInbox(namespace.inboxPrefix);
     this.subscription = connection.subscribe(`${this.inbox}.*`, {
       callback: (error, message) => {
         if (error) this.end('broken');

@@ -1,6 +1,6 @@
 import type { JetStreamManager } from 'nats';
 import { hasCode, JetStreamCode } from './errors';
-import { LAYOUT } from './layout';
+import type { Namespace } from './namespace';
 
 /** The fewest copies that outlive the loss of a server. */
 export const COPIES = 3;
@@ -16,10 +16,11 @@ export function cannotHaveCopies(error: unknown): boolean {
 
 /** The layout's stream comes last: its count stands for all, so a run that is cut short is made again. */
 export async function addCopies(
-  { streams }: JetStreamManager,
+  { manager: { streams }, namespace }: { manager: JetStreamManager; namespace: Namespace },
   names: ReadonlySet<string>,
 ): Promise<void> {
-  for (const name of [...[...names].filter((each) => each !== LAYOUT.name), LAYOUT.name]) {
+  const last = namespace.layout.name;
+  for (const name of [...[...names].filter((each) => each !== last), last]) {
     const { config } = await streams.info(name);
     if (config.num_replicas < COPIES) await streams.update(name, { num_replicas: COPIES });
   }

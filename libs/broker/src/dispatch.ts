@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { Broadcast } from './broadcast';
 import { Broker } from './broker';
 import { type FactPosition, partitionOfFact } from './fact-log';
-import { dispatchStream, factsStream, signalSubject, type Stream } from './layout';
+import type { Stream } from './namespace';
 import type { Lease } from './lease';
 import { OwnReaders } from './own-reader';
 import type { DispatchStream, PackFrames, WorkListener, WorkReader } from './partition-streams';
@@ -19,8 +19,7 @@ import { NatsWorkReader } from './work-reader';
 const PREFIX = { shared: 'packs_', own: 'workspace_' };
 
 /** A heavy workspace's own subject, or for `SHARED` the one that light workspaces share. */
-function subjectOf(partition: number, workspace: WorkspaceUid): Stream {
-  const { name, subject } = dispatchStream(partition);
+function subjectOf({ name, subject }: Stream, workspace: WorkspaceUid): Stream {
   return { name, subject: workspace === SHARED ? subject : `${subject}.${workspace}` };
 }
 
@@ -39,7 +38,7 @@ export class Dispatch {
     private readonly shares: StorageShares,
   ) {
     this.readers = new OwnReaders(broker);
-    this.ownPacks = new Broadcast(broker, signalSubject('packs'));
+    this.ownPacks = new Broadcast(broker, 'packs');
   }
 
   /**
@@ -61,8 +60,8 @@ export class Dispatch {
 
   private store(pack: Pack, frame: Buffer, alone: WorkspaceUid): Promise<FactPosition> {
     const partition = partitionOfFact(pack, this.broker.partitions);
-    const work = hasWork(pack) ? [subjectOf(partition, alone)] : [];
-    const facts = factsStream(partition);
+    const work = hasWork(pack) ? [subjectOf(this.broker.namespace.dispatch(partition), alone)] : [];
+    const facts = this.broker.namespace.facts(partition);
     return this.storage.ifRoom({ streams: [...work, facts], bytes: frame.length }, async () => {
       for (const { subject } of work) await publishPromptly(this.broker, subject, frame);
       if (alone !== SHARED) this.ownPacks.send(alone);
@@ -76,7 +75,7 @@ export class Dispatch {
   /** For a lease's holder. Each call waits out any outage, for as long as the lease lasts. */
   of(partition: number, lease: Lease): DispatchStream {
     const { broker } = this;
-    const { name: stream } = dispatchStream(partition);
+    const { name: stream } = this.broker.namespace.dispatch(partition);
     const persist = <Result>(action: () => Promise<Result>): Promise<Result> =>
       broker.persist(action, lease.signal);
     return {
@@ -105,8 +104,10 @@ export class Dispatch {
     { work, fact }: PackFrames,
     lease: Lease,
   ): Promise<void> {
-    const facts = factsStream(partition);
-    const streams = work ? [subjectOf(partition, workspace), facts] : [facts];
+    const facts = this.broker.namespace.facts(partition);
+    const streams = work
+      ? [subjectOf(this.broker.namespace.dispatch(partition), workspace), facts]
+      : [facts];
     const bytes = Math.max(work?.length ?? 0, fact.length);
     const frameFor = (stream: Stream): Buffer => (work && stream !== facts ? work : fact);
     await this.storage.whenRoom({ stage: 'fanout', streams, bytes, signal: lease.signal }, () =>
@@ -125,7 +126,10 @@ export class Dispatch {
     lease: Lease,
     listener: WorkListener,
   ): WorkReader {
-    const { name: stream, subject } = subjectOf(partition, workspace);
+    const { name: stream, subject } = subjectOf(
+      this.broker.namespace.dispatch(partition),
+      workspace,
+    );
     if (workspace === SHARED) {
       const source = { stream, subject, prefix: PREFIX.shared };
       return new NatsWorkReader(this.broker, source, lease, listener);
@@ -140,7 +144,7 @@ export class Dispatch {
 
   /** How many packs each workspace has on its own subject, and `SHARED` on the shared one. */
   async sizes(partition: number): Promise<Map<WorkspaceUid, number>> {
-    const { name, subject } = dispatchStream(partition);
+    const { name, subject } = this.broker.namespace.dispatch(partition);
     const { subjects = {} } = await this.broker.stateOf(name, '>');
     const sizes = Object.entries(subjects).map(
       ([found, packs]) => [Number(found.slice(subject.length + 1)) as WorkspaceUid, packs] as const,
@@ -150,7 +154,7 @@ export class Dispatch {
 
   /** The end of the stream is asked for first, so that nothing up to it can be missed. */
   private async nextShared(partition: number, after: number): Promise<number> {
-    const { name, subject } = dispatchStream(partition);
+    const { name, subject } = this.broker.namespace.dispatch(partition);
     const { last_seq } = await this.broker.stateOf(name);
     const query = { seq: after + 1, next_by_subj: subject };
     return (await readMessageInTurn(this.broker, SHARED, name, query))?.sequence ?? last_seq + 1;
@@ -166,7 +170,7 @@ export class Dispatch {
     const listeners = new EventEmitter();
     this.ownPacks.listen((workspace) => {
       const partition = this.broker.partitionOf(workspace);
-      this.readers.hint(subjectOf(partition, workspace).subject);
+      this.readers.hint(subjectOf(this.broker.namespace.dispatch(partition), workspace).subject);
       listeners.emit(String(partition), workspace);
     });
     return listeners;

@@ -5,14 +5,8 @@ import { connectToNats } from './connect';
 import { natsConnectionOptions } from './connection-options';
 import { cannotHaveCopies, COPIES } from './copies';
 import { ServerUnfit } from './errors';
-import {
-  isCurrent,
-  LAYOUT,
-  type Layout,
-  LAYOUT_VERSION,
-  planStreams,
-  type StreamPlan,
-} from './layout';
+import { isCurrent, type Layout, LAYOUT_VERSION, planStreams, type StreamPlan } from './layout';
+import { Namespace } from './namespace';
 import { NO_LIMITS, partitionsWithin, readLimits, requireRoom } from './limits';
 import { reserveRoom } from './reserve';
 
@@ -29,12 +23,17 @@ export interface EnsuredStreams {
 export interface Link {
   readonly connection: NatsConnection;
   readonly manager: JetStreamManager;
+  readonly namespace: Namespace;
+}
+
+export async function linkOver(connection: NatsConnection, namespace: Namespace): Promise<Link> {
+  return { connection, manager: await connection.jetstreamManager({ checkAPI: false }), namespace };
 }
 
 /** For a command, which has no standing connection. */
 export async function linkTo(settings: Settings): Promise<Link> {
   const connection = await connectToNats(natsConnectionOptions(settings));
-  return { connection, manager: await connection.jetstreamManager({ checkAPI: false }) };
+  return linkOver(connection, new Namespace(settings.namespace));
 }
 
 /** A cluster elects a leader for each new stream, and drops requests if too many wait. */
@@ -68,7 +67,7 @@ async function createLayoutStream(
     requireRoom(limits, settings, partitions, true);
     const layout = { version: LAYOUT_VERSION, partitions, createdAt: Date.now() };
     const plan = planStreams(settings, layout, copies, limits).find(
-      ({ name }) => name === LAYOUT.name,
+      ({ name }) => name === link.namespace.layout.name,
     );
     return (await link.manager.streams.add(plan as StreamPlan)).config;
   };
@@ -81,17 +80,18 @@ async function createLayoutStream(
 
 export async function findLayoutStream({
   manager: { streams },
+  namespace,
 }: Link): Promise<{ names: Set<string>; recorded?: StreamConfig }> {
   // A cluster leaves a stream that has no leader out of the list, but not out of the names.
   const names = new Set<string>();
   for await (const name of streams.names()) names.add(name);
-  return names.has(LAYOUT.name)
-    ? { names, recorded: (await streams.info(LAYOUT.name)).config }
+  return names.has(namespace.layout.name)
+    ? { names, recorded: (await streams.info(namespace.layout.name)).config }
     : { names };
 }
 
 async function createTheRest(
-  { manager }: Link,
+  { manager, namespace }: Link,
   settings: Settings,
   recorded: StreamConfig,
   missing: readonly string[],
@@ -101,7 +101,7 @@ async function createTheRest(
   const limits = await readLimits(manager, settings, copies);
   requireRoom(limits, settings, layout.partitions, false);
   const rest = planStreams(settings, layout, copies, limits).filter(
-    ({ name }) => name !== LAYOUT.name && missing.includes(name),
+    ({ name }) => name !== namespace.layout.name && missing.includes(name),
   );
   while (rest.length > 0) {
     await Promise.all(rest.splice(0, CREATED_AT_ONCE).map((plan) => manager.streams.add(plan)));

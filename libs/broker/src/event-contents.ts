@@ -13,7 +13,6 @@ import { Broker } from './broker';
 import { followHistory } from './follow-history';
 import type { Following } from './follow-stream';
 import { HistoryReach } from './history-reach';
-import { eventsStream } from './layout';
 import { cursorAt } from './log-reader';
 import type { Cursor } from './partition-streams';
 import { asBuffer } from './requests';
@@ -61,7 +60,7 @@ export class EventContents {
   ) {}
 
   async *read(partition: number, { after, signal }: Following = {}): AsyncGenerator<EventBatch> {
-    const { name } = eventsStream(partition);
+    const { name } = this.broker.namespace.events(partition);
     let cursor = after ?? (await this.endOfFirstFormat(name));
     if (cursor !== after) yield { events: [], bytes: 0, sequence: cursor?.sequence ?? 0, cursor };
     let hasSkipped = false;
@@ -99,7 +98,7 @@ export class EventContents {
   }
 
   private async timeAfter(partition: number, sequence: number): Promise<number> {
-    const { name, subject } = eventsStream(partition);
+    const { name, subject } = this.broker.namespace.events(partition);
     const query = { seq: sequence + 1, next_by_subj: subject };
     return (await readMessageInTurn(this.broker, SHARED, name, query))?.time ?? Infinity;
   }

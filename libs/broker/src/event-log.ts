@@ -9,7 +9,6 @@ import {
 import { Injectable } from '@nestjs/common';
 import { headers, type MsgHdrs } from 'nats';
 import { Broker, type Stored } from './broker';
-import { eventsStream } from './layout';
 import { publishPromptly } from './publish-promptly';
 import { asBuffer } from './requests';
 import { StorageGauge } from './storage-gauge';
@@ -51,7 +50,7 @@ export class EventLog {
 
   /** The event at a sequence that `appendOnce` gave, or undefined if it has been trimmed since. */
   async eventAt(workspace: WorkspaceUid, seq: number): Promise<AcceptedEvent | undefined> {
-    const { name } = eventsStream(this.broker.partitionOf(workspace));
+    const { name } = this.broker.namespace.events(this.broker.partitionOf(workspace));
     const stored = await firstWithId(this.broker, name, seq);
     const record = stored && decodeEventsRecord(asBuffer(stored.data));
     return record?.kind === 'events' ? record.events[0] : undefined;
@@ -59,7 +58,7 @@ export class EventLog {
 
   /** It is 0 if the partition is empty. */
   async lastSequence(partition: number): Promise<number> {
-    const state = await this.broker.stateOf(eventsStream(partition).name);
+    const state = await this.broker.stateOf(this.broker.namespace.events(partition).name);
     return state.messages > 0 ? state.last_seq : 0;
   }
 
@@ -71,13 +70,15 @@ export class EventLog {
         ? Array.from({ length: this.broker.partitions }, (_, partition) => partition)
         : [this.broker.partitionOf(workspace)];
     const [stored] = await Promise.all(
-      partitions.map((each) => publishPromptly(this.broker, eventsStream(each).subject, frame)),
+      partitions.map((each) =>
+        publishPromptly(this.broker, this.broker.namespace.events(each).subject, frame),
+      ),
     );
     return { sequence: stored?.seq ?? 0, time: Date.now() };
   }
 
   private store(workspace: WorkspaceUid, frame: Buffer, identity?: MsgHdrs): Promise<Stored> {
-    const stream = eventsStream(this.broker.partitionOf(workspace));
+    const stream = this.broker.namespace.events(this.broker.partitionOf(workspace));
     return this.storage.ifRoom({ streams: [stream], bytes: frame.length }, () =>
       publishPromptly(this.broker, stream.subject, frame, identity),
     );

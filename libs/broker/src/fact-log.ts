@@ -5,7 +5,7 @@ import { Broker } from './broker';
 import { followHistory, type HistoryMessage } from './follow-history';
 import type { Following } from './follow-stream';
 import { HistoryReach } from './history-reach';
-import { factsStream, partitionOfStream } from './layout';
+import { partitionOfStream } from './namespace';
 import { cursorAt } from './log-reader';
 import type { Cursor } from './partition-streams';
 import { publishPromptly } from './publish-promptly';
@@ -88,29 +88,34 @@ export class FactLog {
   /** For a caller who is waiting: fails fast if the broker is away. */
   async append(fact: Fact): Promise<FactPosition> {
     const partition = partitionOfFact(fact, this.broker.partitions);
-    const { subject } = factsStream(partition);
+    const { subject } = this.broker.namespace.facts(partition);
     const { seq } = await publishPromptly(this.broker, subject, encodeFact(fact));
     return { partition, sequence: seq };
   }
 
   /** For accepted work: waits out any outage, until `signal` aborts. */
   async record(partition: number, frame: Buffer, signal: AbortSignal): Promise<void> {
-    const { subject } = factsStream(partition);
+    const { subject } = this.broker.namespace.facts(partition);
     await this.broker.persist(() => this.broker.publish(subject, frame), signal);
   }
 
-  /** By the name of its stream. Nothing if it has been trimmed. */
+  streamOf(partition: number): string {
+    return this.broker.namespace.facts(partition).name;
+  }
+
+  /** By the name of its stream. Nothing if it has been trimmed, or was left behind in another namespace. */
   async get(stream: string, sequence: number): Promise<Buffer | undefined> {
+    if (!this.broker.namespace.owns(stream)) return undefined;
     const stored = await messageAt(this.broker.manager, stream, sequence);
     return stored && Buffer.from(stored.data);
   }
 
   async lastSequence(partition: number): Promise<number> {
-    return (await this.broker.stateOf(factsStream(partition).name)).last_seq;
+    return (await this.broker.stateOf(this.streamOf(partition))).last_seq;
   }
 
   async isEmpty(partition: number): Promise<boolean> {
-    return (await this.broker.stateOf(factsStream(partition).name)).messages === 0;
+    return (await this.broker.stateOf(this.streamOf(partition))).messages === 0;
   }
 
   /**
@@ -118,7 +123,7 @@ export class FactLog {
    * is reported, and this is where to read from instead.
    */
   async verify(partition: number, cursor: FactCursor): Promise<FactCursor | undefined> {
-    const { name } = factsStream(partition);
+    const { name } = this.broker.namespace.facts(partition);
     const stored = await messageAt(this.broker.manager, name, cursor.sequence);
     if (stored && cursorOf(stored).time === cursor.time) return cursor;
     const state = await this.broker.stateOf(name);
@@ -138,7 +143,7 @@ export class FactLog {
   async *read(partition: number, following: Following = {}): AsyncGenerator<FactBatch> {
     for await (const messages of followHistory(
       { broker: this.broker, reach: this.reach },
-      factsStream(partition).name,
+      this.streamOf(partition),
       following,
     )) {
       yield* batchOf(partition, messages);

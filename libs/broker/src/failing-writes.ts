@@ -1,4 +1,4 @@
-import { LEASES } from './layout';
+import type { Namespace } from './namespace';
 
 /** Longer than it takes to repeat a write that met a passing fault. */
 const LASTING_MS = 3000;
@@ -17,6 +17,8 @@ export class FailingWrites {
   successes = 0;
   private readonly streams = new Map<string, { first: number; last: number; silent: boolean }>();
 
+  constructor(private readonly namespace: Namespace) {}
+
   get any(): boolean {
     return this.streams.size > 0;
   }
@@ -25,7 +27,7 @@ export class FailingWrites {
   areLasting(clustered: boolean): boolean {
     return [...this.streams].some(
       ([stream, { first, last }]) =>
-        (!clustered || stream.startsWith(LEASES.subject)) &&
+        (!clustered || stream.startsWith(this.namespace.leases.subject)) &&
         last - first >= LASTING_MS &&
         Date.now() - last < RECENT_MS,
     );

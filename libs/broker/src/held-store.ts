@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
 import { ignoring, JetStreamCode } from './errors';
-import { HELD } from './layout';
 import type { Lease } from './lease';
 import type { StoredMessage } from './partition-streams';
 import { publishWork } from './publish-work';
@@ -16,11 +15,11 @@ export class HeldStore {
   ) {}
 
   add(partition: number, frame: Buffer, lease: Lease): Promise<number> {
-    const subject = `${HELD.subject}.${partition}`;
+    const subject = `${this.broker.namespace.held.subject}.${partition}`;
     const { signal } = lease;
     return this.storage.whenRoom(
-      { stage: 'fanout', streams: [HELD], bytes: frame.length, signal },
-      () => publishWork(this.broker, { ...HELD, subject }, frame, lease),
+      { stage: 'fanout', streams: [this.broker.namespace.held], bytes: frame.length, signal },
+      () => publishWork(this.broker, { ...this.broker.namespace.held, subject }, frame, lease),
     );
   }
 
@@ -29,7 +28,7 @@ export class HeldStore {
   }
 
   async *all(partition: number, lease: Lease): AsyncGenerator<StoredMessage> {
-    const next_by_subj = `${HELD.subject}.${partition}`;
+    const next_by_subj = `${this.broker.namespace.held.subject}.${partition}`;
     let message = await this.fetch({ seq: 1, next_by_subj }, lease);
     while (message) {
       yield message;
@@ -40,7 +39,8 @@ export class HeldStore {
   /** Or its bytes would stay, past an erasure, for as long as any window beside it is open. */
   async remove(sequence: number, lease: Lease): Promise<void> {
     await this.broker.persist(
-      () => this.broker.deleteMessage(HELD.name, sequence, { overwrite: true }),
+      () =>
+        this.broker.deleteMessage(this.broker.namespace.held.name, sequence, { overwrite: true }),
       lease.signal,
     );
   }
@@ -52,10 +52,16 @@ export class HeldStore {
     const stored = await this.broker.persist(
       () =>
         this.broker.manager.streams
-          .getMessage(HELD.name, query)
+          .getMessage(this.broker.namespace.held.name, query)
           .catch(ignoring(JetStreamCode.noMessage)),
       lease.signal,
     );
-    return stored && { stream: HELD.name, sequence: stored.seq, data: Buffer.from(stored.data) };
+    return (
+      stored && {
+        stream: this.broker.namespace.held.name,
+        sequence: stored.seq,
+        data: Buffer.from(stored.data),
+      }
+    );
   }
 }

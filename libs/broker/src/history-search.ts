@@ -10,7 +10,7 @@ import {
 } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
-import { eventsStream, factsStream, type Stream } from './layout';
+import type { Stream } from './namespace';
 import { asBuffer } from './requests';
 import { type FoundMessage, readMessageInTurn } from './single-messages';
 import { type Run, StandInRuns } from './stand-in-runs';
@@ -32,10 +32,7 @@ export interface HistoryEntry {
 
 const READS_AT_ONCE = 8;
 
-const STREAMS = {
-  events: { of: eventsStream, decode: decodeEventsRecord },
-  facts: { of: factsStream, decode: decodeFact },
-};
+const DECODERS = { events: decodeEventsRecord, facts: decodeFact };
 
 /** A fact that a migration has moved is older than the broker says. */
 const firstStored = ({ stream }: HistoryAddress, data: Buffer, time: number): number =>
@@ -44,7 +41,7 @@ const firstStored = ({ stream }: HistoryAddress, data: Buffer, time: number): nu
 /** It throws for a later release's record, which may hold what is looked for. */
 function recordIn({ stream }: HistoryAddress, data: Buffer): HistoryEntry['record'] {
   try {
-    return STREAMS[stream].decode(data);
+    return DECODERS[stream](data);
   } catch (error) {
     if (kindOf(error) !== 'bad_data') throw error;
     return undefined;
@@ -61,7 +58,7 @@ export class HistorySearch {
 
   /** A sequence up to which every message was stored before this time. */
   async lastBefore(address: HistoryAddress, before: number): Promise<number> {
-    const { name } = STREAMS[address.stream].of(address.partition);
+    const { name } = this.broker.namespace[address.stream](address.partition);
     const last = await lastMessageWhere(
       this.broker.manager,
       name,
@@ -77,7 +74,7 @@ export class HistorySearch {
     after: number,
     until: () => number,
   ): AsyncGenerator<HistoryEntry> {
-    const stream = STREAMS[address.stream].of(address.partition);
+    const stream = this.broker.namespace[address.stream](address.partition);
     let runs: Run[] | undefined;
     for (let from: number | undefined = after; from !== undefined;) {
       const messages = this.messagesAfter(stream, from);

@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import type { StreamState } from 'nats';
 import { type Bookmark, Bookmarks } from './bookmarks';
 import { Broker } from './broker';
-import { eventsStream, factsStream, type Stream } from './layout';
+import type { Stream } from './namespace';
 import type { Cursor } from './partition-streams';
 import type { FoundMessage } from './single-messages';
 
@@ -112,14 +112,14 @@ export class Histories {
   }
 
   async events(partition: number, logged: Logged): Promise<History> {
-    const stream = eventsStream(partition);
+    const stream = this.broker.namespace.events(partition);
     const bookmark = await this.bookmarks.read(partition);
     const state = await this.broker.stateOf(stream.name);
     return historyOfEvents(stream, state, logged.get(stream.name) ?? START, bookmark);
   }
 
   async facts(partition: number, logged: Logged): Promise<History> {
-    const stream = factsStream(partition);
+    const stream = this.broker.namespace.facts(partition);
     const state = await this.broker.stateOf(stream.name);
     return new History('facts', stream, state, logged.get(stream.name) ?? START);
   }

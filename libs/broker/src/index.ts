@@ -30,20 +30,12 @@ export {
 export { Histories, type History, type Logged, type Mark } from './history';
 export { HistoryReach, type Reach } from './history-reach';
 export { type HistoryAddress, type HistoryEntry, HistorySearch } from './history-search';
-export {
-  eventsStream,
-  factsStream,
-  LAYOUT,
-  partitionOfStream,
-  PUBLISH_SUBJECT,
-  queueStream,
-  type Stream,
-} from './layout';
 export type { Lease, LeasedWork } from './lease';
 export { Leases } from './leases';
 export { type Limit, type LimitSignal, LimitSignals } from './limit-signals';
 export { cursorAt } from './log-reader';
 export { checkServer, findMovedFacts, migrateStreams } from './migrate-streams';
+export { kindOfStream, Namespace, partitionOfStream, type Stream } from './namespace';
 export { NatsStreams } from './nats-streams';
 export type * from './partition-streams';
 export { pauseAfter, persist } from './persist';
@@ -54,7 +46,7 @@ export { findFaultOfServer } from './server-version';
 export { type Barriers, Blocks } from './scrubbing/blocks';
 export { HistoryScrubber } from './scrubbing/history-scrubber';
 export { WorkScrubber } from './scrubbing/work-scrubber';
-export { type Copy, kindOfStream, SetAsideStore } from './set-aside';
+export { type Copy, SetAsideStore } from './set-aside';
 export type { MovedFact } from './split-facts';
 export { StateStore } from './state-store';
 export { StorageGauge } from './storage-gauge';

@@ -1,75 +1,40 @@
 import type { Settings } from '@hookjet/settings';
 import { DiscardPolicy, nanos, RetentionPolicy, StorageType, type StreamConfig } from 'nats';
 import type { Limits } from './limits';
-import type { QueueAddress } from './partition-streams';
-
-export interface Stream {
-  readonly name: string;
-  /** Its one subject, or the prefix of its subjects. */
-  readonly subject: string;
-}
-
-const stream = (kind: string, partition?: number): Stream => ({
-  name: `HOOKJET_${kind.toUpperCase()}${partition === undefined ? '' : `_${partition}`}`,
-  subject: `hookjet.${kind}${partition === undefined ? '' : `.${partition}`}`,
-});
-
-export const EVERY_SUBJECT = 'hookjet.>';
-/** Where producers send events. */
-export const PUBLISH_SUBJECT = 'hookjet.publish';
-/** Where Hookjet's own answers and pulled messages arrive. Producers may read all of `_INBOX`. */
-export const INBOX_PREFIX = 'hookjet.inbox';
-
-export const eventsStream = (partition: number): Stream => stream('events', partition);
-export const dispatchStream = (partition: number): Stream => stream('dispatch', partition);
-export const queueStream = (partition: number): Stream => stream('queue', partition);
-export const factsStream = (partition: number): Stream => stream('facts', partition);
-/** Empty: its description is the `Layout`. It has the name under which every release looks for that. */
-export const LAYOUT = stream('facts');
-export const HELD = stream('held');
-export const STATE = stream('state');
-export const SET_ASIDE = stream('set_aside');
-export const LEASES: Stream = { name: 'KV_hookjet_leases', subject: '$KV.hookjet_leases' };
-
-/** An endpoint's own subject in QUEUE. */
-export function queueOf({ workspace, endpoint }: QueueAddress, partitions: number): Stream {
-  const { name, subject } = queueStream(workspace % partitions);
-  return { name, subject: `${subject}.${workspace}.${endpoint}` };
-}
-
-/** For a broadcast, which no stream keeps. */
-export const signalSubject = (topic: string): string => `hookjet.signal.${topic}`;
-
-/** Undefined for a stream that all partitions share. */
-export function partitionOfStream(name: string): number | undefined {
-  const digits = /_(\d+)$/.exec(name)?.[1];
-  return digits === undefined ? undefined : Number(digits);
-}
-
-export const isOurs = (name: string): boolean =>
-  name.startsWith('HOOKJET_') || name === LEASES.name;
+import { Namespace, type Stream } from './namespace';
 
 export const countStreams = (partitions: number): number => 5 + 4 * partitions;
 
 /** Where a stream must have a size, it begins with this one, which is plenty for the leases. */
 export const LEAST_BYTES = 2 ** 20;
 
+const HELD_SHARES_A_PARTITION = 2;
+
 /** The size of each stream but the leases' and the layout's, where one partition's stream has `share` bytes. */
-export function planSizes(partitions: number, share: number): Map<string, number> {
-  const ofPartitions = Array.from({ length: partitions }, (_, partition) =>
-    [eventsStream, dispatchStream, queueStream, factsStream].map((of) => of(partition)),
-  );
+export function planSizes(
+  namespace: Namespace,
+  partitions: number,
+  share: number,
+): Map<string, number> {
+  const ofPartitions = Array.from({ length: partitions }, (_, each) => [
+    namespace.events(each),
+    namespace.dispatch(each),
+    namespace.queue(each),
+    namespace.facts(each),
+  ]);
+  const ofOneShare = [namespace.state, namespace.setAside, ...ofPartitions.flat()];
   return new Map([
-    [HELD.name, share * partitions * 2],
-    ...[STATE, SET_ASIDE, ...ofPartitions.flat()].map(({ name }) => [name, share] as const),
+    [namespace.held.name, share * partitions * HELD_SHARES_A_PARTITION],
+    ...ofOneShare.map(({ name }) => [name, share] as const),
   ]);
 }
 
 /** What the streams that `planSizes` leaves out reserve. */
 export const FIXED_BYTES = 2 * LEAST_BYTES;
 
+/** How many shares `planSizes` gives out. */
 export const countShares = (partitions: number): number =>
-  [...planSizes(partitions, 1).values()].reduce((sum, shares) => sum + shares);
+  2 + (4 + HELD_SHARES_A_PARTITION) * partitions;
 
 /** Workspaces are placed by the number of partitions, so that can never change. */
 export interface Layout {
@@ -104,6 +69,7 @@ export function planStreams(
   copies: number,
   limits: Limits,
 ): StreamPlan[] {
+  const namespace = new Namespace(settings.namespace);
   const plan = (of: Stream, wildcard: boolean, rest: Partial<StreamConfig> = {}): StreamPlan => ({
     name: of.name,
     subjects: [wildcard ? `${of.subject}.>` : of.subject],
@@ -119,23 +85,28 @@ export function planStreams(
   const work = { ...repeats, retention: RetentionPolicy.Workqueue };
   const latestOnly = { max_msgs_per_subject: 1, discard: DiscardPolicy.Old };
   return [
-    plan(LAYOUT, false, { ...repeats, description: JSON.stringify(layout) }),
-    plan(HELD, true),
-    plan(STATE, true, latestOnly),
-    plan(SET_ASIDE, false),
-    plan(LEASES, true, {
+    plan(namespace.layout, false, { ...repeats, description: JSON.stringify(layout) }),
+    plan(namespace.held, true),
+    plan(namespace.state, true, latestOnly),
+    plan(namespace.setAside, false),
+    plan(namespace.leases, true, {
       ...latestOnly,
       max_age: nanos(settings.leaseTtl),
       duplicate_window: atMost(settings.leaseTtl),
     }),
     ...Array.from({ length: layout.partitions }, (_, partition) => [
-      plan(eventsStream(partition), false, { duplicate_window: nanos(settings.idempotencyWindow) }),
-      plan(dispatchStream(partition), false, {
-        ...work,
-        subjects: [dispatchStream(partition).subject, `${dispatchStream(partition).subject}.>`],
+      plan(namespace.events(partition), false, {
+        duplicate_window: nanos(settings.idempotencyWindow),
       }),
-      plan(factsStream(partition), false, repeats),
-      plan(queueStream(partition), true, {
+      plan(namespace.dispatch(partition), false, {
+        ...work,
+        subjects: [
+          namespace.dispatch(partition).subject,
+          `${namespace.dispatch(partition).subject}.>`,
+        ],
+      }),
+      plan(namespace.facts(partition), false, repeats),
+      plan(namespace.queue(partition), true, {
         ...work,
         max_consumers: Math.min(MAX_CONSUMERS, limits.consumers),
       }),

@@ -1,7 +1,6 @@
 import { headers, millis } from 'nats';
 import type { Broker } from './broker';
 import { ignoring, JetStreamCode } from './errors';
-import { LEASES } from './layout';
 
 export interface LeaseListing {
   /** How long the broker keeps a lease, whatever this process's own setting says. */
@@ -21,13 +20,16 @@ export class LeaseStore {
     private readonly broker: Broker,
     role: string,
   ) {
-    this.prefix = `${LEASES.subject}.${role}`;
+    this.prefix = `${this.broker.namespace.leases.subject}.${role}`;
   }
 
   async list(): Promise<LeaseListing> {
-    const { config, state } = await this.broker.manager.streams.info(LEASES.name, {
-      subjects_filter: `${this.prefix}.>`,
-    });
+    const { config, state } = await this.broker.manager.streams.info(
+      this.broker.namespace.leases.name,
+      {
+        subjects_filter: `${this.prefix}.>`,
+      },
+    );
     const keys = Object.keys(state.subjects ?? {}).map((key) => key.slice(this.prefix.length + 1));
     const named = (kind: string): string[] =>
       keys.filter((key) => key.startsWith(kind)).map((key) => key.slice(kind.length));
@@ -44,7 +46,7 @@ export class LeaseStore {
 
   async leave(member: string): Promise<void> {
     const filter = `${this.prefix}.member.${member}`;
-    await this.broker.manager.streams.purge(LEASES.name, { filter });
+    await this.broker.manager.streams.purge(this.broker.namespace.leases.name, { filter });
   }
 
   /** Resolves to the new sequence, or to nothing if the key is not at `expected` (0: absent). */
@@ -59,7 +61,7 @@ export class LeaseStore {
 
   async read(slot: number): Promise<{ holder: string; sequence: number } | undefined> {
     const stored = await this.broker.manager.streams
-      .getMessage(LEASES.name, { last_by_subj: this.key(slot) })
+      .getMessage(this.broker.namespace.leases.name, { last_by_subj: this.key(slot) })
       .catch(ignoring(JetStreamCode.noMessage));
     return stored && { holder: stored.string(), sequence: stored.seq };
   }
@@ -67,7 +69,7 @@ export class LeaseStore {
   /** Purges no further than `sequence`, so a successor's lease is never touched. */
   async release(slot: number, sequence: number): Promise<void> {
     const request = { filter: this.key(slot), seq: sequence + 1 };
-    await this.broker.manager.streams.purge(LEASES.name, request);
+    await this.broker.manager.streams.purge(this.broker.namespace.leases.name, request);
   }
 
   private key(slot: number): string {

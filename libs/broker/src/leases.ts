@@ -6,7 +6,6 @@ import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
 import { Gauge } from 'prom-client';
 import { Broadcast } from './broadcast';
 import { Broker } from './broker';
-import { signalSubject } from './layout';
 import type { Lease, LeasedWork } from './lease';
 import { LeaseHolder } from './lease-holder';
 
@@ -26,7 +25,7 @@ export class Leases implements BeforeApplicationShutdown {
     private readonly log: Log,
     metrics: Metrics,
   ) {
-    this.changes = new Broadcast(broker, signalSubject('leases'));
+    this.changes = new Broadcast(broker, 'leases');
     this.changes.listen((role) => this.holders.get(role)?.lookNow());
     broker.onConnected(() => this.holders.forEach((holder) => holder.lookNow()));
     const held: Gauge<'role'> = new Gauge({

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Broadcast } from './broadcast';
 import { Broker } from './broker';
-import { signalSubject } from './layout';
 
 /** Milliseconds of allowance, by the key of its limit. */
 type Amounts = [key: string, ms: number][];
@@ -25,6 +24,6 @@ export type LimitSignal = { readonly from: string } & (
 @Injectable()
 export class LimitSignals extends Broadcast<LimitSignal> {
   constructor(broker: Broker) {
-    super(broker, signalSubject('limits'));
+    super(broker, 'limits');
   }
 }

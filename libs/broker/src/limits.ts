@@ -3,7 +3,8 @@ import ms, { type StringValue } from 'ms';
 import type { Settings } from '@hookjet/settings';
 import { type JetStreamManager, nanos } from 'nats';
 import { hasCode, JetStreamCode, ServerUnfit } from './errors';
-import { countShares, countStreams, FIXED_BYTES, isOurs, LEAST_BYTES, SET_ASIDE } from './layout';
+import { countShares, countStreams, FIXED_BYTES, LEAST_BYTES } from './layout';
+import { Namespace } from './namespace';
 
 /** What the server and the account allow Hookjet. A limit that they do not set is infinite. */
 export interface Limits {
@@ -37,10 +38,13 @@ const limit = (value: number | undefined): number => (value && value > 0 ? value
 const size = (count: number): string => bytes(count) ?? '';
 
 /** Only a refusal tells of it. A stream that both rolls up and denies purges is never made. */
-async function readWindowLimit({ streams }: JetStreamManager): Promise<number> {
+async function readWindowLimit(
+  { streams }: JetStreamManager,
+  namespace: Namespace,
+): Promise<number> {
   const refusal = await streams
     .add({
-      name: SET_ASIDE.name,
+      name: namespace.setAside.name,
       duplicate_window: nanos(LONGER_THAN_ANY_WINDOW_MS),
       deny_purge: true,
       allow_rollup_hdrs: true,
@@ -55,16 +59,18 @@ async function readWindowLimit({ streams }: JetStreamManager): Promise<number> {
 
 export async function readLimits(
   manager: JetStreamManager,
-  { storageLimit }: Settings,
+  settings: Settings,
   copies: number,
 ): Promise<Limits> {
+  const { storageLimit } = settings;
+  const namespace = new Namespace(settings.namespace);
   const account = await manager.getAccountInfo();
   const tier = (account.tiers as Record<string, typeof account> | undefined)?.[`R${copies}`];
   const { limits } = tier ?? account;
   const others = { streams: 0, bytes: 0 };
   if (limits.max_streams > 0 || limits.max_bytes_required) {
     for await (const { config, state } of manager.streams.list()) {
-      if (isOurs(config.name) || (tier && config.num_replicas !== copies)) continue;
+      if (namespace.owns(config.name) || (tier && config.num_replicas !== copies)) continue;
       others.streams++;
       // A tier's limit is for one copy.
       others.bytes += Math.max(config.max_bytes, state.bytes) * (tier ? 1 : config.num_replicas);
@@ -75,7 +81,7 @@ export async function readLimits(
   return {
     streams: limit(limits.max_streams) - others.streams,
     consumers: limit(limits.max_consumers),
-    duplicateWindow: await readWindowLimit(manager),
+    duplicateWindow: await readWindowLimit(manager, namespace),
     ...(limits.max_bytes_required && {
       reservable: { inAll, byOne: limit(limits.storage_max_stream_bytes) },
     }),

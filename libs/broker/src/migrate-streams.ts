@@ -13,10 +13,12 @@ import {
   findLayoutStream,
   layoutIn,
   type Link,
+  linkOver,
 } from './ensure-streams';
 import { ServerUnfit } from './errors';
 import { countStreams, planStreams, type StreamPlan } from './layout';
 import { type Limits, partitionsWithin, readLimits, requireRoom, USUAL_PARTITIONS } from './limits';
+import { Namespace } from './namespace';
 import { persist } from './persist';
 import { deniedIn, lastingRefusal, tryPermissions } from './refusals';
 import { reserveRoom } from './reserve';
@@ -66,8 +68,8 @@ async function adjustStreams(link: Link, settings: Settings): Promise<string[]> 
     }
   }
   await reserveRoom(link.manager, settings, layout, limits);
-  await liftConsumerLimits(link.manager, layout.partitions);
-  await tryPermissions(link.connection, plans);
+  await liftConsumerLimits(link, layout.partitions);
+  await tryPermissions(link.connection, link.namespace, plans);
   return notesOn(limits, settings, layout.partitions);
 }
 
@@ -77,11 +79,12 @@ async function onServer<Result>(
   work: (link: Link) => Promise<Result>,
 ): Promise<Result> {
   const connection = await connectToNats(natsConnectionOptions(settings));
+  const namespace = new Namespace(settings.namespace);
   const refused = new AbortController();
   let failure: unknown;
   const watch = async (): Promise<void> => {
     for await (const status of connection.status()) {
-      const denied = deniedIn(status);
+      const denied = deniedIn(status, namespace);
       if (denied) refused.abort(new ServerUnfit(denied));
     }
   };
@@ -89,13 +92,13 @@ async function onServer<Result>(
     const fault = faultOfServer(connection.info);
     if (fault) throw fault;
     void watch();
-    const link = { connection, manager: await connection.jetstreamManager({ checkAPI: false }) };
+    const link = await linkOver(connection, namespace);
     const signal = AbortSignal.any([refused.signal, AbortSignal.timeout(MIGRATION_TIMEOUT_MS)]);
     const result = await persist(
       () => work(link),
       signal,
       (error) => {
-        const refusal = lastingRefusal((failure = error), connection);
+        const refusal = lastingRefusal((failure = error), connection, namespace);
         if (refusal) refused.abort(refusal);
       },
     );

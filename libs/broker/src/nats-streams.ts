@@ -4,7 +4,6 @@ import { Broker } from './broker';
 import { Dispatch } from './dispatch';
 import { FactLog } from './fact-log';
 import { HeldStore } from './held-store';
-import { eventsStream } from './layout';
 import type { Lease } from './lease';
 import { NatsLogReader } from './log-reader';
 import type { Connection, PartitionStreams, Streams } from './partition-streams';
@@ -31,7 +30,7 @@ export class NatsStreams implements Streams {
 
   of(partition: number, lease: Lease): PartitionStreams {
     const { broker, shares, held, dispatch, queues, facts, setAside, state } = this;
-    const { name } = eventsStream(partition);
+    const { name } = this.broker.namespace.events(partition);
     const waiver = new AbortController();
     return {
       events: {

@@ -3,7 +3,7 @@ import { newStamp } from '@hookjet/records';
 import { headers, type MsgHdrs } from 'nats';
 import type { Broker } from './broker';
 import { BrokerUnavailable } from './errors';
-import type { Stream } from './layout';
+import type { Stream } from './namespace';
 import type { Lease } from './lease';
 
 function newIdentity(): MsgHdrs {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { costOf } from '@hookjet/shares';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
-import { queueOf, queueStream, type Stream } from './layout';
+import type { Stream } from './namespace';
 import type { Lease } from './lease';
 import { OwnReaders } from './own-reader';
 import type {
@@ -85,7 +85,7 @@ export class Queues {
 
   /** A reused consumer would skip what the last owner left unacked, and still obey its acks. */
   async takeOver(partition: number, lease: Lease): Promise<QueueSize[]> {
-    const source = { stream: queueStream(partition).name, prefix: PREFIX };
+    const source = { stream: this.broker.namespace.queue(partition).name, prefix: PREFIX };
     const [sizes] = await Promise.all([
       this.broker.persist(() => this.sizes(partition), lease.signal),
       this.broker.persist(() => removeConsumers(this.broker, source, lease), lease.signal),
@@ -94,7 +94,7 @@ export class Queues {
   }
 
   async sizes(partition: number): Promise<QueueSize[]> {
-    const { name, subject } = queueStream(partition);
+    const { name, subject } = this.broker.namespace.queue(partition);
     const state = await this.broker.stateOf(name, `${subject}.*.*`);
     return Object.entries(state.subjects ?? {})
       .map(([found, messages]) => {
@@ -140,6 +140,6 @@ export class Queues {
   }
 
   private streamOf(address: QueueAddress): Stream {
-    return queueOf(address, this.broker.partitions);
+    return this.broker.namespace.queueOf(address, this.broker.partitions);
   }
 }

@@ -1,11 +1,10 @@
 import type { Log } from '@hookjet/telemetry';
 import { Empty, type NatsConnection } from 'nats';
-import { LEASES } from './layout';
+import type { Namespace } from './namespace';
 
 const TICK_MS = 1500;
 /** Counted in ticks, so that a stalled process does not mistake its own stall for the server's. */
 const PATIENCE_TICKS = 4;
-const PROBE_SUBJECT = `${LEASES.subject}.probe`;
 
 /**
  * A server that is cut off from its cluster answers pings, and may take itself for a leader, but can
@@ -19,6 +18,7 @@ export class QuorumWatch {
   /** It ends with the connection. */
   constructor(
     private readonly connection: NatsConnection,
+    private readonly namespace: Namespace,
     private readonly log: Log,
     private readonly expectsAnswers = (): boolean => true,
   ) {
@@ -44,7 +44,8 @@ export class QuorumWatch {
       this.isCutOff = true;
       connection.reconnect().catch(() => undefined);
     } else {
-      connection.request(PROBE_SUBJECT, Empty, { timeout: TICK_MS * PATIENCE_TICKS }).then(
+      const probe = `${this.namespace.leases.subject}.probe`;
+      connection.request(probe, Empty, { timeout: TICK_MS * PATIENCE_TICKS }).then(
         () => this.confirm(),
         () => undefined,
       );

@@ -106,7 +106,7 @@ export abstract class Reader implements Waiter {
   private attach({ name, num_pending, config }: ConsumerInfo): void {
     this.maxBatch = config.max_batch || Infinity;
     const consumer: Consumer = new Consumer(
-      this.broker.connection,
+      this.broker,
       { stream: this.stream, name },
       {
         message: (message) => {

@@ -1,6 +1,7 @@
 import { createInbox, ErrorCode, headers, type NatsConnection, NatsError, type Status } from 'nats';
 import { hasCode, JetStreamCode, ServerUnfit } from './errors';
-import { dispatchStream, INBOX_PREFIX, type StreamPlan } from './layout';
+import type { StreamPlan } from './layout';
+import type { Namespace } from './namespace';
 
 const ENABLE_JETSTREAM = "Enable JetStream on the server, and for the account of Hookjet's user";
 
@@ -26,25 +27,30 @@ const MENDS: [code: number, mend: string][] = [
   [JetStreamCode.storageExceeded, 'Raise max_file_store, or set a lower HOOKJET_STORAGE_LIMIT'],
   [
     JetStreamCode.subjectsOverlap,
-    'Give Hookjet an account in which no other stream takes hookjet.>',
+    "Set a HOOKJET_NAMESPACE that begins no other stream's subjects, or give Hookjet an account of its own",
   ],
   [JetStreamCode.invalidConfig, "Change the server's jetstream.limits to allow it"],
 ];
 
 /** Says what a refusal of a permission asks of the operator. */
-export function deniedIn({
-  permissionContext: denied,
-}: Pick<Status, 'permissionContext'>): string | undefined {
+export function deniedIn(
+  { permissionContext: denied }: Pick<Status, 'permissionContext'>,
+  { everySubject, leases }: Namespace,
+): string | undefined {
   if (!denied) return undefined;
   const verb = denied.operation === 'publish' ? 'publish' : 'subscribe';
-  return `Hookjet's NATS user may not ${verb} to ${denied.subject}. Let it publish to hookjet.>, $JS.API.>, $JS.ACK.>, $KV.hookjet_leases.> and _INBOX.>, and subscribe to hookjet.>`;
+  return `Hookjet's NATS user may not ${verb} to ${denied.subject}. Let it publish to ${everySubject}, $JS.API.>, $JS.ACK.>, ${leases.subject}.> and _INBOX.>, and subscribe to ${everySubject}`;
 }
 
 /** Undefined if waiting may mend the error. */
-export function lastingRefusal(error: unknown, { info }: NatsConnection): ServerUnfit | undefined {
+export function lastingRefusal(
+  error: unknown,
+  { info }: NatsConnection,
+  namespace: Namespace,
+): ServerUnfit | undefined {
   if (error instanceof ServerUnfit) return error;
   if (!(error instanceof NatsError)) return undefined;
-  const denied = deniedIn(error);
+  const denied = deniedIn(error, namespace);
   if (denied) return new ServerUnfit(denied);
   // Elsewhere in a cluster, a server that has JetStream may still be starting.
   if (error.code === (ErrorCode.NoResponders as string) && !info?.jetstream && !info?.cluster) {
@@ -63,6 +69,7 @@ export function lastingRefusal(error: unknown, { info }: NatsConnection): Server
  */
 export async function tryPermissions(
   connection: NatsConnection,
+  namespace: Namespace,
   plans: StreamPlan[],
 ): Promise<void> {
   const refused = headers();
@@ -70,8 +77,8 @@ export async function tryPermissions(
   for (const subject of plans.flatMap(({ subjects = [] }) => subjects)) {
     connection.publish(subject.replace('>', '0.0'), undefined, { headers: refused });
   }
-  const { name } = dispatchStream(0);
-  const reply = createInbox(INBOX_PREFIX);
+  const { name } = namespace.dispatch(0);
+  const reply = createInbox(namespace.inboxPrefix);
   for (const action of ['CREATE', 'INFO', 'DELETE', 'MSG.NEXT']) {
     connection.publish(`$JS.API.CONSUMER.${action}.${name}.none`, undefined, { reply });
   }

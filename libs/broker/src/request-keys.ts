@@ -2,7 +2,6 @@ import { encodeEventsRecord } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { headers } from 'nats';
 import { Broker } from './broker';
-import { eventsStream } from './layout';
 import { publishPromptly } from './publish-promptly';
 import { StorageGauge } from './storage-gauge';
 import { firstWithId } from './stored-messages';
@@ -22,7 +21,9 @@ export class RequestKeys {
 
   /** False if the key is tied to a request with another digest. Both are hashes, in hex. */
   async tie(keyHash: string, digest: string): Promise<boolean> {
-    const stream = eventsStream(parseInt(keyHash.slice(0, 8), 16) % this.broker.partitions);
+    const stream = this.broker.namespace.events(
+      parseInt(keyHash.slice(0, 8), 16) % this.broker.partitions,
+    );
     const identity = headers();
     // An event's id begins with its workspace's number and a dot.
     identity.set('Nats-Msg-Id', `request:${keyHash}`);

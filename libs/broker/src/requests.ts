@@ -1,6 +1,6 @@
 import { createInbox, type Msg, type MsgHdrs, type NatsConnection } from 'nats';
+import type { Link } from './ensure-streams';
 import { BrokerUnavailable } from './errors';
-import { INBOX_PREFIX } from './layout';
 
 const TICK_MS = 500;
 /** Counted in ticks, so that a stalled process does not mistake its own stall for the broker's. */
@@ -19,7 +19,8 @@ export function asBuffer(data: Uint8Array): Buffer {
 
 /** Request and reply for the hot path: the client's own costs a timer and a random id for each. */
 export class Requests {
-  private readonly prefix = `${createInbox(INBOX_PREFIX)}.`;
+  private readonly connection: NatsConnection;
+  private readonly prefix: string;
   /**
    * Not a Map: one that churns leaves a chain of old tables behind, which keeps every answered
    * request, and all that waited for it, alive until a full garbage collection.
@@ -29,7 +30,9 @@ export class Requests {
   private tick = 0;
   private timer?: NodeJS.Timeout;
 
-  constructor(private readonly connection: NatsConnection) {
+  constructor({ connection, namespace }: Link) {
+    this.connection = connection;
+    this.prefix = `${createInbox(namespace.inboxPrefix)}.`;
     connection.subscribe(`${this.prefix}*`, {
       callback: (error, message) => {
         if (!error) this.answer(message);

@@ -1,15 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  AckPolicy,
-  type JetStreamManager,
-  type NatsConnection,
-  type ServerInfo,
-  type StreamInfo,
-} from 'nats';
+import { AckPolicy, type ServerInfo, type StreamInfo } from 'nats';
+import type { Link } from './ensure-streams';
 import { ignoring, JetStreamCode, type PublishRefused, ServerUnfit } from './errors';
-import { isOurs, LAYOUT, signalSubject } from './layout';
 
-const SUBJECT = signalSubject('rewound');
+const TOPIC = 'rewound';
 /** The server rewinds on another thread, which can be later than its answer. */
 const SECOND_LOOK_MS = 100;
 
@@ -35,11 +29,12 @@ export class RewindWatch {
   fault?: ServerUnfit;
 
   constructor(
-    private readonly connection: NatsConnection,
-    private readonly manager: JetStreamManager,
+    private readonly link: Link,
     private readonly onFault: () => void,
   ) {
-    connection.subscribe(SUBJECT, { callback: (error) => error ?? this.raise() });
+    link.connection.subscribe(link.namespace.signal(TOPIC), {
+      callback: (error) => error ?? this.raise(),
+    });
   }
 
   /** At each connection. A server has a new id after a restart. */
@@ -52,10 +47,11 @@ export class RewindWatch {
 
   async survey(): Promise<void> {
     if (this.server?.cluster) return;
-    const { streams, consumers } = this.manager;
-    for await (const info of streams.list()) if (isOurs(info.config.name)) await this.judge(info);
+    const { streams, consumers } = this.link.manager;
+    for await (const info of streams.list())
+      if (this.link.namespace.owns(info.config.name)) await this.judge(info);
     const isMarked = await consumers
-      .info(LAYOUT.name, this.mark)
+      .info(this.link.namespace.layout.name, this.mark)
       .catch(ignoring(JetStreamCode.consumerNotFound));
     if (isMarked) this.raise();
   }
@@ -72,7 +68,7 @@ export class RewindWatch {
   /** False also if the server cannot say. */
   async isSound(stream: string): Promise<boolean> {
     const before = this.reached.get(stream)?.sequence;
-    const info = await this.manager.streams.info(stream).catch(() => undefined);
+    const info = await this.link.manager.streams.info(stream).catch(() => undefined);
     if (info) await this.judge(info, before);
     return info !== undefined && !this.fault;
   }
@@ -96,10 +92,12 @@ export class RewindWatch {
     const isKnown = this.reached.get(config.name)?.created === created;
     if (!isKnown) this.reached.set(config.name, { created, sequence: state.last_seq });
     if (!isJustRewound(info) && !(isKnown && state.last_seq < reachedBefore)) return;
-    this.connection.publish(SUBJECT);
+    this.link.connection.publish(this.link.namespace.signal(TOPIC));
     this.raise();
     const mark = { durable_name: this.mark, ack_policy: AckPolicy.None, mem_storage: true };
-    await this.manager.consumers.add(LAYOUT.name, mark).catch(() => undefined);
+    await this.link.manager.consumers
+      .add(this.link.namespace.layout.name, mark)
+      .catch(() => undefined);
   }
 
   private raise(): void {

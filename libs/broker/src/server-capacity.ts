@@ -1,6 +1,6 @@
 import type { JetStreamManager } from 'nats';
 import { hasCode, JetStreamCode } from './errors';
-import { EVERY_SUBJECT, SET_ASIDE } from './layout';
+import type { Namespace } from './namespace';
 
 const SMALLEST = 2 ** 20;
 const LARGEST = 2 ** 50;
@@ -11,16 +11,22 @@ const PRECISION = 1.01;
  * checks the room first and then refuses the subjects, so the stream is never changed. Undefined
  * if the account lets no stream be this large, which it checks before either.
  */
-function couldReserve({ streams }: JetStreamManager, bytes: number): Promise<boolean | undefined> {
-  return streams.update(SET_ASIDE.name, { max_bytes: bytes, subjects: [EVERY_SUBJECT] }).then(
-    () => true,
-    (error: unknown) => {
-      if (hasCode(error, JetStreamCode.subjectsOverlap)) return true;
-      if (hasCode(error, JetStreamCode.storageExceeded)) return false;
-      if (hasCode(error, JetStreamCode.streamTooLarge)) return undefined;
-      throw error;
-    },
-  );
+function couldReserve(
+  { streams }: JetStreamManager,
+  namespace: Namespace,
+  bytes: number,
+): Promise<boolean | undefined> {
+  return streams
+    .update(namespace.setAside.name, { max_bytes: bytes, subjects: [namespace.everySubject] })
+    .then(
+      () => true,
+      (error: unknown) => {
+        if (hasCode(error, JetStreamCode.subjectsOverlap)) return true;
+        if (hasCode(error, JetStreamCode.storageExceeded)) return false;
+        if (hasCode(error, JetStreamCode.streamTooLarge)) return undefined;
+        throw error;
+      },
+    );
 }
 
 /**
@@ -28,12 +34,15 @@ function couldReserve({ streams }: JetStreamManager, bytes: number): Promise<boo
  * told that figure, so we bisect for it. It stays unknown if reservations take it all, or if it is
  * more than the account lets one stream have.
  */
-export async function findServerCapacity(manager: JetStreamManager): Promise<number | undefined> {
+export async function findServerCapacity(
+  manager: JetStreamManager,
+  namespace: Namespace,
+): Promise<number | undefined> {
   let [fits, tooMuch] = [SMALLEST, LARGEST];
   let isCapped = false;
   while (tooMuch > fits * PRECISION) {
     const middle = Math.round(Math.sqrt(fits * tooMuch));
-    const could = await couldReserve(manager, middle);
+    const could = await couldReserve(manager, namespace, middle);
     if (could) fits = middle;
     else [tooMuch, isCapped] = [middle, could === undefined];
   }

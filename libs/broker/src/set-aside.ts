@@ -13,17 +13,11 @@ import { Counter } from 'prom-client';
 import { Broker } from './broker';
 import { ignoring, JetStreamCode } from './errors';
 import { FactLog, partitionOfFact } from './fact-log';
-import { SET_ASIDE } from './layout';
+import { kindOfStream, STREAM_KINDS } from './namespace';
 import { overwriteMessage } from './single-messages';
 
-const KINDS = ['events', 'held', 'dispatch', 'queue', 'facts'] as const;
 const HEAD_BYTES = 4096;
 const REASON_LENGTH = 500;
-
-export type StreamKind = (typeof KINDS)[number];
-
-export const kindOfStream = (stream: string): StreamKind =>
-  KINDS.find((kind) => stream.toLowerCase().includes(kind)) ?? 'facts';
 
 /** A message that was set aside. */
 export interface Copy {
@@ -54,7 +48,7 @@ export class SetAsideStore {
       labelNames: ['stream'],
       registers: [metrics.registry],
     });
-    for (const stream of KINDS) this.counter.inc({ stream }, 0);
+    for (const stream of STREAM_KINDS) this.counter.inc({ stream }, 0);
   }
 
   /** Counts and logs one whose bytes stay where they are. */
@@ -77,7 +71,10 @@ export class SetAsideStore {
       const frame = encodeFrame({ ...head, piece }, [
         data.subarray(piece * size).subarray(0, size),
       ]);
-      await this.broker.persist(() => this.broker.publish(SET_ASIDE.subject, frame), signal);
+      await this.broker.persist(
+        () => this.broker.publish(this.broker.namespace.setAside.subject, frame),
+        signal,
+      );
     }
     await this.facts.record(
       partitionOfFact(fact, this.broker.partitions),
@@ -89,7 +86,7 @@ export class SetAsideStore {
 
   /** The copies that are there now, oldest first. One that a crash cut short was made again. */
   async *copies(): AsyncGenerator<Copy> {
-    const state = await this.broker.stateOf(SET_ASIDE.name);
+    const state = await this.broker.stateOf(this.broker.namespace.setAside.name);
     const begun = new Map<string, { parts: Map<number, Buffer>; stored: number[] }>();
     let message = await this.from(1);
     for (; message && message.seq <= state.last_seq; message = await this.from(message.seq + 1)) {
@@ -107,7 +104,8 @@ export class SetAsideStore {
   }
 
   async remove({ stored }: Copy): Promise<void> {
-    for (const sequence of stored) await overwriteMessage(this.broker, SET_ASIDE.name, sequence);
+    for (const sequence of stored)
+      await overwriteMessage(this.broker, this.broker.namespace.setAside.name, sequence);
   }
 
   private open({ data }: StoredMsg): Frame<PieceHead> | undefined {
@@ -120,9 +118,9 @@ export class SetAsideStore {
   }
 
   private from(seq: number): Promise<StoredMsg | undefined> {
-    const query = { seq, next_by_subj: SET_ASIDE.subject };
+    const query = { seq, next_by_subj: this.broker.namespace.setAside.subject };
     return this.broker.manager.streams
-      .getMessage(SET_ASIDE.name, query)
+      .getMessage(this.broker.namespace.setAside.name, query)
       .catch(ignoring(JetStreamCode.noMessage));
   }
 }

@@ -1,7 +1,7 @@
 import { SHARED } from '@hookjet/records';
 import type { Broker } from './broker';
 import { BrokerUnavailable, JetStreamCode } from './errors';
-import type { Stream } from './layout';
+import type { Stream } from './namespace';
 
 /** The message at `seq` or, with a subject, that subject's first from there on. */
 export interface MessageQuery {

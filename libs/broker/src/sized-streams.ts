@@ -1,5 +1,5 @@
 import type { StreamInfo } from 'nats';
-import { HELD, type Stream } from './layout';
+import type { Namespace, Stream } from './namespace';
 import type { SpareBytes } from './spare-history';
 
 /** The rest of a stream is for the writes that finish work: retries, attempts' records, markers. */
@@ -30,6 +30,8 @@ export class SizedStreams {
   totalBytes = Infinity;
   modestBytes = Infinity;
 
+  constructor(private readonly namespace: Namespace) {}
+
   get isStale(): boolean {
     for (const { written } of this.unread.values()) if (written > this.modestBytes) return true;
     return false;
@@ -44,7 +46,7 @@ export class SizedStreams {
   }
 
   get takesNewWork(): boolean {
-    return this.isUnder(HELD, 0, HELD_STOPS_INGEST_AT);
+    return this.isUnder(this.namespace.held, 0, HELD_STOPS_INGEST_AT);
   }
 
   /** Not counting what is `spare` in each. */

@@ -1,6 +1,5 @@
 import { Broadcast } from './broadcast';
 import type { Broker } from './broker';
-import { signalSubject } from './layout';
 
 /** Workers report every second. Without one, nothing would remove the history. */
 const HOLDS_MS = 10_000;
@@ -17,8 +16,8 @@ export class SpareHistory {
   private readonly requests: Broadcast<null>;
 
   constructor(broker: Broker) {
-    this.reports = new Broadcast(broker, signalSubject('history'));
-    this.requests = new Broadcast(broker, signalSubject('room'));
+    this.reports = new Broadcast(broker, 'history');
+    this.requests = new Broadcast(broker, 'room');
     this.reports.listen((bytes) => (this.latest = { at: Date.now(), bytes: new Map(bytes) }));
   }
 

@@ -14,7 +14,7 @@ import type { StoredMsg, StreamState } from 'nats';
 import { layoutIn, type Link } from './ensure-streams';
 import { BrokerUnavailable, hasCode, JetStreamCode } from './errors';
 import { partitionOfFact } from './fact-log';
-import { factsStream, isCurrent, type Layout, LAYOUT, LAYOUT_VERSION } from './layout';
+import { isCurrent, type Layout, LAYOUT_VERSION } from './layout';
 import type { Cursor } from './partition-streams';
 import { asBuffer } from './requests';
 import { cursorOf, lastMessageWhere, messageAt } from './stored-messages';
@@ -74,12 +74,12 @@ async function stateOf({ connection, manager }: Link, stream: string): Promise<S
   return state;
 }
 
-async function readLayout({ manager }: Link): Promise<Layout> {
-  return layoutIn((await manager.streams.info(LAYOUT.name)).config);
+async function readLayout({ manager, namespace }: Link): Promise<Layout> {
+  return layoutIn((await manager.streams.info(namespace.layout.name)).config);
 }
 
 async function tailOf(link: Link, partition: number): Promise<Tail> {
-  const { name } = factsStream(partition);
+  const { name } = link.namespace.facts(partition);
   const { last_seq: sequence } = await stateOf(link, name);
   const last = sequence > 0 ? await messageAt(link.manager, name, sequence) : undefined;
   return { sequence, movedThrough: (last && originOf(last)?.sequence) ?? 0 };
@@ -89,7 +89,11 @@ async function tailOf(link: Link, partition: number): Promise<Tail> {
  * Each write names the sequence that it must follow. So a run that was cut short, or another that
  * runs at the same time, can neither repeat a fact nor put one out of order.
  */
-async function copy({ connection }: Link, messages: StoredMsg[], tails: Tail[]): Promise<void> {
+async function copy(
+  { connection, namespace }: Link,
+  messages: StoredMsg[],
+  tails: Tail[],
+): Promise<void> {
   const jetStream = connection.jetstream();
   const writes = messages.flatMap(({ seq, time, data }) =>
     [...splitFact(asBuffer(data), tails.length)].flatMap(([partition, part]) => {
@@ -97,7 +101,7 @@ async function copy({ connection }: Link, messages: StoredMsg[], tails: Tail[]):
       if (!tail) throw new Error(`fact ${seq} belongs to no partition`);
       if (seq <= tail.movedThrough) return [];
       const frame = encodeMovedFact({ sequence: seq, time: time.getTime() }, part);
-      return { subject: factsStream(partition).subject, frame, lastSequence: tail.sequence++ };
+      return { subject: namespace.facts(partition).subject, frame, lastSequence: tail.sequence++ };
     }),
   );
   await Promise.all(
@@ -111,7 +115,11 @@ async function copy({ connection }: Link, messages: StoredMsg[], tails: Tail[]):
 async function moveSome(link: Link, partitions: number): Promise<boolean> {
   const { manager } = link;
   const deadline = Date.now() + SLICE_MS;
-  const { messages: count, first_seq: first, last_seq: last } = await stateOf(link, LAYOUT.name);
+  const {
+    messages: count,
+    first_seq: first,
+    last_seq: last,
+  } = await stateOf(link, link.namespace.layout.name);
   if (count === 0) return true;
   // Read second, so that the tails include all that has been purged.
   const tails = await Promise.all(
@@ -120,16 +128,19 @@ async function moveSome(link: Link, partitions: number): Promise<boolean> {
   let unpurged = 0;
   for (let next = first; ;) {
     const sequences = Array.from({ length: Math.min(READ_AT_ONCE, last + 1 - next) }, () => next++);
-    const found = await Promise.all(sequences.map((seq) => messageAt(manager, LAYOUT.name, seq)));
+    const found = await Promise.all(
+      sequences.map((seq) => messageAt(manager, link.namespace.layout.name, seq)),
+    );
     const messages = found.filter((message) => message !== undefined);
     const gap = sequences[found.indexOf(undefined)];
     // Another run has purged these, so the tails are out of date.
-    if (gap !== undefined && (await stateOf(link, LAYOUT.name)).first_seq > gap) return false;
+    if (gap !== undefined && (await stateOf(link, link.namespace.layout.name)).first_seq > gap)
+      return false;
     await copy(link, messages, tails);
     for (const { data } of messages) unpurged += data.length;
     const ends = next > last || Date.now() > deadline;
     if (!ends && unpurged < PURGE_AFTER_BYTES) continue;
-    await manager.streams.purge(LAYOUT.name, { seq: next });
+    await manager.streams.purge(link.namespace.layout.name, { seq: next });
     if (ends) return false;
     unpurged = 0;
   }
@@ -141,7 +152,7 @@ export async function splitFacts(link: Link): Promise<'more' | 'done'> {
   if (isCurrent(found)) return 'done';
   const record = (migrating?: true): Promise<unknown> => {
     const description = JSON.stringify({ ...found, version: LAYOUT_VERSION, migrating });
-    return link.manager.streams.update(LAYOUT.name, { description });
+    return link.manager.streams.update(link.namespace.layout.name, { description });
   };
   // From here on the earlier release refuses to start, as it must once a fact has left it.
   if (!found.migrating) await record(true);
@@ -167,7 +178,7 @@ export async function lastMovedFacts(
   const { partitions } = await readLayout(link);
   const found: (MovedFact | undefined)[] = [];
   for (let partition = 0; partition < partitions; partition++) {
-    const { name } = factsStream(partition);
+    const { name } = link.namespace.facts(partition);
     const last = await lastMessageWhere(link.manager, name, await stateOf(link, name), isWithin);
     const origin = last && originOf(last);
     found.push(origin && { cursor: cursorOf(last), origin });

@@ -4,7 +4,6 @@ import { Faults } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
 import { ignoring, JetStreamCode } from './errors';
-import { STATE } from './layout';
 import type { Lease } from './lease';
 import type { StateTable } from './partition-streams';
 
@@ -66,22 +65,29 @@ export class StateStore {
   ) {}
 
   table<Value extends object>(name: string, partition: number, lease: Lease): StateTable<Value> {
-    return new NatsStateTable(this, `${STATE.subject}.${name}.${partition}`, lease);
+    return new NatsStateTable(
+      this,
+      `${this.broker.namespace.state.subject}.${name}.${partition}`,
+      lease,
+    );
   }
 
   /** One value, for someone who does not own the partition. */
   read<Value>(name: string, partition: number, key: string): Promise<Value | undefined> {
-    return this.readOne(`${STATE.subject}.${name}.${partition}.${key}`);
+    return this.readOne(`${this.broker.namespace.state.subject}.${name}.${partition}.${key}`);
   }
 
   /** One value that has no owner. It fails fast if the broker is away. */
   async write(name: string, partition: number, key: string, value: object): Promise<void> {
-    await this.broker.publish(`${STATE.subject}.${name}.${partition}.${key}`, encodeFrame(value));
+    await this.broker.publish(
+      `${this.broker.namespace.state.subject}.${name}.${partition}.${key}`,
+      encodeFrame(value),
+    );
   }
 
   /** One value that cannot be read must not stop a partition, so it is reported and left out. */
   async readAll<Value>(prefix: string): Promise<Map<string, Value>> {
-    const state = await this.broker.stateOf(STATE.name, `${prefix}.*`);
+    const state = await this.broker.stateOf(this.broker.namespace.state.name, `${prefix}.*`);
     const subjects = Object.keys(state.subjects ?? {});
     const values = new Map<string, Value>();
     const load = async (subject: string): Promise<void> => {
@@ -96,12 +102,12 @@ export class StateStore {
   }
 
   async remove(subject: string): Promise<void> {
-    await this.broker.manager.streams.purge(STATE.name, { filter: subject });
+    await this.broker.manager.streams.purge(this.broker.namespace.state.name, { filter: subject });
   }
 
   async readOne<Value>(subject: string): Promise<Value | undefined> {
     const stored = await this.broker.manager.streams
-      .getMessage(STATE.name, { last_by_subj: subject })
+      .getMessage(this.broker.namespace.state.name, { last_by_subj: subject })
       .catch(ignoring(JetStreamCode.noMessage));
     return stored && decodeFrame<Value>(Buffer.from(stored.data)).head;
   }

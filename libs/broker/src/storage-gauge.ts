@@ -6,7 +6,7 @@ import type { StreamInfo } from 'nats';
 import { Gauge } from 'prom-client';
 import { Broker } from './broker';
 import { BrokerUnavailable } from './errors';
-import { EVERY_SUBJECT, LAYOUT, type Stream } from './layout';
+import type { Stream } from './namespace';
 import { findServerCapacity } from './server-capacity';
 import { HISTORY, SizedStreams } from './sized-streams';
 import { type SpareBytes, SpareHistory } from './spare-history';
@@ -57,7 +57,7 @@ export class StorageGauge {
   /** As it was known when `usedBytes` was read, so that the two agree. */
   private spare: SpareBytes = new Map();
   private spareBytes = 0;
-  private readonly sized = new SizedStreams();
+  private readonly sized: SizedStreams;
   private readonly waiting = new WaitingWrites(
     () => this.refreshForRefusal(),
     () => new BrokerUnavailable('full', 'the broker is nearly out of storage'),
@@ -77,6 +77,7 @@ export class StorageGauge {
     metrics: Metrics,
   ) {
     this.limitBytes = settings.storageLimit ?? 0;
+    this.sized = new SizedStreams(broker.namespace);
     this.history = new SpareHistory(broker);
     broker.onConnected(() => {
       this.capacityStaleAt = 0;
@@ -264,10 +265,11 @@ export class StorageGauge {
   }
 
   private async listOwnStreams(): Promise<StreamInfo[]> {
-    const { manager, streamNames } = this.broker;
+    const { manager, namespace, streamNames } = this.broker;
     const own: StreamInfo[] = [];
-    for await (const info of manager.streams.list(EVERY_SUBJECT)) {
-      if (streamNames.has(info.config.name) && info.config.name !== LAYOUT.name) own.push(info);
+    for await (const info of manager.streams.list(namespace.everySubject)) {
+      if (streamNames.has(info.config.name) && info.config.name !== namespace.layout.name)
+        own.push(info);
     }
     return own;
   }
@@ -287,8 +289,9 @@ export class StorageGauge {
   private async serverCapacity(): Promise<number | undefined> {
     if (Date.now() >= this.capacityStaleAt) {
       this.capacityStaleAt = Date.now() + CAPACITY_FRESH_FOR_MS;
+      const { manager, namespace } = this.broker;
       // A search that fails must not keep the account from being read.
-      this.capacity = await findServerCapacity(this.broker.manager).catch(() => {
+      this.capacity = await findServerCapacity(manager, namespace).catch(() => {
         this.capacityStaleAt = Date.now() + AFTER_FAILED_SEARCH_MS;
         return this.capacity;
       });

@@ -3,12 +3,11 @@ import { Injectable } from '@nestjs/common';
 import { Backlogs } from './backlogs';
 import { Broker } from './broker';
 import { BrokerUnavailable } from './errors';
-import { dispatchStream, eventsStream, queueStream } from './layout';
 import type { BacklogStage } from './partition-streams';
 import { AMPLE_BYTES, type Room, StorageGauge } from './storage-gauge';
 import { WaitingWrites } from './waiting-writes';
 
-const STREAM_OF = { events: eventsStream, packs: dispatchStream, queues: queueStream };
+const STREAM_OF = { events: 'events', packs: 'dispatch', queues: 'queue' } as const;
 
 interface Rule {
   /** The backlog that counts: only what can drain while this kind of write waits. */
@@ -77,7 +76,10 @@ export class StorageShares {
     let total = 0;
     for (const each of rule.stages) {
       const bytes = this.backlogs.bytesOf(workspace, each);
-      const room = bytes > 0 ? this.storage.roomIn(STREAM_OF[each](partition)) : undefined;
+      const room =
+        bytes > 0
+          ? this.storage.roomIn(this.broker.namespace[STREAM_OF[each]](partition))
+          : undefined;
       if (isOver(rule, bytes, room)) return room;
       total += bytes;
     }

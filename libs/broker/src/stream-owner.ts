@@ -1,33 +1,30 @@
 import { decodeFrame, encodeFrame } from '@hookjet/records';
 import type { Settings } from '@hookjet/settings';
-import type { JetStreamManager, NatsConnection } from 'nats';
-import { connectToNats } from './connect';
-import { natsConnectionOptions } from './connection-options';
+import { type Link, linkTo } from './ensure-streams';
 import { ignoring, JetStreamCode } from './errors';
-import { STATE } from './layout';
+import type { Namespace } from './namespace';
 import { persist } from './persist';
 
-const SUBJECT = `${STATE.subject}.owner`;
+const subjectIn = ({ state }: Namespace): string => `${state.subject}.owner`;
 /** A stream that has just been given more copies answers once it has a leader. */
 const ELECTION_MS = 30_000;
 
-export async function ownerOfStreams({ streams }: JetStreamManager): Promise<string | undefined> {
-  const stored = await streams
-    .getMessage(STATE.name, { last_by_subj: SUBJECT })
+export async function ownerOfStreams({ manager, namespace }: Link): Promise<string | undefined> {
+  const stored = await manager.streams
+    .getMessage(namespace.state.name, { last_by_subj: subjectIn(namespace) })
     .catch(ignoring(JetStreamCode.noMessage));
   return stored && decodeFrame<{ database: string }>(Buffer.from(stored.data)).head.database;
 }
 
 /** The id of the database that the streams belong to. New streams become `database`'s. */
 export async function claimStreams(
-  connection: NatsConnection,
+  link: Link,
   database: string,
   takeOver = false,
 ): Promise<string> {
-  const manager = await connection.jetstreamManager({ checkAPI: false });
-  const owner = takeOver ? undefined : await ownerOfStreams(manager);
+  const owner = takeOver ? undefined : await ownerOfStreams(link);
   if (owner) return owner;
-  await connection.jetstream().publish(SUBJECT, encodeFrame({ database }));
+  await link.connection.jetstream().publish(subjectIn(link.namespace), encodeFrame({ database }));
   return database;
 }
 
@@ -37,15 +34,15 @@ export async function claimStreamsOnce(
   database: string,
   takeOver: boolean,
 ): Promise<string> {
-  const connection = await connectToNats(natsConnectionOptions(settings));
+  const link = await linkTo(settings);
   let failure: unknown;
   return persist(
-    () => claimStreams(connection, database, takeOver),
+    () => claimStreams(link, database, takeOver),
     AbortSignal.timeout(ELECTION_MS),
     (error) => (failure = error),
   )
     .catch(() => {
       throw failure;
     })
-    .finally(() => connection.close());
+    .finally(() => link.connection.close());
 }

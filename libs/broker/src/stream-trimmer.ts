@@ -5,7 +5,6 @@ import { Broker } from './broker';
 import { followStream } from './follow-stream';
 import { type History, isWithin } from './history';
 import { HistoryReach } from './history-reach';
-import { SET_ASIDE } from './layout';
 import { asBuffer } from './requests';
 import {
   type FoundMessage,
@@ -78,9 +77,12 @@ export class StreamTrimmer {
   }
 
   async expireSetAside(olderThan: number): Promise<void> {
-    for await (const { sequence, time } of messagesOn(this.broker, SET_ASIDE)) {
+    for await (const { sequence, time } of messagesOn(
+      this.broker,
+      this.broker.namespace.setAside,
+    )) {
       if (time >= olderThan) return;
-      await overwriteMessage(this.broker, SET_ASIDE.name, sequence);
+      await overwriteMessage(this.broker, this.broker.namespace.setAside.name, sequence);
     }
   }
 

@@ -1,6 +1,5 @@
 import { SHARED, type WorkspaceUid } from '@hookjet/records';
 import type { Broker } from './broker';
-import { dispatchStream, queueStream } from './layout';
 import type { QueueAddress } from './partition-streams';
 import { readMessageInTurn } from './single-messages';
 
@@ -31,7 +30,7 @@ export class WorkScan {
    * queue, so reading in that order cannot miss it.
    */
   async *messagesFor(addresses: readonly QueueAddress[]): AsyncGenerator<WaitingMessage> {
-    const packs = dispatchStream(this.partition);
+    const packs = this.broker.namespace.dispatch(this.partition);
     const own = (workspace: WorkspaceUid): Subject => [
       `${packs.subject}.${workspace}`,
       { workspace },
@@ -42,7 +41,7 @@ export class WorkScan {
       new Map([shared, ...addresses.map((each) => own(each.workspace))]),
     );
 
-    const queues = queueStream(this.partition);
+    const queues = this.broker.namespace.queue(this.partition);
     const queueOf = ({ workspace, endpoint }: QueueAddress): Subject => [
       `${queues.subject}.${workspace}.${endpoint}`,
       { workspace, endpoint },

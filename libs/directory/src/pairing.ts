@@ -1,6 +1,6 @@
 import { Broker, claimStreams } from '@hookjet/broker';
 import { Outage } from '@hookjet/errors';
-import { Database, readDatabaseId } from '@hookjet/storage';
+import { Database, readDatabaseId, readNamespace } from '@hookjet/storage';
 import { Faults, Log, Readiness } from '@hookjet/telemetry';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 
@@ -23,6 +23,8 @@ export class Pairing implements OnModuleInit, OnApplicationShutdown {
   private paired = false;
   private readonly listeners: (() => void)[] = [];
   private complainedAt = 0;
+  /** That the database named when it was last asked. */
+  private namespace?: string;
 
   constructor(
     private readonly database: Database,
@@ -66,23 +68,39 @@ export class Pairing implements OnModuleInit, OnApplicationShutdown {
 
   /** Rejects unless the streams belong to the database with this id. */
   async require(database: string): Promise<void> {
-    const owner = await claimStreams(this.broker.connection, database);
-    this.database.refuse(owner === database ? undefined : FOREIGN);
-    this.setPaired(owner === database && (this.paired || this.database.isUp));
-    if (owner === database) return;
-    if (Date.now() - this.complainedAt >= COMPLAINT_INTERVAL_MS) {
-      this.complainedAt = Date.now();
-      this.log.error(
+    const { name } = this.broker.namespace;
+    this.namespace ??= await readNamespace(this.database.pool);
+    if ((this.namespace ?? name) !== name) {
+      this.refuse(
+        { namespace: name, database_namespace: this.namespace },
+        "WRONG NAMESPACE: this database's work is in other streams. Correct HOOKJET_NAMESPACE or HOOKJET_DATABASE_URL",
+      );
+    }
+    const owner = await claimStreams(this.broker, database);
+    if (owner !== database) {
+      this.refuse(
         { database, streams_belong_to: owner },
         'WRONG DATABASE: work waits until HOOKJET_DATABASE_URL is corrected or the backup is restored. To discard the work instead, run `hookjet migrate --adopt-streams`',
       );
     }
-    throw new Outage(FOREIGN);
+    this.database.refuse(undefined);
+    this.setPaired(this.paired || this.database.isUp);
   }
 
   /** Likewise for whichever database is connected now. */
   async confirm(): Promise<void> {
+    this.namespace = await readNamespace(this.database.pool);
     await this.require(await readDatabaseId(this.database.pool));
+  }
+
+  private refuse(fields: object, complaint: string): never {
+    this.database.refuse(FOREIGN);
+    this.setPaired(false);
+    if (Date.now() - this.complainedAt >= COMPLAINT_INTERVAL_MS) {
+      this.complainedAt = Date.now();
+      this.log.error(fields, complaint);
+    }
+    throw new Outage(FOREIGN);
   }
 
   private setPaired(paired: boolean): void {

@@ -22,6 +22,8 @@ const several = <T>(item: Format<T>): Definition<T[]> => ({ format: is.list(item
 /** Empty until `up` has started its private server; the other commands refuse to run without. */
 const serverUrl = (format: Format<string>): Definition<string> => ({ format, fallback: '' });
 
+export const DEFAULT_NAMESPACE = 'hookjet';
+
 /**
  * Every setting. `httpPort` is read from HOOKJET_HTTP_PORT, and so on. Durations become
  * milliseconds and sizes bytes. docs/configuration.md explains each to operators.
@@ -36,6 +38,8 @@ export const definitions = {
 
   // NATS. A user and password, or a token, go in the URL.
   natsUrl: serverUrl(is.natsUrls),
+  /** The first word of every subject and stream, so that installations can share an account. */
+  namespace: preset(is.namespace, DEFAULT_NAMESPACE),
   natsCredsFile: optional(is.text),
   natsTlsCaFile: optional(is.text),
   natsTlsCertFile: optional(is.text),

@@ -22,6 +22,12 @@ export const matching = (pattern: RegExp, expects: string): Format<string> =>
 
 export const text = matching(/^\P{Cc}+$/u, 'one line of text');
 
+/** Subjects have it in lower case and streams in upper, so letter case cannot tell two apart. */
+export const namespace: Format<string> = {
+  expects: 'up to 32 letters, digits, - and _, beginning with a letter',
+  read: (text) => (/^[a-z][\w-]{0,31}$/i.test(text) ? text.toLowerCase() : undefined),
+};
+
 export const oneOf = <const T extends string>(...choices: T[]): Format<T> => ({
   expects: `${choices.length > 1 ? 'one of ' : ''}${choices.join(', ')}`,
   read: (text) => choices.find((choice) => choice.toLowerCase() === text.toLowerCase()),

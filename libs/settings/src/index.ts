@@ -1,6 +1,6 @@
 export { isAtLeast, OLDEST_NATS } from './nats-version';
 export { Settings, validateSettings } from './settings';
-export { SettingsError } from './definitions';
+export { DEFAULT_NAMESPACE, SettingsError } from './definitions';
 export { loadClientSettings, SettingsModule } from './settings.module';
 export {
   type PostgresServer,

@@ -9,6 +9,7 @@ export * from './entities/workspace';
 export { findFirstReleaseApps } from './first-release-apps';
 export { migrateDatabase } from './migrate-database';
 export { MIGRATIONS } from './migrations';
+export { findNamespaceInUse, readNamespace, recordNamespace } from './recorded-namespace';
 export { StorageModule } from './storage.module';
 export { type Suspension, suspensionAfter } from './suspension';
 export * from './table-copies';

@@ -1,5 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
-import { type ClientBase, escapeIdentifier } from 'pg';
+import { type ClientBase, escapeIdentifier, type Pool } from 'pg';
 import { from as copyFrom, to as copyTo } from 'pg-copy-streams';
 import { MIGRATIONS_TABLE } from './migrations';
 
@@ -22,14 +22,14 @@ const NUMBERED_COLUMNS = `
     and pg_get_serial_sequence($1, attname) is not null`;
 
 /** The names of those that have been applied. */
-export async function readMigrations(client: ClientBase): Promise<string[]> {
+export async function readMigrations(client: ClientBase | Pool): Promise<string[]> {
   const found = await client.query('select where to_regclass($1) is not null', [MIGRATIONS_TABLE]);
   if (!found.rowCount) return [];
   const query = `select name from ${MIGRATIONS_TABLE} order by name`;
   return (await client.query<{ name: string }>(query)).rows.map(({ name }) => name);
 }
 
-export const hasSettings = async (client: ClientBase): Promise<boolean> =>
+export const hasSettings = async (client: ClientBase | Pool): Promise<boolean> =>
   Boolean((await client.query(HAS_SETTINGS)).rowCount);
 
 /** The ids of the keys that endpoints' secrets are encrypted with. */

@@ -1,6 +1,5 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern, Transport } from '@nestjs/microservices';
-import { PUBLISH_SUBJECT } from '@hookjet/broker';
 import { readEvent } from '@hookjet/payload';
 import { Access } from '../access';
 import { type Call, IngestService } from './ingest.service';
@@ -16,7 +15,8 @@ export interface PlainRequest {
 export class NatsController {
   constructor(private readonly ingest: IngestService) {}
 
-  @MessagePattern(PUBLISH_SUBJECT, Transport.NATS)
+  /** The server puts the installation's namespace before the pattern. */
+  @MessagePattern('publish', Transport.NATS)
   publish({ body, call }: PlainRequest): Promise<Result> {
     return this.ingest.publish(call, readEvent(body, this.ingest.limits));
   }

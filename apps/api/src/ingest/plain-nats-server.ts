@@ -1,7 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { type CustomTransportStrategy, ServerNats } from '@nestjs/microservices';
-import { connectToNats, isClientInbox, natsConnectionOptions, QuorumWatch } from '@hookjet/broker';
+import {
+  connectToNats,
+  isClientInbox,
+  Namespace,
+  natsConnectionOptions,
+  QuorumWatch,
+} from '@hookjet/broker';
 import { Pairing } from '@hookjet/directory';
 import { Refusal } from '@hookjet/payload';
 import { Settings } from '@hookjet/settings';
@@ -31,8 +37,6 @@ interface Connection {
   closed(): Promise<unknown>;
 }
 
-/** Each request goes to one replica of the API. */
-const QUEUE_GROUP = 'hookjet-api';
 const RECONNECT_MS = 500;
 const DRAIN_MS = 3000;
 const COMPLAINT_INTERVAL_MS = 10_000;
@@ -56,6 +60,7 @@ function headersOf({ headers }: Message): HeaderReader {
  */
 @Injectable()
 export class PlainNatsServer extends ServerNats implements CustomTransportStrategy {
+  private readonly namespace: Namespace;
   private membership = new AbortController();
   private closed = false;
   private readonly open = new Set<Promise<unknown>>();
@@ -72,6 +77,7 @@ export class PlainNatsServer extends ServerNats implements CustomTransportStrate
     readiness: Readiness,
   ) {
     super({});
+    this.namespace = new Namespace(settings.namespace);
     readiness.register('nats', () => this.link !== undefined || !pairing.isPaired);
   }
 
@@ -146,7 +152,7 @@ export class PlainNatsServer extends ServerNats implements CustomTransportStrate
         if (left.aborted) return await connection.close();
         failures = 0;
         // Producers on the other servers cannot reach one that is cut off.
-        new QuorumWatch(connection, this.log);
+        new QuorumWatch(connection, this.namespace, this.log);
         await this.subscribe(connection as Connection);
         await connection.closed();
       } catch (error) {
@@ -158,10 +164,10 @@ export class PlainNatsServer extends ServerNats implements CustomTransportStrate
   }
 
   private async subscribe(connection: Connection): Promise<void> {
-    const subscriptions = [...this.getHandlers().keys()].map((subject) =>
-      connection.subscribe(subject, {
-        queue: QUEUE_GROUP,
-        callback: this.getMessageHandler(subject),
+    const subscriptions = [...this.getHandlers().keys()].map((pattern) =>
+      connection.subscribe(`${this.namespace.name}.${pattern}`, {
+        queue: this.namespace.queueGroup,
+        callback: this.getMessageHandler(pattern),
       }),
     );
     this.link = { connection, subscriptions };

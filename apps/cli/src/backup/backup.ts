@@ -46,7 +46,7 @@ function copyStreams(
 ): Promise<CopiedStreams> {
   return onNats(settings, async (link) => {
     const copy = await WorkCopy.of(link);
-    if ((await ownerOfStreams(link.manager)) !== database) {
+    if ((await ownerOfStreams(link)) !== database) {
       throw new Failure('The streams belong to another database. Check both URLs');
     }
     await folder.create();

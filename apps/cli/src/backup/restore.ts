@@ -16,6 +16,7 @@ import {
   MIGRATIONS,
   readDatabaseId,
   readMigrations,
+  recordNamespace,
   settleTable,
   TABLES,
   transactionOnce,
@@ -71,11 +72,17 @@ async function requireEmpty(
   }
   const isKnown = streams.owner && [database?.id, database_id].includes(streams.owner);
   if (!streams.isEmpty && !streams.isHalfRestored && !isKnown) {
-    throw new Failure("NATS has another installation's streams. Restore into an empty account");
+    throw new Failure(
+      "NATS has another installation's streams. Restore into an empty account, or under another HOOKJET_NAMESPACE",
+    );
   }
 }
 
-async function loadTables(client: ClientBase, folder: BackupFolder): Promise<void> {
+async function loadTables(
+  client: ClientBase,
+  folder: BackupFolder,
+  { namespace }: Settings,
+): Promise<void> {
   await dropSegments(client);
   await emptyTables(client);
   for (const table of TABLES) {
@@ -83,6 +90,7 @@ async function loadTables(client: ClientBase, folder: BackupFolder): Promise<voi
     await settleTable(client, table);
     if (table === 'log_segments') await createSegments(client);
   }
+  await recordNamespace(client, namespace);
 }
 
 /** Resolves to the number of deliveries that wait. */
@@ -110,7 +118,7 @@ async function restoreInto(settings: Settings, link: Link, backup: Backup): Prom
     await migrateSchema(settings);
     await during(
       POSTGRES,
-      transactionOnce(settings, (client) => loadTables(client, folder)),
+      transactionOnce(settings, (client) => loadTables(client, folder, settings)),
     );
     return "NATS still has this installation's streams, so they were kept, and the log will catch up";
   }
@@ -121,7 +129,7 @@ async function restoreInto(settings: Settings, link: Link, backup: Backup): Prom
   await migrateSchema(settings);
   const streams = await during(NATS, RestoredStreams.open(link, manifest.streams));
   const load = async (client: ClientBase): Promise<number> => {
-    await loadTables(client, folder);
+    await loadTables(client, folder, settings);
     return during(NATS, fillStreams(streams, client, backup));
   };
   const waiting = await during(POSTGRES, transactionOnce(settings, load));

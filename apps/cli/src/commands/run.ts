@@ -51,7 +51,7 @@ export function addRunCommands(program: Command): void {
     .addOption(
       new Option(
         '--adopt-streams',
-        "take over another database's streams, and discard their work",
+        "take over another database's streams, or another namespace, and discard the work",
       ).conflicts('check'),
     )
     .action(async (options: MigrateOptions) =>

@@ -51,6 +51,7 @@ export interface Running {
   url: string;
   grpc_address: string;
   ops_url: string;
+  namespace?: string;
   /** Only those of private servers. */
   nats_url?: string;
   /** A user who can only publish events. */

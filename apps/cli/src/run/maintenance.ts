@@ -1,20 +1,24 @@
 import 'reflect-metadata';
 import { resolve } from 'node:path';
 import { claimStreamsOnce } from '@hookjet/broker';
-import { Settings, SettingsModule } from '@hookjet/settings';
+import { DEFAULT_NAMESPACE, Settings, SettingsModule } from '@hookjet/settings';
 import { readDatabaseIdOnce } from '@hookjet/storage';
 import { Failure } from '../failure';
 import { DataDirectory } from './data-directory';
-import { checkMigration, migrate } from './migrate';
+import { checkMigration, checkNamespace, migrate } from './migrate';
 import { requireServers } from './serve';
 
-/** The given servers, or else the private ones of the local `up`. */
+/** The given servers, or else the private ones of the local `up`, with its namespace. */
 export async function settingsFor(command: string): Promise<Settings> {
   const given = await SettingsModule.load();
   const local =
     given.natsUrl && given.databaseUrl ? undefined : new DataDirectory(given.dataDir).running();
   const settings = new Settings({
     ...given,
+    namespace:
+      given.namespace === DEFAULT_NAMESPACE
+        ? (local?.namespace ?? given.namespace)
+        : given.namespace,
     natsUrl: given.natsUrl || (local?.nats_url ?? ''),
     databaseUrl: given.databaseUrl || (local?.database_url ?? ''),
   });
@@ -41,6 +45,7 @@ export async function migrateNow({
     if (Date.now() >= deadline) throw failure;
     if (failure.message !== said) console.log(`Waiting: ${(said = failure.message)}`);
   };
+  if (!adoptStreams) await checkNamespace(settings, onWait);
   if (check) {
     await checkMigration(settings, onWait);
     return console.log('The settings and both servers will do. Nothing was changed');

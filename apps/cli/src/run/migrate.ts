@@ -1,9 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { checkServer, findMovedFacts, migrateStreams, ServerUnfit } from '@hookjet/broker';
+import {
+  checkServer,
+  findMovedFacts,
+  migrateStreams,
+  Namespace,
+  ServerUnfit,
+} from '@hookjet/broker';
 import { followMovedFacts } from '@hookjet/delivery-log';
 import type { Settings } from '@hookjet/settings';
-import { findFirstReleaseApps, migrateDatabase, type Transaction } from '@hookjet/storage';
+import {
+  findFirstReleaseApps,
+  findNamespaceInUse,
+  migrateDatabase,
+  recordNamespace,
+  type Transaction,
+} from '@hookjet/storage';
 import { Failure } from '../failure';
+import { refuseOtherNamespace } from './other-namespace';
 
 const RETRY_MS = 1000;
 
@@ -38,6 +51,13 @@ function refuse(failure: Failure): never {
   throw failure;
 }
 
+export async function checkNamespace(settings: Settings, onAway: OnWait): Promise<void> {
+  refuseOtherNamespace(
+    settings,
+    await onceReached(POSTGRES, () => findNamespaceInUse(settings), onAway),
+  );
+}
+
 /** Finds what would stop a migration once the old apps are gone, and changes nothing. */
 export async function checkMigration(settings: Settings, onAway: OnWait): Promise<void> {
   await onceReached(POSTGRES, () => findFirstReleaseApps(settings), onAway);
@@ -70,7 +90,10 @@ export async function migrate(
 
 /** The streams must be up to date already. */
 export async function migrateSchema(settings: Settings, onAway: OnWait = refuse): Promise<void> {
-  const finish = ({ client }: Transaction): Promise<void> =>
-    followMovedFacts(client, (through) => findMovedFacts(settings, through));
+  const finish = async ({ client }: Transaction): Promise<void> => {
+    const namespace = new Namespace(settings.namespace);
+    await followMovedFacts(client, namespace, (through) => findMovedFacts(settings, through));
+    await recordNamespace(client, namespace.name);
+  };
   await onceReached(POSTGRES, () => migrateDatabase(settings, finish), onAway);
 }

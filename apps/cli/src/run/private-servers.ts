@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { mkdir, readdir, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Namespace } from '@hookjet/broker';
 import type { Settings } from '@hookjet/settings';
 import type { Log } from '@hookjet/telemetry';
 import { findNatsServer } from '../servers/find-nats-server';
@@ -49,7 +50,12 @@ export class PrivateServers {
       const room = await roomFor(directory);
       this.storageLimit = Math.floor(room * BROKER_SHARE_OF_DISK);
       const port = await freePort();
-      const producer = { user: 'producer', password: this.data.key('nats_producer_password') };
+      const { publishSubject, sourceSubjects } = new Namespace(settings.namespace);
+      const producer = {
+        user: 'producer',
+        password: this.data.key('nats_producer_password'),
+        subjects: [publishSubject, sourceSubjects],
+      };
       this.natsProducerUrl = natsUrl(port, producer);
       this.nats = privateNats({
         program: await findNatsServer(search),

@@ -1,9 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { findFaultOfServer } from '@hookjet/broker';
 import { type Settings, SettingsModule } from '@hookjet/settings';
+import { findNamespaceInUse } from '@hookjet/storage';
 import { Failure } from '../failure';
 import { startApplication, type Role } from './application';
 import { claimPorts } from './listening';
+import { refuseOtherNamespace } from './other-namespace';
 import { aborted, stopSignal } from './stop-signal';
+
+/** A database that is slower than this to answer is judged when the app reaches it. */
+const FIRST_LOOK_MS = 1000;
 
 /** One app, with any that it hosts, until it is told to stop. It writes no file. */
 export async function serve(role: Role, ...hosted: Role[]): Promise<void> {
@@ -13,7 +19,14 @@ export async function serve(role: Role, ...hosted: Role[]): Promise<void> {
   if (role === 'delivery' && !settings.secretsKey) {
     throw new Failure('HOOKJET_SECRETS_KEY must be set for hookjet delivery, which signs with it');
   }
-  const fault = await findFaultOfServer(settings);
+  const [fault, inUse] = await Promise.all([
+    findFaultOfServer(settings),
+    Promise.race([
+      findNamespaceInUse(settings).catch(() => undefined),
+      sleep(FIRST_LOOK_MS, undefined, { ref: false }),
+    ]),
+  ]);
+  refuseOtherNamespace(settings, inUse);
   if (fault) throw new Failure(fault.message);
   const application = await startApplication(
     [role, ...hosted],

@@ -5,7 +5,7 @@ import { Log } from '@hookjet/telemetry';
 import { startApplication } from './application';
 import { DataDirectory } from './data-directory';
 import { addressOf, claimPorts } from './listening';
-import { migrate } from './migrate';
+import { checkNamespace, migrate } from './migrate';
 import { PrivateServers } from './private-servers';
 import { aborted, stopSignal } from './stop-signal';
 import { unstickNats } from './unstick-nats';
@@ -30,10 +30,10 @@ export async function up(
       ...keyed,
       ...servers.settingsOver(keyed),
     });
-    const notes = await migrate(settings, ({ message }) =>
-      log.warn({ cause: message }, 'Waiting for a server'),
-    );
-    for (const note of notes) log.warn(note);
+    const onAway = ({ message }: Error): void =>
+      log.warn({ cause: message }, 'Waiting for a server');
+    await checkNamespace(settings, onAway);
+    for (const note of await migrate(settings, onAway)) log.warn(note);
 
     // Until here there is nothing to drain, and a signal ends us and the servers tied to us.
     const stop = stopSignal();
@@ -49,6 +49,7 @@ export async function up(
         url: `http://${addressOf(settings, settings.httpPort)}`,
         grpc_address: addressOf(settings, settings.grpcPort),
         ops_url: `http://${addressOf(settings, settings.opsPort)}`,
+        namespace: settings.namespace,
         nats_url: servers.nats?.url,
         nats_producer_url: servers.natsProducerUrl,
         database_url: servers.postgres?.url,

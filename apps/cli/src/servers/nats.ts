@@ -9,12 +9,15 @@ import { ServerProcess } from './server-process';
 /** The broker's default of 1 MiB would not hold an event at the size limit with its envelope. */
 const MAX_PAYLOAD = 8 * 1024 * 1024;
 
-/** It can neither read the streams nor see another producer's request, which holds a key. */
-const PRODUCER_PERMISSIONS = { publish: ['hookjet.publish'], subscribe: ['_INBOX.>'] };
-
 export interface Login {
   user: string;
   password: string;
+}
+
+/** It can neither read the streams nor see another producer's request, which holds a key. */
+interface Producer extends Login {
+  /** All that it may publish to. */
+  subjects: string[];
 }
 
 export interface NatsOptions {
@@ -22,7 +25,7 @@ export interface NatsOptions {
   directory: string;
   port: number;
   /** NATS takes a token only as the sole way in. */
-  credentials: { token: string } | (Login & { producer?: Login });
+  credentials: { token: string } | (Login & { producer?: Producer });
   /** More of nats-server's configuration. */
   config?: { jetstream?: object; [name: string]: unknown };
 }
@@ -35,8 +38,9 @@ export function natsUrl(port: number, login: { token: string } | Login): string 
 function authorizationFor(credentials: NatsOptions['credentials']): object {
   if ('token' in credentials) return credentials;
   const { producer, ...hookjet } = credentials;
-  const producers = producer ? [{ ...producer, permissions: PRODUCER_PERMISSIONS }] : [];
-  return { users: [hookjet, ...producers] };
+  if (!producer) return { users: [hookjet] };
+  const { subjects: publish, ...login } = producer;
+  return { users: [hookjet, { ...login, permissions: { publish, subscribe: ['_INBOX.>'] } }] };
 }
 
 export function privateNats(options: NatsOptions): ServerProcess {

@@ -2,7 +2,6 @@ import { setImmediate as pause } from 'node:timers/promises';
 import {
   type FactCursor,
   type FactPosition,
-  factsStream,
   kindOfStream,
   partitionOfStream,
 } from '@hookjet/broker';
@@ -24,6 +23,8 @@ export interface ProjectionPorts {
   readonly writer: FoldWriter;
   /** Whether retention could reach a delivery of this age, and take its body, while it is buffered. */
   nearExpiry(time: number): boolean;
+  /** The name of a partition's FACTS. */
+  streamOf(partition: number): string;
   written(fold: Fold): void;
   setAside(message: SetAside): void;
 }
@@ -132,7 +133,7 @@ export class Projection {
   }
 
   private setAside({ partition, sequence }: FactPosition, reason: string): Numbered {
-    const stream = factsStream(partition).name;
+    const stream = this.ports.streamOf(partition);
     const fact: SetAside = { kind: 'set_aside', stream, sequence, reason, at: Date.now() };
     return { partition, sequence, time: fact.at, fact };
   }

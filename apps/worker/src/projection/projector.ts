@@ -108,6 +108,7 @@ export class Projector extends BackgroundTask {
     const projection = new Projection(cursors, {
       writer: this.writer,
       nearExpiry: (time) => this.expiry.mayHaveExpired(time - EXPIRY_MARGIN_MS),
+      streamOf: (partition) => this.facts.streamOf(partition),
       written: ({ endpointUpdates, newlyDead }) => {
         if (endpointUpdates.length || newlyDead.length) this.wakeUps.send('notices');
       },

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Logged } from '@hookjet/broker';
+import { Broker, type Logged } from '@hookjet/broker';
 import { lastSpareMessages } from '@hookjet/delivery-log';
 import { Pairing } from '@hookjet/directory';
 import { Database } from '@hookjet/storage';
@@ -16,13 +16,14 @@ export class LogProgress {
   readAt = 0;
 
   constructor(
+    private readonly broker: Broker,
     private readonly database: Database,
     private readonly pairing: Pairing,
     private readonly faults: Faults,
   ) {}
 
   async read(): Promise<Logged> {
-    this.known = await lastSpareMessages(this.pairing, this.database.pool);
+    this.known = await lastSpareMessages(this.pairing, this.database.pool, this.broker.namespace);
     this.readAt = Date.now();
     return this.known;
   }

@@ -2,12 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   Blocks,
   Broker,
-  eventsStream,
-  factsStream,
   Histories,
   type History,
   HistoryScrubber,
-  queueStream,
   WorkScrubber,
 } from '@hookjet/broker';
 import { type ScrubRound, ScrubRounds, SetAsideList, type Unscrubbed } from '@hookjet/delivery-log';
@@ -83,7 +80,8 @@ export class ScrubSteps {
       if (await this.blocks.areGone(name, barrier)) continue;
       areEmpty = false;
       // Packs go by themselves.
-      if (name === queueStream(partition).name) await this.work.renewQueues(partition, barrier);
+      if (name === this.broker.namespace.queue(partition).name)
+        await this.work.renewQueues(partition, barrier);
       const history = (await this.historiesOf(partition)).find(
         ({ stream }) => stream.name === name,
       );
@@ -95,8 +93,8 @@ export class ScrubSteps {
   /** Gives fan-out and the log a while to pass what the streams have now. */
   private async awaitReaders(partition: number, signal: AbortSignal): Promise<History[]> {
     const ends = {
-      events: (await this.history.addBlank(eventsStream(partition))) - 1,
-      facts: (await this.history.addBlank(factsStream(partition))) - 1,
+      events: (await this.history.addBlank(this.broker.namespace.events(partition))) - 1,
+      facts: (await this.history.addBlank(this.broker.namespace.facts(partition))) - 1,
     };
     for (const deadline = Date.now() + READERS.patienceMs; ;) {
       const histories = await this.historiesOf(partition);

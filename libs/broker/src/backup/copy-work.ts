@@ -5,16 +5,8 @@ import type { JetStreamManager, StreamState } from 'nats';
 import { type Bookmark, BOOKMARK_TABLE, earliestNeeded, readBookmark } from '../bookmarks';
 import { findLayoutStream, layoutIn, type Link } from '../ensure-streams';
 import { ignoring, JetStreamCode, ServerUnfit } from '../errors';
-import {
-  eventsStream,
-  factsStream,
-  HELD,
-  isCurrent,
-  type Layout,
-  SET_ASIDE,
-  STATE,
-  type Stream,
-} from '../layout';
+import { isCurrent, type Layout } from '../layout';
+import type { Namespace, Stream } from '../namespace';
 import { asBuffer } from '../requests';
 
 // A backup copies messages, and only those that the log cannot stand in for. The server's own
@@ -45,15 +37,19 @@ export class WorkCopy {
 
   private constructor(
     private readonly manager: JetStreamManager,
+    private readonly namespace: Namespace,
     readonly layout: Layout,
   ) {}
 
   static async of(link: Link): Promise<WorkCopy> {
     const { recorded } = await findLayoutStream(link);
-    if (!recorded) throw new ServerUnfit("it has none of Hookjet's streams");
+    if (!recorded)
+      throw new ServerUnfit(
+        `it has none of Hookjet's streams under HOOKJET_NAMESPACE=${link.namespace.name}`,
+      );
     const layout = layoutIn(recorded);
     if (!isCurrent(layout)) throw new ServerUnfit('its streams need `hookjet migrate` first');
-    return new WorkCopy(link.manager, layout);
+    return new WorkCopy(link.manager, link.namespace, layout);
   }
 
   /**
@@ -67,19 +63,20 @@ export class WorkCopy {
     yield* this.eventsAfter(copied);
 
     const bookmarks = await each((partition) => this.bookmarkOf(partition));
-    yield* this.read(SET_ASIDE);
-    yield* this.read({ ...HELD, subject: `${HELD.subject}.>` });
+    const { setAside, held, state } = this.namespace;
+    yield* this.read(setAside);
+    yield* this.read({ ...held, subject: `${held.subject}.>` });
     yield* this.eventsAfter(copied);
     for (const [partition, bookmark] of bookmarks.entries()) {
       const finished = finishedIn(bookmark);
       const leftToLog = {
-        events: await this.lastToRead(eventsStream(partition), finished),
-        facts: await this.lastToRead(factsStream(partition), Infinity),
+        events: await this.lastToRead(this.namespace.events(partition), finished),
+        facts: await this.lastToRead(this.namespace.facts(partition), Infinity),
       };
       this.partitions.push({ bookmark, finished, lastEvent: copied[partition] ?? 0, leftToLog });
     }
     for (const table of LASTING_TABLES) {
-      yield* this.read({ ...STATE, subject: `${STATE.subject}.${table}.>` }, 0, Infinity);
+      yield* this.read({ ...state, subject: `${state.subject}.${table}.>` }, 0, Infinity);
     }
   }
 
@@ -93,7 +90,7 @@ export class WorkCopy {
   /** Moves each partition's place in `copied` to the end of its stream. */
   private async *eventsAfter(copied: number[]): AsyncGenerator<CopiedMessage> {
     for (const [partition, after] of copied.entries()) {
-      const stream = eventsStream(partition);
+      const stream = this.namespace.events(partition);
       yield* this.read(stream, after, (copied[partition] = (await this.stateOf(stream)).last_seq));
     }
   }
@@ -119,7 +116,9 @@ export class WorkCopy {
   private bookmarkOf(partition: number): Promise<Bookmark> {
     const get = async (key: string): Promise<Bookmark | undefined> => {
       const stored = await this.manager.streams
-        .getMessage(STATE.name, { last_by_subj: bookmarkSubject(partition, key) })
+        .getMessage(this.namespace.state.name, {
+          last_by_subj: bookmarkSubject(this.namespace, partition, key),
+        })
         .catch(ignoring(JetStreamCode.noMessage));
       return stored && decodeFrame<Bookmark>(asBuffer(stored.data)).head;
     };
@@ -127,7 +126,7 @@ export class WorkCopy {
   }
 }
 
-export const bookmarkSubject = (partition: number, key: string): string =>
-  `${STATE.subject}.${BOOKMARK_TABLE}.${partition}.${key}`;
+export const bookmarkSubject = ({ state }: Namespace, partition: number, key: string): string =>
+  `${state.subject}.${BOOKMARK_TABLE}.${partition}.${key}`;
 
 const finishedIn = (bookmark: Bookmark): number => earliestNeeded(bookmark)?.sequence ?? 0;

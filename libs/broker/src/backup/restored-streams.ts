@@ -8,7 +8,7 @@ import type { Settings } from '@hookjet/settings';
 import type { JetStreamClient } from 'nats';
 import type { Bookmark } from '../bookmarks';
 import type { Link } from '../ensure-streams';
-import { eventsStream, isOurs, LAYOUT, type Layout, queueOf } from '../layout';
+import type { Layout } from '../layout';
 import { migrateStreams } from '../migrate-streams';
 import type { Cursor } from '../partition-streams';
 import { messageAt, cursorOf } from '../stored-messages';
@@ -26,11 +26,15 @@ export interface CopiedStreams {
   readonly partitions: readonly CopiedPartition[];
 }
 
-/** Deletes all of Hookjet's streams, and makes empty ones. */
-export async function replaceStreams({ manager }: Link, settings: Settings): Promise<void> {
+/** Deletes all of this installation's streams, and makes empty ones. */
+export async function replaceStreams(
+  { manager, namespace }: Link,
+  settings: Settings,
+): Promise<void> {
   const names: string[] = [];
   for await (const name of manager.streams.names()) names.push(name);
-  for (const name of names.filter(isOurs)) await manager.streams.delete(name);
+  for (const name of names.filter((each) => namespace.owns(each)))
+    await manager.streams.delete(name);
   await migrateStreams(settings);
 }
 
@@ -51,7 +55,10 @@ export class RestoredStreams {
   ) {
     this.client = link.connection.jetstream({ timeout: WRITE_TIMEOUT_MS });
     this.lastEvents = new Map(
-      copied.partitions.map(({ finished }, number) => [eventsStream(number).subject, finished]),
+      copied.partitions.map(({ finished }, number) => [
+        this.link.namespace.events(number).subject,
+        finished,
+      ]),
     );
   }
 
@@ -62,14 +69,15 @@ export class RestoredStreams {
     await restored.record({ ...copied.layout, restoring: true });
     for (const [partition, { finished }] of copied.partitions.entries()) {
       if (finished === 0) continue;
-      const { config } = await streams.info(eventsStream(partition).name);
+      const { config } = await streams.info(link.namespace.events(partition).name);
       await streams.delete(config.name);
       await streams.add({ ...config, first_seq: finished + 1 });
     }
     return restored;
   }
 
-  async add({ subject, sequence, data }: CopiedMessage): Promise<void> {
+  async add({ subject: copiedFrom, sequence, data }: CopiedMessage): Promise<void> {
+    const subject = this.link.namespace.counterpartOf(copiedFrom);
     const last = this.lastEvents.get(subject);
     if (last === undefined) return this.write(subject, data);
     if (sequence <= last) return;
@@ -78,20 +86,23 @@ export class RestoredStreams {
   }
 
   enqueue(pending: PendingDelivery): Promise<void> {
-    const { subject } = queueOf(pending.delivery, this.copied.layout.partitions);
+    const { subject } = this.link.namespace.queueOf(
+      pending.delivery,
+      this.copied.layout.partitions,
+    );
     return this.write(subject, Buffer.concat(encodeQueued(pending)));
   }
 
   /** Resolves once all that was added is stored, for the database with this id. */
   async flush(database: string): Promise<void> {
     for (const [partition, { lastEvent, bookmark }] of this.copied.partitions.entries()) {
-      await this.fillThrough(eventsStream(partition).subject, lastEvent);
+      await this.fillThrough(this.link.namespace.events(partition).subject, lastEvent);
       await this.settle();
       const frame = encodeFrame(await this.retimed(partition, bookmark));
-      await this.write(bookmarkSubject(partition, 'bookmark'), frame);
+      await this.write(bookmarkSubject(this.link.namespace, partition, 'bookmark'), frame);
     }
     await this.settle();
-    await claimStreams(this.link.connection, database, true);
+    await claimStreams(this.link, database, true);
   }
 
   finish(): Promise<void> {
@@ -99,12 +110,14 @@ export class RestoredStreams {
   }
 
   private async record(layout: Layout): Promise<void> {
-    await this.link.manager.streams.update(LAYOUT.name, { description: JSON.stringify(layout) });
+    await this.link.manager.streams.update(this.link.namespace.layout.name, {
+      description: JSON.stringify(layout),
+    });
   }
 
   /** A cursor has its message's time, which is now that of the restore. */
   private async retimed(partition: number, bookmark: Bookmark): Promise<Bookmark> {
-    const { name } = eventsStream(partition);
+    const { name } = this.link.namespace.events(partition);
     const anew = async (cursor: Cursor | undefined): Promise<Cursor | undefined> => {
       const stored = cursor && (await messageAt(this.link.manager, name, cursor.sequence));
       return stored ? cursorOf(stored) : cursor;

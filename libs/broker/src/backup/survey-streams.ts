@@ -1,5 +1,5 @@
 import { findLayoutStream, type Link } from '../ensure-streams';
-import { isOurs, type Layout, LEASES, STATE } from '../layout';
+import type { Layout } from '../layout';
 import { ownerOfStreams } from '../stream-owner';
 
 /** What a server has of Hookjet's. */
@@ -16,13 +16,13 @@ export interface StreamSurvey {
 export async function surveyStreams(link: Link): Promise<StreamSurvey> {
   const { names, recorded } = await findLayoutStream(link);
   const filled: string[] = [];
-  for (const name of [...names].filter(isOurs)) {
+  for (const name of [...names].filter((each) => link.namespace.owns(each))) {
     if ((await link.manager.streams.info(name)).state.messages > 0) filled.push(name);
   }
   return {
-    owner: names.has(STATE.name) ? await ownerOfStreams(link.manager) : undefined,
+    owner: names.has(link.namespace.state.name) ? await ownerOfStreams(link) : undefined,
     isEmpty: filled.length === 0,
-    isInUse: filled.includes(LEASES.name),
+    isInUse: filled.includes(link.namespace.leases.name),
     isHalfRestored: (JSON.parse(recorded?.description ?? '{}') as Layout).restoring === true,
   };
 }

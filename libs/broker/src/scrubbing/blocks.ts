@@ -1,7 +1,7 @@
 import { encodeBlank } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { Broker } from '../broker';
-import type { Stream } from '../layout';
+import type { Stream } from '../namespace';
 import { StorageGauge } from '../storage-gauge';
 
 /** NATS keeps a stream in files, its blocks, of at most this size. */

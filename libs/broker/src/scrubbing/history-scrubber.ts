@@ -15,7 +15,7 @@ import type { Message } from '../consumer';
 import { followStream } from '../follow-stream';
 import { type History, isWithin } from '../history';
 import { HistoryReach } from '../history-reach';
-import type { Stream } from '../layout';
+import type { Stream } from '../namespace';
 import { overwriteMessage } from '../single-messages';
 import { StandInRuns } from '../stand-in-runs';
 import { cursorOf, lastMessageWhere } from '../stored-messages';

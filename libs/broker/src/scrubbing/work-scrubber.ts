@@ -3,9 +3,9 @@ import { Settings } from '@hookjet/settings';
 import { Injectable } from '@nestjs/common';
 import { RenewalSignals } from '../broadcast';
 import { Broker } from '../broker';
-import { dispatchStream, HELD, queueStream, type Stream } from '../layout';
+import { kindOfStream, type Stream } from '../namespace';
 import { Queues } from '../queues';
-import { type Copy, kindOfStream, SetAsideStore } from '../set-aside';
+import { type Copy, SetAsideStore } from '../set-aside';
 import { messagesOn, overwriteMessage, readMessageInTurn } from '../single-messages';
 import { type Barriers, Blocks } from './blocks';
 
@@ -37,7 +37,9 @@ export class WorkScrubber {
 
   /** When the oldest pack that is still open was stored. It may yet put its bodies in a queue. */
   async oldestPackTime(partition: number): Promise<number> {
-    const { messages, first_ts } = await this.broker.stateOf(dispatchStream(partition).name);
+    const { messages, first_ts } = await this.broker.stateOf(
+      this.broker.namespace.dispatch(partition).name,
+    );
     return messages > 0 ? Date.parse(first_ts) : Infinity;
   }
 
@@ -49,9 +51,9 @@ export class WorkScrubber {
         if (remains(data) !== 'all') await overwriteMessage(this.broker, stream.name, sequence);
       }
     };
-    await overwrite(under(HELD, partition), (data) => erased.inHeld(data));
+    await overwrite(under(this.broker.namespace.held, partition), (data) => erased.inHeld(data));
     for (const workspace of new Set(erased.events.map((event) => event.workspace))) {
-      await overwrite(under(queueStream(partition), `${workspace}.*`), (data) =>
+      await overwrite(under(this.broker.namespace.queue(partition), `${workspace}.*`), (data) =>
         erased.inQueued(data),
       );
     }
@@ -69,9 +71,12 @@ export class WorkScrubber {
   /** For the messages that have been finished. */
   async barriers(partition: number): Promise<Barriers> {
     // HELD's are overwritten as they go. Those that the first release left go with their file.
-    await this.closeBlock(HELD);
+    await this.closeBlock(this.broker.namespace.held);
     const barriers: Barriers = {};
-    for (const stream of [dispatchStream(partition), queueStream(partition)]) {
+    for (const stream of [
+      this.broker.namespace.dispatch(partition),
+      this.broker.namespace.queue(partition),
+    ]) {
       const barrier = await this.closeBlock(stream);
       if (barrier) barriers[stream.name] = barrier;
     }
@@ -83,7 +88,10 @@ export class WorkScrubber {
     const { intervals, longestMs } = PATIENCE;
     const overdueAt = Date.now() - Math.min(intervals * this.settings.retentionInterval, longestMs);
     for (const { workspace, endpoint } of await this.queues.sizes(partition)) {
-      const { name, subject } = under(queueStream(partition), `${workspace}.${endpoint}`);
+      const { name, subject } = under(
+        this.broker.namespace.queue(partition),
+        `${workspace}.${endpoint}`,
+      );
       const first = await readMessageInTurn(this.broker, SHARED, name, {
         seq: 1,
         next_by_subj: subject,

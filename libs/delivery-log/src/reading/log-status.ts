@@ -1,4 +1,4 @@
-import { eventsStream, factsStream, type Logged, type Mark, type Stream } from '@hookjet/broker';
+import type { Logged, Mark, Namespace, Stream } from '@hookjet/broker';
 import { Pairing } from '@hookjet/directory';
 import type { DisabledReason } from '@hookjet/storage';
 import type { Pool } from 'pg';
@@ -42,7 +42,11 @@ interface Cursors {
 }
 
 /** By stream, the last message of EVENTS and FACTS that may be removed, since the log has it. */
-export async function lastSpareMessages(pairing: Pairing, pool: Pool): Promise<Logged> {
+export async function lastSpareMessages(
+  pairing: Pairing,
+  pool: Pool,
+  namespace: Namespace,
+): Promise<Logged> {
   // Another database knows neither the real retention nor what the real log has yet to read.
   await pairing.confirm();
   const { rows } = await pool.query<Cursors>(DURABLE_CURSORS);
@@ -53,8 +57,8 @@ export async function lastSpareMessages(pairing: Pairing, pool: Pool): Promise<L
     if (time) spare.set(name, { sequence: sequence - 1, time: Date.parse(time) });
   };
   for (const { partition, sequence, time, events_sequence, events_time } of rows) {
-    allow(factsStream(partition), sequence, time);
-    allow(eventsStream(partition), events_sequence, events_time);
+    allow(namespace.facts(partition), sequence, time);
+    allow(namespace.events(partition), events_sequence, events_time);
   }
   return spare;
 }

@@ -7,7 +7,7 @@ export const STILL_ASIDE = '(retried_at is null or retried_at < set_aside_at)';
 
 const FACTS_ASIDE = `
   select stream, sequence::float8, set_aside_at::float8 as at, reason::json from log_set_aside
-  where stream like '%FACTS%' and ${STILL_ASIDE} order by stream, log_set_aside.sequence`;
+  where stream ~ '_FACTS(_[0-9]+)?$' and ${STILL_ASIDE} order by stream, log_set_aside.sequence`;
 
 /** The log may not have heard of the message yet. */
 const MARK = `

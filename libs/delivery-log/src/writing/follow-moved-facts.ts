@@ -1,4 +1,4 @@
-import { factsStream, LAYOUT, type MovedFact } from '@hookjet/broker';
+import type { MovedFact, Namespace } from '@hookjet/broker';
 import type { FactOrigin } from '@hookjet/records';
 import type { ClientBase } from 'pg';
 
@@ -36,12 +36,21 @@ async function carryCursor(client: ClientBase, old: OldCursor, find: FindMoved):
   }
 }
 
-async function carrySetAside(client: ClientBase, sequence: number, find: FindMoved): Promise<void> {
-  const old = [LAYOUT.name, sequence];
+async function carrySetAside(
+  client: ClientBase,
+  namespace: Namespace,
+  sequence: number,
+  find: FindMoved,
+): Promise<void> {
+  const old = [namespace.layout.name, sequence];
   let isMoved = false;
   for (const [partition, fact] of (await find({ sequence, time: Infinity })).entries()) {
     if (fact?.origin.sequence !== sequence) continue;
-    await client.query(COPY_SET_ASIDE, [...old, factsStream(partition).name, fact.cursor.sequence]);
+    await client.query(COPY_SET_ASIDE, [
+      ...old,
+      namespace.facts(partition).name,
+      fact.cursor.sequence,
+    ]);
     isMoved = true;
   }
   if (isMoved)
@@ -52,7 +61,11 @@ async function carrySetAside(client: ClientBase, sequence: number, find: FindMov
  * The log's part of the migration from stream layout 1: what pointed into the one stream of facts now
  * points into each partition's. It works as well on an old backup that is restored later.
  */
-export async function followMovedFacts(client: ClientBase, find: FindMoved): Promise<void> {
+export async function followMovedFacts(
+  client: ClientBase,
+  namespace: Namespace,
+  find: FindMoved,
+): Promise<void> {
   const due = await client.query(`select where to_regclass('log_cursor') is not null`);
   if (!due.rowCount) return;
   const cursors = await client.query<OldCursor>(
@@ -61,8 +74,8 @@ export async function followMovedFacts(client: ClientBase, find: FindMoved): Pro
   for (const old of cursors.rows) await carryCursor(client, old, find);
   const setAside = await client.query<{ sequence: number }>(
     'select sequence::float8 from log_set_aside where stream = $1',
-    [LAYOUT.name],
+    [namespace.layout.name],
   );
-  for (const { sequence } of setAside.rows) await carrySetAside(client, sequence, find);
+  for (const { sequence } of setAside.rows) await carrySetAside(client, namespace, sequence, find);
   await client.query('drop table log_cursor');
 }

@@ -15,6 +15,7 @@ import { CheckTheFirstSegment } from './0013-check-the-first-segment';
 import { PartitionTheLog } from './0014-partition-the-log';
 import { CreateJobs } from './0015-create-jobs';
 import { TrackScrubbing } from './0016-track-scrubbing';
+import { NoteOriginsAndAudiences } from './0017-note-origins-and-audiences';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
 
@@ -41,6 +42,7 @@ export const migrationsList: Step[] = [
   { name: '0014-partition-the-log', class: PartitionTheLog },
   { name: '0015-create-jobs', class: CreateJobs },
   { name: '0016-track-scrubbing', class: TrackScrubbing },
+  { name: '0017-note-origins-and-audiences', class: NoteOriginsAndAudiences },
 ];
 
 export const MIGRATIONS = migrationsList.map(({ name }) => name);
