@@ -12,8 +12,13 @@ import type { World } from './world';
 
 const TYPES = ['order.placed', 'order.placed', 'order.paid', 'order.paid', 'note.edited'];
 export const PEOPLE = 3;
-/** Neither held nor a retraction. */
-export const PLAIN = { type: 'order.paid', collapseKey: undefined, retract: undefined };
+/** For everyone, and neither held nor a retraction. */
+export const PLAIN = {
+  type: 'order.paid',
+  collapseKey: undefined,
+  retract: undefined,
+  audience: undefined,
+};
 
 /** The provider's side: its services publish, and its people retry things. */
 export class Provider {
@@ -100,6 +105,8 @@ export class Provider {
       type,
       occurredAt: timeline.now,
       reference: `person-${number % PEOPLE}`,
+      // Every simulated endpoint is a workspace's, so these must reach none.
+      audience: number % 23 === 0 ? ('recipients' as const) : undefined,
       collapseKey: collapses ? random.pick(['a', 'b']) : undefined,
       retract: (collapses && random.chance(0.1)) || undefined,
     };

@@ -1003,6 +1003,11 @@ export interface components {
             readonly workspaces: readonly string[] | null;
             /** Format: date-time */
             readonly created_at: string;
+            /**
+             * Format: date-time
+             * @description When a producer last sent it, up to a minute behind
+             */
+            readonly last_used_at: string | null;
             /** @description Shown only here */
             readonly token: string;
         };
@@ -1012,6 +1017,11 @@ export interface components {
             readonly workspaces: readonly string[] | null;
             /** Format: date-time */
             readonly created_at: string;
+            /**
+             * Format: date-time
+             * @description When a producer last sent it, up to a minute behind
+             */
+            readonly last_used_at: string | null;
         };
         readonly OAuthSettings: {
             /** @description HTTPS, unless it is in an allowed network */
@@ -1472,6 +1482,8 @@ export interface components {
             readonly created_at: string;
             /** @description The bytes sent */
             readonly body: string | null;
+            /** @description The event was for its recipients only, so the body and the replies are shown only to the endpoint's owner and the operator */
+            readonly withheld: boolean;
             readonly attempts: readonly components["schemas"]["AttemptView"][];
         };
         readonly EventView: {
@@ -1479,6 +1491,12 @@ export interface components {
             readonly type: string;
             readonly reference: string | null;
             readonly recipients: readonly string[];
+            /** @enum {string} */
+            readonly audience: "all" | "recipients";
+            /** @description Of the key that published it. Only the operator is told */
+            readonly producer_key_id: string | null;
+            /** @description The source that it was read from. Only the operator is told */
+            readonly source: string | null;
             /** @enum {string} */
             readonly outcome: "held" | "collapsed" | "retracted" | "routed" | "set_aside" | "erased";
             /** @description The id of the event that it went out as */
@@ -1499,13 +1517,19 @@ export interface components {
              * @description Why there is no delivery
              * @enum {string|null}
              */
-            readonly reason: "not_routed" | "test_event" | "created_later" | "not_a_recipient" | "filtered" | "expired" | "not_subscribed" | null;
+            readonly reason: "not_routed" | "test_event" | "created_later" | "not_a_recipient" | "recipients_only" | "filtered" | "expired" | "not_subscribed" | null;
         };
         readonly EventDetailView: {
             readonly id: string;
             readonly type: string;
             readonly reference: string | null;
             readonly recipients: readonly string[];
+            /** @enum {string} */
+            readonly audience: "all" | "recipients";
+            /** @description Of the key that published it. Only the operator is told */
+            readonly producer_key_id: string | null;
+            /** @description The source that it was read from. Only the operator is told */
+            readonly source: string | null;
             /** @enum {string} */
             readonly outcome: "held" | "collapsed" | "retracted" | "routed" | "set_aside" | "erased";
             /** @description The id of the event that it went out as */
@@ -1872,6 +1896,11 @@ export interface components {
                     readonly [key: string]: unknown;
                 };
             }[];
+            /**
+             * @description With `recipients`, workspace endpoints do not get the event. `all`, if absent
+             * @enum {string}
+             */
+            readonly audience?: "all" | "recipients";
             /** @description Added to data for workspace endpoints */
             readonly workspace_data?: {
                 readonly [key: string]: unknown;

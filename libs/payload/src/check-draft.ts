@@ -25,6 +25,15 @@ function checkType(
   return [{ location: 'retract', message: `"${type}" has no collapse_window, so nothing is held` }];
 }
 
+/** An event that may be held can still go to the recipients of the others in its window. */
+function checkAudience(draft: EventDraft, profile: Profile): Fault[] {
+  if (draft.audience !== 'recipients' || draft.recipients.length > 0) return [];
+  const eventType = profile.eventTypes?.get(draft.type);
+  if (eventType?.collapseWindow && (draft.collapseKey ?? eventType.collapseBy)) return [];
+  const message = 'must list a user when the audience is "recipients", or nobody gets the event';
+  return [{ location: 'recipients', message }];
+}
+
 /** A body is made by splicing, so a name that came twice would be there twice. */
 function checkNames({ parsed }: EventDraft, reservedNames: ReadonlySet<string>): Fault[] {
   const faults: Fault[] = [];
@@ -50,6 +59,9 @@ export function checkDraft(
   reservedNames: ReadonlySet<string> = profile.reservedNames,
   allowance?: SchemaAllowance,
 ): Refusal | undefined {
-  const faults = checkType(draft, profile, allowance).concat(checkNames(draft, reservedNames));
+  const faults = checkType(draft, profile, allowance).concat(
+    checkAudience(draft, profile),
+    checkNames(draft, reservedNames),
+  );
   return faults.length > 0 ? invalid(faults) : undefined;
 }

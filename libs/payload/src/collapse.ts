@@ -18,7 +18,8 @@ export function collapseKeyIn(data: Buffer, name: string): string | undefined {
 
 /**
  * Held events, oldest first and none of them a retraction, go out as the last one: to all their
- * recipients, each with their latest additions, less those that a later event removed.
+ * recipients, each with their latest additions, less those that a later event removed. Its audience
+ * comes with its data, and nothing else of the earlier ones can reach a workspace endpoint.
  */
 export function collapse(events: readonly AcceptedEvent[]): AcceptedEvent {
   const last = events.at(-1);

@@ -69,6 +69,11 @@ const NAME: TextRule = {
   message: 'must be text of 1 to 255 characters, with no control character or lone surrogate',
 };
 
+const AUDIENCE: TextRule = {
+  pattern: /^(all|recipients)$/,
+  message: 'must be "all" or "recipients"',
+};
+
 const EMPTY_OBJECT = Buffer.from('{}');
 
 /** Null stands for an absent field, as many serialisers write it. */
@@ -160,6 +165,14 @@ function readRemovals(
   });
 }
 
+function readAudience(read: FieldReader, fields: JsonObject): EventDraft['audience'] {
+  if (read.text(fields.audience, 'audience', AUDIENCE) !== 'recipients') return undefined;
+  if (!isAbsent(fields.workspace_data)) {
+    read.refuse('workspace_data', 'would reach no endpoint, since the audience is "recipients"');
+  }
+  return 'recipients';
+}
+
 /** The rules that hold for an event whatever its transport and workspace. */
 export function draftOf(raw: RawEvent, limits: EventLimits): EventDraft | Refusal {
   if (raw.size > limits.maxEventBytes) return tooLarge('event', limits.maxEventBytes);
@@ -193,6 +206,7 @@ export function draftOf(raw: RawEvent, limits: EventLimits): EventDraft | Refusa
     occurredAt: read.time(fields.occurred_at, 'occurred_at'),
     collapseKey: read.text(fields.collapse_key, 'collapse_key', NAME),
     retract: retract === true,
+    audience: readAudience(read, fields),
     removeRecipients: readRemovals(read, removals, recipients),
     data: (data && raw.data) ?? EMPTY_OBJECT,
     workspaceData: read.addition(fields.workspace_data, 'workspace_data', raw.workspaceData),

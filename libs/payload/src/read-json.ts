@@ -17,6 +17,7 @@ const EVENT_FIELDS = new Set([
   'occurred_at',
   'data',
   'recipients',
+  'audience',
   'remove_recipients',
   'workspace_data',
   'collapse_key',

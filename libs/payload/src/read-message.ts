@@ -13,6 +13,7 @@ export interface EventMessage {
   readonly occurred_at?: string;
   readonly data?: Buffer;
   readonly recipients?: readonly { readonly user_id?: string; readonly data?: Buffer }[];
+  readonly audience?: string;
   readonly remove_recipients?: readonly string[];
   readonly workspace_data?: Buffer;
   readonly collapse_key?: string;
@@ -41,6 +42,7 @@ function fieldsOf(
       user_id: present(user_id),
       data: payload(data, `recipients.${index}.data`, 3),
     })),
+    audience: present(message.audience),
     remove_recipients: present(message.remove_recipients),
     workspace_data: payload(message.workspace_data, 'workspace_data', 1),
     collapse_key: present(message.collapse_key),

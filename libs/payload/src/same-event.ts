@@ -57,6 +57,7 @@ export function differenceBetween(one: AcceptedEvent, other: AcceptedEvent): str
   if (one.head.type !== other.head.type) return 'type';
   if (Boolean(one.head.retract) !== Boolean(other.head.retract)) return 'retract';
   if (one.head.collapseKey !== other.head.collapseKey) return 'collapse_key';
+  if (one.head.audience !== other.head.audience) return 'audience';
   if (!sameObject(one.data, other.data)) return 'data';
   if (!sameObject(one.workspaceData, other.workspaceData)) return 'workspace_data';
   if (!sameRecipients(one, other)) return 'recipients';
@@ -71,5 +72,6 @@ export function canonicalEvent(draft: EventDraft): string {
     [workspace, type, id, idempotencyKey, reference, occurredAt, collapseKey, draft.retract],
     [text(draft.data), text(draft.workspaceData), draft.removeRecipients],
     draft.recipients.map(({ userId, data }) => [userId, text(data)]),
+    ...(draft.audience ? [draft.audience] : []),
   ]);
 }

@@ -12,6 +12,12 @@ export interface Delivery extends DeliveryKey {
   readonly bodyKey: string;
 }
 
+/** Begins the body keys of an event whose audience is `recipients`, so that each delivery tells of it. */
+export const RECIPIENTS_ONLY = 'r';
+
+export const isForRecipientsOnly = ({ bodyKey }: Delivery): boolean =>
+  bodyKey.startsWith(RECIPIENTS_ONLY);
+
 export type DeliveryState =
   'pending' | 'delivering' | 'succeeded' | 'failed' | 'dead' | 'cancelled';
 

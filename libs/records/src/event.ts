@@ -150,6 +150,8 @@ export interface Decision {
   readonly occurredAt: number;
   readonly reference?: string;
   readonly producerKeyId?: string;
+  readonly source?: string;
+  readonly audience?: EventHead['audience'];
   readonly recipients?: readonly string[];
   readonly outcome: EventOutcome;
   /** The id of the event that it went out as. */

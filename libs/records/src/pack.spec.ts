@@ -96,6 +96,8 @@ describe('a pack', () => {
     const details = [
       {},
       { reference: '' },
+      { source: 'orders' },
+      { audience: 'recipients' as const },
       { recipients: ['u'] },
       { collapsedInto: 'f' },
       { reason: 'r' },

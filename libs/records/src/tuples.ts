@@ -54,19 +54,35 @@ export type DecisionTuple = [
   outcome: Decision['outcome'],
   ...Uncommon<
     Decision,
-    'reference' | 'producerKeyId' | 'recipients' | 'collapsedInto' | 'reason' | 'filtered'
+    | 'reference'
+    | 'producerKeyId'
+    | 'source'
+    | 'audience'
+    | 'recipients'
+    | 'collapsedInto'
+    | 'reason'
+    | 'filtered'
   >,
 ];
 
 export function tupleOfDecision(decision: Decision): DecisionTuple {
   const { workspace, acceptance, id, type, occurredAt, outcome } = decision;
-  const { reference, producerKeyId, recipients, collapsedInto, reason, filtered } = decision;
-  if (
-    (reference ?? producerKeyId ?? recipients ?? collapsedInto ?? reason ?? filtered) === undefined
-  ) {
+  const { reference, producerKeyId, source, audience } = decision;
+  const { recipients, collapsedInto, reason, filtered } = decision;
+  const ofHead = reference ?? producerKeyId ?? source ?? audience;
+  if ((ofHead ?? recipients ?? collapsedInto ?? reason ?? filtered) === undefined) {
     return [workspace, acceptance, id, type, occurredAt, outcome];
   }
-  const rest = { reference, producerKeyId, recipients, collapsedInto, reason, filtered };
+  const rest = {
+    reference,
+    producerKeyId,
+    source,
+    audience,
+    recipients,
+    collapsedInto,
+    reason,
+    filtered,
+  };
   return [workspace, acceptance, id, type, occurredAt, outcome, rest];
 }
 

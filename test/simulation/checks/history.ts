@@ -59,6 +59,7 @@ export function storiesOf(world: World): Story[] {
   const requests = groupBy(world.receivers.requests, (each) => `${each.eventId} ${each.endpoint}`);
   return [...world.published.values()].flatMap((published) => {
     const { workspace, type, id: eventId, acceptance: stamp } = published.event.head;
+    if (published.event.head.audience === 'recipients') return [];
     const { endpoints } = world.database.at(workspace, published.sequence);
     const matched = [...endpoints.values()].filter((each) => subscribes(each.eventTypes, type));
     return matched.map((endpoint) => {

@@ -7,10 +7,11 @@ import {
   type StoredDelivery,
   type Target,
 } from '@hookjet/delivery-log';
-import type { DeliveryState, EndpointUid } from '@hookjet/records';
+import { type DeliveryState, type EndpointUid, isForRecipientsOnly } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
 import { decodeCursor, type Page, type PageQuery, Problem, toPage } from '../http';
+import { mayReadPersonal } from '../management';
 import { BackOffs } from './back-offs';
 import {
   attemptView,
@@ -97,10 +98,16 @@ export class DeliveriesService {
     const { stored, endpoint, workspace } = await this.find(caller, id);
     const backOffEnd = isWaiting(stored) ? await this.backOffs.endOf(workspace.uid, endpoint) : 0;
     const paused = await this.queries.pausedEndpoints(workspace.uid, [endpoint.uid]);
+    const withheld = isForRecipientsOnly(stored.delivery) && !mayReadPersonal(caller, endpoint);
+    const body = withheld ? undefined : await this.queries.body(stored.delivery);
     return {
       ...deliveryView(stored, endpoint, paused.size > 0, backOffEnd),
-      body: (await this.queries.body(stored.delivery))?.toString() ?? null,
-      attempts: stored.attempts.map(attemptView),
+      body: body?.toString() ?? null,
+      withheld,
+      // A reply may quote the body.
+      attempts: stored.attempts.map((attempt) =>
+        attemptView(withheld ? { ...attempt, responseExcerpt: undefined } : attempt),
+      ),
     };
   }
 

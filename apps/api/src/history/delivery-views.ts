@@ -43,6 +43,11 @@ export class DeliveryView {
 export class DeliveryDetail extends DeliveryView {
   @ApiProperty({ type: String, nullable: true, description: 'The bytes sent' })
   body!: string | null;
+  @Flag({
+    description:
+      "The event was for its recipients only, so the body and the replies are shown only to the endpoint's owner and the operator",
+  })
+  withheld!: boolean;
   @NestedList(AttemptView) attempts!: AttemptView[];
 }
 

@@ -16,10 +16,13 @@ const NO_DELIVERY = [
   'test_event',
   'created_later',
   'not_a_recipient',
+  'recipients_only',
   'filtered',
   'expired',
   'not_subscribed',
 ] as const;
+
+const AUDIENCES = ['all', 'recipients'] as const;
 
 export type NoDelivery = (typeof NO_DELIVERY)[number];
 
@@ -28,6 +31,14 @@ export class EventView {
   @Text() type!: string;
   @Text({ nullable: true }) reference!: string | null;
   @TextList() recipients!: readonly string[];
+  @Choice(AUDIENCES) audience!: (typeof AUDIENCES)[number];
+  @Text({ nullable: true, description: 'Of the key that published it. Only the operator is told' })
+  producer_key_id!: string | null;
+  @Text({
+    nullable: true,
+    description: 'The source that it was read from. Only the operator is told',
+  })
+  source!: string | null;
   @Choice(OUTCOMES) outcome!: EventOutcome;
   @Text({ nullable: true, description: 'The id of the event that it went out as' })
   collapsed_into!: string | null;

@@ -15,12 +15,16 @@ import type { EventDetailView, EventView, NoDelivery } from './event-views';
 import { stampInCursor } from './list-query';
 import { Visibility } from './visibility';
 
-function eventView(event: StoredEvent): EventView {
+/** Which of the provider's services made an event is not its customers' business. */
+function eventView(event: StoredEvent, { operator }: Caller): EventView {
   return {
     id: event.id,
     type: event.type,
     reference: event.reference,
     recipients: event.recipients ?? [],
+    audience: event.audience ?? 'all',
+    producer_key_id: operator ? event.producer_key_id : null,
+    source: operator ? event.source : null,
     outcome: event.outcome,
     collapsed_into: event.collapsedInto ?? null,
     reason: event.reason ?? null,
@@ -39,6 +43,7 @@ function whyNot(event: StoredEvent, endpoint: EndpointSnapshot, isTest: boolean)
   if (endpoint.scope === 'user' && !event.recipients?.includes(endpoint.userId ?? '')) {
     return 'not_a_recipient';
   }
+  if (endpoint.scope === 'workspace' && event.audience === 'recipients') return 'recipients_only';
   if (event.filtered?.includes(endpoint.uid)) return 'filtered';
   return Date.now() - acceptedAt > endpoint.profile.logRetention ? 'expired' : 'not_subscribed';
 }
@@ -62,7 +67,7 @@ export class EventsService {
     );
     return mapPage(
       toPage(found, paging.limit, (event) => [event.acceptance]),
-      eventView,
+      (event) => eventView(event, caller),
     );
   }
 
@@ -79,7 +84,7 @@ export class EventsService {
     const byEndpoint = new Map(views.map((view) => [view.endpoint_id, view]));
     const isTest = views.some((view) => view.test);
     return {
-      ...eventView(event),
+      ...eventView(event, caller),
       endpoints: [...endpoints.values()]
         .sort((a, b) => a.created.time - b.created.time || a.uid - b.uid)
         .map((endpoint) => {

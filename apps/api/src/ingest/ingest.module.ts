@@ -9,6 +9,7 @@ import { GrpcListener } from './grpc/grpc-listener';
 import { GrpcController } from './grpc/grpc.controller';
 import { IngestLimits } from './ingest-limits';
 import { IngestService } from './ingest.service';
+import { KeyUses } from './key-uses';
 import { NatsController } from './nats.controller';
 import { PlainNatsServer } from './plain-nats-server';
 import { Producers } from './producers';
@@ -27,6 +28,7 @@ import { Transports } from './transports';
     GrpcListener,
     IngestLimits,
     IngestService,
+    KeyUses,
     PlainNatsServer,
     Producers,
     RequestKeys,

@@ -3,6 +3,7 @@ import { Directory } from '@hookjet/directory';
 import { Refusal } from '@hookjet/payload';
 import { hashToken } from '@hookjet/secrets';
 import { Settings } from '@hookjet/settings';
+import { KeyUses } from './key-uses';
 import type { Refused } from './result';
 
 export interface Producer {
@@ -33,6 +34,7 @@ export class Producers {
   constructor(
     settings: Settings,
     private readonly directory: Directory,
+    private readonly uses: KeyUses,
   ) {
     this.operatorHash = settings.operatorKey && hashToken(settings.operatorKey);
   }
@@ -47,6 +49,8 @@ export class Producers {
     const tokenHash = hashToken(token);
     if (tokenHash === this.operatorHash) return { tokenHash, workspaces: null };
     const key = await this.directory.producerKey(tokenHash);
-    return key ? { tokenHash, keyId: key.id, workspaces: key.workspaces } : WRONG_KEY;
+    if (!key) return WRONG_KEY;
+    this.uses.note(key.id);
+    return { tokenHash, keyId: key.id, workspaces: key.workspaces };
   }
 }

@@ -89,6 +89,7 @@ function addProducerKeys(keys: Command): void {
       NAME: 'name',
       WORKSPACES: ({ workspaces }) => workspaces ?? 'all',
       CREATED: 'created_at',
+      'LAST USED': 'last_used_at',
     }),
   );
 

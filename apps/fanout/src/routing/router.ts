@@ -88,6 +88,8 @@ export function decide({ head, recipients }: AcceptedEvent, verdict: Verdict): D
     occurredAt: head.occurredAt,
     reference: head.reference,
     producerKeyId: head.producerKeyId,
+    source: head.source,
+    audience: head.audience,
     recipients: recipients.length > 0 ? recipients.map(({ userId }) => userId) : undefined,
     outcome: verdict.outcome,
     collapsedInto: verdict.collapsedInto,
@@ -115,7 +117,7 @@ export class Router {
   *route(routing: Routing, mark: Mark): Generator<Step> {
     const { earlier, faults, tracing } = this.uses;
     const { event, sequence, workspace } = routing;
-    const { type, again } = event.head;
+    const { type, audience, again } = event.head;
     const traceparent = tracing.enabled ? this.trace(routing) : undefined;
     const views = new Views(event, workspace, routing.isCollapsed);
     const accepted = acceptanceOf(event, sequence);
@@ -128,7 +130,7 @@ export class Router {
 
     // Filters come first. If turns ended between the deliveries, each pack would have the body again.
     const passed: Match[] = [];
-    for (const match of Subscriptions.of(workspace).match(type, event.recipients)) {
+    for (const match of Subscriptions.of(workspace).match(type, event.recipients, audience)) {
       const { endpoint } = match;
       const { filter, uid } = endpoint;
       if (earlier.cameBefore(accepted, endpoint.created)) continue;

@@ -1,6 +1,6 @@
 import type { EndpointSnapshot, WorkspaceSnapshot } from '@hookjet/directory';
 import { isPattern, subscribes } from '@hookjet/policy';
-import type { Recipient } from '@hookjet/records';
+import type { EventHead, Recipient } from '@hookjet/records';
 
 export interface Match {
   readonly endpoint: EndpointSnapshot;
@@ -45,7 +45,18 @@ export class Subscriptions {
   }
 
   /** By number and then by uid, so that a new owner can go on where the last one stopped. */
-  match(type: string, recipients: readonly Recipient[]): Match[] {
+  match(type: string, recipients: readonly Recipient[], audience: EventHead['audience']): Match[] {
+    const matches = audience === 'recipients' ? [] : this.ofWorkspace(type);
+    for (const [index, recipient] of recipients.entries()) {
+      for (const endpoint of this.byUser.get(recipient.userId) ?? NONE) {
+        if (subscribes(endpoint.eventTypes, type))
+          matches.push({ endpoint, recipient, number: index + 1 });
+      }
+    }
+    return matches;
+  }
+
+  private ofWorkspace(type: string): Match[] {
     const matches = [...(this.byType.get(type) ?? NONE)];
     const named = matches.length;
     for (const match of this.byPattern) {
@@ -53,12 +64,6 @@ export class Subscriptions {
     }
     if (named > 0 && matches.length > named)
       matches.sort((a, b) => a.endpoint.uid - b.endpoint.uid);
-    for (const [index, recipient] of recipients.entries()) {
-      for (const endpoint of this.byUser.get(recipient.userId) ?? NONE) {
-        if (subscribes(endpoint.eventTypes, type))
-          matches.push({ endpoint, recipient, number: index + 1 });
-      }
-    }
     return matches;
   }
 }

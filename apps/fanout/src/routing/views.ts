@@ -2,7 +2,7 @@ import type { EndpointSnapshot, WorkspaceSnapshot } from '@hookjet/directory';
 import { mergeObjects, surround, surroundingsOf, wrappingOf } from '@hookjet/payload';
 import { compileFilter, type Filter, parseFilterData } from '@hookjet/policy';
 import { messageIdFor } from '@hookjet/profiles';
-import type { AcceptedEvent, KeptBody } from '@hookjet/records';
+import { type AcceptedEvent, type KeptBody, RECIPIENTS_ONLY } from '@hookjet/records';
 import type { Match } from './subscriptions';
 
 export interface Rendered {
@@ -45,12 +45,13 @@ export class Views {
     const messageId = messageIdFor(endpoint.profile, this.event.head.id, recipient?.userId ?? null);
     const format =
       endpoint.profile.name === this.workspace.profile.name ? '' : endpoint.profile.name;
+    const user = this.event.head.audience === 'recipients' ? RECIPIENTS_ONLY : 'u';
     if (recipient && (recipient.data ?? messageId)) {
-      const bodyKey = `u${format}:${recipient.userId}`;
+      const bodyKey = `${user}${format}:${recipient.userId}`;
       if (this.personal?.bodyKey !== bodyKey) this.personal = this.make(match, bodyKey, messageId);
       return this.personal;
     }
-    const bodyKey = `${recipient ? 'u' : 'w'}${format}`;
+    const bodyKey = `${recipient ? user : 'w'}${format}`;
     let view = this.shared.get(bodyKey);
     if (!view) this.shared.set(bodyKey, (view = this.make(match, bodyKey, messageId)));
     return view;

@@ -27,6 +27,11 @@ function nextAttempt(delivery: Delivery): ReactNode {
   );
 }
 
+function whyNoBody({ erased, withheld }: { erased: boolean; withheld: boolean }): string {
+  if (erased) return 'The body was erased.';
+  return withheld ? 'Only the endpoint’s owner can see this body.' : 'The body is no longer kept.';
+}
+
 function Why({ delivery }: { delivery: Delivery }): ReactNode {
   if (delivery.erased) {
     const text = 'Its body and the replies to it are gone for good, so it cannot be sent again.';
@@ -84,9 +89,7 @@ function Details({ base, id }: { base: string; id: string }): ReactNode {
           <Stack gap="xs">
             <Title order={3}>Body</Title>
             {delivery.body === null ? (
-              <Text c="dimmed">
-                {delivery.erased ? 'The body was erased.' : 'The body is no longer kept.'}
-              </Text>
+              <Text c="dimmed">{whyNoBody(delivery)}</Text>
             ) : (
               <CodeBlock label="Body" text={delivery.body} language="json" />
             )}

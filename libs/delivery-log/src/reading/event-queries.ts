@@ -20,6 +20,9 @@ interface EventColumns {
   type: string;
   outcome: EventOutcome;
   reference: string | null;
+  producer_key_id: string | null;
+  source: string | null;
+  audience: 'recipients' | null;
   detail: string | null;
   erased: boolean | null;
 }

@@ -28,6 +28,8 @@ export const eventsTable = new BulkTable<Decision>(
     outcome: ['text', (event) => event.outcome],
     reference: ['text', (event) => event.reference],
     producer_key_id: ['text', (event) => event.producerKeyId],
+    source: ['text', (event) => event.source],
+    audience: ['text', (event) => event.audience],
     detail: ['text', detailOf],
   },
   {

@@ -33,4 +33,5 @@ export class ProducerKey {
   /** Workspace ids; null for all. */
   @JsonColumn(NULLABLE) workspaces!: string[] | null;
   @TimeColumn() createdAt!: Date;
+  @TimeColumn(NULLABLE) lastUsedAt!: Date | null;
 }

@@ -46,6 +46,12 @@ const SCHEMAS: Schemas = {
           properties: { user_id: { type: 'string' }, data: members('Added to data for this user') },
         },
       },
+      audience: {
+        type: 'string',
+        enum: ['all', 'recipients'],
+        description:
+          'With `recipients`, workspace endpoints do not get the event. `all`, if absent',
+      },
       workspace_data: members('Added to data for workspace endpoints'),
       collapse_key: text(
         'Where the type has a collapse window, events with one key go out as the last',

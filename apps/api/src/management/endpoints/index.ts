@@ -12,6 +12,7 @@ export { EndpointsService } from './endpoints.service';
 export { assignedOwnership } from './ownership';
 export {
   canSee,
+  mayReadPersonal,
   mayUseEndpoints,
   requireMayChange,
   requireMayResend,

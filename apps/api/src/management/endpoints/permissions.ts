@@ -17,6 +17,11 @@ export function canSee(caller: Caller, endpoint: Owned): boolean {
   return caller.admin || owns(caller, endpoint);
 }
 
+/** What was sent for a recipient alone is not for an admin, even one who acts on their behalf. */
+export function mayReadPersonal(caller: Caller, endpoint: Owned): boolean {
+  return caller.operator || (owns(caller, endpoint) && caller.actingAdmin === null);
+}
+
 /** An admin reads every endpoint, but changes only their own and the workspace's. */
 export function requireMayChange(caller: Caller, endpoint: Owned): void {
   if (caller.operator || owns(caller, endpoint)) return;

@@ -40,14 +40,16 @@ class ProducerKeyView {
   @Text() name!: string;
   @TextList({ nullable: true }) workspaces!: string[] | null;
   @Time() created_at!: Date;
+  @Time({ nullable: true, description: 'When a producer last sent it, up to a minute behind' })
+  last_used_at!: Date | null;
 }
 
 class CreatedProducerKey extends ProducerKeyView {
   @Text({ description: 'Shown only here' }) token!: string;
 }
 
-function viewOf({ id, name, workspaces, createdAt }: ProducerKey): ProducerKeyView {
-  return { id, name, workspaces, created_at: createdAt };
+function viewOf({ id, name, workspaces, createdAt, lastUsedAt }: ProducerKey): ProducerKeyView {
+  return { id, name, workspaces, created_at: createdAt, last_used_at: lastUsedAt };
 }
 
 @ApiTags('Keys')
@@ -72,6 +74,7 @@ export class ProducerKeysController {
       workspaces,
       tokenHash: hashToken(token),
       createdAt: new Date(),
+      lastUsedAt: null,
     };
     await this.changes.commit(SHARED, (em) => em.insert(ProducerKey, { ...key }));
     return { ...viewOf(key), token };
