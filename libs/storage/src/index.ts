@@ -1,4 +1,6 @@
 export { audit, auditEndpoint, SYSTEM } from './audit';
+export { clientFor, openPool } from './connection';
+export { Connections } from './connections';
 export { Database } from './database';
 export { readDatabaseId, readDatabaseIdOnce } from './database-id';
 export * from './entities/keys';

@@ -40,6 +40,15 @@ export function addRunCommands(program: Command): void {
   }
 
   program
+    .command('relay')
+    .description('publish the rows of hookjet_outbox, in the database at HOOKJET_OUTBOX_URL')
+    .option('--print-schema', 'only print the SQL that creates the table')
+    .action(async ({ printSchema }: { printSchema?: boolean }) => {
+      if (printSchema) process.stdout.write((await import('../relay/schema.js')).SCHEMA);
+      else await (await import('../relay/run-relay.js')).runRelay();
+    });
+
+  program
     .command('migrate')
     .description('bring the schema and the streams up to date; safe to run twice or at once')
     .option(
