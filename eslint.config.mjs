@@ -34,6 +34,8 @@ const folderOrders = {
     'access',
     'idempotency',
     'ingest',
+    'sources',
+    'refusals',
     'management',
     'history',
     'resend',

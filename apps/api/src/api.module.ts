@@ -26,7 +26,9 @@ import { LimitsModule } from './limits';
 import { describeProfiles, ManagementModule } from './management';
 import { OperationsModule } from './operations';
 import { PortalModule } from './portal';
+import { RefusalsModule } from './refusals';
 import { ResendModule } from './resend';
+import { SourcesModule } from './sources';
 
 @Module({
   imports: [
@@ -40,6 +42,8 @@ import { ResendModule } from './resend';
     AccessModule,
     IdempotencyModule,
     IngestModule,
+    SourcesModule,
+    RefusalsModule,
     ManagementModule,
     HistoryModule,
     ResendModule,

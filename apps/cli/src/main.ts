@@ -11,7 +11,9 @@ import { addKeyCommands } from './commands/keys';
 import { addListenCommand } from './commands/listen';
 import { addProfileCommands } from './commands/profiles';
 import { addPublishCommand } from './commands/publish';
+import { addRefusalCommands } from './commands/refusals';
 import { addRunCommands } from './commands/run';
+import { addSourceCommands } from './commands/sources';
 import {
   addRotateSecretsKeyCommand,
   addSetAsideCommands,
@@ -35,6 +37,8 @@ addProfileCommands(program);
 addEndpointCommands(program);
 addDeliveryCommands(program);
 addEventCommands(program);
+addSourceCommands(program);
+addRefusalCommands(program);
 addJobCommands(program);
 addStatusCommand(program);
 addSuspensionCommands(program);

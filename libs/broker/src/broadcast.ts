@@ -57,8 +57,8 @@ export class ChangeSignals {
   }
 }
 
-/** The worker's tasks that others can have work for. Each also looks by itself now and then. */
-export type WakeUp = 'recoveries' | 'notices' | 'jobs';
+/** The tasks that others can have work for. Each also looks by itself now and then. */
+export type WakeUp = 'recoveries' | 'notices' | 'jobs' | 'sources';
 
 /** Tells whichever process runs a task that there is new work for it in Postgres. */
 @Injectable()

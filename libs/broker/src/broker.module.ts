@@ -6,6 +6,7 @@ import { BrokerStatus } from './broker-status';
 import { Dispatch } from './dispatch';
 import { EventContents } from './event-contents';
 import { EventLog } from './event-log';
+import { EventRuns } from './event-runs';
 import { FactLog } from './fact-log';
 import { HeldStore } from './held-store';
 import { Histories } from './history';
@@ -19,6 +20,7 @@ import { Blocks } from './scrubbing/blocks';
 import { HistoryScrubber } from './scrubbing/history-scrubber';
 import { WorkScrubber } from './scrubbing/work-scrubber';
 import { SetAsideStore } from './set-aside';
+import { SourceStreams } from './sources/source-streams';
 import { StandInRuns } from './stand-in-runs';
 import { StateStore } from './state-store';
 import { StorageGauge } from './storage-gauge';
@@ -34,6 +36,7 @@ const services = [
   Dispatch,
   EventContents,
   EventLog,
+  EventRuns,
   FactLog,
   HeldStore,
   Histories,
@@ -46,6 +49,7 @@ const services = [
   Queues,
   RenewalSignals,
   SetAsideStore,
+  SourceStreams,
   StandInRuns,
   StateStore,
   StorageGauge,

@@ -1,13 +1,14 @@
 import type { Share } from '@hookjet/shares';
-import { createInbox, type Msg, type NatsConnection, type Subscription } from 'nats';
+import { createInbox, type Msg, type MsgHdrs, type NatsConnection, type Subscription } from 'nats';
 import type { Link } from './ensure-streams';
 import type { LogMessage } from './partition-streams';
 import { asBuffer } from './requests';
 
 export interface Message extends LogMessage {
   readonly ackSubject: string;
+  readonly subject: string;
   /** In EVENTS, only a message that a producer's id or key is tied to has any. */
-  readonly hasHeaders: boolean;
+  readonly headers: MsgHdrs | undefined;
 }
 
 /** Why a pull is over. After `broken`, messages may have been missed. */
@@ -35,6 +36,30 @@ const SMALLEST_MESSAGE_BYTES = 128;
 const SILENCE_MS = 2000;
 const NO_MESSAGES = 404;
 const REQUEST_EXPIRED = 408;
+
+interface AckSubject {
+  /** Of this message. */
+  readonly deliveries: number;
+  readonly sequence: number;
+  /** Of all the consumer's messages. */
+  readonly delivered: number;
+  /** In nanoseconds. */
+  readonly storedAt: string;
+  readonly pending: number;
+}
+
+/** `$JS.ACK.[domain.account.]stream.consumer.deliveries.sequence.delivered.time.pending[.token]` */
+export function readAckSubject(subject: string): AckSubject {
+  const tokens = subject.split('.');
+  const at = tokens.length === 9 ? 4 : 6;
+  return {
+    deliveries: Number(tokens[at]),
+    sequence: Number(tokens[at + 1]),
+    delivered: Number(tokens[at + 2]),
+    storedAt: tokens[at + 3] ?? '',
+    pending: Number(tokens[at + 4]),
+  };
+}
 
 /**
  * Pulls from one JetStream consumer, one request at a time and bounded in bytes. The client's
@@ -118,21 +143,19 @@ export class Consumer {
   }
 
   private receive({ subject, data, headers, reply = '' }: Msg): void {
-    // $JS.ACK.[domain.account.]stream.consumer.count.sequence.delivered.time.pending[.token]
-    const tokens = reply.split('.');
-    const at = tokens.length === 9 ? 5 : 7;
-    if (Number(tokens[at + 1]) !== ++this.delivered) return this.end('broken');
+    const { sequence, delivered, storedAt, pending } = readAckSubject(reply);
+    if (delivered !== ++this.delivered) return this.end('broken');
     this.typicalBytes = Math.max(data.length, 0.9 * this.typicalBytes, 1);
     const { pull } = this;
-    const pending = Number(tokens[at + 3]);
     this.listener.message({
       stream: this.address.stream,
       data: asBuffer(data),
-      sequence: Number(tokens[at]),
-      time: Number(tokens[at + 2]?.slice(0, -6)),
+      sequence,
+      time: Number(storedAt.slice(0, -6)),
       pending,
       ackSubject: reply,
-      hasHeaders: headers !== undefined,
+      subject,
+      headers,
     });
     if (!pull || pull !== this.pull) return;
     pull.bytes -= subject.length + reply.length + data.length;

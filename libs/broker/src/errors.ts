@@ -33,6 +33,7 @@ export const isFromBroker = (error: unknown): boolean =>
 export const JetStreamCode = {
   accountFull: 10002,
   noPeers: 10005,
+  temporarilyUnavailable: 10008,
   consumerNotFound: 10014,
   serverFull: 10023,
   tooManyConsumers: 10026,
@@ -43,6 +44,7 @@ export const JetStreamCode = {
   sequenceNotFound: 10043,
   storageExceeded: 10047,
   invalidConfig: 10052,
+  streamNotFound: 10059,
   subjectsOverlap: 10065,
   wrongLastSequence: 10071,
   notClustered: 10074,

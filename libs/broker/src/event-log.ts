@@ -14,6 +14,13 @@ import { asBuffer } from './requests';
 import { StorageGauge } from './storage-gauge';
 import { firstWithId } from './stored-messages';
 
+/** The header by which the broker knows a repeat. */
+export function identityOf(workspace: WorkspaceUid, key: string): MsgHdrs {
+  const identity = headers();
+  identity.set('Nats-Msg-Id', `${workspace.toString(36)}.${key}`);
+  return identity;
+}
+
 /** EVENTS: what was accepted, and the markers that order changes of settings among it. */
 @Injectable()
 export class EventLog {
@@ -41,10 +48,8 @@ export class EventLog {
    */
   async appendOnce(event: AcceptedEvent, key = event.head.id): Promise<number | undefined> {
     const { workspace } = event.head;
-    const identity = headers();
-    identity.set('Nats-Msg-Id', `${workspace.toString(36)}.${key}`);
     const frame = encodeEventsRecord({ kind: 'events', events: [event] });
-    const { duplicate, seq } = await this.store(workspace, frame, identity);
+    const { duplicate, seq } = await this.store(workspace, frame, identityOf(workspace, key));
     return duplicate ? seq : undefined;
   }
 

@@ -20,6 +20,7 @@ export { type Link, linkTo } from './ensure-streams';
 export { BrokerUnavailable, isFromBroker, ServerUnfit, whyFull } from './errors';
 export { type EventBatch, EventContents } from './event-contents';
 export { EventLog } from './event-log';
+export { EventRuns } from './event-runs';
 export {
   type FactBatch,
   type FactCursor,
@@ -47,6 +48,17 @@ export { type Barriers, Blocks } from './scrubbing/blocks';
 export { HistoryScrubber } from './scrubbing/history-scrubber';
 export { WorkScrubber } from './scrubbing/work-scrubber';
 export { type Copy, SetAsideStore } from './set-aside';
+export {
+  type MessageRef,
+  type SourceBinding,
+  SourceFault,
+  type SourceMessage,
+  type SourcePosition,
+} from './sources/source';
+export { SourceFeed } from './sources/source-feed';
+export { measureLag } from './sources/source-lag';
+export { SourceStreams } from './sources/source-streams';
+export { faultOfSubject } from './sources/subjects';
 export type { MovedFact } from './split-facts';
 export { StateStore } from './state-store';
 export { StorageGauge } from './storage-gauge';

@@ -14,10 +14,11 @@ export interface FoundMessage {
   readonly sequence: number;
   readonly time: number;
   readonly data: Buffer;
+  readonly rawHeaders?: Buffer;
 }
 
 interface Answer {
-  readonly message?: { subject: string; seq: number; time: string; data?: string };
+  readonly message?: { subject: string; seq: number; time: string; data?: string; hdrs?: string };
   readonly error?: { err_code: number; description: string };
 }
 
@@ -38,8 +39,15 @@ export async function readMessage(
   const { message, error } = JSON.parse(reply.toString()) as Answer;
   if (error?.err_code === JetStreamCode.noMessage) return undefined;
   if (!message) throw new BrokerUnavailable('away', error?.description ?? 'NATS gave no message');
-  const { subject, seq: sequence, time, data = '' } = message;
-  return { subject, sequence, time: Date.parse(time), data: Buffer.from(data, 'base64') };
+  const { subject, seq: sequence, time, data = '', hdrs } = message;
+  const rawHeaders = hdrs ? Buffer.from(hdrs, 'base64') : undefined;
+  return {
+    subject,
+    sequence,
+    time: Date.parse(time),
+    data: Buffer.from(data, 'base64'),
+    rawHeaders,
+  };
 }
 
 /** Likewise for a message of unknown size, within a workspace's share of what may be under way. */

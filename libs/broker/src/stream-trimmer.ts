@@ -196,7 +196,7 @@ export class StreamTrimmer {
     if (!first || !test(first)) return undefined;
     let last: Dated | undefined;
     for await (const slice of followStream(this.broker, name, {})) {
-      const end = slice.findIndex((message) => message.hasHeaders || !test(message));
+      const end = slice.findIndex((message) => message.headers !== undefined || !test(message));
       last = (end < 0 ? slice.at(-1) : slice[end - 1]) ?? last;
       if (end >= 0) break;
     }

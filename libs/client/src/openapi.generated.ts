@@ -41,6 +41,130 @@ export interface paths {
         readonly patch?: never;
         readonly trace?: never;
     };
+    readonly "/v1/events/outbox": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly get?: never;
+        readonly put?: never;
+        /**
+         * Publish an outbox's rows, as `hookjet relay` does
+         * @description Needs a producer key or the operator key.
+         */
+        readonly post: operations["Events_forwardOutbox"];
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/sources": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** List sources by name, with their lag */
+        readonly get: operations["Sources_list"];
+        readonly put?: never;
+        readonly post?: never;
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/sources/{name}": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** Read a source and its lag */
+        readonly get: operations["Sources_read"];
+        /** Create or replace a durable reader of a JetStream stream */
+        readonly put: operations["Sources_put"];
+        readonly post?: never;
+        /** Delete a source, its consumer, and a stream that was made for it */
+        readonly delete: operations["Sources_remove"];
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/refusals": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** Search the events that were refused in the last week, newest first */
+        readonly get: operations["Refusals_list"];
+        readonly put?: never;
+        readonly post?: never;
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/refusals/{id}": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** Read a refusal, with its message if that is kept */
+        readonly get: operations["Refusals_read"];
+        readonly put?: never;
+        readonly post?: never;
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/refusals/retry": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly get?: never;
+        readonly put?: never;
+        /** Publish kept refusals again: those that match, or all */
+        readonly post: operations["Refusals_retry"];
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/refusals/discard": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly get?: never;
+        readonly put?: never;
+        /** Drop the messages of the kept refusals that match, for good */
+        readonly post: operations["Refusals_discard"];
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
     readonly "/v1/profiles": {
         readonly parameters: {
             readonly query?: never;
@@ -858,6 +982,129 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        readonly SourceMapFields: {
+            readonly workspace: string;
+            readonly type: string;
+            readonly id?: string;
+            readonly idempotency_key?: string;
+            readonly reference?: string;
+            readonly occurred_at?: string;
+            readonly collapse_key?: string;
+            readonly audience?: string;
+            /** @description Users' ids, or objects of `user_id` and `data` */
+            readonly recipients?: string;
+            readonly workspace_data?: string;
+            /** @description By default the body, byte for byte */
+            readonly data?: string;
+        };
+        readonly SourceView: {
+            readonly name: string;
+            /** @description Messages that are not acked yet. Null if there is a `fault` */
+            readonly lag: number | null;
+            /** @description The age of the oldest of them */
+            readonly lag_seconds: number | null;
+            /** @description Those of them that have been read, and wait to be stored */
+            readonly waiting: number | null;
+            /** @description Why it cannot be read */
+            readonly fault: string | null;
+            readonly stream: string;
+            readonly subject: string | null;
+            readonly start: string;
+            /** @description Null unless Hookjet made the stream */
+            readonly max_bytes: number | null;
+            readonly workspaces: readonly string[] | null;
+            readonly map: components["schemas"]["SourceMapFields"] | null;
+            /** Format: date-time */
+            readonly created_at: string;
+            /** Format: date-time */
+            readonly updated_at: string;
+        };
+        readonly PutSource: {
+            /** @description Without one, Hookjet makes a stream that captures `subject`. It cannot change */
+            readonly stream?: string | null;
+            /** @description By default, all of the stream's */
+            readonly subject?: string | null;
+            /** @description `new` (the default), `all` or a time. It cannot change */
+            readonly start?: string;
+            /** @description The size of a stream that Hookjet makes */
+            readonly max_bytes?: number | null;
+            /** @description The ids of those that its events may be for; all, if null or absent */
+            readonly workspaces?: readonly string[] | null;
+            /** @description Without it, a message is an event */
+            readonly map?: components["schemas"]["SourceMapFields"] | null;
+        };
+        readonly RefusalView: {
+            readonly id: string;
+            /** Format: date-time */
+            readonly refused_at: string;
+            readonly code: string;
+            readonly detail: string;
+            /** @description As the event gave it */
+            readonly workspace: string | null;
+            readonly event_id: string | null;
+            readonly event_type: string | null;
+            readonly reference: string | null;
+            /** @enum {string} */
+            readonly transport: "rest" | "grpc" | "nats" | "source" | "outbox";
+            /** @description Null for the operator key, and for a source */
+            readonly producer_key_id: string | null;
+            readonly source: string | null;
+            /** @description Nobody was told of it, so it is kept whole and can be tried again */
+            readonly kept: boolean;
+        };
+        readonly WholeRefusalView: {
+            readonly id: string;
+            /** Format: date-time */
+            readonly refused_at: string;
+            readonly code: string;
+            readonly detail: string;
+            /** @description As the event gave it */
+            readonly workspace: string | null;
+            readonly event_id: string | null;
+            readonly event_type: string | null;
+            readonly reference: string | null;
+            /** @enum {string} */
+            readonly transport: "rest" | "grpc" | "nats" | "source" | "outbox";
+            /** @description Null for the operator key, and for a source */
+            readonly producer_key_id: string | null;
+            readonly source: string | null;
+            /** @description Nobody was told of it, so it is kept whole and can be tried again */
+            readonly kept: boolean;
+            readonly subject: string | null;
+            readonly headers: {
+                readonly [key: string]: string;
+            } | null;
+            /** @description Null unless it is kept. Bytes that are not UTF-8 show as U+FFFD */
+            readonly body: string | null;
+        };
+        readonly RefusalSelection: {
+            readonly workspace?: string;
+            readonly event_id?: string;
+            readonly reference?: string;
+            readonly code?: string;
+            readonly producer_key_id?: string;
+            readonly source?: string;
+            /**
+             * Format: date-time
+             * @description Refused at or after this time
+             */
+            readonly since?: string;
+            /**
+             * Format: date-time
+             * @description Refused before this time
+             */
+            readonly until?: string;
+            readonly ids?: readonly string[];
+        };
+        readonly RefusalsRetried: {
+            /** @description Events that are accepted now, and are no longer among the refusals */
+            readonly retried: number;
+            /** @description Those that are refused again, and stay kept */
+            readonly left: number;
+        };
+        readonly RefusalsDiscarded: {
+            readonly discarded: number;
+        };
         readonly ProfileSummary: {
             readonly name: string;
             readonly built_in: boolean;
@@ -1740,6 +1987,17 @@ export interface components {
             readonly set_aside: number;
             readonly notices_waiting: number;
         };
+        readonly SourceLagView: {
+            readonly name: string;
+            /** @description Messages that are not acked yet. Null if there is a `fault` */
+            readonly lag: number | null;
+            /** @description The age of the oldest of them */
+            readonly lag_seconds: number | null;
+            /** @description Those of them that have been read, and wait to be stored */
+            readonly waiting: number | null;
+            /** @description Why it cannot be read */
+            readonly fault: string | null;
+        };
         readonly StatusView: {
             /** @description Whether the whole installation is */
             readonly suspended: boolean;
@@ -1749,6 +2007,10 @@ export interface components {
             readonly broker: components["schemas"]["BrokerView"] | null;
             /** @description How far the delivery log is behind */
             readonly log: components["schemas"]["LogView"] | null;
+            /** @description How far each source is behind */
+            readonly sources: readonly components["schemas"]["SourceLagView"][];
+            /** @description Refused events that nobody was told of */
+            readonly refusals_kept: number;
         };
         readonly SuspensionView: {
             readonly suspended: boolean;
@@ -1923,6 +2185,26 @@ export interface components {
                 /** @description With `RATE_LIMITED`: the seconds to wait */
                 readonly retry_after?: number;
             };
+        };
+        readonly OutboxRow: {
+            /** @description No other row ever has it */
+            readonly key: string;
+            /** Format: date-time */
+            readonly inserted_at: string;
+            /** @description The event's JSON */
+            readonly event: string;
+        };
+        readonly OutboxRefusal: {
+            readonly error: {
+                readonly code: string;
+                readonly detail: string;
+                /** @description With `RATE_LIMITED`: the seconds to wait */
+                readonly retry_after?: number;
+            };
+            /** @description It is among the refusals. If not, send the row again */
+            readonly kept: boolean;
+            /** @description Present if the later rows of this workspace must wait behind this one */
+            readonly workspace?: string;
         };
         /**
          * @example {
@@ -2446,6 +2728,337 @@ export interface operations {
                 };
             };
             /** @description A refusal. With 429 or 503, try again as `Retry-After` says */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Events_forwardOutbox: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody: {
+            readonly content: {
+                readonly "application/json": {
+                    readonly rows: readonly components["schemas"]["OutboxRow"][];
+                };
+            };
+        };
+        readonly responses: {
+            /** @description Answered once stored */
+            readonly 202: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": {
+                        readonly results: readonly (components["schemas"]["EventReceipt"] | components["schemas"]["OutboxRefusal"])[];
+                    };
+                };
+            };
+            /** @description A refusal. With 429 or 503, try again as `Retry-After` says */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Sources_list: {
+        readonly parameters: {
+            readonly query?: {
+                readonly limit?: number;
+                /** @description The `next_cursor` of the previous page */
+                readonly cursor?: string;
+            };
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description One page */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": {
+                        readonly data: readonly components["schemas"]["SourceView"][];
+                        readonly next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Sources_read: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path: {
+                readonly name: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["SourceView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Sources_put: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path: {
+                readonly name: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody: {
+            readonly content: {
+                readonly "application/json": components["schemas"]["PutSource"];
+            };
+        };
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["SourceView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Sources_remove: {
+        readonly parameters: {
+            readonly query?: {
+                /** @description Delete it even if the stream that Hookjet made for it has messages */
+                readonly force?: "true" | "false";
+            };
+            readonly header?: {
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path: {
+                readonly name: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 204: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Refusals_list: {
+        readonly parameters: {
+            readonly query?: {
+                readonly limit?: number;
+                /** @description The `next_cursor` of the previous page */
+                readonly cursor?: string;
+                readonly workspace?: string;
+                readonly event_id?: string;
+                readonly reference?: string;
+                readonly code?: string;
+                readonly producer_key_id?: string;
+                readonly source?: string;
+                /** @description Refused at or after this time */
+                readonly since?: string;
+                /** @description Refused before this time */
+                readonly until?: string;
+                /** @description Whether the message is kept whole */
+                readonly kept?: "true" | "false";
+            };
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description One page */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": {
+                        readonly data: readonly components["schemas"]["RefusalView"][];
+                        readonly next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Refusals_read: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path: {
+                readonly id: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["WholeRefusalView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Refusals_retry: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody: {
+            readonly content: {
+                readonly "application/json": components["schemas"]["RefusalSelection"];
+            };
+        };
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["RefusalsRetried"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Refusals_discard: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody: {
+            readonly content: {
+                readonly "application/json": components["schemas"]["RefusalSelection"];
+            };
+        };
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["RefusalsDiscarded"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
             readonly default: {
                 headers: {
                     readonly [name: string]: unknown;

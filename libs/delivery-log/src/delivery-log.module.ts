@@ -9,6 +9,7 @@ import { SelectedEvents } from './jobs/selected-events';
 import { CatchUp } from './reading/catch-up';
 import { Counts } from './reading/counts';
 import { DeliveryQueries } from './reading/delivery-queries';
+import { EarlierEvents } from './reading/earlier-events';
 import { EventQueries } from './reading/event-queries';
 import { SetAsideList } from './reading/set-aside-list';
 import { Recoveries } from './resending/recoveries';
@@ -27,6 +28,7 @@ const services = [
   CatchUp,
   Counts,
   DeliveryQueries,
+  EarlierEvents,
   EventQueries,
   ExpiredEvents,
   Expiry,

@@ -34,3 +34,4 @@ export { LogMender } from './writing/log-mender';
 export * from './writing/outbox';
 export { WholeHistories } from './writing/whole-histories';
 export { WriteBuffer } from './writing/write-buffer';
+export { EarlierEvents } from './reading/earlier-events';

@@ -2,7 +2,7 @@ export { checkDraft } from './check-draft';
 export { collapse, collapseKeyIn } from './collapse';
 export type { EventDraft, EventLimits } from './draft';
 export { findCrowdedField, findRepeatedName } from './find-faults';
-export { isObject } from './json';
+export { isObject, parseJson } from './json';
 export {
   type BatchLimits,
   BrokenBatch,
@@ -27,3 +27,5 @@ export { measure } from './scanner';
 export { mergeObjects, withoutMembers } from './splice';
 export { parseTime } from './time';
 export { bodyFrom, surround, wrappingOf } from './wrapping';
+export { type NestEnvelope, openNestEnvelope } from './nest-envelope';
+export { bytesAt, type JsonDocument, readDocument } from './read-document';

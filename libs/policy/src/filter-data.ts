@@ -32,29 +32,48 @@ function endOfExponent(json: string, start: number): number {
   return endOfDigits(json, start + (sign === MINUS || sign === PLUS ? 2 : 1));
 }
 
+type Replace = (number: Numeric, text: string) => string | undefined;
+
+/** `replace` sees each number that is long enough for a float to change it, and may leave it. */
+function replaceLongNumbers(json: string, replace: Replace): string {
+  let [result, copied] = ['', 0];
+  for (let at = 0; at < json.length;) {
+    const code = json.charCodeAt(at);
+    if (code !== MINUS && !isDigit(code)) {
+      at = code === QUOTE ? endOfText(json, at) : at + 1;
+      continue;
+    }
+    const start = at;
+    const digitsEnd = endOfDigits(json, at + 1);
+    at = endOfExponent(json, digitsEnd);
+    if (digitsEnd - start <= FLOAT_DIGITS && at - digitsEnd < 'e100'.length) continue;
+    const text = json.slice(start, at);
+    const number = readNumber(text);
+    const replacement = number === undefined ? undefined : replace(number, text);
+    if (replacement === undefined) continue;
+    result += json.slice(copied, start) + replacement;
+    copied = at;
+  }
+  return result + json.slice(copied);
+}
+
+/** Replaces each number that `JSON.parse` would change, or `String` would not write in full. */
+export function replaceInexactNumbers(json: string, replace: (text: string) => string): string {
+  if (!MAY_BE_INEXACT.test(json)) return json;
+  return replaceLongNumbers(json, (number, text) =>
+    typeof number === 'number' && Math.abs(number) < 1e21 ? undefined : replace(text),
+  );
+}
+
 /** Carries the numbers that `JSON.parse` would change past it. */
 export class ExactNumbers {
   private readonly numbers: Numeric[] = [];
 
   /** Puts a mark in the place of each, for `unmarked` to undo. */
   marked(json: string): string {
-    let [result, copied] = ['', 0];
-    for (let at = 0; at < json.length;) {
-      const code = json.charCodeAt(at);
-      if (code !== MINUS && !isDigit(code)) {
-        at = code === QUOTE ? endOfText(json, at) : at + 1;
-        continue;
-      }
-      const start = at;
-      const digitsEnd = endOfDigits(json, at + 1);
-      at = endOfExponent(json, digitsEnd);
-      if (digitsEnd - start <= FLOAT_DIGITS && at - digitsEnd < 'e100'.length) continue;
-      const number = readNumber(json.slice(start, at));
-      if (number === undefined || (typeof number === 'number' && number < MARK)) continue;
-      result += `${json.slice(copied, start)}${this.numbers.push(number)}e300`;
-      copied = at;
-    }
-    return result + json.slice(copied);
+    return replaceLongNumbers(json, (number) =>
+      typeof number === 'number' && number < MARK ? undefined : `${this.numbers.push(number)}e300`,
+    );
   }
 
   unmarked(value: unknown): unknown {

@@ -8,4 +8,5 @@ export { afterFailure, type Health, shouldDisable, shouldPause } from './health'
 export { RateLimiter, type Slot } from './rate-limiter';
 export { type AttemptOutcome, decideNextStep, hasExpired, type NextStep } from './retry';
 export { type Selection, type Selector, selectorOf } from './selection';
+export { checkMapExpression, compileMap, type EventMaker, type SourceMap } from './source-map';
 export { checkPattern, isPattern, matchesType, subscribes } from './subscription';

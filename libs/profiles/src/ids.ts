@@ -1,9 +1,10 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash, hash, randomUUID } from 'node:crypto';
 import { customAlphabet } from 'nanoid';
 import type { IdFormat, Profile } from './profile';
 
 const CROCKFORD = '0123456789abcdefghjkmnpqrstvwxyz';
 const ALPHANUMERIC = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
+const UUID_PARTS = /(.{8})(.{4})(.{3})(.{3})(.{12}).*/;
 
 /** Each makes text of the given length from the system's secure random source. */
 export const randomText = {
@@ -14,12 +15,12 @@ export const randomText = {
 
 const ulidTail = customAlphabet(CROCKFORD, 16);
 
-function lowerCaseUlid(): string {
+function lowerCaseUlid(madeAt = Date.now(), tail = ulidTail()): string {
   let time = '';
-  for (let rest = Date.now(); time.length < 10; rest = Math.floor(rest / 32)) {
+  for (let rest = madeAt; time.length < 10; rest = Math.floor(rest / 32)) {
     time = CROCKFORD.charAt(rest % 32) + time;
   }
-  return time + ulidTail();
+  return time + tail;
 }
 
 function newId({ prefix, format }: IdFormat, nextInteger?: number): string {
@@ -38,6 +39,21 @@ function newId({ prefix, format }: IdFormat, nextInteger?: number): string {
 
 export function newEventId(profile: Profile): string {
   return newId(profile.eventIds);
+}
+
+/** Looks like `newEventId`'s, but is the same each time that a message with this origin comes. */
+export function derivedEventId({ eventIds }: Profile, origin: string, madeAt: number): string {
+  const digest = hash('sha256', origin, 'buffer');
+  const spelt = (alphabet: string): string =>
+    digest.subarray(0, 16).reduce((text, byte) => text + alphabet[byte % alphabet.length], '');
+  switch (eventIds.format) {
+    case 'ulid':
+      return eventIds.prefix + lowerCaseUlid(madeAt, spelt(CROCKFORD));
+    case 'uuid':
+      return eventIds.prefix + digest.toString('hex').replace(UUID_PARTS, '$1-$2-4$3-a$4-$5');
+    default:
+      return eventIds.prefix + spelt(ALPHANUMERIC);
+  }
 }
 
 /** `nextInteger` is needed where `profile.integerEndpointIds`. */

@@ -4,7 +4,7 @@ export { DOCUMENT_SCHEMA } from './document-schema';
 export { parseDuration } from './duration';
 export { checkEventData } from './event-schema';
 export { isEventTypeName } from './event-type-name';
-export { newEndpointId, newEventId, messageIdFor, randomText } from './ids';
+export { newEndpointId, newEventId, derivedEventId, messageIdFor, randomText } from './ids';
 export * from './profile';
 export { ProfileBook } from './profile-book';
 export { SchemaAllowance } from './schema/allowance';

@@ -2,11 +2,15 @@ import { Keyring } from '@hookjet/secrets';
 import { Settings } from '@hookjet/settings';
 import { Global, Module } from '@nestjs/common';
 import { Database } from './database';
+import { RefusalQueries } from './refusals/refusal-queries';
+import { RefusalWriter } from './refusals/refusal-writer';
 
 @Global()
 @Module({
   providers: [
     Database,
+    RefusalQueries,
+    RefusalWriter,
     {
       provide: Keyring,
       inject: [Settings],
@@ -14,6 +18,6 @@ import { Database } from './database';
         new Keyring(settings.secretsKey, settings.previousSecretsKeys),
     },
   ],
-  exports: [Database, Keyring],
+  exports: [Database, Keyring, RefusalQueries, RefusalWriter],
 })
 export class StorageModule {}

@@ -9,12 +9,12 @@ export const TABLES = [
   ...['users', 'api_keys', 'portal_links', 'endpoints', 'earlier_routing', 'audit_entries'],
   ...['import_receipts', 'kept_answers', 'jobs', 'expiry_marks', 'erased_events', 'notices'],
   ...['recoveries', 'recovery_items', 'log_cursors', 'log_losses', 'log_pauses', 'log_set_aside'],
-  ...['scrub_rounds', 'deleted_workspaces', 'log_counts', 'log_segments'],
+  ...['scrub_rounds', 'deleted_workspaces', 'sources', 'refusals', 'log_counts', 'log_segments'],
   ...['log_contents', 'log_bodies', 'log_events', 'log_recipients', 'log_deliveries'],
 ] as const;
 
 const HAS_SETTINGS = `select from workspaces union all select from producer_keys
-  union all select from profiles limit 1`;
+  union all select from profiles union all select from sources limit 1`;
 
 const NUMBERED_COLUMNS = `
   select attname as name, pg_get_serial_sequence($1, attname) as sequence from pg_attribute

@@ -129,7 +129,7 @@ export function Choice(values: readonly string[], options: FieldOptions = {}): P
 const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ]([\d:.,]+)(?: *(?:Z|UTC)|(?: *\+| +| *(-))([\d:]+))?)?$/i;
 
 /** As publishing reads one, but with no offset it is in UTC. In a query, `+` arrives as a space. */
-function timeOf(value: unknown): unknown {
+export function timeOf(value: unknown): unknown {
   const [, day, clock = '00:00', sign = '+', offset = '00'] =
     (typeof value === 'string' && TIME.exec(value.trim())) || [];
   const time = parseTime(`${day}T${clock}${sign}${offset}`);

@@ -40,18 +40,20 @@ export class Appender {
     return this.shares.ifRoom(event.head.workspace, () => this.addToGroup(event, size));
   }
 
-  /**
-   * Stores the event, unless one has had its `key`: that one is then the answer. If it is no longer
-   * kept, this one stands for it.
-   */
+  /** Stores the event, unless one has had its `key`: that one is then the answer. */
   async appendOnce(event: AcceptedEvent, key: string): Promise<AcceptedEvent | undefined> {
     const { workspace } = event.head;
     const sequence = await this.shares.ifRoom(workspace, () => {
       this.flush(this.broker.partitionOf(workspace));
       return this.events.appendOnce(event, key);
     });
-    if (sequence === undefined) return undefined;
-    return (await this.inTurn(() => this.events.eventAt(workspace, sequence))) ?? event;
+    return sequence === undefined ? undefined : this.earlierOf(event, sequence);
+  }
+
+  /** The event at the sequence that a repeat was answered with. If it is gone, the repeat stands for it. */
+  async earlierOf(repeat: AcceptedEvent, sequence: number): Promise<AcceptedEvent> {
+    const { workspace } = repeat.head;
+    return (await this.inTurn(() => this.events.eventAt(workspace, sequence))) ?? repeat;
   }
 
   private addToGroup(event: AcceptedEvent, size: number): Promise<void> {

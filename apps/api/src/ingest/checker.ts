@@ -12,7 +12,7 @@ import {
 import { type Profile, SchemaAllowance } from '@hookjet/profiles';
 import { Injectable } from '@nestjs/common';
 import { Turn } from '../http';
-import type { Producer } from './producers';
+import type { Publisher } from './call';
 import { isRefused, type Refused } from './result';
 import { Tally } from './tally';
 
@@ -50,7 +50,7 @@ export interface CheckedEvent {
 export type Verdict = CheckedEvent | Refused;
 
 /** Parsed data can be many times the size of its bytes, so a batch is parsed this much at a time. */
-const PART_BYTES = 256 * 1024;
+export const PART_BYTES = 256 * 1024;
 
 type Workspaces = Map<string, WorkspaceSnapshot | Refused>;
 
@@ -62,6 +62,9 @@ function unknownWorkspace(id: string): Refused {
   ]);
 }
 
+const named = (verdict: Verdict, { workspace, type, id, reference }: EventDraft): Verdict =>
+  isRefused(verdict) ? verdict.naming({ workspace, type, id, reference }) : verdict;
+
 /** Holds events against their workspaces, before any of them is stored. */
 @Injectable()
 export class Checker {
@@ -71,7 +74,7 @@ export class Checker {
   ) {}
 
   async checkBatch(
-    producer: Producer,
+    producer: Publisher,
     events: readonly UnreadEvent[],
     digest: RequestDigest | undefined,
   ): Promise<Verdict[] | Refused> {
@@ -95,7 +98,7 @@ export class Checker {
   }
 
   async check(
-    producer: Producer,
+    producer: Publisher,
     readings: readonly Reading[],
     digest: RequestDigest | undefined,
     allowance?: SchemaAllowance,
@@ -107,7 +110,9 @@ export class Checker {
       // Never before the first, so that single events keep the order in which they came.
       if (verdicts.length > 0 && turn.isOver) await turn.next();
       digest?.add(reading);
-      verdicts.push(isRefused(reading) ? reading : this.judge(reading, workspaces, allowance));
+      verdicts.push(
+        isRefused(reading) ? reading : named(this.judge(reading, workspaces, allowance), reading),
+      );
     }
     return verdicts;
   }
@@ -125,7 +130,7 @@ export class Checker {
 
   /** Only a workspace that this process has not loaded waits for Postgres. */
   private async findWorkspaces(
-    producer: Producer,
+    producer: Publisher,
     readings: readonly Reading[],
   ): Promise<Workspaces> {
     const found: Workspaces = new Map();

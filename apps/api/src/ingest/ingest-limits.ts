@@ -8,6 +8,8 @@ import { isRefused, isTransient, RateLimited, type Result } from './result';
 
 const BURST_MS = 10_000;
 
+const isUnstored = (result: Result): boolean => isRefused(result) || result.duplicate;
+
 /** One workspace's valid events in a request, and how many of them have been let in. */
 interface Demand {
   readonly workspace: WorkspaceSnapshot;
@@ -56,6 +58,14 @@ export class Admission {
     await Promise.all(this.demands.map((demand) => this.settleOne(demand, results, store)));
   }
 
+  /** Likewise, where the refused ones wait for another turn anyway. */
+  giveBackUnstored(results: readonly Result[]): void {
+    for (const { key, limit, places, admitted } of this.demands) {
+      const outcomes = places.slice(0, admitted).map((place) => results[place] as Result);
+      this.limits.giveBack(key, limit, outcomes.filter(isUnstored).length);
+    }
+  }
+
   private async settleOne(
     demand: Demand,
     results: Result[],
@@ -63,7 +73,7 @@ export class Admission {
   ): Promise<void> {
     for (let tried = demand.places.slice(0, demand.admitted); tried.length > 0;) {
       const outcomes = tried.map((place) => results[place] as Result);
-      const unstored = outcomes.filter((result) => isRefused(result) || result.duplicate);
+      const unstored = outcomes.filter(isUnstored);
       this.limits.giveBack(demand.key, demand.limit, unstored.length);
       // No event may overtake one that met an outage.
       if (unstored.length === 0 || unstored.some(isTransient)) return;

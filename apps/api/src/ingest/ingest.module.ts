@@ -2,8 +2,12 @@ import { Module } from '@nestjs/common';
 import { BrokerModule, RequestKeys } from '@hookjet/broker';
 import { DirectoryModule } from '@hookjet/directory';
 import { Uploads } from '../http';
+import { Acceptor } from './acceptor';
 import { Appender } from './appender';
 import { Checker } from './checker';
+import { Forwarder } from './forwarding/forwarder';
+import { OldRepeats } from './forwarding/old-repeats';
+import { OrderedAppender } from './forwarding/ordered-appender';
 import { CallGate } from './grpc/call-gate';
 import { GrpcListener } from './grpc/grpc-listener';
 import { GrpcController } from './grpc/grpc.controller';
@@ -13,7 +17,9 @@ import { KeyUses } from './key-uses';
 import { NatsController } from './nats.controller';
 import { PlainNatsServer } from './plain-nats-server';
 import { Producers } from './producers';
+import { RefusalRecorder } from './refusal-recorder';
 import { EventRoutes } from './rest/event-routes';
+import { OutboxRoute } from './rest/outbox-route';
 import { Tally } from './tally';
 import { Transports } from './transports';
 
@@ -21,20 +27,27 @@ import { Transports } from './transports';
   imports: [BrokerModule, DirectoryModule],
   controllers: [GrpcController, NatsController],
   providers: [
+    Acceptor,
     Appender,
     CallGate,
     Checker,
     EventRoutes,
+    Forwarder,
     GrpcListener,
     IngestLimits,
     IngestService,
     KeyUses,
+    OldRepeats,
+    OrderedAppender,
+    OutboxRoute,
     PlainNatsServer,
     Producers,
+    RefusalRecorder,
     RequestKeys,
     Tally,
     Transports,
     Uploads,
   ],
+  exports: [Forwarder, IngestService, RefusalRecorder, Tally],
 })
 export class IngestModule {}

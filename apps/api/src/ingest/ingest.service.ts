@@ -1,44 +1,24 @@
 import { Broker, RequestKeys } from '@hookjet/broker';
-import {
-  type BatchLimits,
-  differenceBetween,
-  invalid,
-  Refusal,
-  type UnreadEvent,
-} from '@hookjet/payload';
+import { type BatchLimits, invalid, Refusal, type UnreadEvent } from '@hookjet/payload';
 import { newEventId } from '@hookjet/profiles';
-import { type AcceptedEvent, newStamp } from '@hookjet/records';
 import { hashToken } from '@hookjet/secrets';
 import { Settings } from '@hookjet/settings';
-import { Tracing } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import { Turn } from '../http';
 import { faultOfKey, KEY_REUSED } from '../idempotency';
+import { Acceptor, ownKeyOf, resultOfRepeat } from './acceptor';
 import { Appender } from './appender';
-import { type CheckedEvent, Checker, type Reading, RequestDigest, type Verdict } from './checker';
+import type { Call } from './call';
+import { Checker, type Reading, RequestDigest, type Verdict } from './checker';
+import { groundsOf } from './grounds';
 import { IngestLimits } from './ingest-limits';
-import { type HeaderReader, type Producer, Producers } from './producers';
+import { type HeaderReader, Producers } from './producers';
+import { RefusalRecorder } from './refusal-recorder';
 import { isRefused, isTransient, type Refused, type Result, type Transport } from './result';
 import { Tally } from './tally';
 
-/** An authenticated request. */
-export interface Call {
-  readonly transport: Transport;
-  readonly producer: Producer;
-  readonly traceparent: string | undefined;
-  readonly startedAt: number;
-  /** Of the producer and the request's `Idempotency-Key`, if it has one. */
-  readonly keyHash: string | undefined;
-}
-
 const digestFor = ({ keyHash }: Call): RequestDigest | undefined =>
   keyHash === undefined ? undefined : new RequestDigest(keyHash);
-
-function conflict({ id, idempotencyKey }: CheckedEvent['draft'], field: string): Refused {
-  const location = id ? 'id' : 'idempotency_key';
-  const message = `"${id ?? idempotencyKey}" was used for an event that differs in ${field}; each event, and each retraction, needs its own`;
-  return new Refusal('EVENT_ID_CONFLICT', `${location}: ${message}`, [{ location, message }]);
-}
 
 /** No event waits for the one before to be stored, yet they reach the broker in the order given. */
 async function inOrder(
@@ -63,10 +43,11 @@ export class IngestService {
     private readonly checker: Checker,
     private readonly ingestLimits: IngestLimits,
     private readonly broker: Broker,
+    private readonly acceptor: Acceptor,
     private readonly appender: Appender,
     private readonly requestKeys: RequestKeys,
     private readonly tally: Tally,
-    private readonly tracing: Tracing,
+    private readonly recorder: RefusalRecorder,
   ) {}
 
   /** Read for each request, since the broker's own limit is known only while it is connected. */
@@ -83,11 +64,22 @@ export class IngestService {
       .identify(header)
       .catch((error: unknown) => this.tally.explain(error));
     if (isRefused(producer)) return this.tally.refuse(transport, producer);
+    const call = { transport, producer, traceparent: header('traceparent'), startedAt };
     const key = header('idempotency-key')?.trim();
-    const fault = key === undefined ? undefined : faultOfKey(key);
-    if (fault) return this.tally.refuse(transport, invalid([fault]));
-    const keyHash = key && hashToken(`${producer.tokenHash} ${key}`);
-    return { transport, producer, traceparent: header('traceparent'), startedAt, keyHash };
+    if (key === undefined) return call;
+    const fault = faultOfKey(key);
+    if (fault) return this.refuse(call, invalid([fault]));
+    return { ...call, keyHash: hashToken(`${producer.tokenHash} ${key}`) };
+  }
+
+  /** Records the refusal of a whole request, or of each of the events that it is known to have. */
+  refuse(call: Call, refusal: Refused, verdicts: readonly Verdict[] = [refusal]): Refused {
+    this.note(
+      call,
+      verdicts,
+      verdicts.map(() => refusal),
+    );
+    return this.tally.refuse(call.transport, refusal);
   }
 
   async publish(call: Call, reading: Reading): Promise<Result> {
@@ -106,7 +98,7 @@ export class IngestService {
     const verdicts = isRefused(events)
       ? events
       : await this.checker.checkBatch(call.producer, events, digest);
-    if (isRefused(verdicts)) return this.tally.refuse(call.transport, verdicts);
+    if (isRefused(verdicts)) return this.refuse(call, verdicts);
     const results = await this.storeOnce(call, verdicts, digest);
     if (isRefused(results)) return results;
     return (results.every(isRefused) && results.find(isTransient)) || results;
@@ -131,7 +123,7 @@ export class IngestService {
     const refusal = digest && request && (await this.tie(digest.keyHash, request));
     if (refusal) {
       admission?.cancel();
-      return this.tally.refuse(call.transport, refusal);
+      return this.refuse(call, refusal, checked);
     }
     const store = (verdict: Verdict, index: number): Promise<Result> =>
       this.store(call, verdict, request && `${request}.${index}`);
@@ -139,7 +131,17 @@ export class IngestService {
     if (admission)
       await admission.settle(results, (index) => store(checked[index] as Verdict, index));
     this.tally.record(call.transport, results);
+    this.note(call, checked, results);
     return results;
+  }
+
+  private note(call: Call, verdicts: readonly Verdict[], results: readonly Result[]): void {
+    if (call.isUnanswered) return;
+    results.forEach((result, index) => {
+      if (!isRefused(result)) return;
+      const verdict = verdicts[index] as Verdict;
+      this.recorder.note(call, groundsOf(result, isRefused(verdict) ? verdict : verdict.draft));
+    });
   }
 
   private tie(keyHash: string, request: string): Promise<Refused | undefined> {
@@ -152,51 +154,22 @@ export class IngestService {
   /** `place` is the event's place in a request with an `Idempotency-Key`. */
   private async store(call: Call, verdict: Verdict, place: string | undefined): Promise<Result> {
     if (isRefused(verdict)) return verdict;
-    const { draft } = verdict;
-    // No id has a dot, so the kinds of key never meet.
-    const key = draft.id ?? (draft.idempotencyKey && `key.${draft.idempotencyKey}`) ?? place;
+    const { draft, workspace } = verdict;
+    const key = ownKeyOf(draft) ?? place;
     try {
-      const event = this.accept(call, verdict);
+      const identity = {
+        id: draft.id ?? newEventId(workspace.profile),
+        occurredAt: draft.occurredAt,
+      };
+      const event = this.acceptor.accept(call, verdict, identity);
       const earlier = key
         ? await this.appender.appendOnce(event, key)
         : await this.appender.append(event, draft.size);
-      if (!earlier) return { id: event.head.id, duplicate: false };
-      const field = differenceBetween(earlier, event);
-      return field ? conflict(draft, field) : { id: earlier.head.id, duplicate: true };
+      return earlier
+        ? resultOfRepeat(earlier, event, draft)
+        : { id: identity.id, duplicate: false };
     } catch (error) {
       return this.tally.explain(error);
     }
-  }
-
-  private accept(call: Call, { draft, workspace }: CheckedEvent): AcceptedEvent {
-    const now = Date.now();
-    const id = draft.id ?? newEventId(workspace.profile);
-    const traceparent = this.tracing.enabled
-      ? this.tracing.record('hookjet.accept', call.traceparent, call.startedAt, now, {
-          'hookjet.workspace': workspace.id,
-          'hookjet.event.id': id,
-          'hookjet.event.type': draft.type,
-          'hookjet.transport': call.transport,
-        })
-      : undefined;
-    return {
-      head: {
-        workspace: workspace.uid,
-        acceptance: newStamp(now),
-        id,
-        type: draft.type,
-        occurredAt: draft.occurredAt ?? now,
-        reference: draft.reference,
-        producerKeyId: call.producer.keyId,
-        audience: draft.audience,
-        collapseKey: draft.collapseKey,
-        retract: draft.retract || undefined,
-        removeRecipients: draft.removeRecipients,
-        traceparent,
-      },
-      data: draft.data,
-      workspaceData: draft.workspaceData,
-      recipients: draft.recipients,
-    };
   }
 }

@@ -9,11 +9,11 @@ import {
   QuorumWatch,
 } from '@hookjet/broker';
 import { Pairing } from '@hookjet/directory';
-import { Refusal } from '@hookjet/payload';
+import { type NestEnvelope, openNestEnvelope, Refusal } from '@hookjet/payload';
 import { Settings } from '@hookjet/settings';
 import { Log, Readiness } from '@hookjet/telemetry';
 import { isRefused, onTheWire, type Result } from './result';
-import { Tally } from './tally';
+import { RefusalRecorder } from './refusal-recorder';
 import { IngestService } from './ingest.service';
 import type { PlainRequest } from './nats.controller';
 import type { HeaderReader } from './producers';
@@ -53,10 +53,20 @@ function headersOf({ headers }: Message): HeaderReader {
   return (name) => values.get(name);
 }
 
+/** A request in Nest's envelope is answered in one, so that `send` resolves or rejects. */
+function replyOf(result: Result, envelope: NestEnvelope | undefined): object {
+  const plain = onTheWire(result);
+  if (!envelope) return plain;
+  const outcome =
+    'error' in plain
+      ? { err: { ...plain.error, message: plain.error.detail } }
+      : { response: plain };
+  return { id: envelope.id, ...outcome, isDisposed: true };
+}
+
 /**
- * Nest's NATS transport without its envelope, so that any client can publish: bytes in, plain JSON
- * out. It joins the queue group only on the streams' own database, and answers what is open when it
- * leaves.
+ * Nest's NATS transport with its envelope optional, so that any client can publish. It joins the
+ * queue group only on the streams' own database, and answers what is open when it leaves.
  */
 @Injectable()
 export class PlainNatsServer extends ServerNats implements CustomTransportStrategy {
@@ -72,7 +82,7 @@ export class PlainNatsServer extends ServerNats implements CustomTransportStrate
     private readonly settings: Settings,
     private readonly log: Log,
     private readonly ingest: IngestService,
-    private readonly tally: Tally,
+    private readonly recorder: RefusalRecorder,
     private readonly pairing: Pairing,
     readiness: Readiness,
   ) {
@@ -121,21 +131,26 @@ export class PlainNatsServer extends ServerNats implements CustomTransportStrate
   }
 
   private async answer(subject: string, message: Message): Promise<void> {
-    const result =
-      this.openBytes > MAX_OPEN_BYTES
-        ? this.tally.refuse('nats', OVERLOADED)
-        : await this.handleForProducer(subject, message);
-    if (!message.reply) return;
-    if (isClientInbox(message.reply)) message.respond(JSON.stringify(onTheWire(result)));
-    else this.complainOfReply(message.reply);
+    const { reply, data } = message;
+    const bytes = Buffer.from(data.buffer, data.byteOffset, data.length);
+    const envelope = openNestEnvelope(bytes);
+    const isUnanswered = !reply || !isClientInbox(reply);
+    const refusal = this.openBytes > MAX_OPEN_BYTES ? OVERLOADED : undefined;
+    const call = await this.ingest.authenticate('nats', headersOf(message));
+    if (isRefused(call) && isUnanswered) this.recorder.countLost();
+    const result = isRefused(call)
+      ? call
+      : await this.handle(subject, {
+          body: envelope?.data ?? bytes,
+          call: { ...call, isUnanswered },
+          refusal,
+        });
+    if (!isUnanswered) message.respond(JSON.stringify(replyOf(result, envelope)));
+    else if (reply) this.complainOfReply(reply);
   }
 
-  private async handleForProducer(subject: string, message: Message): Promise<Result> {
-    const call = await this.ingest.authenticate('nats', headersOf(message));
-    if (isRefused(call)) return call;
-    const { buffer, byteOffset, length } = message.data;
-    const request: PlainRequest = { body: Buffer.from(buffer, byteOffset, length), call };
-    return (await this.getHandlerByPattern(subject)?.(request)) as Result;
+  private handle(subject: string, request: PlainRequest): Promise<Result> {
+    return this.getHandlerByPattern(subject)?.(request) as Promise<Result>;
   }
 
   private complainOfReply(reply: string): void {

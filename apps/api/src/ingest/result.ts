@@ -4,7 +4,7 @@ import { kindOf } from '@hookjet/errors';
 import { Refusal, type RefusalCode } from '@hookjet/payload';
 import { TOO_MANY_UPLOADS } from '../http';
 
-export const TRANSPORTS = ['rest', 'grpc', 'nats'] as const;
+export const TRANSPORTS = ['rest', 'grpc', 'nats', 'source', 'outbox'] as const;
 export type Transport = (typeof TRANSPORTS)[number];
 
 export type IngestCode =

@@ -12,7 +12,7 @@ import {
 import { Changes } from '@hookjet/directory';
 import type { Selection } from '@hookjet/policy';
 import { newStamp, SHARED, timeOf, type WorkspaceUid } from '@hookjet/records';
-import { audit, Database, Workspace } from '@hookjet/storage';
+import { audit, Database, eraseRefusals, Workspace } from '@hookjet/storage';
 import { Faults, Log } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import type { Actor } from '../access';
@@ -73,6 +73,7 @@ export class JobStarter {
       for (const uid of selection.workspaces ?? []) {
         audit(em, uid, actor, `${kind}.requested`, jobId(wanted), { fields: fieldsOf(input) });
       }
+      if (kind === 'erasure') await eraseRefusals(em, selection);
       return this.jobs.add(em, wanted);
     });
     this.wakeUps.send('jobs');

@@ -5,6 +5,8 @@ import { Directory } from '@hookjet/directory';
 import { Database } from '@hookjet/storage';
 import { Access } from '../access';
 import { Answers, Flag, Nested, NestedList, Operation, Text, Whole } from '../http';
+import { RefusalMetrics } from '../refusals';
+import { SourceHealth, SourceLagView } from '../sources';
 import { LogHealth } from './log-health';
 
 const nullable = true;
@@ -51,6 +53,9 @@ class StatusView {
   broker!: BrokerView | null;
   @Nested(LogView, { nullable, description: 'How far the delivery log is behind' })
   log!: LogView | null;
+  @NestedList(SourceLagView, { description: 'How far each source is behind' })
+  sources!: SourceLagView[];
+  @Whole({ description: 'Refused events that nobody was told of' }) refusals_kept!: number;
 }
 
 function brokerView(report: BrokerReport): BrokerView {
@@ -79,15 +84,19 @@ export class StatusController {
     private readonly database: Database,
     private readonly directory: Directory,
     private readonly health: LogHealth,
+    private readonly sources: SourceHealth,
+    private readonly refusals: RefusalMetrics,
   ) {}
 
   @Get('status')
   @Operation('Status_status', 'Read connections, backlog, lag and partitions')
   @Answers(200, StatusView)
   async status(): Promise<StatusView> {
-    const [report, health] = await Promise.all([
+    const [report, health, sources, kept] = await Promise.all([
       this.broker.connected ? this.brokerStatus.read().catch(() => undefined) : undefined,
       this.health.read(),
+      this.sources.ofAll(),
+      this.refusals.read(),
       // In an outage, what this replica last heard.
       this.directory.latestProfiles().catch(() => undefined),
     ]);
@@ -102,6 +111,8 @@ export class StatusController {
       connections: { broker: report !== undefined, database: this.database.available },
       broker: report ? brokerView(report) : null,
       log: this.database.available ? log : null,
+      sources,
+      refusals_kept: kept.count,
     };
   }
 }

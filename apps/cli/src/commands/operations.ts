@@ -15,6 +15,7 @@ import {
   type Output,
 } from './client-command';
 import { SUSPENSION_VERBS } from './options';
+import { LAG_COLUMNS } from './sources';
 
 type Status = Schemas['StatusView'];
 
@@ -40,7 +41,7 @@ export function addSuspensionCommands(program: Command): void {
   }
 }
 
-function faultsOf({ connections, broker }: Status): string[] {
+function faultsOf({ connections, broker, sources }: Status): string[] {
   const unheld = (['fanout', 'delivery'] as const).flatMap((role) => {
     const count = broker?.partitions.filter((partition) => partition[role] === null).length;
     return count ? [`no ${role} app holds ${count} of the partitions`] : [];
@@ -49,10 +50,20 @@ function faultsOf({ connections, broker }: Status): string[] {
     ...(connections.broker ? [] : ['NATS cannot be reached']),
     ...(connections.database ? [] : ['Postgres cannot be reached']),
     ...unheld,
+    ...(connections.broker ? sources : []).flatMap(({ name, fault }) =>
+      fault ? `the source ${name} cannot be read` : [],
+    ),
   ];
 }
 
-function printStatus({ suspended, connections, broker, log }: Status): void {
+function printStatus({
+  suspended,
+  connections,
+  broker,
+  log,
+  sources,
+  refusals_kept,
+}: Status): void {
   printFields({
     Sending: suspended ? 'suspended' : 'on',
     NATS: connections.broker ? `connected, version ${broker?.version ?? 'unknown'}` : 'away',
@@ -61,8 +72,13 @@ function printStatus({ suspended, connections, broker, log }: Status): void {
     ...(log && {
       'Log lag': `${log.lag_messages} records, ${log.lag_seconds.toFixed(1)} s`,
       'Set aside': `${log.set_aside} messages`,
+      'Refusals kept': `${refusals_kept} events`,
     }),
   });
+  if (sources.length > 0) {
+    say();
+    printTable(sources, { SOURCE: 'name', ...LAG_COLUMNS });
+  }
   if (!broker) return;
   say();
   printTable(broker.partitions, {

@@ -1,7 +1,7 @@
 import { Expiry, LogEraser } from '@hookjet/delivery-log';
 import { Directory, EarlierRouting } from '@hookjet/directory';
 import { Settings } from '@hookjet/settings';
-import { Database } from '@hookjet/storage';
+import { Database, expireRefusals } from '@hookjet/storage';
 import { Log } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import { BackgroundTask } from '../tasks/background-task';
@@ -35,6 +35,7 @@ export class Retention extends BackgroundTask {
     await this.expiry.expireAll({ cutoff, settledBefore: await this.settled.read(), signal });
     await this.earlier.forgetBefore(cutoff - this.settings.backlogMaxAge);
     await pool.query('delete from kept_answers where expires_at < now() and claimed_until < now()');
+    await expireRefusals(pool);
     if (this.sweeps % SWEEPS_BETWEEN_ORPHAN_HUNTS === 0) await this.eraser.eraseOrphans();
     this.sweeps += 1;
 

@@ -16,6 +16,7 @@ import { PartitionTheLog } from './0014-partition-the-log';
 import { CreateJobs } from './0015-create-jobs';
 import { TrackScrubbing } from './0016-track-scrubbing';
 import { NoteOriginsAndAudiences } from './0017-note-origins-and-audiences';
+import { CreateSourcesAndRefusals } from './0018-create-sources-and-refusals';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
 
@@ -43,6 +44,7 @@ export const migrationsList: Step[] = [
   { name: '0015-create-jobs', class: CreateJobs },
   { name: '0016-track-scrubbing', class: TrackScrubbing },
   { name: '0017-note-origins-and-audiences', class: NoteOriginsAndAudiences },
+  { name: '0018-create-sources-and-refusals', class: CreateSourcesAndRefusals },
 ];
 
 export const MIGRATIONS = migrationsList.map(({ name }) => name);

@@ -12,6 +12,16 @@ const members = (description: string): Schema => ({
   description,
 });
 
+const ERROR: Schema = {
+  type: 'object',
+  required: ['code', 'detail'],
+  properties: {
+    code: { type: 'string' },
+    detail: { type: 'string' },
+    retry_after: { type: 'integer', description: 'With `RATE_LIMITED`: the seconds to wait' },
+  },
+};
+
 const SCHEMAS: Schemas = {
   NewEvent: {
     type: 'object',
@@ -73,15 +83,33 @@ const SCHEMAS: Schemas = {
     type: 'object',
     required: ['error'],
     properties: {
-      error: {
-        type: 'object',
-        required: ['code', 'detail'],
-        properties: {
-          code: { type: 'string' },
-          detail: { type: 'string' },
-          retry_after: { type: 'integer', description: 'With `RATE_LIMITED`: the seconds to wait' },
-        },
+      error: ERROR,
+    },
+  },
+  OutboxRow: {
+    type: 'object',
+    required: ['key', 'inserted_at', 'event'],
+    additionalProperties: false,
+    properties: {
+      key: {
+        type: 'string',
+        pattern: '^[A-Za-z0-9_:-]{1,128}$',
+        description: 'No other row ever has it',
       },
+      inserted_at: { type: 'string', format: 'date-time' },
+      event: text("The event's JSON"),
+    },
+  },
+  OutboxRefusal: {
+    type: 'object',
+    required: ['error', 'kept'],
+    properties: {
+      error: ERROR,
+      kept: {
+        type: 'boolean',
+        description: 'It is among the refusals. If not, send the row again',
+      },
+      workspace: text('Present if the later rows of this workspace must wait behind this one'),
     },
   },
 };
@@ -127,9 +155,16 @@ export function describeIngest(document: OpenAPIObject): void {
     { ...listOf('events', ref('NewEvent')), additionalProperties: false },
     listOf('results', { oneOf: [ref('EventReceipt'), ref('EventRefusal')] }),
   );
+  const outbox = operation(
+    'Events_forwardOutbox',
+    "Publish an outbox's rows, as `hookjet relay` does",
+    { ...listOf('rows', ref('OutboxRow')), additionalProperties: false },
+    listOf('results', { oneOf: [ref('EventReceipt'), ref('OutboxRefusal')] }),
+  );
   document.paths = {
     '/v1/events': { post: one },
     '/v1/events/batch': { post: batch },
+    '/v1/events/outbox': { post: outbox },
     ...document.paths,
   };
   document.components = {

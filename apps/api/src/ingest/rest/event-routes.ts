@@ -8,7 +8,8 @@ import type {
 import { invalid, MARGIN_BYTES, readEvent, Refusal, splitBatch, tooLarge } from '@hookjet/payload';
 import { Settings } from '@hookjet/settings';
 import { Problem, readBody, sendProblem, type Unread, untakenInput, Uploads } from '../../http';
-import { type Call, IngestService } from '../ingest.service';
+import type { Call } from '../call';
+import { IngestService } from '../ingest.service';
 import {
   HTTP_STATUS,
   isRefused,
@@ -19,6 +20,7 @@ import {
   retryAfterOf,
 } from '../result';
 import { Tally } from '../tally';
+import { OutboxRoute } from './outbox-route';
 
 const CALL = 'ingestCall';
 
@@ -46,6 +48,7 @@ export class EventRoutes {
   constructor(
     private readonly settings: Settings,
     private readonly ingest: IngestService,
+    private readonly outbox: OutboxRoute,
     private readonly tally: Tally,
     private readonly uploads: Uploads,
   ) {}
@@ -67,6 +70,16 @@ export class EventRoutes {
         this.readBody(request, reply, 'batch', this.settings.maxBatchBytes),
       handler: (request, reply) => this.publishBatch(request, reply),
     });
+    scope.post('/v1/events/outbox', {
+      config: { access: { callers: 'producer' } },
+      onRequest: (request, reply) =>
+        this.readBody(request, reply, 'batch', this.settings.maxBatchBytes),
+      handler: async (request, reply) => {
+        const call = request.getDecorator<Call>(CALL);
+        const answer = await this.outbox.publish(call, request.body as Buffer);
+        return isRefused(answer) ? refuse(reply, answer) : reply.code(202).send(answer);
+      },
+    });
   }
 
   /** The hook for producers' routes. It runs first, so a stranger cannot make us buffer a body. */
@@ -87,11 +100,12 @@ export class EventRoutes {
     kind: 'event' | 'batch',
     maxBytes: number,
   ): Promise<FastifyReply | undefined> {
+    const call = request.getDecorator<Call>(CALL);
     const untaken = untakenInput(request, { body: true });
-    if (untaken.length > 0) return refuse(reply, this.tally.refuse('rest', invalid(untaken)));
+    if (untaken.length > 0) return refuse(reply, this.ingest.refuse(call, invalid(untaken)));
     const body = await readBody(reply, maxBytes + MARGIN_BYTES, this.uploads);
     if (!Buffer.isBuffer(body))
-      return refuse(reply, this.tally.refuse('rest', refusalOf(body, kind, maxBytes)));
+      return refuse(reply, this.ingest.refuse(call, refusalOf(body, kind, maxBytes)));
     // Without these Fastify skips its parser, which costs a tenth of an event even when it is idle.
     const { headers } = request.raw;
     headers['content-type'] = headers['content-length'] = headers['transfer-encoding'] = undefined;

@@ -1,7 +1,14 @@
 import { LogEraser, ScrubRounds } from '@hookjet/delivery-log';
 import { Changes, Directory } from '@hookjet/directory';
 import { SHARED, type WorkspaceUid } from '@hookjet/records';
-import { audit, Database, Endpoint, suspensionAfter, Workspace } from '@hookjet/storage';
+import {
+  audit,
+  Database,
+  Endpoint,
+  removeRefusalsOf,
+  suspensionAfter,
+  Workspace,
+} from '@hookjet/storage';
 import { type EntityManager, UniqueConstraintViolationException } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import { chosenProfile, OPERATOR } from '../../access';
@@ -17,8 +24,8 @@ const FORGET_DELETED = `
     for update skip locked)`;
 
 /** A later workspace with the same id may be another customer's. */
-const UNBIND_PRODUCER_KEYS = `
-  update producer_keys set workspaces = workspaces - ?::text where workspaces @> to_jsonb(?::text)`;
+const unbindFrom = (table: 'producer_keys' | 'sources'): string => `
+  update ${table} set workspaces = workspaces - ?::text where workspaces @> to_jsonb(?::text)`;
 
 @Injectable()
 export class WorkspacesService {
@@ -69,7 +76,9 @@ export class WorkspacesService {
       const workspace = await lockedWorkspace(em, uid);
       em.remove(workspace);
       await this.scrubRounds.addWorkspace(em, workspace);
-      await em.execute(UNBIND_PRODUCER_KEYS, [id, id]);
+      await em.execute(unbindFrom('producer_keys'), [id, id]);
+      await em.execute(unbindFrom('sources'), [id, id]);
+      await removeRefusalsOf(em, id);
     });
     await this.eraser.eraseWorkspace(uid);
     await this.database.pool.query(FORGET_DELETED);

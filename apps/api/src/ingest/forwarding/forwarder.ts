@@ -1,0 +1,152 @@
+import { derivedEventId, SchemaAllowance } from '@hookjet/profiles';
+import type { WorkspaceUid } from '@hookjet/records';
+import { Database, type KeptRefusal, RefusalWriter } from '@hookjet/storage';
+import { Faults } from '@hookjet/telemetry';
+import { Injectable } from '@nestjs/common';
+import { Turn } from '../../http';
+import type { Call } from '../call';
+import { Checker, PART_BYTES, type Reading, type Verdict } from '../checker';
+import { groundsOf, refusalIn } from '../grounds';
+import { IngestLimits } from '../ingest-limits';
+import { isRefused, type Refused, type Result } from '../result';
+import { Tally } from '../tally';
+import { type Candidate, Forwarded, type ForwardedMessage, undecided } from './forwarded';
+import { OldRepeats } from './old-repeats';
+import { OrderedAppender } from './ordered-appender';
+
+/** Messages in their order, from one publisher. */
+export interface Lot<Message> {
+  readonly call: Call;
+  readonly messages: readonly Message[];
+  read(message: Message): Reading;
+  /** Why a workspace's messages must wait behind earlier ones, which are not in this lot. */
+  waitOf?(workspace: string): Refused | undefined;
+}
+
+function candidateOf(forwarded: Forwarded, verdict: Exclude<Verdict, Refused>): Candidate {
+  const { draft, workspace } = verdict;
+  const { origin, publishedAt } = forwarded.message;
+  const id = draft.id ?? derivedEventId(workspace.profile, origin, publishedAt);
+  const occurredAt = draft.occurredAt ?? publishedAt;
+  return { draft, workspace, forwarded, id, type: draft.type, occurredAt };
+}
+
+/**
+ * Accepts events whose producer has gone: a source's, a relay's, and refusals that are tried again.
+ * Each is stored once however often it comes, and a workspace's keep their order. Nothing rejects.
+ */
+@Injectable()
+export class Forwarder {
+  constructor(
+    private readonly checker: Checker,
+    private readonly oldRepeats: OldRepeats,
+    private readonly ingestLimits: IngestLimits,
+    private readonly appender: OrderedAppender,
+    private readonly database: Database,
+    private readonly refusals: RefusalWriter,
+    private readonly tally: Tally,
+    private readonly faults: Faults,
+  ) {}
+
+  /** A message that is not settled afterwards must be forwarded again. */
+  async forward<Message extends ForwardedMessage>(
+    lot: Lot<Message>,
+  ): Promise<Forwarded<Message>[]> {
+    const all = await this.store(lot);
+    await this.keepRefused(lot.call, all);
+    const results = all.filter(({ isSettled }) => isSettled).map(({ result }) => result as Result);
+    this.tally.record(lot.call.transport, results);
+    return all;
+  }
+
+  /** Likewise for messages that are kept as refusals already. */
+  async store<Message extends ForwardedMessage>(lot: Lot<Message>): Promise<Forwarded<Message>[]> {
+    const all = lot.messages.map((message) => new Forwarded(message));
+    const byWorkspace = [...(await this.check(lot, all)).values()];
+    await this.oldRepeats.find(byWorkspace.flat());
+    const turn = new Turn();
+    const stored: Promise<void>[] = [];
+    for (const candidates of byWorkspace) {
+      if (turn.isOver) await turn.next();
+      stored.push(this.storeOfWorkspace(lot.call, undecided(candidates)));
+    }
+    await Promise.all(stored);
+    return all;
+  }
+
+  private async check<Message extends ForwardedMessage>(
+    lot: Lot<Message>,
+    all: readonly Forwarded<Message>[],
+  ): Promise<Map<WorkspaceUid, Candidate[]>> {
+    const byWorkspace = new Map<WorkspaceUid, Candidate[]>();
+    const waits = new Map<string, Refused>();
+    const allowance = new SchemaAllowance();
+    for await (const part of this.readInParts(lot, all)) {
+      const readings = part.map(({ subject }) => subject as Reading);
+      const verdicts = await this.checker.check(lot.call.producer, readings, undefined, allowance);
+      part.forEach((forwarded, index) => {
+        const verdict = verdicts[index] as Verdict;
+        if (isRefused(verdict)) {
+          forwarded.result = verdict;
+          if (forwarded.holdsUp) waits.set(forwarded.holdsUp, verdict);
+          return;
+        }
+        const { id, uid } = verdict.workspace;
+        forwarded.result = waits.get(id) ?? lot.waitOf?.(id);
+        if (forwarded.result) return;
+        const candidates = byWorkspace.get(uid) ?? [];
+        if (candidates.push(candidateOf(forwarded, verdict)) === 1)
+          byWorkspace.set(uid, candidates);
+      });
+    }
+    return byWorkspace;
+  }
+
+  private async *readInParts<Message extends ForwardedMessage>(
+    lot: Lot<Message>,
+    all: readonly Forwarded<Message>[],
+  ): AsyncGenerator<Forwarded<Message>[]> {
+    const turn = new Turn();
+    let [from, bytes] = [0, 0];
+    for (const [index, forwarded] of all.entries()) {
+      if (turn.isOver) await turn.next();
+      forwarded.subject = this.read(lot, forwarded.message);
+      bytes += forwarded.message.body.length;
+      if (bytes < PART_BYTES && index < all.length - 1) continue;
+      yield all.slice(from, index + 1);
+      [from, bytes] = [index + 1, 0];
+    }
+  }
+
+  private read<Message>(lot: Lot<Message>, message: Message): Reading {
+    try {
+      return lot.read(message);
+    } catch (error) {
+      return this.tally.explain(error);
+    }
+  }
+
+  private async storeOfWorkspace(call: Call, fresh: readonly Candidate[]): Promise<void> {
+    const admission = this.ingestLimits.admissionFor(fresh);
+    (await admission?.admit(fresh))?.forEach((verdict, index) => {
+      if (isRefused(verdict)) (fresh[index] as Candidate).forwarded.result = verdict;
+    });
+    await this.appender.append(call, undecided(fresh));
+    admission?.giveBackUnstored(fresh.map(({ forwarded }) => forwarded.result as Result));
+  }
+
+  private async keepRefused(call: Call, all: readonly Forwarded[]): Promise<void> {
+    const refused = all.filter(({ result, wait }) => isRefused(result) && !wait);
+    if (refused.length === 0 || !this.database.available) return;
+    const refusals = refused.map(({ result, subject, message }): KeptRefusal => ({
+      ...refusalIn(call, groundsOf(result as Refused, subject)),
+      message,
+    }));
+    try {
+      const kept = await this.refusals.keep(refusals);
+      for (const forwarded of refused) forwarded.isKept = kept.has(forwarded.message.origin);
+    } catch (error) {
+      this.faults.report(error, 'Refused messages wait to be kept');
+    }
+  }
+}

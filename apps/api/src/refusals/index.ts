@@ -1,0 +1,2 @@
+export { RefusalMetrics } from './refusal-metrics';
+export { RefusalsModule } from './refusals.module';

@@ -1,0 +1,5 @@
+export { SourceEvents } from './source-events';
+export { SourceLagView } from './source-fields';
+export { SourceHealth } from './source-health';
+export { SourceStore } from './source-store';
+export { SourcesModule } from './sources.module';

@@ -1,0 +1,110 @@
+import type { MessageRef, SourceFeed, SourceMessage } from '@hookjet/broker';
+import { type Forwarded, type Refused, retryAfterOf } from '../ingest';
+import type { MessageOfSource } from './source-events';
+import { type Setback, UNKEPT, WaitingMessages } from './waiting-messages';
+
+/** What a reading needs of its source. */
+export interface Reader {
+  /** Rejects if the source has changed, or if the feed has missed something while all was quiet. */
+  verify(isQuiet: boolean): Promise<void>;
+  forward(
+    messages: readonly SourceMessage[],
+    waitOf?: (workspace: string) => Refused | undefined,
+  ): Promise<Forwarded<MessageOfSource>[]>;
+  /** Its stream dropped it while it waited. */
+  noteDropped(ref: MessageRef, workspace: string | undefined): void;
+}
+
+const QUIET_MS = 2000;
+const UNKEPT_WAIT_MS = 2000;
+/** More than a lot of new ones, or a line that they keep joining would never get shorter. */
+const MOST_RETRIED = 2000;
+
+const isRead = (message: SourceMessage | MessageRef): message is SourceMessage => 'body' in message;
+
+/** Stores a feed's messages in order and acks them, until it is stopped or the feed fails. */
+export class SourceReading {
+  private readonly waiting = new WaitingMessages();
+  private quietSince = Date.now();
+
+  constructor(
+    private readonly feed: SourceFeed,
+    private readonly reader: Reader,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async run(): Promise<void> {
+    const { feed, signal } = this;
+    for (let left = await feed.recall(signal); left.length > 0 && !signal.aborted;) {
+      const found = await feed.reread(left);
+      left = left.slice(found.length);
+      await this.takeNew(this.withoutDropped(found));
+    }
+    while (!signal.aborted) {
+      const waitMs = Math.min(QUIET_MS, this.waiting.dueAt - Date.now());
+      const messages = await feed.next(waitMs, signal);
+      if (signal.aborted) return;
+      await this.takeNew(messages);
+      await this.retryWaiting();
+      if (Date.now() - this.quietSince < QUIET_MS) continue;
+      await this.reader.verify(true);
+      this.quietSince = Date.now();
+    }
+  }
+
+  private async takeNew(messages: readonly SourceMessage[]): Promise<void> {
+    if (messages.length === 0) return;
+    const setbacks = await this.store(messages, (workspace) => this.waiting.whyWaiting(workspace));
+    for (const setback of setbacks) this.waiting.add(setback, Date.now());
+  }
+
+  private async retryWaiting(): Promise<void> {
+    const fronts = this.waiting.due(Date.now(), MOST_RETRIED);
+    if (fronts.size === 0) return;
+    const found = await this.feed.reread([...fronts.values()].flat());
+    const lines = [...fronts].map(([name, { length }]) => ({
+      name,
+      tried: found.splice(0, length),
+    }));
+    const messages = lines.flatMap(({ name, tried }) => this.withoutDropped(tried, name));
+    const setbacks = new Map((await this.store(messages)).map((each) => [each.ref.sequence, each]));
+    for (const { name, tried } of lines) {
+      const own = tried.flatMap(({ sequence }) => setbacks.get(sequence) ?? []);
+      if (tried.length > 0) this.waiting.settle(name, tried.length, own, Date.now());
+    }
+  }
+
+  /** Acks each message that is stored, as an event or as a refusal, and gives the rest. */
+  private async store(
+    messages: readonly SourceMessage[],
+    waitOf?: (workspace: string) => Refused | undefined,
+  ): Promise<Setback[]> {
+    await this.reader.verify(false);
+    const setbacks: Setback[] = [];
+    for (const { message, isSettled, result, holdsUp } of await this.reader.forward(
+      messages,
+      waitOf,
+    )) {
+      const { sequence, ackSubject } = message.ref;
+      const [ref, why] = [{ sequence, ackSubject }, result as Refused];
+      if (isSettled) this.feed.ack(ref);
+      else {
+        const waitMs = retryAfterOf(why) * 1000 || UNKEPT_WAIT_MS;
+        setbacks.push({ ref, why, waitMs, line: holdsUp ?? UNKEPT });
+      }
+    }
+    if (setbacks.length < messages.length) this.quietSince = Date.now();
+    return setbacks;
+  }
+
+  private withoutDropped(
+    found: readonly (SourceMessage | MessageRef)[],
+    workspace?: string,
+  ): SourceMessage[] {
+    for (const ref of found.filter((each) => !isRead(each))) {
+      this.reader.noteDropped(ref, workspace || undefined);
+      this.feed.ack(ref);
+    }
+    return found.filter(isRead);
+  }
+}
