@@ -171,6 +171,11 @@ export default tseslint.config(
       ...(name === 'broker' ? [] : ['/nats']),
     ]),
   ),
+  // Nest is an optional peer of the SDK, which only its subpaths may load.
+  {
+    ...forbidImports('libs/client', [...aliases([...libraries, ...apps]), '/nats']),
+    files: ['libs/client/src/nest{,.spec}.ts', 'libs/client/src/grpc/*.ts'],
+  },
   apps.map((name) => forbidImports(`apps/${name}`, [...aliases(apps), '/nats'])),
   forbidImports('apps/cli', ['/nats']),
 );

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 import { HookjetClient, HookjetError } from './index';
 
 const event = { workspace: 'acme', type: 'a.b', data: { n: 1 } };
@@ -11,9 +11,10 @@ let server;
 async function clientOf(steps, options = {}) {
   const requests = [];
   server = createServer(async (request, response) => {
-    const body = await json(request);
+    const body = JSON.parse((await text(request)) || 'null');
     const step = steps[Math.min(requests.length, steps.length - 1)];
-    requests.push({ path: request.url, key: request.headers.authorization, body, at: Date.now() });
+    const { url: path, headers } = request;
+    requests.push({ path, headers, key: headers.authorization, body, at: Date.now() });
     step(response, body);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -25,7 +26,7 @@ const answer = (status, body, headers) => (response) =>
   response.writeHead(status, headers).end(JSON.stringify(body));
 const accept = (response, { id }) => answer(202, { id, duplicate: false })(response);
 
-afterEach(() => server.close().closeAllConnections());
+afterEach(() => server?.close().closeAllConnections());
 
 it('tries again under the same id after a reset and a proxy error', async () => {
   const { client, requests } = await clientOf([
@@ -85,4 +86,98 @@ it('sends again only those events of a batch that met an outage', async () => {
     { id: 'c', error: invalid },
   ]);
   expect(requests[1].body.events).toEqual([{ ...event, id: 'b' }]);
+});
+
+it("does not take another server's 200 for a receipt", async () => {
+  const { client } = await clientOf([answer(200, { ok: true })]);
+  await expect(client.publish(event)).rejects.toMatchObject({ code: 'UNEXPECTED_ANSWER' });
+});
+
+it('ignores spaces around a key, and names a bad option without showing the key', async () => {
+  const { client, requests } = await clientOf([accept], { key: ' k\n' });
+  await client.publish(event);
+  expect(requests[0].key).toBe('Bearer k');
+
+  const making = (options) => () =>
+    new HookjetClient({ url: 'http://127.0.0.1:1', key: 'k', ...options });
+  expect(making({ key: undefined })).toThrow('key: is required');
+  expect(making({ key: 'se\ncret' })).toThrow(/^key: must be printable ASCII with no spaces$/);
+  expect(making({ url: 'localhost:8470' })).toThrow('url: must be like');
+  expect(making({ timeout: NaN })).toThrow('timeout: must be a number');
+  expect(making({ retries: 3 })).toThrow('retries: is not a known option');
+});
+
+describe('a call to any route', () => {
+  const create = 'POST /v1/producer-keys';
+  const body = { name: 'billing' };
+
+  it('repeats a change under one key, and gives the next change another', async () => {
+    const { client, requests } = await clientOf([
+      (response) => response.destroy(),
+      answer(409, { code: 'IDEMPOTENCY_KEY_IN_USE', detail: 'Still running' }),
+      answer(201, { id: 'a' }),
+    ]);
+    expect(await client.request(create, { body })).toEqual({ id: 'a' });
+    await client.request(create, { body });
+    const keys = requests.map(({ headers }) => headers['idempotency-key']);
+    expect(keys).toEqual([keys[0], keys[0], keys[0], expect.not.stringContaining(keys[0])]);
+  });
+
+  it('repeats a change that has no key after a 429, and after nothing else', async () => {
+    const { client, requests } = await clientOf([answer(429, {}), answer(503, away)]);
+    await expect(client.request(create, { body, idempotencyKey: false })).rejects.toMatchObject({
+      code: away.code,
+    });
+    expect(requests.map(({ headers }) => headers['idempotency-key'])).toEqual([
+      undefined,
+      undefined,
+    ]);
+  });
+
+  it('tells the key to try again under, and how long to wait', async () => {
+    const { client, requests } = await clientOf([answer(503, away, { 'retry-after': '600' })]);
+    const error = await client.request(create, { body }).catch((caught) => caught);
+    const idempotencyKey = requests[0].headers['idempotency-key'];
+    expect(error).toMatchObject({ idempotencyKey, retryAfter: 600_000, problem: away });
+  });
+
+  it.each([
+    ['an answer', () => undefined],
+    ['its next try', answer(503, away, { 'retry-after': '50' })],
+  ])('can be aborted while it waits for %s', async (_, step) => {
+    const { client } = await clientOf([step]);
+    const signal = AbortSignal.timeout(100);
+    const error = await client.request('GET /v1/status', { signal }).catch((caught) => caught);
+    expect(error).toBe(signal.reason);
+  });
+
+  it('keeps each value in its place in the URL, or sends nothing', async () => {
+    const { client, requests } = await clientOf([answer(200, {})]);
+    const users = 'GET /v1/workspaces/{ws}/users';
+    const query = { cursor: 'a&b', limit: undefined };
+    await client.request(users, { path: { ws: '007/../%2e?#' }, query });
+    for (const ws of ['', '.', '..']) {
+      await expect(client.request(users, { path: { ws } })).rejects.toThrow('is not an id');
+    }
+    await expect(client.request(users)).rejects.toThrow('path.ws: is required');
+    await expect(client.request('GET //127.0.0.1:1/')).rejects.toThrow('is not a route');
+    await expect(client.request(create, { ifmatch: '"1"' })).rejects.toThrow('ifmatch: is not');
+    expect(requests.map(({ path }) => path)).toEqual([
+      '/hooks/v1/workspaces/007%2F..%2F%252e%3F%23/users?cursor=a%26b',
+    ]);
+  });
+
+  it('fetches a page only when it is needed, past empty ones and outages', async () => {
+    const { client, requests } = await clientOf([
+      answer(200, { data: [], next_cursor: 'b' }),
+      answer(503, away),
+      answer(200, { data: [1, 2], next_cursor: 'c' }),
+    ]);
+    for await (const item of client.list('GET /v1/workspaces')) if (item === 2) break;
+    expect(requests.map(({ path }) => path.split('?')[1])).toEqual([
+      'limit=250',
+      'limit=250&cursor=b',
+      'limit=250&cursor=b',
+    ]);
+  });
 });

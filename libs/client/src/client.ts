@@ -1,13 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { AnswerOf } from './api';
-import type { HookjetEvent, Receipt, Result } from './event';
-import { type Answer, HookjetError, isTransient, post } from './exchange';
+import type { AnswerOf, ItemOf, ListRoute, Page, Route } from './api';
+import { type AnyCall, type CallArguments, prepareCall, type PreparedCall } from './call';
+import { HookjetError } from './error';
+import type { AnyCatalog, Catalog, EventOf, Receipt, Result } from './event';
+import { type Answer, exchange, type HookjetResponse, retryAfterIn } from './exchange';
+import { authorizationWith, baseUrlOf, milliseconds, refuseUnknown } from './options';
+import { Backoff, failedForNow, isTransient } from './retries';
 
 export interface ClientOptions {
   /** Where the API is served, such as `http://127.0.0.1:8470`. */
   readonly url: string;
-  /** A producer key, or the operator key. */
+  /** The operator key, a producer key or a workspace key. */
   readonly key: string;
   /** Milliseconds after which no new try starts; 60,000 by default. Keep it inside the idempotency window. */
   readonly retryFor?: number;
@@ -17,103 +20,129 @@ export interface ClientOptions {
   readonly newId?: () => string;
 }
 
-const FIRST_DELAY_MS = 100;
-const LONGEST_DELAY_MS = 5000;
+const LARGEST_PAGE = 250;
 
-const PASSING = ['BROKER_FULL', 'BROKER_UNAVAILABLE', 'DATABASE_UNAVAILABLE', 'RATE_LIMITED'];
+/** Each event has an id before its first try, so no retry can send it twice. */
+const publishing = (target: string, body: string): PreparedCall => ({
+  method: 'POST',
+  target,
+  body,
+  expects: 202,
+  repeatable: true,
+});
 
-const failedForNow = (result: Result): boolean =>
-  'error' in result && PASSING.includes(result.error.code);
-
-/** Publishes over REST. Each event has an id before its first try, so no retry can send it twice. */
-export class HookjetClient {
+/** Calls Hookjet over REST. With a catalog, `publish` takes only its types, each with its data. */
+export class HookjetClient<Events extends Catalog<Events> = AnyCatalog> {
   readonly #base: URL;
-  readonly #headers: Headers;
+  readonly #authorization: string;
   readonly #retryFor: number;
   readonly #timeout: number;
   readonly #newId: () => string;
 
-  constructor({
-    url,
-    key,
-    retryFor = 60_000,
-    timeout = 15_000,
-    newId = randomUUID,
-  }: ClientOptions) {
-    this.#base = new URL(url.endsWith('/') ? url : `${url}/`);
-    this.#headers = new Headers({
-      authorization: `Bearer ${key}`,
-      'content-type': 'application/json',
-    });
-    this.#retryFor = retryFor;
-    this.#timeout = timeout;
-    this.#newId = newId;
+  constructor(options: ClientOptions) {
+    const { url, key, retryFor = 60_000, timeout = 15_000, newId, ...others } = options;
+    refuseUnknown(others);
+    this.#base = baseUrlOf(url);
+    this.#authorization = authorizationWith(key);
+    this.#retryFor = milliseconds('retryFor', retryFor, 0);
+    this.#timeout = milliseconds('timeout', timeout, 1);
+    this.#newId = newId ?? randomUUID;
   }
 
   /** Resolves once the event is stored. Rejects with a HookjetError. */
-  async publish<Data extends object>(event: HookjetEvent<Data>): Promise<Receipt> {
+  async publish(event: EventOf<Events>): Promise<Receipt> {
     const id = event.id ?? this.#newId();
-    const body = JSON.stringify({ ...event, id });
-    const waitForRetry = this.#startRetries();
-    for (;;) {
-      const answer = await this.#post<AnswerOf<'POST /v1/events'>>('v1/events', body);
-      if ('body' in answer) return answer.body;
-      if (!isTransient(answer.failure) || !(await waitForRetry(answer.retryAfter))) {
-        throw new HookjetError(answer.failure, [id]);
-      }
-    }
+    const call = publishing('v1/events', JSON.stringify({ ...event, id }));
+    const answer = await this.#send<Receipt>(call);
+    if ('body' in answer) return answer.body;
+    throw new HookjetError(answer, [id]);
   }
 
   /**
    * One result for each event, in order. Events that could not be stored for now are sent again.
    * Rejects with a HookjetError only if the batch as a whole was never answered with results.
    */
-  async publishBatch<Data extends object>(
-    events: readonly HookjetEvent<Data>[],
-  ): Promise<Result[]> {
+  async publishBatch(events: readonly EventOf<Events>[]): Promise<Result[]> {
     let waiting = events.map((event, place) => {
       const id = event.id ?? this.#newId();
       return { place, id, json: JSON.stringify({ ...event, id }) };
     });
     const results: Result[] = [];
-    const waitForRetry = this.#startRetries();
+    const backoff = new Backoff(this.#retryFor);
     while (waiting.length > 0) {
       const body = `{"events":[${waiting.map(({ json }) => json).join(',')}]}`;
-      const answer = await this.#post<AnswerOf<'POST /v1/events/batch'>>('v1/events/batch', body);
-      if ('body' in answer) {
-        waiting = waiting.filter(({ place, id }, index) => {
-          const result = { ...answer.body.results[index], id } as Result;
-          results[place] = result;
-          return failedForNow(result);
-        });
-        if (waiting.length > 0 && !(await waitForRetry(answer.retryAfter))) break;
-      } else if (!isTransient(answer.failure) || !(await waitForRetry(answer.retryAfter))) {
+      const call = publishing('v1/events/batch', body);
+      const answer = await this.#send<AnswerOf<'POST /v1/events/batch'>>(call, backoff);
+      if (!('body' in answer)) {
         if (results.length > 0) break;
-        throw new HookjetError(
-          answer.failure,
-          waiting.map(({ id }) => id),
-        );
+        const ids = waiting.map(({ id }) => id);
+        throw new HookjetError(answer, ids);
       }
+      waiting = waiting.filter(({ place, id }, index) => {
+        const result = { ...answer.body.results[index], id } as Result;
+        results[place] = result;
+        return failedForNow(result);
+      });
+      if (waiting.length > 0 && !(await backoff.wait(retryAfterIn(answer.headers)))) break;
     }
     return results;
   }
 
-  #post<Body>(path: string, body: string): Promise<Answer<Body>> {
-    const signal = AbortSignal.timeout(this.#timeout);
-    return post(new URL(path, this.#base), { headers: this.#headers, body, signal });
+  /** Calls any route, and resolves to the answer's body. Rejects with a HookjetError. */
+  async request<R extends Route>(route: R, ...[call]: CallArguments<R>): Promise<AnswerOf<R>> {
+    return (await this.#call<AnswerOf<R>>(route, call as AnyCall)).body;
   }
 
-  /** The function waits until the next try may start, or says that the time for tries is over. */
-  #startRetries(): (retryAfter: number) => Promise<boolean> {
-    const deadline = Date.now() + this.#retryFor;
-    let backoff = FIRST_DELAY_MS;
-    return async (retryAfter) => {
-      // Jitter comes on top, so that producers told the same wait do not all return at once.
-      const delay = Math.max(retryAfter, backoff / 2) + (Math.random() * backoff) / 2;
-      backoff = Math.min(backoff * 2, LONGEST_DELAY_MS);
-      if (Date.now() + delay > deadline) return false;
-      await sleep(delay);
-      return true;
-    };
+  /** As `request`, with the answer's `etag`, `status` and `headers` beside its `body`. */
+  response<R extends Route>(
+    route: R,
+    ...[call]: CallArguments<R>
+  ): Promise<HookjetResponse<AnswerOf<R>>> {
+    return this.#call(route, call as AnyCall);
+  }
+
+  /** Every item of a list. A page is fetched when the last has been used; `limit` is its size. */
+  async *list<R extends ListRoute>(
+    route: R,
+    ...[call]: CallArguments<R>
+  ): AsyncGenerator<ItemOf<R>, void, undefined> {
+    const { query: given, ...rest } = (call ?? {}) as AnyCall;
+    let query: AnyCall['query'] = { ...given, limit: given?.limit ?? LARGEST_PAGE };
+    for (;;) {
+      const { body: page }: HookjetResponse<Page<ItemOf<R>>> = await this.#call(route, {
+        ...rest,
+        query,
+      });
+      yield* page.data;
+      if (!page.next_cursor) return;
+      query = { ...query, cursor: page.next_cursor };
+    }
+  }
+
+  async #call<Body>(route: Route, call?: AnyCall): Promise<HookjetResponse<Body>> {
+    const prepared = prepareCall(route, call);
+    const answer = await this.#send<Body>(prepared);
+    if ('body' in answer) return answer;
+    throw new HookjetError(answer, [], prepared.idempotencyKey);
+  }
+
+  /** Tries until the call succeeds, is refused for good, or has no time left. */
+  async #send<Body>(
+    call: PreparedCall,
+    backoff = new Backoff(this.#retryFor, call.signal),
+  ): Promise<Answer<Body>> {
+    const headers = new Headers({ authorization: this.#authorization });
+    if (call.body !== undefined) headers.set('content-type', 'application/json');
+    for (const [name, value] of Object.entries(call.headers ?? {})) {
+      if (value !== undefined) headers.set(name, value);
+    }
+    const url = new URL(call.target, this.#base);
+    for (;;) {
+      const answer = await exchange<Body>({ ...call, url, headers, timeout: this.#timeout });
+      if ('body' in answer) return answer;
+      // A request that was answered 429 has changed nothing.
+      const mayRepeat = call.repeatable ? isTransient(answer) : answer.status === 429;
+      if (!mayRepeat || !(await backoff.wait(answer.retryAfter))) return answer;
+    }
   }
 }

@@ -8,7 +8,7 @@ export interface Recipient extends Omit<NonNullable<NewEvent['recipients']>[numb
   readonly data?: object;
 }
 
-type Widened = 'data' | 'occurred_at' | 'recipients' | 'workspace_data';
+type Widened = 'type' | 'data' | 'occurred_at' | 'recipients' | 'workspace_data';
 
 /** The client gives every event an id, which leaves no use for `idempotency_key`. */
 interface EventFields extends Omit<NewEvent, Widened | 'id' | 'idempotency_key' | 'retract'> {
@@ -20,11 +20,23 @@ interface EventFields extends Omit<NewEvent, Widened | 'id' | 'idempotency_key' 
   readonly workspace_data?: object;
 }
 
-export type HookjetEvent<Data extends object = object> = EventFields &
-  (
+export type HookjetEvent<
+  Data extends object = object,
+  Type extends string = string,
+> = EventFields & { readonly type: Type } & (
     | { readonly data: Data; readonly retract?: false }
     | { readonly data?: Data; readonly retract: true; readonly collapse_key: string }
   );
+
+/** A catalog maps each event type to its data, as in `{ 'invoice.paid': { invoice: string } }`. */
+export type Catalog<Events> = { readonly [Type in keyof Events]: object };
+
+export type AnyCatalog = Readonly<Record<string, object>>;
+
+/** Any one event of a catalog. */
+export type EventOf<Events extends Catalog<Events>> = {
+  [Type in keyof Events & string]: HookjetEvent<Events[Type], Type>;
+}[keyof Events & string];
 
 /** `duplicate` is also true when the answer to an earlier try was lost: it is still stored once. */
 export type Receipt = Schemas['EventReceipt'];

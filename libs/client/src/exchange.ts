@@ -1,66 +1,85 @@
-import type { Fault } from './event';
+import type { Failure, Problem } from './error';
 
-export class HookjetError extends Error {
-  override readonly name = 'HookjetError';
-  /** The API's error code, or `NO_ANSWER` or `UNEXPECTED_ANSWER`. */
-  readonly code: string;
-  readonly status?: number;
-  readonly errors: readonly Fault[];
-  /** The ids that the events were sent under. Sending them again under these is safe. */
-  readonly ids: readonly string[];
-
-  constructor(failure: Failure, ids: readonly string[]) {
-    super(failure.detail, { cause: failure.cause });
-    this.code = failure.code;
-    this.status = failure.status;
-    this.errors = failure.errors ?? [];
-    this.ids = ids;
-  }
+export interface HttpRequest {
+  readonly method: string;
+  readonly url: URL;
+  readonly headers: Headers;
+  readonly body?: string | Uint8Array;
+  /** The only status that is a success. By default, any 2xx is. */
+  readonly expects?: number;
+  /** In milliseconds. */
+  readonly timeout: number;
+  readonly signal?: AbortSignal;
 }
 
-export interface Failure {
-  readonly code: string;
-  readonly detail: string;
-  readonly status?: number;
-  readonly errors?: readonly Fault[];
-  readonly cause?: unknown;
+export interface HookjetResponse<Body> {
+  readonly body: Body;
+  readonly status: number;
+  readonly headers: Headers;
+  /** The version of an endpoint or a profile, for `ifMatch`. */
+  readonly etag?: string;
 }
 
-export type Answer<Body> = ({ readonly body: Body } | { readonly failure: Failure }) & {
-  /** The wait that the server asked for, in milliseconds. */
-  readonly retryAfter: number;
-};
+export type Answer<Body> = HookjetResponse<Body> | Failure;
 
-function waitOf(header: string | null): number {
-  if (header === null) return 0;
+/** A timer that is set for longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** In milliseconds; 0 if the answer asks for no wait. */
+export function retryAfterIn(headers: Headers): number {
+  const header = headers.get('retry-after') ?? '';
   const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
   return wait > 0 ? wait : 0;
 }
 
-export function isTransient({ status }: Failure): boolean {
-  return status === undefined || status === 408 || status === 429 || status >= 500;
+function objectIn(text: string): object | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return typeof value === 'object' && value !== null ? value : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
-/** One try. It never rejects: what went wrong is part of the answer. */
-export async function post<Body>(url: URL, request: RequestInit): Promise<Answer<Body>> {
-  let response: Response;
-  let text: string;
-  try {
-    response = await fetch(url, { ...request, method: 'POST', redirect: 'manual' });
-    text = await response.text();
-  } catch (cause) {
-    const detail = `Hookjet did not answer at ${url.origin}`;
-    return { failure: { code: 'NO_ANSWER', detail, cause }, retryAfter: 0 };
+function read<Body>(request: HttpRequest, response: Response, text: string): Answer<Body> {
+  const { status, headers, ok } = response;
+  const body = objectIn(text);
+  if (ok && status === (request.expects ?? status) && (body || status === 204)) {
+    return { body: body as Body, status, headers, etag: headers.get('etag') ?? undefined };
   }
-  const { status } = response;
-  const retryAfter = waitOf(response.headers.get('retry-after'));
-  const detail = `The answer from ${url.origin} (status ${status}) is not Hookjet's`;
-  const foreign: Failure = { code: 'UNEXPECTED_ANSWER', detail, status };
+  const problem = ok ? undefined : (body as Problem | undefined);
+  const foreign = `The answer from ${request.url.origin} (status ${status}) is not Hookjet's`;
+  return {
+    code: typeof problem?.code === 'string' ? problem.code : 'UNEXPECTED_ANSWER',
+    detail: typeof problem?.detail === 'string' ? problem.detail : foreign,
+    status,
+    problem,
+    retryAfter: retryAfterIn(headers),
+  };
+}
+
+/** One try. What went wrong is part of the answer: it rejects only when the caller aborts. */
+export async function exchange<Body>(request: HttpRequest): Promise<Answer<Body>> {
+  const { method, url, headers, body, timeout, signal } = request;
+  signal?.throwIfAborted();
+  // Not AbortSignal.any: on Node 20 a timeout inside one can be collected before it fires.
+  const stop = new AbortController();
+  const abort = (): void => stop.abort();
+  const timer = setTimeout(
+    () => stop.abort(new DOMException(`No answer within ${timeout} ms`, 'TimeoutError')),
+    Math.min(timeout, LONGEST_TIMER_MS),
+  );
+  signal?.addEventListener('abort', abort);
   try {
-    const body: unknown = JSON.parse(text);
-    if (status === 202) return { body: body as Body, retryAfter };
-    return { failure: { ...foreign, ...(body as Partial<Failure>), status }, retryAfter };
+    const init = { method, headers, body, redirect: 'manual', signal: stop.signal } as const;
+    const response = await fetch(url, init);
+    return read(request, response, await response.text());
   } catch (cause) {
-    return { failure: { ...foreign, cause }, retryAfter };
+    signal?.throwIfAborted();
+    const detail = `Hookjet did not answer at ${url.origin}`;
+    return { code: 'NO_ANSWER', detail, cause, retryAfter: 0 };
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', abort);
   }
 }

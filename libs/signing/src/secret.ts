@@ -16,7 +16,7 @@ export interface SigningKeys {
 }
 
 export const PRIVATE_KEY_PREFIX = 'whsk_';
-export const PUBLIC_KEY_PREFIX = 'whpk_';
+const PUBLIC_KEY_PREFIX = 'whpk_';
 const STANDARD_PREFIX = 'whsec_';
 
 export const MIN_KEY_BYTES = 16;
@@ -65,13 +65,6 @@ function rawPublicKeyOf(secret: string): Buffer {
 /** The `whpk_` key that verifies what a `whsk_` key signs. */
 export function publicKeyOf(secret: string): string {
   return PUBLIC_KEY_PREFIX + rawPublicKeyOf(secret).toString('base64');
-}
-
-/** Undefined if the text does not hold a key of the right length. */
-export function parsePublicKey(text: string): KeyObject | undefined {
-  const raw = bytesAfter(PUBLIC_KEY_PREFIX, text);
-  if (raw.length !== SEED_BYTES) return undefined;
-  return createPublicKey({ key: Buffer.concat([SPKI_HEAD, raw]), format: 'der', type: 'spki' });
 }
 
 /** Senders store either the seed alone, or the seed and then the public key. */

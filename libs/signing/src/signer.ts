@@ -5,7 +5,7 @@ import { type Algorithm, hmacKeyOf, privateKeyOf } from './secret';
 /** Gives one signature, with its prefix, over `before`, the body and `after`. */
 export type Signer = (before: string, body: Buffer, after: string) => string;
 
-export function signedContent(before: string, body: Buffer, after: string): Buffer {
+function signedContent(before: string, body: Buffer, after: string): Buffer {
   return Buffer.concat([Buffer.from(before), body, Buffer.from(after)]);
 }
 

@@ -1,19 +1,26 @@
 import { createHmac, createPublicKey, generateKeyPairSync, verify } from 'node:crypto';
+import { WebhookVerifier } from '@hookjet/client';
 import { ProfileBook } from '@hookjet/profiles';
 import { newStamp } from '@hookjet/records';
 import { checkSecret, headerNames, newSecret, publicKeyOf, signedHeaders, verifyRequest } from '.';
 
-const book = new ProfileBook(
-  new Map([
-    [
-      'suffixed',
-      {
-        signature: { content: '{body}|{timestamp_ms}', hash: 'sha512', prefix: '' },
-        headers: { 'x-at': 'ms={timestamp_ms};' },
-      },
-    ],
-  ]),
-);
+const custom = {
+  suffixed: {
+    signature: { content: '{body}|{timestamp_ms}', hash: 'sha512', prefix: '' },
+    headers: { 'x-at': 'ms={timestamp_ms};' },
+  },
+  'one-header': {
+    extends: 'faylee',
+    headers: {
+      'faylee-signature': null,
+      'faylee-timestamp': null,
+      Sig: 't={timestamp},{signatures}',
+    },
+    signature: { content: '{attempt}:{timestamp}:{body}', hash: 'sha1' },
+  },
+  'own-prefix': { secret: { prefix: 'sk_' } },
+};
+const book = new ProfileBook(new Map(Object.entries(custom)));
 const now = 1_800_000_000_999;
 const body = Buffer.from('{"text":"é"}');
 const delivery = { stamp: newStamp(), endpoint: 5, alias: 77, eventId: 'e1', eventType: 'a.b' };
@@ -178,4 +185,18 @@ describe.each(['hmac', 'ed25519'])('verifying %s', (algorithm) => {
     expect(accepts(secret, { now: now + 301_000 })).toBe(false);
     expect(accepts(secret, { headers: {} })).toBe(false);
   });
+
+  test.each(book.names())(
+    "the SDK knows %s by its name or its author's JSON, and whole",
+    (name) => {
+      const secret = newSecret(book.get(name), algorithm);
+      const headers = sign(name, { algorithm, secret, previous: [] });
+      const held = algorithm === 'hmac' ? secret : publicKeyOf(secret);
+      for (const profile of [custom[name] ?? name, book.document(name)]) {
+        const verifier = new WebhookVerifier({ secret: ` ${held}\n`, profile, now: () => now });
+        expect(verifier.verify(body, headers)).toEqual({ text: 'é' });
+        expect(verifier.isAuthentic('{}', headers)).toBe(false);
+      }
+    },
+  );
 });

@@ -1,12 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AnswerOf, ItemOf, ListRoute, Page, RequestOf, Route, Schemas } from '@hookjet/client';
+import {
+  type AnswerOf,
+  type CallArguments,
+  HookjetClient,
+  HookjetError,
+  type HookjetResponse,
+  type ItemOf,
+  type ListRoute,
+  type Page,
+  type Problem,
+  type RequestOf,
+  type Route,
+} from '@hookjet/client';
 import { loadClientSettings } from '@hookjet/settings';
 import { Failure } from '../failure';
 import { DataDirectory } from '../run/data-directory';
 import { addressOf } from '../run/listening';
-
-/** A proxy's refusal may lack any of its fields. */
-type Problem = Partial<Schemas['ProblemDetails']>;
 
 /** What makes a change safe to repeat, or to make beside someone else's. */
 export interface Conditions {
@@ -18,23 +27,9 @@ export interface Conditions {
 export type Request<R extends Route> =
   RequestOf<R> | (Omit<RequestOf<R>, 'body'> & { body: Buffer });
 
-interface AnyRequest {
-  path?: Record<string, string>;
-  query?: Record<string, string | number | undefined>;
-  body?: object;
-}
-
-interface Reply {
-  status: number;
-  text: string;
-  etag?: string;
-  /** In seconds; 0 if it has none. */
-  retryAfter: number;
-}
-
 const MAX_PAGE = 250;
 /** How long a command waits in all, while its key is over its rate limit. */
-const MOST_SECONDS_LIMITED = 30;
+const MOST_MS_LIMITED = 30_000;
 const FORCEABLE = ['PROFILE_IN_USE', 'WORKSPACE_HAS_ENDPOINTS'];
 
 /** The API said no. */
@@ -64,21 +59,18 @@ export class Unanswered extends Failure {
 const CUT_OFF = /^(ECONNRESET|EPIPE|UND_ERR_(SOCKET|HEADERS_TIMEOUT|BODY_TIMEOUT))$/;
 const GATEWAY_STATUSES = [502, 503, 504];
 
-/** Each value stays one segment of the path. */
-function targetOf(template: string, { path = {}, query = {} }: AnyRequest): string {
-  const filled = template.replace(/\{(\w+)\}/g, (_, name: string) => {
-    const value = path[name] ?? '';
-    // URL parsing would drop such a segment, and a command could then act on its parent.
-    if (/^\.{0,2}$/.test(value)) throw new Failure(`"${value}" is not an id`);
-    return encodeURIComponent(value);
-  });
-  const search = new URLSearchParams();
-  for (const [name, value] of Object.entries(query)) {
-    if (value !== undefined) search.set(name, String(value));
+function failureOf({ status, problem, cause }: HookjetError, url: string): Failure {
+  if (status === undefined) {
+    const { code, message } = ((cause as Error).cause ?? cause) as NodeJS.ErrnoException;
+    const connected = CUT_OFF.test(code ?? '');
+    return new Unanswered(`Hookjet cannot be reached at ${url}: ${code ?? message}`, connected);
   }
-  return search.size > 0 ? `${filled}?${search.toString()}` : filled;
+  if (problem) return new Refused(status, problem);
+  const message = `${url} answered ${status}, but not as Hookjet does: check HOOKJET_URL`;
+  return GATEWAY_STATUSES.includes(status) ? new Unanswered(message, true) : new Failure(message);
 }
 
+/** The SDK's client as a terminal needs it: an outage is reported at once, in words for people. */
 export class ApiClient {
   constructor(
     readonly url: string,
@@ -107,7 +99,7 @@ export class ApiClient {
     request: NoInfer<Request<R>>,
     conditions: Conditions = {},
   ): Promise<AnswerOf<R>> {
-    return this.read(await this.exchange(route, request as AnyRequest, conditions));
+    return (await this.exchange(route, request, conditions)).body;
   }
 
   /** Up to `limit` items, over as many pages as that takes. */
@@ -116,11 +108,10 @@ export class ApiClient {
     request: NoInfer<RequestOf<R>>,
     limit = Infinity,
   ): Promise<Page<ItemOf<R>>> {
-    const { path, query: filters } = request as AnyRequest;
     const data: ItemOf<R>[] = [];
     for (let cursor: string | undefined; ;) {
-      const query = { ...filters, cursor, limit: Math.min(MAX_PAGE, limit - data.length) };
-      const page = this.read<Page<ItemOf<R>>>(await this.exchange(route, { path, query }, {}));
+      const query = { ...request.query, cursor, limit: Math.min(MAX_PAGE, limit - data.length) };
+      const page = (await this.exchange(route, { ...request, query })).body as Page<ItemOf<R>>;
       data.push(...page.data);
       if (!page.next_cursor || data.length >= limit) return { data, next_cursor: page.next_cursor };
       cursor = page.next_cursor;
@@ -132,67 +123,30 @@ export class ApiClient {
     route: R,
     request: NoInfer<RequestOf<R>>,
   ): Promise<{ record: AnswerOf<R>; etag?: string }> {
-    const reply = await this.exchange(route, request, {});
-    return { record: this.read(reply), etag: reply.etag };
-  }
-
-  private read<T>({ status, text }: Reply): T {
-    let answer: unknown;
-    try {
-      answer = JSON.parse(text || '{}');
-    } catch {
-      const message = `${this.url} answered ${status}, but not as Hookjet does: check HOOKJET_URL`;
-      throw GATEWAY_STATUSES.includes(status)
-        ? new Unanswered(message, true)
-        : new Failure(message);
-    }
-    if (status >= 300) throw new Refused(status, answer as Problem);
-    return answer as T;
+    const { body, etag } = await this.exchange(route, request);
+    return { record: body, etag };
   }
 
   /** A request that was answered 429 has changed nothing, so it can go again. */
-  private async exchange(
-    route: Route,
-    request: AnyRequest,
-    conditions: Conditions,
-  ): Promise<Reply> {
+  private async exchange<R extends Route>(
+    route: R,
+    request: object,
+    { idempotencyKey, ifMatch }: Conditions = {},
+  ): Promise<HookjetResponse<AnswerOf<R>>> {
+    const { url, key } = this;
+    const call = { ...request, ifMatch, idempotencyKey: idempotencyKey ?? false };
     for (let waited = 0; ;) {
-      const reply = await this.exchangeOnce(route, request, conditions);
-      const seconds = Math.max(1, reply.retryAfter);
-      if (reply.status !== 429 || (waited += seconds) > MOST_SECONDS_LIMITED) return reply;
-      await sleep(seconds * 1000);
-    }
-  }
-
-  private async exchangeOnce(
-    route: Route,
-    request: AnyRequest,
-    { idempotencyKey, ifMatch }: Conditions,
-  ): Promise<Reply> {
-    const [method, template = ''] = route.split(' ');
-    const url = this.url + targetOf(template, request);
-    const { body } = request;
-    try {
-      const response = await fetch(url, {
-        method,
-        headers: {
-          authorization: `Bearer ${this.key}`,
-          ...(body && { 'content-type': 'application/json' }),
-          ...(idempotencyKey !== undefined && { 'idempotency-key': idempotencyKey }),
-          ...(ifMatch !== undefined && { 'if-match': ifMatch }),
-        },
-        body: Buffer.isBuffer(body) ? body : JSON.stringify(body),
-        redirect: 'manual',
-      });
-      const etag = response.headers.get('etag') ?? undefined;
-      const retryAfter = Number(response.headers.get('retry-after')) || 0;
-      return { status: response.status, text: await response.text(), etag, retryAfter };
-    } catch (error) {
-      const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-      throw new Unanswered(
-        `Hookjet cannot be reached at ${this.url}: ${code ?? message}`,
-        CUT_OFF.test(code ?? ''),
-      );
+      try {
+        const client = new HookjetClient({ url, key, retryFor: 0, timeout: Infinity });
+        return await client.response(route, ...([call] as CallArguments<R>));
+      } catch (error) {
+        // The SDK names a bad key or id before it sends anything.
+        if (error instanceof TypeError) throw new Failure(error.message);
+        if (!(error instanceof HookjetError)) throw error;
+        const wait = Math.max(1000, error.retryAfter);
+        if (error.status !== 429 || (waited += wait) > MOST_MS_LIMITED) throw failureOf(error, url);
+        await sleep(wait);
+      }
     }
   }
 }

@@ -1,0 +1,2 @@
+export { grpcClientOptions, type GrpcConnection } from './client-options';
+export type { EventsService, GrpcEvent, GrpcRefusal, GrpcResult } from './messages';
