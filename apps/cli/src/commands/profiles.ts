@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { readJsonFile } from '../client/files';
+import { say } from '../terminal/output';
 import {
   api,
   clientCommand,
@@ -29,6 +30,15 @@ export function addProfileCommands(program: Command): void {
     (name: string, options: Output) =>
       printVersioned('GET /v1/profiles/{name}', { path: { name } }, { ...options, json: true }),
   );
+
+  profiles
+    .command('types <profile>')
+    .description("print TypeScript types of a profile's catalog, for the Node SDK")
+    .action(async (name: string) => {
+      const document = await api().send('GET /v1/profiles/{name}', { path: { name } });
+      const { catalogTypes } = await import('../types/catalog-types.js');
+      for (const line of catalogTypes(name, document).split('\n')) say(line);
+    });
 
   clientCommand(
     profiles,
