@@ -33,7 +33,6 @@ export const isFromBroker = (error: unknown): boolean =>
 export const JetStreamCode = {
   accountFull: 10002,
   noPeers: 10005,
-  temporarilyUnavailable: 10008,
   consumerNotFound: 10014,
   serverFull: 10023,
   tooManyConsumers: 10026,
@@ -51,6 +50,8 @@ export const JetStreamCode = {
   notEnabled: 10076,
   storeFailed: 10077,
   sizeRequired: 10113,
+  streamOffline: 10118,
+  consumerOffline: 10119,
   noTier: 10120,
   streamTooLarge: 10122,
 } as const;

@@ -26,17 +26,18 @@ const MOST_UNACKED = 100_000;
 /** What is reserved for a stream of our own, unless its source says. */
 const OWN_STREAM = { mostBytes: 2 ** 30, partOfStorage: 0.05 };
 
-const isNamedBy = (error: unknown): error is NatsError =>
-  error instanceof NatsError && error.api_error !== undefined && !isPassing(error);
+const { streamOffline, consumerOffline, storageExceeded } = JetStreamCode;
 
-const isPassing = (error: NatsError): boolean =>
-  hasCode(error, JetStreamCode.temporarilyUnavailable, JetStreamCode.notEnabled);
+const ignoreAbsence = ignoring(JetStreamCode.streamNotFound, JetStreamCode.consumerNotFound);
 
 /** For `catch`: JetStream's refusal of a configuration is a fault in this field. */
 const blaming =
   (field: SourceFault['field']) =>
   (error: unknown): never => {
-    throw isNamedBy(error) ? new SourceFault(field, `is refused by NATS: ${error.message}`) : error;
+    const refusal = error instanceof NatsError ? error.api_error : undefined;
+    const isPassing = refusal?.code === 503 && !hasCode(error, storageExceeded);
+    if (!refusal || isPassing || hasCode(error, streamOffline, consumerOffline)) throw error;
+    throw new SourceFault(field, `is refused by NATS: ${refusal.description}`);
   };
 
 /** A stream that has been made again has only later messages, whatever their numbers. */
@@ -88,7 +89,7 @@ export class SourceStreams {
     const info = await (source.stream === null ? this.ownStream(source) : this.streamFor(source));
     const config = {
       description: source.revision,
-      filter_subject: (source.stream && source.subject) ?? '',
+      filter_subject: (source.stream && source.subject) ?? undefined,
       ack_wait: nanos(ACK_WAIT_MS),
     };
     const made = (await this.consumerOf(source))
@@ -178,5 +179,3 @@ export class SourceStreams {
     return Math.min(MOST_UNACKED, ...allowed.map((most = 0) => (most > 0 ? most : Infinity)));
   }
 }
-
-const ignoreAbsence = ignoring(JetStreamCode.streamNotFound, JetStreamCode.consumerNotFound);
