@@ -48,9 +48,24 @@ async function deliver(traceparent: string) {
   return { id, receiver };
 }
 
+async function publishCloudEvent(own: string, ofRequest: string) {
+  const { id } = await hookjet.api.createWorkspace();
+  const event = {
+    specversion: '1.0',
+    id,
+    source: '/',
+    type: 'a.b',
+    workspace: id,
+    traceparent: own,
+  };
+  const headers = { 'content-type': 'application/cloudevents+json', traceparent: ofRequest };
+  await succeeded(hookjet.api.post('/v1/events', event, { headers }));
+}
+
 describe('once Hookjet has stopped', () => {
   const traceId = randomBytes(16).toString('hex');
   const unsampledId = randomBytes(16).toString('hex');
+  const cloudEventsId = randomBytes(16).toString('hex');
   const producerSpan = randomBytes(8).toString('hex');
   let traced: Awaited<ReturnType<typeof deliver>>;
 
@@ -59,6 +74,10 @@ describe('once Hookjet has stopped', () => {
       deliver(`00-${traceId}-${producerSpan}-01`),
       deliver(`00-${unsampledId}-${producerSpan}-00`),
       deliver('not a traceparent'),
+      publishCloudEvent(
+        `00-${cloudEventsId}-${producerSpan}-01`,
+        `00-${unsampledId}-${producerSpan}-00`,
+      ),
     ]);
     await hookjet.stop();
     await until(() => exportedSpans().length);
@@ -86,8 +105,20 @@ describe('once Hookjet has stopped', () => {
     ]);
   });
 
+  test("a CloudEvent's own traceparent counts before its request's", () => {
+    expect(exportedSpans()).toContainEqual(
+      expect.objectContaining({
+        name: 'hookjet.accept',
+        traceId: cloudEventsId,
+        parentSpanId: producerSpan,
+      }),
+    );
+  });
+
   test('an unsampled event has no spans, and a malformed header starts a new trace', () => {
-    const others = exportedSpans().filter((span) => span.traceId !== traceId);
+    const others = exportedSpans().filter(
+      (span) => ![traceId, cloudEventsId].includes(span.traceId),
+    );
     const traceIds = [...new Set(others.map((span) => span.traceId))];
     expect(others).toHaveLength(4);
     expect(traceIds).toHaveLength(1);

@@ -12,7 +12,7 @@ export interface paths {
         readonly put?: never;
         /**
          * Publish an event
-         * @description Needs a producer key or the operator key.
+         * @description Needs a producer key or the operator key. It also takes a CloudEvent in binary mode, and a batch of CloudEvents, which is answered as at `/v1/events/batch`.
          */
         readonly post: operations["publishEvent"];
         readonly delete?: never;
@@ -2174,6 +2174,49 @@ export interface components {
             /** @description Drops the events held under collapse_key */
             readonly retract?: boolean;
         };
+        /** @description CloudEvents 1.0. An attribute that is not listed here is passed over */
+        readonly CloudEvent: {
+            /** @enum {string} */
+            readonly specversion: "1.0";
+            /** @description With `source`, detects a repeat. The id that is sent is made by Hookjet */
+            readonly id: string;
+            /** @description With `id`, detects a repeat */
+            readonly source: string;
+            /** @description Must be in the profile's catalog, if it has one */
+            readonly type: string;
+            /** @description The id of the workspace */
+            readonly workspace: string;
+            /** @description The event's `reference` */
+            readonly subject?: string;
+            /**
+             * Format: date-time
+             * @description The event's `occurred_at`
+             */
+            readonly time?: string;
+            /** @description A JSON media type */
+            readonly datacontenttype?: string;
+            /** @description Reaches the receiver as it is written here. An empty object, if absent */
+            readonly data?: {
+                readonly [key: string]: unknown;
+            };
+            /** @description In place of `data`: its JSON text */
+            readonly data_base64?: string;
+            /** @enum {string} */
+            readonly audience?: "all" | "recipients";
+            /** @description Users' ids with commas between, or the JSON text of an event's `recipients` */
+            readonly recipients?: string;
+            /** @description The JSON text of an event's `workspace_data` */
+            readonly workspacedata?: string;
+            /** @description The event's `collapse_key` */
+            readonly collapsekey?: string;
+            /** @description Users' ids with commas between */
+            readonly removerecipients?: string;
+            readonly retract?: boolean;
+            /** @description The parent of its spans */
+            readonly traceparent?: string;
+        } & {
+            readonly [key: string]: unknown;
+        };
         readonly EventReceipt: {
             readonly id: string;
             readonly duplicate: boolean;
@@ -2675,6 +2718,7 @@ export interface operations {
         readonly requestBody: {
             readonly content: {
                 readonly "application/json": components["schemas"]["NewEvent"];
+                readonly "application/cloudevents+json": components["schemas"]["CloudEvent"];
             };
         };
         readonly responses: {
@@ -2713,6 +2757,7 @@ export interface operations {
                 readonly "application/json": {
                     readonly events: readonly components["schemas"]["NewEvent"][];
                 };
+                readonly "application/cloudevents-batch+json": readonly components["schemas"]["CloudEvent"][];
             };
         };
         readonly responses: {

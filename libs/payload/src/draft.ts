@@ -1,6 +1,6 @@
 import { type Fault, isEventTypeName } from '@hookjet/profiles';
 import type { Recipient } from '@hookjet/records';
-import { isObject, type JsonObject } from './json';
+import { isAbsent, isObject, type JsonObject } from './json';
 import { invalid, MAX_FAULTS, type Refusal, shortened, tooLarge } from './refusal';
 import { parseTime } from './time';
 
@@ -28,6 +28,10 @@ export interface EventDraft {
   readonly id?: string;
   /** Detects a repeat of an event whose id is left to Hookjet. */
   readonly idempotencyKey?: string;
+  /** A CloudEvent's own `id`, from which and its `source` that key is made. */
+  readonly cloudEventId?: string;
+  /** The event's own, which counts before its request's. */
+  readonly traceparent?: string;
   readonly reference?: string;
   readonly occurredAt?: number;
   readonly collapseKey?: string;
@@ -75,10 +79,6 @@ const AUDIENCE: TextRule = {
 };
 
 const EMPTY_OBJECT = Buffer.from('{}');
-
-/** Null stands for an absent field, as many serialisers write it. */
-const isAbsent = (value: unknown): value is null | undefined =>
-  value === undefined || value === null;
 
 /** Gathers every fault of one event, so that the producer can mend them at once. */
 class FieldReader {

@@ -2,12 +2,18 @@ import { parseJson, startOfValue } from './json';
 import { type EventNames, Refusal } from './refusal';
 import { scanFields } from './scanner';
 
-const FIELD = /^"(workspace|type|id|reference)"/;
+const FIELD = /^"(workspace|type|id|reference|subject)"/;
 /** The longest name, with every character escaped. */
 const MAX_NAME_BYTES = 2048;
 
-/** The names in an event's text, which may be too large to parse, or not be valid JSON. */
-export function namesIn(json: Buffer): EventNames {
+/**
+ * The names in an event's text, which may be too large to parse, or not be valid JSON. A CloudEvent
+ * has its reference under `subject`.
+ */
+export function namesIn(
+  json: Buffer,
+  referenceIn: 'reference' | 'subject' = 'reference',
+): EventNames {
   const names: Record<string, string> = {};
   for (const { nameStart, start, end } of scanFields(json, startOfValue(json)).children) {
     const field = FIELD.exec(json.toString('latin1', nameStart, nameStart + 12))?.[1];
@@ -16,5 +22,6 @@ export function namesIn(json: Buffer): EventNames {
     if (!(parsed instanceof Refusal) && typeof parsed.value === 'string')
       names[field] = parsed.value;
   }
-  return names;
+  const { workspace, type, id, [referenceIn]: reference } = names;
+  return { workspace, type, id, reference };
 }

@@ -1,5 +1,6 @@
 import type { EventDraft, EventLimits } from './draft';
-import { isObject, parseJson, startOfValue } from './json';
+import { namesIn } from './event-names';
+import { isObject, type ParsedJson, parseJson, startOfValue } from './json';
 import { checkNames, eventAt } from './read-json';
 import { invalid, Refusal, tooLarge } from './refusal';
 import { type Container, isArrayAt, scanContainer, scanFields, type Span } from './scanner';
@@ -32,15 +33,18 @@ export function tooManyEvents(limit: number): Refusal {
   ]);
 }
 
-/** The text with a 0 in place of each of these values: all the punctuation, and little else. */
-function outlineOf(json: Buffer, values: readonly Span[]): Buffer {
+/** Parses the text with a 0 in place of each of these values: all the punctuation, and little else. */
+export function parseOutline(json: Buffer, values: readonly Span[]): ParsedJson | Refusal {
   let outline = '';
   let from = 0;
   for (const { start, end } of values) {
     outline += `${json.toString('utf8', from, start)}0`;
     from = end;
   }
-  return Buffer.from(outline + json.toString('utf8', from));
+  const parsed = parseJson(Buffer.from(outline + json.toString('utf8', from)), 'The batch');
+  if (!(parsed instanceof Refusal)) return parsed;
+  // A position in the outline would mislead.
+  return new Refusal(parsed.code, parsed.detail.replace(/ (in JSON )?at position.*/, ''));
 }
 
 function unread(
@@ -51,10 +55,13 @@ function unread(
 ): UnreadEvent {
   const size = level.end - level.start;
   const read: UnreadEvent['read'] = () => {
-    if (size > limits.maxEventBytes) return tooLarge('event', limits.maxEventBytes);
-    const parsed = parseJson(json.subarray(level.start, level.end), `events.${index}`, 0);
+    const text = json.subarray(level.start, level.end);
+    if (size > limits.maxEventBytes)
+      return tooLarge('event', limits.maxEventBytes).naming(namesIn(text));
+    const parsed = parseJson(text, `events.${index}`, 0);
     if (parsed instanceof Refusal) return new BrokenBatch(parsed);
-    return eventAt(json, level, parsed.value, limits);
+    const reading = eventAt(json, level, parsed.value, limits);
+    return reading instanceof Refusal ? reading.naming(namesIn(text)) : reading;
   };
   return { size, read };
 }
@@ -80,10 +87,8 @@ export function splitBatch(json: Buffer, limits: BatchLimits): UnreadEvent[] | R
   const values = members.flatMap((member): readonly Span[] =>
     lists.includes(member) ? member.children : [member],
   );
-  const outline = parseJson(outlineOf(json, values), 'The batch');
-  // A position in the outline would mislead.
-  if (outline instanceof Refusal)
-    return new Refusal(outline.code, outline.detail.replace(/ (in JSON )?at position.*/, ''));
+  const outline = parseOutline(json, values);
+  if (outline instanceof Refusal) return outline;
   const { value } = outline;
   if (!isObject(value) || !Array.isArray(value.events)) return NO_LIST;
   if (batch.end - batch.start > limits.maxBatchBytes)

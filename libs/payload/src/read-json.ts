@@ -59,15 +59,18 @@ function bytesOf(json: Buffer, span: Span | undefined): Buffer | undefined {
   return span && json.subarray(span.start, span.end);
 }
 
-function readRecipientData(
+/** Of the list at `start`, which was parsed as `values`. What is no list, or too long, is left to `draftOf`. */
+export function readRecipientData(
   json: Buffer,
-  list: Span,
-  values: readonly unknown[],
+  start: number,
+  values: unknown,
+  { maxRecipients }: EventLimits,
 ): (Buffer | undefined)[] | Refusal {
+  if (!Array.isArray(values) || values.length > maxRecipients) return [];
   const found: (Buffer | undefined)[] = [];
-  const { children } = scanContainer(json, list.start, list.start, scanFields);
+  const { children } = scanContainer(json, start, start, scanFields);
   for (const [index, level] of children.entries()) {
-    const value = values[index];
+    const value: unknown = values[index];
     if (!isObject(value)) continue;
     const [fault] = checkNames(json, level, value, RECIPIENT_FIELDS);
     if (fault) return invalid([{ ...fault, location: `recipients.${index}.${fault.location}` }]);
@@ -89,11 +92,7 @@ export function eventAt(
   if (faults.length > 0) return invalid(faults);
 
   const list = memberOf(level, fields, 'recipients');
-  const { recipients } = fields;
-  const recipientData =
-    list && Array.isArray(recipients) && recipients.length <= limits.maxRecipients
-      ? readRecipientData(json, list, recipients)
-      : [];
+  const recipientData = list ? readRecipientData(json, list.start, fields.recipients, limits) : [];
   if (recipientData instanceof Refusal) return recipientData;
   return draftOf(
     {

@@ -1,7 +1,6 @@
 import { draftOf, type EventDraft, type EventLimits } from './draft';
-import { checkUtf8, parseJson } from './json';
+import { readPayload } from './json';
 import { Refusal, tooLarge } from './refusal';
-import { spanOfValue } from './scanner';
 
 /** An event whose fields come apart, as in protobuf. An empty field is an absent one. */
 export interface EventMessage {
@@ -60,7 +59,7 @@ function sizeAsJson(message: EventMessage): number {
   return Buffer.byteLength(JSON.stringify(outline)) + payloadBytes;
 }
 
-export function readMessage(message: EventMessage, limits: EventLimits): EventDraft | Refusal {
+function draftOfMessage(message: EventMessage, limits: EventLimits): EventDraft | Refusal {
   const size = sizeAsJson(message);
   if (size > limits.maxEventBytes) return tooLarge('event', limits.maxEventBytes);
 
@@ -68,12 +67,11 @@ export function readMessage(message: EventMessage, limits: EventLimits): EventDr
   let refusal: Refusal | undefined;
   let depth = 1;
   const fields = fieldsOf(message, (bytes, location, levelsAbove) => {
-    const parsed = refusal ?? checkUtf8(bytes, location) ?? parseJson(bytes, location);
-    if (parsed instanceof Refusal) return (refusal = parsed);
-    const span = spanOfValue(bytes, parsed.start);
-    depth = Math.max(depth, levelsAbove + span.depth);
-    payloads.set(location, bytes.subarray(span.start, span.end));
-    return parsed.value;
+    const payload = refusal ?? readPayload(bytes, location);
+    if (payload instanceof Refusal) return (refusal = payload);
+    depth = Math.max(depth, levelsAbove + payload.depth);
+    payloads.set(location, payload.bytes);
+    return payload.value;
   });
   if (refusal) return refusal;
   const recipients = message.recipients ?? [];
@@ -88,4 +86,16 @@ export function readMessage(message: EventMessage, limits: EventLimits): EventDr
     },
     limits,
   );
+}
+
+export function readMessage(message: EventMessage, limits: EventLimits): EventDraft | Refusal {
+  const reading = draftOfMessage(message, limits);
+  if (!(reading instanceof Refusal)) return reading;
+  const { workspace, type, id, reference } = message;
+  return reading.naming({
+    workspace: present(workspace),
+    type: present(type),
+    id: present(id),
+    reference: present(reference),
+  });
 }

@@ -1,4 +1,4 @@
-import { differenceBetween, Refusal } from '@hookjet/payload';
+import { differenceBetween, Refusal, shortened } from '@hookjet/payload';
 import { type AcceptedEvent, newStamp } from '@hookjet/records';
 import { Tracing } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
@@ -22,8 +22,9 @@ export const ownKeyOf = ({ id, idempotencyKey }: Draft): string | undefined =>
 export function resultOfRepeat(earlier: AcceptedEvent, event: AcceptedEvent, draft: Draft): Result {
   const field = differenceBetween(earlier, event);
   if (!field) return { id: earlier.head.id, duplicate: true };
-  const location = draft.id ? 'id' : 'idempotency_key';
-  const message = `"${draft.id ?? draft.idempotencyKey}" was used for an event that differs in ${field}; each event, and each retraction, needs its own`;
+  const id = draft.id ?? (draft.cloudEventId && shortened(draft.cloudEventId));
+  const location = id ? 'id' : 'idempotency_key';
+  const message = `"${id ?? draft.idempotencyKey}" was used for an event that differs in ${field}; each event, and each retraction, needs its own`;
   return new Refusal('EVENT_ID_CONFLICT', `${location}: ${message}`, [{ location, message }]);
 }
 
@@ -38,8 +39,9 @@ export class Acceptor {
     { id, occurredAt }: Identity,
   ): AcceptedEvent {
     const now = Date.now();
+    const parent = draft.traceparent ?? call.traceparent;
     const traceparent = this.tracing.enabled
-      ? this.tracing.record('hookjet.accept', call.traceparent, call.startedAt, now, {
+      ? this.tracing.record('hookjet.accept', parent, call.startedAt, now, {
           'hookjet.workspace': workspace.id,
           'hookjet.event.id': id,
           'hookjet.event.type': draft.type,

@@ -4,6 +4,7 @@ import {
   BrokenBatch,
   type EventDraft,
   type EventMessage,
+  type EventNames,
   MARGIN_BYTES,
   readMessage,
   Refusal,
@@ -20,6 +21,14 @@ const LIST_FIELDS = new Map([
   [7, 'recipients'],
   [11, 'remove_recipients'],
 ]);
+const NAME_FIELDS = new Map([
+  [1, 'workspace'],
+  [2, 'type'],
+  [3, 'id'],
+  [4, 'reference'],
+]);
+/** More than any name may have. */
+const MAX_NAME_BYTES = 1024;
 const LENGTH_DELIMITED = 2;
 
 const NOT_PROTOBUF = new Refusal('VALIDATION_ERROR', 'The message does not follow events.proto');
@@ -52,11 +61,30 @@ function checkLists(message: Buffer, limit: number): Refusal | undefined {
   });
 }
 
-function decode(message: Buffer, limits: BatchLimits): EventMessage | Refusal {
-  if (message.length > limits.maxEventBytes + MARGIN_BYTES)
-    return tooLarge('event', limits.maxEventBytes);
+/** Of one that is too large to decode. Encoders write fields in order, so the rest is not walked. */
+function namesIn(message: Buffer): EventNames {
+  const names: Record<string, string> = {};
+  const reader = new BufferReader(message);
   try {
-    return checkLists(message, limits.maxRecipients) ?? decodeEvent(message);
+    for (let left = NAME_FIELDS.size; left > 0; left--) {
+      const name = NAME_FIELDS.get(reader.uint32() >>> 3);
+      if (name === undefined) break;
+      const bytes = reader.bytes() as Buffer;
+      if (bytes.length > 0 && bytes.length <= MAX_NAME_BYTES) names[name] = bytes.toString();
+    }
+  } catch {
+    // It is refused already, with whatever names came before the damage.
+  }
+  return names;
+}
+
+function decode(message: Buffer, limits: BatchLimits): EventMessage | Refusal {
+  try {
+    const refusal =
+      message.length > limits.maxEventBytes + MARGIN_BYTES
+        ? tooLarge('event', limits.maxEventBytes)
+        : checkLists(message, limits.maxRecipients);
+    return refusal?.naming(namesIn(message)) ?? decodeEvent(message);
   } catch {
     return NOT_PROTOBUF;
   }

@@ -74,6 +74,33 @@ const SCHEMAS: Schemas = {
       retract: { type: 'boolean', description: 'Drops the events held under collapse_key' },
     },
   },
+  CloudEvent: {
+    type: 'object',
+    description: 'CloudEvents 1.0. An attribute that is not listed here is passed over',
+    required: ['specversion', 'id', 'source', 'type', 'workspace'],
+    additionalProperties: true,
+    properties: {
+      specversion: { type: 'string', enum: ['1.0'] },
+      id: text('With `source`, detects a repeat. The id that is sent is made by Hookjet'),
+      source: text('With `id`, detects a repeat'),
+      type: text("Must be in the profile's catalog, if it has one"),
+      workspace: text('The id of the workspace'),
+      subject: text("The event's `reference`"),
+      time: { type: 'string', format: 'date-time', description: "The event's `occurred_at`" },
+      datacontenttype: text('A JSON media type'),
+      data: members('Reaches the receiver as it is written here. An empty object, if absent'),
+      data_base64: text('In place of `data`: its JSON text'),
+      audience: { type: 'string', enum: ['all', 'recipients'] },
+      recipients: text(
+        "Users' ids with commas between, or the JSON text of an event's `recipients`",
+      ),
+      workspacedata: text("The JSON text of an event's `workspace_data`"),
+      collapsekey: text("The event's `collapse_key`"),
+      removerecipients: text("Users' ids with commas between"),
+      retract: { type: 'boolean' },
+      traceparent: text('The parent of its spans'),
+    },
+  },
   EventReceipt: {
     type: 'object',
     required: ['id', 'duplicate'],
@@ -123,16 +150,19 @@ const listOf = (name: string, items: Schema): Schema => ({
 function operation(
   operationId: string,
   summary: string,
-  request: Schema,
+  requests: Record<string, Schema>,
   answer: Schema,
 ): Operation & { 'x-callers': string } {
+  const content = Object.fromEntries(
+    Object.entries(requests).map(([type, schema]) => [type, { schema }]),
+  );
   return {
     operationId,
     summary,
     description: 'Needs a producer key or the operator key.',
     tags: ['Events'],
     'x-callers': 'producer',
-    requestBody: { required: true, content: { 'application/json': { schema: request } } },
+    requestBody: { required: true, content },
     responses: {
       202: {
         description: 'Answered once stored',
@@ -148,17 +178,27 @@ function operation(
 
 /** These routes bypass Nest's router, so Swagger cannot find them by itself. */
 export function describeIngest(document: OpenAPIObject): void {
-  const one = operation('publishEvent', 'Publish an event', ref('NewEvent'), ref('EventReceipt'));
+  const one = operation(
+    'publishEvent',
+    'Publish an event',
+    { 'application/json': ref('NewEvent'), 'application/cloudevents+json': ref('CloudEvent') },
+    ref('EventReceipt'),
+  );
+  one.description +=
+    ' It also takes a CloudEvent in binary mode, and a batch of CloudEvents, which is answered as at `/v1/events/batch`.';
   const batch = operation(
     'publishEventBatch',
     'Publish events, each with its own result',
-    { ...listOf('events', ref('NewEvent')), additionalProperties: false },
+    {
+      'application/json': { ...listOf('events', ref('NewEvent')), additionalProperties: false },
+      'application/cloudevents-batch+json': { type: 'array', items: ref('CloudEvent') },
+    },
     listOf('results', { oneOf: [ref('EventReceipt'), ref('EventRefusal')] }),
   );
   const outbox = operation(
     'Events_forwardOutbox',
     "Publish an outbox's rows, as `hookjet relay` does",
-    { ...listOf('rows', ref('OutboxRow')), additionalProperties: false },
+    { 'application/json': { ...listOf('rows', ref('OutboxRow')), additionalProperties: false } },
     listOf('results', { oneOf: [ref('EventReceipt'), ref('OutboxRefusal')] }),
   );
   document.paths = {

@@ -5,7 +5,7 @@ import type {
   FastifyRequest,
   onRequestAsyncHookHandler,
 } from 'fastify';
-import { invalid, MARGIN_BYTES, readEvent, Refusal, splitBatch, tooLarge } from '@hookjet/payload';
+import { invalid, MARGIN_BYTES, Refusal, tooLarge } from '@hookjet/payload';
 import { Settings } from '@hookjet/settings';
 import { Problem, readBody, sendProblem, type Unread, untakenInput, Uploads } from '../../http';
 import type { Call } from '../call';
@@ -20,9 +20,15 @@ import {
   retryAfterOf,
 } from '../result';
 import { Tally } from '../tally';
+import { type Format, formatOfBatch, formatOfEvent } from './event-formats';
 import { OutboxRoute } from './outbox-route';
 
 const CALL = 'ingestCall';
+
+interface Upload {
+  readonly format: Format;
+  readonly body: Buffer;
+}
 
 function askToWait(reply: FastifyReply, results: readonly Result[]): void {
   const wait = results.reduce((longest, result) => Math.max(longest, retryAfterOf(result)), 0);
@@ -58,25 +64,20 @@ export class EventRoutes {
     scope.setErrorHandler((error, _request, reply) => {
       refuse(reply, this.tally.refuse('rest', this.tally.explain(error)));
     });
-    scope.post('/v1/events', {
-      config: { access: { callers: 'producer' } },
-      onRequest: (request, reply) =>
-        this.readBody(request, reply, 'event', this.ingest.limits.maxEventBytes),
-      handler: (request, reply) => this.publish(request, reply),
-    });
-    scope.post('/v1/events/batch', {
-      config: { access: { callers: 'producer' } },
-      onRequest: (request, reply) =>
-        this.readBody(request, reply, 'batch', this.settings.maxBatchBytes),
-      handler: (request, reply) => this.publishBatch(request, reply),
-    });
+    const routes = { '/v1/events': formatOfEvent, '/v1/events/batch': formatOfBatch };
+    for (const [path, formatOf] of Object.entries(routes)) {
+      scope.post(path, {
+        config: { access: { callers: 'producer' } },
+        onRequest: (request, reply) => this.readBody(request, reply, formatOf(request.raw.headers)),
+        handler: (request, reply) => this.publish(request, reply),
+      });
+    }
     scope.post('/v1/events/outbox', {
       config: { access: { callers: 'producer' } },
-      onRequest: (request, reply) =>
-        this.readBody(request, reply, 'batch', this.settings.maxBatchBytes),
+      onRequest: (request, reply) => this.readBody(request, reply, { kind: 'batch' }),
       handler: async (request, reply) => {
         const call = request.getDecorator<Call>(CALL);
-        const answer = await this.outbox.publish(call, request.body as Buffer);
+        const answer = await this.outbox.publish(call, (request.body as Upload).body);
         return isRefused(answer) ? refuse(reply, answer) : reply.code(202).send(answer);
       },
     });
@@ -97,10 +98,12 @@ export class EventRoutes {
   private async readBody(
     request: FastifyRequest,
     reply: FastifyReply,
-    kind: 'event' | 'batch',
-    maxBytes: number,
+    format: Pick<Format, 'kind'>,
   ): Promise<FastifyReply | undefined> {
     const call = request.getDecorator<Call>(CALL);
+    const { kind } = format;
+    const maxBytes =
+      kind === 'event' ? this.ingest.limits.maxEventBytes : this.settings.maxBatchBytes;
     const untaken = untakenInput(request, { body: true });
     if (untaken.length > 0) return refuse(reply, this.ingest.refuse(call, invalid(untaken)));
     const body = await readBody(reply, maxBytes + MARGIN_BYTES, this.uploads);
@@ -109,18 +112,17 @@ export class EventRoutes {
     // Without these Fastify skips its parser, which costs a tenth of an event even when it is idle.
     const { headers } = request.raw;
     headers['content-type'] = headers['content-length'] = headers['transfer-encoding'] = undefined;
-    request.body = body;
+    request.body = { format, body };
   }
 
   private async publish(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
-    const reading = readEvent(request.body as Buffer, this.ingest.limits);
-    const result = await this.ingest.publish(request.getDecorator<Call>(CALL), reading);
-    return isRefused(result) ? refuse(reply, result) : reply.code(202).send(result);
-  }
-
-  private async publishBatch(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
-    const events = splitBatch(request.body as Buffer, this.ingest.limits);
-    const results = await this.ingest.publishBatch(request.getDecorator<Call>(CALL), events);
+    const { format, body } = request.body as Upload;
+    const call = request.getDecorator<Call>(CALL);
+    if (format.kind === 'event') {
+      const result = await this.ingest.publish(call, format.read(body, this.ingest.limits));
+      return isRefused(result) ? refuse(reply, result) : reply.code(202).send(result);
+    }
+    const results = await this.ingest.publishBatch(call, format.read(body, this.ingest.limits));
     if (isRefused(results)) return refuse(reply, results);
     askToWait(reply, results);
     return reply.code(202).send({ results: results.map(onTheWire) });
