@@ -10,7 +10,8 @@ export function groundsOf({ code, detail }: Refused, subject: Subject): Grounds 
   const draft = isRefused(subject) ? undefined : subject;
   const { workspace, id, type, reference } = (isRefused(subject) ? subject.names : subject) ?? {};
   const recipients = draft?.recipients.map(({ userId }) => userId);
-  return { code, detail, workspace, eventId: id, eventType: type, reference, recipients };
+  const eventId = id ?? draft?.cloudEventId;
+  return { code, detail, workspace, eventId, eventType: type, reference, recipients };
 }
 
 export function refusalIn({ transport, producer }: Call, grounds: Grounds): NewRefusal {
