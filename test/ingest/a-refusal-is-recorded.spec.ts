@@ -23,7 +23,8 @@ const refusals = (count: number, filters: Record<string, string>) =>
 function fireAndForget(token: string, ...events: object[]): void {
   const sent = headers();
   sent.set('Authorization', `Bearer ${token}`);
-  for (const event of events) nats.publish('hookjet.publish', JSON.stringify(event), { headers: sent });
+  for (const event of events)
+    nats.publish('hookjet.publish', JSON.stringify(event), { headers: sent });
 }
 
 it.each(TRANSPORTS)('by %s it can be found, without its data', async (transport) => {
@@ -63,7 +64,11 @@ it('each event of a batch has its own, and a request that cannot be read has one
   const workspace = await api.createWorkspace({ ingest_limit: 1 });
   const key = await api.createProducerKey();
   const good = Array.from({ length: 11 }, (_, n) => workspace.event({ id: `e${n}` }));
-  const events = [workspace.event({ id: 'odd', colour: 1 }), { ...good[0], workspace: 'no' }, ...good];
+  const events = [
+    workspace.event({ id: 'odd', colour: 1 }),
+    { ...good[0], workspace: 'no' },
+    ...good,
+  ];
   await api.as(key.token).post('/v1/events/batch', { events });
   await api.as(key.token).post('/v1/events/batch', { event: [] });
 

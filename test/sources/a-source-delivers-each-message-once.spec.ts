@@ -56,7 +56,10 @@ describe('reading', () => {
   });
 
   it('starts at what is new, at a time or at the beginning, and takes only its subject', async () => {
-    const [{ event, upTo }, stream] = await Promise.all([createCustomer(api), createStream(api, nats)]);
+    const [{ event, upTo }, stream] = await Promise.all([
+      createCustomer(api),
+      createStream(api, nats),
+    ]);
     const { seq } = await stream.publish(event(1), { subject: 'a' });
     const first = await stream.manager.streams.getMessage(stream.name, { seq });
     await until(() => Date.now() > first.time.getTime() + 1);

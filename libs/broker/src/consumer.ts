@@ -38,8 +38,6 @@ const NO_MESSAGES = 404;
 const REQUEST_EXPIRED = 408;
 
 interface AckSubject {
-  /** Of this message. */
-  readonly deliveries: number;
   readonly sequence: number;
   /** Of all the consumer's messages. */
   readonly delivered: number;
@@ -51,13 +49,12 @@ interface AckSubject {
 /** `$JS.ACK.[domain.account.]stream.consumer.deliveries.sequence.delivered.time.pending[.token]` */
 export function readAckSubject(subject: string): AckSubject {
   const tokens = subject.split('.');
-  const at = tokens.length === 9 ? 4 : 6;
+  const at = tokens.length === 9 ? 5 : 7;
   return {
-    deliveries: Number(tokens[at]),
-    sequence: Number(tokens[at + 1]),
-    delivered: Number(tokens[at + 2]),
-    storedAt: tokens[at + 3] ?? '',
-    pending: Number(tokens[at + 4]),
+    sequence: Number(tokens[at]),
+    delivered: Number(tokens[at + 1]),
+    storedAt: tokens[at + 2] ?? '',
+    pending: Number(tokens[at + 3]),
   };
 }
 

@@ -48,6 +48,6 @@ import { Transports } from './transports';
     Transports,
     Uploads,
   ],
-  exports: [Forwarder, IngestService, RefusalRecorder, Tally],
+  exports: [Forwarder, IngestService, RefusalRecorder],
 })
 export class IngestModule {}

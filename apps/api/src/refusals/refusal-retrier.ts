@@ -18,8 +18,6 @@ import {
   isRefused,
   type Reading,
   type Refused,
-  type Result,
-  Tally,
   type Transport,
 } from '../ingest';
 import { SourceEvents, SourceStore } from '../sources';
@@ -54,7 +52,6 @@ export class RefusalRetrier {
     private readonly sources: SourceStore,
     private readonly ingest: IngestService,
     private readonly forwarder: Forwarder,
-    private readonly tally: Tally,
   ) {}
 
   async retry(filter: RefusalFilter): Promise<RefusalsRetried> {
@@ -84,12 +81,11 @@ export class RefusalRetrier {
       return 0;
     }
     const { limits } = this.ingest;
-    const forwarded = await this.forwarder.store({
+    const forwarded = await this.forwarder.retry({
       call: way.call,
       messages: run.map(({ id, message }) => ({
         ...(message as ProducerMessage),
         id,
-        mayRepeat: false,
       })),
       read: (message) => way.read(message, limits),
       waitOf: (workspace) => waits.get(workspace),
@@ -101,10 +97,6 @@ export class RefusalRetrier {
       if (holdsUp) waits.set(holdsUp, result);
     }
     const accepted = forwarded.filter(({ isSettled }) => isSettled);
-    this.tally.record(
-      way.call.transport,
-      accepted.map(({ result }) => result as Result),
-    );
     await this.writer.remove(accepted.map(({ message }) => message.id));
     await this.writer.amend(again);
     return accepted.length;

@@ -3,24 +3,23 @@ import type { SourceMessage } from '@hookjet/broker';
 import { type EventLimits, openNestEnvelope, readDocument, readEvent } from '@hookjet/payload';
 import { compileMap, type EventMaker } from '@hookjet/policy';
 import type { ProducerMessage } from '@hookjet/storage';
-import { type Call, type ForwardedMessage, isRefused, type Reading } from '../ingest';
+import { type Call, isRefused, type Reading } from '../ingest';
 import type { Source } from './source-store';
 
 /** A service that once published to Hookjet itself may still send its key. */
 const CREDENTIALS = ['authorization', 'x-api-key', 'cookie'];
 
-export interface MessageOfSource extends ForwardedMessage {
+export interface MessageOfSource extends ProducerMessage {
   readonly ref: SourceMessage;
 }
 
 /** The time of storing tells a stream from one that has been made again under its name. */
 export function forwardedFrom(source: Source, message: SourceMessage): MessageOfSource {
-  const { sequence, storedAt, subject, body, isRedelivered } = message;
+  const { sequence, storedAt, subject, body } = message;
   const headers = Object.entries(message.headers).filter(([name]) => !CREDENTIALS.includes(name));
   return {
     origin: `${source.name}.${sequence}.${storedAt}`,
     publishedAt: Number(storedAt.slice(0, -6)),
-    mayRepeat: isRedelivered,
     subject,
     headers: Object.fromEntries(headers),
     body,

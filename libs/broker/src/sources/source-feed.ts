@@ -27,9 +27,9 @@ function messageOf(
   { sequence, ackSubject }: MessageRef,
   found: { subject: string; headers?: MsgHdrs; data: Buffer },
 ): SourceMessage {
-  const { deliveries, storedAt } = readAckSubject(ackSubject);
+  const { storedAt } = readAckSubject(ackSubject);
   const [{ subject, data: body }, headers] = [found, headersOf(found.headers)];
-  return { sequence, ackSubject, storedAt, isRedelivered: deliveries > 1, subject, headers, body };
+  return { sequence, ackSubject, storedAt, subject, headers, body };
 }
 
 /**

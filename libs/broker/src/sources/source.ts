@@ -50,7 +50,6 @@ export interface MessageRef {
 export interface SourceMessage extends MessageRef {
   /** When its stream stored it, in nanoseconds. With the sequence, it never repeats. */
   readonly storedAt: string;
-  readonly isRedelivered: boolean;
   readonly subject: string;
   /** By their lower-case names. */
   readonly headers: Readonly<Record<string, string>>;

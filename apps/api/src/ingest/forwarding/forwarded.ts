@@ -3,13 +3,8 @@ import type { CheckedEvent } from '../checker';
 import type { Subject } from '../grounds';
 import { isRefused, type Refused, type Result, retryAfterOf } from '../result';
 
-export interface ForwardedMessage extends ProducerMessage {
-  /** Whether an earlier try may have stored it. */
-  readonly mayRepeat: boolean;
-}
-
 /** One message on its way in. It is undecided until it has a result. */
-export class Forwarded<Message extends ForwardedMessage = ForwardedMessage> {
+export class Forwarded<Message extends ProducerMessage = ProducerMessage> {
   subject: Subject;
   result?: Result;
   /** It is refused for good, and there is a whole copy of it among the refusals. */

@@ -1,6 +1,6 @@
 import { derivedEventId, SchemaAllowance } from '@hookjet/profiles';
 import type { WorkspaceUid } from '@hookjet/records';
-import { Database, type KeptRefusal, RefusalWriter } from '@hookjet/storage';
+import { Database, type KeptRefusal, type ProducerMessage, RefusalWriter } from '@hookjet/storage';
 import { Faults } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import { Turn } from '../../http';
@@ -10,7 +10,7 @@ import { groundsOf, refusalIn } from '../grounds';
 import { IngestLimits } from '../ingest-limits';
 import { isRefused, type Refused, type Result } from '../result';
 import { Tally } from '../tally';
-import { type Candidate, Forwarded, type ForwardedMessage, undecided } from './forwarded';
+import { type Candidate, Forwarded, undecided } from './forwarded';
 import { OldRepeats } from './old-repeats';
 import { OrderedAppender } from './ordered-appender';
 
@@ -49,21 +49,35 @@ export class Forwarder {
   ) {}
 
   /** A message that is not settled afterwards must be forwarded again. */
-  async forward<Message extends ForwardedMessage>(
-    lot: Lot<Message>,
-  ): Promise<Forwarded<Message>[]> {
-    const all = await this.store(lot);
+  async forward<Message extends ProducerMessage>(lot: Lot<Message>): Promise<Forwarded<Message>[]> {
+    const all = await this.store(lot, (candidates) => this.oldRepeats.find(candidates));
     await this.keepRefused(lot.call, all);
-    const results = all.filter(({ isSettled }) => isSettled).map(({ result }) => result as Result);
-    this.tally.record(lot.call.transport, results);
+    this.countSettled(lot.call, all);
     return all;
   }
 
-  /** Likewise for messages that are kept as refusals already. */
-  async store<Message extends ForwardedMessage>(lot: Lot<Message>): Promise<Forwarded<Message>[]> {
+  /** Likewise for messages that are kept as refusals, and so were not stored before. */
+  async retry<Message extends ProducerMessage>(lot: Lot<Message>): Promise<Forwarded<Message>[]> {
+    const all = await this.store(lot);
+    this.countSettled(lot.call, all);
+    return all;
+  }
+
+  private countSettled({ transport }: Call, all: readonly Forwarded[]): void {
+    const settled = all.filter(({ isSettled }) => isSettled);
+    this.tally.record(
+      transport,
+      settled.map(({ result }) => result as Result),
+    );
+  }
+
+  private async store<Message extends ProducerMessage>(
+    lot: Lot<Message>,
+    findRepeats?: (candidates: Candidate[]) => Promise<void>,
+  ): Promise<Forwarded<Message>[]> {
     const all = lot.messages.map((message) => new Forwarded(message));
     const byWorkspace = [...(await this.check(lot, all)).values()];
-    await this.oldRepeats.find(byWorkspace.flat());
+    await findRepeats?.(byWorkspace.flat());
     const turn = new Turn();
     const stored: Promise<void>[] = [];
     for (const candidates of byWorkspace) {
@@ -74,7 +88,7 @@ export class Forwarder {
     return all;
   }
 
-  private async check<Message extends ForwardedMessage>(
+  private async check<Message extends ProducerMessage>(
     lot: Lot<Message>,
     all: readonly Forwarded<Message>[],
   ): Promise<Map<WorkspaceUid, Candidate[]>> {
@@ -102,7 +116,7 @@ export class Forwarder {
     return byWorkspace;
   }
 
-  private async *readInParts<Message extends ForwardedMessage>(
+  private async *readInParts<Message extends ProducerMessage>(
     lot: Lot<Message>,
     all: readonly Forwarded<Message>[],
   ): AsyncGenerator<Forwarded<Message>[]> {

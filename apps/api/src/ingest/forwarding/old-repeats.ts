@@ -36,7 +36,7 @@ export class OldRepeats {
   async find(candidates: readonly Candidate[]): Promise<void> {
     const forgottenBefore = Date.now() - this.settings.idempotencyWindow * TRUSTED_PART_OF_WINDOW;
     const old = candidates.filter(
-      ({ forwarded: { message } }) => message.mayRepeat && message.publishedAt < forgottenBefore,
+      ({ forwarded }) => forwarded.message.publishedAt < forgottenBefore,
     );
     if (old.length === 0) return;
     const workspaces = new Set(old.map(({ workspace }) => workspace.uid));

@@ -35,7 +35,7 @@ export class OutboxRoute {
     if (isRefused(rows)) return this.ingest.refuse(call, rows);
     const forwarded = await this.forwarder.forward({
       call,
-      messages: rows.map((row) => ({ ...row, origin: `outbox.${row.origin}` })),
+      messages: rows,
       read: (row) => readEvent(row.body, limits),
     });
     return { results: forwarded.map(answerFor) };

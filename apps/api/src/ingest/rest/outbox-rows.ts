@@ -7,14 +7,14 @@ import {
   parseTime,
   Refusal,
 } from '@hookjet/payload';
-import type { ForwardedMessage } from '../forwarding/forwarded';
+import type { ProducerMessage } from '@hookjet/storage';
 
 const KEY = /^[\w:-]{1,128}$/;
 const FIELDS = ['key', 'inserted_at', 'event'];
 
 const fault = (location: string, message: string): Refusal => invalid([{ location, message }]);
 
-function messageOf(row: unknown, location: string): ForwardedMessage | Refusal {
+function messageOf(row: unknown, location: string): ProducerMessage | Refusal {
   if (!isObject(row) || Object.keys(row).some((name) => !FIELDS.includes(name)))
     return fault(location, `must be an object of ${FIELDS.join(', ')}`);
   const { key, inserted_at, event } = row;
@@ -24,11 +24,11 @@ function messageOf(row: unknown, location: string): ForwardedMessage | Refusal {
   if (publishedAt === undefined || publishedAt < 0)
     return fault(`${location}.inserted_at`, 'must be an ISO 8601 time with "Z" or an offset');
   if (typeof event !== 'string') return fault(`${location}.event`, "must be the event's text");
-  return { origin: key, publishedAt, body: Buffer.from(event), mayRepeat: true };
+  return { origin: `outbox.${key}`, publishedAt, body: Buffer.from(event) };
 }
 
 /** A fault here is the relay's, and refuses the request. A fault in an event is the producer's. */
-export function readOutboxRows(json: Buffer, limits: BatchLimits): ForwardedMessage[] | Refusal {
+export function readOutboxRows(json: Buffer, limits: BatchLimits): ProducerMessage[] | Refusal {
   const { maxBatchEvents } = limits;
   if (measure(json).values > 2 + (FIELDS.length + 1) * maxBatchEvents)
     return fault('rows', `is over the limit of ${maxBatchEvents} events in a batch`);
@@ -38,5 +38,5 @@ export function readOutboxRows(json: Buffer, limits: BatchLimits): ForwardedMess
   if (!Array.isArray(rows) || Object.keys(others).length > 0)
     return fault('rows', 'is required, as an array and as the only field');
   const messages = rows.map((row, index) => messageOf(row, `rows.${index}`));
-  return messages.find((each) => each instanceof Refusal) ?? (messages as ForwardedMessage[]);
+  return messages.find((each) => each instanceof Refusal) ?? (messages as ProducerMessage[]);
 }
