@@ -1,5 +1,6 @@
 import { HookjetClient, WebhookVerifier } from '@hookjet/client';
 import { sharedHookjet, startReceiver } from '../support';
+import { startLossyProxy } from '../support/lossy-proxy';
 
 const hookjet = sharedHookjet();
 const client = new HookjetClient({ url: hookjet.url, key: hookjet.operatorKey });
@@ -13,22 +14,10 @@ async function all<Item>(items: AsyncIterable<Item>): Promise<Item[]> {
 
 test('a change whose answer is lost is made once, and its answer still comes', async () => {
   const workspace = await hookjet.api.createWorkspace();
-  const lossy = await startReceiver({
-    async reply({ method, target, headers, body }) {
-      const { authorization, 'idempotency-key': key } = headers;
-      const answer = await fetch(hookjet.url + target, {
-        method,
-        body,
-        headers: { authorization, 'idempotency-key': key, 'content-type': 'application/json' },
-      });
-      const text = await answer.text();
-      const isRepeat = answer.headers.has('idempotent-replayed');
-      return isRepeat ? { status: answer.status, body: text } : 'reset';
-    },
-  });
+  const lossy = await startLossyProxy(hookjet.url, ['reset']);
   const path = { ws: workspace.id };
   const created = await new HookjetClient({
-    url: new URL(lossy.url).origin,
+    url: lossy.url,
     key: hookjet.operatorKey,
   }).request('POST /v1/workspaces/{ws}/endpoints', { path, body: { url } });
 
