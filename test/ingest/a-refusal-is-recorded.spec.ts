@@ -58,6 +58,8 @@ it.each(TRANSPORTS)('by %s it can be found, without its data', async (transport)
   for (const filters of [{ code: 'RATE_LIMITED' }, { until: since }, { kept: 'true' }])
     expect(await search({ reference, ...filters })).toEqual([]);
   expect((await api.get(`/v1/refusals/${found[0].id}`)).body.body).toBeNull();
+  const { body } = await api.get(`${workspace.path}/events/${id}`);
+  expect(body).toMatchObject({ code: 'EVENT_NOT_FOUND', refusal_id: found[0].id });
 });
 
 it('each event of a batch has its own, and a request that cannot be read has one', async () => {

@@ -7,9 +7,11 @@ import {
 import type { EndpointSnapshot } from '@hookjet/directory';
 import { type Stamp, timeOf } from '@hookjet/records';
 import { isoTime } from '@hookjet/text';
+import { RefusalQueries } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
 import { decodeCursor, mapPage, type Page, type PageQuery, Problem, toPage } from '../http';
+import { refusalId } from '../refusals';
 import { DeliveriesService } from './deliveries.service';
 import type { EventDetailView, EventView, NoDelivery } from './event-views';
 import { stampInCursor } from './list-query';
@@ -55,6 +57,7 @@ export class EventsService {
     private readonly queries: DeliveryQueries,
     private readonly deliveries: DeliveriesService,
     private readonly visibility: Visibility,
+    private readonly refusals: RefusalQueries,
   ) {}
 
   async list(caller: Caller, filter: EventFilter, paging: PageQuery): Promise<Page<EventView>> {
@@ -74,7 +77,7 @@ export class EventsService {
   /** An id can come again once the idempotency window has passed: this is its latest event. */
   async detail(caller: Caller, id: string): Promise<EventDetailView> {
     const [event] = await this.read(caller, { id }, 1);
-    if (!event) throw Problem.notFound('event');
+    if (!event) throw await this.absenceOf(caller, id);
     const visible = await this.visibility.of(caller);
     const { uid: workspace, endpoints } = visible.workspace;
     const since = new Date(timeOf(event.acceptance));
@@ -93,6 +96,17 @@ export class EventsService {
           return { endpoint_id: endpoint.id, delivery, reason };
         }),
     };
+  }
+
+  /** Support's next question is why. Customers are not shown their provider's refusals. */
+  private async absenceOf({ operator, workspace }: Caller, id: string): Promise<Problem> {
+    const [refusal] = operator
+      ? await this.refusals.list({ workspace: workspace.id, event_id: id }, 1)
+      : [];
+    if (!refusal) return Problem.notFound('event');
+    const facts = { refusal_id: refusalId(refusal) };
+    const detail = `The log has no such event, but one was refused as ${refusal.code}: see /v1/refusals/${facts.refusal_id}`;
+    return new Problem(404, 'EVENT_NOT_FOUND', detail, { facts });
   }
 
   private async read(

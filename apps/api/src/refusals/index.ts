@@ -1,2 +1,3 @@
+export { refusalId } from './refusal-fields';
 export { RefusalMetrics } from './refusal-metrics';
 export { RefusalsModule } from './refusals.module';

@@ -76,7 +76,9 @@ export function filterOf({ ids, code, ...rest }: RefusalSelection): RefusalFilte
   return { ...rest, code: code?.toUpperCase(), ids: ids?.map(numberOf) };
 }
 
-export const refusalView = (row: RefusalRow): RefusalView => ({ ...row, id: `ref_${row.id}` });
+export const refusalId = ({ id }: RefusalRow): string => `ref_${id}`;
+
+export const refusalView = (row: RefusalRow): RefusalView => ({ ...row, id: refusalId(row) });
 
 export function wholeRefusalView({ message, ...row }: WholeRefusal): WholeRefusalView {
   const { subject = null, headers = null, body } = message ?? {};
