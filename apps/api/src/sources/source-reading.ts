@@ -55,7 +55,8 @@ export class SourceReading {
   private async takeNew(messages: readonly SourceMessage[]): Promise<void> {
     if (messages.length === 0) return;
     const setbacks = await this.store(messages, (workspace) => this.waiting.whyWaiting(workspace));
-    for (const setback of setbacks) this.waiting.add(setback, Date.now());
+    this.quietSince = Date.now();
+    for (const setback of setbacks) this.waiting.add(setback, this.quietSince);
   }
 
   private async retryWaiting(): Promise<void> {

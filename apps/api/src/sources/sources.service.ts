@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { faultOfSubject, SourceFault, SourceStreams, WakeUps } from '@hookjet/broker';
-import { checkMapExpression, type SourceMap } from '@hookjet/policy';
+import { checkMapExpression } from '@hookjet/policy';
 import { Log } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import { type FieldFault, given, Problem, timeOf } from '../http';
@@ -113,7 +113,7 @@ export class SourcesService {
       subject,
       maxBytes: stream ? null : (size ?? (await this.streams.sizeForOwnStream())),
       workspaces,
-      map: input.map ? (given(input.map) as SourceMap) : null,
+      map: input.map ? given(input.map) : null,
       updatedAt,
     };
   }
