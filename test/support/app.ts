@@ -14,7 +14,7 @@ import {
 import { closeLater, temporaryDirectory } from './leftovers';
 import { until } from './until';
 
-export type Role = 'up' | 'api' | 'worker' | 'fanout' | 'delivery';
+export type Role = 'up' | 'api' | 'worker' | 'fanout' | 'delivery' | 'relay';
 
 export interface AppOptions {
   /** What starting waits for: `/readyz` (the default), only `/healthz`, or nothing. */
