@@ -9,6 +9,7 @@ database: { caSecret: database-ca }
 extraCaSecret: private-ca
 settings:
   HOOKJET_PUBLIC_URL: https://webhooks.example.com
+  HOOKJET_NAMESPACE: staging
   HOOKJET_MAX_EVENT_BYTES: 2000000
 api:
   autoscaling: { enabled: true }
@@ -16,6 +17,7 @@ api:
 worker:
   enabled: true
   autoscaling: { enabled: true }
+relay: { enabled: true, caSecret: outbox-ca }
 fanout:
   autoscaling: { enabled: true }
 delivery:
@@ -51,6 +53,7 @@ networkPolicy:
   enabled: true
   apiFrom: [{ namespaceSelector: {} }]
   metricsFrom: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: monitoring } } }]
+  outbox: { to: [{ podSelector: { matchLabels: { app: shop-db } } }] }
   clusterNetworks: [34.118.224.0/20, '2600:1f18::/56', 'fd00::/8']
   extraEgress: [{ to: [{ podSelector: { matchLabels: { app: mail } } }], ports: [{ port: 587 }] }]
 monitoring:

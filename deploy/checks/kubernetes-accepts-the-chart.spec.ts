@@ -61,7 +61,7 @@ describe.each([
   });
 
   test('every pod passes the restricted level', () => {
-    expect(dryRun(podsOf(render(values)))).toHaveLength(values.worker?.enabled ? 5 : 4);
+    expect(dryRun(podsOf(render(values)))).toHaveLength(values.worker?.enabled ? 6 : 4);
   });
 });
 

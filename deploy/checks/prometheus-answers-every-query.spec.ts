@@ -1,5 +1,5 @@
 import { headers } from 'nats';
-import { closeLater, eventually, startReceiver } from '../../test/support';
+import { closeLater, eventually, startReceiver, succeeded } from '../../test/support';
 import { everythingOn, NAMESPACE, ofKind } from './support/chart';
 import { startPrometheus } from './support/prometheus';
 import { installRelease, type Release } from './support/release';
@@ -30,7 +30,14 @@ async function sendMixedTraffic() {
   await healthy.publish({ id: 'twice' });
   await release.api.post('/v1/events', healthy.event({ data: 'not an object' }));
 
+  const outboxed = await customer(200);
+  await release.postgres.query('insert into hookjet_outbox (event) values ($1)', [
+    outboxed.event(),
+  ]);
+  await succeeded(release.api.put('/v1/sources/orders', { subject: 'orders.>' }));
+
   const connection = await release.nats.connect();
+  await connection.jetstream().publish('orders.new', JSON.stringify(outboxed.event()));
   const authorization = headers();
   authorization.set('Authorization', `Bearer ${release.api.key}`);
   const event = JSON.stringify(healthy.event());
@@ -97,6 +104,8 @@ test('the figures tell what the traffic did', async () => {
   await expectData([
     'hookjet_events_accepted_total{transport="rest"} == 260',
     'hookjet_events_accepted_total{transport="nats"} == 1',
+    'hookjet_events_accepted_total{transport="source"} == 1',
+    'hookjet_events_accepted_total{transport="outbox"} == 1',
     'sum(hookjet_events_duplicate_total) == 1',
     'hookjet_events_refused_total{code="VALIDATION_ERROR"} == 1',
     'hookjet_attempts_total{error_code="http_5xx"} == 6',
@@ -121,7 +130,7 @@ test('broken and slow customers leave no alert even pending', async () => {
 test("promtool passes each app's metrics", async () => {
   for (const pod of release.pods) {
     const input = await (await fetch(`http://${pod.addressOf('ops')}/metrics`)).text();
-    expect(input).toContain('hookjet_broker_connected 1');
+    expect(input).toMatch(/^hookjet_(broker_connected|relay_active) 1$/m);
     run('promtool', ['check', 'metrics'], { input });
   }
 });

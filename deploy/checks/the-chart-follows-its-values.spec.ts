@@ -13,6 +13,8 @@ test.each([
   [{ worker: { replicas: 'two' } }, /replicas/],
   [{ nats: { streamReplicas: 0 } }, /streamReplicas/],
   [{ settings: { HOOKJET_SECRETS_KEY: 'in the clear' } }, /HOOKJET_SECRETS_KEY/],
+  [{ settings: { HOOKJET_OUTBOX_URL: 'postgres://in:the@clear' } }, /HOOKJET_OUTBOX_URL/],
+  [{ relay: { enabled: true }, networkPolicy: { enabled: true } }, /networkPolicy.outbox.to/],
   [{ ingress: { http: { enabled: true } } }, /host/],
   [{ keda: { enabled: true } }, /prometheusUrl/],
   [{ keda: { ...everythingOn.keda, authModes: [] } }, /needs keda.authModes/],
@@ -59,6 +61,44 @@ test('the API hosts the worker, unless that has pods of its own', () => {
   });
   expect(variablesOf('api')).not.toHaveProperty('HOOKJET_SMTP_URL');
   expect(namesIn(manifests)).toContain('PodDisruptionBudget hookjet-worker');
+});
+
+test('the namespace reaches every pod that uses NATS', () => {
+  for (const app of ['migrate', 'api', 'worker', 'fanout', 'delivery'])
+    expect(variablesOf(app)).toHaveProperty('HOOKJET_NAMESPACE', 'staging');
+});
+
+describe('the relay', () => {
+  const secretsOf = ({ containers: [{ env }], volumes }: ReturnType<typeof podOf>) => [
+    ...env.flatMap(({ valueFrom }) => valueFrom?.secretKeyRef?.key ?? []),
+    ...volumes.flatMap(({ secret }) => secret?.secretName ?? []),
+  ];
+
+  it('is off by default', () => {
+    expect(JSON.stringify(render({ networkPolicy: { enabled: true } }))).not.toMatch(/relay/i);
+  });
+
+  it("has its own secrets, and shares none with the apps but the authorities'", () => {
+    const own = ['relay-key', 'outbox-url', 'outbox-ca'];
+    expect(secretsOf(podOf('relay')).sort()).toEqual([...own, 'private-ca'].sort());
+    expect(secretsOf(podOf('api')).filter((name) => own.includes(name))).toEqual([]);
+  });
+
+  it("is let through to the API's Service and to its database", () => {
+    expect(variablesOf('relay')).toHaveProperty('HOOKJET_URL', 'http://hookjet-http:8470');
+    const policy = (name: string) =>
+      ofKind(manifests, 'NetworkPolicy').find(({ metadata }) => metadata.name === name).spec;
+    const podsNamed = (app: string) => {
+      const matchLabels = expect.objectContaining({ 'app.kubernetes.io/component': app });
+      return [{ podSelector: { matchLabels } }];
+    };
+    const ports = [{ port: 'http' }];
+    expect(policy('hookjet').ingress).toContainEqual({ from: podsNamed('relay'), ports });
+    expect(policy('hookjet-relay').egress).toEqual([
+      { to: podsNamed('api'), ports },
+      { to: everythingOn.networkPolicy.outbox.to, ports: [{ port: 5432 }] },
+    ]);
+  });
 });
 
 test("an app's pod values add to the shared ones, for that app alone", () => {

@@ -30,6 +30,15 @@ test('an event arrives signed, and is logged', async () => {
   await workspace.waitForDelivery({ state: 'succeeded' });
 });
 
+test('a row of the outbox arrives', async () => {
+  const { receiver, workspace } = await subscribe();
+  const event = workspace.event({ data: { from: 'the outbox' } });
+  await release.postgres.query('insert into hookjet_outbox (event) values ($1)', [event]);
+
+  const [request] = await receiver.waitFor();
+  expect(request.json().data).toEqual(event.data);
+});
+
 test('the gRPC port speaks HTTP/2, and every connection to Postgres has TLS', async () => {
   const session = connect(`http://${release.pods[0].addressOf('grpc')}`);
   await once(session, 'remoteSettings');
@@ -66,5 +75,5 @@ test('SIGTERM ends each pod cleanly within its grace period, even with an attemp
     const kill = setTimeout(stop, (spec.terminationGracePeriodSeconds - waited) * 1000, 'SIGKILL');
     return stop('SIGTERM').finally(() => clearTimeout(kill));
   });
-  expect(await Promise.all(codes)).toEqual([0, 0, 0, 0]);
+  expect(await Promise.all(codes)).toEqual([0, 0, 0, 0, 0]);
 });

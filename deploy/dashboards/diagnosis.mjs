@@ -77,6 +77,19 @@ export const diagnosis = board({
         suspended: max(series('hookjet_suspended')),
       }),
     ],
+    'Is it a source or the relay?': [
+      graph('Sources being read', '0 when its stream or consumer cannot be read.', 'none', {
+        '{{source}}': max(series('hookjet_source_up'), 'source'),
+      }),
+      graph('Relays', 'One is at work. 0 when a relay cannot use the outbox or the API.', 'none', {
+        'at work': sum(series('hookjet_relay_active')),
+        'to the {{peer}}': min(series('hookjet_relay_connected'), 'peer'),
+      }),
+      graph('Room for refusals', 'At the limit, refused events stay where they are.', 'bytes', {
+        kept: max(series('hookjet_refusals_kept_bytes')),
+        limit: max(series('hookjet_refusals_kept_limit_bytes')),
+      }),
+    ],
     'Is it a stage?': [
       graph('Ingest: refusals', 'By error code. The API logs the cause of each.', 'ops', {
         '{{transport}} {{code}}': sum(rate('hookjet_events_refused_total'), 'transport, code'),

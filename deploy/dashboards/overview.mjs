@@ -39,6 +39,26 @@ export const overview = board({
         '{{outcome}}': sum(rate('hookjet_attempts_total'), 'outcome'),
       }),
     ],
+    'Waiting to come in': [
+      graph('Lag of sources and the outbox', 'Age of the oldest event not yet accepted.', 's', {
+        'source {{source}}': max(series('hookjet_source_lag_seconds'), 'source'),
+        outbox: max(series('hookjet_relay_lag_seconds')),
+      }),
+      graph('Events waiting', 'In your own streams, and in the outbox.', 'short', {
+        'source {{source}}': max(series('hookjet_source_lag_messages'), 'source'),
+        outbox: max(series('hookjet_relay_lag_rows')),
+      }),
+      graph(
+        'Refused, and nobody was told',
+        'Each waits for a person. All should be zero.',
+        'short',
+        {
+          'kept refusals': max(series('hookjet_refusals_kept')),
+          'stuck in the outbox': max(series('hookjet_relay_stuck_rows')),
+          'lost since the start': sum(series('hookjet_refusals_lost_total')),
+        },
+      ),
+    ],
     Speed: [
       graph(
         'Acceptance to first attempt',

@@ -23,6 +23,12 @@ const UNSCRUBBED = 'hookjet_unscrubbed_seconds{}';
 const LOST = 'hookjet_streams_lost_total{}';
 const SET_ASIDE = 'hookjet_set_aside_total{stream="events"}';
 const SUSPENDED = 'hookjet_suspended{instance="a"}';
+const REFUSALS_LOST = 'hookjet_refusals_lost_total{}';
+const KEPT = 'hookjet_refusals_kept{}';
+const KEPT_BYTES = 'hookjet_refusals_kept_bytes{}';
+const SOURCE = 'hookjet_source_up{source="orders",instance="a"}';
+const STUCK = 'hookjet_relay_stuck_rows{}';
+const relay = (instance: string) => `hookjet_relay_connected{peer="api",instance="${instance}"}`;
 const stored = (workspace: string, stage: string) =>
   `hookjet_busiest_workspace_storage_bytes{workspace="${workspace}",stage="${stage}"}`;
 const backlog = (workspace: string) =>
@@ -53,6 +59,14 @@ export const healthy: Series = {
   [SUSPENDED]: steady(0),
   [LOST]: steady(0),
   [SET_ASIDE]: steady(0),
+  [REFUSALS_LOST]: steady(0),
+  [KEPT]: steady(0),
+  [KEPT_BYTES]: steady(0),
+  'hookjet_refusals_kept_limit_bytes{}': steady(100),
+  [SOURCE]: steady(1),
+  [relay('a')]: steady(1),
+  [relay('b')]: steady(1),
+  [STUCK]: steady(0),
   [SUCCEEDED]: rising(600),
   [requests(200)]: rising(100),
 };
@@ -115,6 +129,32 @@ export const cases: Record<string, { firing: Series[]; quiet: Series[] }> = {
       { [refused('VALIDATION_ERROR')]: rising(500) },
       { [refused('BROKER_UNAVAILABLE')]: turning(0, 40, 6) },
     ],
+  },
+  HookjetEventsLost: {
+    firing: [{ [REFUSALS_LOST]: turning(0, 1, 2) }, { [REFUSALS_LOST]: turning('_', 1, 2) }],
+    quiet: [{ [REFUSALS_LOST]: turning(0, 1, 40) }],
+  },
+  HookjetRefusalsKept: {
+    firing: [{ [KEPT]: turning(0, 1, 7) }],
+    quiet: [{ [KEPT]: turning(3, 0, 1) }],
+  },
+  HookjetRefusalsNearlyFull: {
+    firing: [{ [KEPT_BYTES]: steady(81) }],
+    quiet: [{ [KEPT_BYTES]: steady(79) }],
+  },
+  HookjetSourceDown: {
+    firing: [{ [SOURCE]: turning(1, 0, 7), 'hookjet_source_up{source="other"}': steady(1) }],
+    quiet: [{ [SOURCE]: turning(1, 0, 2) }],
+  },
+  HookjetSourceLagging: lag('hookjet_source_lag_seconds', 60, 10),
+  HookjetRelayCutOff: {
+    firing: [{ [relay('a')]: turning(1, 0, 7), [relay('b')]: turning(1, 0, 7) }],
+    quiet: [{ [relay('a')]: steady(0) }],
+  },
+  HookjetRelayLagging: lag('hookjet_relay_lag_seconds', 60, 10),
+  HookjetOutboxRowsStuck: {
+    firing: [{ [STUCK]: turning(0, 1, 7) }],
+    quiet: [{ [STUCK]: turning(0, 1, 2) }],
   },
   HookjetFanoutLagging: lag('hookjet_fanout_lag_seconds', 60, 5),
   HookjetDeliveryLagging: {

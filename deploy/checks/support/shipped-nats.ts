@@ -29,9 +29,11 @@ export async function expectShippedNats(
     const jetstream = await (await fetch(`http://127.0.0.1:${monitor}/jsz`)).json();
     expect(jetstream).toMatchObject({ config: { sync_always: true } });
 
-    ours.subscribe('hookjet.publish', { callback: (_error, message) => message.respond('taken') });
-    await ours.jetstreamManager();
-    expect((await theirs.request('hookjet.publish')).string()).toBe('taken');
+    for (const subject of ['hookjet.publish', 'hookjet.sources.orders.created']) {
+      ours.subscribe(subject, { callback: (_error, message) => message.respond('taken') });
+      await ours.jetstreamManager();
+      expect((await theirs.request(subject)).string()).toBe('taken');
+    }
     const refused = { code: 'PERMISSIONS_VIOLATION' };
     await expect(theirs.request('$JS.API.INFO')).rejects.toMatchObject(refused);
     const overheard = theirs.subscribe('hookjet.>')[Symbol.asyncIterator]();

@@ -22,7 +22,7 @@ config:
         - user: producer
           password: << $PRODUCER_PASSWORD >>
           permissions:
-            publish: [hookjet.publish]
+            publish: [hookjet.publish, 'hookjet.sources.>']
             subscribe: ['_INBOX.>']
 
 container:

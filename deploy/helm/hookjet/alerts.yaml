@@ -61,6 +61,77 @@ groups:
           summary: Valid events are being refused with {{ $labels.code }}.
           runbook_url: docs/runbook.md#hookjeteventsrefused
 
+      - alert: HookjetEventsLost
+        expr: |
+          count by (namespace) (
+            increase(hookjet_refusals_lost_total{job="hookjet"}[30m]) > 0
+            or (hookjet_refusals_lost_total{job="hookjet"} > 0 unless hookjet_refusals_lost_total{job="hookjet"} offset 30m)
+          )
+        labels: { severity: critical }
+        annotations:
+          summary: Events that were published with no reply were refused, and could not be kept.
+          runbook_url: docs/runbook.md#hookjeteventslost
+
+      - alert: HookjetRefusalsKept
+        expr: max by (namespace) (hookjet_refusals_kept{job="hookjet"}) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: 'Refused events whose producers were not told: {{ $value }}.'
+          runbook_url: docs/runbook.md#hookjetrefusalskept
+
+      - alert: HookjetRefusalsNearlyFull
+        expr: |
+          max by (namespace) (
+            hookjet_refusals_kept_bytes{job="hookjet"} / hookjet_refusals_kept_limit_bytes{job="hookjet"}
+          ) > 0.8
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: Kept refusals take {{ $value | humanizePercentage }} of their room.
+          runbook_url: docs/runbook.md#hookjetrefusalsnearlyfull
+
+      - alert: HookjetSourceDown
+        expr: max by (namespace, source) (hookjet_source_up{job="hookjet"}) == 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: The source {{ $labels.source }} cannot be read.
+          runbook_url: docs/runbook.md#hookjetsourcedown
+
+      # One workspace's ingest limit can cause this, or the relay's lag, so neither pages.
+      - alert: HookjetSourceLagging
+        expr: max by (namespace, source) (hookjet_source_lag_seconds{job="hookjet"}) > 60
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: The source {{ $labels.source }} is {{ $value | humanizeDuration }} behind.
+          runbook_url: docs/runbook.md#hookjetsourcelagging
+
+      - alert: HookjetRelayCutOff
+        expr: max by (namespace, peer) (hookjet_relay_connected{job="hookjet"}) == 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: No relay can use the {{ $labels.peer }}.
+          runbook_url: docs/runbook.md#hookjetrelaycutoff
+
+      - alert: HookjetRelayLagging
+        expr: max by (namespace) (hookjet_relay_lag_seconds{job="hookjet"}) > 60
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: The oldest row of the outbox has waited {{ $value | humanizeDuration }}.
+          runbook_url: docs/runbook.md#hookjetrelaylagging
+
+      - alert: HookjetOutboxRowsStuck
+        expr: max by (namespace) (hookjet_relay_stuck_rows{job="hookjet"}) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: 'Rows of the outbox that can be neither accepted nor kept as refusals: {{ $value }}.'
+          runbook_url: docs/runbook.md#hookjetoutboxrowsstuck
+
       - alert: HookjetFanoutLagging
         expr: max by (namespace) (hookjet_fanout_lag_seconds{job="hookjet"}) > 60
         for: 5m

@@ -10,15 +10,19 @@ image:
   pullSecrets: []
 
 # Where each secret setting is, in Secrets that exist before the install. The chart creates none,
-# so that no key passes through Helm's release records. The last three may be absent.
+# so that no key passes through Helm's release records.
 secrets:
   natsUrl: { name: hookjet, key: nats-url }
   databaseUrl: { name: hookjet, key: database-url }
   operatorKey: { name: hookjet, key: operator-key }
   secretsKey: { name: hookjet, key: secrets-key }
+  # These three may be absent.
   previousSecretsKeys: { name: hookjet, key: previous-secrets-keys }
   smtpUrl: { name: hookjet, key: smtp-url }
   proxyUrl: { name: hookjet, key: proxy-url }
+  # Only for the relay: the database that has the outbox, and a producer key.
+  outboxUrl: { name: hookjet, key: outbox-url }
+  relayKey: { name: hookjet, key: relay-key }
 
 nats:
   # Copies of each stream. Unset, it is 3 on a cluster of three or more, and is never lowered.
@@ -39,7 +43,7 @@ database:
 # A Secret with `ca.crt`: private authorities to trust for endpoints, mail and the collector.
 extraCaSecret: ''
 
-# Any other setting from docs/configuration.md, such as HOOKJET_PUBLIC_URL.
+# Any other setting from docs/configuration.md, such as HOOKJET_PUBLIC_URL or HOOKJET_NAMESPACE.
 settings: {}
 
 # `::` on an IPv6 cluster. `$(POD_IP)` is the pod's own address, which rules out port-forward.
@@ -105,6 +109,21 @@ delivery:
     cpuUtilization: 70
     # With KEDA: the age, in seconds, of the oldest dispatched work that nobody has picked up.
     backlogTarget: 5
+  disruptionBudget: { enabled: true, maxUnavailable: 1 }
+  pod: {}
+
+# Publishes the rows of the table hookjet_outbox in a database of yours. See docs/outbox.md.
+relay:
+  enabled: false
+  # One works at a time, and the others stand by.
+  replicas: 2
+  # This release's HTTP Service when empty.
+  apiUrl: ''
+  # As database.caSecret, for the outbox's database.
+  caSecret: ''
+  resources:
+    requests: { cpu: 100m, memory: 192Mi }
+    limits: { memory: 512Mi }
   disruptionBudget: { enabled: true, maxUnavailable: 1 }
   pod: {}
 
@@ -176,6 +195,10 @@ networkPolicy:
     ports: [5432]
     to:
       - podSelector: { matchLabels: { cnpg.io/cluster: hookjet-db } }
+  # Where the relay finds the outbox's database. Required with the relay.
+  outbox:
+    ports: [5432]
+    to: []
   # Turn off when all traffic to customers goes through a proxy.
   publicEgress: true
   # Pod, Service and node ranges that lie outside the private ranges, as IPv6 ones often do.

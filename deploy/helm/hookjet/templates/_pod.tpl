@@ -2,7 +2,7 @@
 {{- define "hookjet.pod" -}}
 {{- $root := .root -}}
 {{- $pod := mergeOverwrite (deepCopy $root.Values.pods) .values.pod -}}
-{{- $secretFiles := include "hookjet.secretFiles" $root | fromYaml -}}
+{{- $secretFiles := include "hookjet.secretFiles" . | fromYaml -}}
 {{- /* The API serves on for this long, while Services and ingresses stop sending to it. */ -}}
 {{- $unlistSeconds := ternary 5 0 (eq .app "api") -}}
 {{- /* After the drain, connections close and spans are flushed. */ -}}

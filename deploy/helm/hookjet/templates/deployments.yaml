@@ -1,12 +1,12 @@
 {{- $stopsFirst := include "hookjet.stopsFirst" . }}
-{{- range $app, $values := pick .Values "api" "fanout" "delivery" (ternary "worker" "" .Values.worker.enabled) }}
+{{- range $app, $values := pick .Values "api" "fanout" "delivery" (ternary "worker" "" .Values.worker.enabled) (ternary "relay" "" .Values.relay.enabled) }}
 {{- $context := dict "root" $ "app" $app "suffix" $app "values" $values }}
 ---
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "hookjet.metadata" $context | nindent 2 }}
 spec:
-  {{- if not $values.autoscaling.enabled }}
+  {{- if not (dig "autoscaling" "enabled" false $values) }}
   replicas: {{ $values.replicas }}
   {{- end }}
   strategy:

@@ -1,4 +1,4 @@
-{{- range $app, $values := pick .Values "api" "fanout" "delivery" (ternary "worker" "" .Values.worker.enabled) }}
+{{- range $app, $values := pick .Values "api" "fanout" "delivery" (ternary "worker" "" .Values.worker.enabled) (ternary "relay" "" .Values.relay.enabled) }}
 {{- if $values.disruptionBudget.enabled }}
 {{- $context := dict "root" $ "app" $app "suffix" $app }}
 ---

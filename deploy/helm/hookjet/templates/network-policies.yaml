@@ -12,6 +12,12 @@ spec:
       ports: [{ port: ops }]
     - from: {{- toYaml .apiFrom | nindent 8 }}
       ports: [{ port: http }, { port: grpc }]
+    {{- if $.Values.relay.enabled }}
+    - from:
+        - podSelector:
+            matchLabels: {{- include "hookjet.appSelector" (dict "root" $ "app" "relay") | nindent 14 }}
+      ports: [{ port: http }]
+    {{- end }}
   egress:
     - to: {{- toYaml .dns.to | nindent 8 }}
       ports:
@@ -29,6 +35,29 @@ spec:
     {{- with .extraEgress }}
     {{- toYaml . | nindent 4 }}
     {{- end }}
+{{- if $.Values.relay.enabled }}
+{{- if not .outbox.to }}
+{{- fail "relay.enabled needs networkPolicy.outbox.to, which says where the outbox's database is" }}
+{{- end }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {{- include "hookjet.metadata" (dict "root" $ "suffix" "relay") | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels: {{- include "hookjet.appSelector" (dict "root" $ "app" "relay") | nindent 6 }}
+  policyTypes: [Egress]
+  egress:
+    - to:
+        - podSelector:
+            matchLabels: {{- include "hookjet.appSelector" (dict "root" $ "app" "api") | nindent 14 }}
+      ports: [{ port: http }]
+    - to: {{- toYaml .outbox.to | nindent 8 }}
+      ports:
+        {{- range .outbox.ports }}
+        - port: {{ . }}
+        {{- end }}
+{{- end }}
 {{- if .publicEgress }}
 {{- /* What the address guard refuses. deploy/check compares the two. */}}
 {{- $closedV4 := list
