@@ -14,6 +14,8 @@ import { idle } from './scenarios/idle.mjs';
 import { latency, noisyNeighbours } from './scenarios/latency.mjs';
 import { logSize } from './scenarios/log/log-size.mjs';
 import { soak } from './scenarios/log/soak.mjs';
+import { relay } from './scenarios/relay.mjs';
+import { source } from './scenarios/source.mjs';
 import { throughput } from './scenarios/throughput.mjs';
 
 const batches = restBatches(100);
@@ -89,6 +91,8 @@ export const WORKLOADS = {
       ratios: [['nats', 'rest']],
     }),
   },
+  source: { about: 'A source, against batches of 100, both with ids', run: source },
+  relay: { about: "Commit to receipt, through the outbox's relay", run: relay },
   'three-processes': {
     about: 'Batches of 100, a process for each app against `hookjet up`',
     run: throughput({

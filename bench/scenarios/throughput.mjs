@@ -15,6 +15,7 @@ export function healthyUids(system) {
 /** The clock runs from the first publish until the last delivery is both received and in the log. */
 export async function timeRun(lab, system, publish, shape) {
   const traffic = new Traffic({ ...shape, workspaces: system.workspaces });
+  await shape.prepare?.(system, traffic);
   await expectAll(lab, traffic);
   await lab.settle();
   const cpu = watchCpu({ ...system.pids, receiver: lab.receiver.pid });
@@ -70,7 +71,8 @@ function withOtherBuild(contender) {
 
 /**
  * Deliveries a second for each contender, which may override the workload's `publish`, `scheme` and
- * `workspaces`. `ratios` lists [contender, against, the least that meets the target]. Senders keep
+ * `workspaces`, and may `prepare` each run before its clock starts.
+ * `ratios` lists [contender, against, the least that meets the target]. Senders keep
  * idle connections for different times, so `connections` can have them 'open' or 'closed' at the start.
  */
 export const throughput = (workload) => async (lab) => {

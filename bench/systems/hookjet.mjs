@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import pg from 'pg';
 import { waitUntil } from '../rig/children.mjs';
 import { inLanes } from '../rig/publishers.mjs';
 import { freePort, newKey, openLog, startNats, startPostgres, startProgram } from './servers.mjs';
@@ -64,12 +65,15 @@ async function startApp(system, name, command, env, { options }) {
 export async function callApi(system, path, body, method = body ? 'POST' : 'GET') {
   const response = await fetch(system.url + path, {
     method,
-    headers: { authorization: `Bearer ${system.operatorKey}`, 'content-type': 'application/json' },
+    headers: {
+      authorization: `Bearer ${system.operatorKey}`,
+      ...(body && { 'content-type': 'application/json' }),
+    },
     body: body && JSON.stringify(body),
   });
   if (!response.ok)
     throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
-  return response.json();
+  return response.status === 204 ? undefined : response.json();
 }
 
 /** Undefined if the app gives no answer in time. */
@@ -122,6 +126,23 @@ export async function startUp(system, customers, lab) {
 export function startOther(system, customers, lab) {
   system.main = mainOf(lab.options.against);
   return startUp(system, customers, lab);
+}
+
+/** Adds a producer's own Postgres, with the outbox and its relay. Resolves to that database's URL. */
+export async function startRelay(system, lab) {
+  const url = await startPostgres(system, 'outbox');
+  const client = new pg.Client({ connectionString: url });
+  await client.connect();
+  await client.query(String(execFileSync(process.execPath, [MAIN, 'relay', '--print-schema'])));
+  await client.end();
+  const env = {
+    ...lab.options.env,
+    HOOKJET_OUTBOX_URL: url,
+    HOOKJET_URL: system.url,
+    HOOKJET_KEY: system.key,
+  };
+  await startApp(system, 'relay', 'relay', env, lab);
+  return url;
 }
 
 /** A process for each app. */

@@ -21,12 +21,12 @@ async function run(system, name, server) {
   return server.url;
 }
 
-export async function startPostgres(system) {
+export async function startPostgres(system, name = 'postgres') {
   const program = await servers.findPostgres(search);
-  const directory = join(system.directory, 'postgres');
+  const directory = join(system.directory, name);
   return run(
     system,
-    'postgres',
+    name,
     servers.privatePostgres({ program, directory, port: await freePort(), password: newKey() }),
   );
 }

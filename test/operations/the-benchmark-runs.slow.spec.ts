@@ -40,6 +40,20 @@ it('accounts for the quiet workspaces and the aggressor in the rows of fairness'
   expect(figures.map(({ measure }) => measure)).toContain('filters, hookjet: leases lost');
 });
 
+it('measures a source and the relay', () => {
+  const { stdout, stderr, status } = bench(
+    ...['--json', '--systems', 'hookjet', '--runs', '1', '--scale', '0.002'],
+    ...['--workloads', 'source,relay'],
+  );
+  expect(stderr).not.toContain('FAILED');
+  expect(status).toBe(0);
+
+  const measures = JSON.parse(stdout).workloads.flatMap(({ figures }) =>
+    figures.map(({ measure }) => measure),
+  );
+  expect(measures).toEqual(expect.arrayContaining(['source / batches', 'busy p50', 'sparse p50']));
+});
+
 it('refuses to compare with a checkout that is not built', () => {
   const { stderr, status } = bench('--against', 'docs');
   expect(stderr).toContain('Run `npm install` there first');
