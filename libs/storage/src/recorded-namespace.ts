@@ -17,7 +17,7 @@ export async function recordNamespace(client: ClientBase, namespace: string): Pr
   await client.query('update database_id set namespace = $1 where namespace <> $1', [namespace]);
 }
 
-/** The namespace that the database is bound to. One with no workspace, key or profile is still free. */
+/** The namespace that the database is bound to. One with no settings is still free. */
 export async function findNamespaceInUse(
   settings: Pick<Settings, 'databaseUrl'>,
 ): Promise<string | undefined> {

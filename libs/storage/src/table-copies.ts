@@ -13,8 +13,7 @@ export const TABLES = [
   ...['log_contents', 'log_bodies', 'log_events', 'log_recipients', 'log_deliveries'],
 ] as const;
 
-const HAS_SETTINGS = `select from workspaces union all select from producer_keys
-  union all select from profiles union all select from sources limit 1`;
+const SETTINGS_TABLES = ['workspaces', 'producer_keys', 'profiles', 'sources'];
 
 const NUMBERED_COLUMNS = `
   select attname as name, pg_get_serial_sequence($1, attname) as sequence from pg_attribute
@@ -29,8 +28,15 @@ export async function readMigrations(client: ClientBase | Pool): Promise<string[
   return (await client.query<{ name: string }>(query)).rows.map(({ name }) => name);
 }
 
-export const hasSettings = async (client: ClientBase | Pool): Promise<boolean> =>
-  Boolean((await client.query(HAS_SETTINGS)).rowCount);
+/** It is asked before a migration, so some of the tables may not exist yet. */
+export async function hasSettings(client: ClientBase | Pool): Promise<boolean> {
+  const existing =
+    'select name from unnest($1::text[]) as name where to_regclass(name) is not null';
+  for (const { name } of (await client.query<{ name: string }>(existing, [SETTINGS_TABLES])).rows) {
+    if ((await client.query(`select from ${name} limit 1`)).rowCount) return true;
+  }
+  return false;
+}
 
 /** The ids of the keys that endpoints' secrets are encrypted with. */
 export async function readSecretsKeyIds(client: ClientBase): Promise<string[]> {
