@@ -17,8 +17,8 @@ const shared = {
   rootDir: __dirname,
   testEnvironment: 'node',
   transform: { '\\.ts$|node_modules/.+\\.js$': ['@swc/jest', swc] },
-  // These are published only as ES modules.
-  transformIgnorePatterns: ['node_modules/(?!.*(content-disposition|@octokit)/)'],
+  // Its packages are published only as ES modules.
+  transformIgnorePatterns: ['node_modules/(?!.*@octokit/)'],
   // A lazy `import()` names the compiled file.
   moduleNameMapper: { '^(\\.\\.?/.*)\\.js$': '$1' },
 };

@@ -27,6 +27,19 @@ test('a change whose answer is lost is made once, and its answer still comes', a
   expect(endpoints).toMatchObject([{ id: created.id }]);
 });
 
+test('the routes that take events can be called like any other', async () => {
+  const workspace = await hookjet.api.createWorkspace();
+  const event = JSON.stringify(workspace.event());
+  const rows = [{ key: workspace.id, inserted_at: new Date().toISOString(), event }];
+  const answers = [
+    await client.request('POST /v1/events', { body: Buffer.from(event) }),
+    await client.request('POST /v1/events/batch', { body: { events: [workspace.event()] } }),
+    await client.request('POST /v1/events/outbox', { body: { rows } }),
+  ];
+  const stored = { duplicate: false };
+  expect(answers).toMatchObject([stored, { results: [stored] }, { results: [stored] }]);
+});
+
 test('a list is read to its end, and ids stay the text that they were', async () => {
   const { id: ws } = await hookjet.api.createWorkspace();
   const ids = ['007', '1e3', '9007199254740993', 'a/b?c#d', 'é%20'];

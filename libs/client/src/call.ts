@@ -45,6 +45,9 @@ export interface PreparedCall {
   readonly repeatable: boolean;
 }
 
+/** Its rows have keys of their own, and it refuses one for the request. */
+const KEYED_BY_ROW: Route = 'POST /v1/events/outbox';
+
 /** Each value stays one segment of the path. */
 function fillPath(template: string, values: AnyCall['path']): string {
   return template.replace(/\{(\w+)\}/g, (_, name: string) => {
@@ -73,7 +76,8 @@ export function prepareCall(route: Route, call: AnyCall = {}): PreparedCall {
   if (!method || !template) throw new TypeError(`"${route}" is not a route like "GET /v1/status"`);
   const reads = method === 'GET';
   if (reads && body !== undefined) throw new TypeError('body: a GET takes none');
-  const idempotencyKey = reads || given === false ? undefined : (given ?? randomUUID());
+  const needsKey = !reads && route !== KEYED_BY_ROW;
+  const idempotencyKey = !needsKey || given === false ? undefined : (given ?? randomUUID());
   return {
     method,
     target: fillPath(template, path) + searchOf(query),
@@ -85,6 +89,6 @@ export function prepareCall(route: Route, call: AnyCall = {}): PreparedCall {
     body: ArrayBuffer.isView(body) ? (body as Uint8Array) : JSON.stringify(body),
     signal,
     idempotencyKey,
-    repeatable: reads || idempotencyKey !== undefined,
+    repeatable: !needsKey || idempotencyKey !== undefined,
   };
 }
