@@ -7,6 +7,7 @@ import {
   type Workspace,
 } from '../support';
 import { chance } from './chance';
+import { type WayName, WAYS } from './scene';
 
 export type Kind = 'healthy' | 'flaky' | 'slow' | 'limited' | 'ordered';
 
@@ -14,7 +15,7 @@ export interface Endpoint {
   readonly id: string;
   readonly kind: Kind;
   readonly key: Buffer;
-  /** By event id, in the order of first arrival. */
+  /** By the event's name, in the order of first arrival. */
   readonly arrivals: Map<string, { firstAt: number; requests: number }>;
 }
 
@@ -47,7 +48,10 @@ const SLOW_MS = 1500;
 /** The workspaces, and the one server behind all their endpoints, which checks what it is sent. */
 export class Customers {
   readonly all: Customer[] = [];
-  ordered!: Customer;
+  /** One for each way in, since order is promised only within a way. */
+  readonly ordered = {} as Record<WayName, Customer>;
+  /** The ids under which each event has arrived, by its name. */
+  readonly ids = new Map<string, Set<string>>();
   badSignatures = 0;
   wrongBodies = 0;
   readonly duplicates: Duplicate[] = [];
@@ -73,20 +77,24 @@ export class Customers {
     while (this.all.length < count) {
       this.all.push(await customer(['healthy', SECOND[this.all.length % SECOND.length]]));
     }
-    this.ordered = await customer(['ordered']);
+    for (const way of WAYS) this.ordered[way] = await customer(['ordered']);
   }
 
   /** How many requests it takes, when nothing goes wrong, for this endpoint to accept this event. */
-  requestsNeeded({ kind }: Endpoint, eventId: string): number {
-    const luck = chance(this.seed, eventId);
+  requestsNeeded({ kind }: Endpoint, name: string): number {
+    const luck = chance(this.seed, name);
     if (kind === 'flaky') return luck < 0.1 ? 3 : luck < 0.4 ? 2 : 1;
     return kind === 'ordered' && luck < 0.05 ? 2 : 1;
   }
 
-  hasTaken(endpoint: Endpoint, eventId: string): boolean {
-    return (
-      (endpoint.arrivals.get(eventId)?.requests ?? 0) >= this.requestsNeeded(endpoint, eventId)
-    );
+  hasTaken(endpoint: Endpoint, name: string): boolean {
+    return (endpoint.arrivals.get(name)?.requests ?? 0) >= this.requestsNeeded(endpoint, name);
+  }
+
+  /** The id that it first arrived under. One that never arrived can be known only by its own. */
+  idOf(name: string): string {
+    const [id = name] = this.ids.get(name) ?? [];
+    return id;
   }
 
   at(path: string): Target {
@@ -117,16 +125,18 @@ export class Customers {
     const signed = `${eventId}.${headers['webhook-timestamp']}.${text}`;
     const signature = `v1,${createHmac('sha256', endpoint.key).update(signed).digest('base64')}`;
     if (headers['webhook-signature'] !== signature) this.badSignatures++;
-    if (JSON.parse(text).data.sent_as !== eventId) this.wrongBodies++;
+    const { sent_as: name, has_id: hasId } = JSON.parse(text).data;
+    if (hasId && name !== eventId) this.wrongBodies++;
+    this.ids.set(name, (this.ids.get(name) ?? new Set<string>()).add(eventId));
 
-    const arrival = endpoint.arrivals.get(eventId) ?? { firstAt: at, requests: 0 };
-    endpoint.arrivals.set(eventId, arrival);
-    if (this.hasTaken(endpoint, eventId)) {
+    const arrival = endpoint.arrivals.get(name) ?? { firstAt: at, requests: 0 };
+    endpoint.arrivals.set(name, arrival);
+    if (this.hasTaken(endpoint, name)) {
       const [first, again] = [arrival.firstAt, at].map((time) => new Date(time).toISOString());
       this.duplicates.push({ event: eventId, path: target, first, again });
     }
     arrival.requests++;
-    if (!this.hasTaken(endpoint, eventId)) return 500;
+    if (!this.hasTaken(endpoint, name)) return 500;
     return endpoint.kind === 'slow' ? { delay: SLOW_MS } : 200;
   }
 }

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Role, until } from '../support';
+import { type App, type Role, until } from '../support';
+import { byWork, isAtWork } from '../support/outbox';
 import { pick } from './chance';
 import { DISK_FAULTS } from './full-disks';
-import { type Fault, replicas, type Scene } from './scene';
+import { demand, type Fault, replicas, type Scene } from './scene';
 import { NETWORK_FAULTS } from './silent-networks';
 
 const SERVER_DOWN_MS = 5000;
@@ -41,6 +42,21 @@ function killing(role: Role): Fault {
   };
 }
 
+/** Harms the relay that is at work, until the other has taken over. */
+function ofTheRelay(name: string, harm: (app: App) => unknown, mend: (app: App) => unknown): Fault {
+  return {
+    name,
+    mayRepeat: false,
+    needs: 'outbox',
+    async inflict(scene, complain) {
+      const [victim, other] = await byWork(replicas(scene, 'relay'));
+      await harm(victim);
+      await demand(() => isAtWork(other), 'the other relay did not take over', complain);
+      await mend(victim);
+    },
+  };
+}
+
 async function crash(server: { kill(): Promise<void>; start(): Promise<void> }): Promise<void> {
   await server.kill();
   await sleep(SERVER_DOWN_MS);
@@ -52,6 +68,16 @@ export const FAULTS: Fault[] = [
   killing('api'),
   killing('fanout'),
   killing('delivery'),
+  ofTheRelay(
+    'kill-relay',
+    (app) => app.kill(),
+    (app) => app.start(),
+  ),
+  ofTheRelay(
+    'freeze-relay',
+    (app) => app.freeze(),
+    (app) => app.thaw(),
+  ),
   {
     name: 'kill-stream-leader',
     mayRepeat: true,
@@ -84,8 +110,8 @@ export const FAULTS: Fault[] = [
     mayRepeat: false,
     async inflict(scene) {
       for (const index of [0, 1]) {
-        const roles = ['api', 'fanout', 'delivery'] as const;
-        await Promise.all(roles.map((role) => replicas(scene, role)[index].restart()));
+        const roles = ['api', 'fanout', 'delivery', 'relay'] as const;
+        await Promise.all(roles.map((role) => replicas(scene, role)[index]?.restart()));
         await balanced(scene);
       }
     },

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Option, program } from 'commander';
 import { type App, closeEverything } from '../support';
 import { FAULTS } from './faults';
+import { type WayName, WAYS } from './scene';
 import { type Result, runTrial } from './trial';
 
 const names = FAULTS.map(({ name }) => name);
@@ -14,6 +15,7 @@ const options = program
   .option('--rate <number>', 'events a second', Number, 300)
   .addOption(new Option('--faults <names...>', 'only these').choices(names).default(names))
   .addOption(new Option('--without <names...>', 'all but these').choices(names).default([]))
+  .addOption(new Option('--ways <names...>', 'ways in, besides REST').choices(WAYS).default(WAYS))
   .addOption(new Option('--release <name>', 'fetch and use this nats-server').choices(['current']))
   .option('--main <file>', "try another build's main.js")
   .option('--logs <directory>', "keep the apps' logs there")
@@ -25,6 +27,7 @@ const options = program
     rate: number;
     faults: string[];
     without: string[];
+    ways: WayName[];
     release?: 'current';
     main?: string;
     logs?: string;
@@ -37,7 +40,7 @@ function print({ rounds, failures, first_losses, first_duplicates, ...rest }: Re
   const left = names.filter((name) => !rounds.some(({ fault }) => fault === name));
   console.log(`deliveries: ${total}`);
   if (left.length > 0) console.log(`faults left out: ${left.join(', ')}`);
-  for (const [name, value] of Object.entries(rest)) console.log(`${name}: ${value}`);
+  for (const [name, value] of Object.entries(rest)) console.log(`${name}:`, value);
   if (first_losses.length > 0) console.table(first_losses);
   if (first_duplicates.length > 0) console.table(first_duplicates);
   console.log(failures.length > 0 ? `FAILED: ${failures.join('; ')}` : 'Every promise held.');

@@ -4,6 +4,7 @@ import type { TestNats } from '../support';
 
 export interface Loss {
   event: string;
+  way: string;
   /** The delivery's state in the log, if it is there. */
   logged?: string;
   /** For each NATS server, whether its files of EVENTS hold the event. */
@@ -25,6 +26,6 @@ export function findInStores(losses: Loss[], nats: TestNats): Loss[] {
   );
   return losses.map((loss) => ({
     ...loss,
-    stored: stores.map((files) => files.some((file) => file.includes(`"id":"${loss.event}"`))),
+    stored: stores.map((files) => files.some((file) => file.includes(`"sent_as":"${loss.event}"`))),
   }));
 }

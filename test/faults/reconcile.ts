@@ -23,10 +23,13 @@ export interface Tally {
   /** Connections that swallowed traffic, or writes that a server said it had no room for. */
   bites: number | null;
   accepted: number;
-  /** Offered and never accepted. */
+  /** Offered and never accepted, though not rolled back. */
   refused: number;
+  rolled_back: number;
   deliveries: number;
   lost: number;
+  /** Events that arrived though they were rolled back, or under more than one id. */
+  invented: number;
   duplicated: number;
   /** Deliveries that no stream held any more, and that were sent from the log. */
   resent: number;
@@ -42,7 +45,7 @@ export type LogIndex = Map<string, Json[]>;
 
 export async function readLog(customers: Customers): Promise<LogIndex> {
   const log: LogIndex = new Map();
-  const unread = [...customers.all, customers.ordered];
+  const unread = [...customers.all, ...Object.values(customers.ordered)];
   const read = async (): Promise<void> => {
     for (let next = unread.pop(); next; next = unread.pop()) {
       for (const delivery of await next.workspace.deliveries()) {
@@ -59,14 +62,25 @@ export async function readLog(customers: Customers): Promise<LogIndex> {
 export function tally(round: Round, customers: Customers, log: LogIndex): Tally {
   const { fault, offers, faultAt, loggedAt, duplicates, resent } = round;
   const accepted = offers.filter((offer) => offer.accepted).length;
-  const counts = { deliveries: 0, lost: 0, duplicated: duplicates.length, resent, mislogged: 0 };
+  const rolledBack = offers.filter((offer) => offer.rolledBack).length;
+  const invented = offers.filter(
+    (offer) => (customers.ids.get(offer.name)?.size ?? 0) > (offer.rolledBack ? 0 : 1),
+  ).length;
+  const counts = {
+    deliveries: 0,
+    lost: 0,
+    invented,
+    duplicated: duplicates.length,
+    resent,
+    mislogged: 0,
+  };
   for (const offer of offers) {
     for (const endpoint of offer.customer.endpoints) {
-      const requests = endpoint.arrivals.get(offer.id)?.requests ?? 0;
-      const logged = log.get(`${endpoint.id} ${offer.id}`) ?? [];
+      const requests = endpoint.arrivals.get(offer.name)?.requests ?? 0;
+      const logged = log.get(`${endpoint.id} ${customers.idOf(offer.name)}`) ?? [];
       // An event whose answer never came may have been stored all the same.
       if (!offer.accepted && requests + logged.length === 0) continue;
-      const needed = customers.requestsNeeded(endpoint, offer.id);
+      const needed = customers.requestsNeeded(endpoint, offer.name);
       counts.deliveries++;
       if (requests < needed) counts.lost++;
       const succeeded = logged.length > 0 && logged.every(({ state }) => state === 'succeeded');
@@ -79,7 +93,8 @@ export function tally(round: Round, customers: Customers, log: LogIndex): Tally 
     fault: fault.name,
     bites: round.bites ?? null,
     accepted,
-    refused: offers.length - accepted,
+    refused: offers.length - accepted - rolledBack,
+    rolled_back: rolledBack,
     ...counts,
     recovery_ms: recovery(round),
     log_recovery_ms: loggedAt === undefined ? null : loggedAt - faultAt,
@@ -88,10 +103,14 @@ export function tally(round: Round, customers: Customers, log: LogIndex): Tally 
 
 export function lossesOf(rounds: Round[], customers: Customers, log: LogIndex): Loss[] {
   const accepted = rounds.flatMap(({ offers }) => offers.filter((offer) => offer.accepted));
-  return accepted.flatMap(({ id, customer }) =>
+  return accepted.flatMap(({ name, way, customer }) =>
     customer.endpoints
-      .filter((endpoint) => !customers.hasTaken(endpoint, id))
-      .map((endpoint) => ({ event: id, logged: log.get(`${endpoint.id} ${id}`)?.[0].state })),
+      .filter((endpoint) => !customers.hasTaken(endpoint, name))
+      .map((endpoint) => ({
+        event: name,
+        way,
+        logged: log.get(`${endpoint.id} ${customers.idOf(name)}`)?.[0].state,
+      })),
   );
 }
 
@@ -114,22 +133,22 @@ export async function explain(
 
 function recovery({ offers, faultAt }: Round): number | null {
   const firstArrivals = new Map<object, number>();
-  for (const { id, customer, offeredAt } of offers) {
+  for (const { name, customer, offeredAt, rolledBack } of offers) {
     const [endpoint] = customer.endpoints;
-    if (offeredAt < faultAt || endpoint.kind !== 'healthy') continue;
-    const at = endpoint.arrivals.get(id)?.firstAt ?? Infinity;
+    if (rolledBack || offeredAt < faultAt || endpoint.kind !== 'healthy') continue;
+    const at = endpoint.arrivals.get(name)?.firstAt ?? Infinity;
     firstArrivals.set(customer, Math.min(at, firstArrivals.get(customer) ?? Infinity));
   }
   const slowest = Math.max(...firstArrivals.values());
   return Number.isFinite(slowest) ? slowest - faultAt : null;
 }
 
-/** How many of the ordered endpoint's events first arrived before one that was accepted earlier. */
+/** How many of the ordered endpoints' events first arrived before one that was accepted earlier. */
 export function countOutOfOrder(rounds: Round[], customers: Customers): number {
   const accepted = rounds.flatMap(({ offers }) => offers.filter((offer) => offer.accepted));
-  const places = new Map(accepted.map(({ id }, place) => [id, place]));
-  const arrived = [...customers.ordered.endpoints[0].arrivals.keys()].flatMap(
-    (id) => places.get(id) ?? [],
-  );
-  return arrived.filter((place, index) => place > (arrived[index + 1] ?? Infinity)).length;
+  const places = new Map(accepted.map(({ name }, place) => [name, place]));
+  return Object.values(customers.ordered).flatMap(({ endpoints: [{ arrivals }] }) => {
+    const arrived = [...arrivals.keys()].flatMap((name) => places.get(name) ?? []);
+    return arrived.filter((place, index) => place > (arrived[index + 1] ?? Infinity));
+  }).length;
 }

@@ -1,13 +1,19 @@
 import { type App, type Role, type Stack, startStack, until } from '../support';
 import { type Link, linkTo } from '../support/link';
 import type { ReleaseName } from '../support/nats-releases';
+import { createOutbox, type TestOutbox } from '../support/outbox';
 import { createSmallDisk, type SmallDisk } from '../support/small-disk';
+
+export const WAYS = ['rest', 'source', 'outbox'] as const;
+export type WayName = (typeof WAYS)[number];
 
 export interface SceneOptions {
   seed: number;
   /** At least this many are published, shared among the faults. */
   events: number;
   rate: number;
+  /** The ways in that are used. REST always is. */
+  ways: readonly WayName[];
   partitions: number;
   leaseMs: number;
   /** How long an attempt, and so a clean stop, waits for the receiver, if not the defaults. */
@@ -22,6 +28,8 @@ export interface Scene extends SceneOptions {
   readonly stack: Stack;
   /** The two APIs come first. */
   readonly apps: App[];
+  /** A database of its own in Hookjet's Postgres, so that it meets the same faults. */
+  readonly outbox?: TestOutbox;
   /** From the apps to each server. These and the disks are there only if a fault needs them. */
   readonly links: { nats: Link[]; postgres: Link[] };
   readonly disks: { nats?: SmallDisk[]; postgres?: SmallDisk };
@@ -35,7 +43,7 @@ export interface Fault {
   readonly mayRepeat: boolean;
   /** The broker can come back from it with a replica that differs, and that shows in later rounds. */
   readonly harmsBroker?: boolean;
-  readonly needs?: 'links' | 'disks';
+  readonly needs?: 'links' | 'disks' | 'outbox';
   /**
    * Breaks something, leaves it broken for a while, and mends it. A fault that could pass unnoticed
    * resolves to how often it bit.
@@ -45,6 +53,11 @@ export interface Fault {
 
 const ROLES = ['api', 'api', 'fanout', 'fanout', 'delivery', 'delivery'] as const;
 const NODES = 3;
+/**
+ * After a change of leader, 2.10.27 can refuse an id for this long, and a source or a relay then waits
+ * with that workspace. It outlasts any fault, and ends before the trial's patience does.
+ */
+const IDEMPOTENCY_WINDOW = '90s';
 const MIB = 2 ** 20;
 /** However few events are asked for, publishing goes on for as long as the faults take. */
 const SECONDS_A_FAULT = 30;
@@ -90,6 +103,7 @@ export async function setScene(options: SceneOptions, faults: Fault[]): Promise<
       HOOKJET_PARTITIONS: String(partitions),
       HOOKJET_LEASE_TTL: `${leaseMs}ms`,
       HOOKJET_STOP_TIMEOUT: timeout,
+      HOOKJET_IDEMPOTENCY_WINDOW: IDEMPOTENCY_WINDOW,
     },
     {
       nats: {
@@ -108,6 +122,16 @@ export async function setScene(options: SceneOptions, faults: Fault[]): Promise<
   );
   const env = { HOOKJET_NATS_URL: nats.url, HOOKJET_DATABASE_URL: postgres.url };
   const apps = await Promise.all(ROLES.map((role) => stack.startApp(role, env, { main })));
+  const outbox = options.ways.includes('outbox')
+    ? await createOutbox(stack.databaseUrl)
+    : undefined;
+  if (outbox) {
+    const HOOKJET_OUTBOX_URL = postgres.links[0]?.inPlaceOf(outbox.url) ?? outbox.url;
+    const relays = apps
+      .slice(0, 2)
+      .map((api) => outbox.startRelay(api, { HOOKJET_OUTBOX_URL }, { main }));
+    apps.push(...(await Promise.all(relays)));
+  }
   const links = { nats: nats.links, postgres: postgres.links };
-  return { ...options, stack, apps, links, disks: disks ?? {} };
+  return { ...options, stack, apps, outbox, links, disks: disks ?? {} };
 }

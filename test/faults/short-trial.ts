@@ -1,4 +1,5 @@
 import type { ReleaseName } from '../support/nats-releases';
+import { WAYS } from './scene';
 import { runTrial } from './trial';
 
 export const SHORT_TRIAL_TIMEOUT_MS = 400_000;
@@ -11,6 +12,7 @@ export async function expectShortTrialToPass(release?: ReleaseName): Promise<voi
     events: 2000,
     rate: 100,
     faults: ['kill-delivery', 'kill-stream-leader', 'rolling-restart'],
+    ways: WAYS,
     partitions: 2,
     leaseMs: 6000,
     patienceMs: 120_000,
@@ -28,5 +30,6 @@ export async function expectShortTrialToPass(release?: ReleaseName): Promise<voi
   expect(result.rounds.reduce((sum, { accepted }) => sum + accepted, 0)).toBeGreaterThanOrEqual(
     2000,
   );
+  expect(result.rounds.some(({ rolled_back }) => rolled_back > 0)).toBe(true);
   expect(result.ordered_events).toBeGreaterThan(0);
 }

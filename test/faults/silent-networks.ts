@@ -56,9 +56,9 @@ export const NETWORK_FAULTS: Fault[] = [
       swallowedBy(links.nats, async () => {
         for (const link of links.nats) link.cut();
         await Promise.all(
-          apps.map((app) =>
-            demand(() => misses(app, 'nats'), `${app.role} stayed ready`, complain),
-          ),
+          apps
+            .filter(({ role }) => role !== 'relay')
+            .map((app) => demand(() => misses(app, 'nats'), `${app.role} stayed ready`, complain)),
         );
         for (const link of links.nats) link.mend();
       }),

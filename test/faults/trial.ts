@@ -16,6 +16,7 @@ import {
   tally,
 } from './reconcile';
 import { type Fault, type Scene, type SceneOptions, setScene } from './scene';
+import { openWays, type Way } from './ways';
 
 export interface TrialOptions extends SceneOptions {
   faults: string[];
@@ -28,6 +29,7 @@ export interface Result {
   seed: number;
   nats_version: string;
   rounds: Tally[];
+  accepted_by_way: Record<string, number>;
   bad_signatures: number;
   wrong_bodies: number;
   ordered_events: number;
@@ -44,12 +46,16 @@ const WORKSPACES_PER_PARTITION = 3;
 
 export async function runTrial(options: TrialOptions): Promise<Result> {
   const { seed, partitions, timeout } = options;
-  const faults = FAULTS.filter(({ name }) => options.faults.includes(name));
+  const faults = FAULTS.filter(
+    ({ name, needs }) =>
+      options.faults.includes(name) && (needs !== 'outbox' || options.ways.includes(needs)),
+  );
   const scene = await setScene(options, faults);
   const { stack, apps } = scene;
   const customers = new Customers(seed, Math.max(10, Math.ceil(options.rate / 30)));
   await customers.create(apps[0].api, partitions * WORKSPACES_PER_PARTITION, timeout);
-  const producer = new Producer(seed, [apps[0].api, apps[1].api], customers);
+  const ways = await openWays(scene);
+  const producer = new Producer(seed, ways, customers);
 
   const turnOf = ({ name, harmsBroker }: Fault): number =>
     chance(seed, name) + (harmsBroker ? 1 : 0);
@@ -66,7 +72,7 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
       producer.run(round.offers, options.rate, () => mended && round.offers.length >= share),
       inflict(round, scene, customers, apps.slice(0, 2)).finally(() => (mended = true)),
     ]);
-    await settle(round, customers, apps[0], options.patienceMs);
+    await settle(round, customers, [...ways.values()], apps[0], options.patienceMs);
     round.complaints.push(...(await unwell(apps)));
     round.duplicates = customers.duplicates.slice(duplicated);
     round.resent = resentBy(apps) - resent;
@@ -78,13 +84,20 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
   const log = await readLog(customers);
   await customers.close();
   const unexcused = rounds.flatMap(({ fault, duplicates }) => (fault.mayRepeat ? [] : duplicates));
+  const accepted = rounds.flatMap(({ offers }) => offers.filter((offer) => offer.accepted));
   const measured = {
     seed,
     nats_version,
     rounds: rounds.map((round) => tally(round, customers, log)),
+    accepted_by_way: Object.fromEntries(
+      [...ways.keys()].map((name) => [name, accepted.filter(({ way }) => way === name).length]),
+    ),
     bad_signatures: customers.badSignatures,
     wrong_bodies: customers.wrongBodies,
-    ordered_events: customers.ordered.endpoints[0].arrivals.size,
+    ordered_events: Object.values(customers.ordered).reduce(
+      (sum, { endpoints }) => sum + endpoints[0].arrivals.size,
+      0,
+    ),
     out_of_order: countOutOfOrder(rounds, customers),
     first_losses: findInStores(lossesOf(rounds, customers, log).slice(0, 10), stack.nats),
     first_duplicates: await Promise.all(
@@ -128,7 +141,7 @@ async function inflict(
   await sleep(1000 + 2000 * chance(scene.seed, `moment of ${round.fault.name}`));
   round.faultAt = Date.now();
   const since = new Date(round.faultAt + 200).toISOString();
-  const path = `${customers.ordered.workspace.path}/deliveries?limit=1&state=succeeded&since=${since}`;
+  const path = `${customers.ordered.rest.workspace.path}/deliveries?limit=1&state=succeeded&since=${since}`;
   const shown = (): Promise<boolean> =>
     Promise.any(
       apis.map(async ({ api }) => (await api.get(path, { timeout: 2000 })).body.data.length > 0),
@@ -150,17 +163,19 @@ async function inflict(
 async function settle(
   round: Round,
   customers: Customers,
+  ways: Way[],
   api: App,
   timeout: number,
 ): Promise<void> {
   let waiting = round.offers.filter(({ accepted }) => accepted);
   const delivered = (): boolean => {
-    waiting = waiting.filter(({ id, customer }) =>
-      customer.endpoints.some((endpoint) => !customers.hasTaken(endpoint, id)),
+    waiting = waiting.filter(({ name, customer }) =>
+      customer.endpoints.some((endpoint) => !customers.hasTaken(endpoint, name)),
     );
     return waiting.length === 0;
   };
   const drained = async (): Promise<boolean> => {
+    for (const way of ways) if (!(await way.isDrained())) return false;
     const { broker, log } = (await api.api.get('/v1/status')).body;
     const isEmpty = (each: Json): boolean =>
       each.unread_events + each.open_packs + each.queued === 0;
@@ -177,11 +192,14 @@ function judge(result: Omit<Result, 'failures'>): string[] {
     [result.wrong_bodies, "bodies were not their event's"],
     [result.out_of_order, 'ordered events came early'],
   ];
-  for (const { fault, bites, lost, duplicated, resent, mislogged } of result.rounds) {
+  for (const [way, accepted] of Object.entries(result.accepted_by_way))
+    counts.push([Number(accepted === 0), `way in took no event: ${way}`]);
+  for (const { fault, bites, lost, invented, duplicated, resent, mislogged } of result.rounds) {
     const { mayRepeat, harmsBroker } = FAULTS.find(({ name }) => name === fault) as Fault;
     counts.push(
       [Number(bites === 0), `fault had no effect: ${fault}`],
       [lost, `lost in ${fault}`],
+      [invented, `invented in ${fault}`],
       [mislogged, `logged wrongly in ${fault}`],
       [mayRepeat ? 0 : duplicated, `duplicated in ${fault}`],
       // With a sound broker, only a fault of our own can leave work for the log to make good.
