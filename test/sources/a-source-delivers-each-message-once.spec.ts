@@ -169,8 +169,6 @@ describe('what cannot be stored', () => {
     const { sources } = await succeeded(api.get('/v1/status'));
     expect(sources.find(({ name }) => name === stream.name).lag).toBeGreaterThan(100);
 
-    // A change has the reader begin afresh, as a new owner would.
-    await succeeded(stream.put());
     await stream.publish(limited.event(201));
     await succeeded(api.patch(limited.workspace.path, { ingest_limit: null }));
     expect(await limited.upTo(201)).toEqual(upFrom(1, 201));

@@ -50,6 +50,7 @@ export { WorkScrubber } from './scrubbing/work-scrubber';
 export { type Copy, SetAsideStore } from './set-aside';
 export {
   type MessageRef,
+  refOf,
   type SourceBinding,
   SourceFault,
   type SourceMessage,

@@ -1,4 +1,4 @@
-import type { MessageRef, SourceFeed, SourceMessage } from '@hookjet/broker';
+import { type MessageRef, refOf, type SourceFeed, type SourceMessage } from '@hookjet/broker';
 import { type Forwarded, type Refused, retryAfterOf } from '../ingest';
 import type { MessageOfSource } from './source-events';
 import { type Setback, UNKEPT, WaitingMessages } from './waiting-messages';
@@ -17,8 +17,8 @@ export interface Reader {
 
 const QUIET_MS = 2000;
 const UNKEPT_WAIT_MS = 2000;
-/** More than a lot of new ones, or a line that they keep joining would never get shorter. */
-const MOST_RETRIED = 2000;
+/** Two lots are tried again for each new one, or a line that they keep joining would never get shorter. */
+const RETRIED = { lots: 2, messages: 1000 };
 
 const isRead = (message: SourceMessage | MessageRef): message is SourceMessage => 'body' in message;
 
@@ -45,7 +45,7 @@ export class SourceReading {
       const messages = await feed.next(waitMs, signal);
       if (signal.aborted) return;
       await this.takeNew(messages);
-      await this.retryWaiting();
+      for (let lot = 0; lot < RETRIED.lots; lot++) await this.retryWaiting();
       if (Date.now() - this.quietSince < QUIET_MS) continue;
       await this.reader.verify(true);
       this.quietSince = Date.now();
@@ -60,7 +60,7 @@ export class SourceReading {
   }
 
   private async retryWaiting(): Promise<void> {
-    const fronts = this.waiting.due(Date.now(), MOST_RETRIED);
+    const fronts = this.waiting.due(Date.now(), RETRIED.messages);
     if (fronts.size === 0) return;
     const found = await this.feed.reread([...fronts.values()].flat());
     const lines = [...fronts].map(([name, { length }]) => ({
@@ -86,8 +86,7 @@ export class SourceReading {
       messages,
       waitOf,
     )) {
-      const { sequence, ackSubject } = message.ref;
-      const [ref, why] = [{ sequence, ackSubject }, result as Refused];
+      const [ref, why] = [refOf(message.ref), result as Refused];
       if (isSettled) this.feed.ack(ref);
       else {
         const waitMs = retryAfterOf(why) * 1000 || UNKEPT_WAIT_MS;

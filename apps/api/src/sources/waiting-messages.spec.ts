@@ -3,7 +3,7 @@ import { WaitingMessages } from './waiting-messages';
 
 const why = new Refusal('RATE_LIMITED' as const, 'over');
 const setback = (line: string, sequence: number, waitMs = 1000) => ({
-  ref: { sequence, ackSubject: '' },
+  ref: { sequence, ackSubject: '', bytes: 0 },
   line,
   why,
   waitMs,

@@ -14,6 +14,8 @@ const LOT = { messages: 1000, bytes: 4 * 2 ** 20 };
 const WAITING_PULL = { bytes: 64 * 1024, expiresMs: 3000 };
 /** The server looks for expired messages 100 ms after a change of the ack wait. */
 const RECALL = { ackWaitMs: 1, takesMs: 300, silenceMs: 2000 };
+/** Room for its headers. It also keeps so few requests waiting that others get their turn. */
+const REREAD_HEAD_BYTES = 256 * 1024;
 const NO_HEADERS = Object.freeze({});
 
 function headersOf(headers: MsgHdrs | undefined): SourceMessage['headers'] {
@@ -24,12 +26,12 @@ function headersOf(headers: MsgHdrs | undefined): SourceMessage['headers'] {
 }
 
 function messageOf(
-  { sequence, ackSubject }: MessageRef,
+  { sequence, ackSubject }: Omit<MessageRef, 'bytes'>,
   found: { subject: string; headers?: MsgHdrs; data: Buffer },
 ): SourceMessage {
   const { storedAt } = readAckSubject(ackSubject);
   const [{ subject, data: body }, headers] = [found, headersOf(found.headers)];
-  return { sequence, ackSubject, storedAt, subject, headers, body };
+  return { sequence, ackSubject, bytes: body.length, storedAt, subject, headers, body };
 }
 
 /**
@@ -94,26 +96,12 @@ export class SourceFeed implements Waiter {
   }
 
   /** As many from the front as make a lot. In the place of one that its stream has dropped is its ref. */
-  async reread(refs: readonly MessageRef[]): Promise<(SourceMessage | MessageRef)[]> {
-    const { broker, address } = this;
-    const reserved = answerBytes(broker.maxMessageBytes);
-    const messages: (SourceMessage | MessageRef)[] = [];
-    let [next, bytes] = [0, 0];
-    const readOn = async (): Promise<void> => {
-      while (next < Math.min(refs.length, LOT.messages) && bytes < LOT.bytes) {
-        const [index, ref] = [next, refs[next++] as MessageRef];
-        const found = await broker.budgets.reads
-          .of(address.name)
-          .during(reserved, () =>
-            readMessage(broker, SHARED, address.stream, { seq: ref.sequence }),
-          );
-        const headers = found?.rawHeaders && MsgHdrsImpl.decode(found.rawHeaders);
-        messages[index] = found ? messageOf(ref, { ...found, headers }) : ref;
-        bytes += found?.data.length ?? 0;
-      }
-    };
-    await Promise.all(Array.from({ length: 8 }, readOn));
-    return messages;
+  reread(refs: readonly MessageRef[]): Promise<(SourceMessage | MessageRef)[]> {
+    let bytes = 0;
+    const lot = refs
+      .slice(0, LOT.messages)
+      .filter((ref) => (bytes += ref.bytes) - ref.bytes < LOT.bytes);
+    return Promise.all(lot.map((ref) => this.rereadOne(ref)));
   }
 
   ack({ sequence, ackSubject }: MessageRef): void {
@@ -151,12 +139,23 @@ export class SourceFeed implements Waiter {
     await this.info().catch(() => undefined);
   }
 
+  private async rereadOne(ref: MessageRef): Promise<SourceMessage | MessageRef> {
+    const { broker, address } = this;
+    const found = await broker.budgets.reads
+      .of(address.name)
+      .during(answerBytes(ref.bytes + REREAD_HEAD_BYTES), () =>
+        readMessage(broker, SHARED, address.stream, { seq: ref.sequence }),
+      );
+    const headers = found?.rawHeaders && MsgHdrsImpl.decode(found.rawHeaders);
+    return found ? messageOf(ref, { ...found, headers }) : ref;
+  }
+
   private receive(message: Message): void {
     const { sequence, ackSubject } = message;
     if (this.unacked.has(sequence)) return;
     this.unacked.add(sequence);
     if (this.recalled) {
-      this.recalled.push({ sequence, ackSubject });
+      this.recalled.push({ sequence, ackSubject, bytes: message.data.length });
     } else {
       this.lot.push(messageOf(message, message));
       this.lotBytes += message.data.length;

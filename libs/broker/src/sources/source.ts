@@ -45,7 +45,16 @@ export class SourceFault extends Error {
 export interface MessageRef {
   readonly sequence: number;
   readonly ackSubject: string;
+  /** Of its body. */
+  readonly bytes: number;
 }
+
+/** Without the message itself, which would stay in memory. */
+export const refOf = ({ sequence, ackSubject, bytes }: MessageRef): MessageRef => ({
+  sequence,
+  ackSubject,
+  bytes,
+});
 
 export interface SourceMessage extends MessageRef {
   /** When its stream stored it, in nanoseconds. With the sequence, it never repeats. */
