@@ -2786,10 +2786,7 @@ export interface operations {
     readonly Events_forwardOutbox: {
         readonly parameters: {
             readonly query?: never;
-            readonly header?: {
-                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
-                readonly "Idempotency-Key"?: string;
-            };
+            readonly header?: never;
             readonly path?: never;
             readonly cookie?: never;
         };

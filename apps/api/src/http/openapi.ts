@@ -98,7 +98,7 @@ function addConventions(document: OpenAPIObject): void {
       const namesWorkspace = parameters.some((each) => 'name' in each && each.name === 'ws');
       if (path.includes('{ws}') && !namesWorkspace) parameters.push(WORKSPACE_ID);
       if (operation === item.get) continue;
-      parameters.push(IDEMPOTENCY_KEY);
+      if (!('x-idempotent' in operation)) parameters.push(IDEMPOTENCY_KEY);
       closeSchemas(document, operation.requestBody);
     }
   }

@@ -204,7 +204,7 @@ export function describeIngest(document: OpenAPIObject): void {
   document.paths = {
     '/v1/events': { post: one },
     '/v1/events/batch': { post: batch },
-    '/v1/events/outbox': { post: outbox },
+    '/v1/events/outbox': { post: Object.assign(outbox, { 'x-idempotent': true }) },
     ...document.paths,
   };
   document.components = {
