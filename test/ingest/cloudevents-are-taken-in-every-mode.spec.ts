@@ -7,6 +7,7 @@ import {
   until,
   type Workspace,
 } from '../support';
+import { sampleData } from '../support/json-samples';
 
 const { api } = sharedHookjet();
 const BATCH = { 'content-type': 'Application/CloudEvents-Batch+JSON; charset=UTF-8' };
@@ -72,6 +73,24 @@ describe.each(['structured', 'binary'] as const)('in %s mode', (mode) => {
     await own.waitForDelivery({ state: 'succeeded' });
     expect(await own.deliveries()).toHaveLength(1);
   });
+});
+
+it('any JSON arrives byte for byte, in every mode', async () => {
+  const check = async (data: string) => {
+    const written = () =>
+      eventOf({ data: 'DATA' })
+        .toString()
+        .replace('"DATA"', () => data);
+    const answers = await Promise.all([
+      send({ ...HTTP.binary(eventOf()), body: data }),
+      send({ ...HTTP.structured(eventOf()), body: written() }),
+      send({ headers: BATCH, body: `[${written()}]` }),
+    ]);
+    for (const { body } of answers) {
+      expect((await arrival(body.id ?? body.results[0].id)).text).toContain(`"data":${data}}`);
+    }
+  };
+  await Promise.all(sampleData().map(check));
 });
 
 it('source and id detect a repeat, whatever the mode', async () => {

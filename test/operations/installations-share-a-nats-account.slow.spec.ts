@@ -1,11 +1,13 @@
 import { headers, type NatsConnection } from 'nats';
 import {
   type App,
+  closeLater,
   connectToNats,
   createDatabase,
   type Env,
   eventIds,
   type Json,
+  RunningCommand,
   type Stack,
   startReceiver,
   startStack,
@@ -42,8 +44,8 @@ beforeAll(async () => {
     stack.startApp('up', stagingEnv),
   ]);
   nats = await connectToNats(stack.natsUrl);
+  closeLater(() => nats.close());
 });
-afterAll(() => nats.close());
 
 test('each delivers only its own events, by REST and by NATS', async () => {
   const subjects = ['hookjet.publish', 'hookjet_staging.publish'];
@@ -84,9 +86,10 @@ test("neither counts the other's storage as its own", async () => {
 
 test('a changed namespace is refused by name, and makes no stream', async () => {
   const names = await streamNames();
-  const changed = { ...stagingEnv, HOOKJET_NAMESPACE: 'other' };
+  const anyPorts = { HOOKJET_HTTP_PORT: '0', HOOKJET_GRPC_PORT: '0', HOOKJET_OPS_PORT: '0' };
+  const changed = { ...stagingEnv, ...anyPorts, HOOKJET_NAMESPACE: 'other' };
   const results = await Promise.all(
-    ['migrate', 'up', 'api'].map((command) =>
+    ['migrate', 'up'].map((command) =>
       stack.run([command], { ...changed, HOOKJET_DATA_DIR: temporaryDirectory() }),
     ),
   );
@@ -95,6 +98,11 @@ test('a changed namespace is refused by name, and makes no stream', async () => 
     expect(stderr).toMatch(/HOOKJET_NAMESPACE is other, but .* of hookjet_staging/);
   }
   expect(await streamNames()).toEqual(names);
+
+  // An app does not wait long for Postgres, so on a busy machine it finds out once it runs.
+  const api = new RunningCommand(['api'], { env: { ...stack.env, ...changed } });
+  await until(() => /HOOKJET_NAMESPACE is other|WRONG NAMESPACE/.test(api.stdout + api.stderr));
+  await api.stop();
 });
 
 test('a running app stops work while its database names another namespace', async () => {

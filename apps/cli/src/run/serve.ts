@@ -9,7 +9,7 @@ import { refuseOtherNamespace } from './other-namespace';
 import { aborted, stopSignal } from './stop-signal';
 
 /** A database that is slower than this to answer is judged when the app reaches it. */
-const FIRST_LOOK_MS = 1000;
+const FIRST_LOOK_MS = 3000;
 
 /** One app, with any that it hosts, until it is told to stop. It writes no file. */
 export async function serve(role: Role, ...hosted: Role[]): Promise<void> {
