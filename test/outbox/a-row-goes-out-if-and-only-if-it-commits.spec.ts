@@ -1,8 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import fc from 'fast-check';
 import { type App, eventually, sharedHookjet, succeeded, until } from '../support';
-import { jsonValue } from '../support/json-text';
+import { sampleData } from '../support/json-samples';
 import { createOutbox, INSERT, type TestOutbox } from '../support/outbox';
 import { createCustomer, numbers } from './customer';
 
@@ -34,21 +31,9 @@ test('a late commit is sent, and a rollback never', async () => {
   await outbox.emptied();
 });
 
-/** TEST_JSON_SAMPLES may name a directory of more, such as JSONTestSuite's `test_parsing`. */
-function samples(): string[] {
-  const directory = process.env.TEST_JSON_SAMPLES;
-  const files = directory ? readdirSync(directory).filter((name) => name.startsWith('y_')) : [];
-  return [
-    ...['"\\u0000"', '{"a\\u0000b":1}', '{"b":1,"a":2,"b":3}', '"\\udc00\\ud800"', '"\u{10ffff}"'],
-    ...[' [ 1.10 ,\r\n\t-0 ]\n', '123e-10000000', '1E+400', '"\\/\u2028\uffff\x7f"', `"'); --"`],
-    ...fc.sample(jsonValue, { numRuns: 50, seed: 1 }),
-    ...files.map((name) => readFileSync(join(String(directory), name), 'utf8')),
-  ];
-}
-
 test('data arrives byte for byte', async () => {
   const { workspace, receiver } = await createCustomer(hookjet.api);
-  const data = samples().map((sample) => `{"v": ${sample}}`);
+  const data = sampleData();
   const producer = await outbox.begin();
   for (const each of data) {
     const text = `{"workspace": "${workspace.id}", "type": "thing.happened", "data": ${each}}`;
