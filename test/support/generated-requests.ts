@@ -78,7 +78,10 @@ class Generator {
       case 'integer':
       case 'number':
         return fixed(
-          fc.integer({ min: schema.minimum ?? 0, max: Math.min(schema.maximum ?? 1e6, 1e9) }),
+          fc.integer({
+            min: schema.minimum ?? 0,
+            max: Math.min(schema.maximum ?? (schema.minimum ?? 0) + 1e6, 1e9),
+          }),
         );
       default:
         return this.text(schema, name);
