@@ -53,11 +53,6 @@ export interface Fault {
 
 const ROLES = ['api', 'api', 'fanout', 'fanout', 'delivery', 'delivery'] as const;
 const NODES = 3;
-/**
- * After a change of leader, 2.10.27 can refuse an id for this long, and a source or a relay then waits
- * with that workspace. It outlasts any fault, and ends before the trial's patience does.
- */
-const IDEMPOTENCY_WINDOW = '90s';
 const MIB = 2 ** 20;
 /** However few events are asked for, publishing goes on for as long as the faults take. */
 const SECONDS_A_FAULT = 30;
@@ -103,7 +98,6 @@ export async function setScene(options: SceneOptions, faults: Fault[]): Promise<
       HOOKJET_PARTITIONS: String(partitions),
       HOOKJET_LEASE_TTL: `${leaseMs}ms`,
       HOOKJET_STOP_TIMEOUT: timeout,
-      HOOKJET_IDEMPOTENCY_WINDOW: IDEMPOTENCY_WINDOW,
     },
     {
       nats: {

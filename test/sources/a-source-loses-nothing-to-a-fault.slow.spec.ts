@@ -65,6 +65,29 @@ it('a consumer that is lost after the idempotency window repeats nothing', async
   await hookjet.close();
 });
 
+it('an id that a cluster refused and then takes for a repeat holds nothing up', async () => {
+  const hookjet = await startHookjet({ HOOKJET_PARTITIONS: '1' }, { nats: { nodes: 3 } });
+  const nats = await hookjet.nats.connect();
+  const [stream, { event, upTo }] = await Promise.all([
+    createStream(hookjet.api, nats),
+    createCustomer(hookjet.api),
+  ]);
+  const [{ uid }] = await hookjet.query('select uid from workspaces');
+  for (const id of ['e2', 'e3']) {
+    const refused = { msgID: `${Number(uid).toString(36)}.${id}`, expect: { lastSequence: 1e9 } };
+    await expect(nats.jetstream().publish('hookjet.events.0', '', refused)).rejects.toThrow(
+      'wrong last sequence',
+    );
+  }
+  await succeeded(hookjet.api.post('/v1/events', event(1, { id: 'e1' })));
+
+  await stream.publishAll(upFrom(1, 5).map((n) => event(n, { id: `e${n}` })));
+  await succeeded(stream.put({ start: 'all' }));
+  expect(await upTo(5)).toEqual([1, 2, 3, 4, 5]);
+  await nats.close();
+  await hookjet.close();
+});
+
 describe('a refusal that cannot be kept', () => {
   let hookjet, nats;
   beforeAll(async () => {

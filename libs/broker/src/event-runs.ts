@@ -1,17 +1,29 @@
 import { type AcceptedEvent, encodeEventsRecord } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
-import { Broker } from './broker';
+import { Broker, type Stored } from './broker';
 import { identityOf } from './event-log';
-import { publishOnce } from './publish-promptly';
+import { requireSequence } from './publish-promptly';
 import { StorageGauge } from './storage-gauge';
 import { StorageShares } from './storage-shares';
 
 const RUN_BYTES = 256 * 1024;
+const NO_EVENTS = encodeEventsRecord({ kind: 'events', events: [] });
+/** Each is needed only if another change of leader has spoilt the one before. */
+const SPARE_KEYS = 5;
 
 export interface KeyedEvent {
   readonly event: AcceptedEvent;
   readonly key: string;
 }
+
+export interface Appended {
+  /** The sequence of an earlier event that had its key. */
+  readonly repeats: number | undefined;
+  /** The broker had never seen its key. */
+  readonly isFirstTry: boolean;
+}
+
+type Answer = Stored & { readonly wasSpoilt?: boolean };
 
 /**
  * Stores a run of one workspace's events, as `EventLog.appendOnce` would each. There is room for all
@@ -30,20 +42,45 @@ export class EventRuns {
     return Math.min(RUN_BYTES, this.storage.modestBytes);
   }
 
-  /** For a repeat, the value is the sequence of the event that had its key. */
-  append(run: readonly KeyedEvent[]): Promise<PromiseSettledResult<number | undefined>[]> {
+  append(run: readonly KeyedEvent[]): Promise<PromiseSettledResult<Appended>[]> {
     const { broker } = this;
     const { workspace } = (run[0] as KeyedEvent).event.head;
     const stream = broker.namespace.events(broker.partitionOf(workspace));
     const frames = run.map(({ event }) => encodeEventsRecord({ kind: 'events', events: [event] }));
-    const publish = async ({ key }: KeyedEvent, index: number): Promise<number | undefined> => {
-      const [frame, identity] = [frames[index] as Buffer, identityOf(workspace, key)];
-      const { duplicate, seq } = await publishOnce(broker, stream.subject, frame, identity);
-      return duplicate ? seq : undefined;
+    const publish = async ({ key }: KeyedEvent, index: number): Promise<Appended> => {
+      const send = (suffix = ''): Promise<Stored> =>
+        broker.publish(
+          stream.subject,
+          frames[index] as Buffer,
+          identityOf(workspace, key + suffix),
+        );
+      const stored: Answer = await (run.length === 1
+        ? this.sendPastSpoiltKeys(stream.subject, send)
+        : send());
+      const { duplicate, seq } = requireSequence(stored);
+      return { repeats: duplicate ? seq : undefined, isFirstTry: !duplicate && !stored.wasSpoilt };
     };
     const bytes = frames.reduce((sum, { length }) => sum + length, 0);
     return this.shares.ifRoom(workspace, () =>
       this.storage.ifRoom({ streams: [stream], bytes }, () => Promise.allSettled(run.map(publish))),
     );
+  }
+
+  /**
+   * A cluster can go on saying "duplicate at sequence 0" of a write that it lost, for the whole
+   * window. If it still says so after a later write, nothing has that key, and a spare one is safe.
+   */
+  private async sendPastSpoiltKeys(
+    subject: string,
+    send: (suffix?: string) => Promise<Stored>,
+  ): Promise<Answer> {
+    for (let spare = 0; ; spare++) {
+      const suffix = spare > 0 ? `#${spare}` : undefined;
+      const first = await send(suffix);
+      if (first.seq > 0) return { ...first, wasSpoilt: spare > 0 };
+      await this.broker.publish(subject, NO_EVENTS);
+      const second = await send(suffix);
+      if (second.seq > 0 || spare === SPARE_KEYS) return { ...second, wasSpoilt: true };
+    }
   }
 }

@@ -5,15 +5,9 @@ import { BrokerUnavailable } from './errors';
 
 const PAUSES_MS = [20, 50, 100, 200, 400, 800];
 
-export async function publishOnce(
-  broker: Broker,
-  subject: string,
-  data: Buffer,
-  headers?: MsgHdrs,
-): Promise<Stored> {
-  const stored = await broker.publish(subject, data, headers);
+/** A cluster answers "duplicate" at sequence 0 when the first is unfinished, or was refused. */
+export function requireSequence(stored: Stored): Stored {
   if (stored.seq > 0) return stored;
-  // A cluster answers "duplicate" at sequence 0 when the first is unfinished, or was refused.
   throw new BrokerUnavailable('away', 'NATS could not say whether it has this id');
 }
 
@@ -29,7 +23,7 @@ export async function publishPromptly(
 ): Promise<Stored> {
   for (let tries = 0; ; tries++) {
     try {
-      return await publishOnce(broker, subject, data, headers);
+      return requireSequence(await broker.publish(subject, data, headers));
     } catch (error) {
       const pause = PAUSES_MS[tries];
       const passing =

@@ -74,7 +74,7 @@ function failureOf({ status, problem, cause }: HookjetError, url: string): Failu
 export class ApiClient {
   constructor(
     readonly url: string,
-    private readonly key: string,
+    readonly key: string,
   ) {}
 
   /** HOOKJET_URL with HOOKJET_KEY, or else the local `up` with its operator key. */

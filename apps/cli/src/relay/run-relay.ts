@@ -48,7 +48,7 @@ export async function runRelay(): Promise<void> {
   const database = new OutboxDatabase(settings.outboxUrl);
   const outbox = new Outbox(database);
   const lease = new Lease(database, log);
-  const route = new OutboxRoute(api.url, api['key']);
+  const route = new OutboxRoute(api.url, api.key);
   const checks = {
     outbox: () => outbox.check().then(() => lease.check()),
     api: () => route.send([]),

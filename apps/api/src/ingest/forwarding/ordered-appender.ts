@@ -19,15 +19,17 @@ export class OrderedAppender {
   ) {}
 
   /**
-   * A run fails from some point on, unless the broker comes back in the middle of it. So the first
-   * event goes alone, and shows that the broker is there.
+   * A run fails from some point on, unless the broker comes back in the middle of it, or knows some
+   * of it from an earlier try. So events go alone until one is stored that the broker had not seen.
    */
   async append(call: Call, candidates: readonly Candidate[]): Promise<void> {
-    for (let from = 0; from < candidates.length;) {
-      const run = candidates.slice(from, from === 0 ? 1 : this.endOfRun(candidates, from));
-      await this.appendRun(call, run).catch((error: unknown) =>
-        decide(run, this.tally.explain(error)),
-      );
+    for (let from = 0, isClear = false; from < candidates.length;) {
+      const run = candidates.slice(from, isClear ? this.endOfRun(candidates, from) : from + 1);
+      try {
+        isClear = await this.appendRun(call, run);
+      } catch (error) {
+        decide(run, this.tally.explain(error));
+      }
       const wait = run.find(({ forwarded }) => forwarded.wait)?.forwarded.wait;
       if (wait) return decide(candidates, wait);
       from += run.length;
@@ -41,7 +43,8 @@ export class OrderedAppender {
     return end;
   }
 
-  private async appendRun(call: Call, run: readonly Candidate[]): Promise<void> {
+  /** True if the broker had not seen the last of them. */
+  private async appendRun(call: Call, run: readonly Candidate[]): Promise<boolean> {
     const keyed = run.map((candidate) => {
       const { origin, headers } = candidate.forwarded.message;
       const traced = headers?.traceparent ? { ...call, traceparent: headers.traceparent } : call;
@@ -55,9 +58,11 @@ export class OrderedAppender {
         candidate.forwarded.result =
           outcome.status === 'rejected'
             ? this.tally.explain(outcome.reason)
-            : await this.resultOf(candidate, event, outcome.value);
+            : await this.resultOf(candidate, event, outcome.value.repeats);
       }),
     );
+    const last = outcomes.at(-1);
+    return last?.status === 'fulfilled' && last.value.isFirstTry;
   }
 
   /** A message that is known by its origin repeats itself, even if a new map makes more of it. */
