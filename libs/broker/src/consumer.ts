@@ -19,6 +19,9 @@ export interface ConsumerListener {
   pullEnded(end: PullEnd): void;
 }
 
+/** As the broker counts it against a pull: with its subjects and its headers. */
+type SizedMsg = Msg & { size(): number };
+
 interface Pull {
   readonly reply: string;
   readonly timer: NodeJS.Timeout;
@@ -139,7 +142,8 @@ export class Consumer {
     );
   }
 
-  private receive({ subject, data, headers, reply = '' }: Msg): void {
+  private receive(message: Msg): void {
+    const { subject, data, headers, reply = '' } = message;
     const { sequence, delivered, storedAt, pending } = readAckSubject(reply);
     if (delivered !== ++this.delivered) return this.end('broken');
     this.typicalBytes = Math.max(data.length, 0.9 * this.typicalBytes, 1);
@@ -155,7 +159,7 @@ export class Consumer {
       headers,
     });
     if (!pull || pull !== this.pull) return;
-    pull.bytes -= subject.length + reply.length + data.length;
+    pull.bytes -= (message as SizedMsg).size();
     if (--pull.messages > 0 && pull.bytes >= SMALLEST_MESSAGE_BYTES) return;
     this.hasMore = pending > 0;
     this.end('filled');
