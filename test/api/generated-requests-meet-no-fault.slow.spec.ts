@@ -3,6 +3,7 @@ import {
   startHookjet,
   startReceiver,
   succeeded,
+  until,
   type Answer,
   type Api,
   type Hookjet,
@@ -32,6 +33,11 @@ async function cancelledJob(path: string): Promise<string> {
   const { id } = await succeeded(hookjet.api.post(`${path}/erasures`, { reference: 'none' }));
   await hookjet.query(`update jobs set state = 'cancelled'`);
   return id;
+}
+
+async function refusal(): Promise<string> {
+  await hookjet.api.post('/v1/events', {});
+  return until(async () => (await hookjet.api.get('/v1/refusals?limit=1')).body.data[0]?.id);
 }
 
 /** Things that exist, and values that a schema cannot tell of, so that requests get past the checks. */
@@ -64,6 +70,7 @@ async function knownValues(template: string): Promise<Record<string, unknown[]>>
     deliveries: [delivery.id],
     recoveries: [recovery.id],
     jobs: template.includes('/jobs/') ? [await cancelledJob(ws.path)] : undefined,
+    refusals: template.includes('/refusals/') ? [await refusal()] : undefined,
     profiles: [profile],
     profile: [profile, 'standard', 'fellow'],
     extends: ['standard', 'faylee'],
