@@ -88,6 +88,22 @@ it('an id that a cluster refused and then takes for a repeat holds nothing up', 
   await hookjet.close();
 });
 
+it('a clean stop keeps each plain publish that was refused up to its last moment', async () => {
+  const hookjet = await startHookjet();
+  const [nats, key] = [await hookjet.nats.connect(), headers()];
+  key.set('Authorization', `Bearer ${hookjet.operatorKey}`);
+  const publishing = setInterval(() => nats.publish('hookjet.publish', '{}', { headers: key }), 1);
+  await until(() => hookjet.metric('hookjet_refusals_kept'));
+  await hookjet.stop().finally(() => clearInterval(publishing));
+
+  const refused = hookjet.logs().filter(({ msg }) => msg === 'Events were refused');
+  expect(await hookjet.query('select count(*)::int from refusals')).toEqual([
+    { count: refused.length },
+  ]);
+  await nats.close();
+  await hookjet.close();
+});
+
 describe('a refusal that cannot be kept', () => {
   let hookjet, nats;
   beforeAll(async () => {

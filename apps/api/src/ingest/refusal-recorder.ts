@@ -9,7 +9,7 @@ import {
   RefusalWriter,
 } from '@hookjet/storage';
 import { Faults, Log, Metrics } from '@hookjet/telemetry';
-import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Counter } from 'prom-client';
 import type { Call } from './call';
 import { refusalIn } from './grounds';
@@ -26,7 +26,7 @@ const sizeOf = ({ message }: KeptRefusal): number => message.body.length + WAITI
 
 /** Writes the refusals of requests to Postgres, which no request waits for. */
 @Injectable()
-export class RefusalRecorder implements BeforeApplicationShutdown {
+export class RefusalRecorder implements OnApplicationShutdown {
   private readonly noted: NewRefusal[] = [];
   private kept: KeptRefusal[] = [];
   private keptBytes = 0;
@@ -69,7 +69,8 @@ export class RefusalRecorder implements BeforeApplicationShutdown {
     this.lost.inc();
   }
 
-  async beforeApplicationShutdown(): Promise<void> {
+  /** By now the transports have closed, and the database, whose module is global, has not. */
+  async onApplicationShutdown(): Promise<void> {
     const written = Promise.resolve(this.writing).then(() => this.write());
     await Promise.race([written, sleep(STOP_TIMEOUT_MS, undefined, { ref: false })]);
     if (this.kept.length === 0) return;
