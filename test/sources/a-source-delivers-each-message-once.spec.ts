@@ -259,12 +259,31 @@ describe('the definition', () => {
     const { stream } = await setUp({ start: 'all' });
     expect((await stream.put({ subject: 'other.>' })).body.detail).toContain("stream's subjects");
     expect((await stream.put({ start: 'new' })).status).toBe(409);
-    expect((await succeeded(stream.put())).start).toBe('all');
+    const before = await stream.read();
+    expect(await succeeded(stream.put())).toEqual({ ...before, updated_at: expect.any(String) });
     const rival = await api.put('/v1/sources/rival', { subject: `${stream.name}.a` });
     expect(rival.body.detail).toContain(`captured by the stream ${stream.name}`);
 
     await succeeded(api.delete(stream.path));
     expect((await stream.manager.streams.info(stream.name)).state.consumer_count).toBe(0);
+  });
+
+  it('cannot drop a subject whose messages it has yet to store', async () => {
+    const { stream, event } = await setUp({}, { ingest_limit: 1 });
+    const [a, all] = ['a', 'all'].map((word) => ({ subject: `${stream.name}.${word}` }));
+    await succeeded(stream.put(all));
+    await stream.publishAll(upFrom(1, 200).map((n) => event(n)));
+    expect((await stream.put(a)).body.code).toBe('SOURCE_HAS_MESSAGES');
+    await succeeded(stream.put({ subject: `${stream.name}.*` }));
+    await succeeded(api.delete(stream.path));
+  });
+
+  it("cannot take another installation's subjects or streams", async () => {
+    const { streams } = await nats.jetstreamManager();
+    await streams.add({ name: 'STAGING_FACTS', subjects: ['staging.facts'] });
+    const refusal = async (source: object) => (await api.put('/v1/sources/x', source)).body.detail;
+    expect(await refusal({ subject: 'staging.publish' })).toContain('namespace is "staging"');
+    expect(await refusal({ stream: 'STAGING_FACTS' })).toContain("one of Hookjet's own");
   });
 
   it('without a stream gets one, which is not deleted with messages in it', async () => {

@@ -1,6 +1,7 @@
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { headers } from 'nats';
-import { eventIds, startHookjet, startStack, succeeded, until } from '../support';
+import { createDatabase, eventIds, startHookjet, startStack, succeeded, until } from '../support';
 import { createCustomer, createStream, upFrom } from './provider';
 
 it.each([undefined, 'current'] as const)(
@@ -61,6 +62,31 @@ it('a consumer that is lost after the idempotency window repeats nothing', async
   await hookjet.start();
   expect(await upTo(4)).toEqual([1, 2, 3, 4]);
   expect(await hookjet.metric('hookjet_events_duplicate_total', { transport: 'source' })).toBe(3);
+  await nats.close();
+  await hookjet.close();
+});
+
+it('a restore reads again from a message that waited, and repeats none that came after it', async () => {
+  const hookjet = await startHookjet();
+  const { api, stack } = hookjet;
+  const nats = await hookjet.nats.connect();
+  const stream = await createStream(api, nats);
+  const [slow, fast] = [await createCustomer(api, { ingest_limit: 1 }), await createCustomer(api)];
+  await succeeded(stream.put());
+  await stream.publishAll([...upFrom(1, 100).map((n) => slow.event(n)), fast.event(1)]);
+  await fast.workspace.waitForDelivery({ state: 'succeeded' });
+  const backup = join(hookjet.directory, 'backup');
+  expect((await stack.run(['backup', backup])).code).toBe(0);
+  await hookjet.stop();
+
+  const moved = {
+    HOOKJET_NAMESPACE: 'moved',
+    HOOKJET_DATABASE_URL: await createDatabase(hookjet.databaseUrl),
+  };
+  expect((await stack.run(['restore', backup], moved)).code).toBe(0);
+  await stream.publish(fast.event(2));
+  await hookjet.start(moved);
+  expect(await fast.upTo(2)).toEqual([1, 2]);
   await nats.close();
   await hookjet.close();
 });

@@ -30,6 +30,10 @@ export function partitionOfStream(stream: string): number | undefined {
   return digits === undefined ? undefined : Number(digits);
 }
 
+/** The namespace that a stream would belong to, by its name. */
+export const namespaceOfStream = (stream: string): string | undefined =>
+  partsOf(stream)[1]?.toLowerCase();
+
 /** The names of one installation's streams and subjects, which all begin with `HOOKJET_NAMESPACE`. */
 export class Namespace {
   readonly everySubject: string;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { AnswerOf, ItemOf, ListRoute, Page, Route } from './api';
 import { type AnyCall, type CallArguments, prepareCall, type PreparedCall } from './call';
 import { HookjetError } from './error';
-import type { AnyCatalog, Catalog, EventOf, Receipt, Result } from './event';
+import type { AnyCatalog, Catalog, EventOf, HookjetEvent, Receipt, Result } from './event';
 import { type Answer, exchange, type HookjetResponse, retryAfterIn } from './exchange';
 import { authorizationWith, baseUrlOf, milliseconds, refuseUnknown } from './options';
 import { Backoff, failedForNow, isTransient } from './retries';
@@ -51,8 +51,8 @@ export class HookjetClient<Events extends Catalog<Events> = AnyCatalog> {
 
   /** Resolves once the event is stored. Rejects with a HookjetError. */
   async publish(event: EventOf<Events>): Promise<Receipt> {
-    const id = event.id ?? this.#newId();
-    const call = publishing('v1/events', JSON.stringify({ ...event, id }));
+    const { id, json } = this.#identify(event);
+    const call = publishing('v1/events', json);
     const answer = await this.#send<Receipt>(call);
     if ('body' in answer) return answer.body;
     throw new HookjetError(answer, [id]);
@@ -63,10 +63,7 @@ export class HookjetClient<Events extends Catalog<Events> = AnyCatalog> {
    * Rejects with a HookjetError only if the batch as a whole was never answered with results.
    */
   async publishBatch(events: readonly EventOf<Events>[]): Promise<Result[]> {
-    let waiting = events.map((event, place) => {
-      const id = event.id ?? this.#newId();
-      return { place, id, json: JSON.stringify({ ...event, id }) };
-    });
+    let waiting = events.map((event, place) => ({ place, ...this.#identify(event) }));
     const results: Result[] = [];
     const backoff = new Backoff(this.#retryFor);
     while (waiting.length > 0) {
@@ -79,7 +76,7 @@ export class HookjetClient<Events extends Catalog<Events> = AnyCatalog> {
         throw new HookjetError(answer, ids);
       }
       waiting = waiting.filter(({ place, id }, index) => {
-        const result = { ...answer.body.results[index], id } as Result;
+        const result = { id, ...answer.body.results[index] } as Result;
         results[place] = result;
         return failedForNow(result);
       });
@@ -117,6 +114,13 @@ export class HookjetClient<Events extends Catalog<Events> = AnyCatalog> {
       if (!page.next_cursor) return;
       query = { ...query, cursor: page.next_cursor };
     }
+  }
+
+  /** An `idempotency_key` does the work of an id, which is then left to Hookjet. */
+  #identify(event: HookjetEvent): { id: string; json: string } {
+    const key = event.idempotency_key;
+    const id = event.id ?? key ?? this.#newId();
+    return { id, json: JSON.stringify(key ? event : { ...event, id }) };
   }
 
   async #call<Body>(route: Route, call?: AnyCall): Promise<HookjetResponse<Body>> {

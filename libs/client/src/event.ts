@@ -10,8 +10,7 @@ export interface Recipient extends Omit<NonNullable<NewEvent['recipients']>[numb
 
 type Widened = 'type' | 'data' | 'occurred_at' | 'recipients' | 'workspace_data';
 
-/** The client gives every event an id, which leaves no use for `idempotency_key`. */
-interface EventFields extends Omit<NewEvent, Widened | 'id' | 'idempotency_key' | 'retract'> {
+interface EventFields extends Omit<NewEvent, Widened | 'id' | 'retract'> {
   /** Give your own to stay idempotent across restarts of your process. */
   readonly id?: string;
   readonly occurred_at?: string | Date;
@@ -41,6 +40,7 @@ export type EventOf<Events extends Catalog<Events>> = {
 /** `duplicate` is also true when the answer to an earlier try was lost: it is still stored once. */
 export type Receipt = Schemas['EventReceipt'];
 
+/** `id` is the event's `idempotency_key`, if it has that. */
 export type Refused = Schemas['EventRefusal'] & { readonly id: string };
 
 export type Result = Receipt | Refused;

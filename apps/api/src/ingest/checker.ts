@@ -55,8 +55,8 @@ export const PART_BYTES = 256 * 1024;
 type Workspaces = Map<string, WorkspaceSnapshot | Refused>;
 
 /** A workspace that the key may not use looks the same as one that does not exist. */
-function unknownWorkspace(id: string): Refused {
-  const message = `"${shortened(id)}" does not exist, or the key is not for it`;
+function unknownWorkspace(id: string, { source }: Publisher): Refused {
+  const message = `"${shortened(id)}" does not exist, or the ${source ? 'source' : 'key'} is not for it`;
   return new Refusal('WORKSPACE_NOT_FOUND', `workspace: ${message}`, [
     { location: 'workspace', message },
   ]);
@@ -110,15 +110,22 @@ export class Checker {
       // Never before the first, so that single events keep the order in which they came.
       if (verdicts.length > 0 && turn.isOver) await turn.next();
       digest?.add(reading);
-      verdicts.push(
-        isRefused(reading) ? reading : named(this.judge(reading, workspaces, allowance), reading),
-      );
+      if (isRefused(reading)) {
+        verdicts.push(reading);
+        continue;
+      }
+      const id = reading.workspace;
+      const workspace = workspaces.get(id) ?? unknownWorkspace(id, producer);
+      verdicts.push(named(this.judge(reading, workspace, allowance), reading));
     }
     return verdicts;
   }
 
-  private judge(draft: EventDraft, workspaces: Workspaces, allowance?: SchemaAllowance): Verdict {
-    const workspace = workspaces.get(draft.workspace) ?? unknownWorkspace(draft.workspace);
+  private judge(
+    draft: EventDraft,
+    workspace: WorkspaceSnapshot | Refused,
+    allowance?: SchemaAllowance,
+  ): Verdict {
     if (isRefused(workspace)) return workspace;
     try {
       const refusal = checkDraft(draft, workspace.profile, reservedNamesIn(workspace), allowance);

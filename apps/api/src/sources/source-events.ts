@@ -7,7 +7,7 @@ import { type Call, isRefused, type Reading } from '../ingest';
 import type { Source } from './source-store';
 
 /** A service that once published to Hookjet itself may still send its key. */
-const CREDENTIALS = ['authorization', 'x-api-key', 'cookie'];
+const CREDENTIALS = ['authorization', 'proxy-authorization', 'x-api-key', 'cookie'];
 
 export interface MessageOfSource extends ProducerMessage {
   readonly ref: SourceMessage;

@@ -6,7 +6,8 @@ import type { SourceLagView } from './source-fields';
 import { SourceReaders } from './source-readers';
 import type { Source } from './source-store';
 
-const NO_CONSUMER = 'Its stream or its consumer is missing; the log says why it cannot be made';
+const NO_CONSUMER =
+  'Its stream is missing, or its consumer cannot be made; storing the source again gives the cause';
 
 /** How far sources are behind. Any replica can tell, and the one that reads a source has its metrics. */
 @Injectable()

@@ -97,7 +97,10 @@ export class SourcesService {
   private async define(name: string, input: PutSource, existing?: Source): Promise<Source> {
     const { stream = null, subject = null, workspaces = null } = input;
     const start = input.start && readStart(input.start);
-    if (existing) requireSamePlace(existing, stream, start);
+    if (existing) {
+      requireSamePlace(existing, stream, start);
+      await this.requireNonePassedOver(existing, subject);
+    }
     const size = input.max_bytes ?? existing?.maxBytes;
     const updatedAt = new Date();
     const fixed = existing ?? {
@@ -109,6 +112,8 @@ export class SourcesService {
     };
     return {
       ...fixed,
+      // Inside a transaction, a time is read as text.
+      createdAt: new Date(fixed.createdAt),
       revision: randomUUID(),
       subject,
       maxBytes: stream ? null : (size ?? (await this.streams.sizeForOwnStream())),
@@ -116,6 +121,13 @@ export class SourcesService {
       map: input.map ? given(input.map) : null,
       updatedAt,
     };
+  }
+
+  private async requireNonePassedOver(source: Source, subject: string | null): Promise<void> {
+    const unread = await this.streams.countPassedOver(source, subject);
+    if (unread === 0) return;
+    const detail = `subject: would pass over up to ${unread} messages that are not stored yet; try again once its lag is 0`;
+    throw new Problem(409, 'SOURCE_HAS_MESSAGES', detail);
   }
 
   private announce(source: string, sentence: string): void {

@@ -69,7 +69,9 @@ export function addRefusalCommands(program: Command): void {
     clientCommand(refusals, 'retry [refusals...]', 'publish kept ones again: these, or all'),
   ).action(async (ids: string[], options: TraitOptions) => {
     const counts = await api().send('POST /v1/refusals/retry', { body: selectionOf(ids, options) });
-    report(counts, options, `Accepted ${counts.retried}; ${counts.left} are refused again`);
+    const { retried, left } = counts;
+    const sentence = `Accepted ${retried}; ${left} are refused again`;
+    report(counts, options, retried + left > 0 ? sentence : 'No kept refusal matches');
   });
 
   withTraits(clientCommand(refusals, 'discard [refusals...]', 'drop the messages of kept ones'))

@@ -14,10 +14,11 @@ import {
 import { Broker } from '../broker';
 import { hasCode, ignoring, JetStreamCode } from '../errors';
 import { LEAST_BYTES } from '../layout';
+import { Namespace, namespaceOfStream } from '../namespace';
 import { findServerCapacity } from '../server-capacity';
 import { StorageGauge } from '../storage-gauge';
 import { addressOf, type SourceBinding, SourceFault, type SourcePosition } from './source';
-import { faultOfCapturing, overlap } from './subjects';
+import { covers, faultOfCapturing, overlap } from './subjects';
 
 /** A reader asks for what is unacked when it begins, so this only makes up for a lost ack. */
 export const ACK_WAIT_MS = 300_000;
@@ -115,6 +116,13 @@ export class SourceStreams {
     return (await this.broker.stateOf(this.nameOfOwn(name)).catch(ignoreAbsence))?.messages ?? 0;
   }
 
+  /** The messages that it might never read if its subject became this one. */
+  async countPassedOver(source: SourceBinding, subject: string | null): Promise<number> {
+    if (source.stream === null || covers(subject ?? '>', source.subject ?? '>')) return 0;
+    const consumer = await this.consumerOf(source);
+    return consumer ? consumer.num_pending + consumer.num_ack_pending : 0;
+  }
+
   /** Leaves a stream of the provider's as it is, but for the consumer. */
   async remove(source: SourceBinding): Promise<void> {
     const { streams, consumers } = this.broker.manager;
@@ -125,7 +133,7 @@ export class SourceStreams {
   }
 
   private async providersStream(name: string): Promise<StreamInfo> {
-    if (this.broker.namespace.owns(name))
+    if (this.broker.namespace.owns(name) || (await this.isAnothers(namespaceOfStream(name))))
       throw new SourceFault('stream', "is one of Hookjet's own");
     const info = await this.broker.manager.streams.info(name).catch(ignoreAbsence);
     if (!info) throw new SourceFault('stream', "does not exist in Hookjet's NATS account");
@@ -161,10 +169,23 @@ export class SourceStreams {
   }
 
   private async findRival(own: string, subject: string): Promise<string | undefined> {
+    const [first] = subject.split('.');
+    if (await this.isAnothers(first))
+      return `belongs to the installation whose namespace is "${first}"; use ${this.broker.namespace.sourceSubjects}`;
     for await (const name of this.broker.manager.streams.names(subject)) {
       if (name !== own) return `is already captured by the stream ${name}; name that in "stream"`;
     }
     return undefined;
+  }
+
+  /** Whether another installation in this account has that namespace. */
+  private async isAnothers(word: string | undefined): Promise<boolean> {
+    const { manager, namespace } = this.broker;
+    if (word === undefined || word === namespace.name) return false;
+    const { layout } = new Namespace(word);
+    for await (const name of manager.streams.names(layout.subject))
+      if (name === layout.name) return true;
+    return false;
   }
 
   private async mostUnacked({ config }: StreamInfo): Promise<number> {

@@ -14,6 +14,17 @@ export function overlap(one: string, other: string): boolean {
   return words.length === others.length;
 }
 
+/** Whether `wide` takes every subject that `narrow` does. */
+export function covers(wide: string, narrow: string): boolean {
+  const [words, others] = [wide.split('.'), narrow.split('.')];
+  for (const [index, word] of words.entries()) {
+    const other = others[index];
+    if (other !== undefined && word === '>') return true;
+    if (other === undefined || other === '>' || (word !== '*' && word !== other)) return false;
+  }
+  return words.length === others.length;
+}
+
 export function faultOfSubject(subject: string): string | undefined {
   const words = subject.split('.');
   if (words.at(-1) === '>') words.pop();

@@ -5,7 +5,7 @@ import type { AnyCatalog, Catalog, HookjetEvent, Receipt } from '../event';
 /** An event as by REST. A payload is an object, or the bytes of its JSON. No id is made for it. */
 export type GrpcEvent<Events extends Catalog<Events> = AnyCatalog> = {
   [Type in keyof Events & string]: HookjetEvent<Events[Type] | Uint8Array, Type>;
-}[keyof Events & string] & { readonly idempotency_key?: string };
+}[keyof Events & string];
 
 export interface GrpcRefusal {
   readonly code: string;

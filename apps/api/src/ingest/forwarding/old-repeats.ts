@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Broker } from '@hookjet/broker';
 import { Arrivals, EarlierEvents, type HaveArrived } from '@hookjet/delivery-log';
 import { Refusal } from '@hookjet/payload';
 import type { WorkspaceUid } from '@hookjet/records';
@@ -15,10 +16,10 @@ const POLL_MS = 25;
 
 const LOG_IS_BEHIND = new Refusal(
   'DATABASE_UNAVAILABLE',
-  'The message is older than the idempotency window, and the log cannot yet say if it was accepted',
+  'The message is older than the ids that the broker remembers, and the log cannot yet say if it was accepted',
 );
 
-/** A crash may be followed by a stop so long that the broker has forgotten what was stored. */
+/** The broker has forgotten what was stored if a crash is followed by a long stop, or by a restore. */
 @Injectable()
 export class OldRepeats {
   /** It outlasts a call, so that a log that is always a little behind still gets there. */
@@ -26,6 +27,7 @@ export class OldRepeats {
 
   constructor(
     private readonly settings: Settings,
+    private readonly broker: Broker,
     private readonly database: Database,
     private readonly arrivals: Arrivals,
     private readonly earlier: EarlierEvents,
@@ -34,7 +36,8 @@ export class OldRepeats {
 
   /** Decides the events that the log has. Where it cannot say, the whole workspace waits. */
   async find(candidates: readonly Candidate[]): Promise<void> {
-    const forgottenBefore = Date.now() - this.settings.idempotencyWindow * TRUSTED_PART_OF_WINDOW;
+    const trustedMs = this.settings.idempotencyWindow * TRUSTED_PART_OF_WINDOW;
+    const forgottenBefore = Math.max(Date.now() - trustedMs, this.broker.streamsCreatedAt);
     const old = candidates.filter(
       ({ forwarded }) => forwarded.message.publishedAt < forgottenBefore,
     );
