@@ -40,6 +40,13 @@ test('the routes that take events can be called like any other', async () => {
   expect(answers).toMatchObject([stored, { results: [stored] }, { results: [stored] }]);
 });
 
+test("an event with an idempotency_key is one event, under an id of the profile's", async () => {
+  const event = (await hookjet.api.createWorkspace()).event({ idempotency_key: 'order-17' });
+  const { id } = await client.publish(event);
+  expect(id).toMatch(/^evt_/);
+  expect(await client.publishBatch([event])).toEqual([{ id, duplicate: true }]);
+});
+
 test('a list is read to its end, and ids stay the text that they were', async () => {
   const { id: ws } = await hookjet.api.createWorkspace();
   const ids = ['007', '1e3', '9007199254740993', 'a/b?c#d', 'é%20'];

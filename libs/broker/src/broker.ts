@@ -127,6 +127,11 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     return this.layout?.createdAt ?? 0;
   }
 
+  /** The streams know no id that was used before this time. */
+  get idsKnownSince(): number {
+    return this.layout?.restoredAt ?? this.streamsCreatedAt;
+  }
+
   get clustered(): boolean {
     return Boolean(this.server?.cluster);
   }

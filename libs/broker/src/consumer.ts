@@ -153,6 +153,7 @@ export class Consumer {
       data: asBuffer(data),
       sequence,
       time: Number(storedAt.slice(0, -6)),
+      nanos: storedAt.slice(-6),
       pending,
       ackSubject: reply,
       subject,

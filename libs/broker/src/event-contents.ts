@@ -13,11 +13,10 @@ import { Broker } from './broker';
 import { followHistory } from './follow-history';
 import type { Following } from './follow-stream';
 import { HistoryReach } from './history-reach';
-import { cursorAt } from './log-reader';
 import type { Cursor } from './partition-streams';
 import { asBuffer } from './requests';
 import { readMessageInTurn } from './single-messages';
-import { cursorOf, lastMessageWhere } from './stored-messages';
+import { cursorAt, cursorOf, lastMessageWhere } from './stored-messages';
 
 export interface EventBatch {
   readonly events: readonly AcceptedEvent[];

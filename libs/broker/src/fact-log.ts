@@ -6,10 +6,9 @@ import { followHistory, type HistoryMessage } from './follow-history';
 import type { Following } from './follow-stream';
 import { HistoryReach } from './history-reach';
 import { partitionOfStream } from './namespace';
-import { cursorAt } from './log-reader';
 import type { Cursor } from './partition-streams';
 import { publishPromptly } from './publish-promptly';
-import { cursorOf, lastMessageWhere, messageAt } from './stored-messages';
+import { cursorAt, cursorOf, isAt, lastMessageWhere, messageAt } from './stored-messages';
 
 export type FactCursor = Cursor;
 
@@ -125,7 +124,7 @@ export class FactLog {
   async verify(partition: number, cursor: FactCursor): Promise<FactCursor | undefined> {
     const { name } = this.broker.namespace.facts(partition);
     const stored = await messageAt(this.broker.manager, name, cursor.sequence);
-    if (stored && cursorOf(stored).time === cursor.time) return cursor;
+    if (stored && isAt(stored, cursor)) return cursor;
     const state = await this.broker.stateOf(name);
     if (!stored && state.last_seq >= cursor.sequence) return cursor;
     this.broker.reportLoss([name]);

@@ -34,7 +34,6 @@ export { type HistoryAddress, type HistoryEntry, HistorySearch } from './history
 export type { Lease, LeasedWork } from './lease';
 export { Leases } from './leases';
 export { type Limit, type LimitSignal, LimitSignals } from './limit-signals';
-export { cursorAt } from './log-reader';
 export { checkServer, findMovedFacts, migrateStreams } from './migrate-streams';
 export { kindOfStream, Namespace, partitionOfStream, type Stream } from './namespace';
 export { NatsStreams } from './nats-streams';
@@ -64,6 +63,7 @@ export type { MovedFact } from './split-facts';
 export { StateStore } from './state-store';
 export { StorageGauge } from './storage-gauge';
 export { StorageShares } from './storage-shares';
+export { cursorAt } from './stored-messages';
 export { claimStreams, claimStreamsOnce, ownerOfStreams } from './stream-owner';
 export { StreamTrimmer } from './stream-trimmer';
 export { type WaitingMessage, WorkScan } from './work-scan';

@@ -42,6 +42,8 @@ export interface Layout {
   readonly partitions: number;
   /** When the streams were made. The broker's own record of that can change at a restart or a restore. */
   readonly createdAt: number;
+  /** Restored streams keep their `createdAt`, but know no id that was used before this. */
+  readonly restoredAt?: number;
   /** Set while a migration is bringing the streams to `version`. No app uses them meanwhile. */
   readonly migrating?: boolean;
   /** Likewise while they are filled from a backup, which only `hookjet restore` can finish. */

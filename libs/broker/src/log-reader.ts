@@ -3,12 +3,9 @@ import { AckPolicy, type ConsumerConfig, type ConsumerInfo, DeliverPolicy, nanos
 import type { Broker } from './broker';
 import type { Message } from './consumer';
 import { ignoring, JetStreamCode } from './errors';
-import type { Cursor, LogMessage, LogReader } from './partition-streams';
+import type { Cursor, LogReader } from './partition-streams';
 import { Reader } from './reader';
-
-export function cursorAt({ sequence, time }: Pick<LogMessage, 'sequence' | 'time'>): Cursor {
-  return { sequence, time: new Date(time).toISOString() };
-}
+import { cursorAt, isAt } from './stored-messages';
 
 const BUFFER_MESSAGES = 512;
 const BUFFER_BYTES = 2 * 1024 * 1024;
@@ -104,7 +101,7 @@ export class NatsLogReader extends Reader implements LogReader {
       .getMessage(this.stream, { seq: cursor.sequence })
       .catch(ignoring(JetStreamCode.noMessage));
     const intact = stored
-      ? stored.time.toISOString() === cursor.time
+      ? isAt(stored, cursor)
       : (await this.broker.stateOf(this.stream)).last_seq >= cursor.sequence;
     if (intact) {
       return { deliver_policy: DeliverPolicy.StartSequence, opt_start_seq: cursor.sequence + 1 };

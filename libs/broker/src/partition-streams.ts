@@ -53,11 +53,16 @@ export interface StoredMessage {
 export interface LogMessage extends StoredMessage {
   /** When the broker stored it, by the broker's clock. */
   readonly time: number;
+  /** The six digits of that time which follow the milliseconds. */
+  readonly nanos?: string;
   /** How many more there were to read after it. */
   readonly pending: number;
 }
 
-/** The last message dealt with. Its time tells it from a namesake in a stream that was replaced. */
+/**
+ * The last message dealt with. Its time tells it from a namesake in a stream that was replaced, or in
+ * a copy that is numbered differently. That may be its neighbour, so the time has nanoseconds.
+ */
 export interface Cursor {
   readonly sequence: number;
   readonly time: string;

@@ -1,7 +1,7 @@
 import type { JetStreamManager, StoredMsg, StreamState } from 'nats';
 import type { Broker } from './broker';
 import { BrokerUnavailable, ignoring, JetStreamCode } from './errors';
-import type { Cursor } from './partition-streams';
+import type { Cursor, LogMessage } from './partition-streams';
 
 /** Undefined if it has been trimmed or deleted. */
 export function messageAt(
@@ -12,10 +12,22 @@ export function messageAt(
   return streams.getMessage(stream, { seq }).catch(ignoring(JetStreamCode.noMessage));
 }
 
-export const cursorOf = ({ seq, time }: StoredMsg): Cursor => ({
-  sequence: seq,
-  time: time.toISOString(),
-});
+export function cursorAt({
+  sequence,
+  time,
+  nanos = '',
+}: Pick<LogMessage, 'sequence' | 'time' | 'nanos'>): Cursor {
+  return { sequence, time: `${new Date(time).toISOString().slice(0, -1)}${nanos}Z` };
+}
+
+export function cursorOf({ seq, time, timestamp }: StoredMsg): Cursor {
+  const nanos = (/\.\d{3}(\d+)/.exec(timestamp)?.[1] ?? '').padEnd(6, '0');
+  return cursorAt({ sequence: seq, time: time.getTime(), nanos });
+}
+
+/** As exactly as the cursor says, since the first release's have only milliseconds. */
+export const isAt = (stored: StoredMsg, { time }: Cursor): boolean =>
+  cursorOf(stored).time.startsWith(time.slice(0, -1));
 
 /**
  * The message that a repeated id was first stored as. Undefined if it has been removed since; in a

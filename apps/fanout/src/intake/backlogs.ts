@@ -33,7 +33,7 @@ class MessageOrigin implements Origin {
   readonly sequence: number;
   readonly time: number;
   readonly bytes: number;
-  private readonly before?: Pick<LogMessage, 'sequence' | 'time'>;
+  private readonly before?: Pick<LogMessage, 'sequence' | 'time' | 'nanos'>;
 
   constructor(
     { sequence, time, data }: LogMessage,
@@ -43,7 +43,7 @@ class MessageOrigin implements Origin {
     this.sequence = sequence;
     this.time = time;
     this.bytes = data.length;
-    this.before = before && { sequence: before.sequence, time: before.time };
+    this.before = before && { sequence: before.sequence, time: before.time, nanos: before.nanos };
   }
 
   get after(): Cursor | undefined {

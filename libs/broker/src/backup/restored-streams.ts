@@ -106,7 +106,7 @@ export class RestoredStreams {
   }
 
   finish(): Promise<void> {
-    return this.record(this.copied.layout);
+    return this.record({ ...this.copied.layout, restoredAt: Date.now() });
   }
 
   private async record(layout: Layout): Promise<void> {

@@ -37,7 +37,7 @@ export class OldRepeats {
   /** Decides the events that the log has. Where it cannot say, the whole workspace waits. */
   async find(candidates: readonly Candidate[]): Promise<void> {
     const trustedMs = this.settings.idempotencyWindow * TRUSTED_PART_OF_WINDOW;
-    const forgottenBefore = Math.max(Date.now() - trustedMs, this.broker.streamsCreatedAt);
+    const forgottenBefore = Math.max(Date.now() - trustedMs, this.broker.idsKnownSince);
     const old = candidates.filter(
       ({ forwarded }) => forwarded.message.publishedAt < forgottenBefore,
     );
