@@ -1,3 +1,4 @@
+import { Namespace } from './namespace';
 import { StorageShares } from './storage-shares';
 
 const MIB = 2 ** 20;
@@ -5,7 +6,12 @@ const [BUSY, QUIET] = [1, 2];
 
 /** Fan-out's last report says that one workspace's backlog takes most of the store. */
 function filledStore(size: number) {
-  const broker = { connected: false, onConnected: () => undefined, partitionOf: () => 0 };
+  const broker = {
+    namespace: new Namespace('hookjet'),
+    connected: false,
+    onConnected: () => undefined,
+    partitionOf: () => 0,
+  };
   const gauge = {
     room: { size, free: size / 10 },
     roomIn: () => undefined,
