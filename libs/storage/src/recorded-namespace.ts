@@ -1,7 +1,7 @@
 import { DEFAULT_NAMESPACE, type Settings } from '@hookjet/settings';
 import type { ClientBase, Pool } from 'pg';
 import { clientFor, openPool } from './connection';
-import { hasSettings, readMigrations } from './table-copies';
+import { hasSettings } from './table-copies';
 
 // The streams say which database is theirs, but under another namespace those are never looked at.
 // So the database says where its streams are.
@@ -23,7 +23,9 @@ export async function findNamespaceInUse(
 ): Promise<string | undefined> {
   const pool = openPool(clientFor(settings));
   try {
-    if ((await readMigrations(pool)).length === 0 || !(await hasSettings(pool))) return undefined;
+    // Not by the list of migrations, which is read only under their lock.
+    const migrated = await pool.query(`select where to_regclass('database_id') is not null`);
+    if (!migrated.rowCount || !(await hasSettings(pool))) return undefined;
     return (await readNamespace(pool)) ?? DEFAULT_NAMESPACE;
   } finally {
     await pool.end();
