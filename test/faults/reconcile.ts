@@ -142,13 +142,3 @@ function recovery({ offers, faultAt }: Round): number | null {
   const slowest = Math.max(...firstArrivals.values());
   return Number.isFinite(slowest) ? slowest - faultAt : null;
 }
-
-/** How many of the ordered endpoints' events first arrived before one that was accepted earlier. */
-export function countOutOfOrder(rounds: Round[], customers: Customers): number {
-  const accepted = rounds.flatMap(({ offers }) => offers.filter((offer) => offer.accepted));
-  const places = new Map(accepted.map(({ name }, place) => [name, place]));
-  return Object.values(customers.ordered).flatMap(({ endpoints: [{ arrivals }] }) => {
-    const arrived = [...arrivals.keys()].flatMap((name) => places.get(name) ?? []);
-    return arrived.filter((place, index) => place > (arrived[index + 1] ?? Infinity));
-  }).length;
-}

@@ -21,9 +21,11 @@ export async function expectShortTrialToPass(release?: ReleaseName): Promise<voi
     timeout: '2m',
   });
 
-  const { failures, first_losses, first_duplicates } = result;
-  expect({ failures, first_losses, first_duplicates }).toEqual({
+  const { failures, out_of_order, first_losses, first_duplicates } = result;
+  const late = out_of_order.filter(({ from_log }) => !from_log);
+  expect({ failures, late, first_losses, first_duplicates }).toEqual({
     failures: [],
+    late: [],
     first_losses: [],
     first_duplicates: [],
   });

@@ -3,10 +3,10 @@ import { type App, type Json, until } from '../support';
 import { chance } from './chance';
 import { Customers } from './customers';
 import { balanced, FAULTS } from './faults';
+import { findLate, type Late, type Resend } from './order';
 import { findInStores, type Loss } from './post-mortem';
 import { Producer } from './producer';
 import {
-  countOutOfOrder,
   explain,
   type Explained,
   lossesOf,
@@ -33,7 +33,7 @@ export interface Result {
   bad_signatures: number;
   wrong_bodies: number;
   ordered_events: number;
-  out_of_order: number;
+  out_of_order: Late[];
   first_losses: Loss[];
   /** Of those that no fault excuses. */
   first_duplicates: Explained[];
@@ -98,7 +98,7 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
       (sum, { endpoints }) => sum + endpoints[0].arrivals.size,
       0,
     ),
-    out_of_order: countOutOfOrder(rounds, customers),
+    out_of_order: findLate(rounds, customers.ordered, resendsBy(apps)),
     first_losses: findInStores(lossesOf(rounds, customers, log).slice(0, 10), stack.nats),
     first_duplicates: await Promise.all(
       unexcused.slice(0, 20).map((duplicate) => explain(duplicate, customers, log)),
@@ -125,12 +125,14 @@ async function unwell(apps: App[]): Promise<string[]> {
   return (await Promise.all(apps.map(complaintAbout))).flat();
 }
 
-function resentBy(apps: App[]): number {
-  const lines = apps
+const resendsBy = (apps: App[]): Resend[] =>
+  apps
     .flatMap((app) => app.logs())
-    .filter(({ msg }) => /missing from NATS/.test(msg));
-  return lines.reduce((sum, { deliveries }) => sum + deliveries, 0);
-}
+    .filter(({ msg }) => /missing from NATS/.test(msg))
+    .map(({ endpoint, deliveries, time }) => ({ endpoint, deliveries, at: Date.parse(time) }));
+
+const resentBy = (apps: App[]): number =>
+  resendsBy(apps).reduce((sum, { deliveries }) => sum + deliveries, 0);
 
 async function inflict(
   round: Round,
@@ -190,7 +192,7 @@ function judge(result: Omit<Result, 'failures'>): string[] {
   const counts: [number, string][] = [
     [result.bad_signatures, 'signatures did not verify'],
     [result.wrong_bodies, "bodies were not their event's"],
-    [result.out_of_order, 'ordered events came early'],
+    [result.out_of_order.filter(({ from_log }) => !from_log).length, 'ordered events came late'],
   ];
   for (const [way, accepted] of Object.entries(result.accepted_by_way))
     counts.push([Number(accepted === 0), `way in took no event: ${way}`]);
