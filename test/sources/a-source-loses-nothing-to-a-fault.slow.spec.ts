@@ -41,6 +41,28 @@ it.each([undefined, 'current'] as const)(
   },
 );
 
+it("after a restart, one workspace's waiting messages are not all tried before another's", async () => {
+  const hookjet = await startHookjet();
+  const { api } = hookjet;
+  const nats = await hookjet.nats.connect();
+  const stream = await createStream(api, nats);
+  const [slow, fast] = [await createCustomer(api, { ingest_limit: 1 }), await createCustomer(api)];
+  await succeeded(stream.put());
+  await stream.publishAll(upFrom(1, 2000).map((n) => slow.event(n)));
+  await until(async () => (await stream.read()).waiting > 1500);
+  await hookjet.stop();
+
+  await stream.publish(fast.event(1));
+  const rereads = nats.subscribe(`$JS.API.STREAM.MSG.GET.${stream.name}`);
+  await nats.flush();
+  await hookjet.start();
+  await fast.upTo(1);
+  expect(rereads.getReceived()).toBeGreaterThan(0);
+  expect(rereads.getReceived()).toBeLessThan(1000);
+  await nats.close();
+  await hookjet.close();
+});
+
 it('a consumer that is lost after the idempotency window repeats nothing', async () => {
   const hookjet = await startHookjet({ HOOKJET_IDEMPOTENCY_WINDOW: '1s' });
   const nats = await hookjet.nats.connect();

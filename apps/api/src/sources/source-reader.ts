@@ -88,6 +88,14 @@ export class SourceReader implements Reader {
     });
   }
 
+  workspaceOf(message: SourceMessage): string | undefined {
+    const { events, services } = this;
+    return services.forwarder.workspaceOf(
+      { read: (each) => events.read(each, services.ingest.limits) },
+      forwardedFrom(events.source, message),
+    );
+  }
+
   noteDropped({ sequence }: MessageRef, workspace: string | undefined): void {
     const detail = `The stream dropped message ${sequence} under its own limits before it was acked`;
     this.services.recorder.note(this.events.newCall(), {

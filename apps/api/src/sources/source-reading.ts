@@ -1,4 +1,6 @@
 import { type MessageRef, refOf, type SourceFeed, type SourceMessage } from '@hookjet/broker';
+import { Refusal } from '@hookjet/payload';
+import { Turn } from '../http';
 import { type Forwarded, type Refused, retryAfterOf } from '../ingest';
 import type { MessageOfSource } from './source-events';
 import { type Setback, UNKEPT, WaitingMessages } from './waiting-messages';
@@ -11,6 +13,8 @@ export interface Reader {
     messages: readonly SourceMessage[],
     waitOf?: (workspace: string) => Refused | undefined,
   ): Promise<Forwarded<MessageOfSource>[]>;
+  /** Undefined if it cannot be read as an event. */
+  workspaceOf(message: SourceMessage): string | undefined;
   /** Its stream dropped it while it waited. */
   noteDropped(ref: MessageRef, workspace: string | undefined): void;
 }
@@ -19,6 +23,7 @@ const QUIET_MS = 2000;
 const UNKEPT_WAIT_MS = 2000;
 /** Two lots are tried again for each new one, or a line that they keep joining would never get shorter. */
 const RETRIED = { lots: 2, messages: 1000 };
+const RECALLED = new Refusal('BROKER_UNAVAILABLE', 'The last reader left messages unacked');
 
 const isRead = (message: SourceMessage | MessageRef): message is SourceMessage => 'body' in message;
 
@@ -35,11 +40,7 @@ export class SourceReading {
 
   async run(): Promise<void> {
     const { feed, signal } = this;
-    for (let left = await feed.recall(signal); left.length > 0 && !signal.aborted;) {
-      const found = await feed.reread(left);
-      left = left.slice(found.length);
-      await this.takeNew(this.withoutDropped(found));
-    }
+    await this.recall();
     while (!signal.aborted) {
       const waitMs = Math.min(QUIET_MS, this.waiting.dueAt - Date.now());
       const messages = await feed.next(waitMs, signal);
@@ -50,6 +51,21 @@ export class SourceReading {
       await this.reader.verify(true);
       this.quietSince = Date.now();
     }
+  }
+
+  /** What the last reader left goes into its lines untried, so that a long one holds up no other. */
+  private async recall(): Promise<void> {
+    const left: Setback[] = [];
+    const turn = new Turn();
+    for await (const lot of this.feed.recall(this.signal)) {
+      for (const message of lot) {
+        if (turn.isOver) await turn.next();
+        const line = this.reader.workspaceOf(message) ?? UNKEPT;
+        left.push({ ref: refOf(message), line, why: RECALLED, waitMs: 0 });
+      }
+    }
+    left.sort((one, other) => one.ref.sequence - other.ref.sequence);
+    for (const setback of left) this.waiting.add(setback, Date.now());
   }
 
   private async takeNew(messages: readonly SourceMessage[]): Promise<void> {

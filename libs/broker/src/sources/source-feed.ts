@@ -44,7 +44,6 @@ export class SourceFeed implements Waiter {
   private readonly unacked = new Set<number>();
   private lot: SourceMessage[] = [];
   private lotBytes = 0;
-  private recalled?: MessageRef[];
   private failure?: Error;
   private wake: () => void = () => undefined;
   private readonly address: SourceAddress;
@@ -67,22 +66,20 @@ export class SourceFeed implements Waiter {
     this.unsubscribe = broker.onConnected(() => this.fail('the connection was lost'));
   }
 
-  /** Call it first. Gives all that is unacked, oldest first, which must go before any lot. */
-  async recall(signal: AbortSignal): Promise<MessageRef[]> {
-    const recalled = (this.recalled = [] as MessageRef[]);
+  /** Call it first. Gives all that is unacked, in any order. These are older than any later lot. */
+  async *recall(signal: AbortSignal): AsyncGenerator<SourceMessage[]> {
     const { num_ack_pending: wanted, delivered, config } = this.opening;
     if (wanted > 0 || config.ack_wait !== nanos(ACK_WAIT_MS)) {
       await this.setAckWait(RECALL.ackWaitMs);
       await sleep(RECALL.takesMs, undefined, { signal });
       await this.setAckWait(ACK_WAIT_MS);
     }
-    for (let [found, seen] = [0, 0]; found < wanted; seen = recalled.length) {
-      await this.arrival(RECALL.silenceMs, signal);
-      if (recalled.length === seen) throw this.broken('it did not send what is unacked');
-      found += recalled.slice(seen).filter((ref) => ref.sequence <= delivered.stream_seq).length;
+    for (let found = 0; found < wanted;) {
+      const lot = await this.next(RECALL.silenceMs, signal);
+      if (lot.length === 0) throw this.broken('it did not send what is unacked');
+      found += lot.filter(({ sequence }) => sequence <= delivered.stream_seq).length;
+      yield lot;
     }
-    this.recalled = undefined;
-    return recalled.sort((one, other) => one.sequence - other.sequence);
   }
 
   /** The messages that have come, or that come first within that time. */
@@ -151,15 +148,10 @@ export class SourceFeed implements Waiter {
   }
 
   private receive(message: Message): void {
-    const { sequence, ackSubject } = message;
-    if (this.unacked.has(sequence)) return;
-    this.unacked.add(sequence);
-    if (this.recalled) {
-      this.recalled.push({ sequence, ackSubject, bytes: message.data.length });
-    } else {
-      this.lot.push(messageOf(message, message));
-      this.lotBytes += message.data.length;
-    }
+    if (this.unacked.has(message.sequence)) return;
+    this.unacked.add(message.sequence);
+    this.lot.push(messageOf(message, message));
+    this.lotBytes += message.data.length;
     this.wake();
   }
 

@@ -63,6 +63,12 @@ export class Forwarder {
     return all;
   }
 
+  /** The workspace whose later messages would wait behind this one. */
+  workspaceOf<Message>(lot: Pick<Lot<Message>, 'read'>, message: Message): string | undefined {
+    const reading = this.read(lot, message);
+    return isRefused(reading) ? undefined : reading.workspace;
+  }
+
   private countSettled({ transport }: Call, all: readonly Forwarded[]): void {
     const settled = all.filter(({ isSettled }) => isSettled);
     this.tally.record(
@@ -132,7 +138,7 @@ export class Forwarder {
     }
   }
 
-  private read<Message>(lot: Lot<Message>, message: Message): Reading {
+  private read<Message>(lot: Pick<Lot<Message>, 'read'>, message: Message): Reading {
     try {
       return lot.read(message);
     } catch (error) {
