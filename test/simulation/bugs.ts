@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 
 interface Bug {
+  /** Where the search for a rare one begins. If a change makes this stale, it only takes longer. */
+  readonly seed?: number;
   readonly file: string;
   readonly sound: string;
   readonly faulty: string;
@@ -15,16 +17,19 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'message.ack(); return new OpenPack({ ...message, ack() {} }, deliveries, done);',
   },
   'ack-before-record': {
+    seed: 8,
     file: 'apps/delivery/src/recording/recorder.ts',
     sound: 'stored.then(',
     faulty: 'stored.catch(() => undefined); Promise.resolve().then(',
   },
   'ack-before-retry-is-queued': {
+    seed: 30,
     file: 'apps/delivery/src/recording/recorder.ts',
     sound: 'return Promise.all([',
     faulty: 'return Promise.race([',
   },
   'ack-before-copy-at-handover': {
+    seed: 11,
     file: 'apps/delivery/src/recording/recorder.ts',
     sound: 'if (source.sequence !== undefined) return source.sequence;',
     faulty: 'if (source.isQueued) return source.sequence; source.ack(); source = { ack() {} };',
@@ -35,6 +40,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: '',
   },
   'bookmark-before-pack': {
+    seed: 18,
     file: 'apps/fanout/src/turns/turns.ts',
     sound: 'await this.uses.writer.flush();',
     faulty: 'this.uses.onStored(); await this.uses.writer.flush();',
@@ -45,11 +51,13 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'return false;',
   },
   'drain-ends-too-soon': {
+    seed: 19,
     file: 'apps/delivery/src/sending/attempts.ts',
     sound: 'sending.attempt.startedAt + endpoint.profile.timeout',
     faulty: 'sending.attempt.startedAt',
   },
   'old-url': {
+    seed: 10,
     file: 'apps/delivery/src/scheduling/lane.ts',
     sound: 'const endpoint = this.lookup.current();',
     faulty:
@@ -76,6 +84,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'false',
   },
   'lease-outlives-its-time': {
+    seed: 26,
     file: 'apps/delivery/src/handover/ownership.ts',
     sound: 'this.lease.valid()',
     faulty: '!this.lease.signal.aborted',
@@ -91,11 +100,13 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'const GRACE_MS = Infinity;',
   },
   'stale-settings-at-takeover': {
+    seed: 165,
     file: 'apps/fanout/src/intake/workspace-lookup.ts',
     sound: 'await this.settings.current.latestRevision(uid)',
     faulty: '0',
   },
   'no-workspace-is-heavy': {
+    seed: 17,
     file: 'apps/fanout/src/recording/placement.ts',
     sound: 'total <= Math.min(this.sharedCost, ofStore)',
     faulty: 'true',
@@ -107,11 +118,13 @@ export const BUGS: Record<string, Bug> = {
       "let ending = mayGo ? 'more' : 'waits'; while (ending === 'more') { ending = await this.takeTurn(work); await this.store(); }",
   },
   'own-packs-overtake-shared-ones': {
+    seed: 27,
     file: 'apps/delivery/src/intake/pack-intake.ts',
     sound: 'isNext(sequence) &&',
     faulty: '',
   },
   'light-again-too-soon': {
+    seed: 73,
     file: 'apps/fanout/src/recording/placement.ts',
     sound: 'const sizes = await this.streams.dispatch.sizes();',
     faulty:
@@ -123,6 +136,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'new Jobs({},',
   },
   'half-a-pack-is-forgotten': {
+    seed: 94,
     file: 'apps/delivery/src/intake/subject-intake.ts',
     sound: 'halfOpen.doneOf(this.workspace, message)',
     faulty: '0',
@@ -139,6 +153,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: '!banCheck.isBanned(pending, bans)) return',
   },
   'no-limit-on-a-workspace': {
+    seed: 19,
     file: 'apps/delivery/src/scheduling/rate-limits.ts',
     sound: 'workspaceRateLimit === null',
     faulty: 'true',

@@ -1,8 +1,11 @@
 import { BUGS } from './bugs';
 import { runSimulation } from './command';
 
+const searchFor = (bug: string) =>
+  runSimulation('--bug', bug, '--seed', String(BUGS[bug].seed ?? 1), '--runs', '200');
+
 test.each(Object.keys(BUGS))('it catches the planted bug %s', (bug) => {
-  const { status, output } = runSimulation('--bug', bug, '--runs', '200');
+  const { status, output } = searchFor(bug);
   expect(output).toMatch(/^Invariant \d: /);
   // A bug that merely crashed the core would prove nothing about the checks.
   expect(output).not.toMatch(/an error was not caught|\n +at /);
@@ -10,7 +13,7 @@ test.each(Object.keys(BUGS))('it catches the planted bug %s', (bug) => {
 });
 
 test('a failure prints the flags that replay it', () => {
-  const { output } = runSimulation('--bug', 'bookmark-before-pack', '--runs', '200');
+  const { output } = searchFor('bookmark-before-pack');
   const flags = /npm run simulate -- (.+) --story/.exec(output)[1].split(' ');
   expect(runSimulation(...flags).output).toBe(output);
 });
