@@ -2,6 +2,7 @@ import { createHmac } from 'node:crypto';
 import {
   type Api,
   type ReceivedRequest,
+  type Receiver,
   type Reply,
   startReceiver,
   type Workspace,
@@ -45,7 +46,10 @@ const SECOND: (Kind | undefined)[] = ['flaky', 'slow', 'limited', undefined, und
 /** Long enough for the attempt to be open, and logged as such, when a fault comes. */
 const SLOW_MS = 1500;
 
-/** The workspaces, and the one server behind all their endpoints, which checks what it is sent. */
+/**
+ * The workspaces, and a server for each endpoint, which checks what it is sent. Node accepts one
+ * connection a socket in each turn of its loop, so one server for all might never get through a burst.
+ */
 export class Customers {
   readonly all: Customer[] = [];
   /** One for each way in, since order is promised only within a way. */
@@ -56,7 +60,7 @@ export class Customers {
   wrongBodies = 0;
   readonly duplicates: Duplicate[] = [];
   private readonly byPath = new Map<string, Target>();
-  private receiver!: Awaited<ReturnType<typeof startReceiver>>;
+  private readonly receivers: Receiver[] = [];
 
   constructor(
     private readonly seed: number,
@@ -65,7 +69,6 @@ export class Customers {
   ) {}
 
   async create(api: Api, count: number, timeout?: string): Promise<void> {
-    this.receiver = await startReceiver({ reply: (request) => this.answer(request) });
     const profile = await api.createProfile({ ...PROFILE, timeout });
     const customer = async (kinds: (Kind | undefined)[]): Promise<Customer> => {
       const workspace = await api.createWorkspace({ profile });
@@ -101,14 +104,21 @@ export class Customers {
     return this.byPath.get(path) as Target;
   }
 
-  close(): Promise<void> {
-    return this.receiver.close();
+  async close(): Promise<void> {
+    await Promise.all(this.receivers.map((receiver) => receiver.close()));
   }
 
   private async createEndpoint(workspace: Workspace, kind: Kind): Promise<Endpoint> {
     const path = `/${workspace.id}/${kind}`;
+    const receiver = await startReceiver({
+      reply: (request) => {
+        receiver.requests.length = 0;
+        return this.answer(request);
+      },
+    });
+    this.receivers.push(receiver);
     const { id, secret } = await workspace.createEndpoint({
-      url: this.receiver.origin + path,
+      url: receiver.origin + path,
       ordered: kind === 'ordered',
       rate_limit: kind === 'limited' ? this.rateLimit : undefined,
     });
@@ -119,7 +129,6 @@ export class Customers {
   }
 
   private answer({ target, headers, text, at }: ReceivedRequest): Reply {
-    this.receiver.requests.length = 0;
     const { endpoint } = this.at(target);
     const eventId = headers['webhook-id'];
     const signed = `${eventId}.${headers['webhook-timestamp']}.${text}`;

@@ -16,8 +16,7 @@ export async function expectShortTrialToPass(release?: ReleaseName): Promise<voi
     partitions: 2,
     leaseMs: 6000,
     patienceMs: 120_000,
-    // Node accepts one connection in each turn of its loop, so beside other tests the receiver can
-    // take longer than the default to get through a burst. An attempt that times out is repeated.
+    // Beside other tests, a receiver can be slow. An attempt that times out is repeated.
     timeout: '2m',
   });
 
