@@ -84,6 +84,10 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
   const log = await readLog(customers);
   await customers.close();
   const unexcused = rounds.flatMap(({ fault, duplicates }) => (fault.mayRepeat ? [] : duplicates));
+  // Before the counting, which holds the event loop until idle connections have been closed.
+  const explained = await Promise.all(
+    unexcused.slice(0, 20).map((duplicate) => explain(duplicate, customers, log)),
+  );
   const accepted = rounds.flatMap(({ offers }) => offers.filter((offer) => offer.accepted));
   const measured = {
     seed,
@@ -100,9 +104,7 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
     ),
     out_of_order: findLate(rounds, customers.ordered, resendsBy(apps)),
     first_losses: findInStores(lossesOf(rounds, customers, log).slice(0, 10), stack.nats),
-    first_duplicates: await Promise.all(
-      unexcused.slice(0, 20).map((duplicate) => explain(duplicate, customers, log)),
-    ),
+    first_duplicates: explained,
   };
   const complaints = rounds.flatMap(({ fault, complaints }) =>
     complaints.map((complaint) => `${complaint} in ${fault.name}`),
