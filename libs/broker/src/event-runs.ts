@@ -3,11 +3,11 @@ import { Injectable } from '@nestjs/common';
 import { Broker, type Stored } from './broker';
 import { identityOf } from './event-log';
 import { requireSequence } from './publish-promptly';
+import { settleRepeat } from './settle-repeat';
 import { StorageGauge } from './storage-gauge';
 import { StorageShares } from './storage-shares';
 
 const RUN_BYTES = 256 * 1024;
-const NO_EVENTS = encodeEventsRecord({ kind: 'events', events: [] });
 /** Each is needed only if another change of leader has spoilt the one before. */
 const SPARE_KEYS = 5;
 
@@ -55,7 +55,7 @@ export class EventRuns {
           identityOf(workspace, key + suffix),
         );
       const stored: Answer = await (run.length === 1
-        ? this.sendPastSpoiltKeys(stream.subject, send)
+        ? this.sendPastSpoiltKeys(stream.name, send)
         : send());
       const { duplicate, seq } = requireSequence(stored);
       return { repeats: duplicate ? seq : undefined, isFirstTry: !duplicate && !stored.wasSpoilt };
@@ -66,20 +66,16 @@ export class EventRuns {
     );
   }
 
-  /**
-   * A cluster can go on saying "duplicate at sequence 0" of a write that it lost, for the whole
-   * window. If it still says so after a later write, nothing has that key, and a spare one is safe.
-   */
+  /** The spare keys are always the same, so a later try finds the event under the one that took it. */
   private async sendPastSpoiltKeys(
-    subject: string,
+    stream: string,
     send: (suffix?: string) => Promise<Stored>,
   ): Promise<Answer> {
     for (let spare = 0; ; spare++) {
       const suffix = spare > 0 ? `#${spare}` : undefined;
       const first = await send(suffix);
       if (first.seq > 0) return { ...first, wasSpoilt: spare > 0 };
-      await this.broker.publish(subject, NO_EVENTS);
-      const second = await send(suffix);
+      const second = await settleRepeat(this.broker, stream, () => send(suffix));
       if (second.seq > 0 || spare === SPARE_KEYS) return { ...second, wasSpoilt: true };
     }
   }

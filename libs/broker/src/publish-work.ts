@@ -1,10 +1,11 @@
 import { Outage } from '@hookjet/errors';
 import { newStamp } from '@hookjet/records';
 import { headers, type MsgHdrs } from 'nats';
-import type { Broker } from './broker';
+import type { Broker, Stored } from './broker';
 import { BrokerUnavailable } from './errors';
 import type { Stream } from './namespace';
 import type { Lease } from './lease';
+import { settleRepeat } from './settle-repeat';
 
 function newIdentity(): MsgHdrs {
   const identity = headers();
@@ -22,18 +23,20 @@ export function publishWork(
   frame: Buffer,
   lease: Lease,
 ): Promise<number> {
-  let identity: MsgHdrs | undefined = newIdentity();
+  let identity = newIdentity();
   let mayBeStored = false;
-  const write = async (): Promise<number> => {
+  const send = async (): Promise<Stored> => {
     if (!lease.valid()) throw new Outage('the lease has run out');
-    const { seq } = await broker.publish(subject, frame, identity).catch((error: unknown) => {
+    return broker.publish(subject, frame, identity).catch((error: unknown) => {
       mayBeStored ||= error instanceof BrokerUnavailable && !error.certain;
       throw error;
     });
+  };
+  const write = async (): Promise<number> => {
+    const seq = (await send()).seq || (await settleRepeat(broker, name, send)).seq;
     if (seq > 0) return seq;
-    // "Duplicate" at sequence 0 may mean that nothing is stored, and the id would say so for ever.
-    identity = undefined;
-    throw new Outage('NATS could not say whether it has a message');
+    identity = newIdentity();
+    throw new Outage('NATS has the id of a message that it did not store');
   };
   // A repeat must arrive while the stream still knows its id.
   const inTurn = (): Promise<number> =>
