@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ErrorCode, NatsError } from 'nats';
 import { startNats, until } from '../support';
 import { connectBroker } from '../support/broker';
 
@@ -66,4 +67,24 @@ test('an ack that no consumer was there to take still holds for the next owner',
   await until(() => next.texts().includes('last'));
   await next.reader.close();
   expect(next.texts()).toEqual(['1', 'last']);
+});
+
+test('a consumer whose election outlasts the request is waited for, not replaced', async () => {
+  const address = { workspace: 1, endpoint: 8 };
+  const { consumers } = broker.manager;
+  const make = consumers.add.bind(consumers);
+  let leaderless;
+  jest.spyOn(consumers, 'add').mockImplementationOnce(async (...request) => {
+    leaderless = { ...(await make(...request)), cluster: undefined };
+    throw NatsError.errorForCode(ErrorCode.Timeout);
+  });
+  const info = jest.spyOn(consumers, 'info').mockImplementationOnce(async () => leaderless);
+  await fill(address, numbers(200));
+  const { reader, texts } = read(address);
+  await until(() => texts().length === 200);
+  await reader.close();
+
+  expect(texts()).toEqual(numbers(200));
+  const askedAbout = info.mock.calls.map(([, name]) => name);
+  expect(askedAbout.slice(0, 2)).toEqual([leaderless.name, leaderless.name]);
 });

@@ -1,5 +1,5 @@
 import { Outage } from '@hookjet/errors';
-import { NatsError } from 'nats';
+import { ErrorCode, NatsError } from 'nats';
 
 export class BrokerUnavailable extends Outage {
   constructor(
@@ -25,6 +25,9 @@ export const whyFull = (error: unknown): string | undefined =>
 
 /** To a running app it is an outage, which a change to the server or the settings ends. */
 export class ServerUnfit extends Outage {}
+
+export const isTimeout = (error: unknown): boolean =>
+  error instanceof NatsError && error.code === (ErrorCode.Timeout as string);
 
 export const isFromBroker = (error: unknown): boolean =>
   error instanceof BrokerUnavailable || error instanceof NatsError;

@@ -4,6 +4,7 @@ import type { Broker } from './broker';
 import type { Message } from './consumer';
 import { ignoring, JetStreamCode } from './errors';
 import type { Cursor, LogReader } from './partition-streams';
+import { placeAtLeader } from './place-at-leader';
 import { Reader } from './reader';
 import { cursorAt, isAt } from './stored-messages';
 
@@ -11,8 +12,6 @@ const BUFFER_MESSAGES = 512;
 const BUFFER_BYTES = 2 * 1024 * 1024;
 const ABANDONED_AFTER_MS = 60_000;
 const CLOCK_SKEW_MS = 5000;
-/** A cluster places a consumer at random, so this many tries all but surely find the leader. */
-const PLACEMENT_TRIES = 20;
 
 /**
  * Reads an append-only stream in order. The caller keeps the cursor, not the broker, since a
@@ -63,12 +62,8 @@ export class NatsLogReader extends Reader implements LogReader {
     const start = await this.start();
     this.firstWanted = start.opt_start_seq ?? 0;
     const { manager, clustered } = this.broker;
-    const leader = clustered && (await manager.streams.info(this.stream)).cluster?.leader;
-    for (let tries = 1; ; tries++) {
-      const info = await this.replaceConsumer(start);
-      if (!leader || info.cluster?.leader === leader || tries === PLACEMENT_TRIES) return info;
-      this.ended.throwIfAborted();
-    }
+    const cluster = clustered ? (await manager.streams.info(this.stream)).cluster : undefined;
+    return placeAtLeader(cluster, () => this.replaceConsumer(start), this.ended);
   }
 
   protected opened(): void {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Outage } from '@hookjet/errors';
 import { AckPolicy, type ConsumerInfo, DeliverPolicy, nanos } from 'nats';
+import { addWithLeader } from './add-with-leader';
 import type { Broker } from './broker';
 import type { Message } from './consumer';
 import { DeferredMessages } from './deferred-messages';
@@ -133,7 +134,8 @@ export class NatsWorkReader extends Reader implements WorkReader {
       mem_storage: true,
     };
     try {
-      const info = await this.broker.manager.consumers.add(this.stream, config);
+      const isWanted = (): boolean => this.lease.valid() && !this.ended.aborted;
+      const info = await addWithLeader(this.broker, this.stream, config, isWanted);
       this.contested = false;
       this.creation?.made();
       return info;
