@@ -3232,6 +3232,8 @@ export interface operations {
                 readonly name?: string;
                 /** @description `false` leaves out each `schema` */
                 readonly schemas?: "true" | "false";
+                /** @description Those of this endpoint's profile, which may be its own */
+                readonly endpoint_id?: string;
             };
             readonly header?: {
                 /** @description A user's id or email: an admin acts as that user, without admin rights */

@@ -2,16 +2,23 @@ import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { useWorkspaceRequest } from './hooks';
 import type { EventType } from './types';
 
-/** All of it but the schemas. Empty where the provider lists no types, and so may send any. */
-export function useCatalog(): UseQueryResult<readonly EventType[]> {
+/**
+ * The workspace's, or that of an endpoint's profile, without the schemas. Empty where the provider
+ * lists no types, and so may send any.
+ */
+export function useCatalog(endpointId?: string): UseQueryResult<readonly EventType[]> {
   const send = useWorkspaceRequest();
   const readFrom = async (cursor?: string): Promise<readonly EventType[]> => {
     const { data, next_cursor } = await send('GET /v1/workspaces/{ws}/event-types', {
-      query: { cursor, schemas: 'false' },
+      query: { cursor, schemas: 'false', endpoint_id: endpointId },
     });
     return next_cursor ? [...data, ...(await readFrom(next_cursor))] : data;
   };
-  return useQuery({ queryKey: ['catalog'], queryFn: () => readFrom(), staleTime: Infinity });
+  return useQuery({
+    queryKey: ['catalog', { endpointId }],
+    queryFn: () => readFrom(),
+    staleTime: Infinity,
+  });
 }
 
 /** Read for one type at a time: with their definitions, a large catalog's schemas are megabytes. */

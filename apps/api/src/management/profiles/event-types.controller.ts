@@ -2,7 +2,7 @@ import { Directory } from '@hookjet/directory';
 import { catalogAsOpenApi, type Profile, standaloneSchema } from '@hookjet/profiles';
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiOkResponse, ApiTags } from '@nestjs/swagger';
-import { Access, type Caller, CurrentCaller } from '../../access';
+import { Access, type Caller, CurrentCaller, profileNamed } from '../../access';
 import {
   AnyObject,
   ApiPage,
@@ -14,6 +14,7 @@ import {
   Text,
   Turn,
 } from '../../http';
+import { EndpointFinder } from '../endpoints';
 
 /** Each schema repeats the definitions that it uses, so a page ends early once it has this much. */
 const PAGE_CHARACTERS = 4_000_000;
@@ -25,6 +26,8 @@ class CatalogQuery extends PageQuery {
   @Text({ optional: true, description: 'Only the type of this name' }) name?: string;
   @Choice(['true', 'false'], { optional: true, description: '`false` leaves out each `schema`' })
   schemas?: string;
+  @Text({ optional: true, description: "Those of this endpoint's profile, which may be its own" })
+  endpoint_id?: string;
 }
 
 class EventTypeView {
@@ -46,15 +49,19 @@ class EventTypeView {
 export class EventTypesController {
   private readonly exports = new WeakMap<Profile, object>();
 
-  constructor(private readonly directory: Directory) {}
+  constructor(
+    private readonly directory: Directory,
+    private readonly endpoints: EndpointFinder,
+  ) {}
 
   @Get()
   @Operation('EventTypes_list', "List the profile's event types; none, if it accepts any")
   @ApiPage(EventTypeView)
   async list(
-    @CurrentCaller() { profile }: Caller,
+    @CurrentCaller() caller: Caller,
     @Query() query: CatalogQuery,
   ): Promise<Page<EventTypeView>> {
+    const profile = await this.profileOf(caller, query.endpoint_id);
     const catalog = this.directory.profiles.document(profile.name)?.event_types ?? [];
     const types = new Map(catalog.map((type) => [type.name, type]));
     const names = [...types.keys()].filter((name) => name === (query.name ?? name));
@@ -82,5 +89,11 @@ export class EventTypesController {
     const document = this.exports.get(profile) ?? catalogAsOpenApi(profile);
     this.exports.set(profile, document);
     return document;
+  }
+
+  private async profileOf(caller: Caller, endpointId: string | undefined): Promise<Profile> {
+    const own =
+      endpointId !== undefined && (await this.endpoints.visible(caller, endpointId)).profile;
+    return own ? profileNamed(await this.directory.latestProfiles(), own) : caller.profile;
   }
 }
