@@ -12,7 +12,7 @@ test.each([
   [{ headers: { 'WEBHOOK-ID': 'x', Host: 'x' } }, ['headers.WEBHOOK-ID', 'headers.Host']],
   [{ headers: { 'Transfer-Encoding': 'chunked' } }, ['headers.Transfer-Encoding']],
   [{ headers: { a: 'x\r\nb: y', b: '語', c: 1, d: MASK } }, [...'abcd'].map((n) => `headers.${n}`)],
-  [{ headers: { 'a b': 'x' } }, ['headers']],
+  [{ headers: { 'a b': 'x' } }, ['headers.a b']],
   [{ headers: { a: '1', A: '2' } }, ['headers.A']],
   [{ headers: { a: 'x'.repeat(7000) } }, ['headers']],
   [{ oauth }, []],
@@ -29,7 +29,7 @@ test('a certificate needs its own key, and both must be PEM', async () => {
   expect(faulty({ tls: { cert, key, ca: authority.cert } })).toEqual([]);
   expect(faulty({ tls: { cert: cert.replaceAll('\n', '\r\n'), key } })).toEqual([]);
   expect(faulty({ tls: { ca: authority.cert } })).toEqual([]);
-  expect(faulty({ tls: {} })).toEqual(['tls']);
+  expect(faulty({ tls: {} })).toEqual(['tls.cert']);
   expect(faulty({ tls: { cert } })).toEqual(['tls.key']);
   expect(faulty({ tls: { cert, key: authority.key } })).toEqual(['tls.key']);
   expect(faulty({ tls: { cert: key, key: cert, ca: 'x' } })).toEqual([

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { ExchangeRules, Fault } from '@hookjet/profiles';
+import type { ExchangeRules } from '@hookjet/profiles';
 import { Settings } from '@hookjet/settings';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
@@ -7,7 +7,7 @@ import { AccessTokens } from './access-tokens';
 import { AddressRules } from './address-rules';
 import { BearerExchange } from './bearer-exchange';
 import { ConnectionPool } from './connection-pool';
-import { checkCredentials } from './credential-check';
+import { checkCredentials, type CredentialFault } from './credential-check';
 import { ANONYMOUS, type EndpointCredentials, prepare, withCustomHeaders } from './credentials';
 import type { Network, TlsIdentity } from './dial';
 import { type BodyReader, MASK, maskedExcerpt, PLAIN_EXCERPT, wholeText } from './excerpt';
@@ -109,7 +109,7 @@ export class Egress implements OnApplicationShutdown {
   checkCredentials(
     credentials: EndpointCredentials,
     reservedHeaderNames: Iterable<string>,
-  ): Fault[] {
+  ): CredentialFault[] {
     return checkCredentials(credentials, reservedHeaderNames);
   }
 

@@ -15,17 +15,32 @@ const UNSTORABLE = /[\0\uD800-\uDFFF]/u;
 /** class-transformer's time grows with the square of an object's members. No field needs more. */
 const MAX_MEMBERS = 250;
 
+const UNSTORABLE_FAULT = 'must not contain NUL or half of a surrogate pair';
+
+/** A header's name is the caller's own, so its fault says which half is meant. */
+function badMember(
+  parent: string,
+  key: string,
+  part: FieldFault['part'],
+  message: string,
+): Problem {
+  return parent === 'headers'
+    ? Problem.invalid([{ location: `${parent}.${key}`, part, message }])
+    : Problem.field(pathTo(parent, key), message);
+}
+
+const isUnstorable = (value: unknown): boolean =>
+  typeof value === 'string' && UNSTORABLE.test(value);
+
 /** Refuses what Postgres cannot store, and what the libraries further on would recurse into. */
 function checkStorable(value: unknown, location: string, depth: number): void {
-  if (typeof value === 'string' && UNSTORABLE.test(value)) {
-    throw Problem.field(location, 'must not contain NUL or half of a surrogate pair');
-  }
+  if (isUnstorable(value)) throw Problem.field(location, UNSTORABLE_FAULT);
   if (typeof value !== 'object' || value === null) return;
   if (depth > MAX_DEPTH) throw Problem.field(location, `is over ${MAX_DEPTH} levels deep`);
   for (const [key, member] of Object.entries(value)) {
-    const path = pathTo(location, key);
-    checkStorable(key, path, depth);
-    checkStorable(member, path, depth + 1);
+    if (isUnstorable(key)) throw badMember(location, key, 'name', UNSTORABLE_FAULT);
+    if (isUnstorable(member)) throw badMember(location, key, 'value', UNSTORABLE_FAULT);
+    checkStorable(member, pathTo(location, key), depth + 1);
   }
 }
 
@@ -41,7 +56,7 @@ function checkTransformable(input: object): void {
     }
     for (const [key, member] of Object.entries(value) as [string, unknown][]) {
       if (key in Object.prototype || key === 'prototype')
-        throw Problem.field(pathTo(location, key), 'is not a known field');
+        throw badMember(location, key, 'name', 'is not a known field');
       if (typeof member === 'object' && member) found.push([member, pathTo(location, key)]);
     }
   }

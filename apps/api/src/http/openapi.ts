@@ -8,11 +8,13 @@ import {
   type OpenAPIObject,
   SwaggerModule,
 } from '@nestjs/swagger';
-import { NestedList, Text, Whole } from './fields';
+import { Choice, NestedList, Text, Whole } from './fields';
 
 class FieldError {
   @Text({ example: 'url' }) location!: string;
   @Text({ example: 'is required' }) message!: string;
+  @Choice(['name', 'value'], { optional: true, description: 'Which half of a header is wrong' })
+  part?: 'name' | 'value';
 }
 
 @ApiSchema({

@@ -4,6 +4,8 @@ export interface FieldFault {
   /** The path of the field, such as `oauth.token_url` or `workspaces[2].id`. */
   readonly location: string;
   readonly message: string;
+  /** Which half of a header is wrong. */
+  readonly part?: 'name' | 'value';
 }
 
 export function pathTo(parent: string, key: string): string {

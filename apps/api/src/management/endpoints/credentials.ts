@@ -18,33 +18,53 @@ type HeaderFields = NonNullable<EndpointCredentials['headers']>;
 
 const TLS_PARTS = ['cert', 'key', 'ca'] as const;
 
+const isMasked = (value: string | null | undefined): boolean => value?.trim() === MASK;
+
 /** A mask with nothing behind it stays, and is then refused as a value. */
 const unmask = (value: string, stored: string | undefined): string =>
-  value === MASK ? (stored ?? MASK) : value;
+  isMasked(value) ? (stored ?? MASK) : value.trim();
 
+/** The names stay as they were given, so that a fault can be found by its name. */
 function headersFrom(headers: HeaderFields, stored: HeaderFields = {}): HeaderFields | undefined {
   const kept = new Map(Object.entries(stored).map(([name, value]) => [name.toLowerCase(), value]));
   const entries = Object.entries(headers).map(
-    ([name, value]) => [name, unmask(value, kept.get(name.toLowerCase()))] as const,
+    ([name, value]) => [name, unmask(value, kept.get(name.trim().toLowerCase()))] as const,
   );
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+export function withTrimmedNames(credentials: EndpointCredentials): EndpointCredentials {
+  if (!credentials.headers) return credentials;
+  const headers = Object.entries(credentials.headers).map(
+    ([name, value]) => [name.trim(), value] as const,
+  );
+  return { ...credentials, headers: Object.fromEntries(headers) };
 }
 
 const originOf = (url: string): string => URL.parse(url)?.origin ?? url;
 
 function oauthFrom(oauth: OAuthSettings, stored: OAuthCredentials | undefined): OAuthCredentials {
   // Someone who never knew the client secret must not be able to send it to another server.
-  const sameServer = stored && originOf(stored.tokenUrl) === originOf(oauth.token_url);
+  const sameServer = stored && originOf(stored.tokenUrl) === originOf(oauth.token_url.trim());
   return {
     tokenUrl: oauth.token_url.trim(),
-    clientId: oauth.client_id,
+    clientId: oauth.client_id.trim(),
     clientSecret: unmask(oauth.client_secret, sameServer ? stored.clientSecret : undefined),
-    scope: oauth.scope || undefined,
-    audience: oauth.audience || undefined,
+    scope: oauth.scope?.trim() || undefined,
+    audience: oauth.audience?.trim() || undefined,
   };
 }
 
-function tlsFrom(tls: TlsSettings, stored: TlsCredentials = {}): TlsCredentials {
+/** Settings that only take parts away keep the others. Any others are the whole. */
+function withKeptParts(tls: TlsSettings, stored: TlsSettings | null): TlsSettings {
+  const named = Object.values(given(tls));
+  if (named.length === 0 || named.some((part) => part !== null)) return tls;
+  const kept = TLS_PARTS.filter((part) => tls[part] === undefined && stored?.[part]);
+  return Object.fromEntries(kept.map((part) => [part, MASK]));
+}
+
+function tlsFrom(input: TlsSettings, stored: TlsCredentials = {}): TlsCredentials {
+  const tls = withKeptParts(input, stored);
   const [cert, key, ca] = TLS_PARTS.map(
     (part) => unmask(tls[part] ?? '', stored[part]) || undefined,
   );
@@ -98,19 +118,17 @@ export function carriedToNewOrigin(
   if (originOf(from) === originOf(to)) return [];
   const stored = maskedCredentials(credentialOutline);
   const { headers = stored.headers, oauth = stored.oauth, tls = stored.tls } = input;
-  const secrets = [
-    ...Object.entries(headers ?? {}).map(([name, value]) => [`headers.${name}`, value] as const),
-    ['url', loginIn(input)] as const,
-    ['oauth.client_secret', oauth?.client_secret] as const,
-    ['tls.key', tls?.key] as const,
-  ];
   const message = 'must be given again or removed, since the URL now names another server';
-  return secrets
-    .filter(([, value]) => value === MASK)
-    .map(([location]) => ({
-      location,
-      message: location === 'url' ? `has a user name and password that ${message}` : message,
-    }));
+  const secrets: [string | null | undefined, FieldFault][] = [
+    ...Object.entries(headers ?? {}).map(([name, value]): [string, FieldFault] => [
+      value,
+      { location: `headers.${name}`, part: 'value', message },
+    ]),
+    [loginIn(input), { location: 'url', message: `has a user name and password that ${message}` }],
+    [oauth?.client_secret, { location: 'oauth.client_secret', message }],
+    [tls && withKeptParts(tls, stored.tls).key, { location: 'tls.key', message }],
+  ];
+  return secrets.filter(([value]) => isMasked(value)).map(([, fault]) => fault);
 }
 
 export function outlineOf({

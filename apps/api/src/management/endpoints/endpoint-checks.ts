@@ -5,7 +5,7 @@ import { headerNames } from '@hookjet/signing';
 import type { Endpoint, EndpointScope } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import { given, Problem } from '../../http';
-import { type CredentialSettings, mergeCredentials } from './credentials';
+import { type CredentialSettings, mergeCredentials, withTrimmedNames } from './credentials';
 import type { EndpointSettings } from './endpoint-input';
 import { subscriptionOf, type SubscriptionOptions } from './event-type-rules';
 
@@ -89,7 +89,7 @@ export class EndpointChecks {
     const faults =
       merged && changed ? this.egress.checkCredentials(merged, headerNames(profile)) : [];
     if (faults.length > 0) throw Problem.invalid(faults, 'INVALID_CREDENTIALS');
-    return merged;
+    return merged && withTrimmedNames(merged);
   }
 
   async tokenUrl({ oauth }: CredentialSettings, profile: Profile): Promise<void> {

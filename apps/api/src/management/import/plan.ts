@@ -224,10 +224,10 @@ export class Plan {
       work();
     } catch (error) {
       if (!(error instanceof Problem) || !error.errors) throw error;
-      for (const { location, message } of error.errors) {
+      for (const { location, ...fault } of error.errors) {
         this.faults.push({
           location: error.code === 'ENDPOINT_LIMIT_REACHED' ? path : `${path}.${location}`,
-          message,
+          ...fault,
         });
       }
     }
