@@ -35,6 +35,11 @@ async function cancelledJob(path: string): Promise<string> {
   return id;
 }
 
+async function oldSecret(path: string, endpoint: string): Promise<string> {
+  await succeeded(hookjet.api.post(`${path}/endpoints/${endpoint}/rotate-secret`));
+  return (await succeeded(hookjet.api.get(`${path}/endpoints/${endpoint}/secrets`))).data[1].id;
+}
+
 async function refusal(): Promise<string> {
   await hookjet.api.post('/v1/events', {});
   return until(async () => (await hookjet.api.get('/v1/refusals?limit=1')).body.data[0]?.id);
@@ -65,6 +70,7 @@ async function knownValues(template: string): Promise<Record<string, unknown[]>>
     keys: [member.keyId],
     'producer-keys': [(await hookjet.api.createProducerKey()).id],
     endpoints: [endpoint.id],
+    secrets: template.includes('/secrets/') ? [await oldSecret(ws.path, endpoint.id)] : undefined,
     endpoint_id: [endpoint.id],
     events: [event.id],
     deliveries: [delivery.id],

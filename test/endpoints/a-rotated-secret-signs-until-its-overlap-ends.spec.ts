@@ -93,6 +93,32 @@ describe.each([
     expect([signers()[1], await shownExpiry()]).toEqual([[3], null]);
   });
 
+  test('one old secret can be revoked, and the others sign on under the same ids', async () => {
+    const { workspace, generations, rotate, signers } = await setUp();
+    const path = `${workspace.path}/endpoints/${generations[0].id}`;
+    const list = async () => (await succeeded(api.get(`${path}/secrets`))).data;
+    const [original] = await list();
+    const expiries = [await rotate({ overlap: '2h' }), await rotate({ overlap: '1h' })];
+    const listed = await list();
+    const [first, second, third] = generations.map(({ secret, public_key }, index) => ({
+      id: index === 0 ? original.id : expect.any(String),
+      current: index === 2,
+      ending: (secret ?? public_key).replace(/=+$/, '').slice(-4),
+      expires_at: index === 2 ? null : new Date(expiries[index]).toISOString(),
+    }));
+    expect(listed).toEqual([third, second, first]);
+
+    const before = await api.get(path);
+    expect((await api.delete(`${path}/secrets/${original.id}`)).status).toBe(204);
+    await workspace.publish();
+    await receiver.waitFor(1);
+    const after = await api.get(path);
+    expect(signers()).toEqual([[2, 1]]);
+    expect(await list()).toEqual(listed.slice(0, 2));
+    expect(after.body.previous_secret_expires_at).toBe(second.expires_at);
+    expect(after.headers.etag).not.toBe(before.headers.etag);
+  });
+
   test('each attempt of one delivery is signed with the secrets of its own time', async () => {
     const { workspace, rotate, rotateAndOutlast, signers } = await setUp();
     receiver.replyWith(['hang', 'hang', 200]);
@@ -179,6 +205,45 @@ describe('a rotation', () => {
     expect((await rotate()).body).toMatchObject({ status: 409, code: 'TOO_MANY_SECRETS' });
     await succeeded(rotate({ overlap: '0s' }));
     await succeeded(rotate());
+  });
+
+  test('is the only way to end the current secret, and only its holders see the list', async () => {
+    const workspace = await api.createWorkspace();
+    const [ann, admin] = [
+      await workspace.createMember(),
+      await workspace.createMember({ admin: true }),
+    ];
+    const reader = await workspace.createKey({ user_id: ann.id, read_only: true });
+    const fields = { url: receiver.url, user_id: ann.id, previous_secret: 'whsec_c2hvcnQ=' };
+    const path = `${workspace.path}/endpoints/${(await workspace.createEndpoint(fields)).id}/secrets`;
+    const another = await workspace.createEndpoint(fields);
+    await succeeded(api.patch(workspace.path, { webhooks_enabled: false }));
+    const [current, old] = (await succeeded(ann.api.get(path))).data;
+    const onBehalf = { headers: { 'x-on-behalf-of': ann.id } };
+
+    const answers = [
+      await api.as(reader.token).get(path),
+      await admin.api.get(path),
+      await admin.api.request('GET', path, undefined, onBehalf),
+      await admin.api.request('DELETE', `${path}/${old.id}`, undefined, onBehalf),
+      await ann.api.delete(`${workspace.path}/endpoints/${another.id}/secrets/${old.id}`),
+      await ann.api.delete(`${path}/${current.id}`),
+      await ann.api.delete(`${path}/${old.id}`),
+      await ann.api.delete(`${path}/${old.id}`),
+    ];
+    expect(answers.map(({ status }) => status)).toEqual([403, 403, 403, 403, 404, 409, 204, 404]);
+    expect(answers[5].body.detail).toContain('rotate');
+    expect(old.ending).toBeNull();
+  });
+
+  test('leaves an old secret that the terminal can list and revoke', async () => {
+    const { workspace, id, rotate } = await setUp();
+    await succeeded(rotate());
+    const run = (verb: string, ...more: string[]) =>
+      sharedHookjet().run(['endpoints', verb, workspace.id, id, ...more]);
+    const [, old] = (await run('secrets')).stdout.match(/sec_\w+/g) ?? [];
+    expect((await run('revoke-secret', old)).stdout).toBe(`Revoked ${old}\n`);
+    expect((await workspace.endpoint(id)).previous_secret_expires_at).toBeNull();
   });
 
   test('takes its overlap and secret from the terminal', async () => {

@@ -451,6 +451,40 @@ export interface paths {
         readonly patch?: never;
         readonly trace?: never;
     };
+    readonly "/v1/workspaces/{ws}/endpoints/{id}/secrets": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** List the secrets that sign, without showing them */
+        readonly get: operations["Endpoints_listSecrets"];
+        readonly put?: never;
+        readonly post?: never;
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/workspaces/{ws}/endpoints/{id}/secrets/{secret}": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly get?: never;
+        readonly put?: never;
+        readonly post?: never;
+        /** Stop one old secret from signing */
+        readonly delete: operations["Endpoints_revokeSecret"];
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
     readonly "/v1/workspaces/{ws}/audit-log": {
         readonly parameters: {
             readonly query?: never;
@@ -1545,6 +1579,21 @@ export interface components {
              */
             readonly previous_secret_expires_at: string;
         };
+        readonly SecretView: {
+            readonly id: string;
+            readonly current: boolean;
+            /** @description The last four characters of the secret or public key, before any `=`. Null if it is short */
+            readonly ending: string | null;
+            /**
+             * Format: date-time
+             * @description When an old one stops signing
+             */
+            readonly expires_at: string | null;
+        };
+        readonly SecretList: {
+            /** @description The current one, then the old ones, newest first */
+            readonly data: readonly components["schemas"]["SecretView"][];
+        };
         readonly AuditActor: {
             /** @enum {string} */
             readonly type: "operator" | "key" | "portal" | "system";
@@ -2104,6 +2153,11 @@ export interface components {
             readonly location: string;
             /** @example is required */
             readonly message: string;
+            /**
+             * @description Which half of a header is wrong
+             * @enum {string}
+             */
+            readonly part?: "name" | "value";
         };
         /** @description Some codes add members of their own, such as the limit that was passed */
         readonly ProblemDetails: {
@@ -4245,6 +4299,81 @@ export interface operations {
                 content: {
                     readonly "application/json": components["schemas"]["Rotation"];
                 };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Endpoints_listSecrets: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description A user's id or email: an admin acts as that user, without admin rights */
+                readonly "X-On-Behalf-Of"?: string;
+            };
+            readonly path: {
+                readonly id: string;
+                /** @description The id of the workspace */
+                readonly ws: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["SecretList"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Endpoints_revokeSecret: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The `ETag` of an earlier answer. If it has changed since, the answer is 412 */
+                readonly "If-Match"?: string;
+                /** @description A user's id or email: an admin acts as that user, without admin rights */
+                readonly "X-On-Behalf-Of"?: string;
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path: {
+                readonly id: string;
+                readonly secret: string;
+                /** @description The id of the workspace */
+                readonly ws: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 204: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A refusal, as RFC 9457 problem details */
             readonly default: {

@@ -82,3 +82,8 @@ export function signedHeaders(request: SigningRequest): Record<string, string> {
 export function headerNames(profile: Profile): string[] {
   return profile.headers.map(([name]) => name.toLowerCase());
 }
+
+/** Otherwise a request has room for one signature, and an old secret signs nothing. */
+export function sendsOldSignatures(profile: Profile): boolean {
+  return profile.headers.some(([, { names }]) => names.includes('signatures'));
+}

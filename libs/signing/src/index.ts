@@ -1,7 +1,8 @@
-export { headerNames, signedHeaders, type SigningRequest } from './headers';
+export { headerNames, sendsOldSignatures, signedHeaders, type SigningRequest } from './headers';
 export {
   type Algorithm,
   checkSecret,
+  endingOf,
   MIN_KEY_BYTES,
   trimSecret,
   hmacKeyOf,
@@ -9,5 +10,6 @@ export {
   type PreviousSecret,
   publicKeyOf,
   type SigningKeys,
+  withSerials,
 } from './secret';
 export { verifyRequest } from './verify';

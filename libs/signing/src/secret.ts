@@ -6,11 +6,14 @@ export type Algorithm = 'hmac' | 'ed25519';
 export interface PreviousSecret {
   readonly secret: string;
   readonly expiresAt: number;
+  readonly serial?: number;
 }
 
 export interface SigningKeys {
   readonly algorithm: Algorithm;
   readonly secret: string;
+  /** Counts an endpoint's secrets, so that one can be named. It is given at the first change. */
+  readonly serial?: number;
   /** Newest first. Each signs beside the current one until it expires. */
   readonly previous: readonly PreviousSecret[];
 }
@@ -93,7 +96,8 @@ export function checkSecret(
     return `must have 1 to ${MAX_SECRET_LENGTH} characters`;
   }
   if (/[\p{Cc}\p{Cs}]/u.test(secret)) return 'must not contain control characters';
-  if (/^\*{4,}$/.test(withoutPrefix(profile, secret))) return 'is a mask; give the secret itself';
+  if (/^\*{4,}$/.test(withoutPrefix(profile, secret)))
+    return 'is only asterisks; give the secret itself';
   if (algorithm === 'ed25519') return checkPrivateKey(secret);
   if (secret.startsWith(PRIVATE_KEY_PREFIX) || secret.startsWith(PUBLIC_KEY_PREFIX)) {
     return 'is an Ed25519 key, but the signature is "hmac"';
@@ -126,4 +130,24 @@ function isEncodedKey(profile: Profile, secret: string): boolean {
 /** Spaces around a pasted key are no part of it. Those around a text may be. */
 export function trimSecret(profile: Profile, algorithm: Algorithm, secret: string): string {
   return algorithm === 'hmac' && profile.signature.key === 'text' ? secret : secret.trim();
+}
+
+/** Gives secrets that lack a serial the one of their place. Call it before any is added or dropped. */
+export function withSerials(keys: SigningKeys): SigningKeys & { readonly serial: number } {
+  const count = keys.previous.length;
+  const previous = keys.previous.map((old, index) => ({ serial: count - index, ...old }));
+  return { serial: count + 1, ...keys, previous };
+}
+
+const ENDING_LENGTH = 4;
+/** With fewer characters, its ending would help to guess the rest. */
+const MIN_LENGTH_FOR_ENDING = 16;
+
+/** The last characters of what the receiver holds, by which a person can tell it from others. */
+export function endingOf(profile: Profile, algorithm: Algorithm, secret: string): string | null {
+  const held = algorithm === 'hmac' ? withoutPrefix(profile, secret) : publicKeyOf(secret);
+  const characters = [...held.replace(/=+$/, '')];
+  return characters.length < MIN_LENGTH_FOR_ENDING
+    ? null
+    : characters.slice(-ENDING_LENGTH).join('');
 }

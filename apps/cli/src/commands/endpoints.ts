@@ -4,7 +4,7 @@ import type { Schemas } from '@hookjet/client';
 import { readChunks, readJsonFile } from '../client/files';
 import { editHeaders, type HeaderFields } from '../client/headers';
 import { Failure } from '../failure';
-import { note } from '../terminal/output';
+import { note, printTable } from '../terminal/output';
 import {
   api,
   clientCommand,
@@ -229,6 +229,33 @@ function addActions(endpoints: Command): void {
         await api().send('POST /v1/workspaces/{ws}/endpoints/{id}/rotate-secret', request, options),
         options,
       );
+    });
+
+  action('secrets', 'list the secrets that sign, without showing them').action(
+    async (ws: string, id: string, options: Output) => {
+      const request = { path: { ws, id } };
+      const list = await api().send('GET /v1/workspaces/{ws}/endpoints/{id}/secrets', request);
+      print(list, options, ({ data }) =>
+        printTable(data, {
+          ID: 'id',
+          ENDING: 'ending',
+          'SIGNS UNTIL': ({ expires_at }) => expires_at ?? 'it is rotated',
+        }),
+      );
+    },
+  );
+
+  action('revoke-secret', 'stop one old secret from signing')
+    .argument('<secret>', 'its id, as `secrets` lists it')
+    .addOption(ifMatch())
+    .action(async (ws: string, id: string, secret: string, options: Output) => {
+      const request = { path: { ws, id, secret } };
+      await api().send(
+        'DELETE /v1/workspaces/{ws}/endpoints/{id}/secrets/{secret}',
+        request,
+        options,
+      );
+      report({ id: secret, revoked: true }, options, `Revoked ${secret}`);
     });
 
   action('test', 'send the test event now and show the answer')

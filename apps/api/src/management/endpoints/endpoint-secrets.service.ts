@@ -3,13 +3,14 @@ import type { Profile } from '@hookjet/profiles';
 import { Keyring } from '@hookjet/secrets';
 import { auditEndpoint, Database, type Endpoint } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
-import { type Caller, profileNamed, requireKeyring } from '../../access';
+import { type Caller, profileNamed, requireKeyring, requireMayWrite } from '../../access';
 import { Problem } from '../../http';
 import { EndpointFinder } from './endpoint-finder';
-import type { Precondition, Rotation, VerificationKey } from './endpoint-view';
+import { type Precondition, type Rotation, touch, type VerificationKey } from './endpoint-view';
 import { requireMayHoldSecret } from './permissions';
 import { rotated, type RotationRequest } from './rotation';
 import { secretColumns, verificationKeyOf } from './sealing';
+import { secretsThatSign, type SecretView, withoutSecret } from './secret-list';
 
 /** The switches do not apply here: a secret that has leaked can always be replaced. */
 @Injectable()
@@ -45,9 +46,7 @@ export class EndpointSecretsService {
     request: RotationRequest = {},
     precondition?: Precondition,
   ): Promise<Rotation & { endpoint: Endpoint }> {
-    await this.finder.changeable(caller, id);
-    requireMayHoldSecret(caller);
-    requireKeyring(this.keyring);
+    await this.rotatable(caller, id);
     return this.changes.commit(caller.workspace.uid, async (em) => {
       const endpoint = await this.finder.changeable(caller, id, em);
       precondition?.(endpoint);
@@ -55,13 +54,49 @@ export class EndpointSecretsService {
       const now = Date.now();
       const signing = rotated(old, request, this.profileOf(caller, endpoint), now);
       Object.assign(endpoint, secretColumns(this.keyring, endpoint.uid, { signing, credentials }));
-      endpoint.updatedAt = new Date(now);
+      touch(endpoint);
       auditEndpoint(em, endpoint, caller, 'endpoint.secret_rotated', {
         overlap: request.overlap ?? undefined,
       });
       const expiry = new Date(signing.previous[0]?.expiresAt ?? now);
       return { endpoint, ...verificationKeyOf(signing), previous_secret_expires_at: expiry };
     });
+  }
+
+  async list(caller: Caller, id: string): Promise<SecretView[]> {
+    const endpoint = await this.rotatable(caller, id);
+    const { signing } = openSecrets(this.keyring, endpoint);
+    return secretsThatSign(endpoint.uid, signing, this.profileOf(caller, endpoint), Date.now());
+  }
+
+  async revoke(
+    caller: Caller,
+    id: string,
+    secretId: string,
+    precondition: Precondition,
+  ): Promise<Endpoint> {
+    await this.rotatable(caller, id);
+    return this.changes.commit(caller.workspace.uid, async (em) => {
+      const endpoint = await this.finder.changeable(caller, id, em);
+      precondition(endpoint);
+      const { uid } = endpoint;
+      const { signing: old, credentials } = openSecrets(this.keyring, endpoint);
+      const listed = secretsThatSign(uid, old, this.profileOf(caller, endpoint), Date.now());
+      if (!listed.some((secret) => secret.id === secretId)) throw Problem.notFound('secret');
+      const signing = withoutSecret(uid, old, secretId);
+      Object.assign(endpoint, secretColumns(this.keyring, uid, { signing, credentials }));
+      touch(endpoint);
+      auditEndpoint(em, endpoint, caller, 'endpoint.secret_revoked', { secret_id: secretId });
+      return endpoint;
+    });
+  }
+
+  private async rotatable(caller: Caller, id: string): Promise<Endpoint> {
+    requireMayWrite(caller);
+    const endpoint = await this.finder.changeable(caller, id);
+    requireMayHoldSecret(caller);
+    requireKeyring(this.keyring);
+    return endpoint;
   }
 
   private profileOf(caller: Caller, endpoint: Endpoint): Profile {

@@ -117,5 +117,10 @@ export function versionOf(endpoint: Endpoint): unknown {
   return [uid, updatedAt, settings, endpoint.profile, endpoint.status, endpoint.suspended];
 }
 
+/** Gives it a new version, even within the millisecond of the last, or on a clock that is behind. */
+export function touch(endpoint: Endpoint): void {
+  endpoint.updatedAt = new Date(Math.max(Date.now(), endpoint.updatedAt.getTime() + 1));
+}
+
 /** Runs inside a change, on the endpoint as it then is, and throws to stop it. */
 export type Precondition = (endpoint: Endpoint) => void;

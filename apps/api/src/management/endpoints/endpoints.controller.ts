@@ -27,6 +27,7 @@ import {
 import { EndpointsService } from './endpoints.service';
 import { requireOperatorFor } from './permissions';
 import { RotationRequest } from './rotation';
+import { SecretList } from './secret-list';
 
 const unchangedSince =
   (version: Version): Precondition =>
@@ -131,6 +132,27 @@ export class EndpointsController {
     version.announce(versionOf(rotation.endpoint));
     const { secret, public_key, previous_secret_expires_at } = rotation;
     return { secret, public_key, previous_secret_expires_at };
+  }
+
+  @Get(':id/secrets')
+  @Operation('Endpoints_listSecrets', 'List the secrets that sign, without showing them')
+  @Answers(200, SecretList)
+  async listSecrets(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<SecretList> {
+    return { data: await this.secrets.list(caller, id) };
+  }
+
+  @Delete(':id/secrets/:secret')
+  @TakesIfMatch()
+  @Operation('Endpoints_revokeSecret', 'Stop one old secret from signing')
+  @Answers(204)
+  async revokeSecret(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Param('secret') secret: string,
+    @CurrentVersion() version: Version,
+  ): Promise<void> {
+    const endpoint = await this.secrets.revoke(caller, id, secret, unchangedSince(version));
+    version.announce(versionOf(endpoint));
   }
 
   private present(caller: Caller, endpoint: Endpoint, version: Version): Promise<EndpointView> {

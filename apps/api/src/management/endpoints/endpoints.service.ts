@@ -26,7 +26,7 @@ import { enabledAt } from './draft';
 import { EndpointChecks } from './endpoint-checks';
 import { EndpointFinder } from './endpoint-finder';
 import type { UpdateEndpoint } from './endpoint-input';
-import type { Precondition } from './endpoint-view';
+import { type Precondition, touch } from './endpoint-view';
 import type { SubscriptionOptions } from './event-type-rules';
 import { requireOperatorFor, requireSwitchedOn } from './permissions';
 import { secretColumns } from './sealing';
@@ -98,9 +98,8 @@ export class EndpointsService {
         const secrets = this.secretsAfter(endpoint, input, profile);
         Object.assign(endpoint, secretColumns(this.keyring, endpoint.uid, secrets));
       }
-      Object.assign(endpoint, settings, suspensionAfter(endpoint, input.suspended), {
-        updatedAt: new Date(),
-      });
+      Object.assign(endpoint, settings, suspensionAfter(endpoint, input.suspended));
+      touch(endpoint);
       if (input.status) setStatus(endpoint, input.status, change);
       auditEndpoint(em, endpoint, caller, 'endpoint.updated', {
         fields: Object.keys(given(input)),

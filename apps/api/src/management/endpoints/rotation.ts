@@ -4,8 +4,10 @@ import {
   hmacKeyOf,
   MIN_KEY_BYTES,
   newSecret,
+  sendsOldSignatures,
   type SigningKeys,
   trimSecret,
+  withSerials,
 } from '@hookjet/signing';
 import { Problem, Text } from '../../http';
 
@@ -40,7 +42,7 @@ function overlapOf(text: string, profile: Profile): number {
       `must be a duration from 0s to ${MAX_OVERLAP_DAYS}d, such as "1h"`,
     );
   }
-  if (overlap > 0 && !profile.headers.some(([, { names }]) => names.includes('signatures'))) {
+  if (overlap > 0 && !sendsOldSignatures(profile)) {
     throw Problem.field('overlap', 'can only be "0s", since this profile sends one signature');
   }
   return overlap;
@@ -61,11 +63,12 @@ function ownSecret(secret: string, { algorithm }: SigningKeys, profile: Profile)
  * a request that brought its own secret changes nothing more.
  */
 export function rotated(
-  keys: SigningKeys,
+  before: SigningKeys,
   request: RotationRequest,
   profile: Profile,
   now: number,
 ): SigningKeys {
+  const keys = withSerials(before);
   const { algorithm } = keys;
   const overlap =
     typeof request.overlap === 'string' ? overlapOf(request.overlap, profile) : undefined;
@@ -73,13 +76,15 @@ export function rotated(
     typeof request.secret === 'string'
       ? ownSecret(trimSecret(profile, algorithm, request.secret), keys, profile)
       : newSecret(profile, algorithm);
-  if (overlap === 0) return { algorithm, secret, previous: [] };
+  const serial = secret === keys.secret ? keys.serial : keys.serial + 1;
+  if (overlap === 0) return { algorithm, secret, serial, previous: [] };
 
-  const replaced = { secret: keys.secret, expiresAt: now + (overlap ?? profile.rotationOverlap) };
+  const expiresAt = now + (overlap ?? profile.rotationOverlap);
+  const replaced = { secret: keys.secret, serial: keys.serial, expiresAt };
   const previous = [replaced, ...keys.previous].filter(
     (old) => old.expiresAt > now && old.secret !== secret,
   );
-  if (previous.length <= MAX_PREVIOUS) return { algorithm, secret, previous };
-  const detail = `${MAX_PREVIOUS} old secrets still sign. Wait for one to expire, or revoke them all with the overlap "0s"`;
+  if (previous.length <= MAX_PREVIOUS) return { algorithm, secret, serial, previous };
+  const detail = `${MAX_PREVIOUS} old secrets still sign. Revoke one, or wait for one to expire`;
   throw new Problem(409, 'TOO_MANY_SECRETS', detail, { facts: { limit: MAX_PREVIOUS } });
 }

@@ -1,7 +1,7 @@
 import { type EndpointSecrets, sealSecrets } from '@hookjet/directory';
 import type { EndpointUid } from '@hookjet/records';
 import type { Keyring } from '@hookjet/secrets';
-import { publicKeyOf, type SigningKeys } from '@hookjet/signing';
+import { publicKeyOf, type SigningKeys, withSerials } from '@hookjet/signing';
 import type { Endpoint } from '@hookjet/storage';
 import { outlineOf } from './credentials';
 import type { VerificationKey } from './endpoint-view';
@@ -19,8 +19,10 @@ export function verificationKeyOf({ algorithm, secret }: SigningKeys): Verificat
 export function secretColumns(
   keyring: Keyring,
   uid: EndpointUid,
-  { signing, credentials }: EndpointSecrets,
+  secrets: EndpointSecrets,
 ): SecretColumns {
+  const { credentials } = secrets;
+  const signing = withSerials(secrets.signing);
   const previous = signing.previous.filter(({ expiresAt }) => expiresAt > Date.now());
   const expiries = previous.map(({ expiresAt }) => expiresAt);
   return {
