@@ -30,7 +30,7 @@ test('the operator sets and removes limits, and a change that omits them keeps t
     rate_limit: 7,
   });
   for (const field of ['ingest_limit', 'rate_limit']) {
-    for (const value of [0, 1.5, '5', 1_000_001]) {
+    for (const value of [0, field === 'rate_limit' ? -1.5 : 1.5, '5', 1_000_001]) {
       const { status, body } = await api.patch(ws.path, { [field]: value });
       expect([status, body.errors[0].location]).toEqual([422, field]);
     }

@@ -14,6 +14,7 @@ import type { DeliveryMetrics } from './metrics/delivery-metrics';
 import type { DeliveryLimits, DeliveryPorts } from './ports';
 import { EndpointHealth } from './recording/endpoint-health';
 import { FactWriter, type GatherTimer } from './recording/fact-writer';
+import { LastStarts } from './recording/last-starts';
 import { QueuedBytes } from './recording/queued-bytes';
 import { RetryRuns } from './recording/retry-runs';
 import { SavedMap } from './recording/saved-map';
@@ -46,6 +47,7 @@ export class Partition implements LeasedWork, WorkspacesReport {
   private readonly facts: FactWriter;
   private readonly health: EndpointHealth;
   private readonly runs: RetryRuns;
+  private readonly starts: LastStarts;
   private readonly rewrites: Rewrites;
   private readonly queued: QueuedBytes;
   private readonly notices: DrainNotices;
@@ -70,6 +72,7 @@ export class Partition implements LeasedWork, WorkspacesReport {
     this.facts = new FactWriter(this.streams.facts, connection, clock, uses.gatherTimer);
     this.health = new EndpointHealth(state, this.facts, settings, clock);
     this.runs = new RetryRuns(state);
+    this.starts = new LastStarts(state, clock);
     this.rewrites = new SavedMap(state.table('rewrites'));
     this.queued = new QueuedBytes(state, storage);
     this.notices = new DrainNotices(state, lease.epoch, clock);
@@ -85,7 +88,7 @@ export class Partition implements LeasedWork, WorkspacesReport {
       runs: this.runs,
       rewrites: this.rewrites,
       draining: this.notices,
-      rateLimits: new RateLimits(metrics.rateLimited, clock),
+      rateLimits: new RateLimits(metrics.rateLimited, clock, this.starts),
     });
     this.packs = new PackIntake({
       ...uses,
@@ -124,7 +127,7 @@ export class Partition implements LeasedWork, WorkspacesReport {
   }
 
   stop(): Promise<void> {
-    const { ownership, notices, facts, health, runs, packs } = this;
+    const { ownership, notices, facts, health, runs, starts, packs } = this;
     const { clock, limits } = this.uses;
     this.reconciler?.cancel();
     this.unsubscribe?.();
@@ -137,7 +140,8 @@ export class Partition implements LeasedWork, WorkspacesReport {
       ownership,
       notices,
       stopTimeout: limits.stopTimeout,
-      flush: () => Promise.all([health.flush(), runs.flush()]).then(() => facts.flushed()),
+      flush: () =>
+        Promise.all([health.flush(), runs.flush(), starts.flush()]).then(() => facts.flushed()),
     });
     return this.handover.leave(
       () => Promise.all([packs.close(), ...lanes.map(({ queue }) => queue.close())]),
@@ -162,6 +166,7 @@ export class Partition implements LeasedWork, WorkspacesReport {
       queues.takeOver(),
       this.health.load(),
       this.runs.load(),
+      this.starts.load(),
       this.rewrites.load(),
       this.queued.load(),
     ]);
@@ -205,6 +210,7 @@ export class Partition implements LeasedWork, WorkspacesReport {
       if (this.handover) return;
       for (const size of sizes) this.lanes.of(size).queue.learn(size);
       this.runs.prune((endpoint) => this.lanes.hasWork(endpoint), clock.now());
+      this.starts.prune();
       await Promise.all([this.packs.reconcile(), this.health.prune()]);
     } catch (error) {
       // The next round makes up for this one.

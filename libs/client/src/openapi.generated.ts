@@ -1330,7 +1330,7 @@ export interface components {
             readonly filter?: string | null;
             /** @description Deliver in the order of acceptance */
             readonly ordered?: boolean;
-            /** @description Requests a second */
+            /** @description Requests a second; 0.5 is 30 a minute */
             readonly rate_limit?: number | null;
             /** @description Its deliveries wait, and none is lost */
             readonly suspended?: boolean;
@@ -1534,7 +1534,7 @@ export interface components {
             readonly filter?: string | null;
             /** @description Deliver in the order of acceptance */
             readonly ordered?: boolean;
-            /** @description Requests a second */
+            /** @description Requests a second; 0.5 is 30 a minute */
             readonly rate_limit?: number | null;
             /** @description Its deliveries wait, and none is lost */
             readonly suspended?: boolean;

@@ -5,7 +5,7 @@ export { checkFilter, type Subscription } from './filter-check';
 export { parseFilterData } from './filter-data';
 export { atOnce } from './filter-steps';
 export { afterFailure, type Health, shouldDisable, shouldPause } from './health';
-export { RateLimiter, type Slot } from './rate-limiter';
+export { RateLimiter, type Slot, windowOf } from './rate-limiter';
 export { type AttemptOutcome, decideNextStep, hasExpired, type NextStep } from './retry';
 export { type Selection, type Selector, selectorOf } from './selection';
 export { checkMapExpression, compileMap, type EventMaker, type SourceMap } from './source-map';

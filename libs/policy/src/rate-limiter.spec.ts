@@ -81,3 +81,25 @@ test('no second at the receiver sees more than the limit, whatever the network a
     { seed: 4, numRuns: 300 },
   );
 });
+
+test.each([0.5, 1.5, 2.5, 1 / 60, 1 / 3600])(
+  '%d a second is evenly paced, and reached',
+  (limit) => {
+    const { starts } = send(limit, 31);
+    expect(shortestSpan(starts, 2)).toBeGreaterThanOrEqual(1000 / limit - 20);
+    expect(starts.at(-1)).toBeGreaterThanOrEqual(30_000 / limit);
+    expect(starts.at(-1)).toBeLessThan(30_000 / limit + 70);
+  },
+);
+
+test.each([
+  [0.5, 1, 2000],
+  [1.5, 2, 1333],
+  [1 / 60, 1, 60_000],
+])(
+  'at %d a second a receiver sees at most %d in %d ms, on an uneven network',
+  (limit, most, ms) => {
+    const conditions = [{ ...prompt, transit: 240 }, prompt, { ...prompt, lateBy: 900 }];
+    expect(shortestSpan(send(limit, 30, conditions).arrivals, most + 1)).toBeGreaterThan(ms);
+  },
+);

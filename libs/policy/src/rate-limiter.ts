@@ -4,6 +4,12 @@ const CATCH_UP_MS = 20;
 /** An unanswered request is taken to arrive this soon, so a slow receiver keeps 80% of its rate. */
 const LONGEST_TRANSIT_MS = 250;
 
+/**
+ * A limit allows its next whole number of requests in this long: 10 in a second at 10, 2 in 1.33
+ * seconds at 1.5, and 1 in a minute at 1/60.
+ */
+export const windowOf = (limit: number): number => (Math.ceil(limit) / limit) * SECOND_MS;
+
 /** One request's place in the limit. */
 export interface Slot {
   freeAt: number;
@@ -13,26 +19,30 @@ export interface Slot {
 
 /**
  * Paces requests evenly, and keeps to the limit as the receiver counts it. A request arrives at
- * some time between leaving and its answer, so its slot is free a full second after the answer.
+ * some time between leaving and its answer, so its slot is free a full window after the answer.
  */
 export class RateLimiter {
   private nextStartAt: number;
   private oldest?: Slot;
   private newest?: Slot;
   private taken = 0;
+  private readonly slots: number;
+  private readonly windowMs: number;
 
-  /** `limit` is a whole number of requests a second. None starts before `notBefore`. */
+  /** `limit` is in requests a second, and may be a fraction. None starts before `notBefore`. */
   constructor(
     readonly limit: number,
     notBefore = 0,
   ) {
     this.nextStartAt = notBefore;
+    this.slots = Math.ceil(limit);
+    this.windowMs = windowOf(limit);
   }
 
   /** Whole milliseconds until a request may start. An answer in the meantime can shorten it. */
   delay(now: number): number {
     this.release(now);
-    const slotAt = this.oldest && this.taken >= this.limit ? this.oldest.freeAt : now;
+    const slotAt = this.oldest && this.taken >= this.slots ? this.oldest.freeAt : now;
     return Math.max(0, Math.ceil(Math.max(slotAt, this.nextStartAt) - now));
   }
 
@@ -41,14 +51,14 @@ export class RateLimiter {
     this.release(now);
     let lapsed = 0;
     for (const slot of unsent) if (!slot.isCounted) lapsed++;
-    return lapsed === 0 || this.taken + lapsed < this.limit;
+    return lapsed === 0 || this.taken + lapsed < this.slots;
   }
 
   /** For a request that starts now, when `delay` has given 0. */
   take(now: number): Slot {
     this.nextStartAt = Math.max(this.nextStartAt, now - CATCH_UP_MS) + SECOND_MS / this.limit;
     const slot = {
-      freeAt: now + LONGEST_TRANSIT_MS + SECOND_MS,
+      freeAt: now + LONGEST_TRANSIT_MS + this.windowMs,
       isCounted: false,
       next: undefined,
     };
@@ -61,13 +71,13 @@ export class RateLimiter {
    * kept for all that time, or an unreachable endpoint would starve those that share its limit.
    */
   sent(slot: Slot, now: number): void {
-    slot.freeAt = now + LONGEST_TRANSIT_MS + SECOND_MS;
+    slot.freeAt = now + LONGEST_TRANSIT_MS + this.windowMs;
     if (!slot.isCounted) this.count(slot);
   }
 
   /** The request was answered. One more millisecond covers the clock's rounding. */
   settle(slot: Slot, now: number): void {
-    slot.freeAt = Math.min(slot.freeAt, now + SECOND_MS + 1);
+    slot.freeAt = Math.min(slot.freeAt, now + this.windowMs + 1);
   }
 
   /** Whether a new limiter would behave the same, so that this one can be dropped. */

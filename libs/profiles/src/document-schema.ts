@@ -7,6 +7,8 @@ import type { Fault } from './profile';
 import { faultOf } from './schema-faults';
 
 const MAX_LAYOUT_LENGTH = 16_384;
+/** In requests a second: one in nearly three hours. */
+export const MIN_RATE_LIMIT = 0.0001;
 
 // A schema's `description` is what a fault says that the value must be.
 const flag = { type: 'boolean' };
@@ -82,7 +84,7 @@ export const DOCUMENT_SCHEMA = fields({
     max_bytes: integer(1, 16 * 2 ** 20),
     fail_when_larger: flag,
   }),
-  rate_limit: orNull(count),
+  rate_limit: orNull({ type: 'number', minimum: MIN_RATE_LIMIT, maximum: 1_000_000 }),
   rate_limit_shared_by_key: flag,
   concurrency: integer(1, 10_000),
   unanswered_backoff: orNull(duration('1ms', '1h')),

@@ -1,6 +1,6 @@
 export { catalogAsOpenApi, standaloneSchema } from './catalog';
 export type { ProfileDocument, ResolvedDocument } from './document';
-export { DOCUMENT_SCHEMA } from './document-schema';
+export { DOCUMENT_SCHEMA, MIN_RATE_LIMIT } from './document-schema';
 export { parseDuration } from './duration';
 export { checkEventData } from './event-schema';
 export { isEventTypeName } from './event-type-name';

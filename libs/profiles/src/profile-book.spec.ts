@@ -73,7 +73,7 @@ test.each([
   ['timeout', 'from 1ms', { timeout: '0s' }],
   ['timeout', 'a duration', { timeout: null }],
   ['concurrency', 'too large', JSON.parse('{"concurrency":1e999}')],
-  ['rate_limit', '>= 1', { rate_limit: 0 }],
+  ['rate_limit', '>= 0.0001', { rate_limit: 0 }],
   ['verify_url', 'boolean', { verify_url: '10s' }],
   ['disable_after.counts', '"attempts", "deliveries"', { disable_after: { counts: 'days' } }],
   [

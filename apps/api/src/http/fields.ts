@@ -1,4 +1,5 @@
 import { parseTime } from '@hookjet/payload';
+import { MIN_RATE_LIMIT } from '@hookjet/profiles';
 import { applyDecorators, type Type } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
 import { Transform, Type as Instance } from 'class-transformer';
@@ -114,6 +115,16 @@ export function Whole(
         Instance(() => Number),
       )
     : field;
+}
+
+/** Requests a second, which may be a fraction. */
+export function Rate(options: FieldOptions & { max?: number } = {}): PropertyDecorator {
+  const { max = Number.MAX_SAFE_INTEGER } = options;
+  const check: Check = (value) =>
+    typeof value === 'number' && value >= MIN_RATE_LIMIT && value <= max
+      ? undefined
+      : `must be a number of requests a second from ${MIN_RATE_LIMIT} to ${max}, such as 0.5 for 30 a minute`;
+  return Field({ type: Number, minimum: MIN_RATE_LIMIT, maximum: options.max }, check, options);
 }
 
 export function Choice(values: readonly string[], options: FieldOptions = {}): PropertyDecorator {

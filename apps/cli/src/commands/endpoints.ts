@@ -21,7 +21,7 @@ import {
   type ListOptions,
   type Output,
 } from './client-command';
-import { header, limitOf, names, SUSPENSION_VERBS, time, wholeNumber } from './options';
+import { header, limitOf, names, rate, SUSPENSION_VERBS, time } from './options';
 
 type Settings = Schemas['UpdateEndpoint'];
 type NewEndpoint = Schemas['CreateEndpoint'];
@@ -56,7 +56,11 @@ const withEditableFields = (command: Command): Command =>
     .option('--description <text>')
     .option('--events <types>', 'comma-separated names or patterns such as invoice.*', names)
     .option('--filter <expression>', "a condition on the event's data; empty for none")
-    .option('--rate-limit <n>', 'requests a second; 0 for none of its own', wholeNumber(0))
+    .option(
+      '--rate-limit <n>',
+      'requests a second, such as 0.5 or 1/60; 0 for none of its own',
+      rate,
+    )
     .option('--header <header>', '"Name: value", sent with each request; may be repeated', header)
     .option('--oauth <file>', 'JSON with token_url, client_id and client_secret')
     .option('--tls <file>', 'JSON with cert and key, or ca, in PEM')

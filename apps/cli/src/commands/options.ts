@@ -22,6 +22,14 @@ export const wholeNumber =
     throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
   };
 
+/** Requests a second, as a decimal or a fraction. The API checks its range. */
+export function rate(text: string): number {
+  const [, requests, seconds = 1] = /^(\d*\.?\d+)(?:\/([1-9]\d*))?$/.exec(text.trim()) ?? [];
+  const perSecond = Number(requests) / Number(seconds);
+  if (Number.isFinite(perSecond)) return perSecond;
+  throw new InvalidArgumentError('Give requests a second, such as 10, 0.5 or 1/60.');
+}
+
 /** On the command line, 0 removes a limit. */
 export const limitOf = (given: number | undefined): number | null | undefined =>
   given === 0 ? null : given;

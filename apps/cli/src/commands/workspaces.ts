@@ -13,7 +13,7 @@ import {
   type ListOptions,
   type Output,
 } from './client-command';
-import { limitOf, SUSPENSION_VERBS, wholeNumber } from './options';
+import { limitOf, rate, SUSPENSION_VERBS, wholeNumber } from './options';
 
 interface WorkspaceOptions extends Output {
   name?: string;
@@ -101,8 +101,8 @@ function addWorkspaces(workspaces: Command): void {
       .option('--ingest-limit <n>', 'events a second; 0 for no limit', wholeNumber(0))
       .option(
         '--rate-limit <n>',
-        'requests a second to all its endpoints; 0 for no limit',
-        wholeNumber(0),
+        'requests a second to all its endpoints, such as 0.5; 0 for no limit',
+        rate,
       )
       .option('--suspended', 'accept its events, and let their deliveries wait')
       .option('--no-suspended')

@@ -69,6 +69,14 @@ test.each([
   expect(placeOfNew(delivery(fields), state(parts), nobody, NOW)).toBe(place);
 });
 
+test('under a slow limit, a manual retry waits in the queue, and a read is a whole number', () => {
+  const limited = (rateLimit: number) => state({ endpoint: { rateLimit } });
+  const manual = { ...delivery(), manual: 'retry' };
+  const places = [0.5, 1 / 60].map((limit) => placeOfNew(manual, limited(limit), nobody, NOW));
+  expect(places).toEqual(['first', 'queue']);
+  expect(readAhead(limited(1.5), nobody, false)).toBe(17);
+});
+
 test('no more wait in memory than the rate limit lets go in half a second', () => {
   const limited = state({ endpoint: { rateLimit: 10 } });
   const places = [4, 5].map((length) =>

@@ -14,6 +14,8 @@ const OPEN_BYTES = 8 * 1024 * 1024;
 const EAGER_PROBE_MS = 1000;
 /** How long after a suspension the backlog that it built up may still be over the cap. */
 const CAP_WAIVED_MS = 24 * 3_600_000;
+/** A manual retry that goes first keeps its pack open, which a slower limit could make hours. */
+const SLOWEST_PACE_FOR_FIRST = 0.1;
 const READ_AHEAD = { least: 16, most: 256 };
 
 /** What the receiver's answers have shown. */
@@ -96,7 +98,7 @@ export function placeOfNew(
 ): 'queue' | 'first' | 'last' {
   const { endpoint, health } = state;
   if (endpoint.ordered || standsStill(state)) return 'queue';
-  if (manual) return 'first';
+  if (manual) return paceOf(endpoint) < SLOWEST_PACE_FOR_FIRST ? 'queue' : 'first';
   if (state.shareIsFull || health.backOffUntil > now) return 'queue';
   if (health.paused) return !waiting.hasNew && mayProbe(state, true, now) ? 'first' : 'queue';
   return wouldWait(state, waiting, now) ? 'queue' : 'last';
@@ -147,7 +149,7 @@ export function readAhead(
 
 function sentPerRead({ endpoint, admission, health }: EndpointState): number {
   if (admission.slow || health.paused || health.backOffUntil > 0) return READ_AHEAD.least;
-  return Math.min(READ_AHEAD.most, READ_AHEAD.least + paceOf(endpoint));
+  return Math.min(READ_AHEAD.most, READ_AHEAD.least + Math.floor(paceOf(endpoint)));
 }
 
 function hasSlot({ endpoint, admission, shareIsTight }: EndpointState): boolean {

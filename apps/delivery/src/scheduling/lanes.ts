@@ -83,6 +83,7 @@ export class Lanes {
   stop(): void {
     this.stopped = true;
     for (const lane of this.lanes.values()) lane.stop();
+    this.uses.rateLimits.close();
   }
 
   clear(): void {

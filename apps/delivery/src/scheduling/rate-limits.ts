@@ -1,9 +1,11 @@
+import { hash } from 'node:crypto';
 import type { Clock, Timer } from '@hookjet/clock';
 import type { EndpointSnapshot } from '@hookjet/directory';
 import { RateLimiter, type Slot } from '@hookjet/policy';
 import type { WorkspaceUid } from '@hookjet/records';
 import type { Waiter } from '@hookjet/shares';
 import type { Counter } from 'prom-client';
+import type { LastStarts } from '../recording/last-starts';
 import { rateLimitOf } from '../rules/decisions';
 
 /** What an attempt tells the rate limit that it started under. */
@@ -12,8 +14,8 @@ export interface Permit {
   readonly answered: () => void;
 }
 
-/** Whatever was sent under an earlier limiter, ours or the last owner's, is out of the window by then. */
-const WINDOW_MS = 1000;
+/** Lets the requests that began under a limit leave before any begins under its successor. */
+const CHANGEOVER_MS = 1000;
 const NONE: readonly RateLimit[] = [];
 
 /** One rate limit, whose slots go in turn to the endpoints that share it. */
@@ -29,6 +31,7 @@ export class RateLimit {
     readonly limiter: RateLimiter,
     private readonly waited: Pick<Counter, 'inc'>,
     private readonly clock: Clock,
+    private readonly noteStart?: () => void,
   ) {}
 
   get isIdle(): boolean {
@@ -57,10 +60,12 @@ export class RateLimit {
     const slot = this.limiter.take(this.clock.monotonic());
     unsent.add(slot);
     this.open++;
+    this.noteStart?.();
     return {
       sent: (): void => {
         unsent.delete(slot);
         this.limiter.sent(slot, this.clock.monotonic());
+        this.noteStart?.();
       },
       answered: (): void => {
         unsent.delete(slot);
@@ -69,6 +74,13 @@ export class RateLimit {
         this.schedule();
       },
     };
+  }
+
+  /** Its next turn may be an hour away. Those that waited ask again at the next sweep. */
+  close(): void {
+    this.count(this.clock.monotonic());
+    this.waiters.clear();
+    this.schedule();
   }
 
   private schedule(): void {
@@ -97,14 +109,12 @@ export class RateLimit {
 /** A partition's rate limits. A workspace has one owner, so they are exact. */
 export class RateLimits {
   private readonly limits = new Map<string | number, RateLimit>();
-  private readonly notBefore: number;
 
   constructor(
     private readonly waited: Pick<Counter, 'inc'>,
     private readonly clock: Clock,
-  ) {
-    this.notBefore = clock.monotonic() + WINDOW_MS;
-  }
+    private readonly starts: LastStarts,
+  ) {}
 
   /** The endpoint's own limit, or its key's, and its workspace's. */
   of(workspace: WorkspaceUid, endpoint: EndpointSnapshot): readonly RateLimit[] {
@@ -113,22 +123,36 @@ export class RateLimits {
     const ofAll = workspaceRateLimit === null ? NONE : [this.limit(workspace, workspaceRateLimit)];
     if (perSecond === null) return ofAll;
     const shared = rateLimit === null && profile.rateLimitSharedByKey && scope === 'workspace';
-    const key = shared && keyId !== null ? `${workspace} ${perSecond} ${keyId}` : endpoint.uid;
-    return [this.limit(key, perSecond), ...ofAll];
+    if (!shared || keyId === null) return [this.limit(endpoint.uid, perSecond), ...ofAll];
+    return [
+      this.limit(`${workspace} ${perSecond} ${keyId}`, perSecond, `${workspace} ${keyId}`),
+      ...ofAll,
+    ];
   }
 
   dropIdle(): void {
     for (const [key, limit] of this.limits) if (limit.isIdle) this.limits.delete(key);
   }
 
+  close(): void {
+    for (const limit of this.limits.values()) limit.close();
+  }
+
   /** Workspaces and endpoints draw their uids from one range, so either can be a key. */
-  private limit(key: string | number, perSecond: number): RateLimit {
-    let limit = this.limits.get(key);
-    if (limit?.limiter.limit !== perSecond) {
-      const notBefore = limit ? this.clock.monotonic() + WINDOW_MS : this.notBefore;
-      limit = new RateLimit(new RateLimiter(perSecond, notBefore), this.waited, this.clock);
-      this.limits.set(key, limit);
-    }
+  private limit(key: string | number, perSecond: number, heldBy = key): RateLimit {
+    const { clock, starts } = this;
+    const before = this.limits.get(key);
+    if (before?.limiter.limit === perSecond) return before;
+    before?.close();
+    // A key's id may have characters that a subject in STATE cannot.
+    const holder = typeof heldBy === 'number' ? String(heldBy) : hash('sha256', heldBy);
+    const changedAt = before ? clock.monotonic() + CHANGEOVER_MS : 0;
+    const limiter = new RateLimiter(
+      perSecond,
+      Math.max(changedAt, starts.clearAt(holder, perSecond)),
+    );
+    const limit = new RateLimit(limiter, this.waited, clock, () => starts.note(holder, perSecond));
+    this.limits.set(key, limit);
     return limit;
   }
 }

@@ -11,6 +11,7 @@ export const TextKey = (): Column => PrimaryKey({ type: 'text' });
 
 export const NumberColumn = (): Column => Property({ type: safeInteger() });
 export const IntegerColumn = (nullable = false): Column => Property({ type: 'integer', nullable });
+export const FractionColumn = (nullable = false): Column => Property({ type: 'double', nullable });
 export const TextColumn = (nullable = false): Column => Property({ type: 'text', nullable });
 export const FlagColumn = (): Column => Property({ type: 'boolean' });
 export const TimeColumn = (nullable = false): Column => Property({ type: 'datetime', nullable });

@@ -2,7 +2,7 @@ import type { EndpointUid, WorkspaceUid } from '@hookjet/records';
 import { Entity } from '@mikro-orm/core';
 import {
   FlagColumn,
-  IntegerColumn,
+  FractionColumn,
   JsonColumn,
   NULLABLE,
   NumberColumn,
@@ -44,7 +44,7 @@ export class Endpoint {
   @JsonColumn() eventTypes!: string[];
   @TextColumn(NULLABLE) filter!: string | null;
   @FlagColumn() ordered!: boolean;
-  @IntegerColumn(NULLABLE) rateLimit!: number | null;
+  @FractionColumn(NULLABLE) rateLimit!: number | null;
   @TextColumn() signature!: SignatureAlgorithm;
   /** The signing keys and credentials, sealed together. */
   @TextColumn() secrets!: string;

@@ -2,6 +2,7 @@ import type { WorkspaceUid } from '@hookjet/records';
 import { Entity } from '@mikro-orm/core';
 import {
   FlagColumn,
+  FractionColumn,
   IntegerColumn,
   NULLABLE,
   NumberColumn,
@@ -29,7 +30,7 @@ export class Workspace {
   /** Events a second. */
   @IntegerColumn(NULLABLE) ingestLimit!: number | null;
   /** Requests a second, over all its endpoints. */
-  @IntegerColumn(NULLABLE) rateLimit!: number | null;
+  @FractionColumn(NULLABLE) rateLimit!: number | null;
   @FlagColumn() suspended!: boolean;
   @NumberColumn() resumedAt!: number;
   @TimeColumn() createdAt!: Date;

@@ -17,6 +17,7 @@ import { CreateJobs } from './0015-create-jobs';
 import { TrackScrubbing } from './0016-track-scrubbing';
 import { NoteOriginsAndAudiences } from './0017-note-origins-and-audiences';
 import { CreateSourcesAndRefusals } from './0018-create-sources-and-refusals';
+import { TakeFractionsAndAuditInFull } from './0019-take-fractions-and-audit-in-full';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
 
@@ -45,6 +46,7 @@ export const migrationsList: Step[] = [
   { name: '0016-track-scrubbing', class: TrackScrubbing },
   { name: '0017-note-origins-and-audiences', class: NoteOriginsAndAudiences },
   { name: '0018-create-sources-and-refusals', class: CreateSourcesAndRefusals },
+  { name: '0019-take-fractions-and-audit-in-full', class: TakeFractionsAndAuditInFull },
 ];
 
 export const MIGRATIONS = migrationsList.map(({ name }) => name);

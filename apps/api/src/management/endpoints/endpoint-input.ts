@@ -12,11 +12,11 @@ import {
   Id,
   Nested,
   PageQuery,
+  Rate,
   Text,
   TextList,
   TextMap,
   Time,
-  Whole,
 } from '../../http';
 
 export const SCOPES = ['workspace', 'user'];
@@ -61,7 +61,7 @@ export class EndpointSettings {
   @Text({ ...removable, description: "A condition on the event's data" }) filter?: string | null;
   @Flag({ optional, description: 'Deliver in the order of acceptance' }) ordered?: boolean;
 
-  @Whole({ ...removable, min: 1, max: 100_000, description: 'Requests a second' })
+  @Rate({ ...removable, max: 100_000, description: 'Requests a second; 0.5 is 30 a minute' })
   rate_limit?: number | null;
 
   @Flag({ optional, description: 'Its deliveries wait, and none is lost' }) suspended?: boolean;

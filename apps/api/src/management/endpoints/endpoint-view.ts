@@ -8,7 +8,7 @@ import type {
   EndpointStatus,
   SignatureAlgorithm,
 } from '@hookjet/storage';
-import { Choice, Flag, Nested, Text, TextList, TextMap, Time, Whole } from '../../http';
+import { Choice, Flag, Nested, Rate, Text, TextList, TextMap, Time, Whole } from '../../http';
 import {
   ALGORITHMS,
   DISABLED_REASONS,
@@ -67,7 +67,7 @@ export class EndpointView {
   })
   filter_problem!: string | null;
   @Flag() ordered!: boolean;
-  @Whole({ nullable }) rate_limit!: number | null;
+  @Rate({ nullable }) rate_limit!: number | null;
   @Choice(ALGORITHMS) signature!: SignatureAlgorithm;
   @Text({ nullable, description: 'With `ed25519`' }) public_key!: string | null;
   @TextMap({ description: 'The values are masked' }) headers!: Record<string, string>;

@@ -8,6 +8,7 @@ import {
   given,
   Id,
   Problem,
+  Rate,
   Text,
   Time,
   Whole,
@@ -15,7 +16,7 @@ import {
 
 const optional = true;
 const nullable = true;
-const LIMIT = { optional, nullable, min: 1, max: 1_000_000 };
+const LIMIT = { optional, nullable, max: 1_000_000 };
 
 type DisabledReason = Workspace['webhooksDisabledReason'];
 const DISABLED_REASONS: DisabledReason[] = ['manual', 'not_included'];
@@ -52,10 +53,14 @@ export class WorkspaceSettings {
 
   @Flag({ optional, description: 'By default, true' }) workspace_scope_enabled?: boolean;
 
-  @Whole({ ...LIMIT, description: "Events a second, in bursts of up to ten seconds' worth" })
+  @Whole({
+    ...LIMIT,
+    min: 1,
+    description: "Events a second, in bursts of up to ten seconds' worth",
+  })
   ingest_limit?: number | null;
 
-  @Whole({ ...LIMIT, description: 'Requests a second, over all its endpoints' })
+  @Rate({ ...LIMIT, description: 'Requests a second, over all its endpoints' })
   rate_limit?: number | null;
 
   @Flag({ optional, description: 'Its events are accepted, and their deliveries wait' })
@@ -80,7 +85,7 @@ export class WorkspaceView {
   @Choice(DISABLED_REASONS, { nullable }) webhooks_disabled_reason!: DisabledReason | null;
   @Flag() workspace_scope_enabled!: boolean;
   @Whole({ nullable }) ingest_limit!: number | null;
-  @Whole({ nullable }) rate_limit!: number | null;
+  @Rate({ nullable }) rate_limit!: number | null;
   @Flag() suspended!: boolean;
   @Time() created_at!: Date;
   @Time() updated_at!: Date;
