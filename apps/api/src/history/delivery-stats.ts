@@ -5,6 +5,7 @@ import { isoTime } from '@hookjet/text';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
 import { NestedList, Problem, Text, Time, Whole } from '../http';
+import { bucketsOver, offsetIn, UTC } from './buckets';
 import { FILTER } from './list-query';
 import { Visibility } from './visibility';
 
@@ -16,6 +17,13 @@ export class StatsQuery {
   @Time({ optional: true, description: 'By default, now' }) until?: Date;
   @Text({ optional: true, max: 20, description: 'A duration, such as `5m` or `1d`' })
   bucket: string = '1h';
+  @Text({
+    optional: true,
+    max: 100,
+    description: 'The IANA name of the zone whose clock the buckets follow. By default, UTC',
+    example: 'America/Los_Angeles',
+  })
+  time_zone?: string;
   @Text(FILTER) endpoint_id?: string;
 }
 
@@ -28,7 +36,8 @@ export class StatsBucket {
 }
 
 export class StatsView {
-  @Whole() bucket_ms!: number;
+  @Whole({ description: 'A bucket in which the clock is changed can be longer or shorter' })
+  bucket_ms!: number;
   @NestedList(StatsBucket) data!: StatsBucket[];
 }
 
@@ -58,24 +67,30 @@ export class DeliveryStats {
     const until = query.until?.getTime() ?? now;
     const since = query.since?.getTime() ?? until - DAY_MS;
     if (since >= until) throw Problem.field('since', 'must be before until');
-    const first = Math.floor(since / width) * width;
-    const length = Math.ceil((until - first) / width);
-    if (length > MAX_BUCKETS) {
+    const offset = query.time_zone === undefined ? UTC : offsetIn(query.time_zone.trim());
+    if (!offset) {
+      throw Problem.field(
+        'time_zone',
+        'must be the IANA name of a time zone, such as Europe/Paris',
+      );
+    }
+    const buckets: [start: number, end: number][] = [];
+    for (const bucket of bucketsOver([since, until], width, offset)) {
+      if (buckets.push(bucket) <= MAX_BUCKETS) continue;
       throw Problem.field('bucket', `is too short: it would give more than ${MAX_BUCKETS} buckets`);
     }
 
-    const starts = Array.from({ length }, (_, index) => first + index * width);
     const visible = await this.visibility.of(caller);
     const endpoints = visible.confine(query.endpoint_id);
     // Nothing has been made after now, and a whole bucket is the cheapest to count.
-    const end = until < now ? until : Infinity;
-    const spans = starts.map(
-      (start) => [Math.max(start, since), Math.min(start + width, end)] as const,
+    const last = until < now ? until : Infinity;
+    const spans = buckets.map(
+      ([start, end]) => [Math.max(start, since), Math.min(end, last)] as const,
     );
     const rows = await this.counts.byState(visible.workspace.uid, spans, endpoints);
 
     const empty = { succeeded: 0, failed: 0, pending: 0, cancelled: 0 };
-    const data = starts.map((start): StatsBucket => ({ start: isoTime(start), ...empty }));
+    const data = buckets.map(([start]): StatsBucket => ({ start: isoTime(start), ...empty }));
     for (const { index, state, count } of rows) {
       const bucket = data[index];
       if (bucket) bucket[COUNTED_AS[state]] += count;

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { HOUR, MINUTE, MINUTES_KEPT_MS, piecesOf } from './counts';
+import { HOUR, MINUTE, MINUTES_KEPT_MS, piecesOf, QUARTER } from './counts';
 
 const now = Date.UTC(2030, 0, 10, 12, 30);
 const time = fc.integer({ min: now - 100 * HOUR, max: now + HOUR });
@@ -22,12 +22,13 @@ test('the pieces of a span cover it once, and ask only for rollups that are kept
 });
 
 test('rows are counted only for the odd seconds of a recent span', () => {
-  const [since, until] = [now - 5 * HOUR - 1000, now + 1000];
+  const [since, until] = [now - 5 * HOUR - MINUTE - 1000, now + 1000];
   expect(piecesOf([since, until], now).map((it) => [it.width, it.until - it.since])).toEqual([
     [undefined, 1000],
-    [MINUTE, 30 * MINUTE],
+    [MINUTE, MINUTE],
+    [QUARTER, 30 * MINUTE],
     [HOUR, 4 * HOUR],
-    [MINUTE, 30 * MINUTE],
+    [QUARTER, 30 * MINUTE],
     [undefined, 1000],
   ]);
 });

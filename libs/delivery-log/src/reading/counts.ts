@@ -10,8 +10,10 @@ import { IN_ANY_STATE, STATES, toStamp } from '../tables/columns';
 import { LogPool } from '../tables/log-pool';
 
 // Triggers keep `log_counts` up to date: for each endpoint and each workspace, by minute and by hour.
+// Old minutes are joined into quarters of an hour, since every time zone's day begins on one.
 
 export const MINUTE = 60_000;
+export const QUARTER = 15 * MINUTE;
 export const HOUR = 3_600_000;
 /** The triggers count a minute for this long. */
 export const MINUTES_KEPT_MS = 48 * HOUR;
@@ -28,19 +30,23 @@ export interface StateCount {
   readonly count: number;
 }
 
-/** A part of a span that is whole hours or whole minutes. Without a `width`, its rows are counted. */
+/** A part of a span that is whole hours, quarters or minutes. Without a `width`, its rows are counted. */
 interface Piece {
   readonly since: number;
   readonly until: number;
   readonly width?: number;
 }
 
-export function piecesOf([since, until]: Span, now: number, widths = [HOUR, MINUTE]): Piece[] {
+export function piecesOf(
+  [since, until]: Span,
+  now: number,
+  widths = [HOUR, QUARTER, MINUTE],
+): Piece[] {
   if (since >= until) return [];
   const [width, ...finer] = widths;
   if (!width) return [{ since, until }];
   const first =
-    Math.ceil(Math.max(since, width < HOUR ? now - MINUTES_READ_MS : 0) / width) * width;
+    Math.ceil(Math.max(since, width === MINUTE ? now - MINUTES_READ_MS : 0) / width) * width;
   const last = Math.floor(until / width) * width;
   if (first >= last) return piecesOf([since, until], now, finer);
   return [
@@ -50,12 +56,14 @@ export function piecesOf([since, until]: Span, now: number, widths = [HOUR, MINU
   ];
 }
 
+/** A quarter's count is in its own row, or still in those of its minutes, or partly in each. */
 const FROM_COUNTS = `
   select piece.index, tally.state, tally.count::float8
   from unnest($2::int[], $3::int8[], $4::int8[], $5::int[]) as piece (index, since, until, width),
     lateral (
       select array[${STATES.map((state) => `sum(${state})`).join(', ')}] as counts from log_counts
-      where workspace_uid = $1 and endpoint_uid = any($6) and width = piece.width
+      where workspace_uid = $1 and endpoint_uid = any($6)
+        and width = any(array[piece.width, case piece.width when ${QUARTER} then ${MINUTE} end])
         and start >= piece.since and start < piece.until) as sums,
     unnest('{${STATES.join()}}'::text[], sums.counts) as tally (state, count)
   where tally.count > 0`;

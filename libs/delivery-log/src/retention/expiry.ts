@@ -4,18 +4,16 @@ import { Database } from '@hookjet/storage';
 import { Faults, Log } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import type { ClientBase, Pool } from 'pg';
-import { HOUR, MINUTE, MINUTES_KEPT_MS } from '../reading/counts';
 import { listSegments, type Segment } from '../tables/segments';
 import { compact } from './compaction';
 import type { Retentions } from './cutoffs';
+import { thinCounts } from './expired-counts';
 import { deleteExpiredRows } from './expired-rows';
 import { DELETE_LOWER_MARKS } from './expiry-marks';
 import { measureSegment, rewriteSegments } from './rewrite-segments';
 import { expiresByRow, type Measured, runsToRewrite, spanFor } from './segment-plan';
 
 const WORKSPACES_PER_STATEMENT = 500;
-/** Or the longest retention. A workspace's own counts by the hour stay for as long as it does. */
-const ENDPOINT_HOURS_KEPT_MS = 90 * 24 * HOUR;
 
 const PROFILES_IN_USE = `
   select profile from workspaces union select profile from endpoints where profile is not null`;
@@ -78,13 +76,7 @@ export class Expiry {
     const { cutoff } = cleanup;
     await pool.query('delete from log_set_aside where set_aside_at < $1', [cutoff]);
     await pool.query('delete from recoveries where id < $1', [firstStampAt(cutoff)]);
-    await pool.query(`delete from log_counts where width = ${MINUTE} and start < $1`, [
-      now - MINUTES_KEPT_MS,
-    ]);
-    await pool.query(
-      `delete from log_counts where width = ${HOUR} and endpoint_uid <> 0 and start < $1`,
-      [Math.min(cutoff - HOUR, now - ENDPOINT_HOURS_KEPT_MS)],
-    );
+    await thinCounts(pool, now, cutoff);
   }
 
   /** Resolves to the ids of those whose time is up, but which hold too much that has not expired. */

@@ -14,37 +14,43 @@ const COUNTS = ['events', 'attempts', ...STATES];
 const timeOf = (stamp: string): string =>
   `('x' || left(replace(${stamp}::text, '-', ''), 12))::bit(48)::int8`;
 
-/** `changes` has the first counts, by minute. Minutes are counted only while they are recent. */
-function addCounts(changes: string, counts: string[], groups: string): string {
+/** Minutes are counted only while they are recent. */
+export const isRecent = (start = 'minute * 60000'): string =>
+  `${start} > extract(epoch from now() - interval '48 hours')::int8 * 1000`;
+
+/** The widths of the rollups that count a `minute`. One that is null is left out. */
+const WIDTHS = `3600000, case when ${isRecent()} then 60000 end`;
+
+/** `changes` has the first counts, by minute. */
+function addCounts(changes: string, counts: string[], groups: string, widths: string): string {
   return `
     insert into log_counts as sums (workspace_uid, endpoint_uid, width, start, ${counts.join(', ')})
     select workspace_uid, coalesce(endpoint_uid, 0), width, start,
       ${counts.map((count) => `sum(${count})`).join(', ')}
-    from (${changes}) as changes, unnest('{60000,3600000}'::int[]) as width,
+    from (${changes}) as changes, unnest(array[${widths}]) as width,
       lateral (select minute * 60000 / width * width as start) as bucket
-    where (width > 60000 or start > extract(epoch from now() - interval '48 hours')::int8 * 1000)
-      and (${counts.map((count) => `${count} <> 0`).join(' or ')})
+    where width is not null and (${counts.map((count) => `${count} <> 0`).join(' or ')})
     group by workspace_uid, width, start, ${groups}
     on conflict (workspace_uid, endpoint_uid, width, start) do update set
       ${counts.map((count) => `${count} = sums.${count} + excluded.${count}`).join(', ')}`;
 }
 
 /** Each of `rows` has a `sign`: 1 as it is now, and -1 as it was. */
-export function countDeliveries(rows: string): string {
+export function countDeliveries(rows: string, widths = WIDTHS): string {
   const byState = STATES.map((state) => `sum(sign * (state = '${state}')::int) as ${state}`);
   const changes = `
     select workspace_uid, endpoint_uid, ${timeOf('stamp')} / 60000 as minute,
       sum(sign * attempt_count::int8) as attempts, ${byState.join(', ')}
     from (${rows}) as changed group by 1, 2, 3`;
-  return addCounts(changes, ['attempts', ...STATES], 'rollup (endpoint_uid)');
+  return addCounts(changes, ['attempts', ...STATES], 'rollup (endpoint_uid)', widths);
 }
 
-export function countEvents(table: string): string {
+export function countEvents(table: string, widths = WIDTHS): string {
   const changes = `
     select workspace_uid, null::int8 as endpoint_uid, ${timeOf('acceptance')} / 60000 as minute,
       count(*) as events
     from ${table} group by 1, 3`;
-  return addCounts(changes, ['events'], 'endpoint_uid');
+  return addCounts(changes, ['events'], 'endpoint_uid', widths);
 }
 
 const latest = STAMPED_TABLES.map(

@@ -30,7 +30,7 @@ const partition = ([table, stamp]: [string, string]): string => `
     alter table ${table}_1 drop constraint if exists first_segment;
   end $$`;
 
-const signed = (rows: string, sign: number): string =>
+export const signed = (rows: string, sign: number): string =>
   `select workspace_uid, endpoint_uid, stamp, state, attempt_count, ${sign} as sign from ${rows}`;
 
 const trigger = (name: string, on: string, statement: string): string => `

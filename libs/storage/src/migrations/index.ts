@@ -18,6 +18,7 @@ import { TrackScrubbing } from './0016-track-scrubbing';
 import { NoteOriginsAndAudiences } from './0017-note-origins-and-audiences';
 import { CreateSourcesAndRefusals } from './0018-create-sources-and-refusals';
 import { TakeFractionsAndAuditInFull } from './0019-take-fractions-and-audit-in-full';
+import { FindMessagesAndCountQuarters } from './0020-find-messages-and-count-quarters';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
 
@@ -47,6 +48,11 @@ export const migrationsList: Step[] = [
   { name: '0017-note-origins-and-audiences', class: NoteOriginsAndAudiences },
   { name: '0018-create-sources-and-refusals', class: CreateSourcesAndRefusals },
   { name: '0019-take-fractions-and-audit-in-full', class: TakeFractionsAndAuditInFull },
+  {
+    name: '0020-find-messages-and-count-quarters',
+    class: FindMessagesAndCountQuarters,
+    isLong: true,
+  },
 ];
 
 export const MIGRATIONS = migrationsList.map(({ name }) => name);
