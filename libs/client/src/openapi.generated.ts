@@ -1700,7 +1700,11 @@ export interface components {
             readonly id: string;
             readonly endpoint_id: string;
             readonly event_id: string;
+            /** @description The event's id on the wire. It is `event_id`, unless each recipient gets their own */
+            readonly message_id: string;
             readonly event_type: string;
+            /** @description The event's */
+            readonly reference: string | null;
             /** @enum {string} */
             readonly state: "pending" | "delivering" | "failed" | "succeeded" | "dead" | "cancelled";
             readonly attempt_count: number;
@@ -1710,6 +1714,8 @@ export interface components {
             readonly waiting_for: "rate_limit" | "pause" | "order" | "retry_after" | "suspension" | null;
             /** @enum {string|null} */
             readonly dead_reason: "retries_exhausted" | "expired" | "gone" | "backlog_full" | "lost" | null;
+            /** @description If it is dead or cancelled: the id of the delivery that got its event to the endpoint after all */
+            readonly made_good_by: string | null;
             /** @description Of the last attempt */
             readonly response_status: number | null;
             /** @description Of the last attempt */
@@ -1733,6 +1739,7 @@ export interface components {
             readonly cancelled: number;
         };
         readonly StatsView: {
+            /** @description A bucket in which the clock is changed can be longer or shorter */
             readonly bucket_ms: number;
             readonly data: readonly components["schemas"]["StatsBucket"][];
         };
@@ -1754,7 +1761,11 @@ export interface components {
             readonly id: string;
             readonly endpoint_id: string;
             readonly event_id: string;
+            /** @description The event's id on the wire. It is `event_id`, unless each recipient gets their own */
+            readonly message_id: string;
             readonly event_type: string;
+            /** @description The event's */
+            readonly reference: string | null;
             /** @enum {string} */
             readonly state: "pending" | "delivering" | "failed" | "succeeded" | "dead" | "cancelled";
             readonly attempt_count: number;
@@ -1764,6 +1775,8 @@ export interface components {
             readonly waiting_for: "rate_limit" | "pause" | "order" | "retry_after" | "suspension" | null;
             /** @enum {string|null} */
             readonly dead_reason: "retries_exhausted" | "expired" | "gone" | "backlog_full" | "lost" | null;
+            /** @description If it is dead or cancelled: the id of the delivery that got its event to the endpoint after all */
+            readonly made_good_by: string | null;
             /** @description Of the last attempt */
             readonly response_status: number | null;
             /** @description Of the last attempt */
@@ -1844,7 +1857,11 @@ export interface components {
             readonly id: string;
             readonly endpoint_id: string;
             readonly event_id: string;
+            /** @description The event's id on the wire. It is `event_id`, unless each recipient gets their own */
+            readonly message_id: string;
             readonly event_type: string;
+            /** @description The event's */
+            readonly reference: string | null;
             /** @enum {string} */
             readonly state: "pending" | "delivering" | "failed" | "succeeded" | "dead" | "cancelled";
             readonly attempt_count: number;
@@ -1854,6 +1871,8 @@ export interface components {
             readonly waiting_for: "rate_limit" | "pause" | "order" | "retry_after" | "suspension" | null;
             /** @enum {string|null} */
             readonly dead_reason: "retries_exhausted" | "expired" | "gone" | "backlog_full" | "lost" | null;
+            /** @description If it is dead or cancelled: the id of the delivery that got its event to the endpoint after all */
+            readonly made_good_by: string | null;
             /** @description Of the last attempt */
             readonly response_status: number | null;
             /** @description Of the last attempt */
@@ -4510,7 +4529,10 @@ export interface operations {
                 readonly until?: string;
                 readonly endpoint_id?: string;
                 readonly event_id?: string;
+                /** @description A name, or a pattern such as `invoice.*` */
                 readonly event_type?: string;
+                /** @description An event's id, its id on the wire, its reference, its type or a pattern, or the id of a delivery or an endpoint */
+                readonly search?: string;
                 /** @description One of pending, delivering, failed, succeeded, dead, cancelled, or several with commas between */
                 readonly state?: string;
             };
@@ -4558,6 +4580,8 @@ export interface operations {
                 readonly until?: string;
                 /** @description A duration, such as `5m` or `1d` */
                 readonly bucket?: string;
+                /** @description The IANA name of the zone whose clock the buckets follow. By default, UTC */
+                readonly time_zone?: string;
                 readonly endpoint_id?: string;
             };
             readonly header?: {

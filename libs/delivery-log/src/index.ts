@@ -10,6 +10,7 @@ export { Counts } from './reading/counts';
 export { DeliveryQueries, type LatestDelivery } from './reading/delivery-queries';
 export type { DeliverySearch } from './reading/delivery-search';
 export { type EventFilter, EventQueries, type StoredEvent } from './reading/event-queries';
+export type { LoggedDelivery } from './reading/logged-delivery';
 export { lastSpareMessages, type LogStatus, readLogStatus } from './reading/log-status';
 export { SetAsideList } from './reading/set-aside-list';
 export * from './resending/log-copies';

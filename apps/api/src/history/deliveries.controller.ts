@@ -14,7 +14,13 @@ const STATE = `(${STATES.join('|')})`;
 class DeliveriesQuery extends PeriodQuery {
   @Text(FILTER) endpoint_id?: string;
   @Text(FILTER) event_id?: string;
-  @Text(FILTER) event_type?: string;
+  @Text({ ...FILTER, description: 'A name, or a pattern such as `invoice.*`' }) event_type?: string;
+  @Text({
+    ...FILTER,
+    description:
+      "An event's id, its id on the wire, its reference, its type or a pattern, or the id of a delivery or an endpoint",
+  })
+  search?: string;
   @Text({
     ...FILTER,
     description: `One of ${STATES.join(', ')}, or several with commas between`,
@@ -46,6 +52,7 @@ export class DeliveriesController {
       endpointId: query.endpoint_id,
       eventId: query.event_id,
       eventType: query.event_type,
+      search: query.search,
       states: query.state?.split(',') as DeliveryState[] | undefined,
       since: query.since,
       until: query.until,

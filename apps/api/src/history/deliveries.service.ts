@@ -3,8 +3,8 @@ import {
   Counts,
   DeliveryQueries,
   type DeliverySearch,
+  type LoggedDelivery,
   type Period,
-  type StoredDelivery,
   type Target,
 } from '@hookjet/delivery-log';
 import { type DeliveryState, type EndpointUid, isForRecipientsOnly } from '@hookjet/records';
@@ -25,18 +25,31 @@ import { Visibility, type VisibleEndpoints } from './visibility';
 export interface DeliveryFilter extends Period {
   readonly endpointId?: string;
   readonly eventId?: string;
+  /** A name or a pattern. */
   readonly eventType?: string;
+  /** Any id that a customer may have seen, a reference, an event type or a pattern. */
+  readonly search?: string;
   /** At least one. */
   readonly states?: readonly DeliveryState[];
 }
 
-const isWaiting = ({ state }: StoredDelivery): boolean => state === 'pending' || state === 'failed';
+const isWaiting = ({ state }: LoggedDelivery): boolean => state === 'pending' || state === 'failed';
 
 function searchFor(
   visible: VisibleEndpoints,
-  { endpointId, ...filter }: DeliveryFilter,
+  { endpointId, search, ...filter }: DeliveryFilter,
 ): DeliverySearch {
-  return { ...filter, workspace: visible.workspace.uid, endpoints: visible.confine(endpointId) };
+  const bounds = {
+    ...filter,
+    workspace: visible.workspace.uid,
+    endpoints: visible.confine(endpointId),
+  };
+  const text = search?.trim();
+  if (!text) return bounds;
+  // The indexes tell letter case apart, so each likely spelling is looked up.
+  const names = [...new Set([text, text.toLowerCase(), text.toUpperCase()])];
+  const endpoints = names.flatMap((name) => visible.confine(name) ?? []);
+  return { ...bounds, anyOf: { names, endpoints } };
 }
 
 /** The delivery log as one caller may see it, newest first. */
@@ -111,7 +124,7 @@ export class DeliveriesService {
     };
   }
 
-  async find(caller: Caller, id: string): Promise<Target & { stored: StoredDelivery }> {
+  async find(caller: Caller, id: string): Promise<Target & { stored: LoggedDelivery }> {
     const visible = await this.visibility.of(caller);
     const stored = await this.queries.find(visible.workspace.uid, id);
     const endpoint = stored && visible.byUid(stored.delivery.endpoint);
@@ -122,7 +135,7 @@ export class DeliveriesService {
   /** Leaves out the deliveries of a deleted endpoint that are still being erased. */
   async views(
     visible: VisibleEndpoints,
-    found: readonly StoredDelivery[],
+    found: readonly LoggedDelivery[],
   ): Promise<DeliveryView[]> {
     const waiting = found.filter(isWaiting);
     const uids = [...new Set(waiting.map(({ delivery }) => delivery.endpoint))];

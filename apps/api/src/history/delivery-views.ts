@@ -1,4 +1,4 @@
-import { lastOutcome, STATES, type StoredDelivery, TEST_BODY_KEY } from '@hookjet/delivery-log';
+import { lastOutcome, type LoggedDelivery, STATES, TEST_BODY_KEY } from '@hookjet/delivery-log';
 import type { EndpointSnapshot } from '@hookjet/directory';
 import { type Attempt, deliveryId, type DeliveryState, timeOf } from '@hookjet/records';
 import { isoTime } from '@hookjet/text';
@@ -25,12 +25,24 @@ export class DeliveryView {
   @Text() id!: string;
   @Text() endpoint_id!: string;
   @Text() event_id!: string;
+  @Text({
+    description:
+      "The event's id on the wire. It is `event_id`, unless each recipient gets their own",
+  })
+  message_id!: string;
   @Text() event_type!: string;
+  @Text({ nullable: true, description: "The event's" }) reference!: string | null;
   @Choice(STATES) state!: DeliveryState;
   @Whole() attempt_count!: number;
   @Time(NULLABLE) next_attempt_at!: string | null;
   @Choice(WAITS, NULLABLE) waiting_for!: (typeof WAITS)[number] | null;
   @Choice(DEAD_REASONS, NULLABLE) dead_reason!: string | null;
+  @Text({
+    nullable: true,
+    description:
+      'If it is dead or cancelled: the id of the delivery that got its event to the endpoint after all',
+  })
+  made_good_by!: string | null;
   @Whole({ nullable: true, description: 'Of the last attempt' }) response_status!: number | null;
   @Text({ nullable: true, description: 'Of the last attempt' }) error_code!: string | null;
   @Text({ nullable: true, description: 'Of the last attempt' }) error_detail!: string | null;
@@ -81,7 +93,7 @@ function waitingFor(
 }
 
 export function deliveryView(
-  stored: StoredDelivery,
+  stored: LoggedDelivery,
   endpoint: EndpointSnapshot,
   paused: boolean,
   backOffEnd = 0,
@@ -95,12 +107,15 @@ export function deliveryView(
     id: deliveryId(delivery),
     endpoint_id: endpoint.id,
     event_id: delivery.eventId,
+    message_id: delivery.messageId ?? delivery.eventId,
     event_type: delivery.eventType,
+    reference: stored.reference ?? null,
     state,
     attempt_count: stored.attemptCount,
     next_attempt_at: nextAttemptAt === undefined ? null : isoTime(nextAttemptAt),
     waiting_for: waitingFor(state, endpoint, paused, backsOff),
     dead_reason: stored.deadReason ?? null,
+    made_good_by: stored.madeGoodBy ? deliveryId(stored.madeGoodBy) : null,
     response_status: outcome?.responseStatus ?? null,
     error_code: outcome?.errorCode ?? null,
     error_detail: outcome?.errorDetail ?? null,

@@ -10,8 +10,10 @@ const POLL_MS = 1000;
 const WATCHED = 1000;
 const SHOWN_AT_FIRST = 10;
 
-export const stateOf = ({ state, waiting_for }: Delivery): string =>
-  waiting_for ? `${state} (${waiting_for})` : state;
+export const stateOf = ({ state, waiting_for, made_good_by }: Delivery): string => {
+  const note = made_good_by ? 'made good' : waiting_for;
+  return note ? `${state} (${note})` : state;
+};
 
 export const answerOf = ({
   error_code,

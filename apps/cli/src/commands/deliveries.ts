@@ -26,9 +26,15 @@ interface Filters {
   endpoint?: string;
   event?: string;
   type?: string;
+  search?: string;
   state?: string;
   since?: string;
   until?: string;
+}
+
+interface StatsOptions extends Output, Pick<Filters, 'endpoint' | 'since' | 'until'> {
+  bucket?: string;
+  timeZone?: string;
 }
 
 const EXCERPT_LENGTH = 80;
@@ -37,15 +43,25 @@ const withFilters = (command: Command): Command =>
   command
     .option('--endpoint <id>')
     .option('--event <id>')
-    .option('--type <event type>')
+    .option('--type <event type>', 'a name, or a pattern such as invoice.*')
+    .option('--search <text>', 'any id, a reference, an event type or a pattern')
     .option('--state <states>', 'pending, delivering, succeeded, failed, dead or cancelled')
     .option('--since <time>', 'an ISO 8601 time, or a duration ago such as 2h', time)
     .option('--until <time>', 'likewise', time);
 
-const queryOf = ({ endpoint, event, type, state, since, until }: Filters): DeliveryQuery => ({
+const queryOf = ({
+  endpoint,
+  event,
+  type,
+  search,
+  state,
+  since,
+  until,
+}: Filters): DeliveryQuery => ({
   endpoint_id: endpoint,
   event_id: event,
   event_type: type,
+  search,
   state,
   since,
   until,
@@ -93,6 +109,30 @@ export function addDeliveryCommands(program: Command): void {
       else say(lineOf(delivery));
     }
   });
+
+  clientCommand(deliveries, 'stats <workspace>', 'count deliveries over time')
+    .option('--endpoint <id>')
+    .option('--since <time>', 'an ISO 8601 time, or a duration ago such as 2h', time)
+    .option('--until <time>', 'likewise', time)
+    .option('--bucket <duration>', 'such as 5m or 1d; by default, 1h')
+    .option('--time-zone <name>', 'whose clock the buckets follow, such as Europe/Paris')
+    .action(async (ws: string, options: StatsOptions) => {
+      const { endpoint, since, until, bucket, timeZone } = options;
+      const query = { endpoint_id: endpoint, since, until, bucket, time_zone: timeZone };
+      const stats = await api().send('GET /v1/workspaces/{ws}/deliveries/stats', {
+        path: { ws },
+        query,
+      });
+      print(stats, options, ({ data }) =>
+        printTable(data, {
+          START: 'start',
+          SUCCEEDED: 'succeeded',
+          FAILED: 'failed',
+          PENDING: 'pending',
+          CANCELLED: 'cancelled',
+        }),
+      );
+    });
 
   for (const [verb, description] of [
     ['redeliver', 'send the same bytes again, as a new delivery'],

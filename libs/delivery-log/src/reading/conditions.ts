@@ -8,8 +8,10 @@ export interface Period {
 
 /** A `where` clause that is put together from filters, with every value as a parameter. */
 export class Conditions {
-  readonly values: unknown[] = [];
   private readonly parts: string[] = [];
+
+  /** The clauses of one statement share their `values`. */
+  constructor(readonly values: unknown[] = []) {}
 
   bind(value: unknown): string {
     return `$${this.values.push(value)}`;

@@ -12,14 +12,15 @@ import { Injectable } from '@nestjs/common';
 import type { QueryConfig } from 'pg';
 import { LogPool } from '../tables/log-pool';
 import { type BodyColumns, bodyOf, STORED_BODY } from '../tables/stored-body';
+import { type DeliveryColumns, lastOutcome, storedDeliveryOf } from '../tables/stored-delivery';
+import { pageQuery } from './delivery-ranges';
+import { type DeliverySearch, matchesOf } from './delivery-search';
 import {
-  type DeliveryColumns,
-  lastOutcome,
-  type StoredDelivery,
-  storedDeliveryOf,
-} from '../tables/stored-delivery';
-import { Conditions } from './conditions';
-import { type DeliverySearch, listQuery } from './delivery-search';
+  type LoggedColumns,
+  type LoggedDelivery,
+  loggedDeliveryOf,
+  withContext,
+} from './logged-delivery';
 
 export interface LatestDelivery {
   id: string;
@@ -48,17 +49,12 @@ const BODY = `
 export class DeliveryQueries {
   constructor(private readonly pool: LogPool) {}
 
-  async list(search: DeliverySearch, limit: number, skip = 0): Promise<StoredDelivery[]> {
-    const { workspace, eventId: id } = search;
-    if (id === undefined) return this.read(workspace, listQuery(search, limit, skip));
-    const where = new Conditions().add('workspace_uid =', workspace).add('id =', id);
-    const text = `select acceptance from log_events where ${where.within('acceptance', search).sql}`;
-    const { rows } = await this.pool.query<{ acceptance: string }>(workspace, text, where.values);
-    const event = { id, acceptances: rows.map(({ acceptance }) => acceptance) };
-    return this.read(workspace, listQuery({ ...search, event }, limit, skip));
+  async list(search: DeliverySearch, limit: number, skip = 0): Promise<LoggedDelivery[]> {
+    const matches = await matchesOf(this.pool, search);
+    return matches.length > 0 ? this.read(search.workspace, pageQuery(matches, limit, skip)) : [];
   }
 
-  async find(workspace: WorkspaceUid, id: string): Promise<StoredDelivery | undefined> {
+  async find(workspace: WorkspaceUid, id: string): Promise<LoggedDelivery | undefined> {
     const key = parseDeliveryId(id);
     if (!key) return undefined;
     const [test, ...values] =
@@ -80,7 +76,8 @@ export class DeliveryQueries {
     endpoints: readonly EndpointUid[],
   ): Promise<Map<EndpointUid, LatestDelivery>> {
     const latest = new Map<EndpointUid, LatestDelivery>();
-    for (const stored of await this.read(workspace, { text: LATEST, values: [endpoints] })) {
+    const { rows } = await this.pool.query<DeliveryColumns>(workspace, LATEST, [endpoints]);
+    for (const stored of rows.map(storedDeliveryOf)) {
       const { delivery, state } = stored;
       const outcome = lastOutcome(stored);
       latest.set(delivery.endpoint, {
@@ -103,7 +100,8 @@ export class DeliveryQueries {
     return new Set(rows.map((row) => Number(row.uid) as EndpointUid));
   }
 
-  private async read(workspace: WorkspaceUid, query: QueryConfig): Promise<StoredDelivery[]> {
-    return (await this.pool.query<DeliveryColumns>(workspace, query)).rows.map(storedDeliveryOf);
+  private async read(workspace: WorkspaceUid, query: QueryConfig): Promise<LoggedDelivery[]> {
+    const { rows } = await this.pool.query<LoggedColumns>(workspace, withContext(query));
+    return rows.map(loggedDeliveryOf);
   }
 }

@@ -1,82 +1,95 @@
-import type { QueryConfig } from 'pg';
-import type { DeliveryKey, DeliveryState, EndpointUid, WorkspaceUid } from '@hookjet/records';
-import { Conditions, type Period } from './conditions';
-import { sqlList, STATES } from '../tables/columns';
+import { checkPattern, isPattern, matchesType } from '@hookjet/policy';
+import { type EndpointUid, parseDeliveryId } from '@hookjet/records';
+import type { LogPool } from '../tables/log-pool';
+import { Conditions } from './conditions';
+import type { Bounds, Match } from './delivery-ranges';
 
-export interface DeliverySearch extends Period {
-  readonly workspace: WorkspaceUid;
-  readonly endpoints?: readonly EndpointUid[];
+export interface DeliverySearch extends Bounds {
   readonly eventId?: string;
-  readonly eventType?: string;
-  readonly states?: readonly DeliveryState[];
-  /** Only those that come after this one in the list. */
-  readonly after?: DeliveryKey;
+  /** Only those that go by one of these names, or went to one of these endpoints. */
+  readonly anyOf?: {
+    /** Each may be an event's id, reference or type, a pattern, an id on the wire or a delivery's id. */
+    readonly names: readonly string[];
+    readonly endpoints: readonly EndpointUid[];
+  };
 }
 
-/** With the events that have had its `eventId`, whose stamps say which segments to read. */
-type ResolvedSearch = Omit<DeliverySearch, 'eventId'> & {
-  readonly event?: { readonly id: string; readonly acceptances: readonly string[] };
-};
+/** A pattern that fits more types than this fits so many rows that they are read in one range. */
+const MOST_TYPES = 100;
+/** How an id that a recipient has of its own ends, whatever the profile's prefix. */
+const MESSAGE_ID = /[0-9a-f]{32}$/;
 
-const NEWEST_FIRST = 'order by stamp desc, endpoint_uid desc';
+/** Steps from each type between $2 and $3 to the next, reading nothing in between. */
+const TYPES = `
+  with recursive found (name) as (
+    select min(event_type) from log_deliveries where workspace_uid = $1 and event_type between $2 and $3
+    union all
+    select (select min(event_type) from log_deliveries
+      where workspace_uid = $1 and event_type > name and event_type <= $3)
+    from found where name is not null)
+  select name from found where name is not null limit ${MOST_TYPES + 1}`;
 
-function conditionsOf(search: ResolvedSearch): Conditions {
-  const where = new Conditions()
-    .add('workspace_uid =', search.workspace)
-    .add('event_type =', search.eventType)
-    .within('stamp', search);
-  if (!search.after) return where;
-  const stamp = where.bind(search.after.stamp);
-  const endpoint = where.bind(search.after.endpoint);
-  return where.addSql(`stamp <= ${stamp} and (stamp < ${stamp} or endpoint_uid < ${endpoint})`);
+const REFERENCE = `
+  select from log_events where workspace_uid = $1 and reference = $2 order by acceptance desc limit 1`;
+
+/** The one that takes only types which both take, if there are any. */
+function narrower(one: string, other = '*'): string | undefined {
+  if (matchesType(other, one)) return one;
+  return matchesType(one, other) ? other : undefined;
 }
 
-/** Tests of the state, each of which an index can serve. One with a list is made for each `wanted` in it. */
-function stateTests(search: ResolvedSearch): [test: string, each?: readonly DeliveryState[]][] {
-  const { endpoints, eventType } = search;
-  const states = STATES.filter((state) => search.states?.includes(state) ?? true);
-  if (!endpoints && eventType === undefined) return [['state = wanted', states]];
-  if (!search.states) return [['true']];
-  // Only with the state in sight can Postgres choose between its index and the type's.
-  if (eventType !== undefined) return states.map((state) => [`state = '${state}'`]);
-  const others = states.filter((state) => state !== 'succeeded');
-  const tests: ReturnType<typeof stateTests> = [];
-  if (others.length < states.length) tests.push([`state = 'succeeded'`]);
-  if (others.length > 0) tests.push([`state = wanted and state <> 'succeeded'`, others]);
-  return tests;
+async function ofEvent(pool: LogPool, match: Match, id: string): Promise<Match[]> {
+  if (match.event) return match.event.id === id ? [match] : [];
+  const where = new Conditions().add('workspace_uid =', match.workspace).add('id =', id);
+  const text = `select acceptance from log_events where ${where.sql}`;
+  const { rows } = await pool.query<{ acceptance: string }>(match.workspace, text, where.values);
+  return [{ ...match, event: { id, acceptances: rows.map(({ acceptance }) => acceptance) } }];
 }
 
-/**
- * Splits a search into ranges that an index holds in order, so that a page reads the head of each
- * and no more, however long the log is. Each is planned for every segment, so there are few.
- */
-function ranges(search: ResolvedSearch, where: Conditions, head: string): string[] {
-  const { endpoints, event } = search;
-  const from = `select * from log_deliveries where ${where.sql}`;
-  const owners = endpoints && `${where.bind(endpoints)}::int8[]`;
-
-  if (event) {
-    const states = sqlList(STATES.filter((state) => search.states?.includes(state) ?? true));
-    const matching = `${from} and state in ${states} ${owners ? `and endpoint_uid = any(${owners})` : ''}`;
-    return [
-      `${matching} and stamp = any(${where.bind(event.acceptances)})`,
-      `${matching} and event_id = ${where.bind(event.id)} and redelivery_of is not null`,
-    ];
-  }
-  return stateTests(search).map(([test, states]) => {
-    const lists = [
-      owners && `unnest(${owners}) as owner (uid)`,
-      states && `unnest('{${states.join()}}'::text[]) as wanted`,
-    ].filter(Boolean);
-    const range = `${from} and ${test} ${owners ? 'and endpoint_uid = owner.uid' : ''} ${head}`;
-    return lists.length > 0 ? `select d.* from ${lists.join(', ')}, lateral (${range}) d` : range;
-  });
+async function ofType(pool: LogPool, match: Match, wanted: string): Promise<Match[]> {
+  const { workspace } = match;
+  const eventType = narrower(wanted, match.eventType);
+  if (eventType === undefined) return [];
+  if (eventType === '*') return [{ ...match, eventType: undefined }];
+  // No type has a character that sorts after the tilde.
+  const span = [eventType.replace(/\*$/, ''), eventType.replace(/\*$/, '~')];
+  const { rows } = await pool.query<{ name: string }>(workspace, TYPES, [workspace, ...span]);
+  if (rows.length <= 1)
+    return rows.map(({ name }) => ({ ...match, eventType: name, types: undefined }));
+  const types = rows.length > MOST_TYPES ? undefined : rows.map(({ name }) => name);
+  return [{ ...match, eventType, types }];
 }
 
-export function listQuery(search: ResolvedSearch, limit: number, skip = 0): QueryConfig {
-  const where = conditionsOf(search);
-  const parts = ranges(search, where, `${NEWEST_FIRST} limit ${limit + skip}`);
-  const found = `((${parts.join(') union all (')})) as found`;
-  const text = `select * from ${found} ${NEWEST_FIRST} limit ${limit} offset ${skip}`;
-  return { text, values: where.values };
+/** Leaves out what the name cannot be, since each match is planned for every segment. */
+async function named(pool: LogPool, match: Match, name: string): Promise<Match[]> {
+  const { workspace } = match;
+  const key = parseDeliveryId(name);
+  const [events, types, references] = await Promise.all([
+    ofEvent(pool, match, name),
+    checkPattern(name) === undefined ? ofType(pool, match, name) : [],
+    pool.query(workspace, REFERENCE, [workspace, name]),
+  ]);
+  return [
+    ...events.filter(({ event }) => event?.acceptances.length),
+    ...types,
+    ...(references.rowCount ? [{ ...match, reference: name }] : []),
+    ...(key ? [{ ...match, key }] : []),
+    ...(MESSAGE_ID.test(name) ? [{ ...match, messageId: name }] : []),
+  ];
+}
+
+/** Looks up what a search names. Its deliveries are those that fit any of the answers. */
+export async function matchesOf(pool: LogPool, search: DeliverySearch): Promise<Match[]> {
+  const { eventId, anyOf, ...bounds } = search;
+  const { eventType } = bounds;
+  let match: Match | undefined = bounds;
+  if (eventId !== undefined) [match] = await ofEvent(pool, match, eventId);
+  if (match && eventType && isPattern(eventType)) [match] = await ofType(pool, match, eventType);
+  if (!match) return [];
+  if (!anyOf) return [match];
+
+  const endpoints = anyOf.endpoints.filter((uid) => bounds.endpoints?.includes(uid) ?? true);
+  const matches: Match[] = endpoints.length > 0 ? [{ ...match, endpoints }] : [];
+  for (const name of anyOf.names) matches.push(...(await named(pool, match, name)));
+  return matches;
 }
