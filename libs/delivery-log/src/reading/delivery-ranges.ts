@@ -108,7 +108,10 @@ function rangesOf(match: Match, values: unknown[], limit: number): string[] {
     lists.push(`unnest(${where.bind(match.endpoints)}::int8[]) as owner (uid)`);
     where.addSql('endpoint_uid = owner.uid');
   }
-  if (match.types) {
+  if (match.types && match.states) {
+    // One range for all, so that the index on states is read once if Postgres chooses it.
+    where.addSql(`event_type = any(${where.bind(match.types)})`);
+  } else if (match.types) {
     lists.push(`unnest(${where.bind(match.types)}::text[]) as kind (name)`);
     where.addSql('event_type = kind.name');
   }
