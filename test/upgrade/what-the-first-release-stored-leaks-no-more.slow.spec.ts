@@ -50,6 +50,11 @@ beforeAll(async () => {
   };
   await succeeded(old.api.post('/v1/import', { workspaces: [file] }));
   secrets.push((await succeeded(old.api.post(`${path}/endpoints/kept/rotate-secret`))).secret);
+  await succeeded(old.api.put(`${path}/users/bob`, { name: 'Bob' }));
+  const key = await succeeded(old.api.post(`${path}/keys`, { user_id: 'boss', admin: true }));
+  const forBob = { headers: { 'x-on-behalf-of': 'bob' } };
+  await succeeded(old.api.as(key.token).post(`${path}/endpoints`, { url: receiver.url }, forBob));
+  await succeeded(old.api.delete(`${path}/keys/${key.id}`));
   for (const thing of ['keys/deleted', 'users/ann', 'endpoints/path', 'endpoints/query']) {
     await succeeded(old.api.delete(`${path}/${thing}`));
   }
@@ -67,9 +72,15 @@ afterAll(() => stack.close());
 test("its audit log loses the URLs' tokens", async () => {
   const entries = await api.list(`${ws.path}/audit-log`);
   expect(entries.flatMap(({ details }) => details.url ?? [])).toEqual(
-    Array(3).fill(receiver.origin),
+    Array(4).fill(receiver.origin),
   );
   expect(await tablesHolding(stack, inPath, inQuery)).toEqual([]);
+});
+
+test('its audit log gains names, and credits an admin who acted for a member', async () => {
+  expect(await api.list(`${ws.path}/audit-log`, { action: 'endpoint.created' })).toMatchObject([
+    { by: { id: 'boss' }, on_behalf_of: { name: 'Bob' }, key: { deleted: true }, changes: [] },
+  ]);
 });
 
 test('its producer key is no longer bound to a workspace that was deleted', async () => {

@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { SettingsError } from '@hookjet/settings';
 import { harmlessLines } from '@hookjet/text';
+import { addAuditCommand } from './commands/audit';
 import { addDeliveryCommands } from './commands/deliveries';
 import { addEndpointCommands } from './commands/endpoints';
 import { addEventCommands } from './commands/events';
@@ -40,6 +41,7 @@ addEventCommands(program);
 addSourceCommands(program);
 addRefusalCommands(program);
 addJobCommands(program);
+addAuditCommand(program);
 addStatusCommand(program);
 addSuspensionCommands(program);
 addSetAsideCommands(program);

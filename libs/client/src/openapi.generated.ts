@@ -1597,8 +1597,27 @@ export interface components {
         readonly AuditActor: {
             /** @enum {string} */
             readonly type: "operator" | "key" | "portal" | "system";
+            /** @description The user whose rights were used */
             readonly user_id: string | null;
             readonly key_id: string | null;
+        };
+        readonly AuditParty: {
+            /** @enum {string} */
+            readonly type: "user" | "key" | "endpoint" | "workspace" | "job";
+            readonly id: string;
+            /** @description Its present name, or its last */
+            readonly name: string | null;
+            readonly deleted: boolean;
+        };
+        readonly AuditChange: {
+            /** @example rate_limit */
+            readonly field: string;
+            /** @description `********` stands for one that is not shown */
+            readonly from: (string | null) | number | boolean | readonly string[];
+            /** @description `********` stands for one that is not shown */
+            readonly to: (string | null) | number | boolean | readonly string[];
+            /** @description The values were long, and are cut to where they differ */
+            readonly shortened?: boolean;
         };
         readonly AuditDetails: {
             /** @description The origin of the endpoint's URL */
@@ -1607,12 +1626,28 @@ export interface components {
             readonly fields?: readonly string[];
             /** @enum {string} */
             readonly status?: "active" | "disabled";
+            readonly suspended?: boolean;
             /** @description Why it was turned off, or how its creator left */
             readonly reason?: string;
             /** @description As the rotation asked for it */
             readonly overlap?: string;
+            /**
+             * Format: date-time
+             * @description When the replaced secret was to stop signing
+             */
+            readonly previous_secret_expires_at?: string;
+            /** @description The secrets that were revoked */
+            readonly secret_ids?: readonly string[];
+            /** @description Of what was deleted */
+            readonly name?: string | null;
             /** @description How many a job acted on */
             readonly events?: number;
+            /** @description How many an import added */
+            readonly users?: number;
+            /** @description How many an import added */
+            readonly keys?: number;
+            /** @description How many an import added */
+            readonly endpoints?: number;
             readonly user_id?: string;
             /** @description The admin who acted on behalf of the user */
             readonly acting_admin?: string;
@@ -1622,8 +1657,18 @@ export interface components {
             /** @example endpoint.updated */
             readonly action: string;
             readonly actor: components["schemas"]["AuditActor"];
+            /** @description Who did it. Null for the operator and the system */
+            readonly by: components["schemas"]["AuditParty"] | null;
+            /** @description For whom an admin or the operator acted */
+            readonly on_behalf_of: components["schemas"]["AuditParty"] | null;
+            /** @description The key that it was done with */
+            readonly key: components["schemas"]["AuditParty"] | null;
             /** @description The id of the endpoint, key, user, workspace or job */
             readonly target_id: string;
+            readonly target: components["schemas"]["AuditParty"];
+            /** @description The target's owner, or its creator who left */
+            readonly user: components["schemas"]["AuditParty"] | null;
+            readonly changes: readonly components["schemas"]["AuditChange"][];
             readonly details: components["schemas"]["AuditDetails"];
             /** Format: date-time */
             readonly created_at: string;

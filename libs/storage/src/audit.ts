@@ -1,7 +1,7 @@
 import type { WorkspaceUid } from '@hookjet/records';
 import type { EntityManager } from '@mikro-orm/postgresql';
-import { type ActorType, AuditEntry } from './entities/audit-entry';
-import { Endpoint } from './entities/endpoint';
+import { type ActorType, AuditEntry, type FieldChange } from './entities/audit-entry';
+import type { Endpoint } from './entities/endpoint';
 
 /** Who did something, as the audit log names them. */
 export interface Author {
@@ -22,6 +22,7 @@ export function audit(
   action: string,
   targetId: string,
   details: Record<string, unknown> = {},
+  changes: FieldChange[] = [],
 ): void {
   em.create(AuditEntry, {
     workspaceUid,
@@ -31,6 +32,7 @@ export function audit(
     actorKeyId: actor.keyId,
     targetId,
     details: actor.actingAdmin ? { ...details, acting_admin: actor.actingAdmin } : details,
+    changes: changes.length > 0 ? changes : null,
     createdAt: new Date(),
   });
 }
@@ -38,10 +40,16 @@ export function audit(
 /** Gives only the origin of its URL: paths and queries often hold tokens, and entries are kept. */
 export function auditEndpoint(
   em: EntityManager,
-  { workspaceUid, id, url }: Pick<Endpoint, 'workspaceUid' | 'id' | 'url'>,
+  { workspaceUid, id, url, name, scope, userId }: Endpoint,
   actor: Author,
   action: `endpoint.${string}`,
   details: Record<string, unknown> = {},
+  changes?: FieldChange[],
 ): void {
-  audit(em, workspaceUid, actor, action, id, { url: new URL(url).origin, ...details });
+  const about = {
+    url: new URL(url).origin,
+    user_id: scope === 'user' ? userId : undefined,
+    name: action === 'endpoint.deleted' ? name : undefined,
+  };
+  audit(em, workspaceUid, actor, action, id, { ...about, ...details }, changes);
 }

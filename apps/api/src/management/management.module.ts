@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { AuditController } from './audit.controller';
+import { AuditController } from './audit/audit.controller';
 import {
   Drafter,
   EndpointCreator,

@@ -43,7 +43,9 @@ export class Disabler extends NoticeWorker<'disable'> {
       const endpoint = await em.findOne(Endpoint, where);
       if (endpoint?.status !== 'active') return endpoint?.disabledReason === reason;
       em.assign(endpoint, { status: 'disabled', disabledReason: reason, updatedAt: new Date() });
-      auditEndpoint(em, endpoint, SYSTEM, 'endpoint.disabled', { reason });
+      auditEndpoint(em, endpoint, SYSTEM, 'endpoint.disabled', { reason }, [
+        { field: 'status', from: 'active', to: 'disabled' },
+      ]);
       return true;
     });
   }

@@ -4,6 +4,16 @@ import { JsonColumn, NULLABLE, NumberColumn, NumberKey, TextColumn, TimeColumn }
 
 export type ActorType = 'operator' | 'key' | 'portal' | 'system';
 
+export type AuditValue = string | number | boolean | readonly string[] | null;
+
+export interface FieldChange {
+  readonly field: string;
+  readonly from: AuditValue;
+  readonly to: AuditValue;
+  /** The values were long, so these are only the parts where they differ. */
+  readonly shortened?: boolean;
+}
+
 @Entity({ tableName: 'audit_entries' })
 export class AuditEntry {
   @NumberKey(true) id!: number & Opt;
@@ -15,5 +25,6 @@ export class AuditEntry {
   @TextColumn() targetId!: string;
   /** Never a secret. */
   @JsonColumn() details!: Record<string, unknown>;
+  @JsonColumn(NULLABLE) changes!: FieldChange[] | null;
   @TimeColumn() createdAt!: Date;
 }

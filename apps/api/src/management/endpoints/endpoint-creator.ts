@@ -7,6 +7,7 @@ import { Injectable } from '@nestjs/common';
 import { type Caller, chosenProfile, requireAdmin, requireKeyring } from '../../access';
 import { Problem } from '../../http';
 import { lockedWorkspace } from '../workspaces';
+import { initialSettings } from './audited-settings';
 import { idTaken, requireFreeUrl, requireRoom } from './capacity';
 import { type Draft, Drafter, endpointFrom, type Ownership } from './draft';
 import { EndpointChecks } from './endpoint-checks';
@@ -82,7 +83,7 @@ export class EndpointCreator {
       if (input.id !== undefined) await reserveEndpointIds(em, [input.id]);
       const id = input.id ?? (await nextEndpointId(em, uid, caller.profile));
       const created = em.create(Endpoint, endpointFrom(draft, uid, id, change));
-      auditEndpoint(em, created, caller, 'endpoint.created');
+      auditEndpoint(em, created, caller, 'endpoint.created', {}, initialSettings(draft));
       return created;
     });
     return { endpoint, key: verificationKeyOf(draft.secrets.signing) };

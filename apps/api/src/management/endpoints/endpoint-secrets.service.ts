@@ -1,6 +1,7 @@
 import { Changes, Directory, openSecrets } from '@hookjet/directory';
 import type { Profile } from '@hookjet/profiles';
 import { Keyring } from '@hookjet/secrets';
+import { sendsOldSignatures } from '@hookjet/signing';
 import { auditEndpoint, Database, type Endpoint } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import { type Caller, profileNamed, requireKeyring, requireMayWrite } from '../../access';
@@ -52,13 +53,25 @@ export class EndpointSecretsService {
       precondition?.(endpoint);
       const { signing: old, credentials } = openSecrets(this.keyring, endpoint);
       const now = Date.now();
-      const signing = rotated(old, request, this.profileOf(caller, endpoint), now);
+      const profile = this.profileOf(caller, endpoint);
+      const signing = rotated(old, request, profile, now);
       Object.assign(endpoint, secretColumns(this.keyring, endpoint.uid, { signing, credentials }));
       touch(endpoint);
-      auditEndpoint(em, endpoint, caller, 'endpoint.secret_rotated', {
-        overlap: request.overlap ?? undefined,
-      });
       const expiry = new Date(signing.previous[0]?.expiresAt ?? now);
+      if (signing.secret !== old.secret) {
+        const signsOn = signing.previous[0]?.secret === old.secret && sendsOldSignatures(profile);
+        auditEndpoint(em, endpoint, caller, 'endpoint.secret_rotated', {
+          overlap: request.overlap ?? undefined,
+          previous_secret_expires_at: signsOn ? expiry : new Date(now),
+        });
+      } else if (signing.previous.length === 0) {
+        // The present secret was given again, so at most the old ones have gone.
+        const ids = secretsThatSign(endpoint.uid, old, profile, now)
+          .slice(1)
+          .map(({ id }) => id);
+        if (ids.length > 0)
+          auditEndpoint(em, endpoint, caller, 'endpoint.secret_revoked', { secret_ids: ids });
+      }
       return { endpoint, ...verificationKeyOf(signing), previous_secret_expires_at: expiry };
     });
   }
@@ -86,7 +99,7 @@ export class EndpointSecretsService {
       const signing = withoutSecret(uid, old, secretId);
       Object.assign(endpoint, secretColumns(this.keyring, uid, { signing, credentials }));
       touch(endpoint);
-      auditEndpoint(em, endpoint, caller, 'endpoint.secret_revoked', { secret_id: secretId });
+      auditEndpoint(em, endpoint, caller, 'endpoint.secret_revoked', { secret_ids: [secretId] });
       return endpoint;
     });
   }

@@ -6,6 +6,7 @@ import {
   type EndpointSecrets,
   openSecrets,
 } from '@hookjet/directory';
+import type { EndpointCredentials } from '@hookjet/egress';
 import type { Profile } from '@hookjet/profiles';
 import { Keyring } from '@hookjet/secrets';
 import { checkSecret } from '@hookjet/signing';
@@ -20,6 +21,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import { type Caller, chosenProfile, requireKeyring } from '../../access';
 import { given, Problem } from '../../http';
+import { endpointChanges } from './audited-settings';
 import { requireFreeUrl } from './capacity';
 import { carriedToNewOrigin, changesCredentials } from './credentials';
 import { enabledAt } from './draft';
@@ -94,18 +96,27 @@ export class EndpointsService {
         requireCredentialsFor(settings.url, endpoint, input);
         await requireFreeUrl(em, endpoint.workspaceUid, caller.profile, { uid: endpoint.uid, url });
       }
+      const columns = { ...endpoint };
+      let credentials: { from?: EndpointCredentials; to?: EndpointCredentials } = {};
       if (changesCredentials(input, endpoint.credentialOutline) || input.profile !== undefined) {
         const secrets = this.secretsAfter(endpoint, input, profile);
+        credentials = {
+          from: openSecrets(this.keyring, endpoint).credentials,
+          to: secrets.credentials,
+        };
         Object.assign(endpoint, secretColumns(this.keyring, endpoint.uid, secrets));
       }
       Object.assign(endpoint, settings, suspensionAfter(endpoint, input.suspended));
       touch(endpoint);
       if (input.status) setStatus(endpoint, input.status, change);
-      auditEndpoint(em, endpoint, caller, 'endpoint.updated', {
-        fields: Object.keys(given(input)),
-        status: input.status,
-        suspended: input.suspended,
-      });
+      const changes = endpointChanges(
+        { columns, credentials: credentials.from },
+        { columns: endpoint, credentials: credentials.to },
+      );
+      const { status, suspended } = input;
+      const details = { fields: Object.keys(given(input)), status, suspended };
+      if (changes.length > 0)
+        auditEndpoint(em, endpoint, caller, 'endpoint.updated', details, changes);
       return endpoint;
     });
   }

@@ -1,8 +1,9 @@
 import { type Profile, randomText } from '@hookjet/profiles';
 import type { WorkspaceUid } from '@hookjet/records';
 import { hashToken } from '@hookjet/secrets';
-import type { ApiKey } from '@hookjet/storage';
+import type { ApiKey, FieldChange } from '@hookjet/storage';
 import { Flag, given, Id, Problem, Text, TextList, Time } from '../../http';
+import { type Audited, changesBetween } from '../audit/field-changes';
 
 const optional = true;
 const nullable = true;
@@ -138,4 +139,17 @@ export function requireScopesUsed(
     'scopes',
     "would limit nothing, since this workspace's profile demands none; for a key that only reads, give read_only",
   );
+}
+
+/** With nothing before it, how a new key differs from the defaults. */
+export function keyChanges(before: ApiKey | undefined, after: ApiKey): FieldChange[] {
+  const audited = ({ name, admin, readOnly, scopes, active }: ApiKey): Audited => ({
+    name,
+    admin,
+    read_only: readOnly,
+    scopes,
+    active,
+  });
+  const defaults = { admin: false, read_only: false, active: true };
+  return changesBetween(before ? audited(before) : defaults, audited(after));
 }

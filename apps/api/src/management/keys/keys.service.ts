@@ -8,6 +8,7 @@ import { type Caller, profileNamed } from '../../access';
 import { given, Problem } from '../../http';
 import {
   type CreateKey,
+  keyChanges,
   keyColumns,
   type KeySettings,
   newKey,
@@ -53,7 +54,15 @@ export class KeysService {
         ]);
         await this.requireUnfollowedId(em, caller, key.id);
         em.create(ApiKey, key);
-        audit(em, workspaceUid, caller, 'key.created', key.id, { user_id: key.userId });
+        audit(
+          em,
+          workspaceUid,
+          caller,
+          'key.created',
+          key.id,
+          { user_id: key.userId },
+          keyChanges(undefined, key),
+        );
       });
     } catch (error) {
       if (!(error instanceof UniqueConstraintViolationException)) throw error;
@@ -69,15 +78,22 @@ export class KeysService {
         caller.profile,
         ...(await this.endpointProfiles(em, caller)),
       ]);
-      audit(em, key.workspaceUid, caller, 'key.updated', id, { fields: Object.keys(given(input)) });
+      const changes = keyChanges(key, { ...key, ...keyColumns(input) });
+      const details = { fields: Object.keys(given(input)), user_id: key.userId };
+      if (changes.length > 0)
+        audit(em, key.workspaceUid, caller, 'key.updated', id, details, changes);
       return Object.assign(key, keyColumns(input));
     });
   }
 
   remove(caller: Caller, id: string): Promise<void> {
     return this.changes.commit(caller.workspace.uid, async (em) => {
-      em.remove(await this.find(caller, id, em));
-      audit(em, caller.workspace.uid, caller, 'key.deleted', id);
+      const key = await this.find(caller, id, em);
+      em.remove(key);
+      audit(em, caller.workspace.uid, caller, 'key.deleted', id, {
+        user_id: key.userId,
+        name: key.name,
+      });
     });
   }
 

@@ -1,6 +1,7 @@
 import type { WorkspaceUid } from '@hookjet/records';
-import type { User } from '@hookjet/storage';
+import type { FieldChange, User } from '@hookjet/storage';
 import { Flag, given, Id, Text, Time } from '../../http';
+import { type Audited, changesBetween } from '../audit/field-changes';
 
 const optional = true;
 const nullable = true;
@@ -45,4 +46,14 @@ export function newUser(workspaceUid: WorkspaceUid, id: string, input: UserSetti
 
 export function userView({ id, name, email, admin, active, createdAt, updatedAt }: User): UserView {
   return { id, name, email, admin, active, created_at: createdAt, updated_at: updatedAt };
+}
+
+export function userChanges(before: User, after: User): FieldChange[] {
+  const audited = ({ name, email, admin, active }: User): Audited => ({
+    name: name || null,
+    email,
+    admin,
+    active,
+  });
+  return changesBetween(audited(before), audited(after));
 }

@@ -1,17 +1,37 @@
 import { LogEraser } from '@hookjet/delivery-log';
 import { type Change, Changes } from '@hookjet/directory';
-import { audit, auditEndpoint, Database, Endpoint, User } from '@hookjet/storage';
+import {
+  ApiKey,
+  audit,
+  auditEndpoint,
+  AuditEntry,
+  Database,
+  Endpoint,
+  User,
+} from '@hookjet/storage';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../access';
 import { given, Problem } from '../../http';
+import { withoutValues } from '../audit/field-changes';
 import { Departures } from './departures';
-import { newUser, userColumns, type UserSettings } from './user-fields';
+import { newUser, userChanges, userColumns, type UserSettings } from './user-fields';
 import { lockedWorkspace } from './workspaces.service';
 
 const fieldsOf = (input: UserSettings): { fields: string[] } => ({
   fields: Object.keys(given(input)),
 });
+
+/** The audit log keeps the name that a deleted user had, and no email address or earlier name. */
+async function forgetPersonalValues(em: EntityManager, { workspaceUid, id }: User): Promise<void> {
+  const action = ['user.created', 'user.updated'];
+  const where = { workspaceUid, targetId: id, action, changes: { $ne: null } };
+  for (const entry of await em.find(AuditEntry, where)) {
+    entry.changes = (entry.changes ?? []).map((change) =>
+      ['name', 'email'].includes(change.field) ? withoutValues(change) : change,
+    );
+  }
+}
 
 @Injectable()
 export class UsersService {
@@ -38,8 +58,10 @@ export class UsersService {
       await lockedWorkspace(em, workspaceUid);
       const user = await em.findOne(User, { workspaceUid, id });
       if (user) return this.apply(em, change, caller, user, input);
-      audit(em, workspaceUid, caller, 'user.created', id, fieldsOf(input));
-      return em.create(User, newUser(workspaceUid, id, input));
+      const created = em.create(User, newUser(workspaceUid, id, input));
+      const changes = userChanges(newUser(workspaceUid, id, {}), created);
+      audit(em, workspaceUid, caller, 'user.created', id, fieldsOf(input), changes);
+      return created;
     });
   }
 
@@ -55,10 +77,15 @@ export class UsersService {
     const endpoints = await this.changes.commit(workspaceUid, async (em, change) => {
       const user = await this.find(caller, id, em);
       const own = await em.find(Endpoint, { workspaceUid, scope: 'user', userId: id });
+      const keys = await em.find(ApiKey, { workspaceUid, userId: id });
+      await forgetPersonalValues(em, user);
       await this.departures.record(em, change, caller, user, 'deleted');
       em.remove(user).remove(own);
       for (const endpoint of own) auditEndpoint(em, endpoint, caller, 'endpoint.deleted');
-      audit(em, workspaceUid, caller, 'user.deleted', id);
+      for (const key of keys)
+        audit(em, workspaceUid, caller, 'key.deleted', key.id, { user_id: id, name: key.name });
+      // Last, since an entry finds its names in the first deletion after it.
+      audit(em, workspaceUid, caller, 'user.deleted', id, { name: user.name || null });
       return own;
     });
     for (const { uid } of endpoints) await this.eraser.eraseEndpoint(workspaceUid, uid);
@@ -71,7 +98,9 @@ export class UsersService {
     user: User,
     input: UserSettings,
   ): Promise<User> {
-    audit(em, user.workspaceUid, caller, 'user.updated', user.id, fieldsOf(input));
+    const changes = userChanges(user, { ...user, ...userColumns(input) });
+    if (changes.length > 0)
+      audit(em, user.workspaceUid, caller, 'user.updated', user.id, fieldsOf(input), changes);
     if (input.active === false)
       await this.departures.record(em, change, caller, user, 'deactivated');
     return Object.assign(user, userColumns(input), { updatedAt: new Date() });

@@ -1,5 +1,5 @@
 import { newUid, type WorkspaceUid } from '@hookjet/records';
-import { externalIdOf, type Workspace } from '@hookjet/storage';
+import { externalIdOf, type FieldChange, type Workspace } from '@hookjet/storage';
 import {
   Choice,
   Field,
@@ -13,6 +13,7 @@ import {
   Time,
   Whole,
 } from '../../http';
+import { type Audited, changesBetween } from '../audit/field-changes';
 
 const optional = true;
 const nullable = true;
@@ -143,4 +144,13 @@ export function workspaceView(workspace: Workspace): WorkspaceView {
     created_at: workspace.createdAt,
     updated_at: workspace.updatedAt,
   };
+}
+
+export function workspaceChanges(before: Workspace, after: Workspace): FieldChange[] {
+  const audited = (workspace: Workspace): Audited => ({
+    ...workspaceView(workspace),
+    created_at: null,
+    updated_at: null,
+  });
+  return changesBetween(audited(before), audited(after));
 }

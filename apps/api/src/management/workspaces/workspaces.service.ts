@@ -13,7 +13,12 @@ import { type EntityManager, UniqueConstraintViolationException } from '@mikro-o
 import { Injectable } from '@nestjs/common';
 import { chosenProfile, OPERATOR } from '../../access';
 import { given, Problem } from '../../http';
-import { newWorkspace, type PutWorkspace, workspaceColumns } from './workspace-fields';
+import {
+  newWorkspace,
+  type PutWorkspace,
+  workspaceChanges,
+  workspaceColumns,
+} from './workspace-fields';
 
 /** A deleted workspace's row is only numbers. It stays for a day, for every cache to see. */
 const FORGET_DELETED = `
@@ -60,14 +65,14 @@ export class WorkspacesService {
           'Another profile changes what the existing endpoints receive; add "force": true to do so';
         throw new Problem(409, 'WORKSPACE_HAS_ENDPOINTS', detail);
       }
-      audit(em, uid, OPERATOR, 'workspace.updated', workspace.id, {
-        fields: Object.keys(given(input)),
-        suspended: input.suspended,
-      });
+      const before = { ...workspace };
       const suspension = suspensionAfter(workspace, input.suspended);
-      return Object.assign(workspace, workspaceColumns(input), suspension, {
-        updatedAt: new Date(),
-      });
+      Object.assign(workspace, workspaceColumns(input), suspension, { updatedAt: new Date() });
+      const changes = workspaceChanges(before, workspace);
+      const details = { fields: Object.keys(given(input)), suspended: input.suspended };
+      if (changes.length > 0)
+        audit(em, uid, OPERATOR, 'workspace.updated', workspace.id, details, changes);
+      return workspace;
     });
   }
 
@@ -87,7 +92,15 @@ export class WorkspacesService {
   private create(workspace: Workspace): Promise<Workspace> {
     return this.changes.commit(workspace.uid, async (em) => {
       await em.insert(Workspace, { ...workspace });
-      audit(em, workspace.uid, OPERATOR, 'workspace.created', workspace.id);
+      audit(
+        em,
+        workspace.uid,
+        OPERATOR,
+        'workspace.created',
+        workspace.id,
+        {},
+        workspaceChanges(newWorkspace(workspace.id, {}), workspace),
+      );
       return workspace;
     });
   }
