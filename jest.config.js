@@ -44,7 +44,6 @@ module.exports = {
       displayName: 'unit',
       roots: ['<rootDir>/libs', '<rootDir>/apps'],
       testMatch: ['**/*.spec.ts'],
-      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/apps/portal/'],
     },
     { ...endToEnd, displayName: 'end-to-end', testPathIgnorePatterns: ['\\.slow\\.spec\\.ts$'] },
     { ...endToEnd, displayName: 'slow', testMatch: ['**/*.slow.spec.ts'] },

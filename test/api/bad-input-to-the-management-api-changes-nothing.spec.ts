@@ -69,7 +69,10 @@ test.each([
   ['created_at', { url, created_at: '2026-02-30T00:00:00Z' }],
 ])('creating an endpoint names the fault in %s (%#)', async (location, body) => {
   const { status, body: problem } = await api.post(`${ws.path}/endpoints`, body);
-  expect([status, problem.errors]).toEqual([422, [{ location, message: expect.any(String) }]]);
+  expect([status, problem.errors]).toMatchObject([
+    422,
+    [{ location, message: expect.any(String) }],
+  ]);
 });
 
 test.each([

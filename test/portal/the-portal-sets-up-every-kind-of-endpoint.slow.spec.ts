@@ -144,8 +144,8 @@ test('what an endpoint missed while it was off is recovered, with progress', asy
   await see(page, 'No endpoints yet');
   expect(await api.list(`${workspace.path}/endpoints`)).toEqual([]);
   await follow(page, 'Audit log');
-  await see(page, 'Endpoint turned off');
-  await see(page, 'Endpoint turned on');
+  await see(page, 'turned off the endpoint');
+  await see(page, 'turned on the endpoint');
 });
 
 test('a stored filter with a slip is flagged, and a test says what the filter made of it', async () => {

@@ -51,7 +51,7 @@ test('the log is counted, paged and filtered, and survives a lost connection', a
   await follow(page, 'Audit log');
   await see(page, 'The server could not be reached');
   await page.context().setOffline(false);
-  await see(page, 'Endpoint created');
+  await see(page, 'added the endpoint');
 });
 
 test("the catalog has examples and a download, and the code is the API's", async () => {
@@ -134,7 +134,7 @@ test.each([
     ['Ledger', '22 succeeded'],
     ['Catalog', 'It did.'],
     ['Verify', 'What is signed'],
-    ['Audit log', 'Endpoint created'],
+    ['Audit log', 'added the endpoint'],
   ]) {
     await page.getByRole('link', { name, exact: true }).press('Enter');
     await see(page, content);

@@ -53,7 +53,7 @@ test('no secret or token is in Postgres, the log, the metrics or a later answer'
     producer.token,
     hookjet.operatorKey,
   );
-  expect(await tablesHolding(hookjet, name)).toEqual(['endpoints']);
+  expect(await tablesHolding(hookjet, name)).toEqual(['audit_entries', 'endpoints']);
   expect(await tablesHolding(hookjet, ...secrets)).toEqual([]);
 
   const paths = ['endpoints', `endpoints/${id}`, 'keys', 'audit-log', `deliveries/${delivery.id}`];

@@ -1,4 +1,3 @@
-import type { Schemas } from '@hookjet/api-types';
 import { Text } from '@mantine/core';
 import { ScrollText } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -7,52 +6,32 @@ import { Empty } from '../ui/empty';
 import { Page } from '../ui/page';
 import { PagedTable, type Column } from '../ui/paged-table';
 import { Panel } from '../ui/panel';
-import { Time } from '../ui/values';
+import { dateAndTime } from '../ui/wording';
+import type { AuditEntry, Party } from './entry';
+import { EntryStory } from './entry-story';
+import { storyOf } from './entry-wording';
 
-type AuditEntry = Schemas['AuditEntryView'];
+const hrefOf = ({ type, id, deleted }: Party): string | undefined =>
+  type === 'endpoint' && !deleted ? `/endpoints/${encodeURIComponent(id)}` : undefined;
 
-/** `endpoint.secret_rotated` reads "Endpoint secret rotated". */
-function whatHappened({ action, details }: AuditEntry): string {
-  if (action === 'endpoint.updated' && details.fields?.join() === 'status') {
-    return `Endpoint turned ${details.status === 'active' ? 'on' : 'off'}`;
-  }
-  if (action === 'endpoint.disabled') {
-    return `Endpoint turned off: it ${details.reason === 'gone' ? 'answered 410 Gone' : 'kept failing'}`;
-  }
-  const words = action.replace(/^key/, 'API key').replace(/[._]/g, ' ');
-  const changed = action.endsWith('.created') ? undefined : details.fields;
-  const particulars = details.reason ?? changed?.join(', ').replaceAll('_', ' ');
-  return words.charAt(0).toUpperCase() + words.slice(1) + (particulars ? `: ${particulars}` : '');
-}
-
-function whoDidIt({ actor, details }: AuditEntry, provider: string): string {
-  if (actor.type === 'system') return 'Automatic';
-  if (actor.type === 'operator')
-    return actor.user_id ? `${provider}, for ${actor.user_id}` : provider;
-  const who = details.acting_admin
-    ? `${details.acting_admin}, for ${actor.user_id}`
-    : actor.user_id;
-  return `${who}, ${actor.type === 'key' ? 'by API' : 'in the portal'}`;
-}
+const when = ({ created_at: at }: AuditEntry): ReactNode => (
+  <time dateTime={at}>{dateAndTime(at)}</time>
+);
 
 export function AuditPage(): ReactNode {
   const { branding } = useSession();
   const pages = usePages('GET /v1/workspaces/{ws}/audit-log');
   const change = (entry: AuditEntry): ReactNode => (
     <>
-      <Text fw={550}>{whatHappened(entry)}</Text>
-      <Text c="dimmed" size="xs">
-        {[entry.details.url, entry.target_id].filter(Boolean).join(' · ')}
-      </Text>
-      <Text c="dimmed" size="xs" hiddenFrom="sm">
-        {whoDidIt(entry, branding.name)} · <Time at={entry.created_at} />
+      <EntryStory story={storyOf(entry, branding.name)} hrefOf={hrefOf} />
+      <Text c="dimmed" size="xs" mt={4} hiddenFrom="sm">
+        {when(entry)}
       </Text>
     </>
   );
   const columns: Column<AuditEntry>[] = [
     { title: 'Change', cell: change },
-    { title: 'By', width: 260, wideOnly: true, cell: (entry) => whoDidIt(entry, branding.name) },
-    { title: 'When', width: 145, wideOnly: true, cell: (entry) => <Time at={entry.created_at} /> },
+    { title: 'When', width: 220, wideOnly: true, cell: when },
   ];
   const empty = <Empty icon={ScrollText} title="No changes yet" text="They will be listed here." />;
   return (

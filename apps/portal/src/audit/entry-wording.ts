@@ -1,0 +1,178 @@
+import { count, dateAndTime } from '../ui/wording';
+import { type ChangeLine, changeLines, changesWorthTelling } from './change-wording';
+import type { AuditEntry, Party } from './entry';
+
+/** A name that somebody chose, to be set apart from the words around it. */
+export interface Name {
+  readonly text: string;
+  readonly party?: Party;
+}
+
+export type Sentence = readonly (string | Name)[];
+
+export interface Story {
+  readonly sentence: Sentence;
+  /** Further sentences, such as how it was done. */
+  readonly notes: readonly string[];
+  readonly changes: readonly ChangeLine[];
+}
+
+/** Builds a sentence from words and the sentences between them. */
+const say = (words: TemplateStringsArray, ...parts: (Sentence | string)[]): Sentence =>
+  words.flatMap((text, index) => [text, parts[index] ?? []].flat()).filter((part) => part !== '');
+
+function person(party: Party): Sentence {
+  if (party.name) return [{ text: party.name, party }];
+  return party.deleted
+    ? say`a former user (${party.id})`
+    : say`user ${[{ text: party.id, party }]}`;
+}
+
+function targetOf({ target, user, details }: AuditEntry): Sentence {
+  const named = (text: string): Sentence => [{ text, party: target }];
+  switch (target.type) {
+    case 'user':
+      return person(target);
+    case 'endpoint':
+      return say`the endpoint ${named(target.name ?? details.url?.replace(/^\w+:\/\//, '') ?? target.id)}`;
+    case 'key': {
+      const key = target.name ? say`the API key ${named(target.name)}` : say`an API key`;
+      return user ? say`${key} belonging to ${person(user)}` : key;
+    }
+    case 'workspace':
+      return say`the workspace ${named(target.name ?? target.id)}`;
+    case 'job':
+      return say`an erasure of events`;
+  }
+}
+
+/** Changes that have a verb of their own, by field and new value. */
+const SWITCHES: Readonly<Record<string, (target: Sentence) => Sentence>> = {
+  'active false': (target) => say`deactivated ${target}`,
+  'active true': (target) => say`reactivated ${target}`,
+  'admin true': (target) => say`gave admin rights to ${target}`,
+  'admin false': (target) => say`took admin rights from ${target}`,
+  'status disabled': (target) => say`turned off ${target}`,
+  'status active': (target) => say`turned on ${target}`,
+  'suspended true': (target) => say`suspended sending for ${target}`,
+  'suspended false': (target) => say`resumed sending for ${target}`,
+  'webhooks_enabled false': (target) => say`turned off webhooks for ${target}`,
+  'webhooks_enabled true': (target) => say`turned on webhooks for ${target}`,
+};
+
+/** The verb for an update that did nothing but flip one switch. */
+function switchIn(entry: AuditEntry): ((target: Sentence) => Sentence) | undefined {
+  const { action, details } = entry;
+  const [only, ...more] = changesWorthTelling(entry);
+  if (!action.endsWith('.updated') || more.length > 0) return undefined;
+  if (only) return SWITCHES[`${only.field} ${String(only.to)}`];
+  return details.fields?.join() === 'status' ? SWITCHES[`status ${details.status}`] : undefined;
+}
+
+function deedOf(entry: AuditEntry): Sentence {
+  const { action, details } = entry;
+  const target = targetOf(entry);
+  switch (action) {
+    case 'endpoint.created':
+    case 'user.created':
+      return say`added ${target}`;
+    case 'key.created':
+    case 'workspace.created':
+      return say`created ${target}`;
+    case 'user.updated':
+      return switchIn(entry)?.(target) ?? say`changed the details of ${target}`;
+    case 'endpoint.deleted':
+    case 'user.deleted':
+    case 'key.deleted':
+      return say`deleted ${target}`;
+    case 'endpoint.secret_revealed':
+      return say`viewed the signing secret of ${target}`;
+    case 'endpoint.secret_rotated':
+      return say`rotated the signing secret of ${target}`;
+    case 'endpoint.secret_revoked': {
+      const revoked = details.secret_ids?.length ?? 1;
+      return say`revoked ${revoked > 1 ? `${revoked} old signing secrets` : 'an old signing secret'} of ${target}`;
+    }
+    case 'workspace.imported': {
+      const added = Object.entries({
+        user: details.users,
+        'API key': details.keys,
+        endpoint: details.endpoints,
+      }).flatMap(([thing, amount]) => (amount ? count(amount, thing) : []));
+      if (added.length === 0) return say`imported ${target}`;
+      return say`imported ${new Intl.ListFormat('en-GB').format(added)} into ${target}`;
+    }
+    case 'erasure.requested':
+      return say`asked for ${target}`;
+    case 'job.cancelled':
+      return say`cancelled ${target}`;
+    default:
+      return switchIn(entry)?.(target) ?? say`changed ${target}`;
+  }
+}
+
+function sentenceOf(entry: AuditEntry, provider: string): Sentence {
+  const { action, by, on_behalf_of: member, user, details } = entry;
+  if (action === 'endpoint.disabled') {
+    const why = details.reason === 'gone' ? 'it answered that its URL is gone' : 'it kept failing';
+    return say`${targetOf(entry)} was turned off automatically, because ${why}`;
+  }
+  if (action === 'events.erased') {
+    return say`the content of ${count(details.events ?? 0, 'event')} was erased`;
+  }
+  const who = by ? person(by) : [{ text: provider }];
+  if (action === 'endpoint.creator_left' && user) {
+    const verb = details.reason === 'deleted' ? 'deleted' : 'deactivated';
+    return say`${targetOf(entry)} lost its creator when ${who} ${verb} ${person(user)}`;
+  }
+  const deed = say`${who} ${deedOf(entry)}`;
+  return member ? say`${deed} on behalf of ${person(member)}` : deed;
+}
+
+export const plainText = (sentence: Sentence): string =>
+  sentence.map((part) => (typeof part === 'string' ? part : part.text)).join('');
+
+const SELECTED_BY: Readonly<Record<string, string>> = {
+  event_types: 'event type',
+  since: 'time',
+  until: 'time',
+  event_ids: 'event ID',
+  reference: 'reference',
+  recipient: 'recipient',
+  producer_key_id: 'the service that published them',
+  workspaces: 'workspace',
+};
+
+function* notesOn(entry: AuditEntry): Iterable<string> {
+  const { action, actor, by, on_behalf_of: member, key, target, user, details } = entry;
+  const overlapEnd = details.previous_secret_expires_at;
+  if (overlapEnd) {
+    yield Date.parse(overlapEnd) > Date.parse(entry.created_at)
+      ? `The old secret was set to sign until ${dateAndTime(overlapEnd)}.`
+      : 'The old secret stopped signing at once.';
+  }
+  if (action === 'erasure.requested') {
+    const criteria = new Set(details.fields?.flatMap((field) => SELECTED_BY[field] ?? []));
+    yield `They were chosen by ${new Intl.ListFormat('en-GB').format(criteria)}.`;
+  }
+  if (target.type === 'endpoint' && action !== 'endpoint.creator_left') {
+    if (user && user.id !== (member ?? by)?.id) yield `Its owner is ${plainText(person(user))}.`;
+  }
+  if (target.type === 'endpoint' && target.deleted && action !== 'endpoint.deleted') {
+    yield 'It has since been deleted.';
+  }
+  if (actor.type === 'portal') yield 'Done in the portal.';
+  if (key) yield key.name ? `Done with the API key “${key.name}”.` : 'Done with an API key.';
+}
+
+/** Who did what, and for whom. `provider` is the operator's name. */
+export function storyOf(entry: AuditEntry, provider: string): Story {
+  const [first = '', ...rest] = sentenceOf(entry, provider);
+  const opening =
+    typeof first === 'string' ? first.charAt(0).toUpperCase() + first.slice(1) : first;
+  return {
+    sentence: [opening, ...rest],
+    notes: [...notesOn(entry)],
+    changes: changeLines(entry),
+  };
+}
