@@ -60,11 +60,15 @@ describe('the terminal', () => {
     const dead = await workspace.waitForDelivery({ state: 'dead' });
     await until(() => follower.stdout.includes(`${endpoint.id}  dead  attempt 1: http_500`));
 
-    const [list, shown, why] = await Promise.all([
+    const [list, shown, why, found, stats] = await Promise.all([
       hookjet.run(['deliveries', 'list', ws, '--state', 'dead', '--since', '1h']),
       hookjet.run(['deliveries', 'show', ws, dead.id]),
       hookjet.run(['events', 'show', ws, event.id]),
+      json('deliveries', 'list', ws, '--search', dead.id, '--type', 'thing.*'),
+      hookjet.run(['deliveries', 'stats', ws, '--bucket', '1d', '--time-zone', 'Asia/Kolkata']),
     ]);
+    expect(found.data).toMatchObject([{ id: dead.id }]);
+    expect(stats.stdout).toMatch(/T18:30:00.000Z +0 +1 +0 +0/);
     expect(list.stdout).toMatch(new RegExp(`^ID +CREATED.*\n${dead.id} .* dead +1 +http_500`));
     expect(shown.stdout).toContain(dead.body.replace('\u009b', '\\u009b'));
     expect(shown.stdout).toContain('\ufffd[2Joops');
