@@ -69,9 +69,8 @@ export class Provider {
     const packed = log.packed.find((each) => deliveryId(each.delivery) === deliveryId(delivery));
     if (!endpoints.get(delivery.endpoint)?.active || !packed) return;
     const progress = { attempt: attemptCount + 1, step: 0, runStartedAt: timeline.now };
-    const deliveries = [
-      { delivery, progress, revision, body: this.world.loggedBody(packed), manual: true },
-    ];
+    const body = this.world.loggedBody(packed);
+    const deliveries = [{ delivery, progress, revision, body, manual: true, once: true }];
     const frame = encodePack({ kind: 'pack', sharedRevision: 0, decisions: [], deliveries });
     broker.partitionOf(delivery.workspace).dispatch.append(frame);
     broker.onFact(frame);

@@ -8,6 +8,7 @@ import { Partition, type PartitionDependencies } from './partition';
 import type { DeliveryLimits, DeliveryPorts } from './ports';
 import { GatherTimer } from './recording/fact-writer';
 import { RecentAttempts } from './sending/recent-attempts';
+import { RecentSuccesses } from './sending/recent-successes';
 import { Capacity } from './sharing/capacity';
 
 export interface DeliveryTelemetry {
@@ -29,6 +30,7 @@ export class DeliveryProcess {
       capacity: new Capacity(ports.clock, limits.budgets),
       rates: new AttemptRates(ports.clock),
       recent: new RecentAttempts(),
+      successes: new RecentSuccesses(),
       gatherTimer: new GatherTimer(ports.clock),
       metrics: new DeliveryMetrics(registry),
     };

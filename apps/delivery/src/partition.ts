@@ -22,6 +22,7 @@ import { Lanes } from './scheduling/lanes';
 import type { Rewrites } from './scheduling/queue-rewrite';
 import { RateLimits } from './scheduling/rate-limits';
 import type { RecentAttempts } from './sending/recent-attempts';
+import type { RecentSuccesses } from './sending/recent-successes';
 import type { Capacity } from './sharing/capacity';
 import { WorkspaceShares } from './sharing/workspace-shares';
 
@@ -35,6 +36,7 @@ export interface PartitionDependencies extends DeliveryPorts {
   readonly capacity: Capacity;
   readonly rates: AttemptRates;
   readonly recent: RecentAttempts;
+  readonly successes: RecentSuccesses;
   readonly gatherTimer: GatherTimer;
   readonly metrics: DeliveryMetrics;
   readonly faults: Pick<Faults, 'report'>;

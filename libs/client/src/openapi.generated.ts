@@ -689,6 +689,23 @@ export interface paths {
         readonly patch?: never;
         readonly trace?: never;
     };
+    readonly "/v1/workspaces/{ws}/endpoints/{id}/missed": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** Count the events that a recovery would send */
+        readonly get: operations["Resend_countMissed"];
+        readonly put?: never;
+        readonly post?: never;
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
     readonly "/v1/workspaces/{ws}/endpoints/{id}/recoveries": {
         readonly parameters: {
             readonly query?: never;
@@ -1978,7 +1995,9 @@ export interface components {
             /** @description Of those, handed over for delivery */
             readonly queued: number;
             readonly succeeded: number;
-            /** @description Failed so far, given up or cancelled */
+            /** @description Not through yet, and still being retried */
+            readonly retrying: number;
+            /** @description Given up or cancelled */
             readonly failed: number;
             /** Format: date-time */
             readonly created_at: string;
@@ -1989,6 +2008,17 @@ export interface components {
             readonly retention_cutoff: string | null;
             /** @description Says in words that it reaches back past retention */
             readonly warning: string | null;
+        };
+        readonly MissedView: {
+            /** @description Events that a recovery would send */
+            readonly total: number;
+            /** @description There were too many failures to look at each, so `total` may be too low */
+            readonly may_find_more: boolean;
+            /**
+             * Format: date-time
+             * @description A recovery from this time takes them all
+             */
+            readonly since: string | null;
         };
         readonly OperatorSelectionInput: {
             /** @description Names or patterns */
@@ -4823,7 +4853,10 @@ export interface operations {
     };
     readonly Resend_retry: {
         readonly parameters: {
-            readonly query?: never;
+            readonly query?: {
+                /** @description `true` refuses with 409 if the endpoint has had the event, or another delivery of it is on its way */
+                readonly if_missing?: "true" | "false";
+            };
             readonly header?: {
                 /** @description A user's id or email: an admin acts as that user, without admin rights */
                 readonly "X-On-Behalf-Of"?: string;
@@ -4926,6 +4959,45 @@ export interface operations {
                 };
                 content: {
                     readonly "application/json": components["schemas"]["RecoveryView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Resend_countMissed: {
+        readonly parameters: {
+            readonly query?: {
+                /** @description Events accepted at or after this time */
+                readonly since?: string;
+            };
+            readonly header?: {
+                /** @description A user's id or email: an admin acts as that user, without admin rights */
+                readonly "X-On-Behalf-Of"?: string;
+            };
+            readonly path: {
+                readonly id: string;
+                /** @description The id of the workspace */
+                readonly ws: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["MissedView"];
                 };
             };
             /** @description A refusal, as RFC 9457 problem details */

@@ -12,6 +12,7 @@ import { DeliveryQueries } from './reading/delivery-queries';
 import { EarlierEvents } from './reading/earlier-events';
 import { EventQueries } from './reading/event-queries';
 import { SetAsideList } from './reading/set-aside-list';
+import { EventStates } from './resending/event-states';
 import { Recoveries } from './resending/recoveries';
 import { UnfinishedDeliveries } from './resending/unfinished';
 import { WaitingDeliveries } from './resending/waiting';
@@ -38,6 +39,7 @@ const services = [
   LogMender,
   LogPool,
   Outbox,
+  EventStates,
   Recoveries,
   ScrubRounds,
   SelectedEvents,

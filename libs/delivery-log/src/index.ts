@@ -13,6 +13,7 @@ export { type EventFilter, EventQueries, type StoredEvent } from './reading/even
 export type { LoggedDelivery } from './reading/logged-delivery';
 export { lastSpareMessages, type LogStatus, readLogStatus } from './reading/log-status';
 export { SetAsideList } from './reading/set-aside-list';
+export { EventStates } from './resending/event-states';
 export * from './resending/log-copies';
 export { newDelivery, packOf, type Target } from './resending/new-delivery';
 export { nextAttemptOf } from './resending/next-attempt';

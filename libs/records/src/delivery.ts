@@ -47,6 +47,8 @@ export interface PendingDelivery<Body = Buffer> {
   readonly cancelled?: boolean;
   /** A person asked for this attempt: it goes now, and replaces any retry that is waiting. */
   readonly manual?: boolean;
+  /** Of a manual retry: it is dropped if the delivery has succeeded meanwhile. */
+  readonly once?: boolean;
   readonly traceparent?: string;
 }
 

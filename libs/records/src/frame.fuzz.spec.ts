@@ -46,7 +46,7 @@ const progress = fc.oneof(
 );
 const pending = record({
   ...{ delivery, progress, revision: number, body: bytes },
-  ...{ cancelled: flag, manual: flag, traceparent: maybe(fc.constant('00-ab-cd-01')) },
+  ...{ cancelled: flag, manual: flag, once: flag, traceparent: maybe(fc.constant('00-ab-cd-01')) },
 });
 const decision = record({
   ...{ ...origin, outcome: fc.constantFrom('routed', 'held'), reason: maybe(text) },

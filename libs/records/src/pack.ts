@@ -40,7 +40,7 @@ export type KeptBody = Buffer | Wrapping;
 export const hasWork = (pack: Pack<unknown>): boolean =>
   pack.deliveries.some((pending) => !pending.cancelled);
 
-type Uncommon = Pick<PendingDelivery, 'progress' | 'cancelled' | 'manual' | 'traceparent'>;
+type Uncommon = Pick<PendingDelivery, 'progress' | 'cancelled' | 'manual' | 'once' | 'traceparent'>;
 
 /** `body` is an index among the frame's blobs, or the complement of one among `wrappings`. A plain first attempt has no `rest`. */
 type PendingTuple = [delivery: DeliveryTuple, revision: number, body: number, rest?: Uncommon];
@@ -73,11 +73,11 @@ function isFirst(
 }
 
 function tupleOfPending(pending: PendingDelivery<unknown>, body: number): PendingTuple {
-  const { delivery, revision, progress, cancelled, manual, traceparent } = pending;
+  const { delivery, revision, progress, cancelled, manual, once, traceparent } = pending;
   const tuple = tupleOfDelivery(delivery);
   return !cancelled && !manual && !traceparent && isFirst(progress, timeOf(delivery.stamp))
     ? [tuple, revision, body]
-    : [tuple, revision, body, { progress, cancelled, manual, traceparent }];
+    : [tuple, revision, body, { progress, cancelled, manual, once, traceparent }];
 }
 
 function pendingOf<Body>(
@@ -94,6 +94,7 @@ function pendingOf<Body>(
     body: bodyAt(body),
     cancelled: rest?.cancelled,
     manual: rest?.manual,
+    once: rest?.once,
     traceparent: rest?.traceparent,
   };
 }

@@ -9,9 +9,9 @@ export function* nothingIsRepeated(world: World, stories: Story[]): Iterable<str
       if (!request.cameFromOwner) yield `${describe(request)} was started without the lease`;
       const before = requests[index - 1];
       if (!world.isCalm || !before) continue;
-      // A retry by hand is sent whatever has happened since it was asked for.
-      const isRepeat = before.succeeded || before.attempt >= request.attempt;
-      if (isRepeat && !retriesByHand.some((at) => at <= request.at)) {
+      // A retry by hand can repeat an attempt's number, but never a success.
+      const isByHand = retriesByHand.some((at) => at <= request.at);
+      if (before.succeeded || (before.attempt >= request.attempt && !isByHand)) {
         yield `${describe(request)} is a duplicate`;
       }
     }

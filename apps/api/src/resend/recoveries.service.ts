@@ -9,6 +9,7 @@ import { stampInCursor, Visibility } from '../history';
 import {
   Choice,
   decodeCursor,
+  Flag,
   type Page,
   type PageQuery,
   Problem,
@@ -26,6 +27,18 @@ export class RecoveryRequest {
   until?: Date | null;
 }
 
+export class MissedQuery {
+  @Time({ optional: true, description: 'Events accepted at or after this time' }) since?: Date;
+}
+
+export class MissedView {
+  @Whole({ description: 'Events that a recovery would send' }) total!: number;
+  @Flag({ description: 'There were too many failures to look at each, so `total` may be too low' })
+  may_find_more!: boolean;
+  @Time({ nullable: true, description: 'A recovery from this time takes them all' })
+  since!: string | null;
+}
+
 export class RecoveryView {
   @Text() id!: string;
   @Text() endpoint_id!: string;
@@ -35,7 +48,8 @@ export class RecoveryView {
   @Whole({ description: 'Events to send again' }) total!: number;
   @Whole({ description: 'Of those, handed over for delivery' }) queued!: number;
   @Whole() succeeded!: number;
-  @Whole({ description: 'Failed so far, given up or cancelled' }) failed!: number;
+  @Whole({ description: 'Not through yet, and still being retried' }) retrying!: number;
+  @Whole({ description: 'Given up or cancelled' }) failed!: number;
   @Time() created_at!: string;
   @Time({
     nullable: true,
@@ -76,6 +90,12 @@ export class RecoveriesService {
     });
     this.wakeUps.send('recoveries');
     return this.view(recovery, endpoint);
+  }
+
+  async missed(caller: Caller, endpointId: string, query: MissedQuery): Promise<MissedView> {
+    const target = (await this.visibility.of(caller)).target(endpointId);
+    const { total, isWhole, since } = await this.recoveries.missed(target, query.since?.getTime());
+    return { total, may_find_more: !isWhole, since: since === null ? null : isoTime(since) };
   }
 
   async read(caller: Caller, endpointId: string, id: string): Promise<RecoveryView> {

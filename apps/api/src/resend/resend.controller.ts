@@ -3,8 +3,14 @@ import { ApiTags } from '@nestjs/swagger';
 import { Access, type Caller, CurrentCaller } from '../access';
 import { Answers, ApiPage, Operation, type Page, PageQuery } from '../http';
 import { DeliveryView } from '../history';
-import { RecoveriesService, RecoveryRequest, RecoveryView } from './recoveries.service';
-import { ResendService, RetriedDelivery } from './resend.service';
+import {
+  MissedQuery,
+  MissedView,
+  RecoveriesService,
+  RecoveryRequest,
+  RecoveryView,
+} from './recoveries.service';
+import { ResendService, RetriedDelivery, RetryQuery } from './resend.service';
 import { TestResult, TestSender } from './test-sender';
 
 @ApiTags('Deliveries')
@@ -27,8 +33,12 @@ export class ResendController {
   @Post('deliveries/:id/retry')
   @Operation('Resend_retry', 'Make one more attempt now, then a fresh run of retries')
   @Answers(202, RetriedDelivery)
-  retry(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<RetriedDelivery> {
-    return this.resend.retry(caller, id);
+  retry(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Query() query: RetryQuery,
+  ): Promise<RetriedDelivery> {
+    return this.resend.retry(caller, id, query);
   }
 
   @Post('endpoints/:id/test')
@@ -47,6 +57,17 @@ export class ResendController {
     @Body() request: RecoveryRequest,
   ): Promise<RecoveryView> {
     return this.recoveries.start(caller, id, request);
+  }
+
+  @Get('endpoints/:id/missed')
+  @Operation('Resend_countMissed', 'Count the events that a recovery would send')
+  @Answers(200, MissedView)
+  countMissed(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Query() query: MissedQuery,
+  ): Promise<MissedView> {
+    return this.recoveries.missed(caller, id, query);
   }
 
   @Get('endpoints/:id/recoveries')

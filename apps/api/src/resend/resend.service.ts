@@ -2,6 +2,7 @@ import { Dispatch, type FactPosition } from '@hookjet/broker';
 import {
   CatchUp,
   DeliveryQueries,
+  EventStates,
   newDelivery,
   packOf,
   type StoredDelivery,
@@ -13,9 +14,18 @@ import { type Delivery, deliveryId, newStamp, type PendingDelivery } from '@hook
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
 import { DeliveriesService, DeliveryView, deliveryView } from '../history';
-import { Problem, Whole } from '../http';
+import { Choice, Problem, Whole } from '../http';
 import { requireMayResend } from '../management';
 import { requireSendable, requireUnerased } from './sendable';
+
+export class RetryQuery {
+  @Choice(['true', 'false'], {
+    optional: true,
+    description:
+      '`true` refuses with 409 if the endpoint has had the event, or another delivery of it is on its way',
+  })
+  if_missing?: string;
+}
 
 export class RetriedDelivery extends DeliveryView {
   @Whole({ description: 'Of the attempt that this call asked for' }) attempt_number!: number;
@@ -30,6 +40,7 @@ export class ResendService {
     private readonly dispatch: Dispatch,
     private readonly directory: Directory,
     private readonly unfinished: UnfinishedDeliveries,
+    private readonly eventStates: EventStates,
   ) {}
 
   /** A new delivery of the same bytes, from attempt 1. */
@@ -56,18 +67,21 @@ export class ResendService {
   }
 
   /** One more attempt at the same delivery now, then a fresh run of retries. */
-  async retry(caller: Caller, id: string): Promise<RetriedDelivery> {
+  async retry(caller: Caller, id: string, query: RetryQuery = {}): Promise<RetriedDelivery> {
     // A caller who may not retry it is refused without the wait.
     const { endpoint } = await this.deliveries.find(caller, id);
     requireMayResend(caller, endpoint);
 
-    await this.catchUp.beforeDeciding(caller.workspace.uid);
+    const ifMissing = query.if_missing === 'true';
+    await this.catchUp.beforeDeciding(caller.workspace.uid, { whole: ifMissing });
     const { stored, ...target } = await this.deliveries.find(caller, id);
     const { delivery, state } = stored;
     requireUnerased(stored);
-    if (state === 'succeeded' && !endpoint.profile.retrySucceeded) {
+    const once = ifMissing || !endpoint.profile.retrySucceeded;
+    if (state === 'succeeded' && once) {
       throw new Problem(409, 'DELIVERY_NOT_REPLAYABLE', 'This delivery has already succeeded');
     }
+    if (ifMissing) await this.requireMissing(delivery);
     requireSendable(target.endpoint);
     if (state === 'pending' && target.endpoint.ordered) {
       const detail = 'This delivery is waiting its turn at an ordered endpoint';
@@ -78,12 +92,24 @@ export class ResendService {
     const { revision } = target.workspace;
     const sent = await this.unfinished.withNextAttempt(delivery, async (attempt) => {
       const progress = { attempt, step: 0, runStartedAt: Date.now() };
-      const pending = { delivery, progress, revision, body, manual: true };
+      const pending = { delivery, progress, revision, body, manual: true, once };
       return { attempt, position: await this.send(pending) };
     });
     if (!sent) throw Problem.notFound('delivery');
     await this.catchUp.afterWrite(sent.position);
     return { ...(await this.answer(target, stored)), attempt_number: sent.attempt };
+  }
+
+  private async requireMissing(delivery: Delivery): Promise<void> {
+    const others = await this.eventStates.besides(delivery);
+    if (others === 'succeeded') {
+      const detail = 'The endpoint has already had this event, by another delivery';
+      throw new Problem(409, 'DELIVERY_MADE_GOOD', detail);
+    }
+    if (others === 'unfinished') {
+      const detail = 'Another delivery of this event is already on its way to the endpoint';
+      throw new Problem(409, 'REDELIVERY_IN_PROGRESS', detail);
+    }
   }
 
   private async bodyOf(delivery: Delivery): Promise<Buffer> {

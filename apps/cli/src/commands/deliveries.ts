@@ -134,21 +134,29 @@ export function addDeliveryCommands(program: Command): void {
       );
     });
 
-  for (const [verb, description] of [
-    ['redeliver', 'send the same bytes again, as a new delivery'],
-    ['retry', 'make one more attempt now, then a fresh run of retries'],
-  ] as const) {
-    clientCommand(deliveries, `${verb} <workspace> <delivery>`, description)
-      .addOption(idempotencyKey())
-      .action(async (ws: string, id: string, options: Output) => {
-        const delivery = await api().send(
-          `POST /v1/workspaces/{ws}/deliveries/{id}/${verb}`,
-          { path: { ws, id } },
-          options,
-        );
-        report(delivery, options, `${delivery.id} is on its way`);
-      });
-  }
+  const resending = (verb: string, description: string): Command =>
+    clientCommand(deliveries, `${verb} <workspace> <delivery>`, description).addOption(
+      idempotencyKey(),
+    );
+
+  resending('redeliver', 'send the same bytes again, as a new delivery').action(
+    async (ws: string, id: string, options: Output) => {
+      const route = 'POST /v1/workspaces/{ws}/deliveries/{id}/redeliver';
+      const delivery = await api().send(route, { path: { ws, id } }, options);
+      report(delivery, options, `${delivery.id} is on its way`);
+    },
+  );
+
+  resending('retry', 'make one more attempt now, then a fresh run of retries')
+    .option('--if-missing', 'refuse if the endpoint has had the event, or is being sent it')
+    .action(async (ws: string, id: string, options: Output & { ifMissing?: boolean }) => {
+      const delivery = await api().send(
+        'POST /v1/workspaces/{ws}/deliveries/{id}/retry',
+        { path: { ws, id }, query: { if_missing: options.ifMissing ? 'true' : undefined } },
+        options,
+      );
+      report(delivery, options, `${delivery.id} is on its way`);
+    });
 }
 
 function lineOf(delivery: Delivery): string {

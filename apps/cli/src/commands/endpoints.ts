@@ -278,6 +278,13 @@ function addActions(endpoints: Command): void {
       if (attempt.error_code) throw new Failure(`The test failed: ${attempt.error_code}`);
     });
 
+  action('missed', 'count the events that a recovery would send')
+    .option('--since <time>', 'an ISO 8601 time, or a duration ago such as 2h', time)
+    .action(async (ws: string, id: string, options: Output & { since?: string }) => {
+      const request = { path: { ws, id }, query: { since: options.since } };
+      print(await api().send('GET /v1/workspaces/{ws}/endpoints/{id}/missed', request), options);
+    });
+
   action('recover', 'send again everything that never got through')
     .requiredOption('--since <time>', 'an ISO 8601 time, or a duration ago such as 2h', time)
     .option('--until <time>', 'likewise', time)

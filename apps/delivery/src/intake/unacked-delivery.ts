@@ -24,6 +24,7 @@ export class UnackedDelivery implements PendingDelivery {
   readonly traceparent?: string;
   progress: Progress;
   manual?: boolean;
+  readonly once?: boolean;
   /** Its place in the `Window`. */
   cohort?: Cohort;
   /** What Postgres said of its event, and under which bans. */
@@ -43,6 +44,7 @@ export class UnackedDelivery implements PendingDelivery {
     this.traceparent = pending.traceparent;
     this.progress = pending.progress;
     this.manual = pending.manual;
+    this.once = pending.once;
   }
 
   get sequence(): number | undefined {

@@ -27,10 +27,10 @@ import { BanCheck } from './ban-check';
 import { EndpointLookup } from './endpoint-lookup';
 import { EndpointQueue, type QueueDependencies, type QueueListener } from './endpoint-queue';
 import { Gate, type Pass } from './gate';
+import { ManualRetries } from './manual-retries';
 import { QueueRenewal } from './queue-renewal';
 import { QueueRewrite, type RewriteDependencies } from './queue-rewrite';
 import type { RateLimits } from './rate-limits';
-import { retryHead } from './retry-head';
 import { WaitingList } from './waiting-list';
 
 export interface LaneDependencies
@@ -61,6 +61,7 @@ export class Lane implements QueueListener, Waiter {
   private readonly gate: Gate;
   private readonly lookup: EndpointLookup;
   private readonly banCheck: BanCheck;
+  private readonly manual: ManualRetries;
   private readonly renewal: QueueRenewal;
   private readonly rewrite: QueueRewrite;
   /** Not looked at yet, as when the endpoint's settings are being loaded. */
@@ -88,6 +89,7 @@ export class Lane implements QueueListener, Waiter {
     this.gate = new Gate(address.workspace, share, uses.rateLimits, this);
     this.lookup = new EndpointLookup(uses.settings, address, () => this.advance());
     this.banCheck = new BanCheck(uses.banLookup, () => this.advance());
+    this.manual = new ManualRetries(this, this.arrivals, this.ready, uses);
     this.renewal = new QueueRenewal(this.queue, this.ready, this.recorder, this.banCheck);
     this.rewrite = new QueueRewrite(this, () => this.bansForRewrite(), uses);
   }
@@ -208,6 +210,7 @@ export class Lane implements QueueListener, Waiter {
   /** A delivery leaves its list only once it has been dealt with, so that a throw loses none. */
   private dealWithWaiting(): void {
     const { lease, draining, clock } = this.uses;
+    this.manual.release();
     if (this.arrivals.length + this.ready.length === 0 && this.queue.isEmpty) return;
     if (!lease.valid()) return this.abandon(() => true);
     if (this.stopped || draining.has(this.address.endpoint)) {
@@ -288,7 +291,7 @@ export class Lane implements QueueListener, Waiter {
       recorder.ackAfter(pending, recorder.cancelled(pending));
       return true;
     }
-    if (isNewManual(pending) && this.retriesHead(pending, state)) return true;
+    if (pending.manual && this.manual.takes(pending, state)) return true;
     if (runs.isInPlace(pending)) pending.manual = undefined;
     pending.progress = progress;
 
@@ -298,14 +301,6 @@ export class Lane implements QueueListener, Waiter {
     if (verdict === 'defer' && this.renewal.covers(pending, now)) return false;
     if (verdict === 'defer') this.postpone(pending, progress.dueAt ?? now);
     return verdict !== 'send';
-  }
-
-  private retriesHead(manual: UnackedDelivery, state: EndpointState): boolean {
-    const { queue, recorder, attempts, arrivals, ready } = this;
-    const parts = { queue, recorder, attempts, arrivals, ready };
-    const stored = retryHead(manual, state, parts, this.uses);
-    if (stored) recorder.ackAfter(manual, stored);
-    return stored !== undefined;
   }
 
   private place(pending: UnackedDelivery, state: EndpointState, now: number): void {

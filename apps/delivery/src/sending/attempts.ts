@@ -11,6 +11,7 @@ import type { RetryRuns } from '../recording/retry-runs';
 import { SLOW_MS } from '../rules/admission';
 import type { WorkspaceShare } from '../sharing/workspace-share';
 import type { RecentAttempts } from './recent-attempts';
+import type { RecentSuccesses } from './recent-successes';
 
 export interface AttemptDependencies {
   readonly clock: Clock;
@@ -19,6 +20,7 @@ export interface AttemptDependencies {
   readonly health: EndpointHealth;
   readonly runs: RetryRuns;
   readonly recent: RecentAttempts;
+  readonly successes: RecentSuccesses;
   readonly metrics: DeliveryMetrics;
 }
 
@@ -54,7 +56,7 @@ export class Attempts {
     endpoint: EndpointSnapshot,
     onSent?: () => void,
   ): Promise<AttemptResult> {
-    const { clock, health, lease, metrics } = this.uses;
+    const { clock, health, lease, metrics, successes } = this.uses;
 
     const answer = await this.send(pending, endpoint, onSent).answer;
     const { attempt, outcome } = answer;
@@ -67,6 +69,7 @@ export class Attempts {
     const now = attempt.startedAt + (attempt.durationMs ?? 0);
     const { random } = clock;
     const next = decideNextStep({ progress, outcome, profile, resumedAt, now, random });
+    if (next.kind === 'succeeded') successes.add(pending);
     if (lease.valid()) health.learn(pending, endpoint, answer, next, now);
 
     if (next.kind === 'retry' && endpoint.ordered && pending.isQueued) {

@@ -4,6 +4,7 @@ import {
   firstStampAt,
   newStamp,
   type Stamp,
+  timeOf,
   type WorkspaceUid,
 } from '@hookjet/records';
 import { Database } from '@hookjet/storage';
@@ -13,8 +14,11 @@ import { TEST_BODY_KEY, toStamp } from '../tables/columns';
 import { LogPool } from '../tables/log-pool';
 import { type BodyColumns, bodyOf, STORED_BODY } from '../tables/stored-body';
 import { type DeliveryColumns, storedDeliveryOf } from '../tables/stored-delivery';
+import { bestOfOthers } from './event-states';
 import type { Target } from './new-delivery';
 
+/** Of each state: the newest failures that a count looks at, so that its cost is bounded. */
+const MOST_COUNTED = 2000;
 const BATCH = 500;
 const BATCH_BYTES = 4 * 1024 * 1024;
 
@@ -90,22 +94,70 @@ function oldestMissed(limit: number): string {
   return `select stamp from ${both(oldest)} ${oldest}`;
 }
 
-export type RecoveryTally = Record<'queued' | 'succeeded' | 'failed' | 'untried', number>;
+/** A redelivery that failed stands for its first delivery, which may be much older. */
+const RECENTLY_MISSED = `
+  with failures as (
+    select wanted, d.* from unnest('{dead,cancelled}'::text[]) as wanted, lateral (
+      select workspace_uid, endpoint_uid, stamp, redelivery_of, event_id, body_key, erased
+      from log_deliveries
+      where workspace_uid + 0 = $1 and endpoint_uid = $2 and state = wanted and state <> 'succeeded'
+        and stamp > $3
+      order by stamp desc limit ${MOST_COUNTED}) as d),
+  missed as (
+    select distinct coalesce(redelivery_of, stamp) as first from failures d
+    where coalesce(redelivery_of, stamp) > $3 and body_key <> '${TEST_BODY_KEY}' and erased is null
+      and ${bestOfOthers('d')} is null
+      and (redelivery_of is null or exists (
+        select from log_deliveries where endpoint_uid = $2 and stamp = d.redelivery_of offset 0)))
+  select (select count(*)::int from missed) as total,
+    (select first from missed order by first limit 1) as oldest,
+    not exists (select from failures group by wanted having count(*) = ${MOST_COUNTED}) as is_whole`;
+
+const OLDEST_FAILURE = `
+  select stamp from unnest('{dead,cancelled}'::text[]) as wanted, lateral (
+    select stamp from log_deliveries
+    where workspace_uid + 0 = $1 and endpoint_uid = $2 and state = wanted and state <> 'succeeded'
+      and stamp > $3
+    order by stamp limit 1) as oldest
+  order by stamp limit 1`;
+
+/** What a recovery would send. */
+export interface Missed {
+  readonly total: number;
+  /** False if only the newest failures were looked at. */
+  readonly isWhole: boolean;
+  /** No missed event is older. */
+  readonly since: number | null;
+}
+
+export type RecoveryTally = Record<
+  'queued' | 'succeeded' | 'retrying' | 'failed' | 'untried',
+  number
+>;
 
 const START = `
   insert into recoveries (workspace_uid, endpoint_uid, id, since, until, retention_cutoff, total)
   values ($1, $2, $5, $6, $7, $8, (${COUNT_MISSED})) returning *`;
 
-/** A delivery that is not in the log is on its way there, unless it is old enough to have left. */
+/**
+ * A delivery that is not in the log is on its way there, unless it is old enough to have left. One
+ * that was given up counts as what has become of its event since.
+ */
 const TALLY = `
   select count(*)::int as queued,
-    count(*) filter (where d.state = 'succeeded')::int as succeeded,
-    count(*) filter (where d.state in ('failed', 'dead', 'cancelled')
-      or (d.state in ('pending', 'delivering') and d.attempt_count > 1))::int as failed,
-    count(*) filter (where (d.state is null and i.stamp > $3)
-      or (d.state in ('pending', 'delivering') and d.attempt_count <= 1))::int as untried
-  from recovery_items i left join log_deliveries d on d.endpoint_uid = $2 and d.stamp = i.stamp
-  where i.recovery_id = $1 and i.sent`;
+    count(*) filter (where standing = 'succeeded')::int as succeeded,
+    count(*) filter (where standing = 'unfinished')::int as retrying,
+    count(*) filter (where standing = 'failed')::int as failed,
+    count(*) filter (where standing = 'untried')::int as untried
+  from (
+    select case
+      when d.state is null then case when i.stamp > $3 then 'untried' end
+      when d.state = 'succeeded' then 'succeeded'
+      when d.state in ('dead', 'cancelled') then coalesce(${bestOfOthers('d')}, 'failed')
+      when (d.state, d.attempt_count) in (('pending', 0), ('delivering', 1)) then 'untried'
+      else 'unfinished' end as standing
+    from recovery_items i left join log_deliveries d on d.endpoint_uid = $2 and d.stamp = i.stamp
+    where i.recovery_id = $1 and i.sent offset 0) as items`;
 
 /** One at a time for each endpoint, so that a second finds what the first has sent. */
 const NEXT = `
@@ -151,6 +203,18 @@ export class Recoveries {
     const values = [workspace, endpoint, ...period, id, since, until, retentionCutoff];
     const { rows } = await this.logPool.query<RecoveryColumns>(workspace, START, values);
     return recoveryOf(rows[0] as RecoveryColumns);
+  }
+
+  async missed({ workspace, endpoint }: Target, since = 0): Promise<Missed> {
+    type Row = { total: number; oldest: string | null; is_whole: boolean };
+    const values = [workspace.uid, endpoint.uid, firstStampAt(since)];
+    const { rows } = await this.logPool.query<Row>(workspace.uid, RECENTLY_MISSED, values);
+    const { total, oldest, is_whole: isWhole } = rows[0] as Row;
+    const first = isWhole
+      ? oldest
+      : (await this.logPool.query<{ stamp: string }>(workspace.uid, OLDEST_FAILURE, values)).rows[0]
+          ?.stamp;
+    return { total, isWhole, since: first ? timeOf(toStamp(first)) : null };
   }
 
   /** Newest first. */
