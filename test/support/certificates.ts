@@ -29,18 +29,27 @@ export async function createAuthority(): Promise<Certificate> {
   ]);
 }
 
-/** For these host names and addresses. No client accepts a wildcard as wide as `*.test`. */
+/**
+ * For these host names and addresses, and self-signed without an authority. No client accepts a
+ * wildcard as wide as `*.test`.
+ */
 export async function issueServerCertificate(
-  authority: Certificate,
+  authority: Certificate | undefined,
   names: string[] = ['127.0.0.1', 'localhost', 'hooks.test', '*.hooks.test'],
+  expiresAt?: number,
 ): Promise<Certificate> {
   const x509 = await loadX509();
-  return issue(authority, 'Test server', [
-    new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth]),
-    new x509.SubjectAlternativeNameExtension(
-      names.map((value) => ({ type: isIP(value) ? 'ip' : 'dns', value })),
-    ),
-  ]);
+  return issue(
+    authority,
+    'Test server',
+    [
+      new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth]),
+      new x509.SubjectAlternativeNameExtension(
+        names.map((value) => ({ type: isIP(value) ? 'ip' : 'dns', value })),
+      ),
+    ],
+    expiresAt,
+  );
 }
 
 export async function issueClientCertificate(
@@ -57,14 +66,15 @@ async function issue(
   authority: Certificate | undefined,
   name: string,
   extensions: Extension[],
+  expiresAt = Date.now() + DAY,
 ): Promise<Certificate> {
   const x509 = await loadX509();
   const keys = await subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
   const certificate = await x509.X509CertificateGenerator.create({
     subject: `CN=${name}`,
     issuer: authority ? new x509.X509Certificate(authority.cert).subject : `CN=${name}`,
-    notBefore: new Date(Date.now() - DAY),
-    notAfter: new Date(Date.now() + DAY),
+    notBefore: new Date(expiresAt - 2 * DAY),
+    notAfter: new Date(expiresAt),
     publicKey: keys.publicKey,
     signingKey: authority ? await signingKeyOf(authority) : keys.privateKey,
     signingAlgorithm: ALGORITHM,

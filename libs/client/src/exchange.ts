@@ -14,6 +14,8 @@ export interface HttpRequest {
 
 export interface HookjetResponse<Body> {
   readonly body: Body;
+  /** The body before it was parsed, which rounds a number such as 9007199254740993. */
+  readonly text: string;
   readonly status: number;
   readonly headers: Headers;
   /** The version of an endpoint or a profile, for `ifMatch`. */
@@ -45,7 +47,7 @@ function read<Body>(request: HttpRequest, response: Response, text: string): Ans
   const { status, headers, ok } = response;
   const body = objectIn(text);
   if (ok && status === (request.expects ?? status) && (body || status === 204)) {
-    return { body: body as Body, status, headers, etag: headers.get('etag') ?? undefined };
+    return { body: body as Body, text, status, headers, etag: headers.get('etag') ?? undefined };
   }
   const problem = ok ? undefined : (body as Problem | undefined);
   const foreign = `The answer from ${request.url.origin} (status ${status}) is not Hookjet's`;

@@ -1411,6 +1411,7 @@ export interface components {
             readonly state: "pending" | "delivering" | "failed" | "succeeded" | "dead" | "cancelled";
             readonly response_status: number | null;
             readonly error_code: string | null;
+            readonly error_detail: string | null;
             /** Format: date-time */
             readonly created_at: string;
         };

@@ -1,5 +1,5 @@
 import type { Selection } from '@hookjet/policy';
-import { type Profile, ProfileBook, type ProfileDocument } from '@hookjet/profiles';
+import { parseProfile, type Profile, ProfileBook, type ProfileDocument } from '@hookjet/profiles';
 import { SHARED } from '@hookjet/records';
 import type { Suspension } from '@hookjet/storage';
 import type { Pool } from 'pg';
@@ -12,8 +12,8 @@ interface SharedReading {
   revision: number;
   installation: Suspension;
   banned: Selection[];
-  /** The document is null if its digest was given as known. */
-  profiles: [name: string, digest: string, document: ProfileDocument | null][];
+  /** The JSON is null if its digest was given as known. */
+  profiles: [name: string, digest: string, json: string | null][];
   producerKeys: { id: string; name: string; tokenHash: string; workspaces: string[] | null }[];
 }
 
@@ -25,7 +25,7 @@ async function readShared(pool: Pool, knownDigests: string[]): Promise<SharedRea
         from installation) as installation,
        array(select selection from jobs where is_banning and workspace_uid is null) as banned,
        (select coalesce(json_agg(json_build_array(
-          name, digest, case when digest <> all($1::text[]) then document::json end)), '[]')
+          name, digest, case when digest <> all($1::text[]) then document end)), '[]')
         from profiles, encode(sha256(convert_to(document, 'UTF8')), 'hex') as digest) as profiles,
        (select coalesce(json_agg(k), '[]')
         from (select id, name, token_hash as "tokenHash", workspaces from producer_keys) k) as "producerKeys"
@@ -94,7 +94,7 @@ export class SharedCache {
       const stored = new Map<string, ProfileDocument>();
       this.documents = new Map();
       for (const [name, digest, sent] of profiles) {
-        const document = sent ?? (had.get(digest) as ProfileDocument);
+        const document = sent === null ? (had.get(digest) as ProfileDocument) : parseProfile(sent);
         stored.set(name, document);
         this.documents.set(digest, document);
       }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { ExchangeRules } from '@hookjet/profiles';
 import { Settings } from '@hookjet/settings';
+import { explainFailure } from '@hookjet/text';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { AccessTokens } from './access-tokens';
@@ -131,7 +132,12 @@ export class Egress implements OnApplicationShutdown {
     };
     const exchange = this.postWith(credentials ?? {}, request, WHOLE_ANSWER);
     const { errorCode, errorDetail, status, excerpt } = await exchange.outcome;
-    if (errorCode) return `URL failed verification: ${errorDetail ?? `it answered ${status}`}`;
+    // The advice for a status is about deliveries, which are signed.
+    if (errorCode && !errorDetail) return `URL failed verification: it answered ${status}`;
+    if (errorCode) {
+      const { title, text } = explainFailure(errorCode, errorDetail);
+      return `URL failed verification: ${title}. ${text}`;
+    }
     if (excerpt?.trim() === challenge && !BODILESS_STATUSES.includes(status)) return undefined;
     return `URL failed verification: it answered ${status} without the challenge as its body`;
   }

@@ -1,4 +1,5 @@
 import type { ErrorCode } from '@hookjet/records';
+import { detailOfCode } from '@hookjet/text';
 
 /** What became of a request. Without an `errorCode` it succeeded. */
 export interface Outcome {
@@ -40,7 +41,7 @@ const CAUSES: Readonly<Record<string, string>> = {
 
 /** By the error's code where it has one, since a system error's message holds addresses. */
 export function causeOf({ code, message }: NodeJS.ErrnoException): string {
-  return code === undefined ? message : (CAUSES[code] ?? code);
+  return code === undefined ? message : (CAUSES[code] ?? detailOfCode(code));
 }
 
 export function networkFailure(error: NodeJS.ErrnoException): Failure {

@@ -65,6 +65,7 @@ function bodySchema({ envelope }: Profile, type: string, data: object): object {
 }
 
 function operation(profile: Profile, type: EventType, dataPointer: string): object {
+  const { example } = type.written;
   return {
     operationId: type.name,
     description: type.description,
@@ -82,7 +83,7 @@ function operation(profile: Profile, type: EventType, dataPointer: string): obje
       content: {
         'application/json': {
           schema: bodySchema(profile, type.name, { $ref: dataPointer }),
-          ...(type.example && { example: bodyAround(profile, type.name, type.example) }),
+          ...(example && { example: bodyAround(profile, type.name, example) }),
         },
       },
     },
@@ -103,9 +104,9 @@ export function catalogAsOpenApi(profile: Profile): Record<string, unknown> {
   );
   const written = new Set<unknown>();
   const schemas = types.flatMap(({ type, component }): [string, unknown][] => {
-    if (!type.schema) return [[component, { type: 'object' }]];
+    if (!type.written.schema) return [[component, { type: 'object' }]];
     // A receiver also sees additions and a flat envelope's members, so the top level is left open.
-    const { schema, entries } = bundler.bundle(type.schema, true, written);
+    const { schema, entries } = bundler.bundle(type.written.schema, true, written);
     return [[component, schema], ...entries];
   });
   return {
@@ -126,7 +127,7 @@ export function standaloneSchema(
   profile: Profile,
   name: string,
 ): { schema: object | null; size: number } {
-  const written = profile.eventTypes?.get(name)?.schema;
+  const written = profile.eventTypes?.get(name)?.written.schema;
   if (!written) return { schema: null, size: 0 };
   const bundler = bundlers.get(profile) ?? new Bundler('#/$defs/');
   bundlers.set(profile, bundler);

@@ -28,12 +28,16 @@ function signatureRules({ signature }: ResolvedDocument): SignatureRules {
   return { ...rest, ed25519Prefix, before: parseTemplate(before), after: parseTemplate(after) };
 }
 
-function eventType(document: EventTypeDocument, schema: EventType['schema']): EventType {
+function eventType(
+  document: EventTypeDocument,
+  schema: EventType['schema'],
+  written: EventType['written'],
+): EventType {
   return {
     name: document.name,
     description: document.description ?? '',
     schema,
-    example: document.example ?? null,
+    written,
     collapseWindow: optional(document.collapse_window) || null,
     collapseBy: document.collapse_by ?? null,
     additionsAfter: document.additions_after ?? null,
@@ -56,11 +60,24 @@ function endpointRules({ endpoints }: ResolvedDocument): Profile['endpoints'] {
   };
 }
 
+function eventTypes(document: ResolvedDocument, written: ResolvedDocument): Profile['eventTypes'] {
+  if (!document.event_types) return null;
+  const [schemas, writtenSchemas] = [schemasOf(document), schemasOf(written)];
+  const types = document.event_types.map((type, index) =>
+    eventType(type, schemas[index] ?? null, {
+      schema: writtenSchemas[index] ?? null,
+      example: written.event_types?.[index]?.example ?? null,
+    }),
+  );
+  return new Map(types.map((type) => [type.name, type]));
+}
+
 /** Does once, for a document that has been checked, all that the hot path should not repeat. */
 export function compileProfile(
   name: string,
   lineage: readonly string[],
   document: ResolvedDocument,
+  written: ResolvedDocument,
 ): Profile {
   const { pause_after: pause, disable_after: disable, reply, url, ids } = document;
   const { reveal, ...secret } = document.secret;
@@ -68,7 +85,6 @@ export function compileProfile(
   const backoff = optional(document.unanswered_backoff);
   const workspace = new CompiledEnvelope(layoutFor(document, 'workspace'), 'workspace');
   const user = new CompiledEnvelope(layoutFor(document, 'user'), 'user');
-  const schemas = schemasOf(document);
   return {
     name,
     lineage,
@@ -121,14 +137,7 @@ export function compileProfile(
     verifyUrlTimeout: document.verify_url ? millisecondsOf(document.verify_url_timeout) : null,
     endpoints: endpointRules(document),
     logRetention: millisecondsOf(document.log_retention),
-    testEvent: document.test_event,
-    eventTypes:
-      document.event_types &&
-      new Map(
-        document.event_types.map((type, index) => [
-          type.name,
-          eventType(type, schemas[index] ?? null),
-        ]),
-      ),
+    testEvent: written.test_event,
+    eventTypes: eventTypes(document, written),
   };
 }

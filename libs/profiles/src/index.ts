@@ -10,6 +10,7 @@ export { ProfileBook } from './profile-book';
 export { SchemaAllowance } from './schema/allowance';
 export { fillTemplate } from './template';
 export { testEventData } from './test-event';
+export { asWritten, jsonAsWritten, parseProfile } from './written-numbers';
 export { nearestOf } from './nearest';
 export { ANYTHING, type Shape, shapeOf } from './schema/shape';
 export { type Kind, kindOf } from './schema/validate';

@@ -13,6 +13,7 @@ import { checkSchemas } from './event-schema';
 import { type Documents, lineageOf, resolve } from './inheritance';
 import { isObject, type JsonObject } from './json';
 import type { Fault, Profile } from './profile';
+import { asWritten } from './written-numbers';
 
 const BUILT_IN: Documents = new Map(
   Object.entries({
@@ -76,11 +77,15 @@ function checkResolved(name: string, documents: Documents, written: ProfileDocum
 /** The built-in profiles and an operator's own, as they stood at one moment. */
 export class ProfileBook {
   private readonly documents: Documents;
+  private readonly writtenDocuments: Documents;
   private readonly profiles = new Map<string, Profile>();
 
   constructor(stored: Documents = new Map()) {
     // Stored ones come last: a built-in that a later release adds must not replace an operator's.
     this.documents = new Map([...BUILT_IN, ...stored]);
+    this.writtenDocuments = new Map(
+      [...this.documents].map(([name, each]) => [name, asWritten(each)]),
+    );
   }
 
   /** Always the same object for one name, so it can be a key of a cache. */
@@ -89,7 +94,12 @@ export class ProfileBook {
     if (profile) return profile;
     const lineage = lineageOf(name, this.documents);
     if ('broken' in lineage) return undefined;
-    profile = compileProfile(name, lineage, resolve(lineage, this.documents) as ResolvedDocument);
+    profile = compileProfile(
+      name,
+      lineage,
+      resolve(lineage, this.documents) as ResolvedDocument,
+      resolve(lineage, this.writtenDocuments) as ResolvedDocument,
+    );
     this.profiles.set(name, profile);
     return profile;
   }
@@ -97,6 +107,12 @@ export class ProfileBook {
   document(name: string): ResolvedDocument | undefined {
     const lineage = lineageOf(name, this.documents);
     return 'broken' in lineage ? undefined : (resolve(lineage, this.documents) as ResolvedDocument);
+  }
+
+  /** Likewise, for `jsonAsWritten`. */
+  written(name: string): object | undefined {
+    const lineage = lineageOf(name, this.documents);
+    return 'broken' in lineage ? undefined : resolve(lineage, this.writtenDocuments);
   }
 
   names(): string[] {

@@ -49,7 +49,8 @@ export interface EventType {
   readonly name: string;
   readonly description: string;
   readonly schema: Schema | null;
-  readonly example: object | null;
+  /** For showing, by `jsonAsWritten`. */
+  readonly written: { readonly schema: Schema | null; readonly example: object | null };
   readonly collapseWindow: number | null;
   /** The member of the data that stands in for a missing collapse key. */
   readonly collapseBy: string | null;

@@ -1,5 +1,6 @@
 import type { Profile } from './profile';
 import { fillTemplate, parseTemplate } from './template';
+import { jsonAsWritten } from './written-numbers';
 
 export const TEST_EVENT_VALUES = ['endpoint_id', 'endpoint_url'] as const;
 
@@ -13,5 +14,5 @@ export function testEventData(profile: Profile, endpoint: { id: string; url: str
           (name) => values[name],
         )
       : value;
-  return Buffer.from(JSON.stringify(profile.testEvent.data, fill));
+  return Buffer.from(jsonAsWritten(profile.testEvent.data, fill));
 }

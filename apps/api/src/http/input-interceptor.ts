@@ -58,6 +58,7 @@ export class InputInterceptor implements NestInterceptor {
     const bytes = await readBody(reply, request.routeOptions.bodyLimit, this.uploads);
     if (!Buffer.isBuffer(bytes)) throw problemOf(bytes);
     request.body = parseJsonBody(bytes, request.routeOptions.config);
+    if (request.routeOptions.config.bulk) Object.assign(request, { rawBody: bytes });
     if (isOwnRoute(reply)) {
       const faults = untakenInput(request, takenBy(context));
       if (faults.length > 0) throw Problem.invalid(faults);

@@ -122,9 +122,9 @@ export class ApiClient {
   async getVersion<R extends Route>(
     route: R,
     request: NoInfer<RequestOf<R>>,
-  ): Promise<{ record: AnswerOf<R>; etag?: string }> {
-    const { body, etag } = await this.exchange(route, request);
-    return { record: body, etag };
+  ): Promise<{ record: AnswerOf<R>; text: string; etag?: string }> {
+    const { body, text, etag } = await this.exchange(route, request);
+    return { record: body, text, etag };
   }
 
   /** A request that was answered 429 has changed nothing, so it can go again. */

@@ -2,7 +2,15 @@ import { type Command, Option } from 'commander';
 import type { ItemOf, ListRoute, RequestOf, Route } from '@hookjet/client';
 import { ApiClient, type Conditions } from '../client/api-client';
 import { Failure } from '../failure';
-import { note, printFields, printJson, printTable, say, type Columns } from '../terminal/output';
+import {
+  note,
+  printFields,
+  printJson,
+  printJsonText,
+  printTable,
+  say,
+  type Columns,
+} from '../terminal/output';
 import { headerValue, wholeNumber } from './options';
 
 export interface Output extends Conditions {
@@ -45,9 +53,10 @@ export async function printVersioned<R extends Route>(
   request: NoInfer<RequestOf<R>>,
   options: Output & { etag?: boolean },
 ): Promise<void> {
-  const { record, etag = '' } = await api().getVersion(route, request);
+  const { record, text, etag = '' } = await api().getVersion(route, request);
   if (options.etag) say(etag);
-  else print(record as object, options);
+  else if (options.json) printJsonText(text);
+  else printFields(record as object);
 }
 
 export function listCommand(parent: Command, usage: string, description: string): Command {

@@ -1,5 +1,5 @@
 import Table from 'cli-table3';
-import { harmless, harmlessLines } from '@hookjet/text';
+import { harmless, harmlessLines, indentJson } from '@hookjet/text';
 
 /** Headings, each with the member that it shows or a way to work it out. */
 export type Columns<Row> = Record<string, keyof Row | ((row: Row) => unknown)>;
@@ -17,6 +17,8 @@ export const note = (line: string): void => console.error(harmless(line));
 
 export const printJson = (value: unknown): void =>
   console.log(harmlessLines(JSON.stringify(value, null, 2)));
+/** Its numbers stay as they were written. */
+export const printJsonText = (json: string): void => console.log(harmlessLines(indentJson(json)));
 export const printJsonLine = (value: unknown): void => say(JSON.stringify(value));
 
 export function cell(value: unknown): string {

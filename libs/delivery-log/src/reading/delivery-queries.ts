@@ -28,6 +28,7 @@ export interface LatestDelivery {
   state: DeliveryState;
   response_status: number | null;
   error_code: string | null;
+  error_detail: string | null;
   created_at: string;
 }
 
@@ -86,6 +87,7 @@ export class DeliveryQueries {
         state,
         response_status: outcome?.responseStatus ?? null,
         error_code: outcome?.errorCode ?? null,
+        error_detail: outcome?.errorDetail ?? null,
         created_at: isoTime(timeOf(delivery.stamp)),
       });
     }

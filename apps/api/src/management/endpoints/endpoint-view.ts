@@ -41,6 +41,7 @@ export class LatestDeliveryView {
   @Choice(STATES) state!: DeliveryState;
   @Whole({ nullable }) response_status!: number | null;
   @Text({ nullable }) error_code!: string | null;
+  @Text({ nullable }) error_detail!: string | null;
   @Time() created_at!: Date | string;
 }
 

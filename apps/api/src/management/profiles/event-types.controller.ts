@@ -1,5 +1,5 @@
 import { Directory } from '@hookjet/directory';
-import { catalogAsOpenApi, type Profile, standaloneSchema } from '@hookjet/profiles';
+import { catalogAsOpenApi, jsonAsWritten, type Profile, standaloneSchema } from '@hookjet/profiles';
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiOkResponse, ApiTags } from '@nestjs/swagger';
 import { Access, type Caller, CurrentCaller, profileNamed } from '../../access';
@@ -8,13 +8,13 @@ import {
   ApiPage,
   Choice,
   Operation,
-  type Page,
   pageOfNames,
   PageQuery,
   Text,
   Turn,
 } from '../../http';
 import { EndpointFinder } from '../endpoints';
+import { AnswersJsonText } from './json-text';
 
 /** Each schema repeats the definitions that it uses, so a page ends early once it has this much. */
 const PAGE_CHARACTERS = 4_000_000;
@@ -47,7 +47,7 @@ class EventTypeView {
 @Access('member')
 @Controller('v1/workspaces/:ws/event-types')
 export class EventTypesController {
-  private readonly exports = new WeakMap<Profile, object>();
+  private readonly exports = new WeakMap<Profile, string>();
 
   constructor(
     private readonly directory: Directory,
@@ -57,10 +57,8 @@ export class EventTypesController {
   @Get()
   @Operation('EventTypes_list', "List the profile's event types; none, if it accepts any")
   @ApiPage(EventTypeView)
-  async list(
-    @CurrentCaller() caller: Caller,
-    @Query() query: CatalogQuery,
-  ): Promise<Page<EventTypeView>> {
+  @AnswersJsonText()
+  async list(@CurrentCaller() caller: Caller, @Query() query: CatalogQuery): Promise<string> {
     const profile = await this.profileOf(caller, query.endpoint_id);
     const catalog = this.directory.profiles.document(profile.name)?.event_types ?? [];
     const types = new Map(catalog.map((type) => [type.name, type]));
@@ -71,12 +69,16 @@ export class EventTypesController {
     for (const name of pageOfNames(names, query).data) {
       if (characters > PAGE_CHARACTERS) break;
       if (turn.isOver) await turn.next();
-      const { description = null, example = null, collapse_window = null } = types.get(name) ?? {};
+      const { description = null, collapse_window = null } = types.get(name) ?? {};
+      const example = profile.eventTypes?.get(name)?.written.example ?? null;
       const found = query.schemas === 'false' ? undefined : standaloneSchema(profile, name);
       characters += found?.size ?? 0;
       data.push({ name, description, schema: found?.schema, example, collapse_window });
     }
-    return { ...pageOfNames(names, { cursor: query.cursor, limit: data.length }), data };
+    return jsonAsWritten({
+      ...pageOfNames(names, { cursor: query.cursor, limit: data.length }),
+      data,
+    });
   }
 
   @Get('openapi')
@@ -85,8 +87,9 @@ export class EventTypesController {
     description: 'An OpenAPI 3.1 document',
     schema: { type: 'object', additionalProperties: true },
   })
-  export(@CurrentCaller() { profile }: Caller): object {
-    const document = this.exports.get(profile) ?? catalogAsOpenApi(profile);
+  @AnswersJsonText()
+  export(@CurrentCaller() { profile }: Caller): string {
+    const document = this.exports.get(profile) ?? jsonAsWritten(catalogAsOpenApi(profile));
     this.exports.set(profile, document);
     return document;
   }

@@ -1,10 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Changes, Directory } from '@hookjet/directory';
-import { ProfileBook, type ProfileDocument, type ResolvedDocument } from '@hookjet/profiles';
+import {
+  asWritten,
+  jsonAsWritten,
+  parseProfile,
+  ProfileBook,
+  type ProfileDocument,
+} from '@hookjet/profiles';
 import { SHARED } from '@hookjet/records';
 import { Database, StoredProfile } from '@hookjet/storage';
 import type { EntityManager } from '@mikro-orm/postgresql';
-import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
+import { Body, Controller, Get, Param, Put, Query, RawBody } from '@nestjs/common';
 import { ApiBody, ApiOkResponse, ApiTags, getSchemaPath } from '@nestjs/swagger';
 import { Access, profileNamed } from '../../access';
 import {
@@ -23,6 +29,7 @@ import {
   Text,
   Version,
 } from '../../http';
+import { AnswersJsonText } from './json-text';
 import { requireHarmless } from './profile-use';
 
 class PutProfileQuery {
@@ -46,8 +53,8 @@ const RESOLVED = {
   schema: { $ref: getSchemaPath('Profile') },
 };
 
-function documentIn(book: ProfileBook, name: string): ResolvedDocument {
-  const document = book.document(name);
+function documentIn(book: ProfileBook, name: string): object {
+  const document = book.written(name);
   if (!document) throw Problem.notFound('profile');
   return document;
 }
@@ -58,14 +65,10 @@ async function storedTexts(em: EntityManager): Promise<Map<string, string>> {
 }
 
 function parsed(texts: ReadonlyMap<string, string>): Map<string, ProfileDocument> {
-  return new Map([...texts].map(([name, text]) => [name, JSON.parse(text) as ProfileDocument]));
+  return new Map([...texts].map(([name, text]) => [name, parseProfile(text)]));
 }
 
-function requireValid(
-  book: ProfileBook,
-  name: string,
-  document: unknown,
-): asserts document is ProfileDocument {
+function requireValid(book: ProfileBook, name: string, document: unknown): void {
   const faults = book.check(name, document);
   if (faults.length > 0) throw Problem.invalid(faults);
 }
@@ -94,14 +97,12 @@ export class ProfilesController {
   @Get(':name')
   @Operation('Profiles_show', 'Show a profile')
   @ApiOkResponse(RESOLVED)
-  async show(
-    @Param('name') name: string,
-    @CurrentVersion() version: Version,
-  ): Promise<ResolvedDocument> {
+  @AnswersJsonText()
+  async show(@Param('name') name: string, @CurrentVersion() version: Version): Promise<string> {
     const document = documentIn(await this.directory.latestProfiles(), name);
     version.require(document);
     version.announce(document);
-    return document;
+    return jsonAsWritten(document);
   }
 
   @Put(':name')
@@ -113,31 +114,34 @@ export class ProfilesController {
     schema: { $ref: getSchemaPath('PutProfile') },
   })
   @ApiOkResponse(RESOLVED)
+  @AnswersJsonText()
   async put(
     @Param('name') name: string,
     @Query() query: PutProfileQuery,
-    @Body() document: unknown,
+    @Body() body: unknown,
+    @RawBody() bytes: Buffer,
     @CurrentVersion() version: Version,
-  ): Promise<ResolvedDocument> {
+  ): Promise<string> {
     const judged = await storedTexts(this.database.fork());
-    requireValid(new ProfileBook(parsed(judged)), name, document);
+    requireValid(new ProfileBook(parsed(judged)), name, body);
+    const document = parseProfile(new TextDecoder().decode(bytes));
     const saved = await this.changes.commit(SHARED, async (em) => {
       const texts = await storedTexts(em);
       const stored = parsed(texts);
       const before = new ProfileBook(stored);
-      version.require(before.document(name));
+      version.require(before.written(name));
       // A large catalog is slow to check, so it is checked again only if a profile has just changed.
       if (!isDeepStrictEqual(texts, judged)) requireValid(before, name, document);
       const after = new ProfileBook(stored.set(name, document));
       if (query.force !== 'true') await requireHarmless(em, name, document, before, after);
       await em.upsert(StoredProfile, {
         name,
-        document: JSON.stringify(document),
+        document: jsonAsWritten(asWritten(document)),
         updatedAt: new Date(),
       });
       return documentIn(after, name);
     });
     version.announce(saved);
-    return saved;
+    return jsonAsWritten(saved);
   }
 }
