@@ -47,7 +47,7 @@ export interface PendingDelivery<Body = Buffer> {
   readonly cancelled?: boolean;
   /** A person asked for this attempt: it goes now, and replaces any retry that is waiting. */
   readonly manual?: boolean;
-  /** Of a manual retry: it is dropped if the delivery has succeeded meanwhile. */
+  /** Of a manual retry: it waits for an open attempt, and is dropped if the delivery has succeeded. */
   readonly once?: boolean;
   readonly traceparent?: string;
 }

@@ -75,7 +75,8 @@ function isFirst(
 function tupleOfPending(pending: PendingDelivery<unknown>, body: number): PendingTuple {
   const { delivery, revision, progress, cancelled, manual, once, traceparent } = pending;
   const tuple = tupleOfDelivery(delivery);
-  return !cancelled && !manual && !traceparent && isFirst(progress, timeOf(delivery.stamp))
+  const isPlain = !cancelled && !manual && !once && !traceparent;
+  return isPlain && isFirst(progress, timeOf(delivery.stamp))
     ? [tuple, revision, body]
     : [tuple, revision, body, { progress, cancelled, manual, once, traceparent }];
 }

@@ -38,7 +38,7 @@ export class ResendController {
     @Param('id') id: string,
     @Query() query: RetryQuery,
   ): Promise<RetriedDelivery> {
-    return this.resend.retry(caller, id, query);
+    return this.resend.retry(caller, id, { ifMissing: query.if_missing === 'true' });
   }
 
   @Post('endpoints/:id/test')

@@ -27,6 +27,12 @@ export class RetryQuery {
   if_missing?: string;
 }
 
+interface RetryOptions {
+  readonly ifMissing?: boolean;
+  /** For a contract under which each call is an attempt, even beside one that is open. */
+  readonly despiteOthers?: boolean;
+}
+
 export class RetriedDelivery extends DeliveryView {
   @Whole({ description: 'Of the attempt that this call asked for' }) attempt_number!: number;
 }
@@ -67,18 +73,21 @@ export class ResendService {
   }
 
   /** One more attempt at the same delivery now, then a fresh run of retries. */
-  async retry(caller: Caller, id: string, query: RetryQuery = {}): Promise<RetriedDelivery> {
+  async retry(
+    caller: Caller,
+    id: string,
+    { ifMissing = false, despiteOthers = false }: RetryOptions = {},
+  ): Promise<RetriedDelivery> {
     // A caller who may not retry it is refused without the wait.
     const { endpoint } = await this.deliveries.find(caller, id);
     requireMayResend(caller, endpoint);
 
-    const ifMissing = query.if_missing === 'true';
     await this.catchUp.beforeDeciding(caller.workspace.uid, { whole: ifMissing });
     const { stored, ...target } = await this.deliveries.find(caller, id);
     const { delivery, state } = stored;
     requireUnerased(stored);
-    const once = ifMissing || !endpoint.profile.retrySucceeded;
-    if (state === 'succeeded' && once) {
+    const stopsAtSuccess = ifMissing || !endpoint.profile.retrySucceeded;
+    if (state === 'succeeded' && stopsAtSuccess) {
       throw new Problem(409, 'DELIVERY_NOT_REPLAYABLE', 'This delivery has already succeeded');
     }
     if (ifMissing) await this.requireMissing(delivery);
@@ -90,6 +99,7 @@ export class ResendService {
 
     const body = await this.bodyOf(delivery);
     const { revision } = target.workspace;
+    const once = stopsAtSuccess && !despiteOthers;
     const sent = await this.unfinished.withNextAttempt(delivery, async (attempt) => {
       const progress = { attempt, step: 0, runStartedAt: Date.now() };
       const pending = { delivery, progress, revision, body, manual: true, once };

@@ -47,7 +47,7 @@ export class ManualRetries {
   takes(manual: UnackedDelivery, state: EndpointState): boolean {
     const { attempts, recorder } = this.lane;
     const keepsItsPlace = manual.isQueued && state.endpoint.ordered;
-    if (!keepsItsPlace && attempts.some(isOf(manual))) {
+    if (manual.once && !keepsItsPlace && attempts.some(isOf(manual))) {
       this.held.push(manual);
       return true;
     }
@@ -64,8 +64,9 @@ export class ManualRetries {
     if (manual.isQueued) return undefined;
     const isItsMessage = (each: UnackedDelivery): boolean => each.isQueued && isOf(manual)(each);
     if (runs.isInPlace(manual)) {
+      const waits = ready.find(isItsMessage) ?? arrivals.find(isItsMessage);
       // The head of a queue that stands still is taken to be there.
-      const hasHead = ready.find(isItsMessage) ?? arrivals.find(isItsMessage) ?? standsStill(state);
+      const hasHead = waits || this.lane.attempts.some(isItsMessage) || standsStill(state);
       return Promise.all([runs.hasten(manual), hasHead ? undefined : this.findHead(manual)]);
     }
     // A head has no run if it was restored, or failed before its endpoint was ordered.

@@ -55,7 +55,7 @@ export class ReplayCoreDeliveriesController {
   @Post(':id/replay')
   @HttpCode(202)
   async replay(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<object> {
-    const delivery = await this.resend.retry(caller, id);
+    const delivery = await this.resend.retry(caller, id, { despiteOthers: true });
     return deliveryOf(delivery, delivery.attempt_number);
   }
 }
