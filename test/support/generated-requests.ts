@@ -79,8 +79,8 @@ class Generator {
       case 'number':
         return fixed(
           fc.integer({
-            min: schema.minimum ?? 0,
-            max: Math.min(schema.maximum ?? (schema.minimum ?? 0) + 1e6, 1e9),
+            min: Math.ceil(schema.minimum ?? 0),
+            max: Math.min(schema.maximum ?? Math.ceil(schema.minimum ?? 0) + 1e6, 1e9),
           }),
         );
       default:
