@@ -94,7 +94,7 @@ async function knownValues(template: string): Promise<Record<string, unknown[]>>
 
 function send({ method, path, body, headers }: GeneratedRequest) {
   // There the key names the workspace, and the operator has none.
-  const api = path.startsWith('/v1/portal/session') ? memberApi : hookjet.api;
+  const api = path.startsWith('/v1/portal/') ? memberApi : hookjet.api;
   return api.request(method, path, body === undefined ? body : JSON.stringify(body), { headers });
 }
 

@@ -23,7 +23,7 @@ const faultsOf = ({ status, body }: Json) => [
 test('every route refuses a parameter that it does not take', async () => {
   const member = await ws.createMember();
   for (const { method, path } of await documentedRoutes(api)) {
-    const client = path === '/v1/portal/session' ? member.api : api;
+    const client = path.startsWith('/v1/portal/') ? member.api : api;
     const filled = path.replace('{ws}', ws.id).replace(/\{\w+\}/g, 'x');
     const { status, body } = await client.request(method, `${filled}?colour=red`);
     // A required field of the body may be named first.

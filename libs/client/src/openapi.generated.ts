@@ -1012,6 +1012,23 @@ export interface paths {
         readonly patch?: never;
         readonly trace?: never;
     };
+    readonly "/v1/portal/endpoints/{id}": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** The page's rules for one endpoint; may change in any release */
+        readonly get: operations["Portal_endpoint"];
+        readonly put?: never;
+        readonly post?: never;
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
     readonly "/v1/workspaces/{ws}/verification-code": {
         readonly parameters: {
             readonly query?: never;
@@ -2204,16 +2221,24 @@ export interface components {
             readonly name: string;
             readonly admin: boolean;
         };
+        readonly AddingOffer: {
+            readonly scopes: readonly ("workspace" | "user")[];
+            /** @description With no `scopes`: the code of the refusal */
+            readonly refusal: string | null;
+            /** @description How many endpoints the workspace can have */
+            readonly limit: number;
+        };
         readonly PortalRules: {
             readonly admins_only: boolean;
-            /** @enum {string} */
-            readonly default_scope: "workspace" | "user";
+            readonly scopes: readonly ("workspace" | "user")[];
+            readonly patterns: boolean;
+            readonly ed25519: boolean;
             readonly require_name: boolean;
-            readonly max_name_length: number;
             readonly require_event_types: readonly ("workspace" | "user")[];
             readonly https_only: boolean;
             readonly verify_url: boolean;
             readonly rate_limit: number | null;
+            readonly max_rate_limit: number | null;
             readonly reveal_secret: boolean;
             readonly rotation_overlap_ms: number;
             readonly timeout_ms: number;
@@ -2227,7 +2252,13 @@ export interface components {
             readonly user: components["schemas"]["SessionUser"];
             readonly read_only: boolean;
             readonly branding: components["schemas"]["BrandingView"];
+            readonly adding: components["schemas"]["AddingOffer"];
             readonly rules: components["schemas"]["PortalRules"];
+        };
+        readonly EndpointOffer: {
+            readonly rules: components["schemas"]["PortalRules"];
+            /** @description The code with which any `PATCH` would be refused */
+            readonly edit_refusal: string | null;
         };
         readonly VerificationView: {
             /** @enum {string} */
@@ -2510,6 +2541,10 @@ export interface components {
          *         "max": null,
          *         "unique_url": false,
          *         "admins_only": false,
+         *         "scopes": [
+         *           "workspace",
+         *           "user"
+         *         ],
          *         "default_scope": "workspace",
          *         "follow_key": false,
          *         "max_name_length": 255,
@@ -2518,6 +2553,11 @@ export interface components {
          *         "max_event_types": null,
          *         "unknown_event_types": "refuse",
          *         "repeated_event_types": "drop"
+         *       },
+         *       "portal": {
+         *         "patterns": true,
+         *         "ed25519": true,
+         *         "max_rate_limit": null
          *       },
          *       "log_retention": "30d",
          *       "test_event": {
@@ -2649,6 +2689,7 @@ export interface components {
                 readonly max: number | null;
                 readonly unique_url: boolean;
                 readonly admins_only: boolean;
+                readonly scopes: readonly ("workspace" | "user")[];
                 /** @enum {unknown} */
                 readonly default_scope: "workspace" | "user";
                 readonly follow_key: boolean;
@@ -2660,6 +2701,11 @@ export interface components {
                 readonly unknown_event_types: "refuse" | "drop";
                 /** @enum {unknown} */
                 readonly repeated_event_types: "refuse" | "drop";
+            };
+            readonly portal: {
+                readonly patterns: boolean;
+                readonly ed25519: boolean;
+                readonly max_rate_limit: number | null;
             };
             /** @description a duration from 1ms to 3650d, written like "200ms", "5s", "5m", "2h" or "30d" */
             readonly log_retention: string;
@@ -2810,6 +2856,7 @@ export interface components {
                 readonly max?: number | null;
                 readonly unique_url?: boolean;
                 readonly admins_only?: boolean;
+                readonly scopes?: readonly ("workspace" | "user")[];
                 /** @enum {unknown} */
                 readonly default_scope?: "workspace" | "user";
                 readonly follow_key?: boolean;
@@ -2821,6 +2868,11 @@ export interface components {
                 readonly unknown_event_types?: "refuse" | "drop";
                 /** @enum {unknown} */
                 readonly repeated_event_types?: "refuse" | "drop";
+            };
+            readonly portal?: {
+                readonly patterns?: boolean;
+                readonly ed25519?: boolean;
+                readonly max_rate_limit?: number | null;
             };
             /** @description a duration from 1ms to 3650d, written like "200ms", "5s", "5m", "2h" or "30d" */
             readonly log_retention?: string;
@@ -5654,6 +5706,40 @@ export interface operations {
                 };
                 content: {
                     readonly "application/json": components["schemas"]["SessionView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Portal_endpoint: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description A user's id or email: an admin acts as that user, without admin rights */
+                readonly "X-On-Behalf-Of"?: string;
+            };
+            readonly path: {
+                readonly id: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["EndpointOffer"];
                 };
             };
             /** @description A refusal, as RFC 9457 problem details */

@@ -49,6 +49,7 @@ function endpointRules({ endpoints }: ResolvedDocument): Profile['endpoints'] {
     max: endpoints.max,
     uniqueUrl: endpoints.unique_url,
     adminsOnly: endpoints.admins_only,
+    scopes: [...new Set([endpoints.default_scope, ...endpoints.scopes])],
     defaultScope: endpoints.default_scope,
     followKey: endpoints.follow_key,
     maxNameLength: endpoints.max_name_length,
@@ -79,7 +80,7 @@ export function compileProfile(
   document: ResolvedDocument,
   written: ResolvedDocument,
 ): Profile {
-  const { pause_after: pause, disable_after: disable, reply, url, ids } = document;
+  const { pause_after: pause, disable_after: disable, reply, url, ids, portal } = document;
   const { reveal, ...secret } = document.secret;
   const retry = retryRules(document);
   const backoff = optional(document.unanswered_backoff);
@@ -136,6 +137,11 @@ export function compileProfile(
     },
     verifyUrlTimeout: document.verify_url ? millisecondsOf(document.verify_url_timeout) : null,
     endpoints: endpointRules(document),
+    portal: {
+      patterns: portal.patterns,
+      ed25519: portal.ed25519,
+      maxRateLimit: portal.max_rate_limit,
+    },
     logRetention: millisecondsOf(document.log_retention),
     testEvent: written.test_event,
     eventTypes: eventTypes(document, written),

@@ -81,6 +81,7 @@ export type ResolvedDocument = {
     readonly max: number | null;
     readonly unique_url: boolean;
     readonly admins_only: boolean;
+    readonly scopes: readonly Scope[];
     readonly default_scope: Scope;
     readonly follow_key: boolean;
     readonly max_name_length: number;
@@ -89,6 +90,11 @@ export type ResolvedDocument = {
     readonly max_event_types: number | null;
     readonly unknown_event_types: 'refuse' | 'drop';
     readonly repeated_event_types: 'refuse' | 'drop';
+  };
+  readonly portal: {
+    readonly patterns: boolean;
+    readonly ed25519: boolean;
+    readonly max_rate_limit: number | null;
   };
   readonly log_retention: Duration;
   readonly test_event: { readonly type: string; readonly data: JsonObject };

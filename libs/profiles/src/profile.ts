@@ -191,6 +191,8 @@ export interface Profile extends ExchangeRules {
     readonly max: number | null;
     readonly uniqueUrl: boolean;
     readonly adminsOnly: boolean;
+    /** Those that a new endpoint can have. `defaultScope` is always among them. */
+    readonly scopes: readonly Scope[];
     readonly defaultScope: Scope;
     /** A workspace endpoint delivers only while the key that created it is an admin's. */
     readonly followKey: boolean;
@@ -201,5 +203,11 @@ export interface Profile extends ExchangeRules {
     readonly maxEventTypes: number | null;
     readonly unknownEventTypes: 'refuse' | 'drop';
     readonly repeatedEventTypes: 'refuse' | 'drop';
+  };
+  /** What the portal offers. The API takes these under any profile. */
+  readonly portal: {
+    readonly patterns: boolean;
+    readonly ed25519: boolean;
+    readonly maxRateLimit: number | null;
   };
 }

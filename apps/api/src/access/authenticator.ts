@@ -30,6 +30,9 @@ export function requireKeyring(keyring: Keyring): void {
   throw new Problem(503, 'WEBHOOK_DELIVERY_UNCONFIGURED', detail);
 }
 
+const userDeactivated = (): Problem =>
+  Problem.unauthorized("The key's user is deactivated", undefined, { reason: 'user_deactivated' });
+
 type Holder = Pick<ApiKey, 'workspaceUid' | 'userId' | 'readOnly'>;
 
 /** Tokens that act as a user, with that user's rights, without being an API key. */
@@ -129,7 +132,7 @@ export class Authenticator {
     const { workspaceUid, userId, readOnly } = holder;
     const user = await em.findOne(User, { workspaceUid, id: userId });
     if (key && !key.active) throw Problem.unauthorized('The key is deactivated');
-    if (!user?.active) throw Problem.unauthorized("The key's user is deactivated");
+    if (!user?.active) throw userDeactivated();
     const actor: Actor = {
       type: key ? 'key' : 'portal',
       operator: false,

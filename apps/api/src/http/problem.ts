@@ -70,8 +70,12 @@ export class Problem extends Error {
     return new Problem(404, code, `There is no such ${thing}`);
   }
 
-  static unauthorized(detail: string, code = 'UNAUTHORIZED'): Problem {
-    return new Problem(401, code, detail, { headers: { 'www-authenticate': 'Bearer' } });
+  static unauthorized(
+    detail: string,
+    code = 'UNAUTHORIZED',
+    facts?: ProblemExtras['facts'],
+  ): Problem {
+    return new Problem(401, code, detail, { headers: { 'www-authenticate': 'Bearer' }, facts });
   }
 
   static unavailable(code: string, detail: string): Problem {

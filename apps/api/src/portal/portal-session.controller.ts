@@ -1,10 +1,12 @@
 import { Settings } from '@hookjet/settings';
 import { Database, User } from '@hookjet/storage';
-import { Controller, Get } from '@nestjs/common';
+import { Controller, Get, Param } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Access, type Caller, CurrentCaller } from '../access';
 import { Answers, Operation, Problem } from '../http';
-import { brandingOf, BrandingView, rulesOf, SessionView } from './session-view';
+import { EndpointOffer, Offers } from './offers';
+import { rulesOf } from './rules-view';
+import { brandingOf, BrandingView, SessionView } from './session-view';
 
 /** What the page needs before it can use the public routes. It ships with them, as one piece. */
 @ApiTags('Portal page (internal)')
@@ -13,6 +15,7 @@ export class PortalSessionController {
   constructor(
     private readonly settings: Settings,
     private readonly database: Database,
+    private readonly offers: Offers,
   ) {}
 
   /** Needs no token, so that an expired link is still explained in the provider's name. */
@@ -39,7 +42,16 @@ export class PortalSessionController {
       user: { id: user.id, name: user.name || user.email || user.id, admin },
       read_only: readOnly,
       branding: brandingOf(this.settings),
+      adding: await this.offers.adding(caller),
       rules: rulesOf(profile),
     };
+  }
+
+  @Get('endpoints/:id')
+  @Access('member')
+  @Operation('Portal_endpoint', "The page's rules for one endpoint; may change in any release")
+  @Answers(200, EndpointOffer)
+  endpoint(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<EndpointOffer> {
+    return this.offers.endpoint(caller, id);
   }
 }

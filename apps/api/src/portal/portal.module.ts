@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { ManagementModule } from '../management';
+import { Offers } from './offers';
 import { PortalLinks } from './portal-links';
 import { PortalLinksController } from './portal-links.controller';
 import { PortalPage } from './portal-page';
@@ -9,6 +10,6 @@ import { VerificationController } from './verification/verification.controller';
 @Module({
   imports: [ManagementModule],
   controllers: [PortalLinksController, PortalSessionController, VerificationController],
-  providers: [PortalLinks, PortalPage],
+  providers: [Offers, PortalLinks, PortalPage],
 })
 export class PortalModule {}

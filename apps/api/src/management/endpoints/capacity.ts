@@ -41,9 +41,12 @@ export async function requireFreeUrl(
 export const idTaken = (): Problem =>
   conflict('ENDPOINT_ID_TAKEN', 'id', 'another endpoint of this workspace has this id');
 
+export const endpointLimit = (profile: Profile, deploymentLimit: number): number =>
+  Math.min(profile.endpoints.max ?? Infinity, deploymentLimit);
+
 /** Throws unless a workspace that has `count` endpoints may have one more. */
 export function requireRoom(count: number, profile: Profile, deploymentLimit: number): void {
-  const limit = Math.min(profile.endpoints.max ?? Infinity, deploymentLimit);
+  const limit = endpointLimit(profile, deploymentLimit);
   if (count < limit) return;
   const message = `a workspace can have at most ${limit} endpoints`;
   throw Problem.field('endpoints', message, 'ENDPOINT_LIMIT_REACHED', { limit });

@@ -4,7 +4,7 @@ import { Settings } from '@hookjet/settings';
 import { ApiKey, auditEndpoint, Database, Endpoint, User } from '@hookjet/storage';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
-import { type Caller, chosenProfile, requireAdmin, requireKeyring } from '../../access';
+import { type Caller, chosenProfile, requireKeyring } from '../../access';
 import { Problem } from '../../http';
 import { lockedWorkspace } from '../workspaces';
 import { initialSettings } from './audited-settings';
@@ -15,8 +15,8 @@ import { checkKeptId, nextEndpointId, reserveEndpointIds } from './endpoint-ids'
 import type { CreateEndpoint } from './endpoint-input';
 import type { VerificationKey } from './endpoint-view';
 import type { SubscriptionOptions } from './event-type-rules';
-import { assignedOwnership, ownership } from './ownership';
-import { mayUseEndpoints, requireOperatorFor, requireSwitchedOn } from './permissions';
+import { assignedOwnership, defaultScopeFor, ownership } from './ownership';
+import { mayUseEndpoints, requireMayCreate, requireOperatorFor } from './permissions';
 import { verificationKeyOf } from './sealing';
 import { requireUnsuspended, suspenderOf } from './suspension';
 
@@ -59,7 +59,6 @@ export class EndpointCreator {
     requireKeyring(this.keyring);
     requireOperatorFor(caller, input, OPERATOR_FIELDS);
     const owners = await this.ownershipFor(caller, input);
-    requireSwitchedOn(caller, owners.scope);
     if (input.id !== undefined) checkKeptId(input.id, caller.profile);
 
     const profile = chosenProfile(
@@ -89,21 +88,19 @@ export class EndpointCreator {
     return { endpoint, key: verificationKeyOf(draft.secrets.signing) };
   }
 
-  /** With no scope given, a member's endpoint is their own: the only kind that they may have. */
   private async ownershipFor(caller: Caller, input: CreateEndpoint): Promise<Ownership> {
-    const { defaultScope } = caller.profile.endpoints;
+    const { profile } = caller;
     if (!caller.operator) {
-      const scope = input.scope ?? (caller.admin ? defaultScope : 'user');
-      if (scope === 'workspace')
-        requireAdmin(caller, 'The workspace scope', 'WORKSPACE_SCOPE_NEEDS_ADMIN');
-      return ownership(scope, caller.userId, caller.keyId);
+      const scope = input.scope ?? defaultScopeFor(!caller.admin, profile);
+      requireMayCreate(caller, scope);
+      return ownership(profile, scope, caller.userId, caller.keyId);
     }
     const em = this.database.fork();
     const workspaceUid = caller.workspace.uid;
     const key = input.key_id ? await em.findOne(ApiKey, { workspaceUid, id: input.key_id }) : null;
     const userId = input.user_id ?? key?.userId;
     const user = userId ? await em.findOne(User, { workspaceUid, id: userId }) : null;
-    return assignedOwnership(input, defaultScope, { user, key });
+    return assignedOwnership(input, profile, { user, key });
   }
 
   private async requirePlace(

@@ -11,7 +11,6 @@ import type { Profile } from '@hookjet/profiles';
 import { Keyring } from '@hookjet/secrets';
 import { checkSecret } from '@hookjet/signing';
 import {
-  ApiKey,
   auditEndpoint,
   Database,
   Endpoint,
@@ -30,7 +29,7 @@ import { EndpointFinder } from './endpoint-finder';
 import type { UpdateEndpoint } from './endpoint-input';
 import { type Precondition, touch } from './endpoint-view';
 import type { SubscriptionOptions } from './event-type-rules';
-import { requireOperatorFor, requireSwitchedOn } from './permissions';
+import { requireCreatingKey, requireOperatorFor, requireSwitchedOn } from './permissions';
 import { secretColumns } from './sealing';
 import { requireUnsuspended, suspenderOf } from './suspension';
 
@@ -71,7 +70,7 @@ export class EndpointsService {
     requireSwitchedOn(caller, before.scope);
     const ownProfile = input.profile === undefined ? before.profile : input.profile;
     const profile = chosenProfile(this.directory.profiles, ownProfile ?? caller.workspace.profile);
-    await this.requireCreatingKey(caller, before, profile);
+    await requireCreatingKey(this.database, caller, before, profile);
 
     const settings = await this.checks.settings(input, profile, before.scope, options, before);
     await this.checks.tokenUrl(input, profile);
@@ -145,16 +144,5 @@ export class EndpointsService {
       throw Problem.field('profile', "cannot sign with this endpoint's secret", 'INVALID_SECRET');
     }
     return { signing, credentials: this.checks.credentials(input, credentials, profile) };
-  }
-
-  private async requireCreatingKey(
-    caller: Caller,
-    { workspaceUid, keyId }: Endpoint,
-    profile: Profile,
-  ): Promise<void> {
-    if (caller.operator || keyId === null || !profile.endpoints.followKey) return;
-    if (await this.database.fork().count(ApiKey, { workspaceUid, id: keyId })) return;
-    const detail = 'The key that created this endpoint was deleted, so it can only be deleted';
-    throw new Problem(409, 'ENDPOINT_KEY_DELETED', detail);
   }
 }

@@ -1,4 +1,4 @@
-export { idTaken, destinationOf, requireRoom, urlTaken } from './capacity';
+export { idTaken, destinationOf, endpointLimit, requireRoom, urlTaken } from './capacity';
 export { maskedUrl } from './credentials';
 export { type Draft, Drafter, endpointFrom } from './draft';
 export { type Creation, EndpointCreator } from './endpoint-creator';
@@ -14,7 +14,9 @@ export {
   canSee,
   mayReadPersonal,
   mayUseEndpoints,
+  requireCreatingKey,
   requireMayChange,
+  requireMayCreate,
   requireMayResend,
   requireSwitchedOn,
 } from './permissions';

@@ -1,5 +1,6 @@
 import type { EndpointSnapshot } from '@hookjet/directory';
-import type { Endpoint, EndpointScope } from '@hookjet/storage';
+import type { Profile } from '@hookjet/profiles';
+import { ApiKey, type Database, type Endpoint, type EndpointScope } from '@hookjet/storage';
 import { type Caller, requireAdmin, requireScope } from '../../access';
 import { Problem } from '../../http';
 
@@ -53,6 +54,25 @@ export function requireSwitchedOn({ operator, workspace }: Caller, scope: Endpoi
     const detail = 'Endpoints with the workspace scope are switched off for this workspace';
     throw new Problem(403, 'WORKSPACE_SCOPE_DISABLED', detail);
   }
+}
+
+export function requireMayCreate(caller: Caller, scope: EndpointScope): void {
+  if (scope === 'workspace')
+    requireAdmin(caller, 'The workspace scope', 'WORKSPACE_SCOPE_NEEDS_ADMIN');
+  requireSwitchedOn(caller, scope);
+}
+
+/** Where endpoints follow their key, one whose key is gone can never get an event again. */
+export async function requireCreatingKey(
+  database: Database,
+  caller: Caller,
+  { workspaceUid, keyId }: Endpoint,
+  profile: Profile,
+): Promise<void> {
+  if (caller.operator || keyId === null || !profile.endpoints.followKey) return;
+  if (await database.fork().count(ApiKey, { workspaceUid, id: keyId })) return;
+  const detail = 'The key that created this endpoint was deleted, so it can only be deleted';
+  throw new Problem(409, 'ENDPOINT_KEY_DELETED', detail);
 }
 
 export function requireOperatorFor<Input extends object>(

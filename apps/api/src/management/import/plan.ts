@@ -185,7 +185,7 @@ export class Plan {
     const own = chosenProfile(this.context.profiles, input.profile ?? profile.name);
     const key = holdings.keys.get(input.key_id ?? '');
     const user = holdings.users.get(input.user_id ?? key?.userId ?? '');
-    const ownership = assignedOwnership(input, profile.endpoints.defaultScope, { user, key });
+    const ownership = assignedOwnership(input, profile, { user, key });
     const draft =
       this.context.drafts.get(input) ?? (await this.context.drafter.draft(input, own, ownership));
     this.context.drafts.set(input, draft);
