@@ -59,7 +59,7 @@ test('after a rotation both secrets verify a test, and the page says until when'
   const rotated = await block(dialog, 'Signing secret');
   expect(rotated).not.toBe(endpoint.secret);
   await press(dialog, 'Done');
-  await see(page, 'The previous secret stops signing in 24 hours');
+  await see(page, 'The last of the old secrets stops signing in 24 hours');
 
   await press(page, 'Send test');
   await see(dialog, 'Your server answered 202');

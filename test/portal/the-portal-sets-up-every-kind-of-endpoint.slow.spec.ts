@@ -115,6 +115,7 @@ test("the form and the secret follow the workspace's profile", async () => {
   await field(page, 'URL').fill(echoing.url);
   await press(page, 'Create endpoint');
   await see(page, 'It will not be shown again');
+  await page.getByLabel('I have copied it').check();
   await press(page, 'Done');
   await see(page, 'Shown only once');
   expect(await page.getByRole('button', { name: 'Reveal' }).count()).toBe(0);

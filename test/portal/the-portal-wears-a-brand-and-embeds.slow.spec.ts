@@ -76,7 +76,7 @@ test('a listed origin frames it, sets its theme, and is told when the link ends'
 
   const [user] = await workspace.api.list(`${workspace.path}/users`);
   await workspace.api.put(`${workspace.path}/users/${user.id}`, { active: false });
-  await see(frame, 'This link has expired');
+  await see(frame, 'Your account is deactivated');
   await until(async () => (await page.title()) === 'hookjet.portal.expired');
   expect(faults).toEqual([]);
 });

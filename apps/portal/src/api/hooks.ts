@@ -1,29 +1,15 @@
-import type {
-  AnswerOf,
-  ItemOf,
-  ListRoute,
-  Page,
-  QueryOf,
-  RequestOf,
-  Route,
-} from '@hookjet/api-types';
-import {
-  keepPreviousData,
-  useMutation,
-  useQuery,
-  useQueryClient,
-  type UseMutationResult,
-  type UseQueryResult,
-} from '@tanstack/react-query';
-import { createContext, useContext, useState } from 'react';
-import { request, type RequestParts } from './request';
-import type { Session } from './types';
+import type { AnswerOf, RequestOf, Route } from '@hookjet/api-types';
+import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { createContext, useContext } from 'react';
+import { bodyOf, exchange, request, type RequestParts } from './request';
+import type { Rules, Session } from './types';
 
 /** How often what is on the screen is read again. A hidden tab reads nothing. */
 export const LIVE_MS = 3000;
-const PAGE_SIZE = 20;
 
 export const SessionContext = createContext<Session | null>(null);
+/** Set around what shows one endpoint, which may have a profile of its own. */
+export const RulesContext = createContext<Rules | null>(null);
 
 export function useSession(): Session {
   const session = useContext(SessionContext);
@@ -31,81 +17,85 @@ export function useSession(): Session {
   return session;
 }
 
-/** What a route takes, but for the workspace, which is the session's. */
-type Parts<R extends Route> = Omit<RequestOf<R>, 'path'> &
-  (keyof RequestOf<R>['path'] extends 'ws'
-    ? unknown
-    : { readonly path: Omit<RequestOf<R>['path'], 'ws'> });
+/** What the profile says: the endpoint's inside `WithEndpoint`, or else the workspace's. */
+export function useRules(): Rules {
+  const { rules } = useSession();
+  return useContext(RulesContext) ?? rules;
+}
+
+/** The values in a route's path, but for the workspace, which is the session's. */
+export type PathOf<R extends Route> = keyof RequestOf<R>['path'] extends 'ws'
+  ? unknown
+  : { readonly path: Omit<RequestOf<R>['path'], 'ws'> };
+
+type Parts<R extends Route> = Omit<RequestOf<R>, 'path'> & PathOf<R>;
+
+/** Adds the session's workspace to a request's path. */
+export function useInWorkspace(): (parts: object) => RequestParts {
+  const { id: ws } = useSession().workspace;
+  return (parts: RequestParts) => ({ ...parts, path: { ...parts.path, ws } });
+}
 
 export type WorkspaceRequest = <R extends Route>(
   route: R,
   parts: NoInfer<Parts<R>>,
 ) => Promise<AnswerOf<R>>;
 
+/** For requests that change nothing. The others go through `useChange`. */
 export function useWorkspaceRequest(): WorkspaceRequest {
-  const { id: ws } = useSession().workspace;
-  return (route, parts) => {
-    const { path, ...rest } = parts as RequestParts;
-    return request(route, { ...rest, path: { ...path, ws } });
-  };
+  const inWorkspace = useInWorkspace();
+  return (route, parts) => request(route, inWorkspace(parts));
 }
 
-interface ReadOptions<T> {
+type ReadRoute = Route & `GET ${string}`;
+
+export interface ReadOptions<T> {
   readonly refreshMs?: number | ((latest: T | undefined) => number);
-  /** Show the last answer while another query of the same list loads. */
+  /** While another query loads, `Loaded` keeps the room that the last answer took. */
   readonly keep?: boolean;
+  /** Shares no answer with the rest of the page, as for a form, which must start from the latest. */
+  readonly own?: string;
 }
 
-export function useRead<R extends Route & `GET ${string}`>(
-  route: R,
-  parts: NoInfer<Parts<R>>,
-  { refreshMs, keep }: NoInfer<ReadOptions<AnswerOf<R>>> = {},
-): UseQueryResult<AnswerOf<R>> {
-  const send = useWorkspaceRequest();
-  return useQuery<AnswerOf<R>>({
-    queryKey: ['workspace', route, parts],
-    queryFn: () => send<R>(route, parts),
+function useFresh<T>(
+  key: readonly unknown[],
+  read: () => Promise<T>,
+  { refreshMs, keep, own }: ReadOptions<T>,
+): UseQueryResult<T> {
+  return useQuery<T>({
+    queryKey: ['workspace', ...key, own],
+    queryFn: read,
     refetchInterval:
       typeof refreshMs === 'function' ? ({ state }) => refreshMs(state.data) : refreshMs,
     staleTime: refreshMs ? 0 : 30_000,
+    // What has left the screen is dropped, so that a page never opens on old values.
+    gcTime: 0,
     placeholderData: keep ? keepPreviousData : undefined,
   });
 }
 
-export interface Paged<T> {
-  readonly page: UseQueryResult<Page<T>>;
-  readonly previous?: () => void;
-  readonly next?: () => void;
-}
-
-/** One page of a list, which keeps itself fresh. Other filters start from the first page. */
-export function usePages<R extends ListRoute>(
+export function useRead<R extends ReadRoute>(
   route: R,
-  filters?: NoInfer<QueryOf<R>>,
-): Paged<ItemOf<R>> {
-  const list = JSON.stringify([route, filters]);
-  const [trail, setTrail] = useState({ list, cursors: [] as string[] });
-  const cursors = trail.list === list ? trail.cursors : [];
-  const query = { ...filters, limit: PAGE_SIZE, cursor: cursors.at(-1) };
-  const page = useRead<ListRoute>(route, { query }, { refreshMs: LIVE_MS, keep: true }) as Paged<
-    ItemOf<R>
-  >['page'];
-  const following = page.isPlaceholderData ? null : page.data?.next_cursor;
-  return {
-    page,
-    previous: cursors.length ? () => setTrail({ list, cursors: cursors.slice(0, -1) }) : undefined,
-    next: following ? () => setTrail({ list, cursors: [...cursors, following] }) : undefined,
-  };
+  parts: NoInfer<Parts<R>>,
+  options: NoInfer<ReadOptions<AnswerOf<R>>> = {},
+): UseQueryResult<AnswerOf<R>> {
+  const send = useWorkspaceRequest();
+  return useFresh([route, parts], () => send<R>(route, parts), options);
 }
 
-/** A change, after which everything on the screen is read again. */
-export function useChange<Result, Input = void>(
-  change: (send: WorkspaceRequest, input: Input) => Promise<Result>,
-): UseMutationResult<Result, Error, Input> {
-  const send = useWorkspaceRequest();
-  const client = useQueryClient();
-  return useMutation({
-    mutationFn: (input) => change(send, input),
-    onSuccess: () => void client.invalidateQueries({ queryKey: ['workspace'] }),
-  });
+/** With its `ETag`, for the `version` of a change. */
+export type Versioned<T> = T & { readonly version: string | undefined };
+
+export function useVersioned<R extends ReadRoute>(
+  route: R,
+  parts: NoInfer<Parts<R>>,
+  options: NoInfer<ReadOptions<Versioned<AnswerOf<R>>>> = {},
+): UseQueryResult<Versioned<AnswerOf<R>>> {
+  const inWorkspace = useInWorkspace();
+  const read = async (): Promise<Versioned<AnswerOf<R>>> => {
+    const answer = await exchange(route, inWorkspace(parts));
+    const version = answer.headers.get('etag') ?? undefined;
+    return Object.assign({ version }, bodyOf<R>(answer));
+  };
+  return useFresh([route, parts, 'versioned'], read, options);
 }

@@ -1,29 +1,23 @@
-import type { AnswerOf, Route, Schemas } from '@hookjet/api-types';
-import { link } from './link';
-import type { Fault } from './types';
+import type { AnswerOf, Route } from '@hookjet/api-types';
+import { ApiError, type ProblemDetails } from './api-error';
+import { type Ending, link, needsRenewal, noteEnding, renewalOver } from './link';
 
 const MOST_SECONDS_LIMITED = 5;
-
-/** A refusal by the API. Status 0 means that no answer came. */
-export class ApiError extends Error {
-  constructor(
-    readonly status: number,
-    detail: string,
-    readonly faults: readonly Fault[] = [],
-  ) {
-    super(detail);
-  }
-
-  get isTemporary(): boolean {
-    return this.status === 0 || this.status >= 500;
-  }
-}
+/** Longer than the API lets a query wait its turn, so only a lost answer takes this long. */
+const ANSWER_TIMEOUT_MS = 40_000;
 
 export interface RequestParts {
   readonly path?: Readonly<Record<string, string>>;
   /** An empty value is left out. */
   readonly query?: Readonly<Record<string, string | number | undefined>>;
   readonly body?: object;
+  readonly headers?: Readonly<Record<string, string>>;
+}
+
+export interface Answer {
+  readonly status: number;
+  readonly headers: Headers;
+  readonly text: string;
 }
 
 /** Builds a path in which each value is one segment, whatever characters it holds. */
@@ -31,30 +25,11 @@ export function path(texts: TemplateStringsArray, ...values: string[]): string {
   return String.raw({ raw: texts }, ...values.map(encodeURIComponent));
 }
 
-async function refusalOf(response: Response): Promise<ApiError> {
-  if (response.status === 429)
-    return new ApiError(429, 'Too many requests were made at once. Try again in a moment.');
-  const problem = (await response.json().catch(() => ({}))) as Partial<Schemas['ProblemDetails']>;
-  const detail = problem.detail ?? `The server answered with status ${response.status}.`;
-  return new ApiError(response.status, detail, problem.errors);
-}
-
-/** A request that was answered 429 has changed nothing, so a short wait is better than an error. */
-async function fetchPatiently(url: URL, init: RequestInit): Promise<Response> {
-  for (let waited = 0; ;) {
-    const response = await fetch(url, init);
-    const seconds = Number(response.headers.get('retry-after')) || 1;
-    if (response.status !== 429 || (waited += seconds) > MOST_SECONDS_LIMITED) return response;
-    await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
-  }
-}
+export const wait = (ms: number): Promise<void> =>
+  new Promise((resolve) => setTimeout(resolve, ms));
 
 /** The API's root is one level above this page. */
-export async function request<R extends Route>(
-  route: R,
-  parts: RequestParts = {},
-): Promise<AnswerOf<R>> {
-  const [method, template = ''] = route.split(' ');
+function addressOf(template: string, parts: RequestParts): URL {
   const filled = template.replace(/\{(\w+)\}/g, (_, name: string) =>
     encodeURIComponent(parts.path?.[name] ?? ''),
   );
@@ -62,17 +37,87 @@ export async function request<R extends Route>(
   for (const [name, value] of Object.entries(parts.query ?? {})) {
     if (value) url.searchParams.set(name, String(value));
   }
-  const headers = new Headers();
-  if (link.token) headers.set('authorization', `Bearer ${encodeURIComponent(link.token)}`);
+  return url;
+}
+
+/** One request with the given token, whatever its status. */
+export async function fetchAnswer(
+  route: Route,
+  parts: RequestParts,
+  token: string | null,
+): Promise<Answer> {
+  const [method, template = ''] = route.split(' ');
+  const headers = new Headers(parts.headers);
+  if (token) headers.set('authorization', `Bearer ${encodeURIComponent(token)}`);
   if (parts.body) headers.set('content-type', 'application/json');
-  const response = await fetchPatiently(url, {
-    method,
-    headers,
-    body: parts.body && JSON.stringify(parts.body),
-    cache: 'no-store',
-  }).catch(() => {
-    throw new ApiError(0, 'The server could not be reached. Check your connection.');
-  });
-  if (!response.ok) throw await refusalOf(response);
-  return (response.status === 204 ? undefined : await response.json()) as AnswerOf<R>;
+  try {
+    const response = await fetch(addressOf(template, parts), {
+      method,
+      headers,
+      body: parts.body && JSON.stringify(parts.body),
+      cache: 'no-store',
+      signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS),
+    });
+    return { status: response.status, headers: response.headers, text: await response.text() };
+  } catch {
+    throw new ApiError(0);
+  }
+}
+
+/** What is not JSON came from a proxy on the way, and says nothing. */
+function jsonIn({ text }: Answer): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+const problemIn = (answer: Answer): ProblemDetails => jsonIn(answer) ?? {};
+
+function endingIn(answer: Answer): Ending {
+  const { code, reason } = problemIn(answer);
+  if (reason === 'user_deactivated') return 'deactivated';
+  return code === 'PORTAL_LINK_EXPIRED' ? 'expired' : 'unknown';
+}
+
+/** A request that was answered 401 or 429 has changed nothing, so it waits and goes again. */
+export async function exchange(route: Route, parts: RequestParts): Promise<Answer> {
+  for (let waited = 0; ;) {
+    await renewalOver();
+    const { token, ending } = link.getState();
+    if (needsRenewal(ending)) throw new ApiError(401);
+    const answer = await fetchAnswer(route, parts, token);
+    if (answer.status < 300) {
+      if (ending === 'deactivated') noteEnding(token, undefined);
+      return answer;
+    }
+    if (answer.status === 401) {
+      noteEnding(token, endingIn(answer));
+      if (link.getState().ending !== 'deactivated') continue;
+    }
+    const seconds = Number(answer.headers.get('retry-after')) || 1;
+    if (answer.status !== 429 || (waited += seconds) > MOST_SECONDS_LIMITED)
+      throw new ApiError(answer.status, problemIn(answer));
+    await wait(seconds * 1000);
+  }
+}
+
+export function bodyOf<R extends Route>(answer: Answer): AnswerOf<R> {
+  const body = jsonIn(answer);
+  if (answer.status >= 300) throw new ApiError(answer.status, problemIn(answer));
+  if (body === undefined && answer.status !== 204) throw new ApiError(0);
+  return body as AnswerOf<R>;
+}
+
+export async function request<R extends Route>(
+  route: R,
+  parts: RequestParts = {},
+): Promise<AnswerOf<R>> {
+  return bodyOf<R>(await exchange(route, parts));
+}
+
+/** For JSON whose numbers must stay as they were written. */
+export async function requestText(route: Route, parts: RequestParts = {}): Promise<string> {
+  return (await exchange(route, parts)).text;
 }

@@ -16,5 +16,6 @@ export type Bucket = Schemas['StatsBucket'];
 
 export type Session = Schemas['SessionView'];
 export type Branding = Schemas['BrandingView'];
+export type EndpointOffer = Schemas['EndpointOffer'];
 export type Rules = Schemas['PortalRules'];
 export type Fault = Schemas['FieldError'];

@@ -1,7 +1,8 @@
 import { Text } from '@mantine/core';
 import { ScrollText } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { usePages, useSession } from '../api/hooks';
+import { useSession } from '../api/hooks';
+import { usePages } from '../api/pages';
 import { Empty } from '../ui/empty';
 import { Page } from '../ui/page';
 import { PagedTable, type Column } from '../ui/paged-table';

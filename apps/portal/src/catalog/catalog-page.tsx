@@ -1,8 +1,9 @@
 import { Accordion, Button, SimpleGrid, Stack, Text } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
 import { BookOpen, Download } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useCatalog, useSchema } from '../api/catalog';
-import { useChange } from '../api/hooks';
+import { useWorkspaceRequest } from '../api/hooks';
 import type { EventType } from '../api/types';
 import { CodeBlock } from '../ui/code-block';
 import { Empty } from '../ui/empty';
@@ -73,12 +74,14 @@ function Types({ types }: { types: readonly EventType[] }): ReactNode {
 
 export function CatalogPage(): ReactNode {
   const catalog = useCatalog();
-  const save = useChange(async (send) =>
-    download(
-      'webhooks.openapi.json',
-      await send('GET /v1/workspaces/{ws}/event-types/openapi', {}),
-    ),
-  );
+  const send = useWorkspaceRequest();
+  const save = useMutation({
+    mutationFn: async () =>
+      download(
+        'webhooks.openapi.json',
+        await send('GET /v1/workspaces/{ws}/event-types/openapi', {}),
+      ),
+  });
   const button = (
     <Button
       variant="default"

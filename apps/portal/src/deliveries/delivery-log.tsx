@@ -2,7 +2,7 @@ import { Text } from '@mantine/core';
 import { Inbox, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { usePages } from '../api/hooks';
+import { usePages } from '../api/pages';
 import type { Delivery } from '../api/types';
 import { EndpointName } from '../endpoints/endpoint';
 import { Empty } from '../ui/empty';

@@ -1,45 +1,40 @@
-import { Button, Group } from '@mantine/core';
+import { Group } from '@mantine/core';
 import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { useChange } from '../api/hooks';
+import { useChange } from '../api/change';
 import type { Delivery } from '../api/types';
 import { useEndpoint, useMayChange } from '../endpoints/endpoint';
-import { toast, toastError } from '../ui/toast';
+import { ChangeButton } from '../ui/change-button';
 
 export function Resend({ base, delivery }: { base: string; delivery: Delivery }): ReactNode {
   const [, navigate] = useLocation();
   const mayChange = useMayChange(useEndpoint(delivery.endpoint_id).data);
-  const resend = useChange((send, how: 'retry' | 'redeliver') =>
-    send(`POST /v1/workspaces/{ws}/deliveries/{id}/${how}`, { path: { id: delivery.id } }),
-  );
-  const retry = (): void =>
-    resend.mutate('retry', { onError: toastError, onSuccess: () => toast('Trying again now.') });
-  const redeliver = (): void =>
-    resend.mutate('redeliver', {
-      onError: toastError,
-      onSuccess: ({ id }) => {
-        toast('Sent again. This is the new delivery.');
-        navigate(`${base}/${id}`);
-      },
-    });
+  const of = { path: { id: delivery.id }, subject: 'The delivery' };
+  const retry = useChange('POST /v1/workspaces/{ws}/deliveries/{id}/retry', {
+    ...of,
+    verb: 'retried',
+  });
+  const redeliver = useChange('POST /v1/workspaces/{ws}/deliveries/{id}/redeliver', {
+    ...of,
+    verb: 'sent again',
+    onDone: ({ id }) => navigate(`${base}/${id}`),
+  });
   if (!mayChange || delivery.erased) return null;
-  const running = resend.isPending ? resend.variables : undefined;
   return (
     <Group gap="xs">
       {delivery.state === 'failed' && (
-        <Button variant="default" loading={running === 'retry'} onClick={retry}>
+        <ChangeButton variant="default" change={retry}>
           Retry now
-        </Button>
+        </ChangeButton>
       )}
-      <Button
+      <ChangeButton
         variant={delivery.state === 'succeeded' ? 'default' : 'filled'}
         leftSection={<RotateCw size={14} />}
-        loading={running === 'redeliver'}
-        onClick={redeliver}
+        change={redeliver}
       >
         Redeliver
-      </Button>
+      </ChangeButton>
     </Group>
   );
 }

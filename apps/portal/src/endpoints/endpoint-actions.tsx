@@ -2,77 +2,65 @@ import { ActionIcon, Button, Menu } from '@mantine/core';
 import { Ellipsis, History, Pause, Pencil, Play, Power, Trash2 } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
-import { useChange } from '../api/hooks';
+import { useChange } from '../api/change';
 import { path } from '../api/request';
 import type { Endpoint } from '../api/types';
+import { ChangeButton } from '../ui/change-button';
 import { Confirm } from '../ui/dialog';
-import { toast, toastError } from '../ui/toast';
 import { nameOf } from './endpoint';
 import { RecoverDialog } from './recovery';
 import { SendTest } from './send-test';
 
 type Question = 'recover' | 'suspend' | 'off' | 'delete';
 
-export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode {
+const PATCH = 'PATCH /v1/workspaces/{ws}/endpoints/{id}';
+
+export function EndpointActions(props: { endpoint: Endpoint; mayEdit: boolean }): ReactNode {
+  const { endpoint, mayEdit } = props;
   const [, navigate] = useLocation();
   const [question, setQuestion] = useState<Question>();
   const menuButton = useRef<HTMLButtonElement>(null);
   const isOn = endpoint.status === 'active';
-  const setStatus = useChange((send, status: Endpoint['status']) =>
-    send('PATCH /v1/workspaces/{ws}/endpoints/{id}', {
-      path: { id: endpoint.id },
-      body: { status },
-    }),
-  );
-  const setSuspended = useChange((send, suspended: boolean) =>
-    send('PATCH /v1/workspaces/{ws}/endpoints/{id}', {
-      path: { id: endpoint.id },
-      body: { suspended },
-    }),
-  );
-  const remove = useChange(async (send) => {
-    await send('DELETE /v1/workspaces/{ws}/endpoints/{id}', { path: { id: endpoint.id } });
-    toast('The endpoint was deleted.');
-    navigate('/endpoints', { replace: true });
+  const maySend = mayEdit && (endpoint.blocked_by ?? 'paused') === 'paused';
+  const close = (): void => setQuestion(undefined);
+  const of = { path: { id: endpoint.id }, subject: 'The endpoint' };
+  const turnOn = useChange(PATCH, { ...of, verb: 'turned on' });
+  const resume = useChange(PATCH, { ...of, verb: 'resumed' });
+  const turnOff = useChange(PATCH, { ...of, verb: 'turned off', onDone: close });
+  const suspend = useChange(PATCH, { ...of, verb: 'suspended', onDone: close });
+  const remove = useChange('DELETE /v1/workspaces/{ws}/endpoints/{id}', {
+    ...of,
+    verb: 'deleted',
+    onDone: () => navigate('/endpoints', { replace: true }),
   });
   const ask = (next: Question) => (): void => {
     // The menu item is about to go, so the dialog must give the focus back to something else.
     menuButton.current?.focus();
-    setStatus.reset();
-    setSuspended.reset();
-    remove.reset();
     setQuestion(next);
   };
-  const close = (): void => setQuestion(undefined);
   return (
     <>
-      {!isOn && (
-        <Button
-          leftSection={<Power size={14} />}
-          loading={setStatus.isPending}
-          onClick={() => setStatus.mutate('active', { onError: toastError })}
-        >
+      {mayEdit && !isOn && (
+        <ChangeButton change={turnOn} body={{ status: 'active' }} leftSection={<Power size={14} />}>
           Turn on
-        </Button>
+        </ChangeButton>
       )}
-      {endpoint.suspended && (
-        <Button
-          leftSection={<Play size={14} />}
-          loading={setSuspended.isPending}
-          onClick={() => setSuspended.mutate(false, { onError: toastError })}
-        >
+      {mayEdit && endpoint.suspended && (
+        <ChangeButton change={resume} body={{ suspended: false }} leftSection={<Play size={14} />}>
           Resume
+        </ChangeButton>
+      )}
+      {maySend && !endpoint.suspended_by && <SendTest endpointId={endpoint.id} />}
+      {mayEdit && (
+        <Button
+          variant="default"
+          component={Link}
+          href={path`/endpoints/${endpoint.id}/edit`}
+          leftSection={<Pencil size={14} />}
+        >
+          Edit
         </Button>
       )}
-      {!endpoint.suspended_by && <SendTest endpointId={endpoint.id} />}
-      <Button
-        variant="default"
-        component={Link}
-        href={path`/endpoints/${endpoint.id}/edit`}
-        leftSection={<Pencil size={14} />}
-      >
-        Edit
-      </Button>
       <Menu
         position="bottom-end"
         shadow="md"
@@ -85,11 +73,13 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
           </ActionIcon>
         </Menu.Target>
         <Menu.Dropdown>
-          {isOn && (
+          {isOn && maySend && (
+            <Menu.Item leftSection={<History size={14} />} onClick={ask('recover')}>
+              Recover missed events
+            </Menu.Item>
+          )}
+          {isOn && mayEdit && (
             <>
-              <Menu.Item leftSection={<History size={14} />} onClick={ask('recover')}>
-                Recover missed events
-              </Menu.Item>
               {!endpoint.suspended && (
                 <Menu.Item leftSection={<Pause size={14} />} onClick={ask('suspend')}>
                   Suspend
@@ -111,8 +101,8 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
           title="Suspend this endpoint?"
           text="Nothing is sent to it until you resume it. New events and retries wait, and use up no attempts."
           action="Suspend"
-          change={setSuspended}
-          onConfirm={() => setSuspended.mutate(true, { onSuccess: close })}
+          change={suspend}
+          onConfirm={() => suspend.submit({ suspended: true })}
           onClose={close}
         />
       )}
@@ -121,8 +111,8 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
           title="Turn this endpoint off?"
           text="Waiting retries are cancelled, and new events are logged but not sent. You can recover them after you turn it on again."
           action="Turn off"
-          change={setStatus}
-          onConfirm={() => setStatus.mutate('disabled', { onSuccess: close })}
+          change={turnOff}
+          onConfirm={() => turnOff.submit({ status: 'disabled' })}
           onClose={close}
         />
       )}
@@ -133,7 +123,7 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
           text={`${nameOf(endpoint)} gets nothing more, and its secret and delivery log are deleted. This cannot be undone.`}
           action="Delete"
           change={remove}
-          onConfirm={() => remove.mutate()}
+          onConfirm={() => remove.submit()}
           onClose={close}
         />
       )}

@@ -2,21 +2,21 @@ import { Anchor, SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { path } from '../api/request';
-import { LIVE_MS, useSession } from '../api/hooks';
+import { explainRefusal } from '../api/api-error';
+import { LIVE_MS, useSession, type Versioned } from '../api/hooks';
 import type { Endpoint } from '../api/types';
 import { DeliveryChart } from '../deliveries/chart';
 import { DeliveryLog } from '../deliveries/delivery-log';
 import { resultOf } from '../deliveries/explanations';
-import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { Page } from '../ui/page';
 import { Status } from '../ui/values';
 import { EndpointActions } from './endpoint-actions';
 import { healthOf } from './health';
-import { nameOf, useEndpoint, useMayChange } from './endpoint';
+import { nameOf, useMayChange, WithEndpoint } from './endpoint';
 import { RecoveryProgress } from './recovery';
 import { SettingsPanel } from './settings-panel';
-import { SigningPanel } from './signing-panel';
+import { SigningPanel } from './signing/signing-panel';
 
 /** Leads from a failing endpoint straight to the delivery that explains it. */
 function LatestFailure({ endpoint }: { endpoint: Endpoint }): ReactNode {
@@ -31,17 +31,24 @@ function LatestFailure({ endpoint }: { endpoint: Endpoint }): ReactNode {
   );
 }
 
-function Content({ endpoint, deliveryId }: { endpoint: Endpoint; deliveryId?: string }): ReactNode {
+interface Props {
+  readonly endpoint: Versioned<Endpoint>;
+  readonly editRefusal: string | null;
+  readonly deliveryId?: string;
+}
+
+function Content({ endpoint, editRefusal, deliveryId }: Props): ReactNode {
   const mayChange = useMayChange(endpoint);
-  const { read_only } = useSession();
-  const health = healthOf(endpoint);
+  const { read_only, rules } = useSession();
+  const health = healthOf(endpoint, rules);
+  const whyNoEdit = read_only || !editRefusal ? undefined : explainRefusal(editRefusal);
   return (
     <Page
       title={nameOf(endpoint)}
       badge={<Status {...health} />}
       hint={endpoint.description}
       back={{ href: '/endpoints', label: 'Endpoints' }}
-      actions={mayChange && <EndpointActions endpoint={endpoint} />}
+      actions={mayChange && <EndpointActions endpoint={endpoint} mayEdit={!editRefusal} />}
     >
       {health.reason ? (
         <Notice tone={health.tone} {...health.reason} />
@@ -62,8 +69,8 @@ function Content({ endpoint, deliveryId }: { endpoint: Endpoint; deliveryId?: st
           text="They may still know its secret, or run its server. It belongs to the workspace."
         />
       )}
-      {!mayChange && !read_only && (
-        <Notice tone="idle" title={`Only its owner, ${endpoint.user_id}, can change it`} />
+      {whyNoEdit && whyNoEdit !== health.reason?.text && (
+        <Notice tone="idle" title="You cannot edit this endpoint" text={whyNoEdit} />
       )}
       <RecoveryProgress endpoint={endpoint} />
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
@@ -82,8 +89,10 @@ function Content({ endpoint, deliveryId }: { endpoint: Endpoint; deliveryId?: st
 
 export function EndpointPage({ id, deliveryId }: { id: string; deliveryId?: string }): ReactNode {
   return (
-    <Loaded query={useEndpoint(id, LIVE_MS)}>
-      {(endpoint) => <Content endpoint={endpoint} deliveryId={deliveryId} />}
-    </Loaded>
+    <WithEndpoint id={id} refreshMs={LIVE_MS}>
+      {(endpoint, offer) => (
+        <Content endpoint={endpoint} editRefusal={offer.edit_refusal} deliveryId={deliveryId} />
+      )}
+    </WithEndpoint>
   );
 }

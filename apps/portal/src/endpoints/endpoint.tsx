@@ -1,10 +1,45 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { useRead, useSession } from '../api/hooks';
-import type { Endpoint } from '../api/types';
+import {
+  LIVE_MS,
+  type ReadOptions,
+  RulesContext,
+  useRead,
+  useSession,
+  useVersioned,
+  type Versioned,
+} from '../api/hooks';
+import type { Endpoint, EndpointOffer } from '../api/types';
+import { Loaded } from '../ui/loaded';
 
-export function useEndpoint(id: string, refreshMs?: number): UseQueryResult<Endpoint> {
-  return useRead('GET /v1/workspaces/{ws}/endpoints/{id}', { path: { id } }, { refreshMs });
+type Options = ReadOptions<Versioned<Endpoint>>;
+
+export function useEndpoint(id: string, options?: Options): UseQueryResult<Versioned<Endpoint>> {
+  return useVersioned('GET /v1/workspaces/{ws}/endpoints/{id}', { path: { id } }, options);
+}
+
+interface Props extends Options {
+  readonly id: string;
+  readonly children: (endpoint: Versioned<Endpoint>, offer: EndpointOffer) => ReactNode;
+}
+
+/** Loads an endpoint and what the viewer may do with it. Inside, `useRules` is of its own profile. */
+export function WithEndpoint({ id, children, ...options }: Props): ReactNode {
+  const endpointQuery = useEndpoint(id, options);
+  const offerQuery = useRead(
+    'GET /v1/portal/endpoints/{id}',
+    { path: { id } },
+    { own: options.own, refreshMs: 5 * LIVE_MS },
+  );
+  return (
+    <Loaded query={endpointQuery}>
+      {(endpoint) => (
+        <Loaded query={offerQuery} quiet>
+          {(offer) => <RulesContext value={offer.rules}>{children(endpoint, offer)}</RulesContext>}
+        </Loaded>
+      )}
+    </Loaded>
+  );
 }
 
 export const nameOf = ({ name, url }: Endpoint): string => name || url.replace(/^https?:\/\//i, '');

@@ -3,7 +3,8 @@ import { Plus, Webhook } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { path } from '../api/request';
-import { usePages, useSession } from '../api/hooks';
+import { useSession } from '../api/hooks';
+import { usePages } from '../api/pages';
 import type { Endpoint } from '../api/types';
 import { resultOf, STATES } from '../deliveries/explanations';
 import { Empty } from '../ui/empty';
@@ -12,6 +13,7 @@ import { PagedTable, type Column } from '../ui/paged-table';
 import { Panel } from '../ui/panel';
 import { Status, Time } from '../ui/values';
 import { count } from '../ui/wording';
+import { WhyNoAdding } from './adding';
 import { nameOf } from './endpoint';
 import { healthOf } from './health';
 
@@ -53,6 +55,10 @@ function latestDelivery({ latest_delivery: latest }: Endpoint): ReactNode {
   return <TwoLines first={latest.event_type} second={<Outcome of={latest} />} />;
 }
 
+function Health({ of }: { of: Endpoint }): ReactNode {
+  return <Status {...healthOf(of, useSession().rules)} />;
+}
+
 const COLUMNS: Column<Endpoint>[] = [
   {
     title: 'Endpoint',
@@ -70,16 +76,16 @@ const COLUMNS: Column<Endpoint>[] = [
       </>
     ),
   },
-  { title: 'Health', width: 120, cell: (row) => <Status {...healthOf(row)} /> },
+  { title: 'Health', width: 120, cell: (row) => <Health of={row} /> },
   { title: 'Receives', width: 210, wideOnly: true, cell: subscription },
   { title: 'Latest delivery', width: 230, wideOnly: true, cell: latestDelivery },
 ];
 
 export function EndpointsPage(): ReactNode {
-  const { branding, read_only } = useSession();
+  const { branding, read_only, adding } = useSession();
   const pages = usePages('GET /v1/workspaces/{ws}/endpoints');
   const isEmpty = pages.page.data?.data.length === 0;
-  const add = !read_only && (
+  const add = !adding.refusal && (
     <Button component={Link} href="/endpoints/new" leftSection={<Plus size={15} />}>
       Add endpoint
     </Button>
@@ -89,7 +95,7 @@ export function EndpointsPage(): ReactNode {
       icon={Webhook}
       title="No endpoints yet"
       text={
-        read_only
+        adding.refusal
           ? 'They will be listed here.'
           : 'Add a URL on your server, choose the events that you care about, and send it a test.'
       }
@@ -103,6 +109,7 @@ export function EndpointsPage(): ReactNode {
       hint={`${branding.name} sends a signed request to these URLs when something happens.`}
       actions={!isEmpty && add}
     >
+      {!read_only && <WhyNoAdding adding={adding} />}
       <Panel flush>
         <PagedTable
           label="Endpoints"

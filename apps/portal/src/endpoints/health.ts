@@ -1,4 +1,4 @@
-import type { Endpoint } from '../api/types';
+import type { Endpoint, Rules } from '../api/types';
 import type { Explanation } from '../ui/notice';
 import type { StatusProps } from '../ui/values';
 
@@ -14,7 +14,7 @@ const BLOCKS: Record<string, string> = {
   webhooks_disabled: 'Webhooks are switched off for this workspace.',
   workspace_scope_disabled: 'Workspace-wide endpoints are switched off for this workspace.',
   owner_inactive: 'The user that it belongs to is deactivated.',
-  key_deleted: 'The API key that created it was deleted. Create a new endpoint in its place.',
+  key_deleted: 'The API key that created it was deleted. Add a new endpoint in its place.',
   key_inactive: 'The API key that created it is deactivated.',
   key_not_admin: 'The user or API key that created it is no longer an admin.',
 };
@@ -35,7 +35,13 @@ export interface Health extends StatusProps {
   readonly reason?: Explanation;
 }
 
-export function healthOf(endpoint: Endpoint): Health {
+const NO_RECIPIENTS: Explanation = {
+  title: 'This endpoint takes only events for one user, and none are sent that way',
+  text: 'An admin can add an endpoint for the whole workspace in its place.',
+};
+
+/** `rules` are the workspace's. */
+export function healthOf(endpoint: Endpoint, rules: Rules): Health {
   const { status, disabled_reason, blocked_by, suspended_by, latest_delivery: latest } = endpoint;
   if (status === 'disabled') {
     const cause = disabled_reason ?? 'manual';
@@ -53,6 +59,8 @@ export function healthOf(endpoint: Endpoint): Health {
     const reason = { title: 'This endpoint gets no events', text: BLOCKS[blocked_by] };
     return { tone: 'warn', label: 'Blocked', reason };
   }
+  if (endpoint.scope === 'user' && !rules.scopes.includes('user'))
+    return { tone: 'warn', label: 'Check scope', reason: NO_RECIPIENTS };
   if (latest?.state === 'failed' || latest?.state === 'dead')
     return { tone: 'bad', label: 'Failing' };
   if (endpoint.filter_problem) return { tone: 'warn', label: 'Check filter' };

@@ -1,6 +1,7 @@
 import { Progress, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { LIVE_MS, useChange, useRead } from '../api/hooks';
+import { useChange } from '../api/change';
+import { LIVE_MS, useRead } from '../api/hooks';
 import type { Endpoint } from '../api/types';
 import { Confirm } from '../ui/dialog';
 import { Notice } from '../ui/notice';
@@ -15,19 +16,19 @@ function fieldValue(time: number): string {
 export function RecoverDialog(props: { endpoint: Endpoint; onClose: () => void }): ReactNode {
   const { endpoint, onClose } = props;
   const [since, setSince] = useState(() => fieldValue(Date.now() - DAY));
-  const recover = useChange((send) =>
-    send('POST /v1/workspaces/{ws}/endpoints/{id}/recover', {
-      path: { id: endpoint.id },
-      body: { since: new Date(since).toJSON() },
-    }),
-  );
+  const recover = useChange('POST /v1/workspaces/{ws}/endpoints/{id}/recover', {
+    path: { id: endpoint.id },
+    subject: 'The recovery',
+    verb: 'started',
+    onDone: onClose,
+  });
   return (
     <Confirm
       title="Recover missed events"
       text="Every event that never got through is sent again, oldest first and within the rate limit. Nothing that succeeded is repeated."
       action="Recover"
       change={recover}
-      onConfirm={() => recover.mutate(undefined, { onSuccess: onClose })}
+      onConfirm={() => recover.submit({ since: new Date(since).toJSON() })}
       onClose={onClose}
     >
       <TextInput

@@ -1,12 +1,14 @@
 import type { Schemas } from '@hookjet/api-types';
 import { Button, Stack } from '@mantine/core';
 import { Send } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { useChange } from '../api/hooks';
+import { useState, type ReactNode } from 'react';
+import { type Change, useChange } from '../api/change';
 import { Exchange } from '../deliveries/attempts';
 import { explainFailure } from '../deliveries/explanations';
+import { ChangeNotice } from '../ui/change-notice';
 import { Dialog } from '../ui/dialog';
-import { ErrorNotice, Notice } from '../ui/notice';
+import { Notice } from '../ui/notice';
+import { toast, toastError } from '../ui/toast';
 import { duration } from '../ui/wording';
 
 type TestResult = Schemas['TestResult'];
@@ -36,28 +38,51 @@ function Answer({ attempt }: { attempt: TestResult }): ReactNode {
   );
 }
 
-export function SendTest({ endpointId }: { endpointId: string }): ReactNode {
-  const test = useChange((send) =>
-    send('POST /v1/workspaces/{ws}/endpoints/{id}/test', { path: { id: endpointId } }),
+function showResult(attempt: TestResult): void {
+  const { error_code, error_detail } = attempt;
+  if (error_code)
+    toastError({ message: `The test failed. ${explainFailure(error_code, error_detail).title}.` });
+  else toast('The test arrived.');
+}
+
+function TestDialog(props: { test: Change; result?: TestResult; onClose: () => void }): ReactNode {
+  const { test, result, onClose } = props;
+  return (
+    <Dialog title="Test event" size="lg" onClose={onClose}>
+      <Stack>
+        {test.isUnderWay && !result && (
+          <Notice role="status" tone="info" title="Waiting for your server…" />
+        )}
+        <ChangeNotice change={test} />
+        {result && <Answer attempt={result} />}
+        <Button ml="auto" onClick={onClose}>
+          Done
+        </Button>
+      </Stack>
+    </Dialog>
   );
+}
+
+export function SendTest({ endpointId }: { endpointId: string }): ReactNode {
+  const [dialog, setDialog] = useState<{ result?: TestResult }>();
+  const test = useChange('POST /v1/workspaces/{ws}/endpoints/{id}/test', {
+    path: { id: endpointId },
+    subject: 'The test',
+    verb: 'sent',
+    announce: (result, isShown) => isShown || showResult(result),
+    onDone: (result) => setDialog((open) => open && { result }),
+  });
+  const send = (): void => {
+    setDialog({});
+    test.submit();
+  };
   return (
     <>
-      <Button variant="default" leftSection={<Send size={14} />} onClick={() => test.mutate()}>
+      <Button variant="default" leftSection={<Send size={14} />} onClick={send}>
         Send test
       </Button>
-      {!test.isIdle && (
-        <Dialog title="Test event" size="lg" onClose={test.reset}>
-          <Stack>
-            {test.isPending && (
-              <Notice role="status" tone="info" title="Waiting for your server…" />
-            )}
-            <ErrorNotice title="The test was not sent" error={test.error} />
-            {test.data && <Answer attempt={test.data} />}
-            <Button ml="auto" onClick={test.reset}>
-              Done
-            </Button>
-          </Stack>
-        </Dialog>
+      {dialog && (
+        <TestDialog test={test} result={dialog.result} onClose={() => setDialog(undefined)} />
       )}
     </>
   );

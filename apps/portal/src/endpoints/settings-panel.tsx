@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
-import { useSession } from '../api/hooks';
+import { useRules, useSession } from '../api/hooks';
 import type { Endpoint } from '../api/types';
 import { Facts, Mono } from '../ui/values';
 import { Panel } from '../ui/panel';
-import { count } from '../ui/wording';
+import { describeRate } from './rate';
 
 export function SettingsPanel({ endpoint }: { endpoint: Endpoint }): ReactNode {
-  const { user, rules } = useSession();
+  const { user } = useSession();
+  const rules = useRules();
   const { event_types: types, filter, oauth, tls } = endpoint;
   const headers = Object.keys(endpoint.headers ?? {}).join(', ');
   const rateLimit = endpoint.rate_limit ?? rules.rate_limit;
@@ -20,7 +21,7 @@ export function SettingsPanel({ endpoint }: { endpoint: Endpoint }): ReactNode {
           Filter: filter && <Mono>{filter}</Mono>,
           Scope: endpoint.scope === 'workspace' ? 'The whole workspace' : `Events for ${owner}`,
           Order: endpoint.ordered && 'One at a time, oldest first',
-          'Rate limit': rateLimit && `${count(rateLimit, 'request')} a second`,
+          'Rate limit': rateLimit && describeRate(rateLimit),
           Headers: headers && <Mono>{headers}</Mono>,
           OAuth: oauth && <Mono>{oauth.token_url}</Mono>,
           TLS: [tls?.cert && 'Client certificate', tls?.ca && 'Private authority']

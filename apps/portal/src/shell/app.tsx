@@ -1,25 +1,32 @@
 import { MantineProvider } from '@mantine/core';
 import { Notifications } from '@mantine/notifications';
+import { useStore } from '@mantine/store';
 import { QueryClientProvider, useQuery } from '@tanstack/react-query';
 import { setNonce } from 'get-nonce';
 import { useMemo, type ReactNode } from 'react';
 import { Router } from 'wouter';
-import { useHashLocation } from 'wouter/use-hash-location';
 import { link } from '../api/link';
-import { request } from '../api/request';
+import { queryClient } from '../api/query-client';
+import { bodyOf, fetchAnswer } from '../api/request';
+import { SecretDialogs } from '../ui/secret-dialog';
+import { useFragmentLocation } from './fragment-location';
 import { Gate } from './gate';
-import { queryClient } from './query-client';
+import { useRenewal } from './renewal';
 import { paletteVariables, themeFor } from './theme';
 
 // The content security policy admits only those style elements that carry this.
 const nonce = document.querySelector<HTMLMetaElement>('meta[property=csp-nonce]')?.nonce ?? '';
 setNonce(nonce);
 
+const BRANDING = 'GET /v1/portal/branding';
+
 function Branded(): ReactNode {
+  const { theme: colorScheme, ending } = useStore(link);
+  useRenewal(ending);
   // Read without the link, so that an expired one is still explained in the provider's name.
   const { data: branding, isPending } = useQuery({
     queryKey: ['branding'],
-    queryFn: () => request('GET /v1/portal/branding'),
+    queryFn: async () => bodyOf<typeof BRANDING>(await fetchAnswer(BRANDING, {}, null)),
     staleTime: Infinity,
     retry: false,
   });
@@ -30,13 +37,14 @@ function Branded(): ReactNode {
       theme={theme}
       cssVariablesResolver={paletteVariables}
       defaultColorScheme="auto"
-      forceColorScheme={link.theme}
+      forceColorScheme={colorScheme}
       getStyleNonce={() => nonce}
     >
       <Notifications position="bottom-left" />
-      <Router hook={useHashLocation}>
-        <Gate branding={branding} />
+      <Router hook={useFragmentLocation}>
+        <Gate branding={branding} ending={ending} />
       </Router>
+      <SecretDialogs />
     </MantineProvider>
   );
 }

@@ -7,7 +7,8 @@ import { CatalogPage } from '../catalog/catalog-page';
 import { DeliveriesPage } from '../deliveries/deliveries-page';
 import { EndpointPage } from '../endpoints/endpoint-page';
 import { EndpointsPage } from '../endpoints/endpoints-page';
-import { EditEndpointPage, NewEndpointPage } from '../endpoints/form/form-pages';
+import { EditEndpointPage } from '../endpoints/form/edit-page';
+import { NewEndpointPage } from '../endpoints/form/new-page';
 import { Empty } from '../ui/empty';
 import { VerifyPage } from '../verify/verify-page';
 
@@ -37,7 +38,7 @@ export function Pages(): ReactNode {
       <Route path="/endpoints" component={EndpointsPage} />
       <Route path="/endpoints/new">{read_only ? toList : <NewEndpointPage />}</Route>
       <Route path="/endpoints/:id/edit">
-        {({ id }) => (read_only ? toList : <EditEndpointPage id={id} />)}
+        {({ id }) => (read_only ? toList : <EditEndpointPage key={id} id={id} />)}
       </Route>
       <Route path="/endpoints/:id/:deliveryId?">
         {({ id, deliveryId }) => <EndpointPage key={id} id={id} deliveryId={deliveryId} />}

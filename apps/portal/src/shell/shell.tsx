@@ -6,11 +6,13 @@ import {
   useComputedColorScheme,
   useMantineColorScheme,
 } from '@mantine/core';
+import { useStore } from '@mantine/store';
 import { Moon, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { link } from '../api/link';
 import { useSession } from '../api/hooks';
+import { OtherChanges } from '../ui/change-notice';
 import { Status } from '../ui/values';
 import { Brand } from './brand';
 import { Pages, SECTIONS } from './pages';
@@ -33,6 +35,7 @@ function ThemeToggle(): ReactNode {
 
 export function Shell(): ReactNode {
   const { branding, workspace, user, read_only } = useSession();
+  const { theme } = useStore(link);
   const [location] = useLocation();
   return (
     <>
@@ -48,7 +51,7 @@ export function Shell(): ReactNode {
                 {workspace.name}
               </Text>
               {read_only && <Status tone="idle" label="Read-only" />}
-              {!link.theme && <ThemeToggle />}
+              {!theme && <ThemeToggle />}
             </Group>
           </Group>
           <nav className={classes.tabs} aria-label="Sections">
@@ -68,6 +71,7 @@ export function Shell(): ReactNode {
         </Container>
       </header>
       <Container component="main" size="lg" pt="lg" pb={64}>
+        <OtherChanges />
         <Pages />
       </Container>
     </>

@@ -1,16 +1,16 @@
 import { Button, Group, Modal, Stack, Text, type ModalProps } from '@mantine/core';
-import { useEffect, useState, type ReactNode } from 'react';
-import { ErrorNotice } from './notice';
+import { useEffect, type ReactNode } from 'react';
+import type { ChangeState } from '../api/change';
+import { ChangeNotice } from './change-notice';
 
 /** A dialog that is open for as long as it is rendered, and then gives the focus back. */
 export function Dialog(props: Omit<ModalProps, 'opened'>): ReactNode {
-  const [opener] = useState(document.activeElement);
-  useEffect(
-    () => () => {
+  useEffect(() => {
+    const opener = document.activeElement;
+    return () => {
       if (opener instanceof HTMLElement) opener.focus();
-    },
-    [opener],
-  );
+    };
+  }, []);
   return <Modal opened padding="lg" returnFocus={false} {...props} />;
 }
 
@@ -19,17 +19,22 @@ interface Props {
   readonly text: string;
   readonly action: string;
   readonly danger?: boolean;
-  readonly change: { readonly isPending: boolean; readonly error: Error | null };
+  readonly change: ChangeState;
   readonly onConfirm: () => void;
   readonly onClose: () => void;
   readonly children?: ReactNode;
 }
 
-/** Asks before a change, and stays open with the reason if the change is refused. */
+/** Asks before a change. Once that is under way it cannot be cancelled, so the dialog stays. */
 export function Confirm(props: Props): ReactNode {
   const { title, text, action, danger, change, onConfirm, onClose, children } = props;
+  const { isUnderWay, isInDoubt } = change;
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog
+      title={title}
+      onClose={() => isUnderWay || onClose()}
+      closeButtonProps={{ 'aria-label': 'Close', disabled: isUnderWay }}
+    >
       <Stack
         component="form"
         onSubmit={(event) => {
@@ -39,12 +44,12 @@ export function Confirm(props: Props): ReactNode {
       >
         <Text>{text}</Text>
         {children}
-        <ErrorNotice title="Nothing was changed" error={change.error} />
+        <ChangeNotice change={change} />
         <Group justify="flex-end" gap="xs">
-          <Button variant="default" onClick={onClose}>
-            Cancel
+          <Button variant="default" disabled={isUnderWay} onClick={onClose}>
+            {isInDoubt ? 'Leave it for now' : 'Cancel'}
           </Button>
-          <Button type="submit" color={danger ? 'danger' : undefined} loading={change.isPending}>
+          <Button type="submit" color={danger ? 'danger' : undefined} loading={isUnderWay}>
             {action}
           </Button>
         </Group>

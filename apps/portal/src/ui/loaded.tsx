@@ -1,19 +1,25 @@
-import { Box, Button, Skeleton, Stack } from '@mantine/core';
+import { Box, Button, Loader, Skeleton, Stack } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { CloudOff, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ApiError } from '../api/request';
+import { ApiError } from '../api/api-error';
 import { Empty } from './empty';
 import { Notice } from './notice';
+import classes from './ui.module.css';
 
 interface Props<T> {
   readonly query: UseQueryResult<T>;
+  /** Says nothing when a refresh fails, as inside another that does. */
+  readonly quiet?: boolean;
   readonly children: (data: T) => ReactNode;
 }
 
-/** The loading and error states of a read. What was loaded stays up while a refresh fails. */
-export function Loaded<T>({ query, children }: Props<T>): ReactNode {
-  const { data, error } = query;
+/**
+ * The loading and error states of a read. What was loaded stays up while a refresh fails. The
+ * answer to another query is never shown: it only keeps its room, so that the page does not jump.
+ */
+export function Loaded<T>({ query, quiet, children }: Props<T>): ReactNode {
+  const { data, error, isPlaceholderData: isOutdated } = query;
   if (error instanceof ApiError && error.status === 404) {
     const text = 'It may have been deleted, or be older than the log.';
     return <Empty icon={SearchX} title="Not found" text={text} />;
@@ -21,12 +27,17 @@ export function Loaded<T>({ query, children }: Props<T>): ReactNode {
   if (data !== undefined) {
     return (
       <>
-        {error && (
+        {error && !quiet && (
           <Box p="xs">
             <Notice tone="warn" role="status" title="This may be stale" text={error.message} />
           </Box>
         )}
-        {children(data)}
+        {isOutdated && (
+          <Loader className={classes.loader} size="sm" role="status" aria-label="Loading" />
+        )}
+        <div className={classes.loaded} data-outdated={isOutdated}>
+          {children(data)}
+        </div>
       </>
     );
   }

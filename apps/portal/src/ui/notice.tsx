@@ -30,7 +30,3 @@ export function Notice({ tone, title, text, role, children }: Props): ReactNode 
     </div>
   );
 }
-
-export function ErrorNotice({ title, error }: { title: string; error: Error | null }): ReactNode {
-  return error && <Notice tone="bad" role="alert" title={title} text={error.message} />;
-}

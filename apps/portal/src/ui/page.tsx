@@ -20,8 +20,9 @@ export function Page({ title, badge, hint, back, actions, children }: Props): Re
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     scrollTo(0, 0);
-    // Tells a screen reader where it now is, but never takes focus from a page that embeds us.
-    if (document.hasFocus()) heading.current?.focus({ preventScroll: true });
+    // Tells a screen reader where it now is, but takes no focus from a dialog or a page around us.
+    if (document.hasFocus() && !document.querySelector('[aria-modal]'))
+      heading.current?.focus({ preventScroll: true });
   }, []);
   return (
     <Stack>

@@ -1,7 +1,7 @@
 import { Button, Divider, Group, Table } from '@mantine/core';
 import type { MouseEvent, ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import type { Paged } from '../api/hooks';
+import type { Paged } from '../api/pages';
 import { Loaded } from './loaded';
 import classes from './ui.module.css';
 

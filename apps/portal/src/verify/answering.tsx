@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { useSession } from '../api/hooks';
+import { useRules } from '../api/hooks';
 import type { Rules } from '../api/types';
 import { Facts } from '../ui/values';
 import { Panel } from '../ui/panel';
@@ -17,7 +17,7 @@ function retriesOf({
 }
 
 export function Answering(): ReactNode {
-  const { rules } = useSession();
+  const rules = useRules();
   return (
     <Panel title="Your answer">
       <Facts

@@ -1,9 +1,10 @@
 import type { Schemas } from '@hookjet/api-types';
 import { SegmentedControl, SimpleGrid, Tabs } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
-import { useRead } from '../api/hooks';
+import type { ReactNode } from 'react';
+import { useSearchParams } from 'wouter';
+import { useRead, useRules } from '../api/hooks';
 import { path } from '../api/request';
-import { EndpointName } from '../endpoints/endpoint';
+import { EndpointName, WithEndpoint } from '../endpoints/endpoint';
 import { CodeBlock } from '../ui/code-block';
 import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';
@@ -50,7 +51,9 @@ function Guide({ verification }: { verification: Verification }): ReactNode {
 }
 
 export function VerifyPage({ endpointId }: { endpointId?: string }): ReactNode {
-  const [signature, setSignature] = useState<Verification['signature']>('hmac');
+  const { ed25519 } = useRules();
+  const [query, setQuery] = useSearchParams();
+  const signature = ed25519 && query.get('signature') === 'ed25519' ? 'ed25519' : 'hmac';
   const verification = useRead(
     'GET /v1/workspaces/{ws}/verification-code',
     { query: endpointId ? { endpoint_id: endpointId } : { signature } },
@@ -61,9 +64,10 @@ export function VerifyPage({ endpointId }: { endpointId?: string }): ReactNode {
       aria-label="Signature"
       data={ALGORITHMS}
       value={signature}
-      onChange={(value) => setSignature(value as Verification['signature'])}
+      onChange={(value) => setQuery({ signature: value })}
     />
   );
+  const guide = <Loaded query={verification}>{(data) => <Guide verification={data} />}</Loaded>;
   return (
     <Page
       title="Verify requests"
@@ -73,9 +77,9 @@ export function VerifyPage({ endpointId }: { endpointId?: string }): ReactNode {
           ? { href: path`/endpoints/${endpointId}`, label: <EndpointName id={endpointId} /> }
           : undefined
       }
-      actions={!endpointId && picker}
+      actions={!endpointId && ed25519 && picker}
     >
-      <Loaded query={verification}>{(data) => <Guide verification={data} />}</Loaded>
+      {endpointId ? <WithEndpoint id={endpointId}>{() => guide}</WithEndpoint> : guide}
     </Page>
   );
 }

@@ -1,11 +1,16 @@
-import { Checkbox, Group, Radio, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import { Button, Checkbox, Group, Radio, SimpleGrid, Stack, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useRules } from '../../api/hooks';
 import { Panel } from '../../ui/panel';
-import type { DraftForm } from './draft';
+import { type DraftForm, MASK } from './draft';
 import { HeaderFields } from './header-fields';
 import { SecretField } from './secret-field';
 
-const CERTIFICATE = '-----BEGIN CERTIFICATE-----';
+const TLS_PARTS = [
+  { part: 'cert', label: 'Client certificate', placeholder: '-----BEGIN CERTIFICATE-----' },
+  { part: 'key', label: 'Private key', placeholder: 'Unencrypted, in PEM' },
+  { part: 'ca', label: 'Your server’s authority', placeholder: 'Only if it is a private one' },
+] as const;
 
 function OauthFields({ form }: { form: DraftForm }): ReactNode {
   return (
@@ -13,7 +18,12 @@ function OauthFields({ form }: { form: DraftForm }): ReactNode {
       <TextInput label="Token URL" type="url" {...form.getInputProps('oauth.token_url')} />
       <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
         <TextInput label="Client ID" {...form.getInputProps('oauth.client_id')} />
-        <SecretField label="Client secret" form={form} field="oauth.client_secret" />
+        <SecretField
+          label="Client secret"
+          form={form}
+          field="oauth.client_secret"
+          isSaved={form.getInitialValues().oauth.client_secret === MASK}
+        />
         <TextInput
           label="OAuth scope"
           placeholder="Optional"
@@ -30,17 +40,29 @@ function OauthFields({ form }: { form: DraftForm }): ReactNode {
 }
 
 function TlsFields({ form }: { form: DraftForm }): ReactNode {
-  const pem = { form, multiline: true };
   return (
     <Stack gap="sm" pl={{ xs: 32 }}>
-      <SecretField {...pem} field="tls.cert" label="Client certificate" placeholder={CERTIFICATE} />
-      <SecretField {...pem} field="tls.key" label="Private key" placeholder="Unencrypted, in PEM" />
-      <SecretField
-        {...pem}
-        field="tls.ca"
-        label="Your server’s authority"
-        placeholder="Only if it is a private one"
-      />
+      {TLS_PARTS.map(({ part, ...words }) => {
+        const isSaved = form.getInitialValues().tls[part] === MASK;
+        const isKept = form.values.tls[part] === MASK;
+        const action = isKept ? 'Remove' : 'Keep';
+        return (
+          <div key={part}>
+            <SecretField multiline form={form} field={`tls.${part}`} isSaved={isSaved} {...words} />
+            {isSaved && (
+              <Button
+                variant="default"
+                size="compact-xs"
+                mt={6}
+                aria-label={`${action} the saved one: ${words.label.toLowerCase()}`}
+                onClick={() => form.setFieldValue(`tls.${part}`, isKept ? '' : MASK)}
+              >
+                {action} the saved one
+              </Button>
+            )}
+          </div>
+        );
+      })}
     </Stack>
   );
 }
@@ -52,10 +74,11 @@ export function AuthenticationFields({
   form: DraftForm;
   isNew: boolean;
 }): ReactNode {
+  const { ed25519 } = useRules();
   return (
     <Panel title="Authentication">
       <Stack>
-        {isNew && (
+        {isNew && ed25519 && (
           <Radio.Group
             label="Signature"
             description="Every request is signed. This cannot be changed later."

@@ -1,11 +1,11 @@
 import { SimpleGrid, Stack, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useSession } from '../../api/hooks';
+import { useRules } from '../../api/hooks';
 import { Panel } from '../../ui/panel';
 import type { DraftForm } from './draft';
 
 export function DestinationFields({ form }: { form: DraftForm }): ReactNode {
-  const { rules } = useSession();
+  const rules = useRules();
   const address = `A public ${rules.https_only ? 'HTTPS ' : ''}address that accepts POST requests.`;
   const challenge = ' It must be running now: saving sends it a challenge, which it has to echo.';
   return (
@@ -20,12 +20,7 @@ export function DestinationFields({ form }: { form: DraftForm }): ReactNode {
           {...form.getInputProps('url')}
         />
         <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
-          <TextInput
-            label="Name"
-            required={rules.require_name}
-            maxLength={rules.max_name_length}
-            {...form.getInputProps('name')}
-          />
+          <TextInput label="Name" required={rules.require_name} {...form.getInputProps('name')} />
           <TextInput label="Description" {...form.getInputProps('description')} />
         </SimpleGrid>
       </Stack>

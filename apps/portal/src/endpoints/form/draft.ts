@@ -1,9 +1,24 @@
 import type { Schemas } from '@hookjet/api-types';
 import type { UseFormReturnType } from '@mantine/form';
 import type { Algorithm, Endpoint, Scope } from '../../api/types';
+import { perSecond, typedRate, type TypedRate } from '../rate';
 
 /** How the API writes a stored secret. Sent back unchanged, it keeps that secret. */
 export const MASK = '********';
+
+export interface HeaderRow {
+  key: string;
+  name: string;
+  value: string;
+  savedName?: string;
+}
+
+/** A saved value belongs to its header's name, and does not follow a new one. */
+export const keepsItsName = ({ name, savedName }: HeaderRow): boolean =>
+  name.trim().toLowerCase() === savedName?.toLowerCase();
+
+export const isSame = (one: unknown, other: unknown): boolean =>
+  JSON.stringify(one) === JSON.stringify(other);
 
 /** An endpoint as the form holds it. Fields have the API's names, so its faults find them. */
 export interface Draft {
@@ -16,8 +31,8 @@ export interface Draft {
   event_types: string[];
   filter: string;
   ordered: boolean;
-  rate_limit: number | string;
-  headers: { key: string; name: string; value: string }[];
+  rate_limit: TypedRate;
+  headers: HeaderRow[];
   usesOauth: boolean;
   oauth: Record<'token_url' | 'client_id' | 'client_secret' | 'scope' | 'audience', string>;
   usesTls: boolean;
@@ -38,11 +53,12 @@ export function draftOf(endpoint: Partial<Endpoint> & Pick<Endpoint, 'scope'>): 
     event_types: [...types],
     filter: endpoint.filter ?? '',
     ordered: endpoint.ordered ?? false,
-    rate_limit: endpoint.rate_limit ?? '',
+    rate_limit: typedRate(endpoint.rate_limit ?? null),
     headers: Object.entries(endpoint.headers ?? {}).map(([name, value]) => ({
       key: name,
       name,
       value,
+      savedName: name,
     })),
     usesOauth: Boolean(oauth),
     oauth: {
@@ -68,19 +84,17 @@ export function settingsOf(draft: Draft): Schemas['CreateEndpoint'] {
     event_types: draft.allEvents ? [] : draft.event_types,
     filter: draft.filter.trim() || null,
     ordered: draft.ordered,
-    rate_limit: draft.rate_limit === '' ? null : Number(draft.rate_limit),
+    rate_limit: perSecond(draft.rate_limit),
     headers: Object.fromEntries(headers.map(({ name, value }) => [name.trim(), value])),
     oauth: draft.usesOauth ? draft.oauth : null,
     tls: draft.usesTls ? draft.tls : null,
   };
 }
 
-/** Only what was edited, so that saving undoes nobody else's change and the audit log is exact. */
+/** Only what was edited, so that what a stricter profile would now refuse can stay. */
 export function changesBetween(before: Draft, after: Draft): Schemas['UpdateEndpoint'] {
   const old: Record<string, unknown> = settingsOf(before);
   return Object.fromEntries(
-    Object.entries(settingsOf(after)).filter(
-      ([name, value]) => JSON.stringify(value) !== JSON.stringify(old[name]),
-    ),
+    Object.entries(settingsOf(after)).filter(([name, value]) => !isSame(value, old[name])),
   );
 }

@@ -1,57 +1,52 @@
-import { Button, Group, Stack } from '@mantine/core';
-import { useForm } from '@mantine/form';
-import type { UseMutationResult } from '@tanstack/react-query';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
-import { Link } from 'wouter';
-import { ApiError } from '../../api/request';
-import { ErrorNotice } from '../../ui/notice';
+import { Button, Fieldset, Group, Stack } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import type { ChangeState } from '../../api/change';
+import { path } from '../../api/request';
+import { ChangeNotice } from '../../ui/change-notice';
 import { AuthenticationFields } from './authentication-fields';
 import { DeliveryFields } from './delivery-fields';
 import { DestinationFields } from './destination-fields';
 import type { Draft } from './draft';
 import { EventFields } from './event-fields';
-import { checkDraft, placeFaults } from './faults';
+import type { DraftState } from './use-draft-form';
+
+export const FORM_WIDTH = 720;
 
 interface Props {
-  readonly isNew?: boolean;
-  readonly initial: Draft;
-  readonly save: UseMutationResult<unknown, Error, Draft>;
-  readonly cancelHref: string;
+  readonly draft: DraftState;
+  /** Absent for a new endpoint. */
+  readonly endpointId?: string;
+  readonly save: ChangeState;
+  readonly onSave: (draft: Draft) => void;
+  /** Notices, shown above the buttons. */
+  readonly children?: ReactNode;
 }
 
-export function EndpointForm({ isNew = false, initial, save, cancelHref }: Props): ReactNode {
-  const form = useForm<Draft>({ initialValues: initial, validate: checkDraft });
-  const [refusals, setRefusals] = useState(0);
-  const element = useRef<HTMLFormElement>(null);
-  useEffect(() => {
-    element.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
-  }, [refusals]);
-
-  const refused = (): void => setRefusals((count) => count + 1);
-  const submit = (draft: Draft): void =>
-    save.mutate(draft, {
-      onError: (error) => {
-        const errors = error instanceof ApiError && placeFaults(error.faults, draft);
-        if (!errors) return;
-        form.setErrors(errors);
-        save.reset();
-        refused();
-      },
-    });
+/** While it is being saved it can be neither edited nor cancelled, as neither would hold. */
+export function EndpointForm({ draft, endpointId, save, onSave, children }: Props): ReactNode {
+  const { form, element, focusFault } = draft;
+  const [, navigate] = useLocation();
+  const cancel = (): void => navigate(endpointId ? path`/endpoints/${endpointId}` : '/endpoints');
   return (
-    <form ref={element} noValidate autoComplete="off" onSubmit={form.onSubmit(submit, refused)}>
+    <form ref={element} noValidate autoComplete="off" onSubmit={form.onSubmit(onSave, focusFault)}>
       <Stack>
-        <DestinationFields form={form} />
-        <EventFields form={form} isNew={isNew} />
-        <DeliveryFields form={form} />
-        <AuthenticationFields form={form} isNew={isNew} />
-        <ErrorNotice title="The endpoint was not saved" error={save.error} />
+        <Fieldset variant="unstyled" disabled={save.isUnderWay} miw={0}>
+          <Stack>
+            <DestinationFields form={form} />
+            <EventFields form={form} endpointId={endpointId} />
+            <DeliveryFields form={form} />
+            <AuthenticationFields form={form} isNew={!endpointId} />
+          </Stack>
+        </Fieldset>
+        {children}
+        <ChangeNotice change={save} />
         <Group justify="flex-end" gap="xs">
-          <Button variant="default" component={Link} href={cancelHref}>
-            Cancel
+          <Button variant="default" disabled={save.isUnderWay} onClick={cancel}>
+            {save.isInDoubt ? 'Leave it for now' : 'Cancel'}
           </Button>
-          <Button type="submit" loading={save.isPending}>
-            {isNew ? 'Create endpoint' : 'Save changes'}
+          <Button type="submit" loading={save.isUnderWay}>
+            {endpointId ? 'Save changes' : 'Create endpoint'}
           </Button>
         </Group>
       </Stack>

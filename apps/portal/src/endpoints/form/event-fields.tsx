@@ -1,21 +1,28 @@
-import { Checkbox, Group, Radio, Stack, TextInput } from '@mantine/core';
+import { Checkbox, Group, Radio, Stack, Text, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useSession } from '../../api/hooks';
+import { useRules, useSession } from '../../api/hooks';
 import type { Scope } from '../../api/types';
 import { Panel } from '../../ui/panel';
 import type { DraftForm } from './draft';
 import { EventPicker } from './event-picker';
 import { CODE_FIELD } from './secret-field';
 
-export function EventFields({ form, isNew }: { form: DraftForm; isNew: boolean }): ReactNode {
-  const { user, rules } = useSession();
+export function EventFields({
+  form,
+  endpointId,
+}: {
+  form: DraftForm;
+  endpointId?: string;
+}): ReactNode {
+  const rules = useRules();
+  const { scopes } = useSession().adding;
   const mustChoose = (scope: Scope): boolean => rules.require_event_types.includes(scope);
   const setScope = (scope: Scope): void =>
     form.setValues({ scope, allEvents: form.values.allEvents && !mustChoose(scope) });
   return (
     <Panel title="Events">
       <Stack>
-        {!mustChoose(form.values.scope) && (
+        {(form.values.allEvents || !mustChoose(form.values.scope)) && (
           <Checkbox
             label="Send all event types"
             description="Including any that are added later. Clear this to choose some."
@@ -24,6 +31,7 @@ export function EventFields({ form, isNew }: { form: DraftForm; isNew: boolean }
         )}
         {!form.values.allEvents && (
           <EventPicker
+            endpointId={endpointId}
             chosen={form.values.event_types}
             error={form.errors.event_types}
             onChange={(types) => form.setFieldValue('event_types', types)}
@@ -36,7 +44,10 @@ export function EventFields({ form, isNew }: { form: DraftForm; isNew: boolean }
           {...CODE_FIELD}
           {...form.getInputProps('filter')}
         />
-        {isNew && user.admin && (
+        {!endpointId && scopes.length === 1 && scopes[0] === 'user' && (
+          <Text c="dimmed">This endpoint gets only the events that are for you.</Text>
+        )}
+        {!endpointId && scopes.length > 1 && (
           <Radio.Group
             label="Scope"
             description="This cannot be changed later."

@@ -2,7 +2,7 @@ import { ActionIcon, Button, Group, Input, Stack, TextInput } from '@mantine/cor
 import { randomId } from '@mantine/hooks';
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { DraftForm } from './draft';
+import { type DraftForm, keepsItsName } from './draft';
 import { CODE_FIELD, SecretField } from './secret-field';
 
 export function HeaderFields({ form }: { form: DraftForm }): ReactNode {
@@ -14,8 +14,8 @@ export function HeaderFields({ form }: { form: DraftForm }): ReactNode {
       description="Added to every request. Values are stored encrypted and never shown again."
     >
       <Stack gap="xs" mt="xs" align="flex-start">
-        {form.values.headers.map(({ key }, index) => (
-          <Group key={key} gap="xs" wrap="nowrap" align="flex-start" w="100%">
+        {form.values.headers.map((header, index) => (
+          <Group key={header.key} gap="xs" wrap="nowrap" align="flex-start" w="100%">
             <Group gap="xs" grow align="flex-start" flex={1}>
               <TextInput
                 aria-label={`Header ${index + 1} name`}
@@ -25,6 +25,7 @@ export function HeaderFields({ form }: { form: DraftForm }): ReactNode {
               />
               <SecretField
                 form={form}
+                isSaved={keepsItsName(header)}
                 field={`headers.${index}.value`}
                 aria-label={`Header ${index + 1} value`}
                 placeholder="Value"

@@ -1,0 +1,69 @@
+import type { AnswerOf, RequestOf, Route } from '@hookjet/api-types';
+import { useStore } from '@mantine/store';
+import { useEffect } from 'react';
+import type { ApiError } from './api-error';
+import { type PathOf, useSession } from './hooks';
+import {
+  type ChangeKind,
+  type ChangeWords,
+  type Follower,
+  followers,
+  isUnderWay,
+  openChanges,
+  submit,
+} from './open-changes';
+import type { RequestParts } from './request';
+
+type BodyOf<R extends Route> = RequestOf<R> extends { readonly body?: infer Body } ? Body : never;
+
+interface ChangeOptions<R extends Route> extends ChangeWords {
+  /** The `ETag` of what the reader saw. If it has changed since, the change is refused. */
+  readonly version?: string;
+  /**
+   * Shows the outcome, even if the reader has moved on. By default, a toast in the words above.
+   * `isShown` says whether the change's `ChangeNotice` is still on the screen.
+   */
+  readonly announce?: (answer: AnswerOf<R>, isShown: boolean) => void;
+  /** What the component does next, if it is still on the screen. */
+  readonly onDone?: (answer: AnswerOf<R>) => void;
+  /** True if it has shown the refusal itself. */
+  readonly onRefused?: (error: ApiError) => boolean;
+}
+
+/** What a button, a dialog or a `ChangeNotice` needs to know of a change. */
+export interface ChangeState {
+  readonly target: string;
+  readonly isUnderWay: boolean;
+  /** The last try got no answer, so it may have been carried out. */
+  readonly isInDoubt: boolean;
+}
+
+export interface Change<Body = never> extends ChangeState {
+  readonly submit: (body?: Body) => void;
+}
+
+/**
+ * One submission makes one change, whatever is clicked twice or lost on the way, and its outcome is
+ * always shown: in the `ChangeNotice` beside it, or else above the page.
+ */
+export function useChange<R extends Route>(
+  route: R,
+  options: NoInfer<ChangeOptions<R> & PathOf<R>>,
+): Change<BodyOf<R>> {
+  const { subject, verb, version, announce } = options;
+  const path = { ...(options as RequestParts).path, ws: useSession().workspace.id };
+  const target = JSON.stringify([route, path, verb]);
+  const open = useStore(openChanges)[target];
+  useEffect(() => {
+    followers.set(target, options as Follower);
+    return () => void followers.delete(target);
+  });
+  const kind = { route, subject, verb, announce } as ChangeKind;
+  const headers = version ? { 'if-match': version } : undefined;
+  return {
+    target,
+    isUnderWay: isUnderWay(open),
+    isInDoubt: open?.progress.kind === 'unknown',
+    submit: (body) => submit(target, kind, { path, headers, body: body as object | undefined }),
+  };
+}
