@@ -16,7 +16,7 @@ async function setUp(reply: ReplyScript, profile: object = {}, fields: object = 
   const receiver = await startReceiver({ reply });
   const endpoint = await ws.createEndpoint({ url: receiver.url, ...fields });
   const change = (to: object) => succeeded(api.patch(`${ws.path}/endpoints/${endpoint.id}`, to));
-  const retry = (id: string, query = '') => api.post(`${ws.path}/deliveries/${id}/retry${query}`);
+  const retry = (id: string, body?: object) => api.post(`${ws.path}/deliveries/${id}/retry`, body);
   /** Sends one more event, which a copy that was left behind would come before. */
   const sentUntilNext = async () => {
     const { id } = await ws.publish();
@@ -46,6 +46,16 @@ describe.each([false, true])('ordered: %s', (ordered) => {
     receiver.release(status);
     await ws.waitForDelivery({ state: 'succeeded' });
     expect(await sentUntilNext()).toEqual(status === 200 ? [event.id] : [event.id, event.id]);
+  });
+
+  test.concurrent('at once, though the endpoint is paused', async () => {
+    const pausing = { pause_after: { failures: 1, probe_interval: '1h' } };
+    const { ws, receiver, retry } = await setUp([500, 200], pausing, { ordered });
+    await ws.publish();
+    const { id } = await ws.waitForDelivery({}, (each) => each.waiting_for === 'pause');
+    await succeeded(retry(id));
+    await ws.waitForDelivery({ state: 'succeeded' });
+    expect(receiver.requests).toHaveLength(2);
   });
 
   test.concurrent('though the time of the retry that it replaced comes', async () => {
@@ -94,7 +104,7 @@ test.concurrent('`if_missing` refuses what has arrived, or is on its way', async
   const { ws, receiver, retry } = await setUp([500, 'hang'], profile);
   await ws.publish();
   const { id } = await ws.waitForDelivery({ state: 'dead' });
-  const codeOf = async (of: string) => (await retry(of, '?if_missing=true')).body.code;
+  const codeOf = async (of: string) => (await retry(of, { if_missing: true })).body.code;
   const copy = await succeeded(api.post(`${ws.path}/deliveries/${id}/redeliver`));
   await receiver.waitFor(2);
   expect(await codeOf(id)).toBe('REDELIVERY_IN_PROGRESS');

@@ -1933,6 +1933,10 @@ export interface components {
             readonly accepted_at: string;
             readonly endpoints: readonly components["schemas"]["EventAtEndpoint"][];
         };
+        readonly RetryRequest: {
+            /** @description Refuse with 409 if the endpoint has had the event, or another delivery of it is on its way */
+            readonly if_missing?: boolean;
+        };
         readonly RetriedDelivery: {
             readonly id: string;
             readonly endpoint_id: string;
@@ -4906,10 +4910,7 @@ export interface operations {
     };
     readonly Resend_retry: {
         readonly parameters: {
-            readonly query?: {
-                /** @description `true` refuses with 409 if the endpoint has had the event, or another delivery of it is on its way */
-                readonly if_missing?: "true" | "false";
-            };
+            readonly query?: never;
             readonly header?: {
                 /** @description A user's id or email: an admin acts as that user, without admin rights */
                 readonly "X-On-Behalf-Of"?: string;
@@ -4923,7 +4924,11 @@ export interface operations {
             };
             readonly cookie?: never;
         };
-        readonly requestBody?: never;
+        readonly requestBody?: {
+            readonly content: {
+                readonly "application/json": components["schemas"]["RetryRequest"];
+            };
+        };
         readonly responses: {
             /** @description Done */
             readonly 202: {

@@ -1,5 +1,5 @@
 import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
-import { ApiTags } from '@nestjs/swagger';
+import { ApiBody, ApiTags } from '@nestjs/swagger';
 import { Access, type Caller, CurrentCaller } from '../access';
 import { Answers, ApiPage, Operation, type Page, PageQuery } from '../http';
 import { DeliveryView } from '../history';
@@ -10,7 +10,7 @@ import {
   RecoveryRequest,
   RecoveryView,
 } from './recoveries.service';
-import { ResendService, RetriedDelivery, RetryQuery } from './resend.service';
+import { ResendService, RetriedDelivery, RetryRequest } from './resend.service';
 import { TestResult, TestSender } from './test-sender';
 
 @ApiTags('Deliveries')
@@ -33,12 +33,13 @@ export class ResendController {
   @Post('deliveries/:id/retry')
   @Operation('Resend_retry', 'Make one more attempt now, then a fresh run of retries')
   @Answers(202, RetriedDelivery)
+  @ApiBody({ type: RetryRequest, required: false })
   retry(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
-    @Query() query: RetryQuery,
+    @Body() request: RetryRequest,
   ): Promise<RetriedDelivery> {
-    return this.resend.retry(caller, id, { ifMissing: query.if_missing === 'true' });
+    return this.resend.retry(caller, id, { ifMissing: request.if_missing });
   }
 
   @Post('endpoints/:id/test')

@@ -14,17 +14,17 @@ import { type Delivery, deliveryId, newStamp, type PendingDelivery } from '@hook
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
 import { DeliveriesService, DeliveryView, deliveryView } from '../history';
-import { Choice, Problem, Whole } from '../http';
+import { Flag, Problem, Whole } from '../http';
 import { requireMayResend } from '../management';
 import { requireSendable, requireUnerased } from './sendable';
 
-export class RetryQuery {
-  @Choice(['true', 'false'], {
+export class RetryRequest {
+  @Flag({
     optional: true,
     description:
-      '`true` refuses with 409 if the endpoint has had the event, or another delivery of it is on its way',
+      'Refuse with 409 if the endpoint has had the event, or another delivery of it is on its way',
   })
-  if_missing?: string;
+  if_missing?: boolean;
 }
 
 interface RetryOptions {

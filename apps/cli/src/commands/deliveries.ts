@@ -152,7 +152,7 @@ export function addDeliveryCommands(program: Command): void {
     .action(async (ws: string, id: string, options: Output & { ifMissing?: boolean }) => {
       const delivery = await api().send(
         'POST /v1/workspaces/{ws}/deliveries/{id}/retry',
-        { path: { ws, id }, query: { if_missing: options.ifMissing ? 'true' : undefined } },
+        { path: { ws, id }, body: { if_missing: options.ifMissing } },
         options,
       );
       report(delivery, options, `${delivery.id} is on its way`);

@@ -123,9 +123,9 @@ export function earliestStart(
   const { endpoint, admission, queue, health } = state;
   if (standsStill(state) || !hasSlot(state)) return Infinity;
   if (endpoint.ordered && (sequence ?? 0) > queue.firstUnreadable) return Infinity;
-  if (manual) return admission.faultyUntil;
+  if (manual || isHastened) return admission.faultyUntil;
 
-  const backOffUntil = isHastened ? 0 : health.backOffUntil;
+  const { backOffUntil } = health;
   const { unansweredUntil, faultyUntil } = admission;
   const notBefore = Math.max(progress.dueAt ?? 0, backOffUntil, unansweredUntil, faultyUntil);
   if (notBefore > now) return notBefore;
