@@ -44,7 +44,7 @@ test('the log is counted, paged and filtered, and survives a lost connection', a
   await page.getByLabel('Status').selectOption('Failed');
   await expectRows(1);
   await see(rows, 'HTTP 500');
-  await field(page, 'Event ID').fill(ids[1]);
+  await field(page, 'Search').fill(ids[1]);
   await see(page, 'No deliveries match');
 
   await page.context().setOffline(true);

@@ -57,7 +57,7 @@ export interface ReadOptions<T> {
   readonly own?: string;
 }
 
-function useFresh<T>(
+export function useFresh<T>(
   key: readonly unknown[],
   read: () => Promise<T>,
   { refreshMs, keep, own }: ReadOptions<T>,

@@ -1,9 +1,12 @@
 import type { ItemOf, ListRoute, Page, QueryOf } from '@hookjet/api-types';
 import type { UseQueryResult } from '@tanstack/react-query';
-import { useState } from 'react';
-import { LIVE_MS, useRead } from './hooks';
+import { useEffect } from 'react';
+import { CURSORS, useAddress } from '../ui/address';
+import { ApiError } from './api-error';
+import { LIVE_MS, useFresh, useWorkspaceRequest } from './hooks';
 
 const PAGE_SIZE = 20;
+const CURSOR = /^[\w-]{1,2048}$/;
 
 export interface Paged<T> {
   readonly page: UseQueryResult<Page<T>>;
@@ -11,22 +14,39 @@ export interface Paged<T> {
   readonly next?: () => void;
 }
 
-/** One page of a list, which keeps itself fresh. Other filters start from the first page. */
+const isBadCursor = (error: unknown): boolean =>
+  error instanceof ApiError && error.faults.some(({ location }) => location === 'cursor');
+
+/**
+ * The page of a list that the address names, which keeps itself fresh. With `lastMs`, the list goes
+ * back that far from the moment of each refresh.
+ */
 export function usePages<R extends ListRoute>(
   route: R,
   filters?: NoInfer<QueryOf<R>>,
+  lastMs?: number,
 ): Paged<ItemOf<R>> {
-  const list = JSON.stringify([route, filters]);
-  const [trail, setTrail] = useState({ list, cursors: [] as string[] });
-  const cursors = trail.list === list ? trail.cursors : [];
+  const send = useWorkspaceRequest();
+  const address = useAddress();
+  const cursors = address.getAll(CURSORS).filter((cursor) => CURSOR.test(cursor));
   const query = { ...filters, limit: PAGE_SIZE, cursor: cursors.at(-1) };
-  const page = useRead<ListRoute>(route, { query }, { refreshMs: LIVE_MS, keep: true }) as Paged<
-    ItemOf<R>
-  >['page'];
-  const following = page.isPlaceholderData ? null : page.data?.next_cursor;
+  const read = (): Promise<Page<ItemOf<R>>> => {
+    const period = lastMs ? { since: new Date(Date.now() - lastMs).toISOString() } : {};
+    return send<ListRoute>(route, { query: { ...query, ...period } }) as Promise<Page<ItemOf<R>>>;
+  };
+  const page = useFresh([route, query, lastMs], read, { refreshMs: LIVE_MS, keep: true });
+
+  const shown = page.isPlaceholderData ? undefined : page.data;
+  const following = shown?.next_cursor;
+  // An old address can name a page that has gone, which must not pass for an empty list.
+  const isGone = isBadCursor(page.error) || (shown?.data.length === 0 && !following);
+  useEffect(() => {
+    if (isGone && query.cursor) address.set({ [CURSORS]: [] }, { replace: true });
+  });
+  const turnTo = (trail: string[]) => (): void => address.set({ [CURSORS]: trail });
   return {
     page,
-    previous: cursors.length ? () => setTrail({ list, cursors: cursors.slice(0, -1) }) : undefined,
-    next: following ? () => setTrail({ list, cursors: [...cursors, following] }) : undefined,
+    previous: cursors.length > 0 ? turnTo(cursors.slice(0, -1)) : undefined,
+    next: following ? turnTo([...cursors, following]) : undefined,
   };
 }

@@ -1,7 +1,8 @@
 import { NativeSelect } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useRead, useSession } from '../api/hooks';
 import { nameOf } from '../endpoints/endpoint';
+import { useAddress } from '../ui/address';
 import { Page } from '../ui/page';
 import { duration } from '../ui/wording';
 import { DeliveryChart } from './chart';
@@ -9,9 +10,15 @@ import { DeliveryLog } from './delivery-log';
 
 export function DeliveriesPage({ deliveryId }: { deliveryId?: string }): ReactNode {
   const { rules } = useSession();
-  const [endpointId, setEndpointId] = useState('');
+  const address = useAddress();
+  const endpointId = address.get('endpoint').trim();
   const endpoints = useRead('GET /v1/workspaces/{ws}/endpoints', { query: { limit: 250 } });
-  const options = endpoints.data?.data.map((item) => ({ value: item.id, label: nameOf(item) }));
+  const options =
+    endpoints.data?.data.map((item) => ({ value: item.id, label: nameOf(item) })) ?? [];
+  // The address may name one that was deleted, which must not pass for all of them.
+  if (endpointId && !options.some(({ value }) => value === endpointId)) {
+    options.push({ value: endpointId, label: endpointId });
+  }
   return (
     <Page
       title="Deliveries"
@@ -20,9 +27,9 @@ export function DeliveriesPage({ deliveryId }: { deliveryId?: string }): ReactNo
         <NativeSelect
           aria-label="Endpoint"
           w={240}
-          data={[{ value: '', label: 'All endpoints' }, ...(options ?? [])]}
+          data={[{ value: '', label: 'All endpoints' }, ...options]}
           value={endpointId}
-          onChange={(event) => setEndpointId(event.target.value)}
+          onChange={(event) => address.filter({ endpoint: event.target.value })}
         />
       }
     >

@@ -5,6 +5,7 @@ import { LIVE_MS, useRead } from '../api/hooks';
 import { path } from '../api/request';
 import type { Delivery } from '../api/types';
 import { EndpointName } from '../endpoints/endpoint';
+import { useAddress } from '../ui/address';
 import { CodeBlock } from '../ui/code-block';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
@@ -32,11 +33,23 @@ function whyNoBody({ erased, withheld }: { erased: boolean; withheld: boolean })
   return withheld ? 'Only the endpoint’s owner can see this body.' : 'The body is no longer kept.';
 }
 
+function MadeGood({ base, by }: { base: string; by: string }): ReactNode {
+  const text = 'Another delivery of this event to this endpoint succeeded, so nothing is missing.';
+  return (
+    <Notice tone="good" title="This event got through later" text={text}>
+      <Anchor component={Link} href={useAddress().at(`${base}/${by}`)} mr="auto">
+        See the delivery that succeeded
+      </Anchor>
+    </Notice>
+  );
+}
+
 function Why({ delivery }: { delivery: Delivery }): ReactNode {
   if (delivery.erased) {
     const text = 'Its body and the replies to it are gone for good, so it cannot be sent again.';
     return <Notice tone="idle" title="This event’s content was erased" text={text} />;
   }
+  if (delivery.made_good_by) return null;
   if (delivery.state === 'cancelled') {
     const text =
       'Once it receives events again, redeliver this one, or recover all that it missed.';
@@ -68,6 +81,7 @@ function Details({ base, id }: { base: string; id: string }): ReactNode {
             </Group>
             <Resend base={base} delivery={delivery} />
           </Group>
+          {delivery.made_good_by && <MadeGood base={base} by={delivery.made_good_by} />}
           <Why delivery={delivery} />
           <Facts
             of={{
@@ -79,6 +93,10 @@ function Details({ base, id }: { base: string; id: string }): ReactNode {
               Created: dateAndTime(delivery.created_at),
               'Next attempt': nextAttempt(delivery),
               'Event ID': <Mono>{delivery.event_id}</Mono>,
+              'Sent with ID': delivery.message_id !== delivery.event_id && (
+                <Mono>{delivery.message_id}</Mono>
+              ),
+              Reference: delivery.reference && <Mono>{delivery.reference}</Mono>,
               'Delivery ID': <Mono>{delivery.id}</Mono>,
             }}
           />
@@ -102,10 +120,11 @@ function Details({ base, id }: { base: string; id: string }): ReactNode {
 
 export function DeliveryDrawer({ base, id }: { base: string; id?: string }): ReactNode {
   const [, navigate] = useLocation();
+  const { at } = useAddress();
   return (
     <Drawer
       opened={id !== undefined}
-      onClose={() => navigate(base)}
+      onClose={() => navigate(at(base))}
       title="Delivery"
       position="right"
       size={680}

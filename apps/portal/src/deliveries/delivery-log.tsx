@@ -5,13 +5,15 @@ import { Link } from 'wouter';
 import { usePages } from '../api/pages';
 import type { Delivery } from '../api/types';
 import { EndpointName } from '../endpoints/endpoint';
+import { useAddress } from '../ui/address';
 import { Empty } from '../ui/empty';
 import { PagedTable, type Column } from '../ui/paged-table';
 import { Panel } from '../ui/panel';
-import { Status, Time } from '../ui/values';
+import { ExactTime, Status } from '../ui/values';
 import { DeliveryDrawer } from './delivery-drawer';
 import { resultOf, STATES } from './explanations';
-import { useLogFilters } from './log-filters';
+import { LogFilters, useLogFilters } from './log-filters';
+import { PERIODS } from './period';
 
 interface Props {
   /** The address of the page that shows the log; a delivery opens one level below it. */
@@ -32,13 +34,16 @@ function EventCell(props: { delivery: Delivery; href: string; showEndpoint: bool
           </Text>
         )}
       </Text>
+      <Text c="dimmed" ff="monospace" size="xs">
+        {delivery.event_id}
+      </Text>
       {showEndpoint && (
         <Text truncate hiddenFrom="sm" size="xs">
           <EndpointName id={delivery.endpoint_id} />
         </Text>
       )}
       <Text hiddenFrom="sm" c="dimmed" size="xs">
-        <Time at={delivery.created_at} />
+        <ExactTime at={delivery.created_at} />
         {delivery.error_code && ` · ${resultOf(delivery)}`}
       </Text>
     </>
@@ -46,41 +51,54 @@ function EventCell(props: { delivery: Delivery; href: string; showEndpoint: bool
 }
 
 export function DeliveryLog({ base, endpointId, openId }: Props): ReactNode {
-  const [fields, filters] = useLogFilters();
-  const pages = usePages('GET /v1/workspaces/{ws}/deliveries', {
-    ...filters,
-    endpoint_id: endpointId,
-  });
-  const hrefOf = ({ id }: Delivery): string => `${base}/${id}`;
-  const source: Column<Delivery> = endpointId
-    ? {
-        title: 'Event ID',
-        cell: (row) => (
-          <Text truncate c="dimmed" ff="monospace" size="xs">
-            {row.event_id}
-          </Text>
-        ),
-      }
-    : {
-        title: 'Endpoint',
-        cell: (row) => (
-          <Text truncate>
-            <EndpointName id={row.endpoint_id} />
-          </Text>
-        ),
-      };
+  const { at } = useAddress();
+  const { query, period } = useLogFilters();
+  const pages = usePages(
+    'GET /v1/workspaces/{ws}/deliveries',
+    { ...query, endpoint_id: endpointId },
+    period && PERIODS[period].span,
+  );
+  const hrefTo = (id: string): string => at(`${base}/${id}`);
+  const hrefOf = ({ id }: Delivery): string => hrefTo(id);
+  const endpoint: Column<Delivery> = {
+    title: 'Endpoint',
+    wideOnly: true,
+    cell: (row) => (
+      <Text truncate>
+        <EndpointName id={row.endpoint_id} />
+      </Text>
+    ),
+  };
   const columns: Column<Delivery>[] = [
     {
       title: 'Event',
       cell: (row) => <EventCell delivery={row} href={hrefOf(row)} showEndpoint={!endpointId} />,
     },
-    { ...source, wideOnly: true },
-    { title: 'Status', width: 132, cell: (row) => <Status {...STATES[row.state]} /> },
+    ...(endpointId ? [] : [endpoint]),
+    {
+      title: 'Status',
+      width: 132,
+      cell: (row) => (
+        <>
+          <Status {...STATES[row.state]} />
+          {row.made_good_by && (
+            <Text size="xs" mt={4} c="var(--good)">
+              <Link href={hrefTo(row.made_good_by)}>Got through later</Link>
+            </Text>
+          )}
+        </>
+      ),
+    },
     { title: 'Result', width: 140, wideOnly: true, cell: resultOf },
     { title: 'Attempts', width: 92, wideOnly: true, cell: (row) => row.attempt_count },
-    { title: 'Created', width: 145, wideOnly: true, cell: (row) => <Time at={row.created_at} /> },
+    {
+      title: 'Created',
+      width: 205,
+      wideOnly: true,
+      cell: (row) => <ExactTime at={row.created_at} />,
+    },
   ];
-  const empty = Object.values(filters).some(Boolean) ? (
+  const empty = [period, ...Object.values(query)].some(Boolean) ? (
     <Empty icon={SearchX} title="No deliveries match" text="Try fewer filters or a longer time." />
   ) : (
     <Empty
@@ -99,7 +117,7 @@ export function DeliveryLog({ base, endpointId, openId }: Props): ReactNode {
       }
       flush
     >
-      {fields}
+      <LogFilters endpointId={endpointId} />
       <PagedTable
         label="Deliveries"
         pages={pages}

@@ -23,6 +23,10 @@ export function Time({ at }: { at: string }): ReactNode {
   );
 }
 
+export function ExactTime({ at }: { at: string }): ReactNode {
+  return <time dateTime={at}>{dateAndTime(at)}</time>;
+}
+
 /** Labels with their values. One whose value is missing is left out. */
 export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
   return (
