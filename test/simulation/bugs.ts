@@ -23,13 +23,13 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'stored.catch(() => undefined); Promise.resolve().then(',
   },
   'ack-before-retry-is-queued': {
-    seed: 30,
+    seed: 145,
     file: 'apps/delivery/src/recording/recorder.ts',
     sound: 'return Promise.all([',
     faulty: 'return Promise.race([',
   },
   'ack-before-copy-at-handover': {
-    seed: 11,
+    seed: 21,
     file: 'apps/delivery/src/recording/recorder.ts',
     sound: 'if (source.sequence !== undefined) return source.sequence;',
     faulty: 'if (source.isQueued) return source.sequence; source.ack(); source = { ack() {} };',
@@ -40,7 +40,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: '',
   },
   'bookmark-before-pack': {
-    seed: 18,
+    seed: 132,
     file: 'apps/fanout/src/turns/turns.ts',
     sound: 'await this.uses.writer.flush();',
     faulty: 'this.uses.onStored(); await this.uses.writer.flush();',
@@ -51,7 +51,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'return false;',
   },
   'drain-ends-too-soon': {
-    seed: 19,
+    seed: 29,
     file: 'apps/delivery/src/sending/attempts.ts',
     sound: 'sending.attempt.startedAt + endpoint.profile.timeout',
     faulty: 'sending.attempt.startedAt',
@@ -74,6 +74,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'pending.source.defer?.(until + 60_000);',
   },
   'no-pausing': {
+    seed: 12,
     file: 'apps/delivery/src/recording/endpoint-health.ts',
     sound: 'paused: run?.paused === true',
     faulty: 'paused: false',
@@ -84,7 +85,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'false',
   },
   'lease-outlives-its-time': {
-    seed: 26,
+    seed: 95,
     file: 'apps/delivery/src/handover/ownership.ts',
     sound: 'this.lease.valid()',
     faulty: '!this.lease.signal.aborted',
@@ -100,7 +101,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'const GRACE_MS = Infinity;',
   },
   'stale-settings-at-takeover': {
-    seed: 165,
+    seed: 478,
     file: 'apps/fanout/src/intake/workspace-lookup.ts',
     sound: 'await this.settings.current.latestRevision(uid)',
     faulty: '0',
@@ -124,7 +125,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: '',
   },
   'light-again-too-soon': {
-    seed: 73,
+    seed: 93,
     file: 'apps/fanout/src/recording/placement.ts',
     sound: 'const sizes = await this.streams.dispatch.sizes();',
     faulty:
@@ -136,7 +137,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'new Jobs({},',
   },
   'half-a-pack-is-forgotten': {
-    seed: 94,
+    seed: 98,
     file: 'apps/delivery/src/intake/subject-intake.ts',
     sound: 'halfOpen.doneOf(this.workspace, message)',
     faulty: '0',
@@ -148,12 +149,13 @@ export const BUGS: Record<string, Bug> = {
       'const found = this.lookup.current(); const endpoint = found && { ...found, suspended: false };',
   },
   'doubt-counts-as-no-ban': {
+    seed: 31,
     file: 'apps/delivery/src/scheduling/lane.ts',
     sound: 'banCheck.isBanned(pending, bans) === false) return',
     faulty: '!banCheck.isBanned(pending, bans)) return',
   },
   'no-limit-on-a-workspace': {
-    seed: 19,
+    seed: 27,
     file: 'apps/delivery/src/scheduling/rate-limits.ts',
     sound: 'workspaceRateLimit === null',
     faulty: 'true',
