@@ -5,6 +5,7 @@ export default defineConfig({
   base: './',
   // The API app replaces this with a fresh value in each answer.
   html: { cspNonce: 'PORTAL_NONCE' },
+  resolve: { tsconfigPaths: true },
   build: {
     outDir: '../../dist/portal',
     emptyOutDir: true,

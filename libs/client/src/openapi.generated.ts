@@ -1934,7 +1934,7 @@ export interface components {
             readonly endpoints: readonly components["schemas"]["EventAtEndpoint"][];
         };
         readonly RetryRequest: {
-            /** @description Refuse with 409 if the endpoint has had the event, or another delivery of it is on its way */
+            /** @description Refuse with 409 if this would make a copy: the endpoint has had the event, or another delivery of it is on its way */
             readonly if_missing?: boolean;
         };
         readonly RetriedDelivery: {

@@ -22,7 +22,7 @@ export class RetryRequest {
   @Flag({
     optional: true,
     description:
-      'Refuse with 409 if the endpoint has had the event, or another delivery of it is on its way',
+      'Refuse with 409 if this would make a copy: the endpoint has had the event, or another delivery of it is on its way',
   })
   if_missing?: boolean;
 }
@@ -90,7 +90,9 @@ export class ResendService {
     if (state === 'succeeded' && stopsAtSuccess) {
       throw new Problem(409, 'DELIVERY_NOT_REPLAYABLE', 'This delivery has already succeeded');
     }
-    if (ifMissing) await this.requireMissing(delivery);
+    // One that is unfinished will be sent anyway, so its retry adds no copy.
+    if (ifMissing && (state === 'dead' || state === 'cancelled'))
+      await this.requireMissing(delivery);
     requireSendable(target.endpoint);
     if (state === 'pending' && target.endpoint.ordered) {
       const detail = 'This delivery is waiting its turn at an ordered endpoint';

@@ -1,5 +1,8 @@
+import { indentJson } from '@hookjet/text';
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { useWorkspaceRequest } from './hooks';
+import { findNodeAtLocation, parseTree } from 'jsonc-parser';
+import { useInWorkspace, useWorkspaceRequest } from './hooks';
+import { requestText } from './request';
 import type { EventType } from './types';
 
 /**
@@ -21,14 +24,26 @@ export function useCatalog(endpointId?: string): UseQueryResult<readonly EventTy
   });
 }
 
-/** Read for one type at a time: with their definitions, a large catalog's schemas are megabytes. */
-export function useSchema(name: string): UseQueryResult<object | null> {
-  const send = useWorkspaceRequest();
-  const read = async (): Promise<object | null> => {
-    const { data } = await send('GET /v1/workspaces/{ws}/event-types', {
-      query: { name },
-    });
-    return data[0]?.schema ?? null;
+/** Indented JSON, whose numbers are as the provider wrote them. */
+export interface TypeTexts {
+  readonly example: string | undefined;
+  readonly schema: string | undefined;
+}
+
+function textsIn(page: string): TypeTexts {
+  const root = parseTree(page);
+  const textOf = (field: keyof TypeTexts): string | undefined => {
+    const node = root && findNodeAtLocation(root, ['data', 0, field]);
+    if (node?.type !== 'object') return undefined;
+    return indentJson(page.slice(node.offset, node.offset + node.length));
   };
+  return { example: textOf('example'), schema: textOf('schema') };
+}
+
+/** Read for one type at a time: with their definitions, a large catalog's schemas are megabytes. */
+export function useTypeTexts(name: string): UseQueryResult<TypeTexts> {
+  const parts = useInWorkspace()({ query: { name } });
+  const read = async (): Promise<TypeTexts> =>
+    textsIn(await requestText('GET /v1/workspaces/{ws}/event-types', parts));
   return useQuery({ queryKey: ['catalog', name], queryFn: read, staleTime: Infinity });
 }

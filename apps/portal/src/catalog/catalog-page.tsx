@@ -1,9 +1,11 @@
+import { indentJson } from '@hookjet/text';
 import { Accordion, Button, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { BookOpen, Download } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useCatalog, useSchema } from '../api/catalog';
-import { useWorkspaceRequest } from '../api/hooks';
+import { type TypeTexts, useCatalog, useTypeTexts } from '../api/catalog';
+import { useInWorkspace } from '../api/hooks';
+import { requestText } from '../api/request';
 import type { EventType } from '../api/types';
 import { CodeBlock } from '../ui/code-block';
 import { Empty } from '../ui/empty';
@@ -12,19 +14,17 @@ import { Page } from '../ui/page';
 import { Panel } from '../ui/panel';
 import { toastError } from '../ui/toast';
 
-function download(name: string, content: unknown): void {
-  const file = new Blob([JSON.stringify(content, null, 2)], { type: 'application/json' });
+function download(name: string, json: string): void {
+  const file = new Blob([indentJson(json)], { type: 'application/json' });
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement('a'), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }
 
-function Details({ type, schema }: { type: EventType; schema: object | null }): ReactNode {
-  const { example, collapse_window } = type;
-  const block = (label: string, value: object | null): ReactNode =>
-    value && (
-      <CodeBlock captioned label={label} text={JSON.stringify(value, null, 2)} language="json" />
-    );
+function Details({ type, example, schema }: TypeTexts & { type: EventType }): ReactNode {
+  const { collapse_window } = type;
+  const block = (label: string, text: string | undefined): ReactNode =>
+    text && <CodeBlock captioned label={label} text={text} language="json" />;
   return (
     <Stack gap="sm">
       {collapse_window && (
@@ -41,9 +41,7 @@ function Details({ type, schema }: { type: EventType; schema: object | null }): 
 
 function Opened({ type }: { type: EventType }): ReactNode {
   return (
-    <Loaded query={useSchema(type.name)}>
-      {(schema) => <Details type={type} schema={schema} />}
-    </Loaded>
+    <Loaded query={useTypeTexts(type.name)}>{(texts) => <Details type={type} {...texts} />}</Loaded>
   );
 }
 
@@ -74,12 +72,12 @@ function Types({ types }: { types: readonly EventType[] }): ReactNode {
 
 export function CatalogPage(): ReactNode {
   const catalog = useCatalog();
-  const send = useWorkspaceRequest();
+  const parts = useInWorkspace()({});
   const save = useMutation({
     mutationFn: async () =>
       download(
         'webhooks.openapi.json',
-        await send('GET /v1/workspaces/{ws}/event-types/openapi', {}),
+        await requestText('GET /v1/workspaces/{ws}/event-types/openapi', parts),
       ),
   });
   const button = (

@@ -1,3 +1,4 @@
+import { explainFailure, isExplained } from '@hookjet/text';
 import { Accordion, Group, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Attempt } from '../api/types';
@@ -9,9 +10,12 @@ import { resultOf } from './explanations';
 /** What came back, and what was sent. */
 export function Exchange({ attempt }: { attempt: Attempt }): ReactNode {
   const headers = headerLines(attempt.request_headers);
+  const { error_detail: detail } = attempt;
   return (
     <Stack gap="sm">
-      {attempt.error_detail && <CodeBlock captioned label="Error" text={attempt.error_detail} />}
+      {detail && !isExplained(detail) && (
+        <CodeBlock captioned label="Technical detail" text={detail} />
+      )}
       {attempt.response_excerpt && (
         <CodeBlock captioned label="Start of the reply" text={attempt.response_excerpt} />
       )}
@@ -48,6 +52,9 @@ export function Attempts({ attempts }: { attempts: readonly Attempt[] }): ReactN
         <Summary attempt={attempt} />
       </Accordion.Control>
       <Accordion.Panel>
+        {attempt.error_code && attempt.error_detail && (
+          <Text mb="sm">{explainFailure(attempt.error_code, attempt.error_detail).title}.</Text>
+        )}
         <Exchange attempt={attempt} />
       </Accordion.Panel>
     </Accordion.Item>

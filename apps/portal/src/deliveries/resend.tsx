@@ -1,40 +1,99 @@
-import { Group } from '@mantine/core';
+import { Anchor, Stack, Text } from '@mantine/core';
 import { RotateCw } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { useLocation } from 'wouter';
+import { useState, type ReactNode } from 'react';
+import { Link, useLocation } from 'wouter';
 import { useChange } from '../api/change';
-import type { Delivery } from '../api/types';
+import { LIVE_MS } from '../api/hooks';
+import type { Delivery, Endpoint } from '../api/types';
 import { useEndpoint, useMayChange } from '../endpoints/endpoint';
 import { ChangeButton } from '../ui/change-button';
+import { ChangeNotice } from '../ui/change-notice';
+import { Notice } from '../ui/notice';
+import { toast } from '../ui/toast';
+import { resultOf } from './explanations';
+import { type ResendPlan, useResendPlan } from './resend-plan';
 
-export function Resend({ base, delivery }: { base: string; delivery: Delivery }): ReactNode {
+interface Props {
+  readonly base: string;
+  readonly delivery: Delivery;
+}
+
+/** Whether the attempt of this number, which the reader asked for, is still to end. */
+const awaits = ({ state, attempt_count }: Delivery, attempt: number): boolean =>
+  state === 'pending' || state === 'delivering' || (state === 'failed' && attempt_count < attempt);
+
+function Outcome({ delivery, attempt }: { delivery: Delivery; attempt: number }): ReactNode {
+  if (delivery.state === 'succeeded')
+    return <Notice role="status" tone="good" title="The event got through" />;
+  if (awaits(delivery, attempt) || delivery.attempt_count < attempt) return null;
+  return <Notice role="status" tone="bad" title={`It failed again: ${resultOf(delivery)}`} />;
+}
+
+function Advice({ base, plan: { text, link } }: { base: string; plan: ResendPlan }): ReactNode {
+  return (
+    <Text c="dimmed">
+      {text}{' '}
+      {link && (
+        <Anchor
+          component={Link}
+          underline="always"
+          href={'href' in link ? link.href : `${base}/${link.deliveryId}`}
+        >
+          {link.label}
+        </Anchor>
+      )}
+    </Text>
+  );
+}
+
+function Offer({ base, delivery, endpoint }: Props & { endpoint: Endpoint }): ReactNode {
   const [, navigate] = useLocation();
-  const mayChange = useMayChange(useEndpoint(delivery.endpoint_id).data);
-  const of = { path: { id: delivery.id }, subject: 'The delivery' };
+  const plan = useResendPlan(delivery, endpoint);
+  const [asked, setAsked] = useState<number>();
+  const of = { path: { id: delivery.id }, subject: 'The event' };
+  const announce = (): void => toast('The event is on its way.');
   const retry = useChange('POST /v1/workspaces/{ws}/deliveries/{id}/retry', {
     ...of,
-    verb: 'retried',
+    verb: 'queued for sending',
+    announce,
+    onDone: ({ attempt_number }) => setAsked(attempt_number),
   });
   const redeliver = useChange('POST /v1/workspaces/{ws}/deliveries/{id}/redeliver', {
     ...of,
-    verb: 'sent again',
+    verb: 'queued again',
+    announce,
     onDone: ({ id }) => navigate(`${base}/${id}`),
   });
-  if (!mayChange || delivery.erased) return null;
+  if (!plan) return null;
+  const { action, repeats } = plan;
+  const look = { variant: repeats ? 'default' : 'filled', leftSection: <RotateCw size={14} /> };
+  const isAwaited = asked !== undefined && awaits(delivery, asked);
   return (
-    <Group gap="xs">
-      {delivery.state === 'failed' && (
-        <ChangeButton variant="default" change={retry}>
-          Retry now
+    <>
+      {action?.how === 'retry' && !isAwaited && (
+        <ChangeButton {...look} change={retry} body={{ if_missing: true }}>
+          {action.label}
         </ChangeButton>
       )}
-      <ChangeButton
-        variant={delivery.state === 'succeeded' ? 'default' : 'filled'}
-        leftSection={<RotateCw size={14} />}
-        change={redeliver}
-      >
-        Redeliver
-      </ChangeButton>
-    </Group>
+      {action?.how === 'redeliver' && (
+        <ChangeButton {...look} change={redeliver}>
+          {action.label}
+        </ChangeButton>
+      )}
+      <Stack gap="xs" w="100%">
+        <ChangeNotice change={retry} />
+        <ChangeNotice change={redeliver} />
+        {asked !== undefined && <Outcome delivery={delivery} attempt={asked} />}
+        {plan.text && <Advice base={base} plan={plan} />}
+      </Stack>
+    </>
   );
+}
+
+/** For a row that wraps: the one action, and on a line of its own what the reader should know. */
+export function Resend(props: Props): ReactNode {
+  const endpoint = useEndpoint(props.delivery.endpoint_id, { refreshMs: LIVE_MS }).data;
+  const mayChange = useMayChange(endpoint);
+  if (!endpoint || !mayChange || props.delivery.erased) return null;
+  return <Offer {...props} endpoint={endpoint} />;
 }

@@ -1,6 +1,6 @@
+import { indentJson } from '@hookjet/text';
 import { ActionIcon, Text } from '@mantine/core';
 import { useClipboard } from '@mantine/hooks';
-import { applyEdits, format } from 'jsonc-parser';
 import { Check, Copy as CopyIcon } from 'lucide-react';
 import { Highlight } from 'prism-react-renderer';
 import { useEffect, useMemo, type ReactNode } from 'react';
@@ -41,11 +41,12 @@ interface Props {
 
 function styled(text: string, language: Props['language']): ReactNode {
   if (!language || text.length > MAX_STYLED_LENGTH) return text;
-  // Only white space changes. Parsing would round large numbers and hide what was really sent.
-  const indented = (): string =>
-    applyEdits(text, format(text, undefined, { insertSpaces: true, tabSize: 2 }));
   return (
-    <Highlight code={language === 'json' ? indented() : text} language={language} theme={UNSTYLED}>
+    <Highlight
+      code={language === 'json' ? indentJson(text) : text}
+      language={language}
+      theme={UNSTYLED}
+    >
       {({ tokens, getTokenProps }) => (
         <>
           {tokens.map((line, row) => (
