@@ -59,13 +59,19 @@ describe.each([false, true])('ordered: %s', (ordered) => {
   });
 
   test.concurrent('though the time of the retry that it replaced comes', async () => {
-    const retrying = { retry: { delays: ['3s'], jitter: 0 } };
-    const { ws, retry, sentUntilNext } = await setUp([500, 200], retrying, { ordered });
-    const event = await ws.publish();
-    const { id, next_attempt_at } = await ws.waitForDelivery({ state: 'failed' });
+    const retrying = {
+      retry: { delays: ['2s'], jitter: 0, repeat_last: true, give_up_after: '1h' },
+    };
+    const { ws, receiver, retry, sentUntilNext } = await setUp(500, retrying, { ordered });
+    await ws.publish();
+    const { id } = await ws.waitForDelivery({ state: 'failed' });
+    const failures = receiver.requests.length;
+    receiver.replyWith(200);
+    const pastDue = Date.now() + 2500;
     await retry(id);
-    await until(() => Date.now() > Date.parse(next_attempt_at) + 500);
-    expect(await sentUntilNext()).toEqual([event.id, event.id]);
+    await ws.waitForDelivery({ state: 'succeeded' });
+    await until(() => Date.now() > pastDue);
+    expect(await sentUntilNext()).toHaveLength(failures + 1);
   });
 });
 

@@ -6,7 +6,7 @@ import { adminLink, block, browserForFile, field, follow, linkFor, press, see } 
 const { api } = sharedHookjet();
 const open = browserForFile();
 
-test('a customer adds an endpoint, reads why it fails, mends it and redelivers', async () => {
+test('a customer adds an endpoint, reads why it fails, mends it and retries', async () => {
   const receiver = await startReceiver({
     reply: ({ target }) => (target === '/hook' ? 200 : { status: 404, body: 'No such route' }),
   });
@@ -37,7 +37,7 @@ test('a customer adds an endpoint, reads why it fails, mends it and redelivers',
   await field(page, 'URL').fill(receiver.url);
   await press(page, 'Save changes');
   await follow(page, 'invoice.paid');
-  await press(dialog, 'Redeliver');
+  await press(dialog, 'Retry now');
   await see(dialog, 'Succeeded');
 
   const [failed, mended] = receiver.requests;

@@ -15,5 +15,5 @@ test('the portal says that its content was erased, and offers no resend', async 
   const page = await open(await adminLink(workspace, `/endpoints/${id}`));
   await follow(page, 'invoice.paid');
   await see(page.getByRole('dialog'), 'This event’s content was erased');
-  expect(await page.getByRole('button', { name: 'Redeliver' }).count()).toBe(0);
+  expect(await page.getByRole('button', { name: /Redeliver|Retry|Send again/ }).count()).toBe(0);
 });

@@ -81,7 +81,8 @@ test('a read-only link shows the log, and offers no change and no secret', async
   );
   const page = await open(`${url}&page=/endpoints/new`);
   const offers = page.locator('a, button').filter({
-    hasText: /^(Add endpoint|Edit|Send test.*|Reveal|Rotate|Redeliver|Retry now)$/,
+    hasText:
+      /^(Add endpoint|Edit|Send test.*|Reveal|Rotate|Redeliver|Retry now|Send again|Recover.*)$/,
   });
 
   await see(page, 'Read-only');

@@ -6,6 +6,7 @@ import { useChange } from '../api/change';
 import { LIVE_MS } from '../api/hooks';
 import type { Delivery, Endpoint } from '../api/types';
 import { useEndpoint, useMayChange } from '../endpoints/endpoint';
+import { useAddress } from '../ui/address';
 import { ChangeButton } from '../ui/change-button';
 import { ChangeNotice } from '../ui/change-notice';
 import { Notice } from '../ui/notice';
@@ -30,6 +31,7 @@ function Outcome({ delivery, attempt }: { delivery: Delivery; attempt: number })
 }
 
 function Advice({ base, plan: { text, link } }: { base: string; plan: ResendPlan }): ReactNode {
+  const { at } = useAddress();
   return (
     <Text c="dimmed">
       {text}{' '}
@@ -37,7 +39,7 @@ function Advice({ base, plan: { text, link } }: { base: string; plan: ResendPlan
         <Anchor
           component={Link}
           underline="always"
-          href={'href' in link ? link.href : `${base}/${link.deliveryId}`}
+          href={'href' in link ? link.href : at(`${base}/${link.deliveryId}`)}
         >
           {link.label}
         </Anchor>
@@ -48,6 +50,7 @@ function Advice({ base, plan: { text, link } }: { base: string; plan: ResendPlan
 
 function Offer({ base, delivery, endpoint }: Props & { endpoint: Endpoint }): ReactNode {
   const [, navigate] = useLocation();
+  const { at } = useAddress();
   const plan = useResendPlan(delivery, endpoint);
   const [asked, setAsked] = useState<number>();
   const of = { path: { id: delivery.id }, subject: 'The event' };
@@ -62,7 +65,7 @@ function Offer({ base, delivery, endpoint }: Props & { endpoint: Endpoint }): Re
     ...of,
     verb: 'queued again',
     announce,
-    onDone: ({ id }) => navigate(`${base}/${id}`),
+    onDone: ({ id }) => navigate(at(`${base}/${id}`)),
   });
   if (!plan) return null;
   const { action, repeats } = plan;

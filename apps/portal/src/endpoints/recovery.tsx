@@ -63,6 +63,7 @@ export function RecoverDialog(props: { endpoint: Endpoint; onClose: () => void }
       title="Recover missed events"
       text="Every event that never got through is sent again, oldest first and within the rate limit. Nothing that succeeded is repeated."
       action="Recover"
+      isWaiting={!since && all.isPending}
       change={recover}
       onConfirm={start}
       onClose={onClose}

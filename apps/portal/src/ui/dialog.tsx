@@ -19,6 +19,8 @@ interface Props {
   readonly text: string;
   readonly action: string;
   readonly danger?: boolean;
+  /** What the change needs is still being read. */
+  readonly isWaiting?: boolean;
   readonly change: ChangeState;
   readonly onConfirm: () => void;
   readonly onClose: () => void;
@@ -49,7 +51,11 @@ export function Confirm(props: Props): ReactNode {
           <Button variant="default" disabled={isUnderWay} onClick={onClose}>
             {isInDoubt ? 'Leave it for now' : 'Cancel'}
           </Button>
-          <Button type="submit" color={danger ? 'danger' : undefined} loading={isUnderWay}>
+          <Button
+            type="submit"
+            color={danger ? 'danger' : undefined}
+            loading={isUnderWay || props.isWaiting}
+          >
             {action}
           </Button>
         </Group>
