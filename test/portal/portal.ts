@@ -1,5 +1,6 @@
 import type { Browser, BrowserContext, Locator, Page } from 'playwright-core';
 import { succeeded, type Workspace } from '../support';
+import type { SharedHookjet } from '../support/shared';
 import { launchBrowser, newTab, newWindow, type Tab } from './browser';
 
 export interface Link {
@@ -69,4 +70,25 @@ export async function act(page: Page, item: string, confirmation = item): Promis
   await press(page, 'More actions');
   await page.getByRole('menuitem', { name: item }).click();
   await press(page.getByRole('dialog'), confirmation);
+}
+
+/** Ends every link of the workspace now. */
+export async function expireLinks(
+  hookjet: Pick<SharedHookjet, 'query'>,
+  { id }: Workspace,
+): Promise<void> {
+  await hookjet.query(
+    `update portal_links set expires_at = now() - interval '1 second'
+     where workspace_uid = (select uid from workspaces where id = $1)`,
+    [id],
+  );
+}
+
+/** The message beside a field, once it is marked as wrong. */
+export async function faultOf(within: Within, name: string): Promise<string> {
+  const marked = within.locator('[aria-invalid=true]').and(field(within, name));
+  const id = (await marked.getAttribute('aria-describedby'))!
+    .split(' ')
+    .find((each) => each.endsWith('error'));
+  return within.locator(`[id="${id}"]`).innerText();
 }
