@@ -39,8 +39,11 @@ export const openChanges = createStore<Readonly<Record<string, OpenChange>>>({})
 export const shownChanges = createStore<Readonly<Record<string, boolean>>>({});
 export const followers = new Map<string, Follower>();
 
+export const isAwaitingAnswer = (change: OpenChange | undefined): boolean =>
+  change?.progress.kind === 'sending' || change?.progress.kind === 'repeating';
+
 export const isUnderWay = (change: OpenChange | undefined): boolean =>
-  ['sending', 'repeating', 'refreshing'].includes(change?.progress.kind ?? '');
+  isAwaitingAnswer(change) || change?.progress.kind === 'refreshing';
 
 export function forget(target: string): void {
   const others = Object.entries(openChanges.getState()).filter(([each]) => each !== target);
@@ -76,13 +79,13 @@ async function run(target: string, of: ChangeKind, submission: Submission): Prom
     note({ kind: 'refreshing' });
     await refreshed;
   }
-  forget(target);
+  if (openChanges.getState()[target]?.submission === submission) forget(target);
 }
 
 /** While an earlier try's outcome is unknown, this one goes under the same key. */
 export function submit(target: string, of: ChangeKind, parts: RequestParts): void {
   const open = openChanges.getState()[target];
-  if (isUnderWay(open)) return;
+  if (isAwaitingAnswer(open)) return;
   const doubted = open?.progress.kind === 'unknown' ? open.submission : undefined;
   const unanswered = doubted ? [...new Set([doubted.parts, ...doubted.unanswered])] : [];
   void run(target, of, { route: of.route, parts, key: doubted?.key ?? newKey(), unanswered });

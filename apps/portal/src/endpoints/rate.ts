@@ -1,5 +1,3 @@
-import { count } from '../ui/wording';
-
 /** In seconds. The API counts requests a second. */
 export const RATE_UNITS = { 'a second': 1, 'a minute': 60, 'an hour': 3600 };
 
@@ -32,5 +30,5 @@ export function perSecond({ amount, unit }: TypedRate): number | null {
 
 export function describeRate(rate: number): string {
   const { amount, unit } = typedRate(rate);
-  return `${count(Number(amount), 'request')} ${unit}`;
+  return `${amount} ${amount === '1' ? 'request' : 'requests'} ${unit}`;
 }

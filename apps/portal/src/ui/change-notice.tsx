@@ -4,6 +4,7 @@ import { useEffect, type ComponentProps, type ReactNode } from 'react';
 import type { ChangeState } from '../api/change';
 import {
   forget,
+  isAwaitingAnswer,
   isUnderWay,
   type OpenChange,
   openChanges,
@@ -95,8 +96,9 @@ export function ChangeNotice({ change: { target } }: { change: ChangeState }): R
 export function OtherChanges(): ReactNode {
   const shown = useStore(shownChanges);
   const all = Object.entries(useStore(openChanges));
-  const unsettled = ['sending', 'repeating', 'unknown'];
-  useWarningOnLeaving(all.some(([, { progress }]) => unsettled.includes(progress.kind)));
+  useWarningOnLeaving(
+    all.some(([, change]) => isAwaitingAnswer(change) || change.progress.kind === 'unknown'),
+  );
   const others = all.filter(([target, change]) => !shown[target] && wordsFor(change));
   if (others.length === 0) return null;
   return (

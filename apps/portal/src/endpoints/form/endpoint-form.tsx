@@ -31,7 +31,7 @@ export function EndpointForm({ draft, endpointId, save, onSave, children }: Prop
   return (
     <form ref={element} noValidate autoComplete="off" onSubmit={form.onSubmit(onSave, focusFault)}>
       <Stack>
-        <Fieldset variant="unstyled" disabled={save.isUnderWay} miw={0}>
+        <Fieldset variant="unstyled" disabled={save.isUnderWay} miw={0} m={0}>
           <Stack>
             <DestinationFields form={form} />
             <EventFields form={form} endpointId={endpointId} />
