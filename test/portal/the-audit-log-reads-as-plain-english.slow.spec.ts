@@ -17,7 +17,7 @@ test('it says who, for whom, what, and from what to what', async () => {
     rate_limit: 5,
   });
   const gone = await workspace.createEndpoint({ url, name: `<b>${'Old'.repeat(30)}` });
-  const change = { rate_limit: 0.5, url: `${url}/token`, headers: { 'X-Key': 'hush' } };
+  const change = { rate_limit: 1 / 30, url: `${url}/token`, headers: { 'X-Key': 'hush' } };
   const forBob = { headers: { 'x-on-behalf-of': bob.id } };
   await succeeded(ada.api.patch(`${workspace.path}/endpoints/${ledger.id}`, change, forBob));
   await succeeded(ada.api.delete(`${workspace.path}/endpoints/${gone.id}`));
@@ -32,7 +32,7 @@ test('it says who, for whom, what, and from what to what', async () => {
   const changed = row('Ada changed the endpoint Ledger on behalf of Bob').getByRole('listitem');
   expect(await changed.allTextContents()).toEqual([
     'Path or query of the URL: Changed',
-    expect.stringMatching(/^Rate limit: from 5 requests a second .* to 30 requests a minute$/),
+    expect.stringMatching(/^Rate limit: from 5 requests a second .* to 2 requests a minute$/),
     'Header X-Key: Added',
   ]);
   const text = (await table.innerText()).replace(/\S+@example\.test/g, '');

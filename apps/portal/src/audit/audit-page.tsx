@@ -7,7 +7,7 @@ import { Empty } from '../ui/empty';
 import { Page } from '../ui/page';
 import { PagedTable, type Column } from '../ui/paged-table';
 import { Panel } from '../ui/panel';
-import { dateAndTime } from '../ui/wording';
+import { ExactTime } from '../ui/values';
 import type { AuditEntry, Party } from './entry';
 import { EntryStory } from './entry-story';
 import { storyOf } from './entry-wording';
@@ -15,9 +15,7 @@ import { storyOf } from './entry-wording';
 const hrefOf = ({ type, id, deleted }: Party): string | undefined =>
   type === 'endpoint' && !deleted ? `/endpoints/${encodeURIComponent(id)}` : undefined;
 
-const when = ({ created_at: at }: AuditEntry): ReactNode => (
-  <time dateTime={at}>{dateAndTime(at)}</time>
-);
+const when = (entry: AuditEntry): ReactNode => <ExactTime at={entry.created_at} />;
 
 export function AuditPage(): ReactNode {
   const { branding } = useSession();

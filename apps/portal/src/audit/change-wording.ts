@@ -1,3 +1,4 @@
+import { describeRate } from '../endpoints/rate';
 import { count } from '../ui/wording';
 import type { AuditEntry, Change } from './entry';
 
@@ -22,19 +23,6 @@ interface Wording {
 const HIDDEN = '********';
 const ON_OR_OFF = { true: 'On', false: 'Off' };
 
-/** In the shortest period that has at least one. */
-function rateOf(thing: string): (perSecond: number) => string {
-  return (perSecond) => {
-    const periods = [
-      [1, 'a second'],
-      [60, 'a minute'],
-      [3600, 'an hour'],
-    ] as const;
-    const [seconds, period] = periods.find(([length]) => perSecond * length >= 0.995) ?? periods[2];
-    return `${count(Math.round(perSecond * seconds * 100) / 100, thing)} ${period}`;
-  };
-}
-
 const SETTINGS: Readonly<Record<string, Wording>> = {
   name: { label: 'Name' },
   description: { label: 'Description' },
@@ -44,7 +32,7 @@ const SETTINGS: Readonly<Record<string, Wording>> = {
   event_types: { label: 'Events', none: 'All events' },
   filter: { label: 'Filter' },
   ordered: { label: 'Delivery in order', words: ON_OR_OFF },
-  rate_limit: { label: 'Rate limit', none: 'None set', number: rateOf('request') },
+  rate_limit: { label: 'Rate limit', none: 'None set', number: describeRate },
   signature: { label: 'Signature', words: { hmac: 'Shared secret', ed25519: 'Public key' } },
   profile: { label: 'Webhook format', none: 'The workspace’s' },
   status: { label: 'Status', words: { active: 'On', disabled: 'Off' } },
@@ -77,7 +65,11 @@ const SETTINGS: Readonly<Record<string, Wording>> = {
     words: { manual: 'Turned off by hand', not_included: 'Not in the plan' },
   },
   workspace_scope_enabled: { label: 'Endpoints for the whole workspace', words: ON_OR_OFF },
-  ingest_limit: { label: 'Limit on new events', none: 'None set', number: rateOf('event') },
+  ingest_limit: {
+    label: 'Limit on new events',
+    none: 'None set',
+    number: (limit) => `${count(limit, 'event')} a second`,
+  },
 };
 
 function wordingOf(field: string): Wording {

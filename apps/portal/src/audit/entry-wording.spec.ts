@@ -107,7 +107,7 @@ test('whatever has no name is still told apart', () => {
 
 test('settings have their old and new values, and secrets only what became of them', () => {
   const fields = changed(
-    ['rate_limit', 10, 0.5],
+    ['rate_limit', 10, 1 / 30],
     ['rate_limit', null, 1 / 3600],
     ['event_types', [], ['a.*', 'b']],
     ['event_types', [], ['c'], true],
@@ -118,7 +118,7 @@ test('settings have their old and new values, and secrets only what became of th
     ['webhooks_disabled_reason', null, 'not_included'],
   );
   expect(tell('endpoint.updated', fields).lines).toEqual([
-    'Rate limit: 10 requests a second → 30 requests a minute',
+    'Rate limit: 10 requests a second → 2 requests a minute',
     'Rate limit: None set → 1 request an hour',
     'Events: All events → a.*, b',
     'Events: Those added include c.',
