@@ -63,6 +63,7 @@ test.each([
   ['Invoice.Paid', ['e1']],
   ['invoice.*', ['e1', 'e2']],
   ['invoice.line.*', ['e2']],
+  ['invoices*', ['e4']],
   ['*', ['e1', 'e2', 'e3', 'e4']],
   [' ', ['e1', 'e2', 'e3', 'e4']],
   ['INV', []],

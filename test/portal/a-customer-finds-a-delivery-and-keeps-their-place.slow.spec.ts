@@ -91,6 +91,23 @@ test('the filters, the page and the period outlast Reload, Back, Forward and the
   await eventually(async () => expect(await field(page, 'Search').inputValue()).toBe('thing.*'));
 });
 
+test('the endpoints and the audit log keep their page too', async () => {
+  const many = await hookjet.api.createWorkspace();
+  await Promise.all(
+    Array.from({ length: 21 }, (_, n) => many.createEndpoint({ url: `https://n${n}.test/` })),
+  );
+  const page = await openUrl(await adminLink(many));
+  const previous = page.getByRole('button', { name: 'Previous', disabled: false });
+  for (const section of ['Endpoints', 'Audit log']) {
+    await follow(page, section);
+    await press(page, 'Next');
+    await page.reload();
+    await rowsOf(page).first().waitFor();
+    expect(await rowsOf(page).count()).toBeLessThan(20);
+    await previous.waitFor();
+  }
+});
+
 test('junk in the address is passed over', async () => {
   const junk = 'state=constructor&chart=%&period=__proto__&from=1&until=9999-99-99&search=%00';
   const page = await open(`/endpoints/${archive.id}?${junk}&after=bm8&after=%FF`);
@@ -101,7 +118,8 @@ test('junk in the address is passed over', async () => {
 });
 
 test('from and until are local times, and a row has its exact time and event id on a phone', async () => {
-  const page = await open('/deliveries?period=hour');
+  const page = await open('/deliveries?until=2025-11-01T02:00+05:30');
+  await seeHours(page, 1, 0);
   await page.setViewportSize({ width: 360, height: 800 });
   const [from, until] = ['From', 'Until'].map((name) => page.getByLabel(name, { exact: true }));
   await from.fill('2025-11-01T03:00');
@@ -119,6 +137,10 @@ test('from and until are local times, and a row has its exact time and event id 
   await until.blur();
   await see(page, 'Enter a whole date and time');
   expect(await accessibilityProblems(page)).toEqual([]);
+
+  await select(page, 'Time').selectOption('Last hour');
+  await eventually(async () => expect(await rowsOf(page).count()).toBe(2));
+  expect(await from.inputValue()).toBe('');
 });
 
 test('one box finds a delivery by any id, and a failure that was made good says so', async () => {
@@ -134,13 +156,13 @@ test('one box finds a delivery by any id, and a failure that was made good says 
     await field(page, 'Search').fill(text);
     await eventually(async () => expect(await rowsOf(page).count()).toBe(count));
   }
-  const toGood = rowsOf(page).last().getByRole('link', { name: 'Got through later' });
+  const toGood = rowsOf(page).last().getByRole('link', { name: 'Made good' });
   expect(await toGood.getAttribute('href')).toContain(good.id);
   expect(await accessibilityProblems(page)).toEqual([]);
 
   await follow(rowsOf(page).last(), 'invoice.paid');
   const drawer = page.getByRole('dialog');
-  for (const text of [sentId, 'INV 10%42&x', 'This event got through later']) {
+  for (const text of [sentId, 'INV 10%42&x', 'Made good']) {
     await see(drawer, text);
   }
   await follow(drawer, 'See the delivery that succeeded');

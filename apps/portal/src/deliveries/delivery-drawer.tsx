@@ -36,7 +36,7 @@ function whyNoBody({ erased, withheld }: { erased: boolean; withheld: boolean })
 function MadeGood({ base, by }: { base: string; by: string }): ReactNode {
   const text = 'Another delivery of this event to this endpoint succeeded, so nothing is missing.';
   return (
-    <Notice tone="good" title="This event got through later" text={text}>
+    <Notice tone="good" title="Made good: this event got through later" text={text}>
       <Anchor component={Link} href={useAddress().at(`${base}/${by}`)} mr="auto">
         See the delivery that succeeded
       </Anchor>

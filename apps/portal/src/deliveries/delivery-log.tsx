@@ -38,7 +38,7 @@ function EventCell(props: { delivery: Delivery; href: string; showEndpoint: bool
         {delivery.event_id}
       </Text>
       {showEndpoint && (
-        <Text truncate hiddenFrom="sm" size="xs">
+        <Text truncate hiddenFrom="md" size="xs">
           <EndpointName id={delivery.endpoint_id} />
         </Text>
       )}
@@ -62,7 +62,7 @@ export function DeliveryLog({ base, endpointId, openId }: Props): ReactNode {
   const hrefOf = ({ id }: Delivery): string => hrefTo(id);
   const endpoint: Column<Delivery> = {
     title: 'Endpoint',
-    wideOnly: true,
+    widestOnly: true,
     cell: (row) => (
       <Text truncate>
         <EndpointName id={row.endpoint_id} />
@@ -83,14 +83,14 @@ export function DeliveryLog({ base, endpointId, openId }: Props): ReactNode {
           <Status {...STATES[row.state]} />
           {row.made_good_by && (
             <Text size="xs" mt={4} c="var(--good)">
-              <Link href={hrefTo(row.made_good_by)}>Got through later</Link>
+              <Link href={hrefTo(row.made_good_by)}>Made good</Link>
             </Text>
           )}
         </>
       ),
     },
     { title: 'Result', width: 140, wideOnly: true, cell: resultOf },
-    { title: 'Attempts', width: 92, wideOnly: true, cell: (row) => row.attempt_count },
+    { title: 'Attempts', width: 92, widestOnly: true, cell: (row) => row.attempt_count },
     {
       title: 'Created',
       width: 205,

@@ -11,6 +11,8 @@ export interface Column<T> {
   readonly width?: number;
   /** Left out at phone width. */
   readonly wideOnly?: boolean;
+  /** Left out at a tablet's width too, which is often that of a frame. */
+  readonly widestOnly?: boolean;
 }
 
 interface Props<T> {
@@ -26,7 +28,7 @@ export function PagedTable<T extends { id: string }>(props: Props<T>): ReactNode
   const { label, pages, columns, hrefOf, empty } = props;
   const [, navigate] = useLocation();
   const visibleFrom = (column: Column<T>): string | undefined =>
-    column.wideOnly ? 'sm' : undefined;
+    column.widestOnly ? 'md' : column.wideOnly ? 'sm' : undefined;
   const open = (event: MouseEvent, row: T): void => {
     const isOnLink = event.target instanceof Element && event.target.closest('a');
     if (hrefOf && !isOnLink && getSelection()?.type !== 'Range') navigate(hrefOf(row));

@@ -6,7 +6,9 @@ const LAST_TIME = '9999-12-31T23:59';
 
 /** In ISO 8601, or empty for what is no time. A year that is still being typed is none. */
 export function readTime(text: string): string {
-  const time = new Date(/^\d{4}-\d\d-\d\d/.test(text) ? text : NaN);
+  // In an address, the `+` of an offset arrives as a space.
+  const iso = text.trim().replace(/(?<=:\S+) (?=\d\d:\d\d$)/, '+');
+  const time = new Date(/^\d{4}-\d\d-\d\d/.test(iso) ? iso : NaN);
   return time.getTime() >= 0 && time.getUTCFullYear() <= 9999 ? time.toISOString() : '';
 }
 

@@ -1,4 +1,4 @@
-import { checkPattern, isPattern, matchesType } from '@hookjet/policy';
+import { isPattern, matchesType } from '@hookjet/policy';
 import { type EndpointUid, parseDeliveryId } from '@hookjet/records';
 import type { LogPool } from '../tables/log-pool';
 import { Conditions } from './conditions';
@@ -66,7 +66,7 @@ async function named(pool: LogPool, match: Match, name: string): Promise<Match[]
   const key = parseDeliveryId(name);
   const [events, types, references] = await Promise.all([
     ofEvent(pool, match, name),
-    checkPattern(name) === undefined ? ofType(pool, match, name) : [],
+    ofType(pool, match, name),
     pool.query(workspace, REFERENCE, [workspace, name]),
   ]);
   return [
