@@ -109,6 +109,13 @@ test.concurrent.each(CAUSES)('an attempt and a challenge say "%s"', async (words
   expect(body.errors[0].message).not.toMatch(RAW_CODE);
 });
 
+test.concurrent('the advice for a self-signed certificate works', async () => {
+  const tls = await issueServerCertificate(undefined);
+  const ws = await api.createWorkspace();
+  const { id } = await ws.createEndpoint({ url: await receiving({ tls }), tls: { ca: tls.cert } });
+  expect((await api.post(`${ws.path}/endpoints/${id}/test`)).body.succeeded).toBe(true);
+});
+
 test.each([
   // As the first release logged it.
   ['failed_tls', 'DEPTH_ZERO_SELF_SIGNED_CERT', 'Self-signed certificate'],

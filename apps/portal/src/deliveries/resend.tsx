@@ -1,6 +1,6 @@
 import { Anchor, Stack, Text } from '@mantine/core';
 import { RotateCw } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { useChange } from '../api/change';
 import { LIVE_MS } from '../api/hooks';
@@ -19,6 +19,8 @@ interface Props {
   readonly delivery: Delivery;
 }
 
+const ON_ITS_WAY = 'The event is on its way';
+
 /** Whether the attempt of this number, which the reader asked for, is still to end. */
 const awaits = ({ state, attempt_count }: Delivery, attempt: number): boolean =>
   state === 'pending' || state === 'delivering' || (state === 'failed' && attempt_count < attempt);
@@ -26,7 +28,8 @@ const awaits = ({ state, attempt_count }: Delivery, attempt: number): boolean =>
 function Outcome({ delivery, attempt }: { delivery: Delivery; attempt: number }): ReactNode {
   if (delivery.state === 'succeeded')
     return <Notice role="status" tone="good" title="The event got through" />;
-  if (awaits(delivery, attempt) || delivery.attempt_count < attempt) return null;
+  if (awaits(delivery, attempt)) return <Notice role="status" tone="info" title={ON_ITS_WAY} />;
+  if (delivery.attempt_count < attempt) return null;
   return <Notice role="status" tone="bad" title={`It failed again: ${resultOf(delivery)}`} />;
 }
 
@@ -54,12 +57,17 @@ function Offer({ base, delivery, endpoint }: Props & { endpoint: Endpoint }): Re
   const plan = useResendPlan(delivery, endpoint);
   const [asked, setAsked] = useState<number>();
   const of = { path: { id: delivery.id }, subject: 'The event' };
-  const announce = (): void => toast('The event is on its way.');
+  const outcome = useRef<HTMLDivElement>(null);
+  const announce = (): void => toast(`${ON_ITS_WAY}.`);
   const retry = useChange('POST /v1/workspaces/{ws}/deliveries/{id}/retry', {
     ...of,
     verb: 'queued for sending',
-    announce,
-    onDone: ({ attempt_number }) => setAsked(attempt_number),
+    announce: (_, isShown) => isShown || announce(),
+    onDone: ({ attempt_number }) => {
+      setAsked(attempt_number);
+      // The button is about to go.
+      outcome.current?.focus();
+    },
   });
   const redeliver = useChange('POST /v1/workspaces/{ws}/deliveries/{id}/redeliver', {
     ...of,
@@ -83,7 +91,7 @@ function Offer({ base, delivery, endpoint }: Props & { endpoint: Endpoint }): Re
           {action.label}
         </ChangeButton>
       )}
-      <Stack gap="xs" w="100%">
+      <Stack ref={outcome} tabIndex={-1} gap="xs" w="100%">
         <ChangeNotice change={retry} />
         <ChangeNotice change={redeliver} />
         {asked !== undefined && <Outcome delivery={delivery} attempt={asked} />}
