@@ -11,8 +11,12 @@ test.each([
   expect(typedRate(perSecond({ amount, unit }))).toEqual({ amount, unit });
 });
 
-test('a rate that fits no unit is shown whole', () => {
-  expect(describeRate(0.123456)).toBe('0.123456 requests a second');
+test.each([
+  [0.5, '0.5 requests a second (30 a minute)'],
+  [0.123456, '0.123456 requests a second (7.41 a minute)'],
+  [1 / 3600, '1 request an hour'],
+])('%s a second reads "%s"', (rate, words) => {
+  expect(describeRate(rate)).toBe(words);
 });
 
 test.each(['-5', '1,5', '1e3', '0x10', '1.2.3', '.'])('%s is no rate', (amount) => {

@@ -28,7 +28,10 @@ export function perSecond({ amount, unit }: TypedRate): number | null {
   return NUMBER.test(text) ? Number(text) / RATE_UNITS[unit] : NaN;
 }
 
+/** A limit of under one a second may have been typed either way, so it is given in both. */
 export function describeRate(rate: number): string {
   const { amount, unit } = typedRate(rate);
-  return `${amount} ${amount === '1' ? 'request' : 'requests'} ${unit}`;
+  const words = `${amount} ${amount === '1' ? 'request' : 'requests'} ${unit}`;
+  if (unit !== 'a second' || rate >= 1) return words;
+  return `${words} (${Number((rate * RATE_UNITS['a minute']).toPrecision(3))} a minute)`;
 }

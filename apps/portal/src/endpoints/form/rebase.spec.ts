@@ -39,6 +39,6 @@ test('a field that we both changed stays mine, and I am told what theirs is', ()
   expect(changesBetween(theirs, rebase(before, mine, theirs))).toEqual({ name: 'Mine' });
   expect(describeChanges(before, mine, theirs)).toEqual([
     'Name: Theirs (saving replaces this with yours)',
-    'Rate limit: 0.5 requests a second',
+    'Rate limit: 0.5 requests a second (30 a minute)',
   ]);
 });
