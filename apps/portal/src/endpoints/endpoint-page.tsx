@@ -8,6 +8,7 @@ import type { Endpoint } from '../api/types';
 import { DeliveryChart } from '../deliveries/chart';
 import { DeliveryLog } from '../deliveries/delivery-log';
 import { resultOf } from '../deliveries/explanations';
+import { useAddress } from '../ui/address';
 import { Notice } from '../ui/notice';
 import { Page } from '../ui/page';
 import { Status } from '../ui/values';
@@ -20,11 +21,16 @@ import { SigningPanel } from './signing/signing-panel';
 
 /** Leads from a failing endpoint straight to the delivery that explains it. */
 function LatestFailure({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const address = useAddress();
   const latest = endpoint.latest_delivery;
   if (!latest?.error_code || latest.state === 'succeeded') return null;
   return (
     <Notice tone="bad" title={`The latest delivery failed: ${resultOf(latest)}`}>
-      <Anchor component={Link} href={path`/endpoints/${endpoint.id}/${latest.id}`} mr="auto">
+      <Anchor
+        component={Link}
+        href={address.at(path`/endpoints/${endpoint.id}/${latest.id}`)}
+        mr="auto"
+      >
         See why, and what to do
       </Anchor>
     </Notice>

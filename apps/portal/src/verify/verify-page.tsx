@@ -1,10 +1,10 @@
 import type { Schemas } from '@hookjet/api-types';
 import { SegmentedControl, SimpleGrid, Tabs } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useSearchParams } from 'wouter';
 import { useRead, useRules } from '../api/hooks';
 import { path } from '../api/request';
 import { EndpointName, WithEndpoint } from '../endpoints/endpoint';
+import { useAddress } from '../ui/address';
 import { CodeBlock } from '../ui/code-block';
 import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';
@@ -52,8 +52,8 @@ function Guide({ verification }: { verification: Verification }): ReactNode {
 
 export function VerifyPage({ endpointId }: { endpointId?: string }): ReactNode {
   const { ed25519 } = useRules();
-  const [query, setQuery] = useSearchParams();
-  const signature = ed25519 && query.get('signature') === 'ed25519' ? 'ed25519' : 'hmac';
+  const address = useAddress();
+  const signature = ed25519 && address.get('signature') === 'ed25519' ? 'ed25519' : 'hmac';
   const verification = useRead(
     'GET /v1/workspaces/{ws}/verification-code',
     { query: endpointId ? { endpoint_id: endpointId } : { signature } },
@@ -64,7 +64,7 @@ export function VerifyPage({ endpointId }: { endpointId?: string }): ReactNode {
       aria-label="Signature"
       data={ALGORITHMS}
       value={signature}
-      onChange={(value) => setQuery({ signature: value })}
+      onChange={(value) => address.set({ signature: value })}
     />
   );
   const guide = <Loaded query={verification}>{(data) => <Guide verification={data} />}</Loaded>;
