@@ -32,7 +32,8 @@ test.concurrent.each(['keys', 'portal-links'])(
     for (const { method, path } of routes) {
       const filled = path.replace(/([\w-]+)\/\{\w+\}/g, (_, part) => `${part}/${ids[part] ?? 1}`);
       const { status, text } = await reader.request(method, filled);
-      const expected = method === 'GET' ? (await admin.api.get(filled)).status : 403;
+      const mayRead = method === 'GET' && !path.endsWith('/secrets');
+      const expected = mayRead ? (await admin.api.get(filled)).status : 403;
       expect([method, path, status]).toEqual([method, path, expected]);
       expect(text).not.toContain(endpoint.secret);
     }

@@ -89,7 +89,7 @@ test('the OpenAPI document is whole, and can be browsed', async () => {
   const documented = Object.keys(body.components.schemas.EndpointView.properties);
   expect(Object.keys(await theirs.endpoint(ids.endpoints)).sort()).toEqual(documented.sort());
   expect(body.components.schemas.PutProfile.properties.rate_limit).toMatchObject({
-    type: 'integer',
+    type: 'number',
     nullable: true,
   });
   expect(body.components.schemas.CreateEndpoint.required).toEqual(['url']);

@@ -64,6 +64,13 @@ test('at an ordered endpoint, a waiting delivery leads to the one that holds it 
   await see(drawer, 'the one at the front keeps failing');
   expect(await actions(page)).toEqual([]);
   await follow(drawer, 'Open the delivery at the front');
+  await see(drawer, 'Retry now');
+  await page.keyboard.press('Escape');
+  await follow(page, 'Endpoints');
+  await see(page.getByRole('table'), 'Failing');
+  await page.getByRole('table').getByRole('link').click();
+  await see(page, 'Later events wait for a delivery that failed: HTTP 500');
+  await follow(page, 'See why, and what to do');
   await press(drawer, 'Retry now');
   await see(drawer, 'The event got through');
   expect(eventIds(await receiver.waitFor(3))).toEqual([ids[0], ...ids]);

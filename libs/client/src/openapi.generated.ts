@@ -1490,6 +1490,8 @@ export interface components {
              */
             readonly previous_secret_expires_at: string | null;
             readonly latest_delivery: components["schemas"]["LatestDeliveryView"] | null;
+            /** @description At an ordered endpoint: the delivery that waits for a retry, and holds back the rest */
+            readonly held_up_by: components["schemas"]["LatestDeliveryView"] | null;
             /** Format: date-time */
             readonly created_at: string;
             /** Format: date-time */
@@ -1555,6 +1557,8 @@ export interface components {
              */
             readonly previous_secret_expires_at: string | null;
             readonly latest_delivery: components["schemas"]["LatestDeliveryView"] | null;
+            /** @description At an ordered endpoint: the delivery that waits for a retry, and holds back the rest */
+            readonly held_up_by: components["schemas"]["LatestDeliveryView"] | null;
             /** Format: date-time */
             readonly created_at: string;
             /** Format: date-time */

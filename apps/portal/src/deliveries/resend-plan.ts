@@ -1,5 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
-import { LIVE_MS, useWorkspaceRequest } from '../api/hooks';
+import { LIVE_MS, useRead } from '../api/hooks';
 import { path } from '../api/request';
 import type { Delivery, Endpoint } from '../api/types';
 
@@ -18,8 +17,6 @@ interface Surroundings {
   readonly endpoint: Endpoint;
   /** The other deliveries of the event to the endpoint. */
   readonly others: readonly Delivery[];
-  /** What an ordered endpoint is waiting to retry. */
-  readonly stuck: Delivery | undefined;
 }
 
 const LIST = 'GET /v1/workspaces/{ws}/deliveries';
@@ -42,13 +39,12 @@ function whyNothingGoes(endpoint: Endpoint): ResendPlan | undefined {
   return undefined;
 }
 
-function behind(stuck: Delivery | undefined): ResendPlan | undefined {
-  return (
-    stuck && {
-      text: 'This endpoint receives events in order, and the one at the front keeps failing. Nothing else goes until it is through.',
-      link: { label: 'Open the delivery at the front', deliveryId: stuck.id },
-    }
-  );
+function behind({ held_up_by: stuck }: Endpoint, { id }: Delivery): ResendPlan | undefined {
+  if (!stuck || stuck.id === id) return undefined;
+  return {
+    text: 'This endpoint receives events in order, and the one at the front keeps failing. Nothing else goes until it is through.',
+    link: { label: 'Open the delivery at the front', deliveryId: stuck.id },
+  };
 }
 
 function retryPlan({ state }: Delivery, { ordered, rate_limit }: Endpoint): ResendPlan {
@@ -63,7 +59,7 @@ function retryPlan({ state }: Delivery, { ordered, rate_limit }: Endpoint): Rese
   return isSlow && !ordered ? retry('Retry', inTurn) : retry('Retry now');
 }
 
-function planFor(delivery: Delivery, { endpoint, others, stuck }: Surroundings): ResendPlan {
+function planFor(delivery: Delivery, { endpoint, others }: Surroundings): ResendPlan {
   if (delivery.state === 'delivering')
     return { text: 'It is being sent. Your server has not answered yet.' };
   const underWay = !isUnfinished(delivery) && others.find(isUnfinished);
@@ -74,8 +70,7 @@ function planFor(delivery: Delivery, { endpoint, others, stuck }: Surroundings):
   const hasArrived =
     delivery.made_good_by !== null ||
     [delivery, ...others].some(({ state }) => state === 'succeeded');
-  const obstacle =
-    whyNothingGoes(endpoint) ?? (stuck?.id === delivery.id ? undefined : behind(stuck));
+  const obstacle = whyNothingGoes(endpoint) ?? behind(endpoint, delivery);
   if (obstacle) return hasArrived && !isUnfinished(delivery) ? {} : obstacle;
   if (!hasArrived) return retryPlan(delivery, endpoint);
   const action = isUnfinished(delivery)
@@ -87,24 +82,11 @@ function planFor(delivery: Delivery, { endpoint, others, stuck }: Surroundings):
 
 /** Undefined until it is known, so that nothing is offered on a guess. */
 export function useResendPlan(delivery: Delivery, endpoint: Endpoint): ResendPlan | undefined {
-  const send = useWorkspaceRequest();
-  const read = async (): Promise<Omit<Surroundings, 'endpoint'>> => {
-    const at = { endpoint_id: endpoint.id, limit: LARGEST_PAGE };
-    const [ofEvent, retrying] = await Promise.all([
-      send(LIST, { query: { ...at, event_id: delivery.event_id } }),
-      endpoint.ordered ? send(LIST, { query: { ...at, state: 'failed' } }) : undefined,
-    ]);
-    // Two first deliveries are of two events, which had the same id at different times.
-    const others = ofEvent.data.filter(
-      ({ id, redelivery }) => id !== delivery.id && (redelivery || delivery.redelivery),
-    );
-    return { others, stuck: retrying?.data.at(-1) };
-  };
-  const { data } = useQuery({
-    queryKey: ['workspace', 'surroundings', delivery.id, endpoint.ordered],
-    queryFn: read,
-    refetchInterval: LIVE_MS,
-    gcTime: 0,
-  });
-  return data && planFor(delivery, { ...data, endpoint });
+  const query = { endpoint_id: endpoint.id, event_id: delivery.event_id, limit: LARGEST_PAGE };
+  const ofEvent = useRead(LIST, { query }, { refreshMs: LIVE_MS }).data;
+  // Two first deliveries are of two events, which had the same id at different times.
+  const others = ofEvent?.data.filter(
+    ({ id, redelivery }) => id !== delivery.id && (redelivery || delivery.redelivery),
+  );
+  return others && planFor(delivery, { endpoint, others });
 }

@@ -22,10 +22,13 @@ import { SigningPanel } from './signing/signing-panel';
 /** Leads from a failing endpoint straight to the delivery that explains it. */
 function LatestFailure({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const address = useAddress();
-  const latest = endpoint.latest_delivery;
+  const latest = endpoint.held_up_by ?? endpoint.latest_delivery;
   if (!latest?.error_code || latest.state === 'succeeded') return null;
+  const what = endpoint.held_up_by
+    ? 'Later events wait for a delivery that failed'
+    : 'The latest delivery failed';
   return (
-    <Notice tone="bad" title={`The latest delivery failed: ${resultOf(latest)}`}>
+    <Notice tone="bad" title={`${what}: ${resultOf(latest)}`}>
       <Anchor
         component={Link}
         href={address.at(path`/endpoints/${endpoint.id}/${latest.id}`)}

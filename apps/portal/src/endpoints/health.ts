@@ -61,7 +61,7 @@ export function healthOf(endpoint: Endpoint, rules: Rules): Health {
   }
   if (endpoint.scope === 'user' && !rules.scopes.includes('user'))
     return { tone: 'warn', label: 'Check scope', reason: NO_RECIPIENTS };
-  if (latest?.state === 'failed' || latest?.state === 'dead')
+  if (endpoint.held_up_by || latest?.state === 'failed' || latest?.state === 'dead')
     return { tone: 'bad', label: 'Failing' };
   if (endpoint.filter_problem) return { tone: 'warn', label: 'Check filter' };
   if (latest?.state === 'succeeded') return { tone: 'good', label: 'Healthy' };

@@ -32,9 +32,10 @@ export interface LatestDelivery {
   created_at: string;
 }
 
-const LATEST = `
+const latestWhere = (test: string): string => `
   select d.* from unnest($1::int8[]) as owner (uid), lateral (
-    select * from log_deliveries where endpoint_uid = owner.uid order by stamp desc limit 1) d`;
+    select * from log_deliveries where endpoint_uid = owner.uid and ${test}
+    order by stamp desc limit 1) d`;
 
 /** Turning an endpoint off and on again ends its pause. */
 const PAUSED = `
@@ -75,9 +76,12 @@ export class DeliveryQueries {
   async latestDeliveries(
     workspace: WorkspaceUid,
     endpoints: readonly EndpointUid[],
+    only?: 'failed',
   ): Promise<Map<EndpointUid, LatestDelivery>> {
     const latest = new Map<EndpointUid, LatestDelivery>();
-    const { rows } = await this.pool.query<DeliveryColumns>(workspace, LATEST, [endpoints]);
+    if (endpoints.length === 0) return latest;
+    const query = latestWhere(only ? `state = '${only}'` : 'true');
+    const { rows } = await this.pool.query<DeliveryColumns>(workspace, query, [endpoints]);
     for (const stored of rows.map(storedDeliveryOf)) {
       const { delivery, state } = stored;
       const outcome = lastOutcome(stored);

@@ -11,7 +11,13 @@ import { suspenderOf } from './suspension';
 
 type Standing = Pick<
   EndpointView,
-  'profile' | 'filter_problem' | 'suspended_by' | 'blocked_by' | 'creator_left' | 'latest_delivery'
+  | 'profile'
+  | 'filter_problem'
+  | 'suspended_by'
+  | 'blocked_by'
+  | 'creator_left'
+  | 'latest_delivery'
+  | 'held_up_by'
 >;
 
 function departureOf(endpoint: Endpoint, { owner }: BlockFacts): Standing['creator_left'] {
@@ -75,8 +81,10 @@ export class EndpointPresenter {
     endpoints: Endpoint[],
   ): Promise<(endpoint: Endpoint) => Standing> {
     const uids = endpoints.map(({ uid }) => uid);
-    const [latest, paused, factsOf] = await Promise.all([
+    const ordered = endpoints.filter((each) => each.ordered).map(({ uid }) => uid);
+    const [latest, retrying, paused, factsOf] = await Promise.all([
       this.log.latestDeliveries(workspace.uid, uids),
+      this.log.latestDeliveries(workspace.uid, ordered, 'failed'),
       this.log.pausedEndpoints(workspace.uid, uids),
       this.blockFacts(workspace, endpoints),
     ]);
@@ -92,6 +100,7 @@ export class EndpointPresenter {
         blocked_by: endpoint.status === 'active' ? block : null,
         creator_left: departureOf(endpoint, facts),
         latest_delivery: latest.get(endpoint.uid) ?? null,
+        held_up_by: retrying.get(endpoint.uid) ?? null,
       };
     };
   }

@@ -91,6 +91,12 @@ export class EndpointView {
   })
   previous_secret_expires_at!: Date | null;
   @Nested(LatestDeliveryView, { nullable }) latest_delivery!: LatestDeliveryView | null;
+  @Nested(LatestDeliveryView, {
+    nullable,
+    description:
+      'At an ordered endpoint: the delivery that waits for a retry, and holds back the rest',
+  })
+  held_up_by!: LatestDeliveryView | null;
   @Time() created_at!: Date;
   @Time() updated_at!: Date;
 }
