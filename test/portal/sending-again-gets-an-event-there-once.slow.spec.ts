@@ -66,7 +66,7 @@ test('at an ordered endpoint, a waiting delivery leads to the one that holds it 
   await follow(drawer, 'Open the delivery at the front');
   await see(drawer, 'Retry now');
   await page.keyboard.press('Escape');
-  await follow(page, 'Endpoints');
+  await follow(page.getByRole('navigation'), 'Endpoints');
   await see(page.getByRole('table'), 'Failing');
   await page.getByRole('table').getByRole('link').click();
   await see(page, 'Later events wait for a delivery that failed: HTTP 500');
