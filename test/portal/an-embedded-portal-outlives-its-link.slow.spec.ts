@@ -104,12 +104,14 @@ test('a renewal keeps the page and its filters, and a reload of the frame asks f
   await follow(frame, 'Deliveries');
   const status = frame.getByRole('combobox', { name: 'Status' });
   await status.selectOption('dead');
+  const steps = await page.evaluate('history.length');
   const renewed = page.waitForResponse('**/webhooks-link');
   await expireLinks(hookjet, workspace);
   await renewed;
   await page.waitForResponse((answer) => answer.url().includes('state=dead') && answer.ok());
   expect(await status.inputValue()).toBe('dead');
   expect(page.frames()[1].url()).not.toContain('token');
+  expect(await page.evaluate('history.length')).toBe(steps);
 
   await Promise.all([
     page.waitForResponse('**/webhooks-link'),

@@ -77,28 +77,66 @@ test('while no answer comes the page says that it does not know, until trying ag
   await see(page, 'It is not known whether the secret was rotated');
 
   network.mend();
-  await press(page, 'Try again');
+  await page.goBack();
+  await press(page, 'Rotate');
+  await press(dialog, 'Rotate');
   await expectToSign(await takeSecret(page));
   expect(await audited(workspace, 'endpoint.secret_rotated')).toHaveLength(1);
   expect(await page.getByText('It is not known').count()).toBe(0);
 });
 
-test('a form that is edited after its answer was lost makes no second endpoint', async () => {
+test('a rotation that was left in doubt is not taken for a later one, once it has been overtaken', async () => {
+  const { workspace, id, page, dialog, expectToSign } = await openEndpoint();
+  const network = await loseAnswers(page, 'POST /rotate-secret');
+  await press(page, 'Rotate');
+  await press(dialog, 'Rotate');
+  await press(dialog, 'Leave it for now');
+  network.mend();
+  const theirs = await api.post(`${workspace.path}/endpoints/${id}/rotate-secret`, {
+    overlap: '0s',
+  });
+  await page.waitForResponse((answer) => answer.headers().etag === theirs.headers.etag);
+
+  await press(page, 'Rotate');
+  await see(dialog, `present secret ending in ${theirs.body.secret.slice(-4)}`);
+  await press(dialog, 'Rotate');
+  await expectToSign(await takeSecret(page));
+});
+
+test('a form in doubt is locked, and another endpoint is not taken for it', async () => {
   const workspace = await api.createWorkspace(SHOW_ONCE);
   const page = await open(await adminLink(workspace, '/endpoints/new'));
   const network = await loseAnswers(page, 'POST /endpoints');
-  await field(page, 'URL').fill('http://hooks.test/first');
-  await press(page, 'Create endpoint');
-  await see(page, 'It is not known whether the endpoint was created');
+  const create = async (url: string) => {
+    await field(page, 'URL').fill(url);
+    await page.keyboard.press('Enter');
+  };
+  await create('http://hooks.test/first');
+  await see(page.locator(':focus'), 'It is not known whether the endpoint was created');
+  expect(await field(page, 'URL').isDisabled()).toBe(true);
+  await press(page, 'Leave it for now');
 
   network.mend();
-  await field(page, 'URL').fill('http://hooks.test/second');
-  await press(page, 'Create endpoint');
+  await follow(page, 'Add endpoint');
+  await create('http://hooks.test/second');
+  await see(page.getByRole('dialog'), 'hooks.test/second');
   await takeSecret(page);
-  await see(page, 'The endpoint was created by your earlier try');
-  expect(await api.list(`${workspace.path}/endpoints`)).toMatchObject([
-    { url: 'http://hooks.test/first' },
-  ]);
+  await press(page, 'Try again');
+  await see(page.getByRole('dialog'), 'hooks.test/first');
+  await takeSecret(page);
+  expect(await api.list(`${workspace.path}/endpoints`)).toHaveLength(2);
+});
+
+test('a held Enter sends one test', async () => {
+  const { workspace, page, dialog } = await openEndpoint();
+  await page.getByRole('button', { name: 'Send test' }).focus();
+  await page.keyboard.down('Enter');
+  await see(dialog, 'Your server answered 200');
+  for (let repeat = 0; repeat < 4; repeat++) await page.keyboard.down('Enter');
+  await page.keyboard.up('Enter');
+  await press(dialog, 'Done');
+  await workspace.waitForDelivery({ state: 'succeeded' });
+  expect(await workspace.deliveries()).toHaveLength(1);
 });
 
 test('Create, pressed twice and left during its challenge, makes one endpoint and shows its secret', async () => {

@@ -57,6 +57,27 @@ test('on a slow network, Edit waits for the latest values', async () => {
   expect(await field(page, 'Name').inputValue()).toBe('New');
 });
 
+test('edits that were left behind come back on top of the latest values, until they are cancelled', async () => {
+  const { page, path } = await openEndpoint({ name: 'Old' });
+  await follow(page, 'Edit');
+  await field(page, 'Description').fill('Mine');
+  await page.goBack();
+  await see(page, 'Signing secret');
+  await succeeded(api.patch(path, { name: 'New' }));
+  const values = async () => {
+    await follow(page, 'Edit');
+    return [await field(page, 'Name').inputValue(), await field(page, 'Description').inputValue()];
+  };
+  expect(await values()).toEqual(['New', 'Mine']);
+  await press(page, 'Cancel');
+  expect(await values()).toEqual(['New', '']);
+
+  await succeeded(api.delete(path));
+  await field(page, 'Name').fill('Too late');
+  await press(page, 'Save changes');
+  await see(page.locator(':focus'), 'The endpoint has been deleted');
+});
+
 test('a revealed secret goes when it is rotated elsewhere', async () => {
   const { endpoint, page, path } = await openEndpoint();
   await press(page, 'Reveal');

@@ -21,7 +21,7 @@ const PLAIN_WORDS: Readonly<Record<string, string>> = {
   TOO_MANY_SECRETS: 'Too many old secrets still sign. Revoke one, or wait until one stops.',
 };
 
-const LINK_ENDED = 'The link to this page no longer works.';
+const LINK_ENDED = 'The link to this page had stopped working at the time.';
 const UNAVAILABLE = 'The service is not available just now.';
 
 export const explainRefusal = (code: string): string | undefined => PLAIN_WORDS[code];

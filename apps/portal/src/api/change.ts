@@ -8,6 +8,7 @@ import {
   type ChangeWords,
   type Follower,
   followers,
+  isInDoubt,
   isUnderWay,
   openChanges,
   submit,
@@ -24,6 +25,8 @@ interface ChangeOptions<R extends Route> extends ChangeWords {
    * `isShown` says whether the change's `ChangeNotice` is still on the screen.
    */
   readonly announce?: (answer: AnswerOf<R>, isShown: boolean) => void;
+  /** For an answer that the API kept from an earlier try, and that a later change may have undone. */
+  readonly stillHolds?: (answer: AnswerOf<R>) => Promise<boolean>;
   /** What the component does next, if it is still on the screen. */
   readonly onDone?: (answer: AnswerOf<R>) => void;
   /** True if it has shown the refusal itself. */
@@ -34,7 +37,7 @@ interface ChangeOptions<R extends Route> extends ChangeWords {
 export interface ChangeState {
   readonly target: string;
   readonly isUnderWay: boolean;
-  /** The last try got no answer, so it may have been carried out. */
+  /** The last try got no answer, so it may have been carried out. Submitting repeats it as it was. */
   readonly isInDoubt: boolean;
 }
 
@@ -50,7 +53,7 @@ export function useChange<R extends Route>(
   route: R,
   options: NoInfer<ChangeOptions<R> & PathOf<R>>,
 ): Change<BodyOf<R>> {
-  const { subject, verb, version, announce } = options;
+  const { subject, verb, version, announce, stillHolds } = options;
   const path = { ...(options as RequestParts).path, ws: useSession().workspace.id };
   const target = JSON.stringify([route, path, verb]);
   const open = useStore(openChanges)[target];
@@ -58,12 +61,12 @@ export function useChange<R extends Route>(
     followers.set(target, options as Follower);
     return () => void followers.delete(target);
   });
-  const kind = { route, subject, verb, announce } as ChangeKind;
+  const kind = { target, route, subject, verb, announce, stillHolds } as ChangeKind;
   const headers = version ? { 'if-match': version } : undefined;
   return {
     target,
     isUnderWay: isUnderWay(open),
-    isInDoubt: open?.progress.kind === 'unknown',
-    submit: (body) => submit(target, kind, { path, headers, body: body as object | undefined }),
+    isInDoubt: isInDoubt(open),
+    submit: (body) => submit(kind, { path, headers, body: body as object | undefined }),
   };
 }

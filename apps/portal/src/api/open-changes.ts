@@ -13,8 +13,9 @@ export interface ChangeWords {
   readonly verb: string;
 }
 
-export interface ChangeKind extends ChangeWords {
-  readonly route: Submission['route'];
+export interface ChangeKind extends ChangeWords, Pick<Submission, 'route' | 'stillHolds'> {
+  /** What is changed, and how. */
+  readonly target: string;
   readonly announce?: (answer: unknown, isShown: boolean) => void;
 }
 
@@ -33,7 +34,10 @@ export interface OpenChange {
   readonly progress: Progress;
 }
 
-/** By target: what is changed, and how. A target has one open change at a time. */
+/**
+ * A change's place is its target, which has one at a time. A doubt that the reader has left behind
+ * moves to a place of its own, so that what they do there next is not taken for it.
+ */
 export const openChanges = createStore<Readonly<Record<string, OpenChange>>>({});
 /** The targets that have a notice of their own on the screen. */
 export const shownChanges = createStore<Readonly<Record<string, boolean>>>({});
@@ -45,20 +49,36 @@ export const isAwaitingAnswer = (change: OpenChange | undefined): boolean =>
 export const isUnderWay = (change: OpenChange | undefined): boolean =>
   isAwaitingAnswer(change) || change?.progress.kind === 'refreshing';
 
-export function forget(target: string): void {
-  const others = Object.entries(openChanges.getState()).filter(([each]) => each !== target);
+export const isInDoubt = (change: OpenChange | undefined): boolean =>
+  change?.progress.kind === 'unknown';
+
+function put(place: string, change: OpenChange): void {
+  openChanges.setState((all) => ({ ...all, [place]: change }));
+}
+
+export function forget(place: string): void {
+  const others = Object.entries(openChanges.getState()).filter(([each]) => each !== place);
   openChanges.setState(Object.fromEntries(others));
 }
 
+/** The reader has left a change's dialog or form. What they have seen goes with it, but not a doubt. */
+export function leave(place: string): void {
+  const change = openChanges.getState()[place];
+  if (!change || isUnderWay(change)) return;
+  forget(place);
+  if (isInDoubt(change)) put(change.submission.key, change);
+}
+
 /** Tells the reader. What it gives back stays on the screen until they deal with it. */
-function report(target: string, of: ChangeKind, outcome: Outcome): Progress | undefined {
-  const follower = followers.get(target);
-  const isShown = shownChanges.getState()[target] ?? false;
-  if (outcome.kind === 'done' || outcome.kind === 'done-earlier') {
+function report(place: string, of: ChangeKind, outcome: Outcome): Progress | undefined {
+  const follower = followers.get(place);
+  const isShown = shownChanges.getState()[place] ?? false;
+  if (outcome.kind === 'done') {
+    const when = outcome.wasEarlier && place !== of.target ? ' when you first tried' : '';
     if (of.announce) of.announce(outcome.answer, isShown);
-    else toast(`${of.subject} was ${of.verb}.`);
+    else toast(`${of.subject} was ${of.verb}${when}.`);
+    return void follower?.onDone?.(outcome.answer);
   }
-  if (outcome.kind === 'done') return void follower?.onDone?.(outcome.answer);
   if (outcome.kind !== 'refused') return outcome;
   if (follower?.onRefused?.(outcome.error)) return undefined;
   if (isShown) return outcome;
@@ -66,27 +86,54 @@ function report(target: string, of: ChangeKind, outcome: Outcome): Progress | un
   return undefined;
 }
 
-async function run(target: string, of: ChangeKind, submission: Submission): Promise<void> {
-  const note = (progress: Progress): void =>
-    openChanges.setState((all) => ({ ...all, [target]: { of, submission, progress } }));
+/** `otherwise` goes if the first has been overtaken. */
+async function run(
+  place: string,
+  of: ChangeKind,
+  submission: Submission,
+  otherwise?: Submission,
+): Promise<void> {
+  const note = (progress: Progress): void => put(place, { of, submission, progress });
   note({ kind: 'sending' });
   const outcome = await carryOut(submission, () => note({ kind: 'repeating' }));
-  const left = report(target, of, outcome);
+  if (outcome.kind === 'overtaken' && otherwise) return run(place, of, otherwise);
+  const left = report(place, of, outcome);
   const refreshed = refresh();
-  if (left) return note(left);
+  if (left) {
+    note(left);
+    if (left.kind === 'unknown' && !shownChanges.getState()[place]) leave(place);
+    return;
+  }
   if (outcome.kind === 'done') {
     // Until then the page still offers what has just been done.
     note({ kind: 'refreshing' });
     await refreshed;
   }
-  if (openChanges.getState()[target]?.submission === submission) forget(target);
+  if (openChanges.getState()[place]?.submission === submission) forget(place);
 }
 
-/** While an earlier try's outcome is unknown, this one goes under the same key. */
-export function submit(target: string, of: ChangeKind, parts: RequestParts): void {
-  const open = openChanges.getState()[target];
-  if (isAwaitingAnswer(open)) return;
-  const doubted = open?.progress.kind === 'unknown' ? open.submission : undefined;
-  const unanswered = doubted ? [...new Set([doubted.parts, ...doubted.unanswered])] : [];
-  void run(target, of, { route: of.route, parts, key: doubted?.key ?? newKey(), unanswered });
+/** Sends a change whose outcome is unknown again, as it was. */
+export function tryAgain(place: string): void {
+  const change = openChanges.getState()[place];
+  if (change && isInDoubt(change))
+    void run(place, change.of, { ...change.submission, isDoubted: true });
+}
+
+export function submit(of: ChangeKind, parts: RequestParts): void {
+  const { target, route, stillHolds } = of;
+  const all = openChanges.getState();
+  if (isAwaitingAnswer(all[target])) return;
+  if (isInDoubt(all[target])) return tryAgain(target);
+
+  const fresh = { route, parts, stillHolds, key: newKey() };
+  const isTheSame = (change: OpenChange): boolean =>
+    change.of.target === target &&
+    isInDoubt(change) &&
+    JSON.stringify(change.submission.parts.body) === JSON.stringify(parts.body);
+  const key = Object.values(all).find(isTheSame)?.submission.key;
+  if (key) forget(key);
+  // It takes the place of the same change that was left in doubt. Only an answer that can be
+  // checked may stand in for its own.
+  if (key && stillHolds) void run(target, of, { ...fresh, key, isDoubted: true }, fresh);
+  else void run(target, of, fresh);
 }

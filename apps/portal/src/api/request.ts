@@ -6,6 +6,9 @@ const MOST_SECONDS_LIMITED = 5;
 /** Longer than the API lets a query wait its turn, so only a lost answer takes this long. */
 const ANSWER_TIMEOUT_MS = 40_000;
 
+/** Before each repeat of a request that got no answer. */
+export const REPEAT_WAITS_MS = [500, 1500, 3000];
+
 export interface RequestParts {
   readonly path?: Readonly<Record<string, string>>;
   /** An empty value is left out. */

@@ -1,24 +1,22 @@
 import type { Route } from '@hookjet/api-types';
 import { ApiError } from './api-error';
-import { request, type RequestParts, wait } from './request';
-
-/** Before each repeat of a request that got no answer. After the last, the reader is asked. */
-const REPEAT_WAITS_MS = [500, 1500, 3000];
+import { bodyOf, exchange, REPEAT_WAITS_MS, type RequestParts, wait } from './request';
 
 /** One change. However often it is sent, the API makes it once, and gives the same answer. */
 export interface Submission {
   readonly route: Route;
   readonly parts: RequestParts;
   readonly key: string;
-  /** Earlier requests under this key that got no answer. One of them may have been carried out. */
-  readonly unanswered: readonly RequestParts[];
+  /** It was sent before and got no answer, so it may have been carried out. */
+  readonly isDoubted?: boolean;
+  /** Whether an answer that the API kept from an earlier try is still true. */
+  readonly stillHolds?: (answer: unknown) => Promise<boolean>;
 }
 
 export type Outcome =
-  | { readonly kind: 'done'; readonly answer: unknown }
-  /** What was done is an earlier try, which the reader has edited since. */
-  | { readonly kind: 'done-earlier'; readonly answer: unknown }
-  | { readonly kind: 'answer-lost' }
+  | { readonly kind: 'done'; readonly answer: unknown; readonly wasEarlier: boolean }
+  /** It was done, but its answer is gone, or has been overtaken by a later change. */
+  | { readonly kind: 'answer-lost' | 'overtaken' }
   | { readonly kind: 'refused' | 'unknown'; readonly error: ApiError };
 
 /** `crypto.randomUUID` is only for pages that came by HTTPS. */
@@ -28,21 +26,27 @@ export const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).j
 const isAtTheDoor = ({ status, code }: ApiError): boolean =>
   status === 401 || status === 429 || code === 'READ_ONLY';
 
-async function send(
-  { route, parts, key, unanswered }: Submission,
-  onDoubt: () => void,
-): Promise<Outcome> {
+async function send({ route, parts, key, stillHolds }: Submission): Promise<Outcome> {
   const headers = { ...parts.headers, 'idempotency-key': key };
+  const reply = await exchange(route, { ...parts, headers });
+  const answer = bodyOf(reply);
+  const wasEarlier = reply.headers.has('idempotent-replayed');
+  if (wasEarlier && (await stillHolds?.(answer)) === false) return { kind: 'overtaken' };
+  return { kind: 'done', answer, wasEarlier };
+}
+
+/** Sends it until its outcome is known, or the repeats are used up. */
+export async function carryOut(submission: Submission, onDoubt: () => void): Promise<Outcome> {
   for (let misses = 0; ;) {
     try {
-      return { kind: 'done', answer: await request(route, { ...parts, headers }) };
+      return await send(submission);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       if (error.code === 'IDEMPOTENT_ANSWER_LOST') return { kind: 'answer-lost' };
       // The API has itself waited for the first request, which is still at work.
       if (error.code === 'IDEMPOTENCY_KEY_IN_USE') continue;
       if (!error.isTemporary) {
-        const isInDoubt = misses + unanswered.length > 0 && isAtTheDoor(error);
+        const isInDoubt = (misses > 0 || submission.isDoubted) && isAtTheDoor(error);
         return { kind: isInDoubt ? 'unknown' : 'refused', error };
       }
       const pause = REPEAT_WAITS_MS[misses++];
@@ -51,18 +55,4 @@ async function send(
       await wait(pause);
     }
   }
-}
-
-const wasAnother = (outcome: Outcome): boolean =>
-  outcome.kind === 'refused' && outcome.error.code === 'IDEMPOTENCY_KEY_REUSED';
-
-/** Sends it until its outcome is known, or the repeats are used up. */
-export async function carryOut(submission: Submission, onDoubt: () => void): Promise<Outcome> {
-  let outcome = await send(submission, onDoubt);
-  for (const parts of submission.unanswered) {
-    if (!wasAnother(outcome)) break;
-    outcome = await send({ ...submission, parts }, onDoubt);
-    if (outcome.kind === 'done') return { ...outcome, kind: 'done-earlier' };
-  }
-  return outcome;
 }

@@ -7,6 +7,7 @@ import { path } from '../api/request';
 import type { Endpoint } from '../api/types';
 import { ChangeButton } from '../ui/change-button';
 import { Confirm } from '../ui/dialog';
+import { toast } from '../ui/toast';
 import { nameOf } from './endpoint';
 import { RecoverDialog } from './recovery';
 import { SendTest } from './send-test';
@@ -31,7 +32,12 @@ export function EndpointActions(props: { endpoint: Endpoint; mayEdit: boolean })
   const remove = useChange('DELETE /v1/workspaces/{ws}/endpoints/{id}', {
     ...of,
     verb: 'deleted',
-    onDone: () => navigate('/endpoints', { replace: true }),
+    // By then a refresh may have found it gone, and taken this component with it.
+    announce: () => {
+      toast('The endpoint was deleted.');
+      if (location.hash.startsWith(path`#/endpoints/${endpoint.id}`))
+        navigate('/endpoints', { replace: true });
+    },
   });
   const ask = (next: Question) => (): void => {
     // The menu item is about to go, so the dialog must give the focus back to something else.

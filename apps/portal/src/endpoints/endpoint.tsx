@@ -32,7 +32,7 @@ export function WithEndpoint({ id, children, ...options }: Props): ReactNode {
     { own: options.own, refreshMs: 5 * LIVE_MS },
   );
   return (
-    <Loaded query={endpointQuery}>
+    <Loaded query={endpointQuery} quiet={options.own !== undefined}>
       {(endpoint) => (
         <Loaded query={offerQuery} quiet>
           {(offer) => <RulesContext value={offer.rules}>{children(endpoint, offer)}</RulesContext>}

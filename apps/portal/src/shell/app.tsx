@@ -1,4 +1,5 @@
 import { MantineProvider } from '@mantine/core';
+import { useWindowEvent } from '@mantine/hooks';
 import { Notifications } from '@mantine/notifications';
 import { useStore } from '@mantine/store';
 import { QueryClientProvider, useQuery } from '@tanstack/react-query';
@@ -49,7 +50,14 @@ function Branded(): ReactNode {
   );
 }
 
+/** A held Enter would press each button that the focus comes to, in one dialog after another. */
+function ignoreHeldEnter(event: KeyboardEvent): void {
+  if (event.key === 'Enter' && event.repeat && !(event.target instanceof HTMLTextAreaElement))
+    event.preventDefault();
+}
+
 export function App(): ReactNode {
+  useWindowEvent('keydown', ignoreHeldEnter);
   return (
     <QueryClientProvider client={queryClient}>
       <Branded />

@@ -1,5 +1,6 @@
 import { useWindowEvent } from '@mantine/hooks';
 import { useEffect } from 'react';
+import { ApiError } from '../api/api-error';
 import {
   adoptLink,
   type Ending,
@@ -10,7 +11,7 @@ import {
   type PortalLink,
 } from '../api/link';
 import { queryClient, refresh, SESSION_KEY } from '../api/query-client';
-import { bodyOf, fetchAnswer } from '../api/request';
+import { bodyOf, fetchAnswer, REPEAT_WAITS_MS, wait } from '../api/request';
 import type { Session } from '../api/types';
 import { currentPage, navigate } from './fragment-location';
 
@@ -20,10 +21,10 @@ const LONGEST_WAIT_MS = 60_000;
 /** Tells the page around this one, and again until it brings a link. The message holds nothing private. */
 function askForLink(reason: Ending): () => void {
   let timer: number | undefined;
-  const ask = (wait: number): void => {
+  const ask = (pause: number): void => {
     parent.postMessage({ type: 'hookjet.portal.expired', reason }, '*');
     if (needsRenewal(reason))
-      timer = setTimeout(() => ask(Math.min(2 * wait, LONGEST_WAIT_MS)), wait);
+      timer = setTimeout(() => ask(Math.min(2 * pause, LONGEST_WAIT_MS)), pause);
   };
   ask(FIRST_WAIT_MS);
   return () => clearTimeout(timer);
@@ -31,9 +32,18 @@ function askForLink(reason: Ending): () => void {
 
 const holderOf = ({ workspace, user }: Session): string => JSON.stringify([workspace.id, user.id]);
 
-async function sessionOf({ token }: PortalLink): Promise<Session> {
+/** Undefined if the link does not work, or no answer comes. */
+async function sessionOf({ token }: PortalLink): Promise<Session | undefined> {
   const route = 'GET /v1/portal/session';
-  return bodyOf<typeof route>(await fetchAnswer(route, {}, token));
+  for (const pause of [0, ...REPEAT_WAITS_MS]) {
+    await wait(pause);
+    try {
+      return bodyOf<typeof route>(await fetchAnswer(route, {}, token));
+    } catch (error) {
+      if (!(error instanceof ApiError && error.isTemporary)) break;
+    }
+  }
+  return undefined;
 }
 
 function startAfresh({ fragment }: PortalLink): void {
@@ -45,7 +55,7 @@ function startAfresh({ fragment }: PortalLink): void {
 async function takeLink(next: PortalLink): Promise<void> {
   navigate(currentPage(), { replace: true });
   const present = queryClient.getQueryData<Session>(SESSION_KEY);
-  const coming = await sessionOf(next).catch(() => undefined);
+  const coming = await sessionOf(next);
   // The page around this one will be asked for another.
   if (!coming && isFramed && needsRenewal(link.getState().ending)) return;
   if (!coming || holderOf(coming) !== holderOf(present ?? coming)) return startAfresh(next);

@@ -5,11 +5,13 @@ import type { ChangeState } from '../api/change';
 import {
   forget,
   isAwaitingAnswer,
+  isInDoubt,
   isUnderWay,
+  leave,
   type OpenChange,
   openChanges,
   shownChanges,
-  submit,
+  tryAgain,
 } from '../api/open-changes';
 import { useWarningOnLeaving } from './leaving';
 import { Notice } from './notice';
@@ -40,34 +42,39 @@ function wordsFor({ of, progress }: OpenChange): ComponentProps<typeof Notice> |
         title: `${done}, but the answer was lost`,
         text: 'If that held a new secret, reveal it on the endpoint’s page, or rotate it.',
       };
-    case 'done-earlier':
+    case 'overtaken':
       return {
         tone: 'warn',
-        title: `${done} by your earlier try`,
-        text: 'What you changed after that try was not part of it.',
+        title: `${done} when you first tried`,
+        text: 'Since then the endpoint has been given another secret, or deleted, so the one from that try is not shown.',
       };
     default:
       return undefined;
   }
 }
 
-function Told(props: { target: string; change: OpenChange; dismissable?: boolean }): ReactNode {
-  const { target, change, dismissable } = props;
+interface Props {
+  readonly place: string;
+  readonly change: OpenChange;
+  /** Not in the dialog or form that made it. */
+  readonly isApart?: boolean;
+}
+
+function Told({ place, change, isApart }: Props): ReactNode {
   const words = wordsFor(change);
   if (!words) return null;
   const isSettled = !isUnderWay(change);
-  const isUnknown = change.progress.kind === 'unknown';
   return (
-    <Notice role={isSettled ? 'alert' : 'status'} {...words}>
-      {isSettled && (isUnknown || dismissable) && (
+    <Notice role={isSettled ? 'alert' : 'status'} takesFocus={isSettled && !isApart} {...words}>
+      {isSettled && (isInDoubt(change) || isApart) && (
         <Group gap="xs" mt={4}>
-          {isUnknown && (
-            <Button size="xs" onClick={() => submit(target, change.of, change.submission.parts)}>
+          {isInDoubt(change) && (
+            <Button size="xs" onClick={() => tryAgain(place)}>
               Try again
             </Button>
           )}
-          {dismissable && (
-            <Button size="xs" variant="default" onClick={() => forget(target)}>
+          {isApart && (
+            <Button size="xs" variant="default" onClick={() => forget(place)}>
               Dismiss
             </Button>
           )}
@@ -84,27 +91,23 @@ export function ChangeNotice({ change: { target } }: { change: ChangeState }): R
     shownChanges.setState((all) => ({ ...all, [target]: true }));
     return () => {
       shownChanges.setState((all) => ({ ...all, [target]: false }));
-      // What the reader has seen goes with the dialog. A doubt stays until it is settled.
-      const left = openChanges.getState()[target];
-      if (left && !isUnderWay(left) && left.progress.kind !== 'unknown') forget(target);
+      leave(target);
     };
   }, [target]);
-  return change && <Told target={target} change={change} />;
+  return change && <Told place={target} change={change} />;
 }
 
 /** The same for the changes that have no dialog or form on the screen. */
 export function OtherChanges(): ReactNode {
   const shown = useStore(shownChanges);
   const all = Object.entries(useStore(openChanges));
-  useWarningOnLeaving(
-    all.some(([, change]) => isAwaitingAnswer(change) || change.progress.kind === 'unknown'),
-  );
-  const others = all.filter(([target, change]) => !shown[target] && wordsFor(change));
+  useWarningOnLeaving(all.some(([, change]) => isAwaitingAnswer(change) || isInDoubt(change)));
+  const others = all.filter(([place, change]) => !shown[place] && wordsFor(change));
   if (others.length === 0) return null;
   return (
-    <Stack gap="xs" mb="md">
-      {others.map(([target, change]) => (
-        <Told key={target} target={target} change={change} dismissable />
+    <Stack gap="xs" mb="md" pos="sticky" top={8} style={{ zIndex: 1 }}>
+      {others.map(([place, change]) => (
+        <Told key={place} place={place} change={change} isApart />
       ))}
     </Stack>
   );

@@ -1,9 +1,12 @@
-import { Button, Group, Modal, Stack, Text, type ModalProps } from '@mantine/core';
+import { Button, Fieldset, Group, Modal, Stack, Text, type ModalProps } from '@mantine/core';
 import { useEffect, type ReactNode } from 'react';
 import type { ChangeState } from '../api/change';
 import { ChangeNotice } from './change-notice';
 
-/** A dialog that is open for as long as it is rendered, and then gives the focus back. */
+/**
+ * A dialog that is open for as long as it is rendered, and then gives the focus back. A click beside
+ * it does not close it, since that may be the second of the double click that opened it.
+ */
 export function Dialog(props: Omit<ModalProps, 'opened'>): ReactNode {
   useEffect(() => {
     const opener = document.activeElement;
@@ -11,7 +14,7 @@ export function Dialog(props: Omit<ModalProps, 'opened'>): ReactNode {
       if (opener instanceof HTMLElement) opener.focus();
     };
   }, []);
-  return <Modal opened padding="lg" returnFocus={false} {...props} />;
+  return <Modal opened padding="lg" returnFocus={false} closeOnClickOutside={false} {...props} />;
 }
 
 interface Props {
@@ -45,7 +48,11 @@ export function Confirm(props: Props): ReactNode {
         }}
       >
         <Text>{text}</Text>
-        {children}
+        {children && (
+          <Fieldset variant="unstyled" disabled={isUnderWay || isInDoubt} miw={0} m={0}>
+            <Stack>{children}</Stack>
+          </Fieldset>
+        )}
         <ChangeNotice change={change} />
         <Group justify="flex-end" gap="xs">
           <Button variant="default" disabled={isUnderWay} onClick={onClose}>

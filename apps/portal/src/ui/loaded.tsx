@@ -9,7 +9,7 @@ import classes from './ui.module.css';
 
 interface Props<T> {
   readonly query: UseQueryResult<T>;
-  /** Says nothing when a refresh fails, as inside another that does. */
+  /** Once loaded it stays as it is, whatever a refresh meets: for a form, or inside another. */
   readonly quiet?: boolean;
   readonly children: (data: T) => ReactNode;
 }
@@ -20,7 +20,7 @@ interface Props<T> {
  */
 export function Loaded<T>({ query, quiet, children }: Props<T>): ReactNode {
   const { data, error, isPlaceholderData: isOutdated } = query;
-  if (error instanceof ApiError && error.status === 404) {
+  if (error instanceof ApiError && error.status === 404 && !(quiet && data)) {
     const text = 'It may have been deleted, or be older than the log.';
     return <Empty icon={SearchX} title="Not found" text={text} />;
   }

@@ -1,6 +1,6 @@
 import { Stack, Text } from '@mantine/core';
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import type { Tone } from './values';
 import classes from './ui.module.css';
 
@@ -14,13 +14,24 @@ export interface Explanation {
 interface Props extends Explanation {
   readonly tone: Tone;
   readonly role?: 'alert' | 'status';
+  /** For the answer to what the reader just did, which may otherwise be out of sight. */
+  readonly takesFocus?: boolean;
   readonly children?: ReactNode;
 }
 
-export function Notice({ tone, title, text, role, children }: Props): ReactNode {
+export function Notice({ tone, title, text, role, takesFocus, children }: Props): ReactNode {
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (takesFocus) element.current?.focus();
+  }, [takesFocus]);
   const Icon = ICONS[tone];
   return (
-    <div className={`${classes.notice} ${classes[tone]}`} role={role}>
+    <div
+      ref={element}
+      tabIndex={takesFocus ? -1 : undefined}
+      className={`${classes.notice} ${classes[tone]}`}
+      role={role}
+    >
       <Icon size={16} />
       <Stack gap={4} flex={1} miw={0}>
         <Text fw={600}>{title}</Text>

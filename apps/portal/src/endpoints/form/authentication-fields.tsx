@@ -2,7 +2,7 @@ import { Button, Checkbox, Group, Radio, SimpleGrid, Stack, TextInput } from '@m
 import type { ReactNode } from 'react';
 import { useRules } from '../../api/hooks';
 import { Panel } from '../../ui/panel';
-import { type DraftForm, MASK } from './draft';
+import { type Draft, type DraftForm, MASK } from './draft';
 import { HeaderFields } from './header-fields';
 import { SecretField } from './secret-field';
 
@@ -12,7 +12,12 @@ const TLS_PARTS = [
   { part: 'ca', label: 'Your server’s authority', placeholder: 'Only if it is a private one' },
 ] as const;
 
-function OauthFields({ form }: { form: DraftForm }): ReactNode {
+interface Props {
+  readonly form: DraftForm;
+  readonly saved: Draft;
+}
+
+function OauthFields({ form, saved }: Props): ReactNode {
   return (
     <Stack gap="sm" pl={{ xs: 32 }}>
       <TextInput label="Token URL" type="url" {...form.getInputProps('oauth.token_url')} />
@@ -22,7 +27,7 @@ function OauthFields({ form }: { form: DraftForm }): ReactNode {
           label="Client secret"
           form={form}
           field="oauth.client_secret"
-          isSaved={form.getInitialValues().oauth.client_secret === MASK}
+          isSaved={saved.oauth.client_secret === MASK}
         />
         <TextInput
           label="OAuth scope"
@@ -39,11 +44,11 @@ function OauthFields({ form }: { form: DraftForm }): ReactNode {
   );
 }
 
-function TlsFields({ form }: { form: DraftForm }): ReactNode {
+function TlsFields({ form, saved }: Props): ReactNode {
   return (
     <Stack gap="sm" pl={{ xs: 32 }}>
       {TLS_PARTS.map(({ part, ...words }) => {
-        const isSaved = form.getInitialValues().tls[part] === MASK;
+        const isSaved = saved.tls[part] === MASK;
         const isKept = form.values.tls[part] === MASK;
         const action = isKept ? 'Remove' : 'Keep';
         return (
@@ -69,11 +74,9 @@ function TlsFields({ form }: { form: DraftForm }): ReactNode {
 
 export function AuthenticationFields({
   form,
+  saved,
   isNew,
-}: {
-  form: DraftForm;
-  isNew: boolean;
-}): ReactNode {
+}: Props & { isNew: boolean }): ReactNode {
   const { ed25519 } = useRules();
   return (
     <Panel title="Authentication">
@@ -96,13 +99,13 @@ export function AuthenticationFields({
           description="A token is fetched from your authorization server and sent as a bearer token."
           {...form.getInputProps('usesOauth', { type: 'checkbox' })}
         />
-        {form.values.usesOauth && <OauthFields form={form} />}
+        {form.values.usesOauth && <OauthFields form={form} saved={saved} />}
         <Checkbox
           label="Use mutual TLS or a private authority"
           description="Present a client certificate, trust your own certificate authority, or both."
           {...form.getInputProps('usesTls', { type: 'checkbox' })}
         />
-        {form.values.usesTls && <TlsFields form={form} />}
+        {form.values.usesTls && <TlsFields form={form} saved={saved} />}
       </Stack>
     </Panel>
   );

@@ -8,7 +8,7 @@ import type { DraftForm } from './draft';
 function RateField({ form }: { form: DraftForm }): ReactNode {
   const { rate_limit: usual, max_rate_limit: most } = useRules();
   const description = [
-    'Events over the limit wait their turn.',
+    'The most requests to send. Events over it wait their turn.',
     usual && `Left empty, it is ${describeRate(usual)}.`,
     most &&
       (most === usual ? 'That is also the highest.' : `The highest is ${describeRate(most)}.`),
@@ -26,7 +26,7 @@ function RateField({ form }: { form: DraftForm }): ReactNode {
           {input}
           <NativeSelect
             aria-label="Unit of the limit"
-            data={Object.keys(RATE_UNITS).map((value) => ({ value, label: `requests ${value}` }))}
+            data={Object.keys(RATE_UNITS)}
             {...form.getInputProps('rate_limit.unit')}
           />
         </Group>

@@ -14,6 +14,9 @@ import { EndpointForm, FORM_WIDTH } from './endpoint-form';
 import { describeChanges, rebase } from './rebase';
 import { useDraftForm } from './use-draft-form';
 
+const UNSEEN =
+  'They changed the secret, the status or a hidden value. If you typed that value too, saving replaces theirs.';
+
 /** `theirs` is what they changed, once that is known. */
 function Conflict({ theirs }: { theirs?: readonly string[] }): ReactNode {
   const text = theirs
@@ -22,13 +25,14 @@ function Conflict({ theirs }: { theirs?: readonly string[] }): ReactNode {
   return (
     <Notice
       role="alert"
+      takesFocus
       tone="warn"
       title="Someone else made changes while you were editing"
       text={text}
     >
-      {theirs && theirs.length > 0 && (
+      {theirs && (
         <List size="sm">
-          {theirs.map((line) => (
+          {(theirs.length > 0 ? theirs : [UNSEEN]).map((line) => (
             <List.Item key={line}>{line}</List.Item>
           ))}
         </List>
@@ -60,7 +64,6 @@ function Editor({ latest }: { latest: Versioned<Endpoint> }): ReactNode {
   useEffect(() => {
     if (!conflict || conflict.theirs || latest.version === base.version) return;
     const [before, mine, theirs] = [draftOf(base), draft.form.getValues(), draftOf(latest)];
-    draft.form.setInitialValues(theirs);
     draft.form.setValues(rebase(before, mine, theirs));
     setBase(latest);
     setConflict({ theirs: describeChanges(before, mine, theirs) });

@@ -1,14 +1,17 @@
 import { Button, Fieldset, Group, Stack } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import type { ChangeState } from '../../api/change';
 import { path } from '../../api/request';
 import { ChangeNotice } from '../../ui/change-notice';
+import { useWarningOnLeaving } from '../../ui/leaving';
+import { Notice } from '../../ui/notice';
 import { AuthenticationFields } from './authentication-fields';
 import { DeliveryFields } from './delivery-fields';
 import { DestinationFields } from './destination-fields';
-import type { Draft } from './draft';
+import { changesBetween, type Draft } from './draft';
 import { EventFields } from './event-fields';
+import { dropEdits, keepEdits } from './unsaved';
 import type { DraftState } from './use-draft-form';
 
 export const FORM_WIDTH = 720;
@@ -23,20 +26,34 @@ interface Props {
   readonly children?: ReactNode;
 }
 
-/** While it is being saved it can be neither edited nor cancelled, as neither would hold. */
+/** From when it is sent until the outcome is known it cannot be edited, as that would not hold. */
 export function EndpointForm({ draft, endpointId, save, onSave, children }: Props): ReactNode {
-  const { form, element, focusFault } = draft;
+  const { form, saved, isResumed, element, focusFault } = draft;
   const [, navigate] = useLocation();
-  const cancel = (): void => navigate(endpointId ? path`/endpoints/${endpointId}` : '/endpoints');
+  const isSent = save.isUnderWay || save.isInDoubt;
+  const hasEdits = !isSent && Object.keys(changesBetween(saved, form.values)).length > 0;
+  useWarningOnLeaving(hasEdits);
+  useEffect(() => (hasEdits ? keepEdits(endpointId, saved, form.values) : dropEdits(endpointId)));
+  const cancel = (): void => {
+    dropEdits(endpointId);
+    navigate(endpointId ? path`/endpoints/${endpointId}` : '/endpoints');
+  };
   return (
     <form ref={element} noValidate autoComplete="off" onSubmit={form.onSubmit(onSave, focusFault)}>
       <Stack>
-        <Fieldset variant="unstyled" disabled={save.isUnderWay} miw={0} m={0}>
+        {isResumed && (
+          <Notice
+            tone="info"
+            title="Your unsaved edits are still here"
+            text="Cancel discards them."
+          />
+        )}
+        <Fieldset variant="unstyled" disabled={isSent} miw={0} m={0}>
           <Stack>
             <DestinationFields form={form} />
             <EventFields form={form} endpointId={endpointId} />
             <DeliveryFields form={form} />
-            <AuthenticationFields form={form} isNew={!endpointId} />
+            <AuthenticationFields form={form} saved={saved} isNew={!endpointId} />
           </Stack>
         </Fieldset>
         {children}

@@ -79,6 +79,8 @@ function Choices({ catalog, ...props }: Props & { catalog: readonly Choice[] }):
         label={hasCatalog ? 'Patterns' : `Event types${patterns ? ' and patterns' : ''}`}
         description={`${patterns ? PATTERN_HINT : ''}Press Enter after each.`}
         data={patternsFor(catalog)}
+        // Its own check for repeats ignores letter case, which event types do not.
+        allowDuplicates
         splitChars={[',', ' ']}
         value={unlisted}
         error={error}

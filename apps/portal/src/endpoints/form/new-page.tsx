@@ -7,20 +7,22 @@ import { path } from '../../api/request';
 import type { Scope } from '../../api/types';
 import { Page } from '../../ui/page';
 import { WhyNoAdding } from '../adding';
-import { showNewKey } from '../signing/new-key';
+import { useNewKeys } from '../signing/new-key';
 import { draftOf, settingsOf } from './draft';
 import { EndpointForm, FORM_WIDTH } from './endpoint-form';
 import { useDraftForm } from './use-draft-form';
 
 function Creator({ scope }: { scope: Scope }): ReactNode {
   const rules = useRules();
+  const keys = useNewKeys();
   const [, navigate] = useLocation();
   const allEvents = !rules.require_event_types.includes(scope);
   const draft = useDraftForm({ ...draftOf({ scope }), allEvents });
   const create = useChange('POST /v1/workspaces/{ws}/endpoints', {
     subject: 'The endpoint',
     verb: 'created',
-    announce: (created) => showNewKey('Your endpoint is ready', created, rules),
+    announce: (created) => keys.show('Your endpoint is ready', created, created),
+    stillHolds: (created) => keys.isCurrent(created, created),
     onDone: ({ id }) => navigate(path`/endpoints/${id}`, { replace: true }),
     onRefused: draft.showFaults,
   });

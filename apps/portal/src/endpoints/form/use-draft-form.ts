@@ -3,13 +3,16 @@ import { useEffect, useRef, useState, type RefObject } from 'react';
 import type { ApiError } from '../../api/api-error';
 import { useCatalog } from '../../api/catalog';
 import { useRules } from '../../api/hooks';
-import { useWarningOnLeaving } from '../../ui/leaving';
 import { checkDraft } from './checks';
-import { changesBetween, type Draft, type DraftForm } from './draft';
+import type { Draft, DraftForm } from './draft';
 import { placeFaults } from './faults';
+import { withKeptEdits } from './unsaved';
 
 export interface DraftState {
   readonly form: DraftForm;
+  readonly saved: Draft;
+  /** It opened with edits that the reader had left behind. */
+  readonly isResumed: boolean;
   readonly element: RefObject<HTMLFormElement | null>;
   readonly focusFault: () => void;
   /** False if the refusal is not about fields of the form. */
@@ -20,11 +23,11 @@ export interface DraftState {
 export function useDraftForm(saved: Draft, endpointId?: string): DraftState {
   const rules = useRules();
   const catalog = (useCatalog(endpointId).data ?? []).map(({ name }) => name);
+  const [resumed] = useState(() => withKeptEdits(endpointId, saved));
   const form = useForm<Draft>({
-    initialValues: saved,
+    initialValues: resumed ?? saved,
     validate: (draft) => checkDraft(draft, { saved, rules, catalog }),
   });
-  useWarningOnLeaving(Object.keys(changesBetween(saved, form.values)).length > 0);
 
   const [refusals, setRefusals] = useState(0);
   const element = useRef<HTMLFormElement>(null);
@@ -39,5 +42,5 @@ export function useDraftForm(saved: Draft, endpointId?: string): DraftState {
     focusFault();
     return true;
   };
-  return { form, element, focusFault, showFaults };
+  return { form, saved, isResumed: resumed !== undefined, element, focusFault, showFaults };
 }

@@ -1,13 +1,44 @@
-import type { Rules, SigningKey } from '../../api/types';
+import { ApiError } from '../../api/api-error';
+import { useRules, useWorkspaceRequest } from '../../api/hooks';
+import type { Endpoint, SigningKey } from '../../api/types';
 import { showSecret } from '../../ui/secret-dialog';
+import { nameOf } from '../endpoint';
 
-export function showNewKey(title: string, { secret, public_key }: SigningKey, rules: Rules): void {
-  const label = secret ? 'Signing secret' : 'Public key';
-  showSecret({
-    title,
-    text: `Give your server this ${label.toLowerCase()}, so that it can verify each request.`,
-    label,
-    value: secret ?? public_key ?? '',
-    once: Boolean(secret) && !rules.reveal_secret,
-  });
+export interface NewKeys {
+  readonly show: (title: string, endpoint: Endpoint, key: SigningKey) => void;
+  /** One from a try whose answer was lost may have been replaced since. */
+  readonly isCurrent: (endpoint: Endpoint, key: SigningKey) => Promise<boolean>;
+}
+
+const valueOf = ({ secret, public_key }: SigningKey): string => secret ?? public_key ?? '';
+
+/** For the secret or public key that creation and rotation answer with. */
+export function useNewKeys(): NewKeys {
+  const rules = useRules();
+  const send = useWorkspaceRequest();
+  return {
+    show(title, endpoint, key) {
+      const label = key.secret ? 'Signing secret' : 'Public key';
+      showSecret({
+        title,
+        text: `Give your server this ${label.toLowerCase()}, so that it can verify each request to ${nameOf(endpoint)}.`,
+        label,
+        value: valueOf(key),
+        once: Boolean(key.secret) && !rules.reveal_secret,
+      });
+    },
+    async isCurrent({ id }, key) {
+      try {
+        const { data } = await send('GET /v1/workspaces/{ws}/endpoints/{id}/secrets', {
+          path: { id },
+        });
+        return valueOf(key)
+          .replace(/=+$/, '')
+          .endsWith(data[0]?.ending ?? '');
+      } catch (error) {
+        if (error instanceof ApiError && error.status === 404) return false;
+        throw error;
+      }
+    },
+  };
 }

@@ -5,7 +5,7 @@ import { useRules, type Versioned } from '../../api/hooks';
 import type { Endpoint } from '../../api/types';
 import { Confirm } from '../../ui/dialog';
 import { duration } from '../../ui/wording';
-import { showNewKey } from './new-key';
+import { useNewKeys } from './new-key';
 import { SigningSecrets } from './signing-secrets';
 
 interface Props {
@@ -16,13 +16,15 @@ interface Props {
 
 export function RotateDialog({ endpoint, noun, onClose }: Props): ReactNode {
   const rules = useRules();
+  const keys = useNewKeys();
   const [revoke, setRevoke] = useState(false);
   const rotate = useChange('POST /v1/workspaces/{ws}/endpoints/{id}/rotate-secret', {
     path: { id: endpoint.id },
     version: endpoint.version,
     subject: `The ${noun}`,
     verb: 'rotated',
-    announce: (key) => showNewKey(`Your new ${noun}`, key, rules),
+    announce: (key) => keys.show(`Your new ${noun}`, endpoint, key),
+    stillHolds: (key) => keys.isCurrent(endpoint, key),
     onDone: onClose,
   });
   const overlap = revoke ? 0 : rules.rotation_overlap_ms;
@@ -44,7 +46,6 @@ export function RotateDialog({ endpoint, noun, onClose }: Props): ReactNode {
         <Checkbox
           label={`Revoke every old ${noun} now, and the present one, as after a leak`}
           checked={revoke}
-          disabled={rotate.isUnderWay}
           onChange={({ target }) => setRevoke(target.checked)}
         />
       )}

@@ -5,6 +5,7 @@ import { Link } from 'wouter';
 import { useRules, useWorkspaceRequest, type Versioned } from '../../api/hooks';
 import { path } from '../../api/request';
 import type { Endpoint } from '../../api/types';
+import { BusyButton } from '../../ui/change-button';
 import { CodeBlock } from '../../ui/code-block';
 import { Panel } from '../../ui/panel';
 import { toastError } from '../../ui/toast';
@@ -45,9 +46,9 @@ export function SigningPanel({ endpoint }: { endpoint: Versioned<Endpoint> }): R
   const actions = mayChange && (
     <Group gap="xs">
       {!public_key && rules.reveal_secret && (
-        <Button variant="default" size="xs" loading={reveal.isPending} onClick={reveal.toggle}>
+        <BusyButton variant="default" size="xs" isBusy={reveal.isPending} onPress={reveal.toggle}>
           {shown ? 'Hide' : 'Reveal'}
-        </Button>
+        </BusyButton>
       )}
       <Button variant="default" size="xs" onClick={() => setRotating(true)}>
         Rotate
