@@ -47,11 +47,27 @@ test('a retrying delivery has one action, and arrives once though the answer is 
   await see(drawer, 'The event got through');
   await see(drawer, 'it arrives a second time');
   expect(await actions(page)).toEqual(['Send again']);
+  // As the second click of a slow double click would.
+  await press(drawer, 'Send again');
+  await see(drawer, 'Send a second copy');
   expect(await accessibilityProblems(page)).toEqual([]);
 
   expect(await workspace.deliveries()).toMatchObject([{ id, next_attempt_at: null }]);
   const next = await workspace.publish();
   expect(eventIds(await receiver.waitFor(4))).toEqual([event.id, event.id, event.id, next.id]);
+
+  await press(drawer, 'Send a second copy');
+  expect(eventIds(await receiver.waitFor(5)).at(-1)).toBe(event.id);
+});
+
+test("under a workspace's slow rate limit, a retry does not promise to go now", async () => {
+  const { workspace, show } = await setUp(500, ['1h']);
+  await workspace.publish();
+  const { id } = await workspace.waitForDelivery({ state: 'failed' });
+  await succeeded(api.patch(workspace.path, { rate_limit: 0.01 }));
+  const page = await show(id);
+  await see(page, 'It goes in its turn, after any events that wait');
+  expect(await actions(page)).toEqual(['Retry']);
 });
 
 test('at an ordered endpoint, a waiting delivery leads to the one that holds it up', async () => {

@@ -17,11 +17,11 @@ test('it says who, for whom, what, and from what to what', async () => {
     rate_limit: 5,
   });
   const gone = await workspace.createEndpoint({ url, name: `<b>${'Old'.repeat(30)}` });
-  const change = { rate_limit: 1 / 30, url: `${url}/token`, headers: { 'X-Key': 'hush' } };
+  const change = { rate_limit: 2, url: `${url}/token`, headers: { 'X-Key': 'hush' } };
   const forBob = { headers: { 'x-on-behalf-of': bob.id } };
   await succeeded(ada.api.patch(`${workspace.path}/endpoints/${ledger.id}`, change, forBob));
   await succeeded(ada.api.delete(`${workspace.path}/endpoints/${gone.id}`));
-  await succeeded(api.patch(`${workspace.path}/users/${bob.id}`, { active: false }));
+  await succeeded(api.put(`${workspace.path}/users/${bob.id}`, { active: false }));
   const [latest] = await api.list(`${workspace.path}/audit-log`);
 
   const page = await open(`${(await linkFor(workspace, ada.id)).url}&page=/audit`);
@@ -32,7 +32,7 @@ test('it says who, for whom, what, and from what to what', async () => {
   const changed = row('Ada changed the endpoint Ledger on behalf of Bob').getByRole('listitem');
   expect(await changed.allTextContents()).toEqual([
     'Path or query of the URL: Changed',
-    expect.stringMatching(/^Rate limit: from 5 requests a second .* to 2 requests a minute$/),
+    expect.stringMatching(/^Rate limit: from 5 requests a second .* to 2 requests a second$/),
     'Header X-Key: Added',
   ]);
   const text = (await table.innerText()).replace(/\S+@example\.test/g, '');

@@ -2267,6 +2267,8 @@ export interface components {
             readonly rules: components["schemas"]["PortalRules"];
             /** @description The code with which any `PATCH` would be refused */
             readonly edit_refusal: string | null;
+            /** @description The lowest rate limit that it is under */
+            readonly pace: number | null;
         };
         readonly VerificationView: {
             /** @enum {string} */

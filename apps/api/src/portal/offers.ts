@@ -2,6 +2,7 @@ import { Directory } from '@hookjet/directory';
 import { Settings } from '@hookjet/settings';
 import { Database, Endpoint } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
+import { ApiProperty } from '@nestjs/swagger';
 import { type Caller, profileNamed, requireMayWrite } from '../access';
 import { Nested, Problem, Text, Whole } from '../http';
 import {
@@ -28,6 +29,12 @@ export class EndpointOffer {
   @Nested(PortalRules) rules!: PortalRules;
   @Text({ nullable: true, description: 'The code with which any `PATCH` would be refused' })
   edit_refusal!: string | null;
+  @ApiProperty({
+    type: 'number',
+    nullable: true,
+    description: 'The lowest rate limit that it is under',
+  })
+  pace!: number | null;
 }
 
 async function refusalBy(checks: () => void | Promise<void>): Promise<string | null> {
@@ -84,6 +91,10 @@ export class Offers {
       requireSwitchedOn(caller, endpoint.scope);
       return requireCreatingKey(this.database, caller, endpoint, profile);
     });
-    return { rules: rulesOf(profile), edit_refusal: refusal };
+    const limits = [endpoint.rateLimit ?? profile.rateLimit, caller.workspace.rateLimit].filter(
+      (limit) => limit !== null,
+    );
+    const pace = limits.length > 0 ? Math.min(...limits) : null;
+    return { rules: rulesOf(profile), edit_refusal: refusal, pace };
   }
 }

@@ -52,8 +52,9 @@ export function useActivity(period: Period, endpointId?: string): UseQueryResult
     return bars.slice(0, bars.findLastIndex((bar) => bar.since <= now || totalOf(bar) > 0) + 1);
   };
   return useFresh(['activity', period, endpointId], read, {
-    // Counting is dearer than listing, and a long period barely moves.
-    refreshMs: (span > DAY ? 20 : 3) * LIVE_MS,
+    // Counting is dearer than listing, and with nothing on its way the counts barely move.
+    refreshMs: (bars) =>
+      (span > DAY ? 2 : 1) * (bars?.some(({ pending }) => pending > 0) ? 1 : 3) * LIVE_MS,
     keep: true,
   });
 }

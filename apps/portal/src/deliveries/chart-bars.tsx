@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core';
 import { useId, useState, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
-import { count, DAY } from '../ui/wording';
+import { count, DAY, HOUR } from '../ui/wording';
 import { SERIES, totalOf, type Bar } from './activity';
 import classes from './chart.module.css';
 import { PERIODS, type Period } from './period';
@@ -12,15 +12,25 @@ const DAYS = new Intl.DateTimeFormat(undefined, {
 });
 const DATES = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
 const TIMES = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
+const ZONED_TIMES = new Intl.DateTimeFormat(undefined, {
+  hour: 'numeric',
+  minute: '2-digit',
+  timeZoneName: 'short',
+});
+
+/** When the clocks go back, an hour comes twice. */
+const isNearClockChange = (time: number): boolean =>
+  new Date(time - 2 * HOUR).getTimezoneOffset() !== new Date(time + 2 * HOUR).getTimezoneOffset();
+
+const timeOf = (time: number): string =>
+  (isNearClockChange(time) ? ZONED_TIMES : TIMES).format(time);
 
 const isMidnight = (time: number): boolean => new Date(time).setHours(0, 0, 0, 0) === time;
 
 function describe(bar: Bar): string {
   const { since, until } = bar;
   const hours =
-    isMidnight(since) && isMidnight(until)
-      ? ''
-      : `, ${TIMES.format(since)} to ${TIMES.format(until)}`;
+    isMidnight(since) && isMidnight(until) ? '' : `, ${timeOf(since)} to ${timeOf(until)}`;
   const parts = SERIES.filter(({ key }) => bar[key] > 0).map(({ key, label }) =>
     count(bar[key], label, label),
   );

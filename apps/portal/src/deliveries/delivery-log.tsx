@@ -26,16 +26,21 @@ function EventCell(props: { delivery: Delivery; href: string; showEndpoint: bool
   const { delivery, href, showEndpoint } = props;
   return (
     <>
-      <Text truncate>
+      <Text>
         <Link href={href}>{delivery.event_type}</Link>
         {(delivery.test || delivery.redelivery) && (
-          <Text span c="dimmed" size="xs" ml="xs">
+          <Text span c="dimmed" size="xs" ml="xs" display="inline-block">
             {delivery.test ? 'test' : 'redelivery'}
           </Text>
         )}
       </Text>
       <Text c="dimmed" ff="monospace" size="xs">
         {delivery.event_id}
+        {delivery.message_id !== delivery.event_id && (
+          <Text span inherit display="block">
+            {delivery.message_id}
+          </Text>
+        )}
       </Text>
       {showEndpoint && (
         <Text truncate hiddenFrom="md" size="xs">
@@ -99,7 +104,11 @@ export function DeliveryLog({ base, endpointId, openId }: Props): ReactNode {
     },
   ];
   const empty = [period, ...Object.values(query)].some(Boolean) ? (
-    <Empty icon={SearchX} title="No deliveries match" text="Try fewer filters or a longer time." />
+    <Empty
+      icon={SearchX}
+      title="No deliveries match"
+      text="Try fewer filters or a longer time. A search needs the whole id, reference or type, as it is written."
+    />
   ) : (
     <Empty
       icon={Inbox}

@@ -32,7 +32,7 @@ export const GIVEN_UP: Record<NonNullable<Delivery['dead_reason']>, string> = {
 export const WAITING: Record<NonNullable<Delivery['waiting_for']>, string> = {
   rate_limit: 'When the rate limit allows',
   pause: 'When the endpoint answers again. It is paused after many failures.',
-  order: 'After the earlier events, as this endpoint receives them in order',
+  order: 'In its turn, as this endpoint receives events in order',
   retry_after: 'After the wait that the endpoint asked for with Retry-After',
   suspension: 'When sending is resumed. It is suspended, and this delivery waits.',
 };

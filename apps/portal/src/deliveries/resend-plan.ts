@@ -1,6 +1,7 @@
 import { LIVE_MS, useRead } from '../api/hooks';
 import { path } from '../api/request';
 import type { Delivery, Endpoint } from '../api/types';
+import { useOffer } from '../endpoints/endpoint';
 
 /** What will get a delivery's event to its endpoint, or why nothing will just now. */
 export interface ResendPlan {
@@ -17,6 +18,7 @@ interface Surroundings {
   readonly endpoint: Endpoint;
   /** The other deliveries of the event to the endpoint. */
   readonly others: readonly Delivery[];
+  readonly pace: number | null;
 }
 
 const LIST = 'GET /v1/workspaces/{ws}/deliveries';
@@ -47,8 +49,8 @@ function behind({ held_up_by: stuck }: Endpoint, { id }: Delivery): ResendPlan |
   };
 }
 
-function retryPlan({ state }: Delivery, { ordered, rate_limit }: Endpoint): ResendPlan {
-  const isSlow = (rate_limit ?? Infinity) < SLOWEST_RATE_FOR_FIRST;
+function retryPlan({ state }: Delivery, { endpoint: { ordered }, pace }: Surroundings): ResendPlan {
+  const isSlow = (pace ?? Infinity) < SLOWEST_RATE_FOR_FIRST;
   const retry = (label: string, text?: string): ResendPlan => ({
     action: { how: 'retry', label },
     text,
@@ -59,7 +61,8 @@ function retryPlan({ state }: Delivery, { ordered, rate_limit }: Endpoint): Rese
   return isSlow && !ordered ? retry('Retry', inTurn) : retry('Retry now');
 }
 
-function planFor(delivery: Delivery, { endpoint, others }: Surroundings): ResendPlan {
+function planFor(delivery: Delivery, surroundings: Surroundings): ResendPlan {
+  const { endpoint, others } = surroundings;
   if (delivery.state === 'delivering')
     return { text: 'It is being sent. Your server has not answered yet.' };
   const underWay = !isUnfinished(delivery) && others.find(isUnfinished);
@@ -72,9 +75,9 @@ function planFor(delivery: Delivery, { endpoint, others }: Surroundings): Resend
     [delivery, ...others].some(({ state }) => state === 'succeeded');
   const obstacle = whyNothingGoes(endpoint) ?? behind(endpoint, delivery);
   if (obstacle) return hasArrived && !isUnfinished(delivery) ? {} : obstacle;
-  if (!hasArrived) return retryPlan(delivery, endpoint);
+  if (!hasArrived) return retryPlan(delivery, surroundings);
   const action = isUnfinished(delivery)
-    ? retryPlan(delivery, endpoint).action
+    ? retryPlan(delivery, surroundings).action
     : ({ how: 'redeliver', label: 'Send again' } as const);
   const text = 'Your server has had this event. Sent again, it arrives a second time.';
   return { action, text, repeats: true };
@@ -88,5 +91,6 @@ export function useResendPlan(delivery: Delivery, endpoint: Endpoint): ResendPla
   const others = ofEvent?.data.filter(
     ({ id, redelivery }) => id !== delivery.id && (redelivery || delivery.redelivery),
   );
-  return others && planFor(delivery, { endpoint, others });
+  const offer = useOffer(endpoint.id).data;
+  return others && offer && planFor(delivery, { endpoint, others, pace: offer.pace });
 }

@@ -1,4 +1,4 @@
-import { Anchor, Stack, Text } from '@mantine/core';
+import { Anchor, Button, Stack, Text } from '@mantine/core';
 import { RotateCw } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
@@ -56,6 +56,7 @@ function Offer({ base, delivery, endpoint }: Props & { endpoint: Endpoint }): Re
   const { at } = useAddress();
   const plan = useResendPlan(delivery, endpoint);
   const [asked, setAsked] = useState<number>();
+  const [wantsCopy, setWantsCopy] = useState(false);
   const of = { path: { id: delivery.id }, subject: 'The event' };
   const outcome = useRef<HTMLDivElement>(null);
   const announce = (): void => toast(`${ON_ITS_WAY}.`);
@@ -68,6 +69,11 @@ function Offer({ base, delivery, endpoint }: Props & { endpoint: Endpoint }): Re
       // The button is about to go.
       outcome.current?.focus();
     },
+    onRefused: ({ code }) => {
+      if (code !== 'DELIVERY_NOT_REPLAYABLE') return false;
+      toast('The event has just got through by itself.');
+      return true;
+    },
   });
   const redeliver = useChange('POST /v1/workspaces/{ws}/deliveries/{id}/redeliver', {
     ...of,
@@ -77,25 +83,38 @@ function Offer({ base, delivery, endpoint }: Props & { endpoint: Endpoint }): Re
   });
   if (!plan) return null;
   const { action, repeats } = plan;
-  const look = { variant: repeats ? 'default' : 'filled', leftSection: <RotateCw size={14} /> };
-  const isAwaited = asked !== undefined && awaits(delivery, asked);
+  const icon = <RotateCw size={14} />;
+  const sender = (label: string): ReactNode =>
+    action?.how === 'retry' ? (
+      <ChangeButton leftSection={icon} change={retry} body={{ if_missing: true }}>
+        {label}
+      </ChangeButton>
+    ) : (
+      <ChangeButton leftSection={icon} change={redeliver}>
+        {label}
+      </ChangeButton>
+    );
+  const isOffered = action && !(asked !== undefined && awaits(delivery, asked));
   return (
     <>
-      {action?.how === 'retry' && !isAwaited && (
-        <ChangeButton {...look} change={retry} body={{ if_missing: true }}>
+      {isOffered && !repeats && sender(action.label)}
+      {/* It takes the main action's place when the event arrives, so a late click must send nothing. */}
+      {isOffered && repeats && (
+        <Button
+          variant="default"
+          leftSection={icon}
+          aria-expanded={wantsCopy}
+          onClick={() => setWantsCopy(!wantsCopy)}
+        >
           {action.label}
-        </ChangeButton>
-      )}
-      {action?.how === 'redeliver' && (
-        <ChangeButton {...look} change={redeliver}>
-          {action.label}
-        </ChangeButton>
+        </Button>
       )}
       <Stack ref={outcome} tabIndex={-1} gap="xs" w="100%">
         <ChangeNotice change={retry} />
         <ChangeNotice change={redeliver} />
         {asked !== undefined && <Outcome delivery={delivery} attempt={asked} />}
         {plan.text && <Advice base={base} plan={plan} />}
+        {isOffered && repeats && wantsCopy && <div>{sender('Send a second copy')}</div>}
       </Stack>
     </>
   );

@@ -5,6 +5,7 @@ import { Link, useLocation } from 'wouter';
 import { useChange } from '../api/change';
 import { path } from '../api/request';
 import type { Endpoint } from '../api/types';
+import { useAddress } from '../ui/address';
 import { ChangeButton } from '../ui/change-button';
 import { Confirm } from '../ui/dialog';
 import { toast } from '../ui/toast';
@@ -19,6 +20,7 @@ const PATCH = 'PATCH /v1/workspaces/{ws}/endpoints/{id}';
 export function EndpointActions(props: { endpoint: Endpoint; mayEdit: boolean }): ReactNode {
   const { endpoint, mayEdit } = props;
   const [, navigate] = useLocation();
+  const { at } = useAddress();
   const [question, setQuestion] = useState<Question>();
   const menuButton = useRef<HTMLButtonElement>(null);
   const isOn = endpoint.status === 'active';
@@ -61,7 +63,7 @@ export function EndpointActions(props: { endpoint: Endpoint; mayEdit: boolean })
         <Button
           variant="default"
           component={Link}
-          href={path`/endpoints/${endpoint.id}/edit`}
+          href={at(path`/endpoints/${endpoint.id}/edit`)}
           leftSection={<Pencil size={14} />}
         >
           Edit

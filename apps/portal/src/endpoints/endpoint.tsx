@@ -18,6 +18,14 @@ export function useEndpoint(id: string, options?: Options): UseQueryResult<Versi
   return useVersioned('GET /v1/workspaces/{ws}/endpoints/{id}', { path: { id } }, options);
 }
 
+export function useOffer(id: string, own?: string): UseQueryResult<EndpointOffer> {
+  return useRead(
+    'GET /v1/portal/endpoints/{id}',
+    { path: { id } },
+    { own, refreshMs: 5 * LIVE_MS },
+  );
+}
+
 interface Props extends Options {
   readonly id: string;
   readonly children: (endpoint: Versioned<Endpoint>, offer: EndpointOffer) => ReactNode;
@@ -26,11 +34,7 @@ interface Props extends Options {
 /** Loads an endpoint and what the viewer may do with it. Inside, `useRules` is of its own profile. */
 export function WithEndpoint({ id, children, ...options }: Props): ReactNode {
   const endpointQuery = useEndpoint(id, options);
-  const offerQuery = useRead(
-    'GET /v1/portal/endpoints/{id}',
-    { path: { id } },
-    { own: options.own, refreshMs: 5 * LIVE_MS },
-  );
+  const offerQuery = useOffer(id, options.own);
   return (
     <Loaded query={endpointQuery} quiet={options.own !== undefined}>
       {(endpoint) => (

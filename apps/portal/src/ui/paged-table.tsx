@@ -1,5 +1,5 @@
 import { Button, Divider, Group, Table } from '@mantine/core';
-import type { MouseEvent, ReactNode } from 'react';
+import { useRef, type MouseEvent, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import type { Paged } from '../api/pages';
 import { Loaded } from './loaded';
@@ -27,6 +27,7 @@ interface Props<T> {
 export function PagedTable<T extends { id: string }>(props: Props<T>): ReactNode {
   const { label, pages, columns, hrefOf, empty } = props;
   const [, navigate] = useLocation();
+  const top = useRef<HTMLDivElement>(null);
   const visibleFrom = (column: Column<T>): string | undefined =>
     column.widestOnly ? 'md' : column.wideOnly ? 'sm' : undefined;
   const open = (event: MouseEvent, row: T): void => {
@@ -61,19 +62,32 @@ export function PagedTable<T extends { id: string }>(props: Props<T>): ReactNode
       </Table.Tbody>
     </Table>
   );
+  // Not `disabled`, which would drop the keyboard's focus while a page loads.
+  const turner = (name: string, turn: (() => void) | undefined): ReactNode => (
+    <Button
+      variant="default"
+      size="xs"
+      aria-disabled={!turn}
+      data-disabled={!turn || undefined}
+      onClick={() => {
+        turn?.();
+        if (turn) top.current?.scrollIntoView({ block: 'nearest' });
+      }}
+    >
+      {name}
+    </Button>
+  );
+  const hasPages = pages.previous ?? pages.page.data?.next_cursor;
   return (
     <>
+      <div ref={top} />
       <Loaded query={pages.page}>{({ data }) => (data.length ? table(data) : empty)}</Loaded>
-      {(pages.previous ?? pages.next) && (
+      {hasPages && (
         <>
           <Divider color="var(--line)" />
           <Group justify="flex-end" gap="xs" px="md" py="xs">
-            <Button variant="default" size="xs" disabled={!pages.previous} onClick={pages.previous}>
-              Previous
-            </Button>
-            <Button variant="default" size="xs" disabled={!pages.next} onClick={pages.next}>
-              Next
-            </Button>
+            {turner('Previous', pages.previous)}
+            {turner('Next', pages.next)}
           </Group>
         </>
       )}

@@ -6,6 +6,7 @@ import { useChange } from '../../api/change';
 import type { Versioned } from '../../api/hooks';
 import { path } from '../../api/request';
 import type { Endpoint } from '../../api/types';
+import { useAddress } from '../../ui/address';
 import { Notice } from '../../ui/notice';
 import { Page } from '../../ui/page';
 import { nameOf, WithEndpoint } from '../endpoint';
@@ -43,10 +44,11 @@ function Conflict({ theirs }: { theirs?: readonly string[] }): ReactNode {
 
 function Editor({ latest }: { latest: Versioned<Endpoint> }): ReactNode {
   const [, navigate] = useLocation();
+  const { at } = useAddress();
   const [base, setBase] = useState(latest);
   const [conflict, setConflict] = useState<{ theirs?: readonly string[] }>();
   const draft = useDraftForm(draftOf(base), base.id);
-  const leave = (): void => navigate(path`/endpoints/${base.id}`);
+  const leave = (): void => navigate(at(path`/endpoints/${base.id}`));
   const update = useChange('PATCH /v1/workspaces/{ws}/endpoints/{id}', {
     path: { id: base.id },
     version: base.version,
@@ -91,10 +93,11 @@ function Content({
 }): ReactNode {
   // As it was when the page opened, so that the form is not taken from under the reader.
   const [firstRefusal] = useState(refusal);
+  const { at } = useAddress();
   return (
     <Page
       title="Edit endpoint"
-      back={{ href: path`/endpoints/${endpoint.id}`, label: nameOf(endpoint) }}
+      back={{ href: at(path`/endpoints/${endpoint.id}`), label: nameOf(endpoint) }}
     >
       {firstRefusal ? (
         <Notice

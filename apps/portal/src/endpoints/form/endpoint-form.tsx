@@ -3,6 +3,7 @@ import { useEffect, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import type { ChangeState } from '../../api/change';
 import { path } from '../../api/request';
+import { useAddress } from '../../ui/address';
 import { ChangeNotice } from '../../ui/change-notice';
 import { useWarningOnLeaving } from '../../ui/leaving';
 import { Notice } from '../../ui/notice';
@@ -30,13 +31,14 @@ interface Props {
 export function EndpointForm({ draft, endpointId, save, onSave, children }: Props): ReactNode {
   const { form, saved, isResumed, element, focusFault } = draft;
   const [, navigate] = useLocation();
+  const { at } = useAddress();
   const isSent = save.isUnderWay || save.isInDoubt;
   const hasEdits = !isSent && Object.keys(changesBetween(saved, form.values)).length > 0;
   useWarningOnLeaving(hasEdits);
   useEffect(() => (hasEdits ? keepEdits(endpointId, saved, form.values) : dropEdits(endpointId)));
   const cancel = (): void => {
     dropEdits(endpointId);
-    navigate(endpointId ? path`/endpoints/${endpointId}` : '/endpoints');
+    navigate(endpointId ? at(path`/endpoints/${endpointId}`) : '/endpoints');
   };
   return (
     <form ref={element} noValidate autoComplete="off" onSubmit={form.onSubmit(onSave, focusFault)}>
