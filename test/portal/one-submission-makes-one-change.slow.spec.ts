@@ -127,6 +127,27 @@ test('a form in doubt is locked, and another endpoint is not taken for it', asyn
   expect(await api.list(`${workspace.path}/endpoints`)).toHaveLength(2);
 });
 
+test('the same endpoint is not added twice, even if its secret was rotated while it was in doubt', async () => {
+  const workspace = await api.createWorkspace(SHOW_ONCE);
+  const path = `${workspace.path}/endpoints`;
+  const page = await open(await adminLink(workspace, '/endpoints/new'));
+  const network = await loseAnswers(page, 'POST /endpoints');
+  await field(page, 'URL').fill('http://hooks.test/only');
+  await press(page, 'Create endpoint');
+  await press(page, 'Leave it for now');
+  network.mend();
+  const [{ id }] = await api.list(path);
+  await api.post(`${path}/${id}/rotate-secret`);
+
+  await follow(page, 'Add endpoint');
+  await press(page, 'Create endpoint');
+  await see(page, 'Its secret has been rotated since you first tried');
+  expect(await api.list(path)).toHaveLength(1);
+  await follow(page.getByRole('navigation'), 'Endpoints');
+  await follow(page, 'Add endpoint');
+  expect(await field(page, 'URL').inputValue()).toBe('');
+});
+
 test('a held Enter sends one test', async () => {
   const { workspace, page, dialog } = await openEndpoint();
   await page.getByRole('button', { name: 'Send test' }).focus();
@@ -164,7 +185,7 @@ test('Create, pressed twice and left during its challenge, makes one endpoint an
   expect(receiver.requests).toHaveLength(1);
 });
 
-test('a refusal that comes after the reader has left the form is still shown', async () => {
+test('a refusal that comes after the reader has left the form is shown, and their edits are kept', async () => {
   const { workspace, id, page } = await openEndpoint();
   const slow = await delayAnswers(page, `PATCH /${id}`);
   await follow(page, 'Edit');
@@ -175,4 +196,6 @@ test('a refusal that comes after the reader has left the form is still shown', a
   slow.release();
   await see(page, 'The endpoint was not saved');
   expect((await workspace.endpoint(id)).filter).toBeNull();
+  await page.goBack();
+  expect(await field(page, 'Filter').inputValue()).toBe('amount >');
 });

@@ -63,14 +63,15 @@ test('edits that were left behind come back on top of the latest values, until t
   await field(page, 'Description').fill('Mine');
   await page.goBack();
   await see(page, 'Signing secret');
-  await succeeded(api.patch(path, { name: 'New' }));
+  await succeeded(api.patch(path, { name: 'New', description: 'Theirs' }));
   const values = async () => {
     await follow(page, 'Edit');
     return [await field(page, 'Name').inputValue(), await field(page, 'Description').inputValue()];
   };
   expect(await values()).toEqual(['New', 'Mine']);
+  await see(page, 'Description: Theirs (saving replaces this with yours)');
   await press(page, 'Cancel');
-  expect(await values()).toEqual(['New', '']);
+  expect(await values()).toEqual(['New', 'Theirs']);
 
   await succeeded(api.delete(path));
   await field(page, 'Name').fill('Too late');

@@ -25,8 +25,10 @@ interface ChangeOptions<R extends Route> extends ChangeWords {
    * `isShown` says whether the change's `ChangeNotice` is still on the screen.
    */
   readonly announce?: (answer: AnswerOf<R>, isShown: boolean) => void;
-  /** For an answer that the API kept from an earlier try, and that a later change may have undone. */
-  readonly stillHolds?: (answer: AnswerOf<R>) => Promise<boolean>;
+  /** What is still true of an answer that the API kept from an earlier try, if anything is. */
+  readonly recheck?: (answer: AnswerOf<R>) => Promise<AnswerOf<R> | undefined>;
+  /** Like `announce`, it runs even if the reader has moved on. */
+  readonly onMade?: () => void;
   /** What the component does next, if it is still on the screen. */
   readonly onDone?: (answer: AnswerOf<R>) => void;
   /** True if it has shown the refusal itself. */
@@ -53,7 +55,7 @@ export function useChange<R extends Route>(
   route: R,
   options: NoInfer<ChangeOptions<R> & PathOf<R>>,
 ): Change<BodyOf<R>> {
-  const { subject, verb, version, announce, stillHolds } = options;
+  const { subject, verb, version, announce, recheck, onMade } = options;
   const path = { ...(options as RequestParts).path, ws: useSession().workspace.id };
   const target = JSON.stringify([route, path, verb]);
   const open = useStore(openChanges)[target];
@@ -61,7 +63,7 @@ export function useChange<R extends Route>(
     followers.set(target, options as Follower);
     return () => void followers.delete(target);
   });
-  const kind = { target, route, subject, verb, announce, stillHolds } as ChangeKind;
+  const kind = { target, route, subject, verb, announce, recheck, onMade } as ChangeKind;
   const headers = version ? { 'if-match': version } : undefined;
   return {
     target,

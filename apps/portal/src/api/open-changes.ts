@@ -13,9 +13,10 @@ export interface ChangeWords {
   readonly verb: string;
 }
 
-export interface ChangeKind extends ChangeWords, Pick<Submission, 'route' | 'stillHolds'> {
+export interface ChangeKind extends ChangeWords, Pick<Submission, 'route' | 'recheck'> {
   /** What is changed, and how. */
   readonly target: string;
+  readonly onMade?: () => void;
   readonly announce?: (answer: unknown, isShown: boolean) => void;
 }
 
@@ -70,17 +71,22 @@ export function leave(place: string): void {
 }
 
 /** Tells the reader. What it gives back stays on the screen until they deal with it. */
-function report(place: string, of: ChangeKind, outcome: Outcome): Progress | undefined {
-  const follower = followers.get(place);
+function report(
+  place: string,
+  of: ChangeKind,
+  submission: Submission,
+  outcome: Outcome,
+): Progress | undefined {
   const isShown = shownChanges.getState()[place] ?? false;
   if (outcome.kind === 'done') {
-    const when = outcome.wasEarlier && place !== of.target ? ' when you first tried' : '';
+    const when = outcome.wasEarlier && submission.isDoubted ? ' when you first tried' : '';
+    of.onMade?.();
     if (of.announce) of.announce(outcome.answer, isShown);
     else toast(`${of.subject} was ${of.verb}${when}.`);
-    return void follower?.onDone?.(outcome.answer);
+    return void followers.get(of.target)?.onDone?.(outcome.answer);
   }
   if (outcome.kind !== 'refused') return outcome;
-  if (follower?.onRefused?.(outcome.error)) return undefined;
+  if (followers.get(place)?.onRefused?.(outcome.error)) return undefined;
   if (isShown) return outcome;
   toastError({ message: `${of.subject} was not ${of.verb}. ${outcome.error.message}` });
   return undefined;
@@ -97,7 +103,7 @@ async function run(
   note({ kind: 'sending' });
   const outcome = await carryOut(submission, () => note({ kind: 'repeating' }));
   if (outcome.kind === 'overtaken' && otherwise) return run(place, of, otherwise);
-  const left = report(place, of, outcome);
+  const left = report(place, of, submission, outcome);
   const refreshed = refresh();
   if (left) {
     note(left);
@@ -120,20 +126,22 @@ export function tryAgain(place: string): void {
 }
 
 export function submit(of: ChangeKind, parts: RequestParts): void {
-  const { target, route, stillHolds } = of;
+  const { target, route, recheck } = of;
   const all = openChanges.getState();
   if (isAwaitingAnswer(all[target])) return;
   if (isInDoubt(all[target])) return tryAgain(target);
 
-  const fresh = { route, parts, stillHolds, key: newKey() };
+  const fresh = { route, parts, recheck, key: newKey() };
   const isTheSame = (change: OpenChange): boolean =>
     change.of.target === target &&
-    isInDoubt(change) &&
+    (isInDoubt(change) || isAwaitingAnswer(change)) &&
     JSON.stringify(change.submission.parts.body) === JSON.stringify(parts.body);
-  const key = Object.values(all).find(isTheSame)?.submission.key;
+  const same = Object.values(all).find(isTheSame);
+  if (isAwaitingAnswer(same)) return;
+  const key = same?.submission.key;
   if (key) forget(key);
   // It takes the place of the same change that was left in doubt. Only an answer that can be
   // checked may stand in for its own.
-  if (key && stillHolds) void run(target, of, { ...fresh, key, isDoubted: true }, fresh);
+  if (key && recheck) void run(target, of, { ...fresh, key, isDoubted: true }, fresh);
   else void run(target, of, fresh);
 }

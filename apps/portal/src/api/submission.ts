@@ -9,8 +9,8 @@ export interface Submission {
   readonly key: string;
   /** It was sent before and got no answer, so it may have been carried out. */
   readonly isDoubted?: boolean;
-  /** Whether an answer that the API kept from an earlier try is still true. */
-  readonly stillHolds?: (answer: unknown) => Promise<boolean>;
+  /** What is still true of an answer that the API kept from an earlier try, if anything is. */
+  readonly recheck?: (answer: unknown) => Promise<unknown>;
 }
 
 export type Outcome =
@@ -26,13 +26,14 @@ export const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).j
 const isAtTheDoor = ({ status, code }: ApiError): boolean =>
   status === 401 || status === 429 || code === 'READ_ONLY';
 
-async function send({ route, parts, key, stillHolds }: Submission): Promise<Outcome> {
+async function send({ route, parts, key, recheck }: Submission): Promise<Outcome> {
   const headers = { ...parts.headers, 'idempotency-key': key };
   const reply = await exchange(route, { ...parts, headers });
   const answer = bodyOf(reply);
   const wasEarlier = reply.headers.has('idempotent-replayed');
-  if (wasEarlier && (await stillHolds?.(answer)) === false) return { kind: 'overtaken' };
-  return { kind: 'done', answer, wasEarlier };
+  if (!wasEarlier || !recheck) return { kind: 'done', answer, wasEarlier };
+  const stillTrue = await recheck(answer);
+  return stillTrue ? { kind: 'done', answer: stillTrue, wasEarlier } : { kind: 'overtaken' };
 }
 
 /** Sends it until its outcome is known, or the repeats are used up. */

@@ -18,12 +18,17 @@ import { Notice } from './notice';
 
 const ONCE = 'It will not be done twice.';
 
-function wordsFor({ of, progress }: OpenChange): ComponentProps<typeof Notice> | undefined {
+function wordsFor({
+  of,
+  submission,
+  progress,
+}: OpenChange): ComponentProps<typeof Notice> | undefined {
   const done = `${of.subject} was ${of.verb}`;
   const whether = `whether ${done.charAt(0).toLowerCase()}${done.slice(1)}`;
+  const isAskedAgain = progress.kind === 'sending' && submission.isDoubted;
+  if (isAskedAgain || progress.kind === 'repeating')
+    return { tone: 'info', title: 'No answer yet', text: `Asking again ${whether}. ${ONCE}` };
   switch (progress.kind) {
-    case 'repeating':
-      return { tone: 'info', title: 'No answer yet', text: `Asking again ${whether}. ${ONCE}` };
     case 'unknown':
       return {
         tone: 'warn',

@@ -1,4 +1,4 @@
-import { Stack, Text } from '@mantine/core';
+import { List, Stack, Text } from '@mantine/core';
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { Tone } from './values';
@@ -13,13 +13,22 @@ export interface Explanation {
 
 interface Props extends Explanation {
   readonly tone: Tone;
+  readonly lines?: readonly string[];
   readonly role?: 'alert' | 'status';
   /** For the answer to what the reader just did, which may otherwise be out of sight. */
   readonly takesFocus?: boolean;
   readonly children?: ReactNode;
 }
 
-export function Notice({ tone, title, text, role, takesFocus, children }: Props): ReactNode {
+export function Notice({
+  tone,
+  title,
+  text,
+  lines = [],
+  role,
+  takesFocus,
+  children,
+}: Props): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (takesFocus) element.current?.focus();
@@ -36,6 +45,13 @@ export function Notice({ tone, title, text, role, takesFocus, children }: Props)
       <Stack gap={4} flex={1} miw={0}>
         <Text fw={600}>{title}</Text>
         {text && <Text>{text}</Text>}
+        {lines.length > 0 && (
+          <List size="sm">
+            {lines.map((line) => (
+              <List.Item key={line}>{line}</List.Item>
+            ))}
+          </List>
+        )}
         {children}
       </Stack>
     </div>

@@ -1,4 +1,4 @@
-import { Container, List } from '@mantine/core';
+import { Container } from '@mantine/core';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { explainRefusal } from '../../api/api-error';
@@ -30,15 +30,8 @@ function Conflict({ theirs }: { theirs?: readonly string[] }): ReactNode {
       tone="warn"
       title="Someone else made changes while you were editing"
       text={text}
-    >
-      {theirs && (
-        <List size="sm">
-          {(theirs.length > 0 ? theirs : [UNSEEN]).map((line) => (
-            <List.Item key={line}>{line}</List.Item>
-          ))}
-        </List>
-      )}
-    </Notice>
+      lines={theirs?.length === 0 ? [UNSEEN] : theirs}
+    />
   );
 }
 
@@ -54,6 +47,7 @@ function Editor({ latest }: { latest: Versioned<Endpoint> }): ReactNode {
     version: base.version,
     subject: 'The endpoint',
     verb: 'saved',
+    onMade: draft.markSaved,
     onDone: leave,
     onRefused: (error) => {
       if (error.status !== 412) return draft.showFaults(error);

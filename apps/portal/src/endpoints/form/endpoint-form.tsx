@@ -1,18 +1,17 @@
 import { Button, Fieldset, Group, Stack } from '@mantine/core';
-import { useEffect, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import type { ChangeState } from '../../api/change';
 import { path } from '../../api/request';
 import { useAddress } from '../../ui/address';
 import { ChangeNotice } from '../../ui/change-notice';
-import { useWarningOnLeaving } from '../../ui/leaving';
 import { Notice } from '../../ui/notice';
 import { AuthenticationFields } from './authentication-fields';
 import { DeliveryFields } from './delivery-fields';
 import { DestinationFields } from './destination-fields';
-import { changesBetween, type Draft } from './draft';
+import type { Draft } from './draft';
 import { EventFields } from './event-fields';
-import { dropEdits, keepEdits } from './unsaved';
+import { dropEdits, type Resumed } from './unsaved';
 import type { DraftState } from './use-draft-form';
 
 export const FORM_WIDTH = 720;
@@ -27,29 +26,32 @@ interface Props {
   readonly children?: ReactNode;
 }
 
+function StillHere({ theirs }: Resumed): ReactNode {
+  const since = theirs.length > 0 ? ' The endpoint has been changed since you made them:' : '';
+  return (
+    <Notice
+      tone={since ? 'warn' : 'info'}
+      title="Your unsaved edits are still here"
+      text={`Cancel discards them.${since}`}
+      lines={theirs}
+    />
+  );
+}
+
 /** From when it is sent until the outcome is known it cannot be edited, as that would not hold. */
 export function EndpointForm({ draft, endpointId, save, onSave, children }: Props): ReactNode {
-  const { form, saved, isResumed, element, focusFault } = draft;
+  const { form, saved, resumed, element, focusFault } = draft;
   const [, navigate] = useLocation();
   const { at } = useAddress();
   const isSent = save.isUnderWay || save.isInDoubt;
-  const hasEdits = !isSent && Object.keys(changesBetween(saved, form.values)).length > 0;
-  useWarningOnLeaving(hasEdits);
-  useEffect(() => (hasEdits ? keepEdits(endpointId, saved, form.values) : dropEdits(endpointId)));
   const cancel = (): void => {
-    dropEdits(endpointId);
+    if (!save.isInDoubt) dropEdits(endpointId);
     navigate(endpointId ? at(path`/endpoints/${endpointId}`) : '/endpoints');
   };
   return (
     <form ref={element} noValidate autoComplete="off" onSubmit={form.onSubmit(onSave, focusFault)}>
       <Stack>
-        {isResumed && (
-          <Notice
-            tone="info"
-            title="Your unsaved edits are still here"
-            text="Cancel discards them."
-          />
-        )}
+        {resumed && !isSent && <StillHere {...resumed} />}
         <Fieldset variant="unstyled" disabled={isSent} miw={0} m={0}>
           <Stack>
             <DestinationFields form={form} />

@@ -22,7 +22,12 @@ function Creator({ scope }: { scope: Scope }): ReactNode {
     subject: 'The endpoint',
     verb: 'created',
     announce: (created) => keys.show('Your endpoint is ready', created, created),
-    stillHolds: (created) => keys.isCurrent(created, created),
+    recheck: async (created) => {
+      const standing = await keys.standingOf(created, created);
+      if (standing === 'gone') return undefined;
+      return standing === 'current' ? created : { ...created, secret: undefined, public_key: null };
+    },
+    onMade: draft.markSaved,
     onDone: ({ id }) => navigate(path`/endpoints/${id}`, { replace: true }),
     onRefused: draft.showFaults,
   });

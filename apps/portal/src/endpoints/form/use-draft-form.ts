@@ -3,17 +3,20 @@ import { useEffect, useRef, useState, type RefObject } from 'react';
 import type { ApiError } from '../../api/api-error';
 import { useCatalog } from '../../api/catalog';
 import { useRules } from '../../api/hooks';
+import { useWarningOnLeaving } from '../../ui/leaving';
 import { checkDraft } from './checks';
-import type { Draft, DraftForm } from './draft';
+import { changesBetween, type Draft, type DraftForm } from './draft';
 import { placeFaults } from './faults';
-import { withKeptEdits } from './unsaved';
+import { dropEdits, keepEdits, type Resumed, resumeEdits } from './unsaved';
 
 export interface DraftState {
   readonly form: DraftForm;
   readonly saved: Draft;
   /** It opened with edits that the reader had left behind. */
-  readonly isResumed: boolean;
+  readonly resumed: Resumed | undefined;
   readonly element: RefObject<HTMLFormElement | null>;
+  /** For when what the form holds now has been saved. */
+  readonly markSaved: () => void;
   readonly focusFault: () => void;
   /** False if the refusal is not about fields of the form. */
   readonly showFaults: (error: ApiError) => boolean;
@@ -23,11 +26,17 @@ export interface DraftState {
 export function useDraftForm(saved: Draft, endpointId?: string): DraftState {
   const rules = useRules();
   const catalog = (useCatalog(endpointId).data ?? []).map(({ name }) => name);
-  const [resumed] = useState(() => withKeptEdits(endpointId, saved));
+  const [resumed] = useState(() => resumeEdits(endpointId, saved));
   const form = useForm<Draft>({
-    initialValues: resumed ?? saved,
+    initialValues: resumed?.draft ?? saved,
     validate: (draft) => checkDraft(draft, { saved, rules, catalog }),
   });
+
+  const { values } = form;
+  const hasEdits = Object.keys(changesBetween(saved, values)).length > 0;
+  useWarningOnLeaving(hasEdits);
+  useEffect(() => (hasEdits ? keepEdits(endpointId, saved, values) : dropEdits(endpointId)));
+  const markSaved = (): void => dropEdits(endpointId, values);
 
   const [refusals, setRefusals] = useState(0);
   const element = useRef<HTMLFormElement>(null);
@@ -42,5 +51,5 @@ export function useDraftForm(saved: Draft, endpointId?: string): DraftState {
     focusFault();
     return true;
   };
-  return { form, saved, isResumed: resumed !== undefined, element, focusFault, showFaults };
+  return { form, saved, resumed, markSaved, element, focusFault, showFaults };
 }

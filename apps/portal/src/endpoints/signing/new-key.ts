@@ -2,12 +2,16 @@ import { ApiError } from '../../api/api-error';
 import { useRules, useWorkspaceRequest } from '../../api/hooks';
 import type { Endpoint, SigningKey } from '../../api/types';
 import { showSecret } from '../../ui/secret-dialog';
+import { toast } from '../../ui/toast';
 import { nameOf } from '../endpoint';
 
 export interface NewKeys {
   readonly show: (title: string, endpoint: Endpoint, key: SigningKey) => void;
-  /** One from a try whose answer was lost may have been replaced since. */
-  readonly isCurrent: (endpoint: Endpoint, key: SigningKey) => Promise<boolean>;
+  /** One from a try whose answer was lost may have been replaced since, or its endpoint deleted. */
+  readonly standingOf: (
+    endpoint: Endpoint,
+    key: SigningKey,
+  ) => Promise<'current' | 'replaced' | 'gone'>;
 }
 
 const valueOf = ({ secret, public_key }: SigningKey): string => secret ?? public_key ?? '';
@@ -18,6 +22,8 @@ export function useNewKeys(): NewKeys {
   const send = useWorkspaceRequest();
   return {
     show(title, endpoint, key) {
+      if (!valueOf(key))
+        return toast(`${title}. Its secret has been rotated since you first tried.`);
       const label = key.secret ? 'Signing secret' : 'Public key';
       showSecret({
         title,
@@ -27,16 +33,17 @@ export function useNewKeys(): NewKeys {
         once: Boolean(key.secret) && !rules.reveal_secret,
       });
     },
-    async isCurrent({ id }, key) {
+    async standingOf({ id }, key) {
       try {
         const { data } = await send('GET /v1/workspaces/{ws}/endpoints/{id}/secrets', {
           path: { id },
         });
-        return valueOf(key)
+        const isCurrent = valueOf(key)
           .replace(/=+$/, '')
           .endsWith(data[0]?.ending ?? '');
+        return isCurrent ? 'current' : 'replaced';
       } catch (error) {
-        if (error instanceof ApiError && error.status === 404) return false;
+        if (error instanceof ApiError && error.status === 404) return 'gone';
         throw error;
       }
     },

@@ -24,7 +24,8 @@ export function RotateDialog({ endpoint, noun, onClose }: Props): ReactNode {
     subject: `The ${noun}`,
     verb: 'rotated',
     announce: (key) => keys.show(`Your new ${noun}`, endpoint, key),
-    stillHolds: (key) => keys.isCurrent(endpoint, key),
+    recheck: async (key) =>
+      (await keys.standingOf(endpoint, key)) === 'current' ? key : undefined,
     onDone: onClose,
   });
   const overlap = revoke ? 0 : rules.rotation_overlap_ms;
