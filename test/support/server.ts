@@ -1,6 +1,8 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import type { Search, ServerProcess } from '../../apps/cli/src/servers';
 import { validateSettings } from '../../libs/settings/src';
 import { closeLater, removeDirectory } from './leftovers';
+import { until } from './until';
 
 const PROGRAM_SETTINGS = [
   'HOOKJET_CACHE_DIR',
@@ -65,6 +67,8 @@ export class TestServer {
   async freeze(): Promise<void> {
     this.frozen = await this.processes();
     signal(this.frozen, 'SIGSTOP');
+    // On a busy machine the threads run on for some milliseconds: enough to answer a request.
+    await until(() => this.frozen.every(hasStopped), { interval: 2, what: 'the server to freeze' });
   }
 
   thaw(): void {
@@ -90,5 +94,17 @@ function signal(pids: number[], name: NodeJS.Signals): void {
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
     }
+  }
+}
+
+/** True too if it has gone, or the system has no /proc to tell by. */
+function hasStopped(pid: number): boolean {
+  const tasks = `/proc/${pid}/task`;
+  try {
+    return readdirSync(tasks).every((task) =>
+      /\) [TtZX] /.test(readFileSync(`${tasks}/${task}/stat`, 'utf8')),
+    );
+  } catch {
+    return true;
   }
 }
