@@ -2484,6 +2484,11 @@ export interface components {
          *       "rate_limit_shared_by_key": false,
          *       "concurrency": 64,
          *       "unanswered_backoff": null,
+         *       "failing_after": {
+         *         "failures": 5,
+         *         "period": "5m"
+         *       },
+         *       "mail_on_failing": true,
          *       "pause_after": {
          *         "failures": 5000,
          *         "probe_interval": "10s"
@@ -2620,6 +2625,12 @@ export interface components {
             readonly concurrency: number;
             /** @description a duration from 1ms to 1h, written like "200ms", "5s", "5m", "2h" or "30d" */
             readonly unanswered_backoff: string | null;
+            readonly failing_after: {
+                readonly failures: number;
+                /** @description a duration from 0s to 365d, written like "200ms", "5s", "5m", "2h" or "30d" */
+                readonly period: string;
+            } | null;
+            readonly mail_on_failing: boolean;
             readonly pause_after: {
                 readonly failures: number;
                 /** @description a duration from 1ms to 1d, written like "200ms", "5s", "5m", "2h" or "30d" */
@@ -2787,6 +2798,12 @@ export interface components {
             readonly concurrency?: number;
             /** @description a duration from 1ms to 1h, written like "200ms", "5s", "5m", "2h" or "30d" */
             readonly unanswered_backoff?: string | null;
+            readonly failing_after?: {
+                readonly failures?: number;
+                /** @description a duration from 0s to 365d, written like "200ms", "5s", "5m", "2h" or "30d" */
+                readonly period?: string;
+            } | null;
+            readonly mail_on_failing?: boolean;
             readonly pause_after?: {
                 readonly failures?: number;
                 /** @description a duration from 1ms to 1d, written like "200ms", "5s", "5m", "2h" or "30d" */

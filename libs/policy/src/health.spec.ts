@@ -1,5 +1,5 @@
 import { ProfileBook } from '@hookjet/profiles';
-import { afterFailure, shouldDisable, shouldPause } from '.';
+import { afterFailure, shouldDisable, shouldPause, shouldWarn } from '.';
 
 const HOUR = 3_600_000;
 const DAY = 24 * HOUR;
@@ -52,4 +52,18 @@ test('an endpoint pauses at 5,000 failures in a row, unless the profile never pa
   expect(shouldPause(failures(4999), book.get('standard'))).toBe(false);
   expect(shouldPause(failures(5000), book.get('standard'))).toBe(true);
   expect(shouldPause(failures(5000), { pauseAfter: null })).toBe(false);
+});
+
+test('a warning needs five failures and five minutes, whichever comes last', () => {
+  const standard = book.get('standard');
+  expect(shouldWarn(failures(70), standard, 5 * 60_000 - 1)).toBe(false);
+  expect(shouldWarn(failures(70), standard, 5 * 60_000)).toBe(true);
+  expect(shouldWarn(failures(4), standard, HOUR)).toBe(false);
+  expect(shouldWarn(failures(5), standard, HOUR)).toBe(true);
+  expect(shouldWarn(failures(5), { failingAfter: null }, HOUR)).toBe(false);
+});
+
+test('of the built-in profiles only standard mails it, and none that mails no disabling', () => {
+  const stored = new ProfileBook(new Map([['quiet', { mail_on_disable: false }]]));
+  expect(stored.names().filter((name) => stored.get(name).mailOnFailing)).toEqual(['standard']);
 });

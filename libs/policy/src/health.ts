@@ -37,6 +37,15 @@ export function shouldDisable(
   return count >= rule.failures && (rule.period === 0 || now - health.firstFailureAt > rule.period);
 }
 
+export function shouldWarn(
+  health: Health,
+  { failingAfter: rule }: Pick<Profile, 'failingAfter'>,
+  now: number,
+): boolean {
+  if (!rule || health.failures < rule.failures) return false;
+  return rule.period === 0 || now - health.firstFailureAt >= rule.period;
+}
+
 export function shouldPause(health: Health, { pauseAfter }: Pick<Profile, 'pauseAfter'>): boolean {
   return pauseAfter !== null && health.failures >= pauseAfter.failures;
 }

@@ -4,7 +4,7 @@ export { compileFilter, type Filter } from './filter';
 export { checkFilter, type Subscription } from './filter-check';
 export { parseFilterData } from './filter-data';
 export { atOnce } from './filter-steps';
-export { afterFailure, type Health, shouldDisable, shouldPause } from './health';
+export { afterFailure, type Health, shouldDisable, shouldPause, shouldWarn } from './health';
 export { RateLimiter, type Slot, windowOf } from './rate-limiter';
 export { type AttemptOutcome, decideNextStep, hasExpired, type NextStep } from './retry';
 export { type Selection, type Selector, selectorOf } from './selection';

@@ -81,6 +81,7 @@ export function compileProfile(
   written: ResolvedDocument,
 ): Profile {
   const { pause_after: pause, disable_after: disable, reply, url, ids, portal } = document;
+  const { failing_after: failing } = document;
   const { reveal, ...secret } = document.secret;
   const retry = retryRules(document);
   const backoff = optional(document.unanswered_backoff);
@@ -106,6 +107,8 @@ export function compileProfile(
     concurrency: document.concurrency,
     // The next round begins no later than the retry of the attempt that ended this one.
     unansweredBackoff: backoff && Math.min(backoff, retry.delays[0] ?? backoff),
+    failingAfter: failing && { ...failing, period: millisecondsOf(failing.period) },
+    mailOnFailing: document.mail_on_failing && document.mail_on_disable,
     pauseAfter: pause && {
       failures: pause.failures,
       probeInterval: millisecondsOf(pause.probe_interval),

@@ -88,6 +88,8 @@ export const DOCUMENT_SCHEMA = fields({
   rate_limit_shared_by_key: flag,
   concurrency: integer(1, 10_000),
   unanswered_backoff: orNull(duration('1ms', '1h')),
+  failing_after: orNull(fields({ failures: count, period: wait })),
+  mail_on_failing: flag,
   pause_after: orNull(fields({ failures: count, probe_interval: duration('1ms', '1d') })),
   disable_after: orNull(
     fields({

@@ -44,6 +44,8 @@ export type ResolvedDocument = {
   readonly rate_limit_shared_by_key: boolean;
   readonly concurrency: number;
   readonly unanswered_backoff: Duration | null;
+  readonly failing_after: { readonly failures: number; readonly period: Duration } | null;
+  readonly mail_on_failing: boolean;
   readonly pause_after: { readonly failures: number; readonly probe_interval: Duration } | null;
   readonly disable_after: {
     readonly failures: number;

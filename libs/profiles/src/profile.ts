@@ -154,6 +154,9 @@ export interface Profile extends ExchangeRules {
   readonly concurrency: number;
   /** After an attempt that got no answer, the endpoint's other deliveries wait this long. */
   readonly unansweredBackoff: number | null;
+  /** People are warned of a run of failures once it is this long, in attempts and in time. */
+  readonly failingAfter: { readonly failures: number; readonly period: number } | null;
+  readonly mailOnFailing: boolean;
   readonly pauseAfter: { readonly failures: number; readonly probeInterval: number } | null;
   readonly disableAfter: DisableRule | null;
   readonly disableOnGone: boolean;

@@ -27,13 +27,24 @@ export interface DeliveryUpdate {
   readonly attempt?: Attempt;
 }
 
+/** A run of failures, as it stood when it became long enough to tell people of. */
+export interface Warning {
+  /** The time of its first failure, which tells it from the endpoint's other runs. */
+  readonly since: number;
+  readonly failures: number;
+  /** Of its latest failure. */
+  readonly errorCode: string;
+}
+
 export interface EndpointUpdate {
   readonly workspace: WorkspaceUid;
   readonly endpoint: EndpointUid;
   /** `failing` and `gone` disable it, unless it has been enabled since `revision`. */
-  readonly change: 'paused' | 'resumed' | 'failing' | 'gone';
+  readonly change: 'warned' | 'paused' | 'resumed' | 'failing' | 'gone';
   readonly revision: number;
   readonly at: number;
+  /** With `warned`. */
+  readonly warning?: Warning;
 }
 
 export interface Updates {

@@ -9,6 +9,7 @@ export const TABLES = [
   ...['users', 'api_keys', 'portal_links', 'endpoints', 'earlier_routing', 'audit_entries'],
   ...['import_receipts', 'kept_answers', 'jobs', 'expiry_marks', 'erased_events', 'notices'],
   ...['recoveries', 'recovery_items', 'log_cursors', 'log_losses', 'log_pauses', 'log_set_aside'],
+  ...['log_warnings'],
   ...['scrub_rounds', 'deleted_workspaces', 'sources', 'refusals', 'log_counts', 'log_segments'],
   ...['log_contents', 'log_bodies', 'log_events', 'log_recipients', 'log_deliveries'],
 ] as const;

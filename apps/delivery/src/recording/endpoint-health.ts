@@ -11,8 +11,15 @@ import {
   type NextStep,
   shouldDisable,
   shouldPause,
+  shouldWarn,
 } from '@hookjet/policy';
-import type { EndpointUid, EndpointUpdate, PendingDelivery, WorkspaceUid } from '@hookjet/records';
+import type {
+  EndpointUid,
+  EndpointUpdate,
+  PendingDelivery,
+  Warning,
+  WorkspaceUid,
+} from '@hookjet/records';
 import type { Answer } from '@hookjet/sender';
 import type { WorkspaceSettings } from '../ports';
 import type { HealthState } from '../rules/decisions';
@@ -24,6 +31,7 @@ interface Failures extends Health {
   readonly workspace: WorkspaceUid;
   /** The endpoint's `enabledRevision` when the failures began. Enabling it again forgets them. */
   readonly revision: number;
+  readonly warned?: boolean;
   readonly paused?: boolean;
   readonly disabled?: boolean;
 }
@@ -40,6 +48,7 @@ export class EndpointHealth {
   private readonly failures: SavedMap<Failures>;
   private readonly backOffs: SavedMap<BackOff>;
   private readonly unsaved = new Set<EndpointUid>();
+  private readonly beingWarnedOf = new Set<EndpointUid>();
   private saving: Promise<void> = Promise.resolve();
   private timer?: Timer;
 
@@ -77,9 +86,10 @@ export class EndpointHealth {
     next: NextStep,
     now: number,
   ): void {
-    if (next.kind === 'succeeded') this.succeeded(endpoint);
+    const { errorCode } = answer.outcome;
+    if (errorCode === undefined) this.succeeded(endpoint);
     // An attempt that we cut off says nothing about the endpoint.
-    else if (answer.outcome.errorCode !== 'interrupted') this.failed(pending, endpoint, next, now);
+    else if (errorCode !== 'interrupted') this.failed(pending, endpoint, errorCode, next, now);
     this.reviewBackOff(pending, endpoint, answer, now);
   }
 
@@ -113,11 +123,14 @@ export class EndpointHealth {
     if (!run || run.disabled) return;
     if (run.paused) this.announce(endpoint.uid, run, 'resumed');
     this.setFailures(endpoint.uid, undefined);
+    // If a crash brought this run back, nobody would be warned of the next.
+    if (run.warned) void this.saveFailures();
   }
 
   private failed(
     pending: PendingDelivery,
     endpoint: EndpointSnapshot,
+    errorCode: string,
     next: NextStep,
     now: number,
   ): void {
@@ -127,13 +140,20 @@ export class EndpointHealth {
     const isGone = next.kind === 'dead' && next.reason === 'gone';
     const health = afterFailure(before, pending.progress, now);
     // Time spent suspended is not time spent failing.
-    const firstFailureAt = Math.max(health.firstFailureAt, endpoint.resumedAt);
-    const disabled = isGone || shouldDisable({ ...health, firstFailureAt }, profile, now);
+    const timed = {
+      ...health,
+      firstFailureAt: Math.max(health.firstFailureAt, endpoint.resumedAt),
+    };
+    const disabled = isGone || shouldDisable(timed, profile, now);
     const paused = before?.paused === true || shouldPause(health, profile);
-    const run = { ...health, workspace: pending.delivery.workspace, revision, paused, disabled };
+    const { workspace } = pending.delivery;
+    const run = { ...health, workspace, revision, warned: before?.warned, paused, disabled };
     this.setFailures(uid, run);
     if (disabled) this.announce(uid, run, isGone ? 'gone' : 'failing');
     else if (paused && !before?.paused) void this.announcePause(uid, run);
+    if (!disabled && !run.warned && shouldWarn(timed, profile, now)) {
+      void this.warn(uid, run, errorCode);
+    }
   }
 
   private reviewBackOff(
@@ -176,11 +196,28 @@ export class EndpointHealth {
     if (this.failures.get(uid)?.paused) this.announce(uid, run, 'paused');
   }
 
+  /**
+   * STATE has the run before the fact goes, and says `warned` only after it. So a crash may repeat
+   * the fact, but with the same `since`, by which the log knows the repeat.
+   */
+  private async warn(uid: EndpointUid, run: Failures, errorCode: string): Promise<void> {
+    if (this.beingWarnedOf.has(uid)) return;
+    this.beingWarnedOf.add(uid);
+    await this.saveFailures();
+    this.beingWarnedOf.delete(uid);
+    const { firstFailureAt: since, failures } = run;
+    this.announce(uid, run, 'warned', { since, failures, errorCode });
+    const latest = this.failures.get(uid);
+    if (latest?.firstFailureAt === since) this.setFailures(uid, { ...latest, warned: true });
+  }
+
   private announce(
     endpoint: EndpointUid,
     { workspace, revision }: Failures,
     change: EndpointUpdate['change'],
+    warning?: Warning,
   ): void {
-    void this.facts.recordEndpoint({ workspace, endpoint, change, revision, at: this.clock.now() });
+    const at = this.clock.now();
+    void this.facts.recordEndpoint({ workspace, endpoint, change, revision, at, warning });
   }
 }

@@ -1,6 +1,7 @@
-import type { AutomaticReason, CreatorLeft } from '@hookjet/delivery-log';
+import type { AutomaticReason, CreatorLeft, NoticeDetails } from '@hookjet/delivery-log';
 import type { EndpointSnapshot } from '@hookjet/directory';
-import { harmless, isoTime } from '@hookjet/text';
+import type { Warning } from '@hookjet/records';
+import { explainFailure, harmless, isoTime } from '@hookjet/text';
 
 export interface MailText {
   readonly subject: string;
@@ -36,6 +37,33 @@ const describe = ({ name, endpoint }: NamedEndpoint): string[] => [
   `Endpoint:  ${name} (id ${endpoint.id})`,
   `Server:    ${new URL(endpoint.url).origin}`,
 ];
+
+export function failingMail(
+  { since, failures, errorCode }: Warning,
+  { workspaceName, at, endpoints: [failing] }: Occasion,
+): MailText {
+  const { title, text: advice } = explainFailure(errorCode);
+  const lines = [
+    'Deliveries to a webhook endpoint are failing.',
+    '',
+    `Workspace: ${workspaceName}`,
+    ...describe(failing),
+    `Since:     ${isoTime(since)}`,
+    `Failures:  ${failures} in a row, up to ${isoTime(at)}`,
+    `Latest:    ${title} (${errorCode})`,
+    '',
+    advice,
+    '',
+    "The endpoint's delivery log shows each attempt. Once the server is mended, retry the",
+    'deliveries that wait, and recover any that were given up: those are not sent by themselves.',
+    ...(failing.endpoint.profile.disableAfter
+      ? ['If it goes on failing, the endpoint will be turned off.']
+      : []),
+    '',
+    'This warning is not repeated until a delivery has succeeded and the endpoint fails anew.',
+  ];
+  return mail(`Webhook endpoint failing: ${failing.name}`, lines);
+}
 
 export function disabledMail(
   reason: AutomaticReason,
@@ -76,4 +104,10 @@ export function creatorLeftMail(
     'since this user may still know it.',
   ];
   return mail(`Review the webhook endpoints of ${user}`, lines);
+}
+
+export function mailAbout(detail: NoticeDetails['mail'], occasion: Occasion): MailText {
+  if ('since' in detail) return failingMail(detail, occasion);
+  if ('reason' in detail) return disabledMail(detail.reason, occasion);
+  return creatorLeftMail(detail, occasion);
 }

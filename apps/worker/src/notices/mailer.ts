@@ -7,7 +7,7 @@ import { Database } from '@hookjet/storage';
 import { Log } from '@hookjet/telemetry';
 import { harmless } from '@hookjet/text';
 import { Injectable } from '@nestjs/common';
-import { creatorLeftMail, disabledMail, type NamedEndpoint } from './mail-texts';
+import { mailAbout, type NamedEndpoint } from './mail-texts';
 import { NoticeWorker } from './notice-worker';
 
 const TIMEOUT_MS = 20_000;
@@ -42,17 +42,16 @@ export class Mailer extends NoticeWorker<'mail'> {
     const workspace = await this.directory.load(notice.workspace, revision);
     if (!smtpUrl || !workspace) return;
     const uids = 'endpoints' in detail ? detail.endpoints : [notice.endpoint];
-    const [first, ...others] = await this.mailedAbout(workspace, uids);
+    const promise = 'since' in detail ? 'mailOnFailing' : 'mailOnDisable';
+    const named = await this.named(workspace, uids);
+    const [first, ...others] = named.filter(({ endpoint }) => endpoint.profile[promise]);
     const { rows } = await this.database.pool.query<{ email: string }>(ADMINS, [workspace.uid]);
     // The first release stored addresses with direction characters, which the others would see.
     const admins = rows.filter(({ email }) => harmless(email) === email);
     if (!first || admins.length === 0) return;
 
     const occasion = { workspaceName: workspace.name, at, endpoints: [first, ...others] as const };
-    const { subject, text } =
-      'reason' in detail
-        ? disabledMail(detail.reason, occasion)
-        : creatorLeftMail(detail, occasion);
+    const { subject, text } = mailAbout(detail, occasion);
 
     // Loaded on first use, since most processes never send a mail.
     const { createTransport } = await import('nodemailer');
@@ -70,7 +69,7 @@ export class Mailer extends NoticeWorker<'mail'> {
     });
   }
 
-  private async mailedAbout(
+  private async named(
     workspace: WorkspaceSnapshot,
     uids: readonly EndpointUid[],
   ): Promise<NamedEndpoint[]> {
@@ -80,7 +79,7 @@ export class Mailer extends NoticeWorker<'mail'> {
     ]);
     return rows.flatMap(({ uid, name }) => {
       const endpoint = workspace.endpoints.get(uid);
-      return endpoint?.profile.mailOnDisable ? [{ name, endpoint }] : [];
+      return endpoint ? [{ name, endpoint }] : [];
     });
   }
 }

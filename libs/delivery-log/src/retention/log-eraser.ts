@@ -28,7 +28,7 @@ const DELIVERIES_OF_ENDPOINT = `
           and d.stamp = b.stamp and d.body_key = b.body_key and d.endpoint_uid <> $1 offset 0))
   select from gone`;
 
-const BY_ENDPOINT = ['log_pauses', 'recoveries', 'notices'];
+const BY_ENDPOINT = ['log_pauses', 'log_warnings', 'recoveries', 'notices'];
 const OWN = 'workspace_uid = $1';
 
 /** The counts go last: while any is left, the sweep for orphans will come back for the rest. */
@@ -136,7 +136,7 @@ export class LogEraser {
         await this.eraseWorkspace(uid);
       }
     }
-    for (const table of ['log_deliveries', 'log_pauses', 'recoveries']) {
+    for (const table of ['log_deliveries', 'log_pauses', 'log_warnings', 'recoveries']) {
       for (const uid of await find<EndpointUid>(orphans(table, 'endpoint_uid', 'endpoints'))) {
         await this.eraseEndpoint(SHARED, uid);
       }

@@ -1,6 +1,7 @@
-import { deliveryId, type EndpointUid, type WorkspaceUid } from '@hookjet/records';
+import { deliveryId, type EndpointUid, type Warning, type WorkspaceUid } from '@hookjet/records';
 import { Settings } from '@hookjet/settings';
 import { Database } from '@hookjet/storage';
+import { isoTime } from '@hookjet/text';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import type { ClientBase } from 'pg';
@@ -27,7 +28,7 @@ export const NO_ENDPOINT = 0 as EndpointUid;
 /** What each kind of notice needs, beside the endpoint that it is about. */
 export interface NoticeDetails {
   disable: { reason: AutomaticReason; revision: number };
-  mail: { reason: AutomaticReason } | CreatorLeft;
+  mail: { reason: AutomaticReason } | Warning | CreatorLeft;
   event: { type: string; data?: object };
 }
 
@@ -62,6 +63,12 @@ const ASK_TO_DISABLE = `
   select 'disable ' || uid || ' ' || enabled_revision, 'disable', workspace_uid, uid, $3, $4
   from endpoints where uid = $1 and status = 'active' and enabled_revision <= $2
   on conflict do nothing`;
+
+/** Changes no row for a run that people have been warned of, or for an earlier one. */
+const NOTE_WARNING = `
+  insert into log_warnings as old (endpoint_uid, workspace_uid, since)
+  select uid, workspace_uid, $2 from endpoints where uid = $1
+  on conflict (endpoint_uid) do update set since = excluded.since where excluded.since > old.since`;
 
 const ADD_FROM_JSON = `
   insert into notices (key, kind, workspace_uid, endpoint_uid, happened_at, detail)
@@ -110,7 +117,14 @@ export class Outbox {
       const detail: NoticeDetails['disable'] = { reason: change, revision };
       await client.query(ASK_TO_DISABLE, [endpoint, revision, at, JSON.stringify(detail)]);
     }
-    if (this.settings.operationsWorkspace) await noticesTable.write(client, [...eventsIn(fold)]);
+    const notices: Notice[] = [];
+    for (const { workspace, endpoint, at, warning } of fold.newEndpointUpdates) {
+      if (!warning) continue;
+      const { rowCount } = await client.query(NOTE_WARNING, [endpoint, warning.since]);
+      if (rowCount) notices.push(...noticesOf(warning, { workspace, endpoint, at }));
+    }
+    const events = this.settings.operationsWorkspace ? eventsIn(fold) : [];
+    await noticesTable.write(client, [...notices, ...events]);
   }
 
   /** The first in line, each with the milliseconds until it is due. */
@@ -149,6 +163,20 @@ export class Outbox {
       if (rowCount) await noticesTable.write(client, following);
     });
   }
+}
+
+function noticesOf(
+  warning: Warning,
+  occasion: Pick<Notice, 'workspace' | 'endpoint' | 'at'>,
+): [Notice<'mail'>, Notice<'event'>] {
+  const { since, failures, errorCode } = warning;
+  const type = 'endpoint.failing';
+  const key = `${type} ${occasion.endpoint} ${since}`;
+  const data = { failing_since: isoTime(since), failures, error_code: errorCode };
+  return [
+    { ...occasion, key: `mail ${key}`, kind: 'mail', detail: warning },
+    { ...occasion, key, kind: 'event', detail: { type, data } },
+  ];
 }
 
 function* eventsIn(fold: Fold): Iterable<Notice<'event'>> {
