@@ -37,11 +37,10 @@ test.concurrent("a workspace's jobs are for its admins, are audited, and go with
 
   const refusals = await Promise.all([
     member.api.post(`${path}/erasures`, selection),
-    member.api.get(`${path}/jobs`),
     api.as(readOnly.token).post(`${path}/erasures`, selection),
     admin.api.post('/v1/erasures', selection),
   ]);
-  expect(refusals.map(({ status }) => status)).toEqual([403, 403, 403, 403]);
+  expect(refusals.map(({ status }) => status)).toEqual([403, 403, 403]);
 
   const started = await admin.api.post(`${path}/erasures`, selection);
   expect([started.status, started.body]).toMatchObject([
@@ -52,6 +51,8 @@ test.concurrent("a workspace's jobs are for its admins, are audited, and go with
   expect([await erasedIn(workspace), await erasedIn(other)]).toEqual([['e'], []]);
   expect(await api.as(readOnly.token).list(`${path}/jobs`)).toEqual([job]);
   expect(await admin.api.list(`${path}/jobs`, { state: 'running' })).toEqual([]);
+  expect(await member.api.list(`${path}/jobs`)).toEqual([]);
+  expect((await member.api.post(`${path}/jobs/${job.id}/cancel`)).status).toBe(404);
   expect(await api.list('/v1/jobs')).toContainEqual(job);
   expect((await api.get(`${other.path}/jobs/${job.id}`)).status).toBe(404);
   expect((await admin.api.post(`${path}/jobs/${job.id}/cancel`)).body.code).toBe('JOB_ENDED');

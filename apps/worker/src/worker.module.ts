@@ -1,9 +1,10 @@
 import { DeliveryLogModule } from '@hookjet/delivery-log';
 import { Module } from '@nestjs/common';
+import { BanSteps } from './jobs/ban-steps';
 import { Erasure } from './jobs/erasure';
 import { HistoryWalk } from './jobs/history-walk';
+import { JobActions } from './jobs/job-actions';
 import { JobRunner } from './jobs/job-runner';
-import { JobSteps } from './jobs/job-steps';
 import { Disabler } from './notices/disabler';
 import { Mailer } from './notices/mailer';
 import { OperationalEvents } from './notices/operational-events';
@@ -38,7 +39,8 @@ import { Worker } from './worker';
     ScrubSteps,
     RecoveryRunner,
     JobRunner,
-    JobSteps,
+    JobActions,
+    BanSteps,
     HistoryWalk,
     Erasure,
     LostDeliveries,

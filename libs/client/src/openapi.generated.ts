@@ -832,7 +832,7 @@ export interface paths {
             readonly path?: never;
             readonly cookie?: never;
         };
-        /** List the workspace's jobs, newest first */
+        /** List the workspace's jobs, newest first (members: of their own endpoints) */
         readonly get: operations["Jobs_list"];
         readonly put?: never;
         readonly post?: never;
@@ -2069,6 +2069,8 @@ export interface components {
             readonly dry_run?: boolean;
             /** @description Their ids. By default, all */
             readonly workspaces?: readonly string[];
+            /** @description The name of the source that they were read from */
+            readonly source?: string;
         };
         readonly SampledEvent: {
             readonly workspace: string;
@@ -2088,12 +2090,20 @@ export interface components {
         readonly JobView: {
             readonly id: string;
             /** @enum {string} */
-            readonly kind: "erasure";
+            readonly kind: "erasure" | "withdrawal";
             /** @enum {string} */
             readonly state: "running" | "completed" | "failed" | "cancelled";
-            /** @description Events. It can change until the job is completed */
+            /** @description It can change until the job is completed */
             readonly total: number;
             readonly done: number;
+            /** @description Figures of the job's own kind, by name */
+            readonly counts: {
+                readonly [key: string]: unknown;
+            };
+            /** @description Why it failed */
+            readonly reason: string | null;
+            /** @description If it is about one endpoint */
+            readonly endpoint_id: string | null;
             /** @description Null if it was started for the whole installation */
             readonly workspace: string | null;
             /** Format: date-time */
@@ -5274,6 +5284,7 @@ export interface operations {
                 /** @description The `next_cursor` of the previous page */
                 readonly cursor?: string;
                 readonly state?: "running" | "completed" | "failed" | "cancelled";
+                readonly kind?: "erasure" | "withdrawal";
             };
             readonly header?: never;
             readonly path?: never;
@@ -5376,6 +5387,8 @@ export interface operations {
                 /** @description The `next_cursor` of the previous page */
                 readonly cursor?: string;
                 readonly state?: "running" | "completed" | "failed" | "cancelled";
+                readonly kind?: "erasure" | "withdrawal";
+                readonly endpoint_id?: string;
             };
             readonly header?: {
                 /** @description A user's id or email: an admin acts as that user, without admin rights */

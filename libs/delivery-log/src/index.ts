@@ -1,9 +1,10 @@
 export { DeliveryLogModule } from './delivery-log.module';
 export { Arrivals, type HaveArrived } from './jobs/arrivals';
+export type { BanCursor, HistoryPlace } from './jobs/ban-cursor';
 export { BanFinder } from './jobs/ban-finder';
 export { ExpiredEvents } from './jobs/expired-events';
 export * from './jobs/jobs';
-export { type SelectedEvent, SelectedEvents } from './jobs/selected-events';
+export { type Search, type SelectedEvent, SelectedEvents } from './jobs/selected-events';
 export { CatchUp, LogBehind } from './reading/catch-up';
 export type { Period } from './reading/conditions';
 export { Counts } from './reading/counts';

@@ -14,6 +14,7 @@ export interface Selection {
   readonly reference?: string;
   readonly recipient?: string;
   readonly producerKeyId?: string;
+  readonly source?: string;
 }
 
 /** What a delivery knows of its event. */
@@ -23,6 +24,7 @@ export type EventName = Pick<Delivery, 'acceptance' | 'eventId' | 'eventType'>;
 export interface EventTraits {
   readonly reference?: string;
   readonly producerKeyId?: string;
+  readonly source?: string;
   readonly recipients: readonly string[];
 }
 
@@ -30,16 +32,18 @@ export interface EventTraits {
 export type Selector = (event: EventName, traits?: EventTraits) => boolean | undefined;
 
 export function selectorOf(selection: Selection): Selector {
-  const { from = '', before, eventTypes = [], reference, recipient, producerKeyId } = selection;
+  const { from = '', before, eventTypes = [] } = selection;
+  const { reference, recipient, producerKeyId, source } = selection;
   const ids = selection.eventIds && new Set(selection.eventIds);
   return ({ acceptance, eventId, eventType }, traits) => {
     if (acceptance < from || acceptance >= before) return false;
     if (ids?.has(eventId) === false || !subscribes(eventTypes, eventType)) return false;
-    if ((reference ?? recipient ?? producerKeyId) === undefined) return true;
+    if ((reference ?? recipient ?? producerKeyId ?? source) === undefined) return true;
     return (
       traits &&
       (reference === undefined || reference === traits.reference) &&
       (producerKeyId === undefined || producerKeyId === traits.producerKeyId) &&
+      (source === undefined || source === traits.source) &&
       (recipient === undefined || traits.recipients.includes(recipient))
     );
   };

@@ -8,6 +8,7 @@ export const TABLES = [
   ...['database_id', 'installation', 'revisions', 'profiles', 'producer_keys', 'workspaces'],
   ...['users', 'api_keys', 'portal_links', 'endpoints', 'earlier_routing', 'audit_entries'],
   ...['import_receipts', 'kept_answers', 'jobs', 'expiry_marks', 'erased_events', 'notices'],
+  ...['withdrawn_events', 'withdrawal_receipts'],
   ...['recoveries', 'recovery_items', 'log_cursors', 'log_losses', 'log_pauses', 'log_set_aside'],
   ...['log_warnings'],
   ...['scrub_rounds', 'deleted_workspaces', 'sources', 'refusals', 'log_counts', 'log_segments'],

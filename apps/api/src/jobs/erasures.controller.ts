@@ -1,33 +1,24 @@
-import { SHARED, type WorkspaceUid } from '@hookjet/records';
-import { applyDecorators, Body, Controller, Post, Res } from '@nestjs/common';
-import { ApiOkResponse, ApiTags } from '@nestjs/swagger';
-import type { FastifyReply } from 'fastify';
-import { Access, type Actor, type Caller, CurrentCaller, OPERATOR } from '../access';
-import { Answers, Operation } from '../http';
-import { JobStarter } from './job-starter';
-import { DryRunView, JobView } from './job-views';
+import { SHARED } from '@hookjet/records';
+import { Body, Controller, Post } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Access, type Caller, CurrentCaller, OPERATOR } from '../access';
+import { Operation } from '../http';
+import { AnswersWithJob } from './answers-with-job';
+import { BansService } from './bans.service';
+import type { DryRunView, JobView } from './job-views';
 import { OperatorSelectionInput, SelectionInput } from './selection-input';
-
-const AnswersWithJob = (): MethodDecorator =>
-  applyDecorators(
-    Answers(202, JobView),
-    ApiOkResponse({ type: DryRunView, description: 'With `dry_run`' }),
-  );
 
 @ApiTags('Jobs')
 @Controller('v1')
 export class ErasuresController {
-  constructor(private readonly starter: JobStarter) {}
+  constructor(private readonly bans: BansService) {}
 
   @Post('erasures')
   @Access('operator')
   @Operation('Erasures_startAnywhere', "Remove events' content for good, in any workspace")
   @AnswersWithJob()
-  startAnywhere(
-    @Body() input: OperatorSelectionInput,
-    @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<JobView | DryRunView> {
-    return this.erase(OPERATOR, SHARED, input, reply);
+  startAnywhere(@Body() input: OperatorSelectionInput): Promise<JobView | DryRunView> {
+    return this.bans.request('erasure', OPERATOR, SHARED, input);
   }
 
   @Post('workspaces/:ws/erasures')
@@ -37,19 +28,7 @@ export class ErasuresController {
   start(
     @CurrentCaller() caller: Caller,
     @Body() input: SelectionInput,
-    @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<JobView | DryRunView> {
-    return this.erase(caller, caller.workspace.uid, input, reply);
-  }
-
-  private erase(
-    actor: Actor,
-    owner: WorkspaceUid,
-    input: SelectionInput,
-    reply: FastifyReply,
-  ): Promise<JobView | DryRunView> {
-    if (!input.dry_run) return this.starter.start('erasure', actor, owner, input);
-    void reply.status(200);
-    return this.starter.dryRun(owner, input);
+    return this.bans.request('erasure', caller, caller.workspace.uid, input);
   }
 }

@@ -1,14 +1,24 @@
-import { type Job, JOB_KINDS, JOB_STATES, jobId, type SelectedEvent } from '@hookjet/delivery-log';
+import {
+  type Job,
+  JOB_KINDS,
+  JOB_STATES,
+  type JobCounts,
+  jobId,
+  type SelectedEvent,
+} from '@hookjet/delivery-log';
 import { timeOf } from '@hookjet/records';
 import { isoTime } from '@hookjet/text';
-import { Choice, Flag, NestedList, Text, Time, Whole } from '../http';
+import { AnyObject, Choice, Flag, NestedList, Text, Time, Whole } from '../http';
 
 export class JobView {
   @Text() id!: string;
   @Choice(JOB_KINDS) kind!: Job['kind'];
   @Choice(JOB_STATES) state!: Job['state'];
-  @Whole({ description: 'Events. It can change until the job is completed' }) total!: number;
+  @Whole({ description: 'It can change until the job is completed' }) total!: number;
   @Whole() done!: number;
+  @AnyObject({ description: "Figures of the job's own kind, by name" }) counts!: JobCounts;
+  @Text({ nullable: true, description: 'Why it failed' }) reason!: string | null;
+  @Text({ nullable: true, description: 'If it is about one endpoint' }) endpoint_id!: string | null;
   @Text({ nullable: true, description: 'Null if it was started for the whole installation' })
   workspace!: string | null;
   @Time() created_at!: string;
@@ -36,6 +46,9 @@ export function jobView(job: Job): JobView {
     state: job.state,
     total: Math.max(job.total, job.done),
     done: job.done,
+    counts: job.counts,
+    reason: job.reason,
+    endpoint_id: job.endpointId,
     workspace: job.workspaceId,
     created_at: isoTime(timeOf(job.id)),
     ended_at: job.endedAt === null ? null : isoTime(job.endedAt),

@@ -1,9 +1,9 @@
 import { Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Access, type Caller, CurrentCaller, OPERATOR } from '../access';
+import { Access, type Caller, CurrentCaller } from '../access';
 import { Answers, ApiPage, Operation, type Page } from '../http';
 import { JobView } from './job-views';
-import { JobQuery, JobsService } from './jobs.service';
+import { JobQuery, JobsService, WorkspaceJobQuery } from './jobs.service';
 
 @ApiTags('Jobs')
 @Access('operator')
@@ -29,34 +29,37 @@ export class AllJobsController {
   @Operation('AllJobs_cancel', 'Stop any job. What it has done stays done')
   @Answers(200, JobView)
   cancel(@Param('id') id: string): Promise<JobView> {
-    return this.jobs.cancel(OPERATOR, id);
+    return this.jobs.cancel(id);
   }
 }
 
 @ApiTags('Jobs')
-@Access('admin')
+@Access('member')
 @Controller('v1/workspaces/:ws/jobs')
 export class JobsController {
   constructor(private readonly jobs: JobsService) {}
 
   @Get()
-  @Operation('Jobs_list', "List the workspace's jobs, newest first")
+  @Operation(
+    'Jobs_list',
+    "List the workspace's jobs, newest first (members: of their own endpoints)",
+  )
   @ApiPage(JobView)
-  list(@CurrentCaller() caller: Caller, @Query() query: JobQuery): Promise<Page<JobView>> {
-    return this.jobs.list(query, caller.workspace.uid);
+  list(@CurrentCaller() caller: Caller, @Query() query: WorkspaceJobQuery): Promise<Page<JobView>> {
+    return this.jobs.list(query, caller);
   }
 
   @Get(':id')
   @Operation('Jobs_read', 'Read the progress of a job')
   @Answers(200, JobView)
   read(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<JobView> {
-    return this.jobs.read(id, caller.workspace.uid);
+    return this.jobs.read(id, caller);
   }
 
   @Post(':id/cancel')
   @Operation('Jobs_cancel', 'Stop a job. What it has done stays done')
   @Answers(200, JobView)
   cancel(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<JobView> {
-    return this.jobs.cancel(caller, id, caller.workspace.uid);
+    return this.jobs.cancel(id, caller);
   }
 }

@@ -20,10 +20,25 @@ export class SelectionInput {
 export class OperatorSelectionInput extends SelectionInput {
   @TextList({ ...NAMES, maxItems: 1000, description: 'Their ids. By default, all' })
   workspaces?: string[];
+
+  @Id({ optional, description: 'The name of the source that they were read from' }) source?: string;
 }
 
+const SELECTING = new Set<string>([
+  'event_types',
+  'since',
+  'until',
+  'event_ids',
+  'reference',
+  'recipient',
+  'producer_key_id',
+  'source',
+  'workspaces',
+] satisfies (keyof OperatorSelectionInput)[]);
+
+/** The names of those that were given, of the fields that select. */
 export const fieldsOf = (input: SelectionInput): string[] =>
-  Object.keys(given(input)).filter((name) => name !== 'dry_run');
+  Object.keys(given(input)).filter((name) => SELECTING.has(name));
 
 function* faultsIn(input: OperatorSelectionInput): Iterable<FieldFault> {
   const { event_types, since, until } = input;
@@ -42,14 +57,17 @@ function* faultsIn(input: OperatorSelectionInput): Iterable<FieldFault> {
 export function requireSound(input: OperatorSelectionInput): void {
   const faults = [...faultsIn(input)];
   if (faults.length > 0) throw Problem.invalid(faults);
+}
+
+export function requireSomeField(input: SelectionInput): void {
   if (fieldsOf(input).length > 0) return;
-  const message = 'selects nothing: give at least one field besides dry_run';
+  const message = 'selects nothing: give at least one field that selects events, such as since';
   throw Problem.field('body', message, 'EMPTY_SELECTION');
 }
 
 /** Of the events that have been accepted by now. */
 export function selectionOf(
-  input: SelectionInput,
+  input: OperatorSelectionInput,
   workspaces: readonly WorkspaceUid[] | undefined,
 ): Selection {
   return {
@@ -61,5 +79,6 @@ export function selectionOf(
     reference: input.reference,
     recipient: input.recipient,
     producerKeyId: input.producer_key_id,
+    source: input.source,
   };
 }

@@ -67,10 +67,10 @@ export class WorkspaceLookup {
 
   /** Only an event that is older than many erased ones has to `wait` for the answer. */
   *isBanned({ head, recipients }: AcceptedEvent, bans: Bans): Generator<'wait', boolean> {
-    const { acceptance, reference, producerKeyId } = head;
+    const { acceptance } = head;
     if (!bans.mayCover(acceptance)) return false;
     const name = { acceptance, eventId: head.id, eventType: head.type };
-    const traits = { reference, producerKeyId, recipients: recipients.map(({ userId }) => userId) };
+    const traits = { ...head, recipients: recipients.map(({ userId }) => userId) };
     const isBanned = bans.covers(name, { traits });
     if (isBanned !== undefined) return isBanned;
     const findings = yield* this.awaiting(() => this.settings.banLookup.find(bans, [acceptance]));

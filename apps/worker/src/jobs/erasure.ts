@@ -1,10 +1,10 @@
 import { LogEraser } from '@hookjet/delivery-log';
 import type { Stamp, WorkspaceUid } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
-import type { JobAction, Pass } from './job-action';
+import type { BanAction, Pass } from './ban-action';
 
 @Injectable()
-export class Erasure implements JobAction {
+export class Erasure implements BanAction {
   readonly passes: readonly Pass[] = [
     // What is in the log already does not wait for a fan-out that is behind.
     { awaitsArrivals: false },

@@ -2,13 +2,13 @@ import { type HistoryAddress, HistorySearch } from '@hookjet/broker';
 import {
   ExpiredEvents,
   type HistoryPlace,
-  type JobCursor,
+  type BanCursor,
   type OpenJob,
 } from '@hookjet/delivery-log';
 import { timeOf } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { HistoryMatcher } from './history-matcher';
-import { BATCH } from './job-action';
+import { BATCH } from './ban-action';
 
 /** An event is stamped by one clock and stored by another, and on a busy disk much later. */
 const MARGIN_MS = 300_000;
@@ -25,7 +25,7 @@ export class HistoryWalk {
   ) {}
 
   /** One step. It gives no place when nothing is left to read. */
-  async next(job: OpenJob): Promise<Pick<JobCursor, 'place' | 'found'>> {
+  async next(job: OpenJob<BanCursor>): Promise<Pick<BanCursor, 'place' | 'found'>> {
     const { place } = job.cursor;
     if (place && !place.isAtEnd) return this.read(job, place);
     if (place?.stream === 'events') {
@@ -44,7 +44,7 @@ export class HistoryWalk {
   }
 
   private async enter(
-    { selection: { from } }: OpenJob,
+    { selection: { from } }: OpenJob<BanCursor>,
     { partition, stream }: HistoryAddress,
     until: number,
   ): Promise<HistoryPlace> {
@@ -54,9 +54,9 @@ export class HistoryWalk {
   }
 
   private async read(
-    job: OpenJob,
+    job: OpenJob<BanCursor>,
     from: HistoryPlace,
-  ): Promise<Pick<JobCursor, 'place' | 'found'>> {
+  ): Promise<Pick<BanCursor, 'place' | 'found'>> {
     const matcher = new HistoryMatcher(job.selection, from.carriers);
     const now = Date.now();
     let { after, until } = from;

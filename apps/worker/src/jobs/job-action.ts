@@ -1,25 +1,19 @@
-import type { EventOutcome, Stamp, WorkspaceUid } from '@hookjet/records';
+import type { HaveArrived, OpenJob } from '@hookjet/delivery-log';
 
-/** Few enough for a short transaction, though each may have gone to many endpoints. */
-export const BATCH = 200;
-
-/** One walk over a job's events. */
-export interface Pass {
-  /** It begins only when all that has been accepted so far is in the log. */
-  readonly awaitsArrivals: boolean;
-  /** It reads the streams, for the events that have left the log. */
-  readonly readsHistory?: boolean;
-  /** It comes after the ban has been lifted, and is made even for a cancelled job. The last one must. */
-  readonly clearsUp?: boolean;
-  /** It is only for the events with this outcome. */
-  readonly outcome?: EventOutcome;
+/** What a job waits for, from one step to the next. After a restart it waits afresh. */
+export interface Wait {
+  /** It has no step before this time. */
+  notBefore: number;
+  /** The pass that `haveArrived` was made for. */
+  pass?: number;
+  haveArrived?: HaveArrived;
 }
 
 /** What one kind of job does. */
-export interface JobAction {
-  readonly passes: readonly Pass[];
-  /** For the audit log of each workspace that it acts in. */
-  readonly auditedAs: string;
-  /** After a crash it is called again with the same events. */
-  perform(workspace: WorkspaceUid, events: readonly Stamp[]): Promise<void>;
+export interface JobAction<Cursor extends object = object> {
+  /**
+   * One short step, which ends by storing the cursor and may be repeated after a crash. False if it
+   * can only wait. A job has steps until it is closed, even once it is cancelled or has failed.
+   */
+  step(job: OpenJob<Cursor>, wait: Wait): Promise<boolean>;
 }

@@ -6,7 +6,8 @@ import { Semaphores } from '@hookjet/shares';
 import { Log } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import { BackgroundTask } from '../tasks/background-task';
-import { JobSteps, type Wait } from './job-steps';
+import type { Wait } from './job-action';
+import { JobActions } from './job-actions';
 
 /** A job whose wake-up was lost starts within this time. */
 const IDLE_MS = 2000;
@@ -30,7 +31,7 @@ export class JobRunner extends BackgroundTask {
 
   constructor(
     private readonly jobs: Jobs,
-    private readonly steps: JobSteps,
+    private readonly actions: JobActions,
     private readonly eraser: LogEraser,
     wakeUps: WakeUps,
     log: Log,
@@ -80,10 +81,10 @@ export class JobRunner extends BackgroundTask {
     }
   }
 
-  /** No error ends a job, since that would lift its ban. It waits, and the owner's others go on. */
+  /** No error ends a job, since that would lift a ban or skip events. It waits, and the owner's others go on. */
   private async advance(job: OpenJob, attempt: Attempt): Promise<boolean> {
     try {
-      const hasMoved = await this.steps.take(job, attempt);
+      const hasMoved = await this.actions.of(job).step(job, attempt);
       attempt.failures = 0;
       return hasMoved;
     } catch (error) {

@@ -16,6 +16,7 @@ interface Row {
   is_logged: boolean | null;
   reference: string | null;
   producer_key_id: string | null;
+  source: string | null;
   recipients: string[];
 }
 
@@ -29,13 +30,14 @@ const FIND = `
     exists (select from erased_events where ${OF_ASKED} offset 0) as is_erased,
     array(select user_id from log_recipients where ${OF_ASKED} and user_id = any($3)) as recipients
   from unnest($1::bigint[], $2::uuid[]) as asked (workspace, stamp) left join lateral (
-    select true as is_logged, reference, producer_key_id from log_events where ${OF_ASKED} limit 1
+    select true as is_logged, reference, producer_key_id, source from log_events where ${OF_ASKED} limit 1
   ) e on true`;
 
 function findingOf(row: Row): Finding {
   const traits = {
     reference: row.reference ?? undefined,
     producerKeyId: row.producer_key_id ?? undefined,
+    source: row.source ?? undefined,
     recipients: row.recipients,
   };
   return { isErased: row.is_erased, traits: row.is_logged ? traits : undefined };

@@ -5,7 +5,8 @@ import { Conditions } from '../reading/conditions';
 import { toStamp } from '../tables/columns';
 import { NAMED, namedValues, type Stamped } from '../tables/erase-rows';
 import { LogPool } from '../tables/log-pool';
-import { inWorkspaces, type Search } from './selected-events';
+import type { Search } from './selected-events';
+import { inWorkspaces } from './selection-conditions';
 
 export type EventsByWorkspace = readonly (readonly [WorkspaceUid, readonly Stamp[]])[];
 
@@ -26,7 +27,7 @@ export class ExpiredEvents {
 
   /** The first partition beyond `after` that may have any. All of them were accepted before `before`. */
   async nextPartition(
-    { owner, selection }: Search,
+    { owner, selection }: Omit<Search, 'kind'>,
     after = -1,
   ): Promise<{ partition: number; before: number } | undefined> {
     const partition = `(w.uid % ${this.broker.partitions})::int`;
@@ -43,7 +44,10 @@ export class ExpiredEvents {
   }
 
   /** Leaves out repeats, and those that are erased already or whose workspace is deleted. */
-  async unerased({ owner }: Search, events: readonly Stamped[]): Promise<EventsByWorkspace> {
+  async unerased(
+    { owner }: Pick<Search, 'owner'>,
+    events: readonly Stamped[],
+  ): Promise<EventsByWorkspace> {
     if (events.length === 0) return [];
     type Row = { workspace: WorkspaceUid; stamps: string[] };
     const { rows } = await this.pool.query<Row>(owner, UNERASED, namedValues(events));

@@ -1,64 +1,65 @@
-import type { HistoryAddress } from '@hookjet/broker';
 import type { Selection } from '@hookjet/policy';
-import { SHARED, type Stamp, type WorkspaceUid } from '@hookjet/records';
+import { type EndpointUid, SHARED, type Stamp, type WorkspaceUid } from '@hookjet/records';
 import { Database } from '@hookjet/storage';
+import { Log } from '@hookjet/telemetry';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import { Conditions } from '../reading/conditions';
-import type { EventsByWorkspace } from './expired-events';
 
-export const JOB_KINDS = ['erasure'] as const;
+export const JOB_KINDS = ['erasure', 'withdrawal'] as const;
 export const JOB_STATES = ['running', 'completed', 'failed', 'cancelled'] as const;
+
+/** Figures of a job's own kind, by name. */
+export type JobCounts = Readonly<Record<string, number>>;
 
 export interface Job {
   readonly id: Stamp;
   /** Its workspace, or `SHARED` for the operator's. A ban changes with the owner's settings. */
   readonly owner: WorkspaceUid;
   readonly workspaceId: string | null;
+  /** If it is about one endpoint. The id is null once that is deleted. */
+  readonly endpoint: EndpointUid | null;
+  readonly endpointId: string | null;
   readonly kind: (typeof JOB_KINDS)[number];
   readonly state: (typeof JOB_STATES)[number];
   readonly total: number;
   readonly done: number;
+  readonly counts: JobCounts;
+  /** Why it failed. */
+  readonly reason: string | null;
   readonly endedAt: number | null;
 }
 
-/** How far the search of one stream has come. */
-export interface HistoryPlace extends HistoryAddress {
-  /** The last message that has been read. */
-  readonly after: number;
-  /** What was stored later is not read. */
-  readonly until: number;
-  /** The events that selected ones were collapsed into, with their recipients, until they are routed. */
-  readonly carriers: readonly (readonly [key: string, recipients: readonly string[]])[];
-  readonly isAtEnd?: boolean;
-}
-
-/** A job goes over its events in passes. One over the log goes by workspace, and oldest first in each. */
-export interface JobCursor {
-  readonly pass: number;
-  /** Absent before the pass has begun. */
-  readonly workspace?: WorkspaceUid;
-  /** The last event that has been planned there. */
-  readonly after?: Stamp;
-  /** Stored before they are acted on, so that a crash neither skips nor miscounts them. */
-  readonly planned?: readonly Stamp[];
-  /** How many of that workspace's events this pass has acted on. */
-  readonly acted?: number;
-  /** A pass over the streams has these in place of the four above. */
-  readonly place?: HistoryPlace;
-  readonly found?: EventsByWorkspace;
-  readonly actedIn?: readonly (readonly [WorkspaceUid, events: number])[];
-}
-
 /** One that the worker is not done with. A cancelled one may still have to clear up. */
-export interface OpenJob extends Job {
+export interface OpenJob<Cursor extends object = object> extends Job {
   readonly selection: Selection;
-  readonly cursor: JobCursor;
+  /** Where it has come to, in the terms of its kind. It is stored as JSON. */
+  readonly cursor: Cursor;
   /** The engine sends none of its events. */
   readonly isBanning: boolean;
 }
 
-export type NewJob = Pick<OpenJob, 'id' | 'owner' | 'kind' | 'selection' | 'isBanning'>;
+export interface NewJob extends Pick<OpenJob, 'id' | 'owner' | 'kind' | 'selection' | 'cursor'> {
+  readonly endpoint?: EndpointUid;
+  readonly isBanning?: boolean;
+  readonly counts?: JobCounts;
+}
+
+/** What one step adds to a job's figures. */
+export interface JobProgress {
+  readonly done?: number;
+  readonly counts?: JobCounts;
+}
+
+export interface JobFilter {
+  /** Absent for everyone's. */
+  readonly workspace?: WorkspaceUid;
+  readonly endpoints?: readonly EndpointUid[];
+  readonly id?: string;
+  readonly kind?: Job['kind'];
+  readonly state?: Job['state'];
+  readonly after?: Stamp;
+}
 
 export const jobId = ({ id }: Pick<Job, 'id'>): string => `job_${id}`;
 export const parseJobId = (text: string): string | undefined =>
@@ -66,24 +67,32 @@ export const parseJobId = (text: string): string | undefined =>
 
 const FIELDS = `
   replace(id::text, '-', '') as id, coalesce(workspace_uid, ${SHARED})::float8 as owner,
-  (select w.id from workspaces w where w.uid = workspace_uid) as "workspaceId",
-  kind, state, total, done, ended_at::float8 as "endedAt"`;
+  (select w.id from workspaces w where w.uid = jobs.workspace_uid) as "workspaceId",
+  endpoint_uid::float8 as endpoint,
+  (select e.id from endpoints e where e.uid = endpoint_uid) as "endpointId",
+  kind, state, total, done, counts, reason, ended_at::float8 as "endedAt"`;
 
 const ownedBy = (owner: WorkspaceUid): string =>
   `workspace_uid ${owner === SHARED ? 'is null' : `= ${owner}`}`;
 
 const ADD = `
-  insert into jobs (id, workspace_uid, kind, selection, is_banning, cursor)
-  values (?, nullif(?::bigint, ${SHARED}), ?, ?, ?, '{"pass": 0}') returning ${FIELDS}`;
+  insert into jobs (id, workspace_uid, endpoint_uid, kind, selection, is_banning, cursor, counts)
+  values (?, nullif(?::bigint, ${SHARED}), ?, ?, ?, ?, ?, ?) returning ${FIELDS}`;
 
 /** A worker that has lost its lease may still be on an earlier step. */
 const MOVE = `
-  update jobs set cursor = ?, done = done + ? where id = ? and cursor = ?::jsonb returning true`;
+  update jobs set cursor = ?, done = done + ?, counts = counts || (
+    select coalesce(jsonb_object_agg(key, value::int + coalesce((counts->key)::int, 0)), '{}')
+    from jsonb_each(?::jsonb))
+  where id = ? and cursor = ?::jsonb returning true`;
 
 const CLOSE = `
   update jobs set selection = null, cursor = null, total = case state when 'running' then done else total end,
     state = case state when 'running' then 'completed' else state end, ended_at = coalesce(ended_at, $2)
   where id = $1`;
+
+const FAIL = `
+  update jobs set state = 'failed', reason = $2, ended_at = $3 where id = $1 and state = 'running'`;
 
 const CANCEL = `
   update jobs set state = 'cancelled', ended_at = ? where id = ? and state = 'running'
@@ -92,16 +101,24 @@ const CANCEL = `
 /** The jobs, and how far each has come. What takes an `em` belongs in its caller's transaction. */
 @Injectable()
 export class Jobs {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly log: Log,
+  ) {}
 
-  async add(em: EntityManager, { id, owner, kind, selection, isBanning }: NewJob): Promise<Job> {
-    const values = [id, owner, kind, JSON.stringify(selection), isBanning];
-    return (await em.execute<Job[]>(ADD, values))[0] as Job;
+  async add(em: EntityManager, job: NewJob): Promise<Job> {
+    const { id, owner, endpoint = null, kind, isBanning = false, counts = {} } = job;
+    const [selection, cursor] = [JSON.stringify(job.selection), JSON.stringify(job.cursor)];
+    const values = [id, owner, endpoint, kind, selection, isBanning, cursor];
+    return (await em.execute<Job[]>(ADD, [...values, JSON.stringify(counts)]))[0] as Job;
   }
 
-  async countBanning(em: EntityManager, owner: WorkspaceUid): Promise<number> {
+  /** The owner's jobs that the worker is not done with: those of that endpoint, or else of none. */
+  async countOpen(em: EntityManager, { owner, endpoint }: NewJob): Promise<number> {
     const rows = await em.execute<Job[]>(
-      `select id from jobs where is_banning and ${ownedBy(owner)}`,
+      `select id from jobs where cursor is not null and ${ownedBy(owner)}
+         and endpoint_uid is not distinct from ?`,
+      [endpoint ?? null],
     );
     return rows.length;
   }
@@ -116,17 +133,21 @@ export class Jobs {
     return (await em.execute<OpenJob[]>(CANCEL, [Date.now(), id]))[0]?.selection;
   }
 
-  /** Newest first. With no `workspace`, they are everyone's. */
-  async list(
-    filter: { workspace?: WorkspaceUid; id?: string; state?: Job['state']; after?: Stamp },
-    limit: number,
-  ): Promise<Job[]> {
+  /** Like a cancelled job, it stays open until its action closes it. */
+  async fail({ id }: Job, reason: string): Promise<void> {
+    await this.database.pool.query(FAIL, [id, reason, Date.now()]);
+  }
+
+  /** Newest first. */
+  async list(filter: JobFilter, limit: number): Promise<Job[]> {
     const where = new Conditions()
       .addSql('true')
       .add('workspace_uid =', filter.workspace)
       .add('id =', filter.id)
+      .add('kind =', filter.kind)
       .add('state =', filter.state)
       .add('id <', filter.after);
+    if (filter.endpoints) where.addSql(`endpoint_uid = any(${where.bind(filter.endpoints)})`);
     const text = `select ${FIELDS} from jobs where ${where.sql} order by jobs.id desc limit ${limit}`;
     return (await this.database.pool.query<Job>(text, where.values)).rows;
   }
@@ -138,6 +159,7 @@ export class Jobs {
     return rows.map(({ owner }) => owner);
   }
 
+  /** Oldest first. */
   async open(owner: WorkspaceUid): Promise<OpenJob[]> {
     const { rows } = await this.database.pool.query<OpenJob>(
       `select ${FIELDS}, selection, cursor, is_banning as "isBanning"
@@ -147,17 +169,25 @@ export class Jobs {
   }
 
   /** False if the job is no longer where `job` says. */
-  async move(job: OpenJob, to: JobCursor, done = 0, em = this.database.fork()): Promise<boolean> {
-    const values = [JSON.stringify(to), done, job.id, JSON.stringify(job.cursor)];
-    return (await em.execute<object[]>(MOVE, values)).length > 0;
+  async move<Cursor extends object>(
+    job: OpenJob<Cursor>,
+    to: Cursor,
+    { done = 0, counts = {} }: JobProgress = {},
+    em = this.database.fork(),
+  ): Promise<boolean> {
+    const values = [JSON.stringify(to), done, JSON.stringify(counts)];
+    const moved = await em.execute<object[]>(MOVE, [...values, job.id, JSON.stringify(job.cursor)]);
+    return moved.length > 0;
   }
 
   async liftBan(em: EntityManager, { id }: Job): Promise<void> {
     await em.execute('update jobs set is_banning = false where id = ?', [id]);
   }
 
-  async close({ id }: Job): Promise<void> {
-    await this.database.pool.query(CLOSE, [id, Date.now()]);
+  /** One that is still running is completed. */
+  async close(job: Job): Promise<void> {
+    await this.database.pool.query(CLOSE, [job.id, Date.now()]);
+    this.log.info({ job: jobId(job), kind: job.kind, events: job.done }, 'A job has ended');
   }
 
   async forgetEndedBefore(time: number): Promise<void> {

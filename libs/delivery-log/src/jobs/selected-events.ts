@@ -1,9 +1,11 @@
-import { isPattern, type Selection } from '@hookjet/policy';
+import type { Selection } from '@hookjet/policy';
 import type { EventOutcome, Stamp, WorkspaceUid } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
-import { Conditions } from '../reading/conditions';
+import type { Conditions } from '../reading/conditions';
 import { IN_ANY_STATE, toStamp } from '../tables/columns';
 import { LogPool } from '../tables/log-pool';
+import { isListedIn, isSendable } from '../tables/sendable';
+import { conditionsOf, inWorkspaces } from './selection-conditions';
 
 export interface SelectedEvent {
   readonly workspaceId: string;
@@ -14,6 +16,7 @@ export interface SelectedEvent {
 
 /** A selection, or the part of it that had one outcome. Its queries are charged to `owner`. */
 export interface Search {
+  readonly kind: 'erasure' | 'withdrawal';
   readonly owner: WorkspaceUid;
   readonly selection: Selection;
   readonly outcome?: EventOutcome;
@@ -21,33 +24,8 @@ export interface Search {
 
 const SAMPLE = 10;
 
-const sameEvent = (one: string, other: string): string =>
-  `${one}.workspace_uid = ${other}.workspace_uid and ${one}.acceptance = ${other}.acceptance`;
-
-/** On `log_events e`. It must agree with `selectorOf`, by which the engine bans them. */
-function conditionsOf({ selection, outcome }: Search): Conditions {
-  const { eventTypes, eventIds, recipient } = selection;
-  const where = new Conditions()
-    .add('e.acceptance <', selection.before)
-    .add('e.acceptance >=', selection.from)
-    .add('e.reference =', selection.reference)
-    .add('e.producer_key_id =', selection.producerKeyId)
-    .add('e.outcome =', outcome);
-  if (eventIds) where.addSql(`e.id = any(${where.bind(eventIds)})`);
-  if (eventTypes) {
-    const prefixes = eventTypes.filter(isPattern).map((pattern) => pattern.slice(0, -1));
-    const byPrefix = prefixes.length > 0 ? `or e.type ^@ any(${where.bind(prefixes)})` : '';
-    where.addSql(`(e.type = any(${where.bind(eventTypes)}) ${byPrefix})`);
-  }
-  if (recipient !== undefined) {
-    where.addSql(`exists (select from log_recipients r
-      where ${sameEvent('r', 'e')} and r.user_id = ${where.bind(recipient)})`);
-  }
-  return where;
-}
-
-export const inWorkspaces = (where: Conditions, { workspaces }: Selection): string =>
-  workspaces ? `w.uid = any(${where.bind(workspaces)})` : 'true';
+const conditionsFor = ({ selection, outcome }: Search): Conditions =>
+  conditionsOf(selection).add('e.outcome =', outcome);
 
 /**
  * The events of `selected`, and those that carry a part of one. A collapsed event's recipients, with
@@ -70,14 +48,30 @@ const WITH_CARRIERS = `
 
 const SELECTED = 'e.workspace_uid, e.acceptance, e.id, e.type, e.outcome, e.detail';
 
-/** Finds a job's events in the log. Erased ones are left out. */
+/** By kind: the events that it acts on, those of them that are left to do, and where its own work is listed. */
+const KINDS = {
+  erasure: {
+    found: WITH_CARRIERS,
+    isLeft: `not ${isListedIn('erased_events', 'found.workspace_uid', 'found.acceptance')}`,
+    listedAt: 'erased_at from erased_events',
+  },
+  // An event that took a withdrawn one's place has its own data, and stands.
+  withdrawal: {
+    found: 'select workspace_uid, acceptance, id, type from selected',
+    isLeft: isSendable('found.workspace_uid', 'found.acceptance'),
+    listedAt: 'withdrawn_at from withdrawn_events',
+  },
+};
+
+/** Finds in the log the events that an erasure or a withdrawal has yet to act on. */
 @Injectable()
 export class SelectedEvents {
   constructor(private readonly pool: LogPool) {}
 
-  /** What has been erased since `asOf` still counts, so a job's total does not depend on its start. */
+  /** What has been done since `asOf` still counts, so a job's total does not depend on its start. */
   async count(search: Search, asOf: number): Promise<{ total: number; sample: SelectedEvent[] }> {
-    const where = conditionsOf(search);
+    const where = conditionsFor(search);
+    const { found, isLeft, listedAt } = KINDS[search.kind];
     const text = `
       with selected as (
         select e.* from workspaces w, lateral (
@@ -85,9 +79,9 @@ export class SelectedEvents {
         where ${inWorkspaces(where, search.selection)})
       select (select w.id from workspaces w where w.uid = workspace_uid) as "workspaceId", *
       from (
-        select found.*, (count(*) over ())::int as total from (${WITH_CARRIERS}) found
-        where not exists (
-          select from erased_events x where ${sameEvent('x', 'found')} and x.erased_at < ${where.bind(asOf)})
+        select found.*, (count(*) over ())::int as total from (${found}) found
+        where ${isLeft} or ${where.bind(asOf)} <= (
+          select ${listedAt} where (workspace_uid, acceptance) = (found.workspace_uid, found.acceptance))
         order by acceptance desc limit ${SAMPLE}) newest`;
     type Row = SelectedEvent & { total: number };
     const { rows } = await this.pool.query<Row>(search.owner, text, where.values);
@@ -97,7 +91,7 @@ export class SelectedEvents {
 
   /** The first workspace beyond `after` that has any. */
   async nextWorkspace(search: Search, after = 0): Promise<WorkspaceUid | undefined> {
-    const where = conditionsOf(search);
+    const where = conditionsFor(search);
     const text = `
       select w.uid::float8 from workspaces w
       where w.uid > ${where.bind(after)} and ${inWorkspaces(where, search.selection)}
@@ -113,15 +107,15 @@ export class SelectedEvents {
     { workspace, after }: { workspace: WorkspaceUid; after?: Stamp },
     limit: number,
   ): Promise<{ last: Stamp; events: Stamp[] } | undefined> {
-    const where = conditionsOf(search)
+    const where = conditionsFor(search)
       .add('e.workspace_uid =', workspace)
       .add('e.acceptance >', after);
+    const { found, isLeft } = KINDS[search.kind];
     const text = `
       with selected as (
         select ${SELECTED} from log_events e where ${where.sql} order by e.acceptance limit ${limit})
       select (select acceptance from selected order by acceptance desc limit 1) as last, array(
-        select acceptance::text from (${WITH_CARRIERS}) found
-        where not exists (select from erased_events x where ${sameEvent('x', 'found')} offset 0)
+        select acceptance::text from (${found}) found where ${isLeft}
         order by found.acceptance) as events`;
     type Row = { last: string | null; events: string[] };
     const [row] = (await this.pool.query<Row>(search.owner, text, where.values)).rows;

@@ -19,6 +19,7 @@ import { NoteOriginsAndAudiences } from './0017-note-origins-and-audiences';
 import { CreateSourcesAndRefusals } from './0018-create-sources-and-refusals';
 import { TakeFractionsAndAuditInFull } from './0019-take-fractions-and-audit-in-full';
 import { FindMessagesAndCountQuarters } from './0020-find-messages-and-count-quarters';
+import { WithdrawEvents } from './0021-withdraw-events';
 import { WarnAndRecoverAsJobs } from './0024-warn-and-recover-as-jobs';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
@@ -54,6 +55,7 @@ export const migrationsList: Step[] = [
     class: FindMessagesAndCountQuarters,
     isLong: true,
   },
+  { name: '0021-withdraw-events', class: WithdrawEvents },
   { name: '0024-warn-and-recover-as-jobs', class: WarnAndRecoverAsJobs },
 ];
 

@@ -39,6 +39,7 @@ export async function eraseRefusals(em: EntityManager, selection: Selection): Pr
     ['event_id in (?)', eventIds],
     ['reference = ?', selection.reference],
     ['producer_key_id = ?', selection.producerKeyId],
+    ['source = ?', selection.source],
     ['(recipients is null or recipients @> ?::jsonb)', quoted],
     [`(recipients is not null or position(convert_to(?, 'UTF8') in body) > 0)`, quoted],
   ];

@@ -1,36 +1,31 @@
 import {
   Arrivals,
-  type HaveArrived,
+  type BanCursor,
   type Job,
-  type JobCursor,
   jobId,
   Jobs,
   type OpenJob,
+  type Search,
   SelectedEvents,
 } from '@hookjet/delivery-log';
 import { Changes } from '@hookjet/directory';
 import type { WorkspaceUid } from '@hookjet/records';
 import { audit, SYSTEM, Workspace } from '@hookjet/storage';
-import { Log } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
+import { type BanAction, BATCH, type Pass } from './ban-action';
 import { Erasure } from './erasure';
 import { HistoryWalk } from './history-walk';
-import { BATCH, type JobAction, type Pass } from './job-action';
+import type { JobAction, Wait } from './job-action';
 
 /** A cursor counts for so many workspaces. Beyond that, one may be audited in several parts. */
 const MOST_UNANNOUNCED = 200;
 
-/** What a job waits for, from one step to the next. After a restart it waits afresh. */
-export interface Wait {
-  notBefore: number;
-  pass?: number;
-  haveArrived?: HaveArrived;
-}
+type BanningJob = OpenJob<BanCursor> & Search;
 
-/** Takes a job one short step further. Each step ends by storing the cursor, and may be repeated. */
+/** The steps of the jobs that ban their events, and then act on them in passes. */
 @Injectable()
-export class JobSteps {
-  private readonly actions: Record<Job['kind'], JobAction>;
+export class BanSteps implements JobAction<BanCursor> {
+  private readonly actions: Record<Search['kind'], BanAction>;
 
   constructor(
     private readonly jobs: Jobs,
@@ -38,26 +33,24 @@ export class JobSteps {
     private readonly history: HistoryWalk,
     private readonly arrivals: Arrivals,
     private readonly changes: Changes,
-    private readonly log: Log,
     erasure: Erasure,
   ) {
-    this.actions = { erasure };
+    this.actions = { erasure, withdrawal: erasure };
   }
 
-  /** False if it can only wait. */
-  async take(job: OpenJob, wait: Wait): Promise<boolean> {
+  async step(job: BanningJob, wait: Wait): Promise<boolean> {
     const { cursor } = job;
     const { workspace, planned, acted = 0 } = cursor;
     const action = this.actions[job.kind];
     const pass = action.passes[cursor.pass];
     if (!pass) {
-      await this.close(job);
+      await this.jobs.close(job);
     } else if (pass.readsHistory) {
       await this.takeInHistory(job, pass, wait);
     } else if (workspace && planned) {
-      await action.perform(workspace, planned);
+      await action.perform(workspace, planned, job);
       const next = { ...cursor, planned: undefined, acted: acted + planned.length };
-      await this.jobs.move(job, next, planned.length);
+      await this.jobs.move(job, next, { done: planned.length });
     } else if (pass.clearsUp && job.isBanning) {
       await this.changes.commit(job.owner, (em) => this.jobs.liftBan(em, job));
     } else if (workspace) {
@@ -74,13 +67,13 @@ export class JobSteps {
     return true;
   }
 
-  private haveArrived({ cursor, selection }: OpenJob, wait: Wait): Promise<boolean> {
+  private haveArrived({ cursor, selection }: BanningJob, wait: Wait): Promise<boolean> {
     if (wait.pass !== cursor.pass) wait.haveArrived = undefined;
     wait.pass = cursor.pass;
     return (wait.haveArrived ??= this.arrivals.watch(selection.workspaces))();
   }
 
-  private async planNext(job: OpenJob, pass: Pass, workspace: WorkspaceUid): Promise<void> {
+  private async planNext(job: BanningJob, pass: Pass, workspace: WorkspaceUid): Promise<void> {
     const { cursor } = job;
     const search = { ...job, outcome: pass.outcome };
     const batch = isSkipped(job, pass)
@@ -96,17 +89,17 @@ export class JobSteps {
     }
   }
 
-  private async takeInHistory(job: OpenJob, pass: Pass, wait: Wait): Promise<void> {
+  private async takeInHistory(job: BanningJob, pass: Pass, wait: Wait): Promise<void> {
     const { cursor } = job;
     const [batch, ...found] = cursor.found ?? [];
     const [earliest, ...others] = cursor.actedIn ?? [];
     const isOver = isSkipped(job, pass);
     if (batch) {
       const [workspace, events] = batch;
-      await this.actions[job.kind].perform(workspace, events);
+      await this.actions[job.kind].perform(workspace, events, job);
       const acted = new Map(cursor.actedIn);
       acted.set(workspace, (acted.get(workspace) ?? 0) + events.length);
-      await this.jobs.move(job, { ...cursor, found, actedIn: [...acted] }, events.length);
+      await this.jobs.move(job, { ...cursor, found, actedIn: [...acted] }, { done: events.length });
     } else if (earliest && (isOver || cursor.place?.isAtEnd || others.length >= MOST_UNANNOUNCED)) {
       await this.announce(job, earliest, { ...cursor, actedIn: others });
     } else {
@@ -119,28 +112,23 @@ export class JobSteps {
 
   /** The change has the engine load the workspace again, so what was done outlasts the job's ban. */
   private announce(
-    job: OpenJob,
+    job: BanningJob,
     [uid, events]: readonly [WorkspaceUid, number],
-    next: JobCursor,
+    next: BanCursor,
   ): Promise<void> {
     return this.changes.commit(uid, async (em) => {
-      const hasMoved = await this.jobs.move(job, next, 0, em);
+      const hasMoved = await this.jobs.move(job, next, {}, em);
       if (!hasMoved || (await em.count(Workspace, { uid })) === 0) return;
       audit(em, uid, SYSTEM, this.actions[job.kind].auditedAs, jobId(job), { events });
     });
   }
 
-  private async enterNextWorkspace(job: OpenJob, pass: Pass): Promise<void> {
+  private async enterNextWorkspace(job: BanningJob, pass: Pass): Promise<void> {
     const { cursor } = job;
     const workspace = isSkipped(job, pass)
       ? undefined
       : await this.selected.nextWorkspace({ ...job, outcome: pass.outcome }, cursor.workspace);
     await this.jobs.move(job, { pass: cursor.pass + (workspace ? 0 : 1), workspace });
-  }
-
-  private async close(job: OpenJob): Promise<void> {
-    await this.jobs.close(job);
-    this.log.info({ job: jobId(job), kind: job.kind, events: job.done }, 'A job has ended');
   }
 }
 
