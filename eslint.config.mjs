@@ -21,6 +21,7 @@ const libraries = [
   'broker',
   'storage',
   'directory',
+  'routing',
   'sender',
   'delivery-log',
 ];
@@ -144,7 +145,7 @@ export default tseslint.config(
   },
   {
     // The simulation can replay a run only if time and chance come from the clock that it supplies.
-    files: ['apps/{fanout,delivery}/src/**/*.ts', 'libs/sender/src/**/*.ts'],
+    files: ['apps/{fanout,delivery}/src/**/*.ts', 'libs/{routing,sender}/src/**/*.ts'],
     ignores: ['**/*.spec.ts'],
     rules: {
       'no-restricted-globals': ['error', ...timing.map((name) => ({ name, message: useClock }))],

@@ -51,6 +51,11 @@ test.each([
   ['https_only', { https_only: true }, { https_only: false }],
   ['manual_retry.scope', { manual_retry: { scope: 'retry' } }, { manual_retry: { scope: null } }],
   [
+    'replay.operator_only',
+    { replay: { operator_only: true } },
+    { replay: { operator_only: false } },
+  ],
+  [
     'endpoints.admins_only',
     { endpoints: { admins_only: true } },
     { endpoints: { admins_only: false } },

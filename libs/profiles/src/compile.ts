@@ -94,6 +94,7 @@ export function compileProfile(
     retry,
     retrySucceeded: document.manual_retry.after_success,
     retryScope: document.manual_retry.scope,
+    replayIsOperatorOnly: document.replay.operator_only,
     timeout: millisecondsOf(document.timeout),
     connectTimeout: optional(document.connect_timeout),
     answerTimeout: optional(document.answer_timeout),

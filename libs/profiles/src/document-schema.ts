@@ -76,6 +76,7 @@ export const DOCUMENT_SCHEMA = fields({
     after_success: flag,
     scope: orNull({ type: 'string', minLength: 1, maxLength: 200 }),
   }),
+  replay: fields({ operator_only: flag }),
   timeout: deadline,
   connect_timeout: orNull(deadline),
   answer_timeout: orNull(deadline),

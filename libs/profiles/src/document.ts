@@ -32,6 +32,7 @@ export type ResolvedDocument = {
     readonly max: Duration;
   } | null;
   readonly manual_retry: { readonly after_success: boolean; readonly scope: string | null };
+  readonly replay: { readonly operator_only: boolean };
   readonly timeout: Duration;
   readonly connect_timeout: Duration | null;
   readonly answer_timeout: Duration | null;

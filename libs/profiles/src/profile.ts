@@ -188,8 +188,9 @@ export interface Profile extends ExchangeRules {
   readonly integerDeliveryIds: boolean;
   readonly revealSecret: boolean;
   readonly retrySucceeded: boolean;
-  /** The key scope that retrying, redelivering and recovering need. */
+  /** The key scope that retrying, redelivering, recovering and replaying need. */
   readonly retryScope: string | null;
+  readonly replayIsOperatorOnly: boolean;
   readonly endpoints: {
     readonly max: number | null;
     readonly uniqueUrl: boolean;

@@ -9,12 +9,11 @@ import {
   type EndpointUid,
   timeOf,
 } from '@hookjet/records';
+import { fitsInPack, type Match, Subscriptions, type View, Views } from '@hookjet/routing';
 import { costOf } from '@hookjet/shares';
 import type { Faults, Tracing } from '@hookjet/telemetry';
 import type { RoutingSettings } from '../ports';
 import type { Mark, RoutedDelivery, Step } from './steps';
-import { type Match, Subscriptions } from './subscriptions';
-import { type View, Views } from './views';
 
 /** An event, where it stood in EVENTS, and its workspace as it stood then. */
 export interface Routing {
@@ -30,9 +29,6 @@ export const acceptanceOf = ({ head }: AcceptedEvent, sequence: number): Accepta
   sequence: head.again?.sequence ?? sequence,
   stamp: head.acceptance,
 });
-
-/** Room in a message for the head of a pack with one delivery. */
-const PACK_HEAD_BYTES = 4096;
 
 function deliveryFor(
   routing: Routing,
@@ -177,7 +173,7 @@ export class Router {
   }
 
   private requireFit(body: Buffer): void {
-    if (body.length <= this.uses.connection.maxMessageBytes - PACK_HEAD_BYTES) return;
+    if (fitsInPack(body, this.uses.connection.maxMessageBytes)) return;
     throw new BadData('a body is larger than the broker can store');
   }
 

@@ -7,6 +7,7 @@ import { type BreakingChange, breakingChanges } from './breaking-changes';
 const SAFEGUARDS = [
   'https_only',
   'manual_retry.scope',
+  'replay.operator_only',
   'endpoints.admins_only',
   'endpoints.follow_key',
 ];

@@ -25,7 +25,7 @@ export class Subscriptions {
   private readonly byPattern: Match[] = [];
   private readonly byUser = new Map<string, EndpointSnapshot[]>();
 
-  private constructor(endpoints: Iterable<EndpointSnapshot>) {
+  constructor(endpoints: Iterable<EndpointSnapshot>) {
     for (const endpoint of [...endpoints].sort((a, b) => a.uid - b.uid)) {
       const { scope, userId, eventTypes } = endpoint;
       if (scope === 'user') {

@@ -20,6 +20,12 @@ export interface View {
   passes(endpoint: EndpointSnapshot, filter: string): Generator<void, boolean>;
 }
 
+/** Room in a message for the head of a pack with one delivery. */
+const PACK_HEAD_BYTES = 4096;
+
+export const fitsInPack = (body: Buffer, maxMessageBytes: number): boolean =>
+  body.length <= maxMessageBytes - PACK_HEAD_BYTES;
+
 const filters = new WeakMap<EndpointSnapshot, Filter>();
 
 function filterOf(endpoint: EndpointSnapshot, text: string): Filter {
