@@ -2482,6 +2482,9 @@ export interface components {
          *         "after_success": false,
          *         "scope": null
          *       },
+         *       "replay": {
+         *         "operator_only": false
+         *       },
          *       "timeout": "15s",
          *       "connect_timeout": null,
          *       "answer_timeout": null,
@@ -2618,6 +2621,9 @@ export interface components {
             readonly manual_retry: {
                 readonly after_success: boolean;
                 readonly scope: string | null;
+            };
+            readonly replay: {
+                readonly operator_only: boolean;
             };
             /** @description a duration from 1ms to 10m, written like "200ms", "5s", "5m", "2h" or "30d" */
             readonly timeout: string;
@@ -2791,6 +2797,9 @@ export interface components {
             readonly manual_retry?: {
                 readonly after_success?: boolean;
                 readonly scope?: string | null;
+            };
+            readonly replay?: {
+                readonly operator_only?: boolean;
             };
             /** @description a duration from 1ms to 10m, written like "200ms", "5s", "5m", "2h" or "30d" */
             readonly timeout?: string;
