@@ -5,9 +5,11 @@ import { Erasure } from './jobs/erasure';
 import { HistoryWalk } from './jobs/history-walk';
 import { JobActions } from './jobs/job-actions';
 import { JobRunner } from './jobs/job-runner';
+import { REPLAY_PROVIDERS } from './jobs/replay-providers';
 import { Disabler } from './notices/disabler';
 import { Mailer } from './notices/mailer';
 import { OperationalEvents } from './notices/operational-events';
+import { Backfiller } from './projection/backfiller';
 import { Projector } from './projection/projector';
 import { DroppedDeliveries } from './recovery/dropped-deliveries';
 import { Audits } from './recovery/audits';
@@ -29,6 +31,7 @@ import { Worker } from './worker';
   providers: [
     Worker,
     Projector,
+    Backfiller,
     Retention,
     SettledTime,
     ExpireHistory,
@@ -43,6 +46,7 @@ import { Worker } from './worker';
     BanSteps,
     HistoryWalk,
     Erasure,
+    ...REPLAY_PROVIDERS,
     LostDeliveries,
     DroppedDeliveries,
     Audits,

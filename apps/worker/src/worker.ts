@@ -7,6 +7,7 @@ import { JobRunner } from './jobs/job-runner';
 import { Disabler } from './notices/disabler';
 import { Mailer } from './notices/mailer';
 import { OperationalEvents } from './notices/operational-events';
+import { Backfiller } from './projection/backfiller';
 import { Projector } from './projection/projector';
 import { DroppedDeliveries } from './recovery/dropped-deliveries';
 import { LostDeliveries } from './recovery/lost-deliveries';
@@ -44,6 +45,7 @@ export class Worker implements OnApplicationBootstrap {
     events: OperationalEvents,
     lost: LostDeliveries,
     dropped: DroppedDeliveries,
+    backfiller: Backfiller,
   ) {
     this.tasks = [
       retention,
@@ -56,6 +58,7 @@ export class Worker implements OnApplicationBootstrap {
       events,
       lost,
       dropped,
+      backfiller,
     ];
     wakeUps.on('notices', () => [disabler, mailer, events].forEach((task) => task.wake()));
     // NATS may have come back with other streams than the cursors were in.

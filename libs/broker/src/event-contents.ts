@@ -11,7 +11,7 @@ import { Injectable } from '@nestjs/common';
 import { Bookmarks } from './bookmarks';
 import { Broker } from './broker';
 import { followHistory } from './follow-history';
-import type { Following } from './follow-stream';
+import { type Following, followStream } from './follow-stream';
 import { HistoryReach } from './history-reach';
 import type { Cursor } from './partition-streams';
 import { asBuffer } from './requests';
@@ -35,7 +35,6 @@ const isSound = ({ head }: AcceptedEvent): boolean =>
 
 /** Bad data gives none, since fan-out sets it aside. A later release's record gives `undefined`. */
 function eventsIn(frame: Buffer): readonly AcceptedEvent[] | undefined {
-  if (versionOf(frame) === FIRST_VERSION) return [];
   try {
     const record = decodeEventsRecord(frame);
     return record.kind === 'events' ? record.events.filter(isSound) : [];
@@ -46,10 +45,10 @@ function eventsIn(frame: Buffer): readonly AcceptedEvent[] | undefined {
   }
 }
 
-/**
- * EVENTS as the log reads it, for each event's content. It leaves out what the first release stored,
- * whose bodies the log has whole.
- */
+const isFirstFormat = ({ data }: { data: Uint8Array }): boolean =>
+  versionOf(asBuffer(data)) === FIRST_VERSION;
+
+/** EVENTS as the log reads it, for each event's content. */
 @Injectable()
 export class EventContents {
   constructor(
@@ -58,6 +57,7 @@ export class EventContents {
     private readonly reach: HistoryReach,
   ) {}
 
+  /** It leaves out what the first release stored: no delivery's row waits for that, having its body whole. */
   async *read(partition: number, { after, signal }: Following = {}): AsyncGenerator<EventBatch> {
     const { name } = this.broker.namespace.events(partition);
     let cursor = after ?? (await this.endOfFirstFormat(name));
@@ -70,7 +70,7 @@ export class EventContents {
     })) {
       const batch = { events: [] as AcceptedEvent[], bytes: 0, sequence: 0 };
       for (const message of messages) {
-        const events = eventsIn(message.data);
+        const events = isFirstFormat(message) ? [] : eventsIn(message.data);
         batch.events.push(...(events ?? []));
         batch.bytes += message.data.length;
         batch.sequence = message.sequence;
@@ -78,6 +78,22 @@ export class EventContents {
         if (!hasSkipped) cursor = cursorAt(message);
       }
       yield { ...batch, cursor };
+    }
+  }
+
+  /** What the first release stored, which comes before all else. */
+  async *readFirstFormat(
+    partition: number,
+    after?: Cursor,
+  ): AsyncGenerator<Pick<EventBatch, 'events' | 'cursor'>> {
+    const { name } = this.broker.namespace.events(partition);
+    const end = (await this.endOfFirstFormat(name))?.sequence ?? 0;
+    if (end <= (after?.sequence ?? 0)) return;
+    for await (const messages of followStream(this.broker, name, { after })) {
+      const last = messages.at(-1);
+      const events = messages.filter(isFirstFormat).flatMap(({ data }) => eventsIn(data) ?? []);
+      yield { events, cursor: last && cursorAt(last) };
+      if (!last || last.sequence >= end) return;
     }
   }
 
@@ -107,7 +123,7 @@ export class EventContents {
       this.broker.manager,
       name,
       await this.broker.stateOf(name),
-      ({ data }) => versionOf(asBuffer(data)) === FIRST_VERSION,
+      isFirstFormat,
     );
     return last && cursorOf(last);
   }

@@ -113,6 +113,12 @@ export class Queues {
       .filter(({ workspace, endpoint }) => [workspace, endpoint].every(Number.isSafeInteger));
   }
 
+  /** How many deliveries wait in one endpoint's queue. */
+  async lengthOf(address: QueueAddress): Promise<number> {
+    const { name, subject } = this.streamOf(address);
+    return (await this.broker.stateOf(name, subject)).subjects?.[subject] ?? 0;
+  }
+
   async messageAfter(
     address: QueueAddress,
     sequence: number,

@@ -740,6 +740,23 @@ export interface paths {
         readonly patch?: never;
         readonly trace?: never;
     };
+    readonly "/v1/workspaces/{ws}/endpoints/{id}/replays": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly get?: never;
+        readonly put?: never;
+        /** Route stored events afresh to an endpoint */
+        readonly post: operations["Replays_start"];
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
     readonly "/v1/erasures": {
         readonly parameters: {
             readonly query?: never;
@@ -2046,6 +2063,76 @@ export interface components {
              */
             readonly since: string | null;
         };
+        readonly ReplayInput: {
+            /** @description Names or patterns */
+            readonly event_types?: readonly string[];
+            /**
+             * Format: date-time
+             * @description Accepted at or after this time
+             */
+            readonly since?: string;
+            /**
+             * Format: date-time
+             * @description Accepted before this time
+             */
+            readonly until?: string;
+            readonly event_ids?: readonly string[];
+            readonly reference?: string;
+            /** @description A user's id */
+            readonly recipient?: string;
+            /** @description Of the key that published them */
+            readonly producer_key_id?: string;
+            /** @description Count the events, and change nothing */
+            readonly dry_run?: boolean;
+            /**
+             * @description By default `missing`: leave out what the endpoint has had, or is on its way to it
+             * @enum {string}
+             */
+            readonly only?: "missing" | "all";
+        };
+        readonly SampledEvent: {
+            readonly workspace: string;
+            readonly id: string;
+            readonly type: string;
+            /** Format: date-time */
+            readonly accepted_at: string;
+        };
+        readonly ReplayDryRunView: {
+            /** @description Events that would be sent */
+            readonly total: number;
+            /** @description The count was cut short, so the job may send more */
+            readonly may_find_more: boolean;
+            /** @description Selected events that would not be sent, by the reason */
+            readonly counts: {
+                readonly [key: string]: unknown;
+            };
+            /** @description The first ten that would be sent */
+            readonly sample: readonly components["schemas"]["SampledEvent"][];
+        };
+        readonly JobView: {
+            readonly id: string;
+            /** @enum {string} */
+            readonly kind: "erasure" | "withdrawal" | "replay";
+            /** @enum {string} */
+            readonly state: "running" | "completed" | "failed" | "cancelled";
+            /** @description It can change until the job is completed */
+            readonly total: number;
+            readonly done: number;
+            /** @description Figures of the job's own kind, by name */
+            readonly counts: {
+                readonly [key: string]: unknown;
+            };
+            /** @description Why it failed */
+            readonly reason: string | null;
+            /** @description If it is about one endpoint */
+            readonly endpoint_id: string | null;
+            /** @description Null if it was started for the whole installation */
+            readonly workspace: string | null;
+            /** Format: date-time */
+            readonly created_at: string;
+            /** Format: date-time */
+            readonly ended_at: string | null;
+        };
         readonly OperatorSelectionInput: {
             /** @description Names or patterns */
             readonly event_types?: readonly string[];
@@ -2072,13 +2159,6 @@ export interface components {
             /** @description The name of the source that they were read from */
             readonly source?: string;
         };
-        readonly SampledEvent: {
-            readonly workspace: string;
-            readonly id: string;
-            readonly type: string;
-            /** Format: date-time */
-            readonly accepted_at: string;
-        };
         readonly DryRunView: {
             /** @description Events in the log */
             readonly total: number;
@@ -2086,30 +2166,6 @@ export interface components {
             readonly may_find_more: boolean;
             /** @description The newest ten */
             readonly sample: readonly components["schemas"]["SampledEvent"][];
-        };
-        readonly JobView: {
-            readonly id: string;
-            /** @enum {string} */
-            readonly kind: "erasure" | "withdrawal";
-            /** @enum {string} */
-            readonly state: "running" | "completed" | "failed" | "cancelled";
-            /** @description It can change until the job is completed */
-            readonly total: number;
-            readonly done: number;
-            /** @description Figures of the job's own kind, by name */
-            readonly counts: {
-                readonly [key: string]: unknown;
-            };
-            /** @description Why it failed */
-            readonly reason: string | null;
-            /** @description If it is about one endpoint */
-            readonly endpoint_id: string | null;
-            /** @description Null if it was started for the whole installation */
-            readonly workspace: string | null;
-            /** Format: date-time */
-            readonly created_at: string;
-            /** Format: date-time */
-            readonly ended_at: string | null;
         };
         readonly SelectionInput: {
             /** @description Names or patterns */
@@ -5191,6 +5247,57 @@ export interface operations {
             };
         };
     };
+    readonly Replays_start: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description A user's id or email: an admin acts as that user, without admin rights */
+                readonly "X-On-Behalf-Of"?: string;
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path: {
+                readonly id: string;
+                /** @description The id of the workspace */
+                readonly ws: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody: {
+            readonly content: {
+                readonly "application/json": components["schemas"]["ReplayInput"];
+            };
+        };
+        readonly responses: {
+            /** @description With `dry_run` */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["ReplayDryRunView"];
+                };
+            };
+            /** @description Done */
+            readonly 202: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     readonly Erasures_startAnywhere: {
         readonly parameters: {
             readonly query?: never;
@@ -5293,7 +5400,7 @@ export interface operations {
                 /** @description The `next_cursor` of the previous page */
                 readonly cursor?: string;
                 readonly state?: "running" | "completed" | "failed" | "cancelled";
-                readonly kind?: "erasure" | "withdrawal";
+                readonly kind?: "erasure" | "withdrawal" | "replay";
             };
             readonly header?: never;
             readonly path?: never;
@@ -5396,7 +5503,7 @@ export interface operations {
                 /** @description The `next_cursor` of the previous page */
                 readonly cursor?: string;
                 readonly state?: "running" | "completed" | "failed" | "cancelled";
-                readonly kind?: "erasure" | "withdrawal";
+                readonly kind?: "erasure" | "withdrawal" | "replay";
                 readonly endpoint_id?: string;
             };
             readonly header?: {

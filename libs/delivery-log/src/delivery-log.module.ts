@@ -1,10 +1,13 @@
-import { BrokerModule } from '@hookjet/broker';
+import { Broker, BrokerModule } from '@hookjet/broker';
+import { systemClock } from '@hookjet/clock';
 import { DirectoryModule } from '@hookjet/directory';
 import { StorageModule } from '@hookjet/storage';
 import { Global, Module } from '@nestjs/common';
 import { Arrivals } from './jobs/arrivals';
 import { ExpiredEvents } from './jobs/expired-events';
 import { Jobs } from './jobs/jobs';
+import { ReplayLog } from './jobs/replay-log';
+import { ReplayWalk } from './jobs/replay-walk';
 import { SelectedEvents } from './jobs/selected-events';
 import { CatchUp } from './reading/catch-up';
 import { Counts } from './reading/counts';
@@ -13,6 +16,7 @@ import { EarlierEvents } from './reading/earlier-events';
 import { EventQueries } from './reading/event-queries';
 import { SetAsideList } from './reading/set-aside-list';
 import { EventStates } from './resending/event-states';
+import { FirstAttempts } from './resending/first-attempts';
 import { Recoveries } from './resending/recoveries';
 import { UnfinishedDeliveries } from './resending/unfinished';
 import { WaitingDeliveries } from './resending/waiting';
@@ -20,12 +24,21 @@ import { Expiry } from './retention/expiry';
 import { LogEraser } from './retention/log-eraser';
 import { ScrubRounds } from './retention/scrub-rounds';
 import { LogPool } from './tables/log-pool';
+import { Backfills } from './writing/backfills';
 import { FoldWriter } from './writing/fold-writer';
 import { LogMender } from './writing/log-mender';
 import { Outbox } from './writing/outbox';
 
+const replayWalk = {
+  provide: ReplayWalk,
+  inject: [ReplayLog, Broker],
+  useFactory: (log: ReplayLog, connection: Broker): ReplayWalk =>
+    new ReplayWalk({ log, connection, clock: systemClock }),
+};
+
 const services = [
   Arrivals,
+  Backfills,
   CatchUp,
   Counts,
   DeliveryQueries,
@@ -34,6 +47,7 @@ const services = [
   EventStates,
   ExpiredEvents,
   Expiry,
+  FirstAttempts,
   FoldWriter,
   Jobs,
   LogEraser,
@@ -41,6 +55,8 @@ const services = [
   LogPool,
   Outbox,
   Recoveries,
+  ReplayLog,
+  replayWalk,
   ScrubRounds,
   SelectedEvents,
   SetAsideList,

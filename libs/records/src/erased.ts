@@ -32,7 +32,7 @@ export class Erased {
       if (record.kind === 'marker') return 'all';
       const events = record.events.filter(({ head }) => !this.has(head));
       if (events.length === record.events.length) return 'all';
-      // The log takes nothing from format 1.
+      // The log copied format 1 at the upgrade, and reads no stand-in for it.
       if (events.length === 0 || versionOf(frame) === FIRST_VERSION) return 'nothing';
       return encodeEventsRecord({ kind: 'events', events });
     });

@@ -39,7 +39,7 @@ export interface EventHead {
   readonly traceparent?: string;
   /** It was set aside. This is where it first stood in EVENTS, and who is still to get it. */
   readonly again?: { readonly sequence: number; readonly endpoints?: readonly EndpointUid[] };
-  /** It was stored in format 1. The log does not copy those, so their bodies are kept whole. */
+  /** It was stored in format 1. The log copies those only in the background, so their bodies are kept whole. */
   readonly fromFirstFormat?: boolean;
 }
 

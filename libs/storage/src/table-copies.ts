@@ -10,7 +10,7 @@ export const TABLES = [
   ...['import_receipts', 'kept_answers', 'jobs', 'expiry_marks', 'erased_events', 'notices'],
   ...['withdrawn_events', 'withdrawal_receipts'],
   ...['recoveries', 'recovery_items', 'log_cursors', 'log_losses', 'log_pauses', 'log_set_aside'],
-  ...['log_warnings'],
+  ...['log_warnings', 'log_backfills'],
   ...['scrub_rounds', 'deleted_workspaces', 'sources', 'refusals', 'log_counts', 'log_segments'],
   ...['log_contents', 'log_bodies', 'log_events', 'log_recipients', 'log_deliveries'],
 ] as const;

@@ -1,15 +1,18 @@
 import { Module } from '@nestjs/common';
 import { HistoryModule } from '../history';
+import { JobsModule } from '../jobs';
 import { RecoveriesService } from './recoveries.service';
+import { ReplaysController } from './replays.controller';
+import { ReplaysService } from './replays.service';
 import { ResendController } from './resend.controller';
 import { ResendService } from './resend.service';
 import { TestSender } from './test-sender';
 
-/** The routes that send: redelivery, retry, recovery and the test event. */
+/** The routes that send: redelivery, retry, recovery, replay and the test event. */
 @Module({
-  imports: [HistoryModule],
-  controllers: [ResendController],
-  providers: [ResendService, TestSender, RecoveriesService],
+  imports: [HistoryModule, JobsModule],
+  controllers: [ResendController, ReplaysController],
+  providers: [ResendService, TestSender, RecoveriesService, ReplaysService],
   exports: [ResendService, TestSender],
 })
 export class ResendModule {}

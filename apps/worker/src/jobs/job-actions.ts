@@ -2,14 +2,15 @@ import type { Job } from '@hookjet/delivery-log';
 import { Injectable } from '@nestjs/common';
 import { BanSteps } from './ban-steps';
 import type { JobAction } from './job-action';
+import { Replay } from './replay';
 
 /** What each kind of job does. */
 @Injectable()
 export class JobActions {
   private readonly byKind: Record<Job['kind'], JobAction>;
 
-  constructor(bans: BanSteps) {
-    this.byKind = { erasure: bans, withdrawal: bans };
+  constructor(bans: BanSteps, replay: Replay) {
+    this.byKind = { erasure: bans, withdrawal: bans, replay };
   }
 
   of({ kind }: Job): JobAction {

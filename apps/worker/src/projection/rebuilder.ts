@@ -67,13 +67,11 @@ export class Rebuilder {
   }
 
   private async mendContents(partition: number): Promise<void> {
-    for await (const { events } of this.contents.read(partition)) {
-      await this.mender.mend({
-        partition,
-        items: events.filter(({ head }) => !head.again),
-        isCounted: true,
-        add: (fold, event) => fold.addContent(event),
-      });
+    for (const batches of [
+      this.contents.readFirstFormat(partition),
+      this.contents.read(partition),
+    ]) {
+      for await (const { events } of batches) await this.mender.mendContents(partition, events);
     }
   }
 

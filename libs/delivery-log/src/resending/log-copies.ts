@@ -30,6 +30,7 @@ const START_OVER = `
     events_sequence = 0, events_time = null;
   update erased_events set scrub_round = null where not scrubbed;
   update deleted_workspaces set scrub_round = null;
+  delete from log_backfills;
   delete from scrub_rounds`;
 
 /** How many messages the log has yet to read before it has all that a copy of the streams leaves to it. */

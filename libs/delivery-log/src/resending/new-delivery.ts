@@ -19,11 +19,12 @@ export function newDelivery(
   source: Omit<Delivery, 'stamp'>,
   stamp: Stamp,
   body: Buffer,
+  now = Date.now(),
 ): PendingDelivery {
   const alias = endpoint.profile.integerDeliveryIds ? aliasFor(stamp, endpoint.uid) : undefined;
   return {
     delivery: { ...source, stamp, alias },
-    progress: { attempt: 1, step: 0, runStartedAt: Date.now() },
+    progress: { attempt: 1, step: 0, runStartedAt: now },
     revision: workspace.revision,
     body,
   };

@@ -1,3 +1,4 @@
+import type { AcceptedEvent } from '@hookjet/records';
 import { Database } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import { holdOffProjector } from '../tables/projector-lock';
@@ -20,6 +21,16 @@ export class LogMender {
     private readonly database: Database,
     private readonly writer: FoldWriter,
   ) {}
+
+  /** One that was set aside comes twice, and the first is as it was published. */
+  mendContents(partition: number, events: readonly AcceptedEvent[]): Promise<void> {
+    return this.mend({
+      partition,
+      items: events.filter(({ head }) => !head.again),
+      isCounted: true,
+      add: (fold, event) => fold.addContent(event),
+    });
+  }
 
   /** It leaves out an item that cannot be stored, which the projector sets aside. */
   async mend<Item>(mending: Mending<Item>): Promise<void> {

@@ -20,6 +20,7 @@ import { CreateSourcesAndRefusals } from './0018-create-sources-and-refusals';
 import { TakeFractionsAndAuditInFull } from './0019-take-fractions-and-audit-in-full';
 import { FindMessagesAndCountQuarters } from './0020-find-messages-and-count-quarters';
 import { WithdrawEvents } from './0021-withdraw-events';
+import { CopyTheFirstEvents } from './0022-copy-the-first-events';
 import { WarnAndRecoverAsJobs } from './0024-warn-and-recover-as-jobs';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
@@ -56,6 +57,7 @@ export const migrationsList: Step[] = [
     isLong: true,
   },
   { name: '0021-withdraw-events', class: WithdrawEvents },
+  { name: '0022-copy-the-first-events', class: CopyTheFirstEvents },
   { name: '0024-warn-and-recover-as-jobs', class: WarnAndRecoverAsJobs },
 ];
 

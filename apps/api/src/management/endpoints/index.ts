@@ -17,6 +17,7 @@ export {
   requireCreatingKey,
   requireMayChange,
   requireMayCreate,
+  requireMayReplay,
   requireMayResend,
   requireSwitchedOn,
 } from './permissions';

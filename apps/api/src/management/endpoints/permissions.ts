@@ -44,6 +44,17 @@ export function requireMayResend(caller: Caller, endpoint: EndpointSnapshot): vo
   requireMayChange(caller, endpoint);
 }
 
+/** Whoever sees an endpoint may replay to it, unless its profile or its workspace's says otherwise. */
+export function requireMayReplay(
+  caller: Caller,
+  { profile }: Pick<EndpointSnapshot, 'profile'>,
+): void {
+  if (!caller.operator && (profile.replayIsOperatorOnly || caller.profile.replayIsOperatorOnly)) {
+    throw new Problem(403, 'OPERATOR_REQUIRED', 'Only the operator can replay events here');
+  }
+  requireScope(caller, profile.retryScope);
+}
+
 /** The workspace's switches stop creating and changing; never reading or deleting. */
 export function requireSwitchedOn({ operator, workspace }: Caller, scope: EndpointScope): void {
   if (operator) return;
