@@ -148,7 +148,7 @@ export class Customers {
       ...{ scope: 'workspace', userId: null, keyId: null, filter: null, blockedBy: null },
       ...{ profile: PROFILES.quick, eventTypes: [], ordered: false, rateLimit: null },
       ...{ active: true, created: marker, enabled: marker, enabledRevision: revision },
-      ...{ workspaceRateLimit: null, suspended: false, resumedAt: 0 },
+      ...{ workspaceRateLimit: null, suspended: false, resumedAt: 0, hastenings: [] },
       secrets: secrets(revision),
       ...fields,
     };

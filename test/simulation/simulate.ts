@@ -3,6 +3,7 @@ import { check } from './checks';
 import { Customers } from './customers';
 import { eraseSomething, renewQueues } from './erasures';
 import { CALM_FAULTS, type Cast, HARSH_FAULTS, startReplica } from './faults';
+import { retrySomeWaiting } from './hastenings';
 import { Provider } from './provider';
 import { when, World } from './world';
 
@@ -74,6 +75,7 @@ async function act(cast: Cast, end: number): Promise<void> {
   void repeat(2000, 15_000, () => provider.retryByHand());
   if (random.chance(0.5)) void repeat(3000, 20_000, () => eraseSomething(world));
   if (random.chance(0.3)) void repeat(3000, 20_000, () => renewQueues(world));
+  if (random.chance(0.4)) void repeat(2000, 15_000, () => retrySomeWaiting(world));
   // A cluster's handovers take seconds, and a wait is promised to be short only for one at a time.
   void repeat(world.broker.clustered ? 5000 : 1500, 7000, () => inflict(CALM_FAULTS));
   if (!world.isCalm) void repeat(500, 7000, () => inflict(HARSH_FAULTS));

@@ -1,4 +1,4 @@
-import { ERASED_IN_MEMORY, type Selection } from '@hookjet/policy';
+import { ERASED_IN_MEMORY, type Hastening, type Selection } from '@hookjet/policy';
 import { type Position, SHARED, type Stamp, type WorkspaceUid } from '@hookjet/records';
 import type { Endpoint, User, Workspace } from '@hookjet/storage';
 import type { Pool } from 'pg';
@@ -25,7 +25,11 @@ export type EndpointRow = Pick<
   | 'secrets'
   | 'enabledRevision'
 > &
-  Record<'owner' | 'key' | 'keyOwner', Standing | null> & { created: Position; enabled: Position };
+  Record<'owner' | 'key' | 'keyOwner', Standing | null> & {
+    created: Position;
+    enabled: Position;
+    hastenings: Hastening[];
+  };
 
 export type WorkspaceRow = Omit<Workspace, 'createdAt' | 'updatedAt'> & {
   endpoints: EndpointRow[];
@@ -82,6 +86,10 @@ const endpointsOf = (workspace: string): string => `
     e.suspended, e.resumed_at as "resumedAt", e.secrets, e.enabled_revision as "enabledRevision",
     json_build_object('sequence', e.created_sequence, 'time', e.created_time) as created,
     json_build_object('sequence', e.enabled_sequence, 'time', e.enabled_time) as enabled,
+    array(
+      select json_strip_nulls(json_build_object(
+        'at', at, 'selection', selection, 'through', replace(through::text, '-', '')))
+      from hastenings where endpoint_uid = e.uid order by at) as hastenings,
     ${standing('o')} as owner, ${standing('k')} as key, ${standing('ko')} as "keyOwner"
   from endpoints e
   left join users o on (o.workspace_uid, o.id) = (e.workspace_uid, e.user_id) and not e.creator_deleted

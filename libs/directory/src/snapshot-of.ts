@@ -1,4 +1,4 @@
-import { Bans, type Selection } from '@hookjet/policy';
+import { Bans, type Hastening, type Selection } from '@hookjet/policy';
 import type { Profile } from '@hookjet/profiles';
 import type { EndpointUid, Position } from '@hookjet/records';
 import type { Keyring } from '@hookjet/secrets';
@@ -28,6 +28,7 @@ class LoadedEndpoint implements EndpointSnapshot {
   readonly ordered: boolean;
   readonly rateLimit: number | null;
   readonly workspaceRateLimit: number | null;
+  readonly hastenings: readonly Hastening[];
   readonly active: boolean;
   readonly created: Position;
   readonly enabled: Position;
@@ -53,6 +54,7 @@ class LoadedEndpoint implements EndpointSnapshot {
     this.ordered = row.ordered;
     this.rateLimit = row.rateLimit;
     this.workspaceRateLimit = workspace.rateLimit;
+    this.hastenings = row.hastenings;
     this.active = row.status === 'active';
     this.created = row.created;
     this.enabled = row.enabled;

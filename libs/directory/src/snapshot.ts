@@ -1,5 +1,5 @@
 import type { EndpointCredentials } from '@hookjet/egress';
-import type { Bans } from '@hookjet/policy';
+import type { Bans, Hastening } from '@hookjet/policy';
 import type { Profile } from '@hookjet/profiles';
 import type { EndpointUid, Position, WorkspaceUid } from '@hookjet/records';
 import type { SigningKeys } from '@hookjet/signing';
@@ -38,6 +38,8 @@ export interface EndpointSnapshot {
   readonly suspended: boolean;
   /** When the last of those suspensions ended, or 0. */
   readonly resumedAt: number;
+  /** The times at which its waiting retries were made due, oldest first, while any may still wait. */
+  readonly hastenings: readonly Hastening[];
   readonly active: boolean;
   readonly blockedBy: Block | null;
   /** Events before this marker are not its own. */

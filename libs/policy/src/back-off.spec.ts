@@ -6,6 +6,7 @@ const book = new ProfileBook();
 const on = (name) => ({
   url: 'https://a.test/s3cret',
   enabledRevision: 1,
+  hastenings: [],
   profile: book.get(name),
 });
 const endpoint = on('standard');
@@ -43,6 +44,13 @@ test('a manual attempt ends a back-off only by succeeding, and a later attempt b
   expect(after(500, NOW + 1000)).toBe(minute);
   expect(after(200, NOW + 1000)).toBeUndefined();
   expect(after(500, NOW + 60_000)).toBeUndefined();
+});
+
+test('a hastening ends a back-off, but not one that is asked for afterwards', () => {
+  const hastened = { ...endpoint, hastenings: [{ at: NOW + 1000 }] };
+  expect(endOfBackOff(minute, hastened)).toBe(NOW + 1000);
+  const again = backOffAfter(minute, hastened, answer(429, '5', NOW + 1000), NOW + 1000);
+  expect(endOfBackOff(again, hastened)).toBe(NOW + 6000);
 });
 
 test('a back-off follows the present settings, and does not store the URL', () => {

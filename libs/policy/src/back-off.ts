@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Profile } from '@hookjet/profiles';
+import { type Hastened, lastHastenedAt } from './hastening';
 import { type AttemptOutcome, requestedDelay } from './retry';
 
 /** A receiver's request, by `Retry-After`, that nothing be sent to it for a while. */
@@ -13,7 +14,7 @@ export interface BackOff {
 /** The table of STATE that has each endpoint's back-off under its uid. */
 export const BACK_OFF_TABLE = 'backoffs';
 
-interface Endpoint {
+interface Endpoint extends Hastened {
   readonly url: string;
   readonly enabledRevision: number;
   readonly profile: Pick<Profile, 'retry'>;
@@ -33,12 +34,15 @@ function askerOf(endpoint: Endpoint): string {
 
 /**
  * When the back-off ends for the endpoint as it is now, or 0 if it does not bind it: its URL has
- * changed, it has been turned off and on, or its profile no longer has back-offs.
+ * changed, it has been turned off and on, or its profile no longer has back-offs. A hastening
+ * ends it early.
  */
 export function endOfBackOff(backOff: BackOff | undefined, endpoint: Endpoint): number {
   const rules = endpoint.profile.retry.retryAfter;
   if (!backOff || !rules?.endpointStatuses.length || backOff.asker !== askerOf(endpoint)) return 0;
-  return Math.min(backOff.until, backOff.since + rules.max);
+  const hastenedAt = lastHastenedAt(endpoint);
+  const cutShortAt = hastenedAt > backOff.since ? hastenedAt : Infinity;
+  return Math.min(backOff.until, backOff.since + rules.max, cutShortAt);
 }
 
 /** The back-off after an attempt. It is `before` itself if nothing has changed. */

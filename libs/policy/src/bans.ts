@@ -16,7 +16,10 @@ export interface Finding {
 
 /** Asks Postgres about the events that `Bans` cannot judge alone. It rejects in an outage. */
 export interface BanLookup {
-  find(bans: Bans, acceptances: readonly Stamp[]): Promise<ReadonlyMap<Stamp, Finding>>;
+  find(
+    bans: Pick<Bans, 'workspace' | 'recipients'>,
+    acceptances: readonly Stamp[],
+  ): Promise<ReadonlyMap<Stamp, Finding>>;
 }
 
 /** A workspace's latest erased events are known by name, and Postgres is asked about earlier ones. */

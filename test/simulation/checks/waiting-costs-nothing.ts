@@ -1,6 +1,7 @@
 import type { WorkspaceUid } from '@hookjet/records';
 import { IMPORTERS, witnessOf, workspaceOf } from '../customers';
 import type { Received } from '../fakes/receivers';
+import { madeDueAt } from '../hastenings';
 import { when, type World } from '../world';
 import { describe, groupBy, type Story, versionsOf } from './history';
 
@@ -34,7 +35,8 @@ function* checkSchedule(world: World, story: Story): Iterable<string> {
       .filter(({ attempt }) => attempt === request.attempt - 1)
       .map(({ endedAt, reply, attempt }) => {
         const scheduled = (delays[attempt - 1] ?? delays.at(-1)) * (1 - jitter);
-        return endedAt + (reply.retryAfter ? reply.retryAfter * 1000 : scheduled);
+        const wait = reply.retryAfter ? reply.retryAfter * 1000 : scheduled;
+        return Math.min(endedAt + wait, madeDueAt(world, story, endedAt));
       });
     if (request.at < Math.min(...dueAt) - 1) yield `${describe(request)} came before it was due`;
   }
@@ -133,12 +135,16 @@ const LONGEST_IDLE_MS = 8000;
 
 /** An endpoint is not left idle while something is due for it. */
 function* checkIdling(world: World, stories: Story[], requests: Received[]): Iterable<string> {
-  for (const { requests: own, endpoint, event, at, retriesByHand } of stories) {
+  for (const story of stories) {
+    const { requests: own, endpoint, event, at, retriesByHand } = story;
     const { delays, jitter } = endpoint.profile.retry;
     if (endpoint.ordered || retriesByHand.length > 0) continue;
     for (const [index, request] of own.entries()) {
       const delay = (delays[index - 1] ?? delays.at(-1)) * (1 + jitter);
-      const dueAt = index === 0 ? at : own[index - 1].endedAt + delay;
+      const failedAt = own[index - 1]?.endedAt;
+      // Delivery may have to ask twice which of them a selection takes.
+      const dueAt =
+        index === 0 ? at : Math.min(failedAt + delay, madeDueAt(world, story, failedAt) + 15_000);
       if (request.at - dueAt < LONGEST_IDLE_MS) continue;
       const busyUntil = requests
         .filter((each) => each.at <= request.at && each !== request)

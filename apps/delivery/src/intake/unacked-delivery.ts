@@ -1,4 +1,4 @@
-import type { Bans, Finding } from '@hookjet/policy';
+import type { Bans, EventTraits, Finding } from '@hookjet/policy';
 import type { PendingDelivery, Progress } from '@hookjet/records';
 import type { Cohort } from '../sharing/window';
 
@@ -30,6 +30,8 @@ export class UnackedDelivery implements PendingDelivery {
   /** What Postgres said of its event, and under which bans. */
   finding?: Finding & { readonly bans: Bans };
   inDoubtSince?: number;
+  /** What the log said of its event, for the endpoint's hastenings up to `asOf`. */
+  hasteningLookup?: { asOf: number; traits?: EventTraits; askAgainAt: number };
   /** For `Recorder`, which counts the deliveries in memory. */
   stage: 'taken' | 'detached' | 'gone' = 'taken';
 

@@ -10,7 +10,7 @@ const nobody = { length: 0, bytes: 0, hasNew: false };
 const state = ({ endpoint = {}, admission = {}, queue = {}, health = {}, ...rest } = {}) => ({
   endpoint: {
     ...{ profile: standard, active: true, blockedBy: null, enabledRevision: 1 },
-    ...{ suspended: false, resumedAt: 0, workspaceRateLimit: null },
+    ...{ suspended: false, resumedAt: 0, workspaceRateLimit: null, hastenings: [] },
     ...{ ordered: false, rateLimit: null, ...endpoint },
   },
   admission: { ...NO_ATTEMPTS, ...admission },

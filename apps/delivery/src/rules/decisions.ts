@@ -1,5 +1,5 @@
 import type { EndpointSnapshot } from '@hookjet/directory';
-import { hasExpired } from '@hookjet/policy';
+import { hasExpired, lastHastenedAt } from '@hookjet/policy';
 import type { PendingDelivery } from '@hookjet/records';
 import { type Admission, SLOW_MS } from './admission';
 import { hasUnreadFirstAttempt, type QueueState } from './queue-state';
@@ -126,7 +126,8 @@ export function earliestStart(
   if (manual || isHastened) return admission.faultyUntil;
 
   const { backOffUntil } = health;
-  const { unansweredUntil, faultyUntil } = admission;
+  const { faultyUntil } = admission;
+  const unansweredUntil = isOwedATry(state, now) ? 0 : admission.unansweredUntil;
   const notBefore = Math.max(progress.dueAt ?? 0, backOffUntil, unansweredUntil, faultyUntil);
   if (notBefore > now) return notBefore;
   // One goes alone after a back-off, so that a receiver that is still not ready costs one attempt.
@@ -158,11 +159,18 @@ function hasSlot({ endpoint, admission, shareIsTight }: EndpointState): boolean 
   return admission.open < endpoint.profile.concurrency && admission.openBytes < OPEN_BYTES;
 }
 
+/** Someone has asked for its waiting retries, and it has not been tried since. */
+function isOwedATry({ endpoint, admission }: EndpointState, now: number): boolean {
+  const at = lastHastenedAt(endpoint);
+  return admission.lastStartedAt < at && at <= now;
+}
+
 /** While the endpoint is paused, one attempt goes at a time, and not often. */
-function mayProbe({ endpoint, admission }: EndpointState, isNew: boolean, now: number): boolean {
+function mayProbe(state: EndpointState, isNew: boolean, now: number): boolean {
+  const { endpoint, admission } = state;
   const interval = endpoint.profile.pauseAfter?.probeInterval ?? 0;
   const wait = isNew ? Math.min(interval, EAGER_PROBE_MS) : interval;
-  return admission.open === 0 && now - admission.lastAnsweredAt >= wait;
+  return admission.open === 0 && (now - admission.lastAnsweredAt >= wait || isOwedATry(state, now));
 }
 
 /** Whether a new delivery would overtake a queued one, or not go within about a second. */

@@ -179,6 +179,12 @@ export class EndpointQueue implements QueueWriter {
     else if (this.known.dueAt < Infinity) this.change({ dueAt: 0 });
   }
 
+  /** Likewise, and also for a retry that is still being written with a time that is far off. */
+  readRetriesAgain(): void {
+    if (!this.reader && this.known.writing > 0) this.change({ dueAt: 0 });
+    this.rewind();
+  }
+
   resume(): void {
     this.reader?.resume();
   }

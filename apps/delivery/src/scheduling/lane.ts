@@ -27,6 +27,7 @@ import { BanCheck } from './ban-check';
 import { EndpointLookup } from './endpoint-lookup';
 import { EndpointQueue, type QueueDependencies, type QueueListener } from './endpoint-queue';
 import { Gate, type Pass } from './gate';
+import { HastenedRetries } from './hastened-retries';
 import { ManualRetries } from './manual-retries';
 import { QueueRenewal } from './queue-renewal';
 import { QueueRewrite, type RewriteDependencies } from './queue-rewrite';
@@ -62,6 +63,7 @@ export class Lane implements QueueListener, Waiter {
   private readonly lookup: EndpointLookup;
   private readonly banCheck: BanCheck;
   private readonly manual: ManualRetries;
+  private readonly hastened: HastenedRetries;
   private readonly renewal: QueueRenewal;
   private readonly rewrite: QueueRewrite;
   /** Not looked at yet, as when the endpoint's settings are being loaded. */
@@ -90,6 +92,7 @@ export class Lane implements QueueListener, Waiter {
     this.lookup = new EndpointLookup(uses.settings, address, () => this.advance());
     this.banCheck = new BanCheck(uses.banLookup, () => this.advance());
     this.manual = new ManualRetries(this, this.arrivals, this.ready, uses);
+    this.hastened = new HastenedRetries(this, this.arrivals, uses);
     this.renewal = new QueueRenewal(this.queue, this.ready, this.recorder, this.banCheck);
     this.rewrite = new QueueRewrite(this, () => this.bansForRewrite(), uses);
   }
@@ -119,7 +122,11 @@ export class Lane implements QueueListener, Waiter {
 
   room(): number {
     const { arrivals, ready, endpoint } = this;
-    const waiting = { length: arrivals.length + ready.length, bytes: arrivals.bytes + ready.bytes };
+    const { held } = this.hastened;
+    const waiting = {
+      length: arrivals.length + ready.length + held.length,
+      bytes: arrivals.bytes + ready.bytes + held.bytes,
+    };
     const state = endpoint ? this.stateOf(endpoint) : undefined;
     const wanted = readAhead(state, waiting, this.share.isTight);
     return wanted > 0 && this.share.memory.mayTake(this) ? wanted : 0;
@@ -211,6 +218,7 @@ export class Lane implements QueueListener, Waiter {
   private dealWithWaiting(): void {
     const { lease, draining, clock } = this.uses;
     this.manual.release();
+    this.hastened.release();
     if (this.arrivals.length + this.ready.length === 0 && this.queue.isEmpty) return;
     if (!lease.valid()) return this.abandon(() => true);
     if (this.stopped || draining.has(this.address.endpoint)) {
@@ -267,6 +275,7 @@ export class Lane implements QueueListener, Waiter {
     if (!endpoint?.active || !endpoint.ordered || wasOffBetween) this.rewrite.giveUp();
     if (endpoint?.suspended)
       for (const each of this.ready.extract(isNew)) this.enqueue(each, false);
+    if (endpoint) this.hastened.notice(endpoint);
     this.endpoint = endpoint;
     this.bans = this.lookup.workspace?.bans ?? null;
     this.wasOff = off;
@@ -294,12 +303,13 @@ export class Lane implements QueueListener, Waiter {
     if (pending.manual && this.manual.takes(pending, state)) return true;
     if (runs.isInPlace(pending)) pending.manual = undefined;
     pending.progress = progress;
+    if (this.hastened.takes(pending, state, now)) return true;
 
     const verdict = triage(pending, state, limits.backlogMaxAge, now);
     if (verdict === 'cancel') recorder.ackAfter(pending, recorder.cancelled(pending));
     if (verdict === 'expire') recorder.ackAfter(pending, recorder.dead(pending, 'expired'));
     if (verdict === 'defer' && this.renewal.covers(pending, now)) return false;
-    if (verdict === 'defer') this.postpone(pending, progress.dueAt ?? now);
+    if (verdict === 'defer') this.postpone(pending, pending.progress.dueAt ?? now);
     return verdict !== 'send';
   }
 

@@ -6,7 +6,7 @@ import { Injectable } from '@nestjs/common';
 import { toStamp } from '../tables/columns';
 
 interface Question {
-  readonly bans: Bans;
+  readonly bans: Pick<Bans, 'workspace' | 'recipients'>;
   readonly acceptances: readonly Stamp[];
 }
 
@@ -56,7 +56,10 @@ export class BanFinder implements BanLookup {
     private readonly directory: Directory,
   ) {}
 
-  find(bans: Bans, acceptances: readonly Stamp[]): Promise<ReadonlyMap<Stamp, Finding>> {
+  find(
+    bans: Question['bans'],
+    acceptances: readonly Stamp[],
+  ): Promise<ReadonlyMap<Stamp, Finding>> {
     return this.batches.add({ bans, acceptances });
   }
 

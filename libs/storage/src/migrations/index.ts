@@ -21,6 +21,7 @@ import { TakeFractionsAndAuditInFull } from './0019-take-fractions-and-audit-in-
 import { FindMessagesAndCountQuarters } from './0020-find-messages-and-count-quarters';
 import { WithdrawEvents } from './0021-withdraw-events';
 import { CopyTheFirstEvents } from './0022-copy-the-first-events';
+import { HastenRetries } from './0023-hasten-retries';
 import { WarnAndRecoverAsJobs } from './0024-warn-and-recover-as-jobs';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
@@ -58,6 +59,7 @@ export const migrationsList: Step[] = [
   },
   { name: '0021-withdraw-events', class: WithdrawEvents },
   { name: '0022-copy-the-first-events', class: CopyTheFirstEvents },
+  { name: '0023-hasten-retries', class: HastenRetries },
   { name: '0024-warn-and-recover-as-jobs', class: WarnAndRecoverAsJobs },
 ];
 
