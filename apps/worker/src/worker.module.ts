@@ -6,6 +6,7 @@ import { HistoryWalk } from './jobs/history-walk';
 import { JobActions } from './jobs/job-actions';
 import { JobRunner } from './jobs/job-runner';
 import { REPLAY_PROVIDERS } from './jobs/replay-providers';
+import { RetryWaiting } from './jobs/retry-waiting';
 import { Disabler } from './notices/disabler';
 import { Mailer } from './notices/mailer';
 import { OperationalEvents } from './notices/operational-events';
@@ -47,6 +48,7 @@ import { Worker } from './worker';
     HistoryWalk,
     Erasure,
     ...REPLAY_PROVIDERS,
+    RetryWaiting,
     LostDeliveries,
     DroppedDeliveries,
     Audits,

@@ -757,6 +757,23 @@ export interface paths {
         readonly patch?: never;
         readonly trace?: never;
     };
+    readonly "/v1/workspaces/{ws}/endpoints/{id}/retry-waiting": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly get?: never;
+        readonly put?: never;
+        /** Make an endpoint's waiting retries due now */
+        readonly post: operations["RetryWaiting_start"];
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
     readonly "/v1/erasures": {
         readonly parameters: {
             readonly query?: never;
@@ -2112,7 +2129,7 @@ export interface components {
         readonly JobView: {
             readonly id: string;
             /** @enum {string} */
-            readonly kind: "erasure" | "withdrawal" | "replay";
+            readonly kind: "erasure" | "withdrawal" | "replay" | "retry_waiting";
             /** @enum {string} */
             readonly state: "running" | "completed" | "failed" | "cancelled";
             /** @description It can change until the job is completed */
@@ -2132,6 +2149,36 @@ export interface components {
             readonly created_at: string;
             /** Format: date-time */
             readonly ended_at: string | null;
+        };
+        readonly SelectionInput: {
+            /** @description Names or patterns */
+            readonly event_types?: readonly string[];
+            /**
+             * Format: date-time
+             * @description Accepted at or after this time
+             */
+            readonly since?: string;
+            /**
+             * Format: date-time
+             * @description Accepted before this time
+             */
+            readonly until?: string;
+            readonly event_ids?: readonly string[];
+            readonly reference?: string;
+            /** @description A user's id */
+            readonly recipient?: string;
+            /** @description Of the key that published them */
+            readonly producer_key_id?: string;
+            /** @description Count the events, and change nothing */
+            readonly dry_run?: boolean;
+        };
+        readonly DryRunView: {
+            /** @description Events in the log */
+            readonly total: number;
+            /** @description Events have left the log, and the job would look for them in the streams */
+            readonly may_find_more: boolean;
+            /** @description The newest ten */
+            readonly sample: readonly components["schemas"]["SampledEvent"][];
         };
         readonly OperatorSelectionInput: {
             /** @description Names or patterns */
@@ -2158,36 +2205,6 @@ export interface components {
             readonly workspaces?: readonly string[];
             /** @description The name of the source that they were read from */
             readonly source?: string;
-        };
-        readonly DryRunView: {
-            /** @description Events in the log */
-            readonly total: number;
-            /** @description Events have left the log, and the job would look for them in the streams */
-            readonly may_find_more: boolean;
-            /** @description The newest ten */
-            readonly sample: readonly components["schemas"]["SampledEvent"][];
-        };
-        readonly SelectionInput: {
-            /** @description Names or patterns */
-            readonly event_types?: readonly string[];
-            /**
-             * Format: date-time
-             * @description Accepted at or after this time
-             */
-            readonly since?: string;
-            /**
-             * Format: date-time
-             * @description Accepted before this time
-             */
-            readonly until?: string;
-            readonly event_ids?: readonly string[];
-            readonly reference?: string;
-            /** @description A user's id */
-            readonly recipient?: string;
-            /** @description Of the key that published them */
-            readonly producer_key_id?: string;
-            /** @description Count the events, and change nothing */
-            readonly dry_run?: boolean;
         };
         readonly Connections: {
             readonly broker: boolean;
@@ -5298,6 +5315,57 @@ export interface operations {
             };
         };
     };
+    readonly RetryWaiting_start: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description A user's id or email: an admin acts as that user, without admin rights */
+                readonly "X-On-Behalf-Of"?: string;
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path: {
+                readonly id: string;
+                /** @description The id of the workspace */
+                readonly ws: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: {
+            readonly content: {
+                readonly "application/json": components["schemas"]["SelectionInput"];
+            };
+        };
+        readonly responses: {
+            /** @description With `dry_run` */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["DryRunView"];
+                };
+            };
+            /** @description Done */
+            readonly 202: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     readonly Erasures_startAnywhere: {
         readonly parameters: {
             readonly query?: never;
@@ -5400,7 +5468,7 @@ export interface operations {
                 /** @description The `next_cursor` of the previous page */
                 readonly cursor?: string;
                 readonly state?: "running" | "completed" | "failed" | "cancelled";
-                readonly kind?: "erasure" | "withdrawal" | "replay";
+                readonly kind?: "erasure" | "withdrawal" | "replay" | "retry_waiting";
             };
             readonly header?: never;
             readonly path?: never;
@@ -5503,7 +5571,7 @@ export interface operations {
                 /** @description The `next_cursor` of the previous page */
                 readonly cursor?: string;
                 readonly state?: "running" | "completed" | "failed" | "cancelled";
-                readonly kind?: "erasure" | "withdrawal" | "replay";
+                readonly kind?: "erasure" | "withdrawal" | "replay" | "retry_waiting";
                 readonly endpoint_id?: string;
             };
             readonly header?: {

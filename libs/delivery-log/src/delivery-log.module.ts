@@ -17,9 +17,11 @@ import { EventQueries } from './reading/event-queries';
 import { SetAsideList } from './reading/set-aside-list';
 import { EventStates } from './resending/event-states';
 import { FirstAttempts } from './resending/first-attempts';
+import { Hastenings } from './resending/hastenings';
 import { Recoveries } from './resending/recoveries';
 import { UnfinishedDeliveries } from './resending/unfinished';
 import { WaitingDeliveries } from './resending/waiting';
+import { WaitingRetries } from './resending/waiting-retries';
 import { Expiry } from './retention/expiry';
 import { LogEraser } from './retention/log-eraser';
 import { ScrubRounds } from './retention/scrub-rounds';
@@ -49,6 +51,7 @@ const services = [
   Expiry,
   FirstAttempts,
   FoldWriter,
+  Hastenings,
   Jobs,
   LogEraser,
   LogMender,
@@ -62,6 +65,7 @@ const services = [
   SetAsideList,
   UnfinishedDeliveries,
   WaitingDeliveries,
+  WaitingRetries,
 ];
 
 /** The log's tables and every query of them. It starts nothing by itself. */

@@ -18,12 +18,14 @@ export { lastSpareMessages, type LogStatus, readLogStatus } from './reading/log-
 export { SetAsideList } from './reading/set-aside-list';
 export { EventStates } from './resending/event-states';
 export { type FirstAttempt, FirstAttempts } from './resending/first-attempts';
+export { type HasteningCursor, Hastenings, MOST_SELECTIONS } from './resending/hastenings';
 export * from './resending/log-copies';
 export { newDelivery, packOf, type Target } from './resending/new-delivery';
 export { nextAttemptOf } from './resending/next-attempt';
 export { Recoveries, type Recovery } from './resending/recoveries';
 export { UnfinishedDeliveries } from './resending/unfinished';
 export { WaitingDeliveries, type WaitingEndpoint } from './resending/waiting';
+export { type RetrySearch, WaitingRetries } from './resending/waiting-retries';
 export { Expiry } from './retention/expiry';
 export { LogEraser } from './retention/log-eraser';
 export { type ScrubRound, ScrubRounds, type Unscrubbed } from './retention/scrub-rounds';

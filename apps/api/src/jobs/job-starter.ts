@@ -24,6 +24,8 @@ export interface JobRequest extends Omit<NewJob, 'id'> {
   readonly actor: Actor;
   /** The audit log names its fields. */
   readonly input: SelectionInput;
+  /** What is written `alongside` is for the engine to see, as a ban is. */
+  readonly changesSettings?: boolean;
   /** What else is written in the transaction that adds the job. */
   alongside?(em: EntityManager, job: Job): Promise<void>;
   /** Finds its `total`. The job is running by then, since counting can be slow. */
@@ -43,7 +45,7 @@ export class JobStarter {
   ) {}
 
   async start(request: JobRequest): Promise<JobView> {
-    const job = await (request.isBanning
+    const job = await (request.isBanning || request.changesSettings
       ? this.changes.commit(request.owner, (em) => this.add(em, request))
       : this.database.transaction(({ em }) => this.add(em, request)));
     this.wakeUps.send('jobs');

@@ -6,13 +6,15 @@ import { ReplaysController } from './replays.controller';
 import { ReplaysService } from './replays.service';
 import { ResendController } from './resend.controller';
 import { ResendService } from './resend.service';
+import { RetryWaitingController } from './retry-waiting.controller';
+import { RetryWaitingService } from './retry-waiting.service';
 import { TestSender } from './test-sender';
 
 /** The routes that send: redelivery, retry, recovery, replay and the test event. */
 @Module({
   imports: [HistoryModule, JobsModule],
-  controllers: [ResendController, ReplaysController],
-  providers: [ResendService, TestSender, RecoveriesService, ReplaysService],
+  controllers: [ResendController, ReplaysController, RetryWaitingController],
+  providers: [ResendService, TestSender, RecoveriesService, ReplaysService, RetryWaitingService],
   exports: [ResendService, TestSender],
 })
 export class ResendModule {}

@@ -3,14 +3,15 @@ import { Injectable } from '@nestjs/common';
 import { BanSteps } from './ban-steps';
 import type { JobAction } from './job-action';
 import { Replay } from './replay';
+import { RetryWaiting } from './retry-waiting';
 
 /** What each kind of job does. */
 @Injectable()
 export class JobActions {
   private readonly byKind: Record<Job['kind'], JobAction>;
 
-  constructor(bans: BanSteps, replay: Replay) {
-    this.byKind = { erasure: bans, withdrawal: bans, replay };
+  constructor(bans: BanSteps, replay: Replay, retryWaiting: RetryWaiting) {
+    this.byKind = { erasure: bans, withdrawal: bans, replay, retry_waiting: retryWaiting };
   }
 
   of({ kind }: Job): JobAction {

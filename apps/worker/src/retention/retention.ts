@@ -1,4 +1,4 @@
-import { Expiry, LogEraser } from '@hookjet/delivery-log';
+import { Expiry, Hastenings, LogEraser } from '@hookjet/delivery-log';
 import { Directory, EarlierRouting } from '@hookjet/directory';
 import { Settings } from '@hookjet/settings';
 import { Database, expireRefusals } from '@hookjet/storage';
@@ -21,6 +21,7 @@ export class Retention extends BackgroundTask {
     private readonly expiry: Expiry,
     private readonly settled: SettledTime,
     private readonly eraser: LogEraser,
+    private readonly hastenings: Hastenings,
     private readonly settings: Settings,
     log: Log,
   ) {
@@ -36,6 +37,7 @@ export class Retention extends BackgroundTask {
     await this.earlier.forgetBefore(cutoff - this.settings.backlogMaxAge);
     await pool.query('delete from kept_answers where expires_at < now() and claimed_until < now()');
     await expireRefusals(pool);
+    await this.hastenings.forgetSpent();
     if (this.sweeps % SWEEPS_BETWEEN_ORPHAN_HUNTS === 0) await this.eraser.eraseOrphans();
     this.sweeps += 1;
 

@@ -6,7 +6,7 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import { Conditions } from '../reading/conditions';
 
-export const JOB_KINDS = ['erasure', 'withdrawal', 'replay'] as const;
+export const JOB_KINDS = ['erasure', 'withdrawal', 'replay', 'retry_waiting'] as const;
 export const JOB_STATES = ['running', 'completed', 'failed', 'cancelled'] as const;
 
 /** Figures of a job's own kind, by name. */

@@ -34,6 +34,11 @@ export const attemptStarts = (attempts: string): string => String.raw`array(
   select found[1]::int8
   from regexp_matches(${attempts}, '^(?:\[|\{"number":)\d+,(?:"startedAt":)?(\d+)', 'gn') found)`;
 
+/** Likewise for the times at which they ended. It leaves out the first release's. */
+export const attemptEnds = (attempts: string): string => String.raw`array(
+  select found[1]::int8 + found[2]::int8
+  from regexp_matches(${attempts}, '^\[\d+,(\d+),(\d+)', 'gn') found)`;
+
 const JSON_TEXT = String.raw`"(?:[^"\\]|\\.)*"`;
 
 /** SQL for the same lines without what the receiver wrote. */
