@@ -1,4 +1,3 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   type App,
@@ -23,6 +22,7 @@ import {
   startErasure,
   suspend,
 } from './jobs';
+import { breakAt, isIdle } from './stops';
 
 let stack: Stack;
 let [front, worker, fanout, delivery]: App[] = [];
@@ -43,14 +43,6 @@ beforeAll(async () => {
 });
 afterAll(() => stack.close());
 
-/** Returns how to mend it. */
-function breakAt(app: App, site: string, trigger: string): () => void {
-  const bugs = join(app.directory, 'bugs');
-  mkdirSync(bugs);
-  writeFileSync(join(bugs, site), trigger);
-  return () => rmSync(bugs, { recursive: true });
-}
-
 async function setUp(fields: object = {}, endpoint: object = {}) {
   const receiver = await startReceiver();
   const workspace = await front.api.createWorkspace({ ...fields });
@@ -58,12 +50,6 @@ async function setUp(fields: object = {}, endpoint: object = {}) {
   const [{ uid }] = await stack.query('select uid from workspaces where id = $1', [workspace.id]);
   return { receiver, workspace, endpoint: id, uid };
 }
-
-const isIdle = async () => {
-  const [{ open_packs, queued, unread_events }] = (await front.api.get('/v1/status')).body.broker
-    .partitions;
-  return open_packs + queued + unread_events === 0;
-};
 
 test('a job waits for the events that fan-out has not read, and covers no later one', async () => {
   const { receiver, workspace, uid } = await setUp();
@@ -99,7 +85,7 @@ test('the answer alone stops sending, and a cancel leaves what is not erased to 
   const job = await startErasure(workspace, { recipient: 'ann' });
   await Promise.all([fanout.start(), suspend(workspace, false)]);
   await receiver.waitFor(20);
-  await until(isIdle);
+  await until(() => isIdle(front.api));
   expect(eventIds(receiver.requests).sort()).toEqual(bobs(ids).sort());
 
   const { body } = await front.api.post(`${workspace.path}/jobs/${job.id}/cancel`);
@@ -143,7 +129,7 @@ test('a job that is killed half-way skips nothing, and holds up no other meanwhi
   expect(await completed(front.api, job)).toMatchObject({ total: 1000, done: 1000 });
   expect(await erasedIn(large.workspace)).toHaveLength(1000);
   await suspend(large.workspace, false);
-  await until(isIdle);
+  await until(() => isIdle(front.api));
   expect(large.receiver.requests).toEqual([]);
 });
 
@@ -163,7 +149,7 @@ test('a new owner sends neither an erased pack nor a redelivery that raced with 
 
   await delivery.start();
   await logged(workspace, 2, 'succeeded');
-  await until(isIdle);
+  await until(() => isIdle(front.api));
   expect(eventIds(receiver.requests)).toEqual(['sent', 'other']);
   expect(await tablesHolding(stack, 'raced-content')).toEqual([]);
 });
@@ -218,7 +204,7 @@ test('a rebuild of an emptied log brings back the rows, and none of what was era
   expect(await read()).toEqual(before);
   expect(await tablesHolding(stack, 'rebuilt-data', 'rebuilt-reply')).toEqual([]);
   await suspend(workspace, false);
-  await until(isIdle);
+  await until(() => isIdle(front.api));
   expect(receiver.requests).toHaveLength(3);
 });
 
@@ -273,5 +259,5 @@ test('an endpoint goes on when erased messages vanish from its queue, its head i
     await logged(workspace, 3, 'succeeded');
     expect(eventIds(receiver.requests).sort()).toEqual(['e0', 'e1', 'e3', 'later']);
   }
-  await until(isIdle);
+  await until(() => isIdle(front.api));
 });

@@ -110,7 +110,7 @@ test('a delivery that is banned half-way is cancelled, and not copied', async ()
   renew();
   await untilHalfMoved();
   const ban = { workspaces: [WORKSPACE], before: firstStampAt(timeline.now), eventIds: [id] };
-  void database.change(WORKSPACE, () => void database.banned.add(ban));
+  void database.change(WORKSPACE, () => void database.banned.add({ ...ban, kind: 'erasure' }));
   await timeline.runFor(60_000);
 
   const cancelled = [...log.deliveries.values()].filter(({ state }) => state === 'cancelled');

@@ -148,6 +148,11 @@ export const BUGS: Record<string, Bug> = {
     faulty:
       'const found = this.lookup.current(); const endpoint = found && { ...found, suspended: false };',
   },
+  'withdrawal-ends-with-its-job': {
+    file: 'libs/policy/src/bans.ts',
+    sound: 'if (listedBy) return listedBy;',
+    faulty: "if (listedBy) return listedBy === 'withdrawal' ? null : listedBy;",
+  },
   'doubt-counts-as-no-ban': {
     seed: 31,
     file: 'apps/delivery/src/scheduling/lane.ts',

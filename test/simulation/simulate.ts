@@ -1,7 +1,7 @@
 import type { Fact } from '@hookjet/records';
 import { check } from './checks';
 import { Customers } from './customers';
-import { eraseSomething, renewQueues } from './erasures';
+import { banSomething, renewQueues } from './bans';
 import { CALM_FAULTS, type Cast, HARSH_FAULTS, startReplica } from './faults';
 import { retrySomeWaiting } from './hastenings';
 import { Provider } from './provider';
@@ -73,7 +73,7 @@ async function act(cast: Cast, end: number): Promise<void> {
   if (random.chance(0.2)) void repeat(5000, 25_000, () => provider.runImport());
   void repeat(200, 6000, () => customers.changeSomething());
   void repeat(2000, 15_000, () => provider.retryByHand());
-  if (random.chance(0.5)) void repeat(3000, 20_000, () => eraseSomething(world));
+  if (random.chance(0.5)) void repeat(3000, 20_000, () => banSomething(world));
   if (random.chance(0.3)) void repeat(3000, 20_000, () => renewQueues(world));
   if (random.chance(0.4)) void repeat(2000, 15_000, () => retrySomeWaiting(world));
   // A cluster's handovers take seconds, and a wait is promised to be short only for one at a time.

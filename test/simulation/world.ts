@@ -55,8 +55,10 @@ export class World {
   readonly setAside: Buffer[] = [];
   readonly planted: { data: Buffer; kind: 'bad' | 'newer' }[] = [];
   readonly reported: { error: unknown; consequence: string }[] = [];
-  /** The ids of the events that an erasure selected, and when the API answered. */
+  /** The ids of the events that an erasure or a withdrawal selected, and when the API answered. */
   readonly bannedAt = new Map<string, number>();
+  /** The same ids, by the outcome that fan-out may give them. */
+  readonly bannedAs = { erased: new Set<string>(), withdrawn: new Set<string>() };
   readonly retriesByHand: { deliveryId: string; at: number }[] = [];
   /** The ids of the events that lost their place in the order: set aside, or refused by a full queue. */
   readonly reordered = new Set<string>();

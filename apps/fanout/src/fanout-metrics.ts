@@ -26,6 +26,7 @@ const OUTCOMES: EventOutcome[] = [
   'retracted',
   'set_aside',
   'erased',
+  'withdrawn',
 ];
 
 export class FanoutMetrics {

@@ -7,6 +7,7 @@ import { JobActions } from './jobs/job-actions';
 import { JobRunner } from './jobs/job-runner';
 import { REPLAY_PROVIDERS } from './jobs/replay-providers';
 import { RetryWaiting } from './jobs/retry-waiting';
+import { Withdrawal } from './jobs/withdrawal';
 import { Disabler } from './notices/disabler';
 import { Mailer } from './notices/mailer';
 import { OperationalEvents } from './notices/operational-events';
@@ -49,6 +50,7 @@ import { Worker } from './worker';
     Erasure,
     ...REPLAY_PROVIDERS,
     RetryWaiting,
+    Withdrawal,
     LostDeliveries,
     DroppedDeliveries,
     Audits,

@@ -611,7 +611,7 @@ export interface paths {
             readonly path?: never;
             readonly cookie?: never;
         };
-        /** Read what became of an event at each endpoint (admins only) */
+        /** Read an event, and what became of it at each endpoint (admins only) */
         readonly get: operations["Events_read"];
         readonly put?: never;
         readonly post?: never;
@@ -774,6 +774,23 @@ export interface paths {
         readonly patch?: never;
         readonly trace?: never;
     };
+    readonly "/v1/withdrawals": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly get?: never;
+        readonly put?: never;
+        /** Take events back, in any workspace, so that they are never sent */
+        readonly post: operations["Withdrawals_start"];
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
     readonly "/v1/erasures": {
         readonly parameters: {
             readonly query?: never;
@@ -834,6 +851,23 @@ export interface paths {
         };
         /** Read the progress of any job */
         readonly get: operations["AllJobs_read"];
+        readonly put?: never;
+        readonly post?: never;
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/jobs/{id}/received": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** List who had already got which of a withdrawal's events */
+        readonly get: operations["AllJobs_listReceived"];
         readonly put?: never;
         readonly post?: never;
         readonly delete?: never;
@@ -1713,6 +1747,10 @@ export interface components {
             readonly secret_ids?: readonly string[];
             /** @description Of what was deleted */
             readonly name?: string | null;
+            /** @description Of the job that was cancelled */
+            readonly kind?: string;
+            /** @description That the job is about */
+            readonly endpoint_id?: string;
             /** @description How many a job acted on */
             readonly events?: number;
             /** @description How many an import added */
@@ -1844,6 +1882,8 @@ export interface components {
             readonly test: boolean;
             /** @description Its body and the replies to it are gone for good */
             readonly erased: boolean;
+            /** @description Its event was taken back, and is not sent again */
+            readonly withdrawn: boolean;
             /** Format: date-time */
             readonly created_at: string;
         };
@@ -1905,9 +1945,11 @@ export interface components {
             readonly test: boolean;
             /** @description Its body and the replies to it are gone for good */
             readonly erased: boolean;
+            /** @description Its event was taken back, and is not sent again */
+            readonly withdrawn: boolean;
             /** Format: date-time */
             readonly created_at: string;
-            /** @description The bytes sent */
+            /** @description The bytes sent. Null for a withdrawn event that the endpoint had not received */
             readonly body: string | null;
             /** @description The event was for its recipients only, so the body and the replies are shown only to the endpoint's owner and the operator */
             readonly withheld: boolean;
@@ -1925,7 +1967,7 @@ export interface components {
             /** @description The source that it was read from. Only the operator is told */
             readonly source: string | null;
             /** @enum {string} */
-            readonly outcome: "held" | "collapsed" | "retracted" | "routed" | "set_aside" | "erased";
+            readonly outcome: "held" | "collapsed" | "retracted" | "routed" | "set_aside" | "erased" | "withdrawn";
             /** @description The id of the event that it went out as */
             readonly collapsed_into: string | null;
             /** @description Why it was set aside */
@@ -1958,7 +2000,7 @@ export interface components {
             /** @description The source that it was read from. Only the operator is told */
             readonly source: string | null;
             /** @enum {string} */
-            readonly outcome: "held" | "collapsed" | "retracted" | "routed" | "set_aside" | "erased";
+            readonly outcome: "held" | "collapsed" | "retracted" | "routed" | "set_aside" | "erased" | "withdrawn";
             /** @description The id of the event that it went out as */
             readonly collapsed_into: string | null;
             /** @description Why it was set aside */
@@ -1969,6 +2011,10 @@ export interface components {
             readonly occurred_at: string;
             /** Format: date-time */
             readonly accepted_at: string;
+            /** @description As it was published, with no additions. Null if it was withdrawn, retracted or erased, is for its recipients only, or is no longer known */
+            readonly data: {
+                readonly [key: string]: unknown;
+            } | null;
             readonly endpoints: readonly components["schemas"]["EventAtEndpoint"][];
         };
         readonly RetryRequest: {
@@ -2005,6 +2051,8 @@ export interface components {
             readonly test: boolean;
             /** @description Its body and the replies to it are gone for good */
             readonly erased: boolean;
+            /** @description Its event was taken back, and is not sent again */
+            readonly withdrawn: boolean;
             /** Format: date-time */
             readonly created_at: string;
             /** @description Of the attempt that this call asked for */
@@ -2205,6 +2253,39 @@ export interface components {
             readonly workspaces?: readonly string[];
             /** @description The name of the source that they were read from */
             readonly source?: string;
+        };
+        readonly ReceiptView: {
+            readonly workspace: string;
+            readonly endpoint_id: string;
+            readonly event_id: string;
+            readonly event_type: string;
+            readonly delivery_id: string;
+        };
+        readonly JobDetail: {
+            readonly id: string;
+            /** @enum {string} */
+            readonly kind: "erasure" | "withdrawal" | "replay" | "retry_waiting";
+            /** @enum {string} */
+            readonly state: "running" | "completed" | "failed" | "cancelled";
+            /** @description It can change until the job is completed */
+            readonly total: number;
+            readonly done: number;
+            /** @description Figures of the job's own kind, by name */
+            readonly counts: {
+                readonly [key: string]: unknown;
+            };
+            /** @description Why it failed */
+            readonly reason: string | null;
+            /** @description If it is about one endpoint */
+            readonly endpoint_id: string | null;
+            /** @description Null if it was started for the whole installation */
+            readonly workspace: string | null;
+            /** Format: date-time */
+            readonly created_at: string;
+            /** Format: date-time */
+            readonly ended_at: string | null;
+            /** @description Of a withdrawal: the first 100 of who had already got which event */
+            readonly received?: readonly components["schemas"]["ReceiptView"][];
         };
         readonly Connections: {
             readonly broker: boolean;
@@ -5366,6 +5447,51 @@ export interface operations {
             };
         };
     };
+    readonly Withdrawals_start: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody: {
+            readonly content: {
+                readonly "application/json": components["schemas"]["OperatorSelectionInput"];
+            };
+        };
+        readonly responses: {
+            /** @description With `dry_run` */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["DryRunView"];
+                };
+            };
+            /** @description Done */
+            readonly 202: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     readonly Erasures_startAnywhere: {
         readonly parameters: {
             readonly query?: never;
@@ -5516,7 +5642,47 @@ export interface operations {
                     readonly [name: string]: unknown;
                 };
                 content: {
-                    readonly "application/json": components["schemas"]["JobView"];
+                    readonly "application/json": components["schemas"]["JobDetail"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly AllJobs_listReceived: {
+        readonly parameters: {
+            readonly query?: {
+                readonly limit?: number;
+                /** @description The `next_cursor` of the previous page */
+                readonly cursor?: string;
+                /** @description List instead those where every attempt failed */
+                readonly failed?: "true" | "false";
+            };
+            readonly header?: never;
+            readonly path: {
+                readonly id: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description One page */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": {
+                        readonly data: readonly components["schemas"]["ReceiptView"][];
+                        readonly next_cursor: string | null;
+                    };
                 };
             };
             /** @description A refusal, as RFC 9457 problem details */

@@ -9,6 +9,7 @@ import { Jobs } from './jobs/jobs';
 import { ReplayLog } from './jobs/replay-log';
 import { ReplayWalk } from './jobs/replay-walk';
 import { SelectedEvents } from './jobs/selected-events';
+import { Withdrawals } from './jobs/withdrawals';
 import { CatchUp } from './reading/catch-up';
 import { Counts } from './reading/counts';
 import { DeliveryQueries } from './reading/delivery-queries';
@@ -66,6 +67,7 @@ const services = [
   UnfinishedDeliveries,
   WaitingDeliveries,
   WaitingRetries,
+  Withdrawals,
 ];
 
 /** The log's tables and every query of them. It starts nothing by itself. */

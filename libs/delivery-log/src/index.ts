@@ -7,6 +7,7 @@ export * from './jobs/jobs';
 export { type LoggedEvent, type PlannedReplay, ReplayLog } from './jobs/replay-log';
 export * from './jobs/replay-walk';
 export { type Search, type SelectedEvent, SelectedEvents } from './jobs/selected-events';
+export { type Receipt, Withdrawals } from './jobs/withdrawals';
 export { CatchUp, LogBehind } from './reading/catch-up';
 export type { Period } from './reading/conditions';
 export { Counts } from './reading/counts';

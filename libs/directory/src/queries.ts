@@ -1,5 +1,5 @@
-import { ERASED_IN_MEMORY, type Hastening, type Selection } from '@hookjet/policy';
-import { type Position, SHARED, type Stamp, type WorkspaceUid } from '@hookjet/records';
+import { type Ban, type Hastening, type Listed, LISTED_IN_MEMORY } from '@hookjet/policy';
+import { type Position, SHARED, type WorkspaceUid } from '@hookjet/records';
 import type { Endpoint, User, Workspace } from '@hookjet/storage';
 import type { Pool } from 'pg';
 
@@ -35,8 +35,8 @@ export type WorkspaceRow = Omit<Workspace, 'createdAt' | 'updatedAt'> & {
   endpoints: EndpointRow[];
   routingChanged: Position | null;
   /** What its own jobs ban. */
-  banned: Selection[];
-  erased: Stamp[];
+  banned: Ban[];
+  listed: Listed[];
 };
 
 export interface WorkspaceReading {
@@ -98,6 +98,15 @@ const endpointsOf = (workspace: string): string => `
   where e.workspace_uid = ${workspace}
   order by e.created_at, e.uid`;
 
+/** Of the jobs whose `workspace_uid` passes this test. */
+export const bansOf = (test: string): string => `array(
+  select selection || jsonb_build_object('kind', kind) from jobs
+  where is_banning and workspace_uid ${test})`;
+
+const latestIn = (table: string, kind: Ban['kind']): string => `(
+  select acceptance, '${kind}' as kind from ${table} where workspace_uid = w.uid
+  order by acceptance desc limit ${LISTED_IN_MEMORY})`;
+
 /** This many take about two milliseconds to read. */
 const MOST_ENDPOINTS_IN_BATCH = 100;
 
@@ -116,10 +125,11 @@ const READINGS = `
          select json_build_object('sequence', marker_sequence, 'time', marker_time)
          from earlier_routing where workspace_uid = w.uid and marker_sequence is not null
          order by number desc limit 1),
-       'banned', array(select selection from jobs where is_banning and workspace_uid = w.uid),
-       'erased', array(
-         select replace(acceptance::text, '-', '') from erased_events where workspace_uid = w.uid
-         order by acceptance desc limit ${ERASED_IN_MEMORY}),
+       'banned', ${bansOf('= w.uid')},
+       'listed', array(
+         select json_build_array(replace(acceptance::text, '-', ''), kind)
+         from (${latestIn('erased_events', 'erasure')} union all ${latestIn('withdrawn_events', 'withdrawal')}) latest
+         order by acceptance desc limit ${LISTED_IN_MEMORY}),
        'endpoints', case when size."isLarge" then '[]'
          else (select coalesce(json_agg(e), '[]') from (${endpointsOf('w.uid')}) e) end)
      from workspaces w where w.uid = asked.uid) as workspace

@@ -1,4 +1,4 @@
-import type { Selection } from '@hookjet/policy';
+import type { Ban } from '@hookjet/policy';
 import { parseProfile, type Profile, ProfileBook, type ProfileDocument } from '@hookjet/profiles';
 import { SHARED } from '@hookjet/records';
 import type { Suspension } from '@hookjet/storage';
@@ -7,11 +7,12 @@ import { Batcher } from './batcher';
 import { Freshness } from './freshness';
 import { readRevisions } from './queries';
 import type { OpenChanges } from './revisions';
+import { bansOf } from './queries';
 
 interface SharedReading {
   revision: number;
   installation: Suspension;
-  banned: Selection[];
+  banned: Ban[];
   /** The JSON is null if its digest was given as known. */
   profiles: [name: string, digest: string, json: string | null][];
   producerKeys: { id: string; name: string; tokenHash: string; workspaces: string[] | null }[];
@@ -23,7 +24,7 @@ async function readShared(pool: Pool, knownDigests: string[]): Promise<SharedRea
     `select revision::float8,
        (select json_build_object('suspended', suspended, 'resumedAt', resumed_at)
         from installation) as installation,
-       array(select selection from jobs where is_banning and workspace_uid is null) as banned,
+       ${bansOf('is null')} as banned,
        (select coalesce(json_agg(json_build_array(
           name, digest, case when digest <> all($1::text[]) then document end)), '[]')
         from profiles, encode(sha256(convert_to(document, 'UTF8')), 'hex') as digest) as profiles,
@@ -50,7 +51,7 @@ export class SharedCache {
   producerKeys = new Map<string, ProducerGrant>();
   installation: Readonly<Suspension> = { suspended: false, resumedAt: 0 };
   /** What the operator's jobs ban. */
-  banned: readonly Selection[] = [];
+  banned: readonly Ban[] = [];
   /** Outlives a profile's row, so that a snapshot from before a restore still works. */
   private readonly known = new Map<string, Profile>();
   /** By their digests. */

@@ -1,4 +1,4 @@
-import { Bans, type Hastening, type Selection } from '@hookjet/policy';
+import { type Ban, Bans, type Hastening } from '@hookjet/policy';
 import type { Profile } from '@hookjet/profiles';
 import type { EndpointUid, Position } from '@hookjet/records';
 import type { Keyring } from '@hookjet/secrets';
@@ -13,7 +13,7 @@ export interface Lookups {
   readonly keyring: Keyring;
   profile(name: string): Profile;
   installation(): Readonly<Suspension>;
-  banned(): readonly Selection[];
+  banned(): readonly Ban[];
 }
 
 class LoadedEndpoint implements EndpointSnapshot {
@@ -105,7 +105,7 @@ export function snapshotOf(
   revision: number,
   lookups: Lookups,
 ): WorkspaceSnapshot {
-  let byOperator: readonly Selection[] | undefined;
+  let byOperator: readonly Ban[] | undefined;
   let bans: Bans | null = null;
   return {
     uid: row.uid,
@@ -124,7 +124,7 @@ export function snapshotOf(
     get bans(): Bans | null {
       if (byOperator !== lookups.banned()) {
         byOperator = lookups.banned();
-        bans = Bans.of(row.uid, [...row.banned, ...byOperator], row.erased);
+        bans = Bans.of(row.uid, [...row.banned, ...byOperator], row.listed);
       }
       return bans;
     },

@@ -1,5 +1,5 @@
 export { BACK_OFF_TABLE, type BackOff, backOffAfter, endOfBackOff } from './back-off';
-export { type BanLookup, Bans, ERASED_IN_MEMORY, type Finding } from './bans';
+export * from './bans';
 export { compileFilter, type Filter } from './filter';
 export { checkFilter, type Subscription } from './filter-check';
 export { parseFilterData } from './filter-data';
@@ -8,6 +8,12 @@ export { hastenedTo, type Hastening, lastHastenedAt } from './hastening';
 export { afterFailure, type Health, shouldDisable, shouldPause, shouldWarn } from './health';
 export { RateLimiter, type Slot, windowOf } from './rate-limiter';
 export { type AttemptOutcome, decideNextStep, hasExpired, type NextStep } from './retry';
-export { type EventTraits, type Selection, type Selector, selectorOf } from './selection';
+export {
+  type EventName,
+  type EventTraits,
+  type Selection,
+  type Selector,
+  selectorOf,
+} from './selection';
 export { checkMapExpression, compileMap, type EventMaker, type SourceMap } from './source-map';
 export { checkPattern, isPattern, matchesType, subscribes } from './subscription';

@@ -139,7 +139,8 @@ export function decodeEventsRecord(frame: Buffer): EventsRecord {
   return { kind: 'events', events };
 }
 
-export type EventOutcome = 'held' | 'collapsed' | 'retracted' | 'routed' | 'set_aside' | 'erased';
+export type EventOutcome =
+  'held' | 'collapsed' | 'retracted' | 'routed' | 'set_aside' | 'erased' | 'withdrawn';
 
 /** What fan-out decided about an event. Any outcome replaces `held`, and any but `held` replaces `set_aside`. */
 export interface Decision {

@@ -29,7 +29,7 @@ function* checkOutcome(world: World, { event, at }: Published): Iterable<string>
   const { id, acceptance, workspace, collapseKey, retract } = event.head;
   const outcome = world.log.events.get(acceptance)?.outcome;
   if (outcome === 'routed' || (retract && outcome === 'retracted')) return;
-  if (outcome === 'erased' && world.bannedAt.has(id)) return;
+  if (world.bannedAs[outcome]?.has(id)) return;
   const isReplacedBy = ({ event: { head }, at: laterAt }: Published) =>
     head.workspace === workspace &&
     head.collapseKey === collapseKey &&
@@ -63,7 +63,7 @@ function isTrue(world: World, { id, row, requests, endpoint, at }: Story): boole
         wasTurnedOff(world, endpoint, at)
       );
     case 'pending':
-      // Its pack was logged and not dispatched before a crash. The worker's eraser cancels it.
+      // Its pack was logged and not dispatched before a crash. The worker's job cancels it.
       return !world.isCalm && !world.dispatched.has(id) && world.bannedAt.has(row.delivery.eventId);
     default:
       return false;

@@ -53,7 +53,7 @@ export function* changesHold(world: World, stories: Story[]): Iterable<string> {
     else if (!story.endpoint.active) yield `${describe(request)} was accepted while it was off`;
     const since = Math.max(world.bannedAt.get(request.eventId) ?? Infinity, request.thawedAt);
     if (request.at > since + CHANGE_HOLDS_WITHIN_MS) {
-      yield `${describe(request)} came over a second after its erasure was asked for`;
+      yield `${describe(request)} came over a second after its erasure or withdrawal was asked for`;
     }
     // Turning an endpoint off cancels what waits, even if it is soon on again.
     const isStillWanted = ({ active, enabled }) =>

@@ -1,5 +1,5 @@
 import type { EndpointSnapshot, WorkspaceSnapshot } from '@hookjet/directory';
-import { Bans, ERASED_IN_MEMORY, type Selection } from '@hookjet/policy';
+import { type Ban, type BanKind, Bans, LISTED_IN_MEMORY } from '@hookjet/policy';
 import type { Profile } from '@hookjet/profiles';
 import { encodeEventsRecord, type Position, type Stamp, type WorkspaceUid } from '@hookjet/records';
 import type { FakeBroker } from './broker';
@@ -25,8 +25,9 @@ export class FakeDatabase {
   readonly open = new Map<WorkspaceUid, Promise<void>>();
   readonly listeners = new Set<(uid: WorkspaceUid, revision: number) => void>();
   /** What the running jobs select. */
-  readonly banned = new Set<Selection>();
-  readonly erased = new Map<WorkspaceUid, Set<Stamp>>();
+  readonly banned = new Set<Ban>();
+  /** The events that jobs have acted on. */
+  readonly listed = new Map<WorkspaceUid, Map<Stamp, BanKind>>();
   isUp = true;
   private revisions = 0;
 
@@ -71,8 +72,8 @@ export class FakeDatabase {
     const id = `workspace-${uid}`;
     const { profile } = this;
     const fixed = { uid, id, name: id, externalId: null, profile, routingChanged: marker };
-    const erased = [...(this.erased.get(uid) ?? [])].sort().reverse().slice(0, ERASED_IN_MEMORY);
-    const bans = Bans.of(uid, [...this.banned], erased);
+    const listed = [...(this.listed.get(uid) ?? [])].sort().reverse().slice(0, LISTED_IN_MEMORY);
+    const bans = Bans.of(uid, [...this.banned], listed);
     const snapshot = { ...fixed, revision, endpoints, bans } as WorkspaceSnapshot;
     const version = { snapshot, marker, committedAt: this.broker.timeline.now };
     this.versions.set(uid, [...(this.versions.get(uid) ?? []), version]);

@@ -33,8 +33,8 @@ export class FakeSettings {
     find: async ({ workspace }, acceptances) => {
       const findingOf = (acceptance: Stamp): Finding => {
         const logged = this.log.events.get(acceptance);
-        const isErased = this.database.erased.get(workspace)?.has(acceptance) ?? false;
-        return { isErased, traits: logged && { reference: logged.reference, recipients: [] } };
+        const listedBy = this.database.listed.get(workspace)?.get(acceptance) ?? null;
+        return { listedBy, traits: logged && { reference: logged.reference, recipients: [] } };
       };
       const findings = new Map(acceptances.map((each) => [each, findingOf(each)]));
       await this.query();

@@ -3,6 +3,7 @@ import {
   Counts,
   DeliveryQueries,
   type DeliverySearch,
+  EventStates,
   type LoggedDelivery,
   type Period,
   type Target,
@@ -18,9 +19,11 @@ import {
   type DeliveryDetail,
   type DeliveryView,
   deliveryView,
+  type ShownDelivery,
 } from './delivery-views';
 import { stampInCursor } from './list-query';
 import { Visibility, type VisibleEndpoints } from './visibility';
+import { WithdrawnEvents } from './withdrawn-events';
 
 export interface DeliveryFilter extends Period {
   readonly endpointId?: string;
@@ -61,6 +64,8 @@ export class DeliveriesService {
     private readonly visibility: Visibility,
     private readonly catchUp: CatchUp,
     private readonly backOffs: BackOffs,
+    private readonly withdrawn: WithdrawnEvents,
+    private readonly eventStates: EventStates,
   ) {}
 
   async list(
@@ -112,24 +117,27 @@ export class DeliveriesService {
     const backOffEnd = isWaiting(stored) ? await this.backOffs.endOf(workspace.uid, endpoint) : 0;
     const paused = await this.queries.pausedEndpoints(workspace.uid, [endpoint.uid]);
     const withheld = isForRecipientsOnly(stored.delivery) && !mayReadPersonal(caller, endpoint);
-    const body = withheld ? undefined : await this.queries.body(stored.delivery);
+    const isHidden = withheld || (stored.withdrawn && !(await this.wasReceived(stored)));
+    const body = isHidden ? undefined : await this.queries.body(stored.delivery);
     return {
       ...deliveryView(stored, endpoint, paused.size > 0, backOffEnd),
       body: body?.toString() ?? null,
       withheld,
       // A reply may quote the body.
       attempts: stored.attempts.map((attempt) =>
-        attemptView(withheld ? { ...attempt, responseExcerpt: undefined } : attempt),
+        attemptView(isHidden ? { ...attempt, responseExcerpt: undefined } : attempt),
       ),
     };
   }
 
-  async find(caller: Caller, id: string): Promise<Target & { stored: LoggedDelivery }> {
+  async find(caller: Caller, id: string): Promise<Target & { stored: ShownDelivery }> {
     const visible = await this.visibility.of(caller);
     const stored = await this.queries.find(visible.workspace.uid, id);
     const endpoint = stored && visible.byUid(stored.delivery.endpoint);
     if (!stored || !endpoint) throw Problem.notFound('delivery');
-    return { stored, endpoint, workspace: visible.workspace };
+    const { workspace } = visible;
+    const withdrawn = (await this.withdrawn.among(workspace, [stored.delivery])).size > 0;
+    return { stored: { ...stored, withdrawn }, endpoint, workspace };
   }
 
   /** Leaves out the deliveries of a deleted endpoint that are still being erased. */
@@ -150,12 +158,22 @@ export class DeliveriesService {
           backOffEnds.set(uid, await this.backOffs.endOf(visible.workspace.uid, endpoint));
       }),
     );
-    return found.flatMap((stored) => {
+    const withdrawn = await this.withdrawn.among(
+      visible.workspace,
+      found.map(({ delivery }) => delivery),
+    );
+    return found.flatMap((logged) => {
+      const stored = { ...logged, withdrawn: withdrawn.has(logged.delivery.acceptance) };
       const endpoint = visible.byUid(stored.delivery.endpoint);
       if (!endpoint) return [];
       return [
         deliveryView(stored, endpoint, paused.has(endpoint.uid), backOffEnds.get(endpoint.uid)),
       ];
     });
+  }
+
+  /** Whether its event has reached its endpoint, by this delivery or another. */
+  private async wasReceived({ state, delivery }: LoggedDelivery): Promise<boolean> {
+    return state === 'succeeded' || (await this.eventStates.besides(delivery)) === 'succeeded';
   }
 }

@@ -9,6 +9,10 @@ const NULLABLE = { nullable: true };
 const WAITS = ['rate_limit', 'pause', 'order', 'retry_after', 'suspension'] as const;
 const DEAD_REASONS = ['retries_exhausted', 'expired', 'gone', 'backlog_full', 'lost'];
 
+export interface ShownDelivery extends LoggedDelivery {
+  readonly withdrawn?: boolean;
+}
+
 export class AttemptView {
   @Whole() number!: number;
   @Time() started_at!: string;
@@ -49,11 +53,16 @@ export class DeliveryView {
   @Flag() redelivery!: boolean;
   @Flag() test!: boolean;
   @Flag({ description: 'Its body and the replies to it are gone for good' }) erased!: boolean;
+  @Flag({ description: 'Its event was taken back, and is not sent again' }) withdrawn!: boolean;
   @Time() created_at!: string;
 }
 
 export class DeliveryDetail extends DeliveryView {
-  @ApiProperty({ type: String, nullable: true, description: 'The bytes sent' })
+  @ApiProperty({
+    type: String,
+    nullable: true,
+    description: 'The bytes sent. Null for a withdrawn event that the endpoint had not received',
+  })
   body!: string | null;
   @Flag({
     description:
@@ -93,7 +102,7 @@ function waitingFor(
 }
 
 export function deliveryView(
-  stored: LoggedDelivery,
+  stored: ShownDelivery,
   endpoint: EndpointSnapshot,
   paused: boolean,
   backOffEnd = 0,
@@ -122,6 +131,7 @@ export function deliveryView(
     redelivery: delivery.stamp !== delivery.acceptance,
     test: delivery.bodyKey === TEST_BODY_KEY,
     erased: stored.erased,
+    withdrawn: stored.withdrawn ?? false,
     created_at: isoTime(timeOf(delivery.stamp)),
   };
 }

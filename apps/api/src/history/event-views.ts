@@ -1,5 +1,5 @@
 import type { EventOutcome } from '@hookjet/records';
-import { Choice, Flag, Nested, NestedList, Text, TextList, Time } from '../http';
+import { AnyObject, Choice, Flag, Nested, NestedList, Text, TextList, Time } from '../http';
 import { DeliveryView } from './delivery-views';
 
 const OUTCOMES: EventOutcome[] = [
@@ -9,6 +9,7 @@ const OUTCOMES: EventOutcome[] = [
   'routed',
   'set_aside',
   'erased',
+  'withdrawn',
 ];
 
 const NO_DELIVERY = [
@@ -56,5 +57,11 @@ export class EventAtEndpoint {
 }
 
 export class EventDetailView extends EventView {
+  @AnyObject({
+    nullable: true,
+    description:
+      'As it was published, with no additions. Null if it was withdrawn, retracted or erased, is for its recipients only, or is no longer known',
+  })
+  data!: object | null;
   @NestedList(EventAtEndpoint) endpoints!: EventAtEndpoint[];
 }

@@ -1,4 +1,4 @@
-import { Controller, Get, Param, Query } from '@nestjs/common';
+import { Controller, Get, Header, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Access, type Caller, CurrentCaller } from '../access';
 import { Answers, ApiPage, Operation, type Page, Text } from '../http';
@@ -26,9 +26,10 @@ export class EventsController {
   }
 
   @Get(':id')
-  @Operation('Events_read', 'Read what became of an event at each endpoint (admins only)')
+  @Operation('Events_read', 'Read an event, and what became of it at each endpoint (admins only)')
   @Answers(200, EventDetailView)
-  read(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<EventDetailView> {
+  @Header('content-type', 'application/json; charset=utf-8')
+  read(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Buffer> {
     return this.events.detail(caller, id);
   }
 }

@@ -5,6 +5,7 @@ import {
   type StoredEvent,
 } from '@hookjet/delivery-log';
 import type { EndpointSnapshot } from '@hookjet/directory';
+import { mergeObjects } from '@hookjet/payload';
 import { type Stamp, timeOf } from '@hookjet/records';
 import { isoTime } from '@hookjet/text';
 import { RefusalQueries } from '@hookjet/storage';
@@ -16,6 +17,7 @@ import { DeliveriesService } from './deliveries.service';
 import type { EventDetailView, EventView, NoDelivery } from './event-views';
 import { stampInCursor } from './list-query';
 import { Visibility } from './visibility';
+import { WithdrawnEvents } from './withdrawn-events';
 
 /** Which of the provider's services made an event is not its customers' business. */
 function eventView(event: StoredEvent, { operator }: Caller): EventView {
@@ -50,6 +52,9 @@ function whyNot(event: StoredEvent, endpoint: EndpointSnapshot, isTest: boolean)
   return Date.now() - acceptedAt > endpoint.profile.logRetention ? 'expired' : 'not_subscribed';
 }
 
+const showsData = ({ outcome, audience, erased }: StoredEvent): boolean =>
+  !['withdrawn', 'retracted', 'erased'].includes(outcome) && !erased && audience !== 'recipients';
+
 @Injectable()
 export class EventsService {
   constructor(
@@ -58,6 +63,7 @@ export class EventsService {
     private readonly deliveries: DeliveriesService,
     private readonly visibility: Visibility,
     private readonly refusals: RefusalQueries,
+    private readonly withdrawn: WithdrawnEvents,
   ) {}
 
   async list(caller: Caller, filter: EventFilter, paging: PageQuery): Promise<Page<EventView>> {
@@ -74,8 +80,11 @@ export class EventsService {
     );
   }
 
-  /** An id can come again once the idempotency window has passed: this is its latest event. */
-  async detail(caller: Caller, id: string): Promise<EventDetailView> {
+  /**
+   * An id can come again once the idempotency window has passed: this is its latest event. It gives
+   * an `EventDetailView` as JSON text, since parsing the data could round its numbers.
+   */
+  async detail(caller: Caller, id: string): Promise<Buffer> {
     const [event] = await this.read(caller, { id }, 1);
     if (!event) throw await this.absenceOf(caller, id);
     const visible = await this.visibility.of(caller);
@@ -86,7 +95,7 @@ export class EventsService {
     const views = await this.deliveries.views(visible, found);
     const byEndpoint = new Map(views.map((view) => [view.endpoint_id, view]));
     const isTest = views.some((view) => view.test);
-    return {
+    const view: Omit<EventDetailView, 'data'> = {
       ...eventView(event, caller),
       endpoints: [...endpoints.values()]
         .sort((a, b) => a.created.time - b.created.time || a.uid - b.uid)
@@ -96,6 +105,11 @@ export class EventsService {
           return { endpoint_id: endpoint.id, delivery, reason };
         }),
     };
+    const data = showsData(event) ? await this.events.data(workspace, event.acceptance) : undefined;
+    return mergeObjects(
+      Buffer.from(JSON.stringify(view)),
+      Buffer.from(`{"data":${data?.toString() ?? null}}`),
+    );
   }
 
   /** Support's next question is why. Customers are not shown their provider's refusals. */
@@ -115,6 +129,13 @@ export class EventsService {
     limit: number,
     after?: Stamp,
   ): Promise<StoredEvent[]> {
-    return this.events.list(caller.workspace.uid, filter, limit, after);
+    const events = await this.events.list(caller.workspace.uid, filter, limit, after);
+    const withdrawn = await this.withdrawn.among(
+      await this.visibility.workspaceOf(caller),
+      events.map(({ acceptance, id, type }) => ({ acceptance, eventId: id, eventType: type })),
+    );
+    return events.map((event) =>
+      withdrawn.has(event.acceptance) ? { ...event, outcome: 'withdrawn' } : event,
+    );
   }
 }

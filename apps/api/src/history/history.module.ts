@@ -1,3 +1,4 @@
+import { BanFinder } from '@hookjet/delivery-log';
 import { Module } from '@nestjs/common';
 import { BackOffs } from './back-offs';
 import { DeliveriesController } from './deliveries.controller';
@@ -6,13 +7,14 @@ import { DeliveryStats } from './delivery-stats';
 import { EventsController } from './events.controller';
 import { EventsService } from './events.service';
 import { Visibility } from './visibility';
+import { WithdrawnEvents } from './withdrawn-events';
 
 const services = [DeliveriesService, Visibility];
 
 /** The routes that read the delivery log. */
 @Module({
   controllers: [DeliveriesController, EventsController],
-  providers: [...services, BackOffs, DeliveryStats, EventsService],
+  providers: [...services, BackOffs, BanFinder, DeliveryStats, EventsService, WithdrawnEvents],
   exports: services,
 })
 export class HistoryModule {}

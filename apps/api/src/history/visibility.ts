@@ -48,9 +48,12 @@ export class Visibility {
 
   async of(caller: Caller): Promise<VisibleEndpoints> {
     mayUseEndpoints(caller);
-    const { uid } = caller.workspace;
+    return new VisibleEndpoints(caller, await this.workspaceOf(caller));
+  }
+
+  async workspaceOf({ workspace: { uid } }: Caller): Promise<WorkspaceSnapshot> {
     const workspace = await this.directory.load(uid, await this.database.revisionOf(uid));
     if (!workspace) throw Problem.notFound('workspace');
-    return new VisibleEndpoints(caller, workspace);
+    return workspace;
   }
 }

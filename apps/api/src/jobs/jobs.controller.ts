@@ -4,12 +4,16 @@ import { Access, type Caller, CurrentCaller } from '../access';
 import { Answers, ApiPage, Operation, type Page } from '../http';
 import { JobView } from './job-views';
 import { JobQuery, JobsService, WorkspaceJobQuery } from './jobs.service';
+import { JobDetail, ReceiptQuery, Receipts, ReceiptView } from './receipts';
 
 @ApiTags('Jobs')
 @Access('operator')
 @Controller('v1/jobs')
 export class AllJobsController {
-  constructor(private readonly jobs: JobsService) {}
+  constructor(
+    private readonly jobs: JobsService,
+    private readonly receipts: Receipts,
+  ) {}
 
   @Get()
   @Operation('AllJobs_list', "List the operator's and every workspace's jobs, newest first")
@@ -20,9 +24,19 @@ export class AllJobsController {
 
   @Get(':id')
   @Operation('AllJobs_read', 'Read the progress of any job')
-  @Answers(200, JobView)
-  read(@Param('id') id: string): Promise<JobView> {
-    return this.jobs.read(id);
+  @Answers(200, JobDetail)
+  async read(@Param('id') id: string): Promise<JobDetail> {
+    return this.receipts.detailOf(await this.jobs.find(id));
+  }
+
+  @Get(':id/received')
+  @Operation('AllJobs_listReceived', "List who had already got which of a withdrawal's events")
+  @ApiPage(ReceiptView)
+  async received(
+    @Param('id') id: string,
+    @Query() query: ReceiptQuery,
+  ): Promise<Page<ReceiptView>> {
+    return this.receipts.list(await this.jobs.find(id), query);
   }
 
   @Post(':id/cancel')

@@ -63,7 +63,7 @@ export class JobsService {
     await this.database.transaction(async ({ em }) => {
       const uids = (await this.jobs.cancel(em, job))?.workspaces ?? [];
       for (const { uid } of await em.find(Workspace, { uid: [...uids] })) {
-        audit(em, uid, caller ?? OPERATOR, 'job.cancelled', jobId(job));
+        audit(em, uid, caller ?? OPERATOR, 'job.cancelled', jobId(job), { kind: job.kind });
       }
     });
     const now = await this.read(id, caller);

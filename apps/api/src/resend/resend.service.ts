@@ -16,7 +16,7 @@ import type { Caller } from '../access';
 import { DeliveriesService, DeliveryView, deliveryView } from '../history';
 import { Flag, Problem, Whole } from '../http';
 import { requireMayResend } from '../management';
-import { requireSendable, requireUnerased } from './sendable';
+import { requireSendable, requireUnbanned } from './sendable';
 
 export class RetryRequest {
   @Flag({
@@ -53,7 +53,7 @@ export class ResendService {
   async redeliver(caller: Caller, id: string): Promise<DeliveryView> {
     const { stored, ...target } = await this.deliveries.find(caller, id);
     requireMayResend(caller, target.endpoint);
-    requireUnerased(stored);
+    requireUnbanned(stored);
     requireSendable(target.endpoint);
     const pending = newDelivery(
       target,
@@ -85,7 +85,7 @@ export class ResendService {
     await this.catchUp.beforeDeciding(caller.workspace.uid, { whole: ifMissing });
     const { stored, ...target } = await this.deliveries.find(caller, id);
     const { delivery, state } = stored;
-    requireUnerased(stored);
+    requireUnbanned(stored);
     const stopsAtSuccess = ifMissing || !endpoint.profile.retrySucceeded;
     if (state === 'succeeded' && stopsAtSuccess) {
       throw new Problem(409, 'DELIVERY_NOT_REPLAYABLE', 'This delivery has already succeeded');

@@ -1,5 +1,5 @@
-import type { StoredDelivery } from '@hookjet/delivery-log';
 import type { EndpointSnapshot } from '@hookjet/directory';
+import type { ShownDelivery } from '../history';
 import { Problem } from '../http';
 
 export function requireUnblocked({ blockedBy }: EndpointSnapshot): void {
@@ -16,6 +16,8 @@ export function requireSendable(endpoint: EndpointSnapshot): void {
   requireUnblocked(endpoint);
 }
 
-export function requireUnerased({ erased }: StoredDelivery): void {
+export function requireUnbanned({ erased, withdrawn }: ShownDelivery): void {
   if (erased) throw new Problem(409, 'BODY_UNAVAILABLE', "This delivery's event has been erased");
+  if (withdrawn)
+    throw new Problem(409, 'EVENT_WITHDRAWN', "This delivery's event has been withdrawn");
 }

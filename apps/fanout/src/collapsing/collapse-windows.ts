@@ -186,9 +186,10 @@ export class CollapseWindows {
     const dropped: Member[] = [];
     for (const member of window.members.filter(({ acceptance }) => bans.mayCover(acceptance))) {
       const event = await this.eventOf(member);
-      if (event && !(yield* this.uses.workspaces.isBanned(event, bans))) continue;
+      const outcome = event && (yield* this.uses.workspaces.outcomeUnder(bans, event));
+      if (outcome === null) continue;
       dropped.push(member);
-      if (event) yield decide(event, { outcome: 'erased' });
+      if (event && outcome) yield decide(event, { outcome });
     }
     if (dropped.length > 0) yield* this.remove(window, dropped);
     return dropped.length > 0;

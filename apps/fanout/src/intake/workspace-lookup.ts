@@ -2,10 +2,11 @@ import type { Cursor } from '@hookjet/broker';
 import type { Clock } from '@hookjet/clock';
 import type { Acceptance, WorkspaceSnapshot } from '@hookjet/directory';
 import type { Bans } from '@hookjet/policy';
-import { type AcceptedEvent, SHARED, type WorkspaceUid } from '@hookjet/records';
+import { type AcceptedEvent, type EventOutcome, SHARED, type WorkspaceUid } from '@hookjet/records';
 import type { RoutingSettings } from '../ports';
 
 const PAUSE_AFTER_FAILURE_MS = 500;
+const OUTCOMES = { erasure: 'erased', withdrawal: 'withdrawn' } as const;
 
 /**
  * Gives a partition's workspaces, each at least as new as its last marker. What was cached before
@@ -65,16 +66,21 @@ export class WorkspaceLookup {
     return earlier.peek(now, event) ?? (yield* this.awaiting(() => earlier.load(now, event)));
   }
 
-  /** Only an event that is older than many erased ones has to `wait` for the answer. */
-  *isBanned({ head, recipients }: AcceptedEvent, bans: Bans): Generator<'wait', boolean> {
+  /** Null if it is not banned. Only an event that is older than many listed ones has to `wait`. */
+  *outcomeUnder(
+    bans: Bans,
+    { head, recipients }: AcceptedEvent,
+  ): Generator<'wait', EventOutcome | null> {
     const { acceptance } = head;
-    if (!bans.mayCover(acceptance)) return false;
+    if (!bans.mayCover(acceptance)) return null;
     const name = { acceptance, eventId: head.id, eventType: head.type };
     const traits = { ...head, recipients: recipients.map(({ userId }) => userId) };
-    const isBanned = bans.covers(name, { traits });
-    if (isBanned !== undefined) return isBanned;
-    const findings = yield* this.awaiting(() => this.settings.banLookup.find(bans, [acceptance]));
-    return findings.get(acceptance)?.isErased === true;
+    let kind = bans.kindOf(name, { traits });
+    if (kind === undefined) {
+      const findings = yield* this.awaiting(() => this.settings.banLookup.find(bans, [acceptance]));
+      kind = findings.get(acceptance)?.listedBy;
+    }
+    return kind ? OUTCOMES[kind] : null;
   }
 
   private *awaiting<Found extends object>(load: () => Promise<Found>): Generator<'wait', Found> {

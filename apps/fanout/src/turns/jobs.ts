@@ -117,8 +117,8 @@ export class Jobs {
     mark: Mark,
   ): AsyncGenerator<Step> {
     const { event } = placed;
-    if (yield* this.uses.workspaces.isBanned(event, bans))
-      yield decide(event, { outcome: 'erased' });
+    const outcome = yield* this.uses.workspaces.outcomeUnder(bans, event);
+    if (outcome) yield decide(event, { outcome });
     else yield* this.routeOrHold(placed, workspace, mark);
   }
 

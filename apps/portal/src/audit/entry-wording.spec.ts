@@ -86,7 +86,8 @@ test.each([
     'Ada imported 2 users and 1 endpoint into the workspace Acme',
   ],
   ['erasure.requested', {}, 'Ada asked for an erasure of events'],
-  ['job.cancelled', {}, 'Ada cancelled an erasure of events'],
+  ['job.cancelled', { details: { kind: 'replay' } }, 'Ada cancelled a replay of events'],
+  ['events.withdrawn', { details: { events: 500 } }, 'Fellow withdrew 500 events'],
   ['events.erased', { details: { events: 1200 } }, 'The content of 1,200 events was erased'],
 ])('%s is told in plain words, case %#', (action, fields, sentence) => {
   expect(tell(action, fields).sentence).toBe(sentence);

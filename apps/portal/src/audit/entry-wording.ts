@@ -28,7 +28,15 @@ function person(party: Party): Sentence {
     : say`user ${[{ text: party.id, party }]}`;
 }
 
-function targetOf({ target, user, details }: AuditEntry): Sentence {
+const JOBS: Readonly<Record<string, string>> = {
+  erasure: 'an erasure of events',
+  withdrawal: 'a withdrawal of events',
+  replay: 'a replay of events',
+  recovery: 'a recovery of missed events',
+  retry_waiting: 'an early retry of waiting deliveries',
+};
+
+function targetOf({ action, target, user, details }: AuditEntry): Sentence {
   const named = (text: string): Sentence => [{ text, party: target }];
   switch (target.type) {
     case 'user':
@@ -42,7 +50,7 @@ function targetOf({ target, user, details }: AuditEntry): Sentence {
     case 'workspace':
       return say`the workspace ${named(target.name ?? target.id)}`;
     case 'job':
-      return say`an erasure of events`;
+      return [JOBS[details.kind ?? action.replace('.requested', '')] ?? 'a job'];
   }
 }
 
@@ -102,11 +110,10 @@ function deedOf(entry: AuditEntry): Sentence {
       if (added.length === 0) return say`imported ${target}`;
       return say`imported ${new Intl.ListFormat('en-GB').format(added)} into ${target}`;
     }
-    case 'erasure.requested':
-      return say`asked for ${target}`;
     case 'job.cancelled':
       return say`cancelled ${target}`;
     default:
+      if (entry.action.endsWith('.requested')) return say`asked for ${target}`;
       return switchIn(entry)?.(target) ?? say`changed ${target}`;
   }
 }
@@ -120,6 +127,8 @@ function sentenceOf(entry: AuditEntry, provider: string): Sentence {
   if (action === 'events.erased') {
     return say`the content of ${count(details.events ?? 0, 'event')} was erased`;
   }
+  if (action === 'events.withdrawn')
+    return say`${provider} withdrew ${count(details.events ?? 0, 'event')}`;
   const who = by ? person(by) : [{ text: provider }];
   if (action === 'endpoint.creator_left' && user) {
     const verb = details.reason === 'deleted' ? 'deleted' : 'deactivated';
@@ -140,6 +149,7 @@ const SELECTED_BY: Readonly<Record<string, string>> = {
   reference: 'reference',
   recipient: 'recipient',
   producer_key_id: 'the service that published them',
+  source: 'the service that published them',
   workspaces: 'workspace',
 };
 
@@ -151,8 +161,8 @@ function* notesOn(entry: AuditEntry): Iterable<string> {
       ? `The old secret was set to sign until ${dateAndTime(overlapEnd)}.`
       : 'The old secret stopped signing at once.';
   }
-  if (action === 'erasure.requested') {
-    const criteria = new Set(details.fields?.flatMap((field) => SELECTED_BY[field] ?? []));
+  if (action.endsWith('.requested') && details.fields?.length) {
+    const criteria = new Set(details.fields.flatMap((field) => SELECTED_BY[field] ?? []));
     yield `They were chosen by ${new Intl.ListFormat('en-GB').format(criteria)}.`;
   }
   if (target.type === 'endpoint' && action !== 'endpoint.creator_left') {

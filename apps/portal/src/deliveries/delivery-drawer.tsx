@@ -28,8 +28,9 @@ function nextAttempt(delivery: Delivery): ReactNode {
   );
 }
 
-function whyNoBody({ erased, withheld }: { erased: boolean; withheld: boolean }): string {
+function whyNoBody({ erased, withdrawn, withheld }: Delivery & { withheld: boolean }): string {
   if (erased) return 'The body was erased.';
+  if (withdrawn && !withheld) return 'The event was withdrawn before this endpoint received it.';
   return withheld ? 'Only the endpoint’s owner can see this body.' : 'The body is no longer kept.';
 }
 
@@ -48,6 +49,13 @@ function Why({ delivery }: { delivery: Delivery }): ReactNode {
   if (delivery.erased) {
     const text = 'Its body and the replies to it are gone for good, so it cannot be sent again.';
     return <Notice tone="idle" title="This event’s content was erased" text={text} />;
+  }
+  if (delivery.withdrawn) {
+    const text =
+      delivery.state === 'succeeded' || delivery.made_good_by
+        ? 'Its sender took it back after this endpoint had received it. Check whether your system acted on it.'
+        : 'Its sender took it back, so it will not be sent.';
+    return <Notice tone="idle" title="This event was withdrawn" text={text} />;
   }
   if (delivery.made_good_by) return null;
   if (delivery.state === 'cancelled') {

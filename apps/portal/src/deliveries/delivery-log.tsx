@@ -86,6 +86,11 @@ export function DeliveryLog({ base, endpointId, openId }: Props): ReactNode {
       cell: (row) => (
         <>
           <Status {...STATES[row.state]} />
+          {row.withdrawn && (
+            <Text size="xs" mt={4} c="dimmed">
+              Withdrawn
+            </Text>
+          )}
           {row.made_good_by && (
             <Text size="xs" mt={4} c="var(--good)">
               <Link href={hrefTo(row.made_good_by)}>Made good</Link>

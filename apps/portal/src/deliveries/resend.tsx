@@ -124,6 +124,6 @@ function Offer({ base, delivery, endpoint }: Props & { endpoint: Endpoint }): Re
 export function Resend(props: Props): ReactNode {
   const endpoint = useEndpoint(props.delivery.endpoint_id, { refreshMs: LIVE_MS }).data;
   const mayChange = useMayChange(endpoint);
-  if (!endpoint || !mayChange || props.delivery.erased) return null;
+  if (!endpoint || !mayChange || props.delivery.erased || props.delivery.withdrawn) return null;
   return <Offer {...props} endpoint={endpoint} />;
 }

@@ -8,6 +8,8 @@ export const BATCH = 200;
 export interface Pass {
   /** It begins only when all that has been accepted so far is in the log. */
   readonly awaitsArrivals: boolean;
+  /** It begins no sooner than this many milliseconds after the request. */
+  readonly notWithin?: number;
   /** It reads the streams, for the events that have left the log. */
   readonly readsHistory?: boolean;
   /** It comes after the ban has been lifted, and is made even for a cancelled job. The last one must. */

@@ -9,13 +9,14 @@ import {
   SelectedEvents,
 } from '@hookjet/delivery-log';
 import { Changes } from '@hookjet/directory';
-import type { WorkspaceUid } from '@hookjet/records';
+import { timeOf, type WorkspaceUid } from '@hookjet/records';
 import { audit, SYSTEM, Workspace } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import { type BanAction, BATCH, type Pass } from './ban-action';
 import { Erasure } from './erasure';
 import { HistoryWalk } from './history-walk';
 import type { JobAction, Wait } from './job-action';
+import { Withdrawal } from './withdrawal';
 
 /** A cursor counts for so many workspaces. Beyond that, one may be audited in several parts. */
 const MOST_UNANNOUNCED = 200;
@@ -34,8 +35,9 @@ export class BanSteps implements JobAction<BanCursor> {
     private readonly arrivals: Arrivals,
     private readonly changes: Changes,
     erasure: Erasure,
+    withdrawal: Withdrawal,
   ) {
-    this.actions = { erasure, withdrawal: erasure };
+    this.actions = { erasure, withdrawal };
   }
 
   async step(job: BanningJob, wait: Wait): Promise<boolean> {
@@ -58,7 +60,7 @@ export class BanSteps implements JobAction<BanCursor> {
     } else if (
       isSkipped(job, pass) ||
       !pass.awaitsArrivals ||
-      (await this.haveArrived(job, wait))
+      (await this.haveArrived(job, pass, wait))
     ) {
       await this.enterNextWorkspace(job, pass);
     } else {
@@ -67,7 +69,13 @@ export class BanSteps implements JobAction<BanCursor> {
     return true;
   }
 
-  private haveArrived({ cursor, selection }: BanningJob, wait: Wait): Promise<boolean> {
+  private async haveArrived(
+    job: BanningJob,
+    { notWithin = 0 }: Pass,
+    wait: Wait,
+  ): Promise<boolean> {
+    const { cursor, selection } = job;
+    if (Date.now() < timeOf(job.id) + notWithin) return false;
     if (wait.pass !== cursor.pass) wait.haveArrived = undefined;
     wait.pass = cursor.pass;
     return (wait.haveArrived ??= this.arrivals.watch(selection.workspaces))();

@@ -1,9 +1,10 @@
 import { Batcher, Directory } from '@hookjet/directory';
-import type { BanLookup, Bans, Finding } from '@hookjet/policy';
+import type { BanKind, BanLookup, Bans, Finding } from '@hookjet/policy';
 import type { Stamp } from '@hookjet/records';
 import { Database } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import { toStamp } from '../tables/columns';
+import { isListedIn } from '../tables/sendable';
 
 interface Question {
   readonly bans: Pick<Bans, 'workspace' | 'recipients'>;
@@ -12,7 +13,7 @@ interface Question {
 
 interface Row {
   acceptance: string;
-  is_erased: boolean;
+  listed_by: BanKind | null;
   is_logged: boolean | null;
   reference: string | null;
   producer_key_id: string | null;
@@ -27,7 +28,8 @@ const OF_ASKED = 'workspace_uid = asked.workspace and acceptance = asked.stamp';
 
 const FIND = `
   select asked.stamp as acceptance, e.*,
-    exists (select from erased_events where ${OF_ASKED} offset 0) as is_erased,
+    case when ${isListedIn('withdrawn_events', 'asked.workspace', 'asked.stamp')} then 'withdrawal'
+      when ${isListedIn('erased_events', 'asked.workspace', 'asked.stamp')} then 'erasure' end as listed_by,
     array(select user_id from log_recipients where ${OF_ASKED} and user_id = any($3)) as recipients
   from unnest($1::bigint[], $2::uuid[]) as asked (workspace, stamp) left join lateral (
     select true as is_logged, reference, producer_key_id, source from log_events where ${OF_ASKED} limit 1
@@ -40,7 +42,7 @@ function findingOf(row: Row): Finding {
     source: row.source ?? undefined,
     recipients: row.recipients,
   };
-  return { isErased: row.is_erased, traits: row.is_logged ? traits : undefined };
+  return { listedBy: row.listed_by, traits: row.is_logged ? traits : undefined };
 }
 
 /** Answers fan-out and delivery from the log. It takes one connection, however many endpoints ask. */

@@ -3,8 +3,8 @@ import { type Stamp, timeOf, type WorkspaceUid } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { Conditions } from '../reading/conditions';
 import { toStamp } from '../tables/columns';
-import { NAMED, namedValues, type Stamped } from '../tables/erase-rows';
 import { LogPool } from '../tables/log-pool';
+import { NAMED, namedValues, type Stamped } from '../tables/named-rows';
 import type { Search } from './selected-events';
 import { inWorkspaces } from './selection-conditions';
 

@@ -1,4 +1,4 @@
-import type { Selection } from '@hookjet/policy';
+import type { BanKind, Selection } from '@hookjet/policy';
 import type { EventOutcome, Stamp, WorkspaceUid } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import type { Conditions } from '../reading/conditions';
@@ -16,7 +16,7 @@ export interface SelectedEvent {
 
 /** A selection, or the part of it that had one outcome. Its queries are charged to `owner`. */
 export interface Search {
-  readonly kind: 'erasure' | 'withdrawal';
+  readonly kind: BanKind;
   readonly owner: WorkspaceUid;
   readonly selection: Selection;
   readonly outcome?: EventOutcome;

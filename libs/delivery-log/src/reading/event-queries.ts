@@ -73,4 +73,14 @@ export class EventQueries {
       }),
     );
   }
+
+  /** As it was published, with no additions. Undefined if it is erased, or was never copied to the log. */
+  async data(workspace: WorkspaceUid, acceptance: Stamp): Promise<Buffer | undefined> {
+    const text = 'select data from log_contents where workspace_uid = $1 and acceptance = $2';
+    const { rows } = await this.pool.query<{ data: Buffer }>(workspace, text, [
+      workspace,
+      acceptance,
+    ]);
+    return rows[0]?.data;
+  }
 }

@@ -2,9 +2,10 @@ import { Broker } from '@hookjet/broker';
 import { type EndpointUid, SHARED, type Stamp, type WorkspaceUid } from '@hookjet/records';
 import { Database } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
-import { IN_ANY_STATE, STATES, toStamp } from '../tables/columns';
+import { IN_ANY_STATE, STATES } from '../tables/columns';
 import { eraseRows } from '../tables/erase-rows';
 import { LogPool } from '../tables/log-pool';
+import { withRedeliveries } from '../tables/named-rows';
 import { holdOffProjector } from '../tables/projector-lock';
 
 const BATCH = 10_000;
@@ -28,7 +29,7 @@ const DELIVERIES_OF_ENDPOINT = `
           and d.stamp = b.stamp and d.body_key = b.body_key and d.endpoint_uid <> $1 offset 0))
   select from gone`;
 
-const BY_ENDPOINT = ['log_pauses', 'log_warnings', 'recoveries', 'notices'];
+const BY_ENDPOINT = ['log_pauses', 'log_warnings', 'recoveries', 'notices', 'withdrawal_receipts'];
 const OWN = 'workspace_uid = $1';
 
 /** The counts go last: while any is left, the sweep for orphans will come back for the rest. */
@@ -40,6 +41,7 @@ const OF_WORKSPACE = [
   ...STATES.map((state) => deleteSome('log_deliveries', `${OWN} and state = '${state}'`, 'stamp')),
   deleteSome('log_events', OWN, 'acceptance'),
   deleteSome('erased_events', OWN, 'acceptance'),
+  deleteSome('withdrawn_events', OWN, 'acceptance'),
   `delete from expiry_marks where ${OWN}`,
   `delete from log_counts where ctid = any(array(select ctid from log_counts where ${OWN} limit ${BATCH}))`,
 ];
@@ -57,12 +59,6 @@ const orphans = (table: string, column: string, owners: string): string => `
 const REMEMBER = `
   insert into erased_events (workspace_uid, acceptance, erased_at)
   select $1, unnest($2::uuid[]), $3 on conflict do nothing`;
-
-const REDELIVERIES = `
-  select again.stamp from log_events e, lateral (
-    select stamp from log_deliveries
-    where workspace_uid = $1 and event_id = e.id and redelivery_of = e.acceptance offset 0) as again
-  where e.workspace_uid = $1 and e.acceptance = any($2)`;
 
 /** The row stays, so that a repeat of its request is not carried out again. */
 const BLANK_ANSWERS = `
@@ -92,15 +88,7 @@ export class LogEraser {
       await holdOffProjector(client, this.broker.partitionOf(workspace));
       await client.query(REMEMBER, [workspace, acceptances, Date.now()]);
       await client.query(BLANK_ANSWERS, [workspace, acceptances]);
-      const { rows } = await client.query<{ stamp: string }>(REDELIVERIES, [
-        workspace,
-        acceptances,
-      ]);
-      const stamps = [...acceptances, ...rows.map(({ stamp }) => toStamp(stamp))];
-      await eraseRows(
-        client,
-        stamps.map((stamp) => ({ workspace, stamp })),
-      );
+      await eraseRows(client, await withRedeliveries(client, workspace, acceptances));
     });
   }
 

@@ -1,30 +1,7 @@
-import type { Stamp, WorkspaceUid } from '@hookjet/records';
 import type { ClientBase } from 'pg';
 import { withoutExcerpts } from './attempt-lines';
-import { binaryArray } from './binary-array';
 import { IN_ANY_STATE, sqlList, UNFINISHED_STATES } from './columns';
-
-/** An event's acceptance, or the stamp of one of its redeliveries. */
-export interface Stamped {
-  readonly workspace: WorkspaceUid;
-  readonly stamp: Stamp;
-}
-
-export const NAMED = 'unnest($1::int8[], $2::uuid[]) as named (workspace, stamp)';
-
-export const namedValues = (named: readonly Stamped[]): Buffer[] => [
-  binaryArray(
-    'int8',
-    named.map(({ workspace }) => workspace),
-  ),
-  binaryArray(
-    'uuid',
-    named.map(({ stamp }) => stamp),
-  ),
-];
-
-const isNamed = (stamp: string): string =>
-  `t.workspace_uid = named.workspace and t.${stamp} = named.stamp`;
+import { isNamed, NAMED, namedValues, type Stamped } from './named-rows';
 
 const WAITS = `state in ${sqlList(UNFINISHED_STATES)}`;
 

@@ -13,6 +13,7 @@ import {
   recipientsTable,
   setAsideTable,
 } from '../tables/tables';
+import { withdrawRows } from '../tables/withdraw-rows';
 import type { Fold } from './fold';
 import { type LiveRows, liveRowsOf } from './live-rows';
 import { Outbox } from './outbox';
@@ -76,6 +77,7 @@ export class FoldWriter {
 
     await writeRows(client, rows, mode);
     await eraseRows(client, rows.erased);
+    await withdrawRows(client, rows.withdrawn);
     await pausesTable.write(
       client,
       lastOfEach(rows.pauses, (update) => update.endpoint),

@@ -9,7 +9,8 @@ import type { ClientBase } from 'pg';
 import { binaryArray } from '../tables/binary-array';
 import { toStamp } from '../tables/columns';
 import type { DeliveryRow } from '../tables/delivery-row';
-import { NAMED, namedValues, type Stamped } from '../tables/erase-rows';
+import { NAMED, namedValues, type Stamped } from '../tables/named-rows';
+import { isListedIn } from '../tables/sendable';
 import type { Fold } from './fold';
 
 /** What a fold has for workspaces and endpoints that still exist, with no erased event's content. */
@@ -24,24 +25,31 @@ export interface LiveRows {
   readonly stamps: readonly Stamp[];
   /** The events and deliveries among them that are to be erased once they are written. */
   readonly erased: readonly Stamped[];
+  /** The deliveries among them whose event is withdrawn. */
+  readonly withdrawn: readonly Stamped[];
 }
 
-/** Those that were deleted, and the workspaces that have ever erased an event. */
+const latestIn = (table: string): string =>
+  `(select acceptance from ${table} where workspace_uid = named.uid order by 1 desc limit 1)`;
+
+/** Those that were deleted, and the latest event of each workspace that has erased or withdrawn any. */
 const OWNERS = `
-  select uid::float8, true as deleted from unnest($1::int8[]) as named (uid)
+  select uid::float8, null::uuid as latest from unnest($1::int8[]) as named (uid)
   where not exists (select from workspaces w where w.uid = named.uid)
   union all
-  select uid, true from unnest($2::int8[]) as named (uid)
+  select uid, null from unnest($2::int8[]) as named (uid)
   where not exists (select from endpoints e where e.uid = named.uid)
   union all
-  select uid, false from unnest($1::int8[]) as named (uid)
-  where exists (select from erased_events where workspace_uid = named.uid offset 0)`;
+  select uid, latest from unnest($1::int8[]) as named (uid), lateral (
+    select greatest(${latestIn('erased_events')}, ${latestIn('withdrawn_events')}) as latest offset 0) listed
+  where latest is not null`;
 
-const ERASED = `
-  select stamp from ${NAMED}
-  where exists (
-    select from erased_events
-    where (workspace_uid, acceptance) = (named.workspace, named.stamp) offset 0)`;
+const LISTED = `
+  select * from (
+    select stamp, ${isListedIn('erased_events', 'named.workspace', 'named.stamp')} as erased,
+      ${isListedIn('withdrawn_events', 'named.workspace', 'named.stamp')} as withdrawn
+    from ${NAMED} offset 0) found
+  where erased or withdrawn`;
 
 type OfEvent = Pick<Decision, 'workspace' | 'acceptance'>;
 
@@ -50,22 +58,33 @@ async function findOwners(
   client: ClientBase,
   workspaces: number[],
   endpoints: number[],
-): Promise<{ deleted: Set<number>; erasing: Set<number> }> {
-  const found = { deleted: new Set<number>(), erasing: new Set<number>() };
+): Promise<{ deleted: Set<number>; latestListed: Map<number, Stamp> }> {
+  const found = { deleted: new Set<number>(), latestListed: new Map<number, Stamp>() };
   if (workspaces.length + endpoints.length === 0) return found;
-  const { rows } = await client.query<{ uid: number; deleted: boolean }>(OWNERS, [
+  const { rows } = await client.query<{ uid: number; latest: string | null }>(OWNERS, [
     binaryArray('int8', workspaces),
     binaryArray('int8', endpoints),
   ]);
-  for (const { uid, deleted } of rows) found[deleted ? 'deleted' : 'erasing'].add(uid);
+  for (const { uid, latest } of rows) {
+    if (latest === null) found.deleted.add(uid);
+    else found.latestListed.set(uid, toStamp(latest));
+  }
   return found;
 }
 
-async function findErased(client: ClientBase, among: readonly OfEvent[]): Promise<Set<Stamp>> {
-  if (among.length === 0) return new Set();
+async function findListed(
+  client: ClientBase,
+  among: readonly OfEvent[],
+): Promise<Record<'erased' | 'withdrawn', Set<Stamp>>> {
+  const found = { erased: new Set<Stamp>(), withdrawn: new Set<Stamp>() };
+  if (among.length === 0) return found;
   const named = among.map(({ workspace, acceptance }) => ({ workspace, stamp: acceptance }));
-  const { rows } = await client.query<{ stamp: string }>(ERASED, namedValues(named));
-  return new Set(rows.map(({ stamp }) => toStamp(stamp)));
+  type Row = { stamp: string; erased: boolean; withdrawn: boolean };
+  for (const row of (await client.query<Row>(LISTED, namedValues(named))).rows) {
+    if (row.erased) found.erased.add(toStamp(row.stamp));
+    if (row.withdrawn) found.withdrawn.add(toStamp(row.stamp));
+  }
+  return found;
 }
 
 export async function liveRowsOf(client: ClientBase, fold: Fold): Promise<LiveRows> {
@@ -76,10 +95,10 @@ export async function liveRowsOf(client: ClientBase, fold: Fold): Promise<LiveRo
   const workspaces = [...new Set(all.map(({ workspace }) => workspace))];
   const endpoints = new Set([...ofEndpoints, ...fold.endpointUpdates].map((it) => it.endpoint));
 
-  const { deleted, erasing } = await findOwners(client, workspaces, [...endpoints]);
-  const erased = await findErased(
+  const { deleted, latestListed } = await findOwners(client, workspaces, [...endpoints]);
+  const { erased, withdrawn } = await findListed(
     client,
-    all.filter(({ workspace }) => erasing.has(workspace)),
+    all.filter(({ workspace, acceptance }) => acceptance <= (latestListed.get(workspace) ?? '')),
   );
   const lives = ({ endpoint }: { endpoint: number }): boolean => !deleted.has(endpoint);
   const isErased = ({ acceptance }: OfEvent): boolean => erased.size > 0 && erased.has(acceptance);
@@ -104,5 +123,6 @@ export async function liveRowsOf(client: ClientBase, fold: Fold): Promise<LiveRo
       ...events.filter(isErased).map((event) => ({ ...event, stamp: event.acceptance })),
       ...ofEndpoints.filter(isErased),
     ],
+    withdrawn: withdrawn.size > 0 ? ofEndpoints.filter((it) => withdrawn.has(it.acceptance)) : [],
   };
 }

@@ -52,6 +52,8 @@ class AuditDetails {
   previous_secret_expires_at?: string;
   @TextList({ optional, description: 'The secrets that were revoked' }) secret_ids?: string[];
   @Text({ optional, nullable, description: 'Of what was deleted' }) name?: string | null;
+  @Text({ optional, description: 'Of the job that was cancelled' }) kind?: string;
+  @Text({ optional, description: 'That the job is about' }) endpoint_id?: string;
   @Whole({ optional, description: 'How many a job acted on' }) events?: number;
   @Whole({ optional, description: 'How many an import added' }) users?: number;
   @Whole({ optional, description: 'How many an import added' }) keys?: number;

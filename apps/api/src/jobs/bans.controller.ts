@@ -10,14 +10,22 @@ import { OperatorSelectionInput, SelectionInput } from './selection-input';
 
 @ApiTags('Jobs')
 @Controller('v1')
-export class ErasuresController {
+export class BansController {
   constructor(private readonly bans: BansService) {}
+
+  @Post('withdrawals')
+  @Access('operator')
+  @Operation('Withdrawals_start', 'Take events back, in any workspace, so that they are never sent')
+  @AnswersWithJob()
+  withdraw(@Body() input: OperatorSelectionInput): Promise<JobView | DryRunView> {
+    return this.bans.request('withdrawal', OPERATOR, SHARED, input);
+  }
 
   @Post('erasures')
   @Access('operator')
   @Operation('Erasures_startAnywhere', "Remove events' content for good, in any workspace")
   @AnswersWithJob()
-  startAnywhere(@Body() input: OperatorSelectionInput): Promise<JobView | DryRunView> {
+  eraseAnywhere(@Body() input: OperatorSelectionInput): Promise<JobView | DryRunView> {
     return this.bans.request('erasure', OPERATOR, SHARED, input);
   }
 
@@ -25,7 +33,7 @@ export class ErasuresController {
   @Access('admin')
   @Operation('Erasures_start', "Remove events' content for good")
   @AnswersWithJob()
-  start(
+  erase(
     @CurrentCaller() caller: Caller,
     @Body() input: SelectionInput,
   ): Promise<JobView | DryRunView> {

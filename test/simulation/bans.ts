@@ -1,11 +1,13 @@
-import type { Selection } from '@hookjet/policy';
+import type { Ban, BanKind } from '@hookjet/policy';
 import { firstStampAt, type WorkspaceUid } from '@hookjet/records';
 import { IMPORTERS, WORKSPACES } from './customers';
 import { PEOPLE } from './provider';
 import type { World } from './world';
 
-/** Like the API and the worker: a ban, the erasing once all its events are in the log, and the ban's end. */
-export async function eraseSomething(world: World): Promise<void> {
+const KINDS: BanKind[] = ['erasure', 'withdrawal'];
+
+/** Like the API and the worker: a ban, the listing of its events once all are in the log, and the ban's end. */
+export async function banSomething(world: World): Promise<void> {
   const { database, random, timeline, published, log } = world;
   const workspace = random.pick([...WORKSPACES, ...IMPORTERS]);
   // Delivery can tell a type by itself, and must ask about a reference.
@@ -13,7 +15,8 @@ export async function eraseSomething(world: World): Promise<void> {
     ? ['order.paid', undefined]
     : [undefined, `person-${random.between(0, PEOPLE - 1)}`];
   const before = firstStampAt(timeline.now);
-  const selection: Selection = { workspaces: [workspace], before, reference };
+  const kind = KINDS[timeline.now % KINDS.length];
+  const selection: Ban = { kind, workspaces: [workspace], before, reference };
   if (type) Object.assign(selection, { eventTypes: [type] });
   const selected = [...published.values()]
     .map(({ event }) => event.head)
@@ -21,16 +24,16 @@ export async function eraseSomething(world: World): Promise<void> {
     .filter((head) => head.type === type || head.reference === reference);
 
   await commit(world, workspace, () => database.banned.add(selection));
-  world.tell(`workspace ${workspace} has ${type ?? reference} erased`);
+  world.tell(`workspace ${workspace} has the ${kind} of ${type ?? reference}`);
   for (const { id } of selected) if (!world.bannedAt.has(id)) world.bannedAt.set(id, timeline.now);
+  for (const { id } of selected)
+    world.bannedAs[kind === 'erasure' ? 'erased' : 'withdrawn'].add(id);
 
   do await timeline.sleep(random.between(50, 4000));
   while (!database.isUp || selected.some(({ acceptance }) => !log.events.has(acceptance)));
-  const erased = [
-    ...(database.erased.get(workspace) ?? []),
-    ...selected.map((each) => each.acceptance),
-  ];
-  database.erased.set(workspace, new Set(erased));
+  const listed = database.listed.get(workspace) ?? new Map();
+  for (const { acceptance } of selected) listed.set(acceptance, kind);
+  database.listed.set(workspace, listed);
   await commit(world, workspace, () => database.banned.delete(selection));
 }
 
