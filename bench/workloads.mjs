@@ -17,6 +17,7 @@ import { soak } from './scenarios/log/soak.mjs';
 import { relay } from './scenarios/relay.mjs';
 import { source } from './scenarios/source.mjs';
 import { throughput } from './scenarios/throughput.mjs';
+import { withdrawal } from './scenarios/withdrawal.mjs';
 
 const batches = restBatches(100);
 const hookjet = (own) => ({ system: 'hookjet', ...own });
@@ -133,6 +134,10 @@ export const WORKLOADS = {
   backlog: {
     about: "A dead endpoint's queue and log of 1,000,000 deliveries, against 100,000",
     run: backlog,
+  },
+  withdrawal: {
+    about: 'A withdrawal of 100,000 among 1,000,000 waiting deliveries',
+    run: withdrawal,
   },
   'log-size': {
     about: 'Lists, filters and charts on a log of 5,000,000 deliveries, against 100,000',
