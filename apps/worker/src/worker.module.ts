@@ -5,6 +5,7 @@ import { Erasure } from './jobs/erasure';
 import { HistoryWalk } from './jobs/history-walk';
 import { JobActions } from './jobs/job-actions';
 import { JobRunner } from './jobs/job-runner';
+import { RecoveryAction } from './jobs/recovery-action';
 import { REPLAY_PROVIDERS } from './jobs/replay-providers';
 import { RetryWaiting } from './jobs/retry-waiting';
 import { Withdrawal } from './jobs/withdrawal';
@@ -16,7 +17,6 @@ import { Projector } from './projection/projector';
 import { DroppedDeliveries } from './recovery/dropped-deliveries';
 import { Audits } from './recovery/audits';
 import { LostDeliveries } from './recovery/lost-deliveries';
-import { RecoveryRunner } from './recovery/recovery-runner';
 import { ExpireHistory } from './retention/expire-history';
 import { HistoryMetrics } from './retention/history-metrics';
 import { LogProgress } from './retention/log-progress';
@@ -42,9 +42,9 @@ import { Worker } from './worker';
     MakeRoom,
     Scrubbing,
     ScrubSteps,
-    RecoveryRunner,
     JobRunner,
     JobActions,
+    RecoveryAction,
     BanSteps,
     HistoryWalk,
     Erasure,

@@ -11,7 +11,6 @@ import { Backfiller } from './projection/backfiller';
 import { Projector } from './projection/projector';
 import { DroppedDeliveries } from './recovery/dropped-deliveries';
 import { LostDeliveries } from './recovery/lost-deliveries';
-import { RecoveryRunner } from './recovery/recovery-runner';
 import { ExpireHistory } from './retention/expire-history';
 import { Retention } from './retention/retention';
 import { Scrubbing } from './scrubbing/scrubbing';
@@ -38,7 +37,6 @@ export class Worker implements OnApplicationBootstrap {
     retention: Retention,
     history: ExpireHistory,
     scrubbing: Scrubbing,
-    recovery: RecoveryRunner,
     jobs: JobRunner,
     disabler: Disabler,
     mailer: Mailer,
@@ -51,7 +49,6 @@ export class Worker implements OnApplicationBootstrap {
       retention,
       history,
       scrubbing,
-      recovery,
       jobs,
       disabler,
       mailer,

@@ -58,7 +58,7 @@ export class ChangeSignals {
 }
 
 /** The tasks that others can have work for. Each also looks by itself now and then. */
-export type WakeUp = 'recoveries' | 'notices' | 'jobs' | 'sources';
+export type WakeUp = 'notices' | 'jobs' | 'sources';
 
 /** Tells whichever process runs a task that there is new work for it in Postgres. */
 @Injectable()

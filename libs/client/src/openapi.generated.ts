@@ -681,7 +681,7 @@ export interface paths {
         };
         readonly get?: never;
         readonly put?: never;
-        /** Redeliver every event that never got through */
+        /** Redeliver the selected events that never got through */
         readonly post: operations["Resend_recover"];
         readonly delete?: never;
         readonly options?: never;
@@ -734,6 +734,23 @@ export interface paths {
         readonly get: operations["Resend_readRecovery"];
         readonly put?: never;
         readonly post?: never;
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/recoveries": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly get?: never;
+        readonly put?: never;
+        /** Recover every endpoint that is on, in any workspace */
+        readonly post: operations["Recoveries_start"];
         readonly delete?: never;
         readonly options?: never;
         readonly head?: never;
@@ -2078,19 +2095,48 @@ export interface components {
             readonly filter_matched: boolean | null;
         };
         readonly RecoveryRequest: {
+            /** @description Names or patterns */
+            readonly event_types?: readonly string[];
             /**
              * Format: date-time
-             * @description Events accepted at or after this time
+             * @description Accepted at or after this time
              */
-            readonly since: string;
+            readonly since?: string;
+            readonly event_ids?: readonly string[];
+            readonly reference?: string;
+            /** @description A user's id */
+            readonly recipient?: string;
+            /** @description Of the key that published them */
+            readonly producer_key_id?: string;
+            /** @description Count the events, and change nothing */
+            readonly dry_run?: boolean;
             /**
              * Format: date-time
-             * @description And before this one; by default, now
+             * @description Accepted before this time; by default, now
              */
             readonly until?: string | null;
         };
+        readonly SampledEvent: {
+            readonly workspace: string;
+            readonly id: string;
+            readonly type: string;
+            /** Format: date-time */
+            readonly accepted_at: string;
+        };
+        readonly DryRunView: {
+            /** @description Events in the log */
+            readonly total: number;
+            /** @description Events have left the log, and the job would look for them in the streams */
+            readonly may_find_more: boolean;
+            /** @description The newest ten */
+            readonly sample: readonly components["schemas"]["SampledEvent"][];
+        };
         readonly RecoveryView: {
             readonly id: string;
+            /** @enum {string} */
+            readonly kind: "recovery";
+            /** @description Its own id, unless it is this endpoint's part of the operator's job */
+            readonly job_id: string;
             readonly endpoint_id: string;
             /** @enum {string} */
             readonly state: "running" | "completed" | "cancelled";
@@ -2102,6 +2148,8 @@ export interface components {
             readonly total: number;
             /** @description Of those, handed over for delivery */
             readonly queued: number;
+            /** @description The same, by the name that every job has for it */
+            readonly done: number;
             readonly succeeded: number;
             /** @description Not through yet, and still being retried */
             readonly retrying: number;
@@ -2127,6 +2175,71 @@ export interface components {
              * @description A recovery from this time takes them all
              */
             readonly since: string | null;
+        };
+        readonly OperatorSelectionInput: {
+            /** @description Names or patterns */
+            readonly event_types?: readonly string[];
+            /**
+             * Format: date-time
+             * @description Accepted at or after this time
+             */
+            readonly since?: string;
+            /**
+             * Format: date-time
+             * @description Accepted before this time
+             */
+            readonly until?: string;
+            readonly event_ids?: readonly string[];
+            readonly reference?: string;
+            /** @description A user's id */
+            readonly recipient?: string;
+            /** @description Of the key that published them */
+            readonly producer_key_id?: string;
+            /** @description Count the events, and change nothing */
+            readonly dry_run?: boolean;
+            /** @description Their ids. By default, all */
+            readonly workspaces?: readonly string[];
+            /** @description The name of the source that they were read from */
+            readonly source?: string;
+        };
+        readonly LeftCounts: {
+            /** @description Their endpoint is turned off */
+            readonly left_disabled: number;
+            /** @description Their endpoint is blocked */
+            readonly left_blocked: number;
+        };
+        readonly RecoveryDryRunView: {
+            /** @description Events in the log */
+            readonly total: number;
+            /** @description Events have left the log, and the job would look for them in the streams */
+            readonly may_find_more: boolean;
+            /** @description The newest ten */
+            readonly sample: readonly components["schemas"]["SampledEvent"][];
+            readonly counts: components["schemas"]["LeftCounts"];
+        };
+        readonly JobView: {
+            readonly id: string;
+            /** @enum {string} */
+            readonly kind: "erasure" | "withdrawal" | "recovery" | "replay" | "retry_waiting";
+            /** @enum {string} */
+            readonly state: "running" | "completed" | "failed" | "cancelled";
+            /** @description It can change until the job is completed */
+            readonly total: number;
+            readonly done: number;
+            /** @description Figures of the job's own kind, by name */
+            readonly counts: {
+                readonly [key: string]: unknown;
+            };
+            /** @description Why it failed */
+            readonly reason: string | null;
+            /** @description If it is about one endpoint */
+            readonly endpoint_id: string | null;
+            /** @description Null if it was started for the whole installation */
+            readonly workspace: string | null;
+            /** Format: date-time */
+            readonly created_at: string;
+            /** Format: date-time */
+            readonly ended_at: string | null;
         };
         readonly ReplayInput: {
             /** @description Names or patterns */
@@ -2155,13 +2268,6 @@ export interface components {
              */
             readonly only?: "missing" | "all";
         };
-        readonly SampledEvent: {
-            readonly workspace: string;
-            readonly id: string;
-            readonly type: string;
-            /** Format: date-time */
-            readonly accepted_at: string;
-        };
         readonly ReplayDryRunView: {
             /** @description Events that would be sent */
             readonly total: number;
@@ -2173,30 +2279,6 @@ export interface components {
             };
             /** @description The first ten that would be sent */
             readonly sample: readonly components["schemas"]["SampledEvent"][];
-        };
-        readonly JobView: {
-            readonly id: string;
-            /** @enum {string} */
-            readonly kind: "erasure" | "withdrawal" | "replay" | "retry_waiting";
-            /** @enum {string} */
-            readonly state: "running" | "completed" | "failed" | "cancelled";
-            /** @description It can change until the job is completed */
-            readonly total: number;
-            readonly done: number;
-            /** @description Figures of the job's own kind, by name */
-            readonly counts: {
-                readonly [key: string]: unknown;
-            };
-            /** @description Why it failed */
-            readonly reason: string | null;
-            /** @description If it is about one endpoint */
-            readonly endpoint_id: string | null;
-            /** @description Null if it was started for the whole installation */
-            readonly workspace: string | null;
-            /** Format: date-time */
-            readonly created_at: string;
-            /** Format: date-time */
-            readonly ended_at: string | null;
         };
         readonly SelectionInput: {
             /** @description Names or patterns */
@@ -2220,40 +2302,6 @@ export interface components {
             /** @description Count the events, and change nothing */
             readonly dry_run?: boolean;
         };
-        readonly DryRunView: {
-            /** @description Events in the log */
-            readonly total: number;
-            /** @description Events have left the log, and the job would look for them in the streams */
-            readonly may_find_more: boolean;
-            /** @description The newest ten */
-            readonly sample: readonly components["schemas"]["SampledEvent"][];
-        };
-        readonly OperatorSelectionInput: {
-            /** @description Names or patterns */
-            readonly event_types?: readonly string[];
-            /**
-             * Format: date-time
-             * @description Accepted at or after this time
-             */
-            readonly since?: string;
-            /**
-             * Format: date-time
-             * @description Accepted before this time
-             */
-            readonly until?: string;
-            readonly event_ids?: readonly string[];
-            readonly reference?: string;
-            /** @description A user's id */
-            readonly recipient?: string;
-            /** @description Of the key that published them */
-            readonly producer_key_id?: string;
-            /** @description Count the events, and change nothing */
-            readonly dry_run?: boolean;
-            /** @description Their ids. By default, all */
-            readonly workspaces?: readonly string[];
-            /** @description The name of the source that they were read from */
-            readonly source?: string;
-        };
         readonly ReceiptView: {
             readonly workspace: string;
             readonly endpoint_id: string;
@@ -2264,7 +2312,7 @@ export interface components {
         readonly JobDetail: {
             readonly id: string;
             /** @enum {string} */
-            readonly kind: "erasure" | "withdrawal" | "replay" | "retry_waiting";
+            readonly kind: "erasure" | "withdrawal" | "recovery" | "replay" | "retry_waiting";
             /** @enum {string} */
             readonly state: "running" | "completed" | "failed" | "cancelled";
             /** @description It can change until the job is completed */
@@ -5206,6 +5254,15 @@ export interface operations {
             };
         };
         readonly responses: {
+            /** @description With `dry_run` */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["DryRunView"];
+                };
+            };
             /** @description Done */
             readonly 202: {
                 headers: {
@@ -5332,6 +5389,51 @@ export interface operations {
                 };
                 content: {
                     readonly "application/json": components["schemas"]["RecoveryView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Recoveries_start: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody: {
+            readonly content: {
+                readonly "application/json": components["schemas"]["OperatorSelectionInput"];
+            };
+        };
+        readonly responses: {
+            /** @description With `dry_run` */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["RecoveryDryRunView"];
+                };
+            };
+            /** @description Done */
+            readonly 202: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["JobView"];
                 };
             };
             /** @description A refusal, as RFC 9457 problem details */
@@ -5594,7 +5696,7 @@ export interface operations {
                 /** @description The `next_cursor` of the previous page */
                 readonly cursor?: string;
                 readonly state?: "running" | "completed" | "failed" | "cancelled";
-                readonly kind?: "erasure" | "withdrawal" | "replay" | "retry_waiting";
+                readonly kind?: "erasure" | "withdrawal" | "recovery" | "replay" | "retry_waiting";
             };
             readonly header?: never;
             readonly path?: never;
@@ -5737,7 +5839,7 @@ export interface operations {
                 /** @description The `next_cursor` of the previous page */
                 readonly cursor?: string;
                 readonly state?: "running" | "completed" | "failed" | "cancelled";
-                readonly kind?: "erasure" | "withdrawal" | "replay" | "retry_waiting";
+                readonly kind?: "erasure" | "withdrawal" | "recovery" | "replay" | "retry_waiting";
                 readonly endpoint_id?: string;
             };
             readonly header?: {

@@ -6,6 +6,8 @@ import { Global, Module } from '@nestjs/common';
 import { Arrivals } from './jobs/arrivals';
 import { ExpiredEvents } from './jobs/expired-events';
 import { Jobs } from './jobs/jobs';
+import { MissedDeliveries } from './jobs/missed-deliveries';
+import { Recoveries } from './jobs/recoveries';
 import { ReplayLog } from './jobs/replay-log';
 import { ReplayWalk } from './jobs/replay-walk';
 import { SelectedEvents } from './jobs/selected-events';
@@ -19,7 +21,6 @@ import { SetAsideList } from './reading/set-aside-list';
 import { EventStates } from './resending/event-states';
 import { FirstAttempts } from './resending/first-attempts';
 import { Hastenings } from './resending/hastenings';
-import { Recoveries } from './resending/recoveries';
 import { UnfinishedDeliveries } from './resending/unfinished';
 import { WaitingDeliveries } from './resending/waiting';
 import { WaitingRetries } from './resending/waiting-retries';
@@ -57,6 +58,7 @@ const services = [
   LogEraser,
   LogMender,
   LogPool,
+  MissedDeliveries,
   Outbox,
   Recoveries,
   ReplayLog,

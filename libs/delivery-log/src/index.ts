@@ -4,6 +4,8 @@ export type { BanCursor, HistoryPlace } from './jobs/ban-cursor';
 export { BanFinder } from './jobs/ban-finder';
 export { ExpiredEvents } from './jobs/expired-events';
 export * from './jobs/jobs';
+export { type MissedAt, MissedDeliveries } from './jobs/missed-deliveries';
+export * from './jobs/recoveries';
 export { type LoggedEvent, type PlannedReplay, ReplayLog } from './jobs/replay-log';
 export * from './jobs/replay-walk';
 export { type Search, type SelectedEvent, SelectedEvents } from './jobs/selected-events';
@@ -23,7 +25,6 @@ export { type HasteningCursor, Hastenings, MOST_SELECTIONS } from './resending/h
 export * from './resending/log-copies';
 export { newDelivery, packOf, type Target } from './resending/new-delivery';
 export { nextAttemptOf } from './resending/next-attempt';
-export { Recoveries, type Recovery } from './resending/recoveries';
 export { UnfinishedDeliveries } from './resending/unfinished';
 export { WaitingDeliveries, type WaitingEndpoint } from './resending/waiting';
 export { type RetrySearch, WaitingRetries } from './resending/waiting-retries';

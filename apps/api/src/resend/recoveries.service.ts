@@ -1,100 +1,44 @@
-import { WakeUps } from '@hookjet/broker';
-import { CatchUp, Recoveries, type Recovery } from '@hookjet/delivery-log';
+import { jobId, MissedDeliveries, Recoveries, type Recovery } from '@hookjet/delivery-log';
 import type { EndpointSnapshot } from '@hookjet/directory';
-import { newStamp, timeOf } from '@hookjet/records';
+import { timeOf } from '@hookjet/records';
 import { isoTime } from '@hookjet/text';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
 import { stampInCursor, Visibility } from '../history';
-import {
-  Choice,
-  decodeCursor,
-  Flag,
-  type Page,
-  type PageQuery,
-  Problem,
-  Text,
-  Time,
-  toPage,
-  Whole,
-} from '../http';
+import { decodeCursor, type Page, type PageQuery, Problem, toPage } from '../http';
+import type { DryRunView } from '../jobs';
 import { requireMayResend } from '../management';
-import { requireSendable } from './sendable';
+import type { MissedQuery, MissedView, RecoveryRequest, RecoveryView } from './recovery-fields';
+import { RecoveryStarter } from './recovery-starter';
 
-export class RecoveryRequest {
-  @Time({ description: 'Events accepted at or after this time' }) since!: Date;
-  @Time({ optional: true, nullable: true, description: 'And before this one; by default, now' })
-  until?: Date | null;
-}
-
-export class MissedQuery {
-  @Time({ optional: true, description: 'Events accepted at or after this time' }) since?: Date;
-}
-
-export class MissedView {
-  @Whole({ description: 'Events that a recovery would send' }) total!: number;
-  @Flag({ description: 'There were too many failures to look at each, so `total` may be too low' })
-  may_find_more!: boolean;
-  @Time({ nullable: true, description: 'A recovery from this time takes them all' })
-  since!: string | null;
-}
-
-export class RecoveryView {
-  @Text() id!: string;
-  @Text() endpoint_id!: string;
-  @Choice(['running', 'completed', 'cancelled']) state!: 'running' | 'completed' | 'cancelled';
-  @Time() since!: string;
-  @Time() until!: string;
-  @Whole({ description: 'Events to send again' }) total!: number;
-  @Whole({ description: 'Of those, handed over for delivery' }) queued!: number;
-  @Whole() succeeded!: number;
-  @Whole({ description: 'Not through yet, and still being retried' }) retrying!: number;
-  @Whole({ description: 'Given up or cancelled' }) failed!: number;
-  @Time() created_at!: string;
-  @Time({
-    nullable: true,
-    description: 'Set if `since` is before it: what had ended by then had left the log',
-  })
-  retention_cutoff!: string | null;
-  @Text({ nullable: true, description: 'Says in words that it reaches back past retention' })
-  warning!: string | null;
-}
-
+/** One endpoint's recoveries. */
 @Injectable()
 export class RecoveriesService {
   constructor(
     private readonly recoveries: Recoveries,
+    private readonly missedDeliveries: MissedDeliveries,
+    private readonly starter: RecoveryStarter,
     private readonly visibility: Visibility,
-    private readonly catchUp: CatchUp,
-    private readonly wakeUps: WakeUps,
   ) {}
 
-  async start(caller: Caller, endpointId: string, request: RecoveryRequest): Promise<RecoveryView> {
-    const { workspace, endpoint } = (await this.visibility.of(caller)).target(endpointId);
-    requireMayResend(caller, endpoint);
-    const id = newStamp();
-    const since = request.since.getTime();
-    const until = Math.min(request.until?.getTime() ?? Infinity, timeOf(id) + 1);
-    if (since >= until) throw Problem.field('since', 'must be in the past, and before until');
-    requireSendable(endpoint);
-
-    await this.catchUp.beforeDeciding(workspace.uid, { whole: true });
-    const cutoff = Date.now() - endpoint.profile.logRetention;
-    const recovery = await this.recoveries.add({
-      id,
-      workspace: workspace.uid,
-      endpoint: endpoint.uid,
-      since,
-      until,
-      retentionCutoff: since < cutoff ? cutoff : null,
-    });
-    this.wakeUps.send('recoveries');
-    return this.view(recovery, endpoint);
+  async start(
+    caller: Caller,
+    endpointId: string,
+    request: RecoveryRequest,
+  ): Promise<RecoveryView | DryRunView> {
+    const target = (await this.visibility.of(caller)).target(endpointId);
+    requireMayResend(caller, target.endpoint);
+    const input = { ...request, until: request.until ?? undefined };
+    const answer = await this.starter.atEndpoint(caller, target, input);
+    return 'sample' in answer ? answer : this.view(answer, target.endpoint);
   }
 
   async missed(caller: Caller, endpointId: string, query: MissedQuery): Promise<MissedView> {
     const target = (await this.visibility.of(caller)).target(endpointId);
-    const { total, isWhole, since } = await this.recoveries.missed(target, query.since?.getTime());
+    const { total, isWhole, since } = await this.missedDeliveries.recently(
+      target,
+      query.since?.getTime(),
+    );
     return { total, may_find_more: !isWhole, since: since === null ? null : isoTime(since) };
   }
 
@@ -118,19 +62,22 @@ export class RecoveriesService {
   }
 
   private async view(recovery: Recovery, endpoint: EndpointSnapshot): Promise<RecoveryView> {
-    const { id, phase, retentionCutoff } = recovery;
+    const { id, job, phase, retentionCutoff } = recovery;
     const keptSince = Date.now() - endpoint.profile.logRetention;
     const { untried, ...tally } = await this.recoveries.tally(recovery, keptSince);
     const state = phase === 'queued' && untried === 0 ? 'completed' : 'running';
     const cutoff = retentionCutoff === null ? null : isoTime(retentionCutoff);
     return {
       id: `rec_${id}`,
+      kind: 'recovery',
+      job_id: job === id ? `rec_${id}` : jobId({ id: job }),
       endpoint_id: endpoint.id,
       state: phase === 'cancelled' ? phase : state,
       since: isoTime(recovery.since),
       until: isoTime(recovery.until),
       total: Math.max(recovery.total, tally.queued),
       ...tally,
+      done: tally.queued,
       created_at: isoTime(timeOf(id)),
       retention_cutoff: cutoff,
       warning:

@@ -3,13 +3,9 @@ import { ApiBody, ApiTags } from '@nestjs/swagger';
 import { Access, type Caller, CurrentCaller } from '../access';
 import { Answers, ApiPage, Operation, type Page, PageQuery } from '../http';
 import { DeliveryView } from '../history';
-import {
-  MissedQuery,
-  MissedView,
-  RecoveriesService,
-  RecoveryRequest,
-  RecoveryView,
-} from './recoveries.service';
+import { AnswersWithJob, type DryRunView } from '../jobs';
+import { RecoveriesService } from './recoveries.service';
+import { MissedQuery, MissedView, RecoveryRequest, RecoveryView } from './recovery-fields';
 import { ResendService, RetriedDelivery, RetryRequest } from './resend.service';
 import { TestResult, TestSender } from './test-sender';
 
@@ -50,13 +46,13 @@ export class ResendController {
   }
 
   @Post('endpoints/:id/recover')
-  @Operation('Resend_recover', 'Redeliver every event that never got through')
-  @Answers(202, RecoveryView)
+  @Operation('Resend_recover', 'Redeliver the selected events that never got through')
+  @AnswersWithJob(RecoveryView)
   recover(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
     @Body() request: RecoveryRequest,
-  ): Promise<RecoveryView> {
+  ): Promise<RecoveryView | DryRunView> {
     return this.recoveries.start(caller, id, request);
   }
 

@@ -6,7 +6,7 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import { Conditions } from '../reading/conditions';
 
-export const JOB_KINDS = ['erasure', 'withdrawal', 'replay', 'retry_waiting'] as const;
+export const JOB_KINDS = ['erasure', 'withdrawal', 'recovery', 'replay', 'retry_waiting'] as const;
 export const JOB_STATES = ['running', 'completed', 'failed', 'cancelled'] as const;
 
 /** Figures of a job's own kind, by name. */
@@ -61,9 +61,11 @@ export interface JobFilter {
   readonly after?: Stamp;
 }
 
-export const jobId = ({ id }: Pick<Job, 'id'>): string => `job_${id}`;
+/** One endpoint's recovery goes by the id that it has among that endpoint's recoveries. */
+export const jobId = ({ id, kind, endpoint }: Pick<Job, 'id'> & Partial<Job>): string =>
+  `${kind === 'recovery' && endpoint ? 'rec' : 'job'}_${id}`;
 export const parseJobId = (text: string): string | undefined =>
-  /^job_([0-9a-f]{32})$/.exec(text)?.[1];
+  /^(?:job|rec)_([0-9a-f]{32})$/.exec(text)?.[1];
 
 const FIELDS = `
   replace(id::text, '-', '') as id, coalesce(workspace_uid, ${SHARED})::float8 as owner,

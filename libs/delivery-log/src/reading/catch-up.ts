@@ -31,11 +31,16 @@ export class CatchUp {
   }
 
   /** `whole` also waits for the new deliveries that the projector buffers under load. */
-  async beforeDeciding(workspace: WorkspaceUid, { whole = false } = {}): Promise<void> {
-    const partition = this.broker.partitionOf(workspace);
-    const last = { partition, sequence: await this.facts.lastSequence(partition) };
-    if (await this.reach(whole ? 'sequence' : 'seen', last, PATIENTLY_MS)) return;
-    throw new LogBehind('The delivery log is catching up; try again shortly');
+  beforeDeciding(workspace: WorkspaceUid, { whole = false } = {}): Promise<void> {
+    return this.require(whole ? 'sequence' : 'seen', this.broker.partitionOf(workspace));
+  }
+
+  /** Likewise, `whole`, for these workspaces or else all. */
+  async beforeDecidingAcross(workspaces: readonly WorkspaceUid[] | undefined): Promise<void> {
+    const { broker } = this;
+    const partitions = workspaces?.map((uid) => broker.partitionOf(uid));
+    const distinct = new Set(partitions ?? Array(broker.partitions).keys());
+    await Promise.all([...distinct].map((partition) => this.require('sequence', partition)));
   }
 
   /** Whether the log comes to have all of these facts, soon. */
@@ -49,6 +54,12 @@ export class CatchUp {
   /** Whether every fact up to there is in the log. It does not wait. */
   hasWritten(position: FactPosition): Promise<boolean> {
     return this.isPast('sequence', position);
+  }
+
+  private async require(column: Column, partition: number): Promise<void> {
+    const last = { partition, sequence: await this.facts.lastSequence(partition) };
+    if (await this.reach(column, last, PATIENTLY_MS)) return;
+    throw new LogBehind('The delivery log is catching up; try again shortly');
   }
 
   private async reach(column: Column, position: FactPosition, patience: number): Promise<boolean> {

@@ -75,7 +75,9 @@ export class Expiry {
     await pool.query(DELETE_LOWER_MARKS);
     const { cutoff } = cleanup;
     await pool.query('delete from log_set_aside where set_aside_at < $1', [cutoff]);
-    await pool.query('delete from recoveries where id < $1', [firstStampAt(cutoff)]);
+    await pool.query(`delete from recoveries where id < $1 and phase <> 'queuing'`, [
+      firstStampAt(cutoff),
+    ]);
     await thinCounts(pool, now, cutoff);
   }
 

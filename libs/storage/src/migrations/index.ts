@@ -60,7 +60,7 @@ export const migrationsList: Step[] = [
   { name: '0021-withdraw-events', class: WithdrawEvents },
   { name: '0022-copy-the-first-events', class: CopyTheFirstEvents },
   { name: '0023-hasten-retries', class: HastenRetries },
-  { name: '0024-warn-and-recover-as-jobs', class: WarnAndRecoverAsJobs },
+  { name: '0024-warn-and-recover-as-jobs', class: WarnAndRecoverAsJobs, isLong: true },
 ];
 
 export const MIGRATIONS = migrationsList.map(({ name }) => name);
