@@ -14,8 +14,7 @@ test.concurrent(
     await succeeded(api.post('/v1/events', event.replace('"DATA"', data)));
     await until(async () => (await eventsOf(workspace)).length === 1);
 
-    const read = () => admin.api.get(`${workspace.path}/events/e`);
-    const { text, body } = await until(() => read().then((it) => it.body.data && it));
+    const { text, body } = await admin.api.get(`${workspace.path}/events/e`);
     expect(body).toMatchObject({ outcome: 'routed', endpoints: [] });
     expect(text).toContain(`"data":${data}`);
     expect(text).not.toContain('addition');
@@ -37,6 +36,5 @@ test.concurrent('but not if it was retracted, erased or for its recipients only'
 
   const dataOf = async ({ id }) =>
     (await succeeded(api.get(`${workspace.path}/events/${id}`))).data;
-  await until(() => dataOf({ id: 'held' }));
   expect(await Promise.all(events.map(dataOf))).toEqual([null, null, null, null, { n: 4 }]);
 });

@@ -29,7 +29,7 @@ export interface Pack<Body = Buffer> {
   readonly sharedRevision: number;
   readonly decisions: readonly Decision[];
   readonly deliveries: readonly PendingDelivery<Body>[];
-  /** No event that a wrapping refers to comes later than this in EVENTS. */
+  /** No event that it has a decision or a wrapping for comes later than this in EVENTS. */
   readonly eventsThrough?: number;
 }
 
@@ -115,8 +115,14 @@ function framed(pack: Pack<KeptBody>): [head: StoredPack, blobs: Buffer[]] {
     }
     return tupleOfPending(pending, index);
   });
-  const head = { kind, sharedRevision, decisions: decisions.map(tupleOfDecision), jobs };
-  return [wrappings.length > 0 ? { ...head, wrappings, eventsThrough } : head, blobs];
+  const head = {
+    kind,
+    sharedRevision,
+    decisions: decisions.map(tupleOfDecision),
+    jobs,
+    eventsThrough,
+  };
+  return [wrappings.length > 0 ? { ...head, wrappings } : head, blobs];
 }
 
 export const encodePack = (pack: Pack): Buffer => encodeFrame(...framed(pack));

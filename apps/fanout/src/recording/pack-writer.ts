@@ -34,6 +34,7 @@ export class PackWriter {
   private decisions: Decision[] = [];
   private unrouted: Unrouted[] = [];
   private bytes = 0;
+  private eventsThrough = 0;
   private subject = SHARED;
 
   constructor(
@@ -68,7 +69,9 @@ export class PackWriter {
     }
   }
 
-  add(item: Item, subject: WorkspaceUid): void {
+  /** `sequence` is its event's in EVENTS. */
+  add(item: Item, subject: WorkspaceUid, sequence: number): void {
+    this.eventsThrough = Math.max(this.eventsThrough, sequence);
     this.subject = subject;
     this.bytes += this.bytesOf(item);
     if ('error' in item) this.unrouted.push(item);
@@ -77,15 +80,15 @@ export class PackWriter {
   }
 
   async flush(): Promise<void> {
-    const { deliveries, decisions, unrouted } = this;
+    const { deliveries, decisions, unrouted, eventsThrough } = this;
     this.deliveries = [];
     this.decisions = [];
     this.unrouted = [];
-    this.bytes = 0;
+    this.bytes = this.eventsThrough = 0;
     for (const each of unrouted) await this.setAside(each);
     if (deliveries.length + decisions.length === 0) return;
     const { sharedRevision } = this.uses.settings;
-    await this.send({ kind: 'pack', sharedRevision, decisions, deliveries });
+    await this.send({ kind: 'pack', sharedRevision, decisions, deliveries, eventsThrough });
   }
 
   private get items(): number {
@@ -100,7 +103,9 @@ export class PackWriter {
 
   private async send(pack: RoutedPack): Promise<void> {
     const { dispatch, connection } = this.streams;
-    const work = hasWork(pack) ? encodePack({ ...pack, decisions: [] }) : undefined;
+    const work = hasWork(pack)
+      ? encodePack({ ...pack, decisions: [], eventsThrough: undefined })
+      : undefined;
     const fact = factOf(pack);
     if (Math.max(work?.length ?? 0, fact.length) > connection.maxMessageBytes) {
       for (const part of smaller(pack)) await this.send(part);
@@ -113,12 +118,8 @@ export class PackWriter {
 }
 
 function factOf(pack: RoutedPack): Buffer {
-  let eventsThrough = 0;
-  const deliveries = pack.deliveries.map((routed) => {
-    eventsThrough = Math.max(eventsThrough, routed.sequence);
-    return { ...routed, body: routed.kept };
-  });
-  return encodeFact({ ...pack, deliveries, eventsThrough });
+  const deliveries = pack.deliveries.map((routed) => ({ ...routed, body: routed.kept }));
+  return encodeFact({ ...pack, deliveries });
 }
 
 /** One delivery always fits. A lone decision that does not loses its lists, which only explain it. */

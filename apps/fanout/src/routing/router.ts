@@ -55,7 +55,6 @@ function deliveryFor(
     revision: routing.workspace.revision,
     body,
     kept,
-    sequence: routing.sequence,
     cancelled: wasOff || !endpoint.active || endpoint.blockedBy !== null || undefined,
     traceparent,
   };

@@ -10,8 +10,6 @@ export interface Unrouted {
 export interface RoutedDelivery extends PendingDelivery {
   /** What history has of the body. */
   readonly kept: KeptBody;
-  /** Of its event in EVENTS. */
-  readonly sequence: number;
 }
 
 /** What goes into a pack. */

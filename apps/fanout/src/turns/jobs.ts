@@ -18,6 +18,8 @@ import type { Mark, Step } from '../routing/steps';
 export interface Job extends Mark {
   /** Of the event that it may send. */
   readonly acceptance?: Stamp;
+  /** Where that event is in EVENTS. */
+  readonly sequence: number;
   readonly subject: Backlog | Window;
   steps?: Iterator<Step> | AsyncIterator<Step>;
   /** The step that it had come to when its turn ended. */
@@ -55,9 +57,11 @@ export class Jobs {
   /** A window that is due comes first, since the events that wait were stored after it ended. */
   next(key: WorkspaceUid): Job | undefined {
     const window = this.uses.windows.nextToClose(key);
-    if (window) return this.jobFor(window, window.members.at(-1)?.acceptance);
+    const last = window?.members.at(-1);
+    if (window) return this.jobFor(window, last?.acceptance, last?.place[0]);
     const backlog = this.uses.backlogs.get(key);
-    return backlog?.first && this.jobFor(backlog, backlog.first.event.head.acceptance);
+    const first = backlog?.first;
+    return first && this.jobFor(backlog, first.event.head.acceptance, first.origin.sequence);
   }
 
   /** Nothing while the workspace is being loaded. A deleted workspace's events are just dropped. */
@@ -95,10 +99,11 @@ export class Jobs {
     return [{ event, sequence: origin.sequence, error }, decision].values();
   }
 
-  private jobFor(subject: Job['subject'], acceptance: Stamp | undefined): Job {
+  private jobFor(subject: Job['subject'], acceptance?: Stamp, sequence = 0): Job {
     const job = {
       subject,
       acceptance,
+      sequence,
       recipient: 0,
       endpoint: 0,
       steps: undefined,

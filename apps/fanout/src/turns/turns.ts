@@ -129,7 +129,7 @@ export class Turns {
           await this.store();
           sharesPack = false;
         }
-        writer.add(step, subject);
+        writer.add(step, subject, job.sequence);
       } else if (typeof step === 'number') {
         if (!isOfVersion(key) && !placement.admit(key, step)) await this.makeRoom(key, step);
       } else if (step === 'store') {

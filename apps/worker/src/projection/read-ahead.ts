@@ -55,7 +55,7 @@ const eventsNeededBy = ({ fact }: FactEntry): number =>
 
 /**
  * Gathers the facts and events of many partitions into one batch, while the last one is being written.
- * A fact never comes before the events that it refers to, so no delivery is logged without its body.
+ * A fact never comes before the events that it refers to, so no event or delivery is logged without its content.
  */
 export class ReadAhead {
   private batch = emptyBatch();
