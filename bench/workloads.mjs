@@ -15,6 +15,7 @@ import { latency, noisyNeighbours } from './scenarios/latency.mjs';
 import { logSize } from './scenarios/log/log-size.mjs';
 import { soak } from './scenarios/log/soak.mjs';
 import { relay } from './scenarios/relay.mjs';
+import { replay } from './scenarios/replay.mjs';
 import { source } from './scenarios/source.mjs';
 import { throughput } from './scenarios/throughput.mjs';
 import { withdrawal } from './scenarios/withdrawal.mjs';
@@ -144,6 +145,10 @@ export const WORKLOADS = {
     run: logSize,
   },
   soak: { about: '300 events a second for twelve times a retention of one minute', run: soak },
+  replay: {
+    about: 'A replay of 100,000 events to a new endpoint, beside fifty quiet workspaces',
+    run: replay,
+  },
   fairness: {
     about: 'Fifty quiet workspaces on one partition with an aggressor',
     run: fairness,

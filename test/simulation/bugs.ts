@@ -165,6 +165,21 @@ export const BUGS: Record<string, Bug> = {
     sound: 'workspaceRateLimit === null',
     faulty: 'true',
   },
+  'replay-forgets-its-batch': {
+    file: 'apps/worker/src/jobs/replay.ts',
+    sound: 'const stored = { ...cursor, after, planned };',
+    faulty: 'const stored = { ...cursor, after };',
+  },
+  'replays-overlook-each-other': {
+    file: 'libs/delivery-log/src/jobs/replay-walk.ts',
+    sound: 'this.walk.onItsWay?.has(head.acceptance)',
+    faulty: 'false',
+  },
+  'replay-ignores-its-pace': {
+    file: 'apps/worker/src/recovery/feeds.ts',
+    sound: 'const events = window - waiting.length;',
+    faulty: 'const events = 100;',
+  },
   'newer-record-set-aside': {
     file: 'apps/delivery/src/intake/unreadable.ts',
     sound: "kindOf(error) === 'bad_data'",

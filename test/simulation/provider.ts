@@ -59,10 +59,12 @@ export class Provider {
     this.publish(1, workspace, PLAIN);
   }
 
-  /** Like the API's retry route, for a delivery that has failed. */
+  /** Like the API's retry route, for a first delivery that has failed. */
   retryByHand(): void {
     const { broker, database, log, random, timeline } = this.world;
-    const failed = [...log.deliveries.values()].filter(({ state }) => /failed|dead/.test(state));
+    const failed = [...log.deliveries.values()].filter(
+      ({ state, delivery }) => /failed|dead/.test(state) && delivery.stamp === delivery.acceptance,
+    );
     if (failed.length === 0 || !broker.isUp) return;
     const { delivery, attemptCount } = random.pick(failed);
     const { revision, endpoints } = database.latest(delivery.workspace);

@@ -5,6 +5,7 @@ import { banSomething, renewQueues } from './bans';
 import { CALM_FAULTS, type Cast, HARSH_FAULTS, startReplica } from './faults';
 import { retrySomeWaiting } from './hastenings';
 import { Provider } from './provider';
+import { runReplays } from './replays';
 import { when, World } from './world';
 
 /** How long the work that is left may go without a request or a fact. The longest retry is less. */
@@ -27,6 +28,7 @@ export async function simulate(seed: number, activeMs: number): Promise<Run> {
   try {
     react(cast);
     void act(cast, world.timeline.now + activeMs);
+    void runReplays(world, seed, world.timeline.now + activeMs);
     await world.timeline.runFor(activeMs);
     cast.customers.isMended = true;
     void cast.customers.resumeAll();

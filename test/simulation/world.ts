@@ -10,6 +10,7 @@ import {
   type Fact,
   type KeptBody,
   type PendingDelivery,
+  type Stamp,
 } from '@hookjet/records';
 import { FakeBroker, type FakeMessage, type FakePartition } from './fakes/broker';
 import { START, Timeline } from './fakes/clock';
@@ -17,6 +18,7 @@ import { FakeDatabase } from './fakes/database';
 import { LeaseBucket } from './fakes/leases';
 import { Random } from './fakes/random';
 import { Receivers } from './fakes/receivers';
+import type { FakeJob } from './fakes/worker';
 import { PROFILES } from './profiles';
 import type { Replica } from './replica';
 
@@ -66,10 +68,14 @@ export class World {
   readonly outages: Span[] = [];
   /** When a lease was taken or given up. */
   readonly handovers: number[] = [];
+  readonly replays: FakeJob[] = [];
+  /** When a new worker took over the replays. */
+  readonly workerStarts: number[] = [];
   readonly story: string[] = [];
   /** Events that are set aside, and that the operator has yet to retry. */
   retriesOwed = 0;
   onFact: (fact: Fact) => void = () => undefined;
+  private stamps = 0;
 
   constructor(seed: number) {
     const random = (this.random = new Random(seed));
@@ -110,6 +116,19 @@ export class World {
     if (this.broker.clustered) this.tell('NATS is a cluster');
   }
 
+  /** For a job, or a replay's delivery. No event has it. */
+  newStamp(): Stamp {
+    const [time, number] = [this.timeline.now.toString(16), (++this.stamps).toString(16)];
+    return `${time.padStart(12, '0')}f${number.padStart(19, '0')}` as Stamp;
+  }
+
+  /** The ids of the deliveries that replays have made. */
+  get replayed(): Set<string> {
+    const idsOf = ({ sent, endpoint }: FakeJob) =>
+      [...sent.keys()].map((stamp) => deliveryId({ stamp, endpoint }));
+    return new Set(this.replays.flatMap(idsOf));
+  }
+
   /** As the log would put it together. */
   loggedBody({ delivery, body }: PendingDelivery<KeptBody>): Buffer {
     if (typeof body !== 'string') return body;
@@ -130,7 +149,11 @@ export class World {
       return !waits && (cursor?.sequence ?? 0) === events.lastSequence;
     };
     const isEmpty = this.workLeft.length + this.retriesOwed + this.deliveriesInMemory === 0;
-    return isEmpty && this.broker.partitions.every(isRead);
+    return (
+      isEmpty &&
+      this.replays.every(({ isClosed }) => isClosed) &&
+      this.broker.partitions.every(isRead)
+    );
   }
 
   get deliveriesInMemory(): number {

@@ -56,7 +56,9 @@ export function versionsOf(world: World, uid: number): EndpointVersion[] {
 
 /** A story for each endpoint that matched each event at its acceptance, in the order of acceptance. */
 export function storiesOf(world: World): Story[] {
-  const requests = groupBy(world.receivers.requests, (each) => `${each.eventId} ${each.endpoint}`);
+  const { replayed, receivers } = world;
+  const live = receivers.requests.filter((each) => !replayed.has(each.deliveryId));
+  const requests = groupBy(live, (each) => `${each.eventId} ${each.endpoint}`);
   return [...world.published.values()].flatMap((published) => {
     const { workspace, type, id: eventId, acceptance: stamp } = published.event.head;
     if (published.event.head.audience === 'recipients') return [];

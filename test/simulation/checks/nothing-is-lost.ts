@@ -13,10 +13,11 @@ export function* nothingIsLost(world: World, stories: Story[]): Iterable<string>
     else if (!isTrue(world, story) && !wasReopenedLate(world, story))
       yield `${name} is wrongly ${row.state} ${row.deadReason ?? ''}`;
   }
+  const { replayed } = world;
   const owed = new Set(stories.map(({ row }) => row));
   for (const row of world.log.deliveries.values()) {
     const { eventId, endpoint } = row.delivery;
-    if (!owed.has(row))
+    if (!owed.has(row) && !replayed.has(deliveryId(row.delivery)))
       yield `${eventId} is in the log for endpoint ${endpoint}, which did not match`;
   }
   for (const { time, data } of world.workLeft) {

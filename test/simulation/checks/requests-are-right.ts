@@ -46,11 +46,14 @@ export function* requestsAreRight(world: World, stories: Story[]): Iterable<stri
 
 /** Invariant 5: a change holds for the events after it and no others, and stops attempts in a second. */
 export function* changesHold(world: World, stories: Story[]): Iterable<string> {
+  const { replayed } = world;
   const owed = new Map(stories.map((story) => [story.id, story]));
   for (const request of world.receivers.requests) {
     const story = owed.get(request.deliveryId);
-    if (!story) yield `${describe(request)} was not subscribed to when it was accepted`;
-    else if (!story.endpoint.active) yield `${describe(request)} was accepted while it was off`;
+    if (!story && !replayed.has(request.deliveryId))
+      yield `${describe(request)} was not subscribed to when it was accepted`;
+    else if (story && !story.endpoint.active)
+      yield `${describe(request)} was accepted while it was off`;
     const since = Math.max(world.bannedAt.get(request.eventId) ?? Infinity, request.thawedAt);
     if (request.at > since + CHANGE_HOLDS_WITHIN_MS) {
       yield `${describe(request)} came over a second after its erasure or withdrawal was asked for`;

@@ -54,7 +54,7 @@ function targetOf(job: ReplayJob, workspace?: WorkspaceSnapshot | null): Target 
 
 /** Routes stored events afresh to one endpoint, as fast as it takes them. */
 export class Replay implements JobAction<ReplayCursor> {
-  /** The waits of the jobs that have seen the log whole since they last began or met a fault. */
+  /** The waits of the jobs that have seen the log whole in this process. */
   private readonly caughtUp = new WeakSet<Wait>();
 
   constructor(private readonly uses: Dependencies) {}
@@ -70,20 +70,15 @@ export class Replay implements JobAction<ReplayCursor> {
     }
     if (!(await this.isLogWhole(job, wait))) return false;
     if (counting) return this.count(job, target, counting);
-    try {
-      return await feeds.turn(target, (feed) => {
-        if (planned) return this.sendAgain(job, target, feed, planned);
-        return isAtEnd ? this.complete(job, feed) : this.sendNext(job, target, feed);
-      });
-    } catch (error) {
-      this.caughtUp.delete(wait);
-      throw error;
-    }
+    return feeds.turn(target, (feed) => {
+      if (planned) return this.sendAgain(job, target, feed, planned);
+      return isAtEnd ? this.complete(job, feed) : this.sendNext(job, target, feed);
+    });
   }
 
-  /** It then has the selected events, and all that was sent before a crash. */
-  private async isLogWhole({ owner }: ReplayJob, wait: Wait): Promise<boolean> {
-    if (this.caughtUp.has(wait)) return true;
+  /** It then has the selected events, and all that was sent before a fault. */
+  private async isLogWhole({ owner, cursor }: ReplayJob, wait: Wait): Promise<boolean> {
+    if (this.caughtUp.has(wait) && !cursor.planned) return true;
     if (!(await (wait.haveArrived ??= this.uses.arrivals.watch([owner]))())) return false;
     wait.haveArrived = undefined;
     this.caughtUp.add(wait);
