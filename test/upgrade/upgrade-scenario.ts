@@ -13,6 +13,7 @@ import {
   until,
   type Workspace,
 } from '../support';
+import { replayTarget } from '../incidents/replays';
 
 /** A workspace with one endpoint, and the ids of the events that it must get. */
 interface Customer {
@@ -91,7 +92,11 @@ export class UpgradeScenario {
   async holdEvents(): Promise<void> {
     const { held } = this.customers;
     const keys = ['a', 'a', 'b'];
-    await held.workspace.publishMany(3, (n) => ({ id: `held-${n}`, collapse_key: keys[n] }));
+    await held.workspace.publishMany(3, (n) => ({
+      id: `held-${n}`,
+      collapse_key: keys[n],
+      recipients: n === 0 ? [{ user_id: 'reader', data: { own: 'held' } }] : undefined,
+    }));
     held.expected = ['held-1', 'held-2'];
     await eventually(async () => expect(await this.outcomes(held)).toEqual(Array(3).fill('held')));
   }
@@ -123,6 +128,7 @@ export class UpgradeScenario {
     expect(await this.outcomes(held)).toEqual(['routed', 'routed', 'collapsed']);
     await this.expectAttemptsLogged(retrying);
     await this.expectOldRecordsUsable(finished);
+    await this.expectOldEventsReplayable();
     expect(await this.api.list('/v1/set-aside')).toEqual([]);
   }
 
@@ -203,6 +209,26 @@ export class UpgradeScenario {
     await workspace.waitForDelivery({ event_id: 'dead', state: 'succeeded' });
     const requests = receiver.requests.filter((each) => each.json().id === 'dead');
     expect(requests.map(({ text }) => text)).toEqual([requests[0].text, requests[0].text]);
+  }
+
+  /** New endpoints get what only the event as published has: no body was ever made for this user. */
+  private async expectOldEventsReplayable(): Promise<void> {
+    const { finished, held } = this.customers;
+    const replayedIn = async ({ workspace }: Customer) => {
+      await workspace.createUser({ id: 'reader' });
+      const target = await replayTarget(workspace, {
+        scope: 'user',
+        user_id: 'reader',
+        ordered: true,
+      });
+      expect((await target.replay()).counts).toMatchObject({ unavailable: 0 });
+      return target.receiver.requests.map((each) => [each.json().id, each.json().data]);
+    };
+    const [plain, collapsed] = await Promise.all([finished, held].map(replayedIn));
+    expect(plain).toEqual(finished.expected.map((id, n) => [id, { n, own: n }]));
+    expect(collapsed).toEqual([['held-1', { own: 'held' }]]);
+    const shown = await succeeded(this.api.get(`${finished.workspace.path}/events/finished-3`));
+    expect(shown.data).toEqual({ n: 3 });
   }
 
   private async logged({ workspace }: Customer, state: string, count: number): Promise<void> {

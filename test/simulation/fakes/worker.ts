@@ -212,7 +212,7 @@ export class FakeWorker {
       .map((head) => ({
         head,
         outcome: head.outcome,
-        isSendable: !this.world.database.erased.get(workspace.uid)?.has(head.acceptance),
+        isSendable: !this.world.database.listed.get(workspace.uid)?.has(head.acceptance),
         isCovered: standing.includes(head.acceptance),
         bytes: 100,
       }));

@@ -19,6 +19,9 @@ import { stampInCursor } from './list-query';
 import { Visibility } from './visibility';
 import { WithdrawnEvents } from './withdrawn-events';
 
+/** Of one event's deliveries to endpoints that it was not first routed to. */
+const MOST_REPLAYS = 1000;
+
 /** Which of the provider's services made an event is not its customers' business. */
 function eventView(event: StoredEvent, { operator }: Caller): EventView {
   return {
@@ -92,7 +95,15 @@ export class EventsService {
     const since = new Date(timeOf(event.acceptance));
     const until = new Date(since.getTime() + 1);
     const found = await this.queries.list({ workspace, eventId: id, since, until }, endpoints.size);
-    const views = await this.deliveries.views(visible, found);
+    // An endpoint with no first delivery may have had the event replayed. Its latest one stands.
+    const routedTo = new Set(found.map(({ delivery }) => delivery.endpoint));
+    const others = [...endpoints.keys()].filter((uid) => !routedTo.has(uid));
+    const later = await this.queries.list(
+      { workspace, eventId: id, since: until, endpoints: others },
+      MOST_REPLAYS,
+    );
+    const replays = later.filter(({ delivery }) => delivery.acceptance === event.acceptance);
+    const views = await this.deliveries.views(visible, [...found, ...replays.reverse()]);
     const byEndpoint = new Map(views.map((view) => [view.endpoint_id, view]));
     const isTest = views.some((view) => view.test);
     const view: Omit<EventDetailView, 'data'> = {

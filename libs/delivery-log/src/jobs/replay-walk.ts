@@ -97,6 +97,9 @@ class Routing {
     const { only, withholdsPersonal } = this.walk;
     const { userId } = this.target.endpoint;
     if (outcome !== 'routed' || !isSendable) return 'skipped';
+    // Where a running job's ban cannot tell by this much, delivery finds out and cancels.
+    const name = { acceptance: head.acceptance, eventId: head.id, eventType: head.type };
+    if (this.target.workspace.bans?.covers(name)) return 'skipped';
     if (only === 'missing' && (isCovered || this.walk.onItsWay?.has(head.acceptance)))
       return 'skipped';
     if (!this.match(head, userId === null ? [] : [{ userId }])) return 'skipped';
