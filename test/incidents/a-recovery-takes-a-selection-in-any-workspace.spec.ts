@@ -1,5 +1,6 @@
 import { eventIds, sharedHookjet, succeeded, until } from '../support';
 import { endOf, missingEndpoint, SINCE_EVER } from './missing-endpoints';
+import { replayTarget } from './replays';
 
 const hookjet = sharedHookjet();
 const { api } = hookjet;
@@ -71,4 +72,56 @@ test.concurrent('several at once, of either kind, send each event once', async (
   expect(jobs.reduce((sum, { done }) => sum + done, 0)).toBe(1100);
   await until(async () => (await ws.counts()).succeeded >= 1100);
   expect(eventIds(receiver.requests).sort()).toEqual(ids.toSorted());
+});
+
+test.concurrent('a slow or suspended endpoint delays no other, and a cancel stops it', async () => {
+  const all = await Promise.all([600, 600, 2].map((count) => missingEndpoint(api, count)));
+  const [slow, suspended, small] = all;
+  await Promise.all([
+    slow.turnOn({ rate_limit: 1 }),
+    suspended.turnOn({ suspended: true }),
+    small.turnOn(),
+  ]);
+  const workspaces = all.map(({ ws }) => ws.id);
+  const job = await succeeded(api.post('/v1/recoveries', { workspaces }));
+
+  await small.receiver.waitFor(2);
+  await until(async () => (await suspended.ws.counts()).pending === 600);
+  const live = await slow.ws.publish();
+  await slow.ws.waitForDelivery({ event_id: live.id, state: 'succeeded' });
+  await succeeded(api.post(`/v1/jobs/${job.id}/cancel`));
+  expect(await api.list(`${slow.path}/recoveries`)).toMatchObject([{ state: 'cancelled' }]);
+  expect((await succeeded(api.get(`${slow.path}/missed`))).total).toBeGreaterThan(500);
+
+  const second = await succeeded(api.post(`${slow.path}/recover`, SINCE_EVER));
+  await succeeded(api.patch(slow.path, { status: 'disabled' }));
+  expect(await endOf(api, second)).toMatchObject({
+    state: 'failed',
+    reason: 'The endpoint was turned off',
+  });
+  expect(await succeeded(api.get(`${slow.path}/recoveries/${second.id}`))).toMatchObject({
+    state: 'cancelled',
+  });
+  await succeeded(api.delete(suspended.path));
+});
+
+test.concurrent('a replay that died is missed, unless its event was withdrawn', async () => {
+  const ws = await api.createWorkspace({ profile: { retry: { delays: [] } } });
+  const [withdrawn, ...ids] = await ws.publishMany(3);
+  const { receiver, path, replay } = await replayTarget(ws, { ordered: true }, 500);
+  await replay();
+  await replay();
+  await until(async () => (await ws.deliveries({ state: 'dead' })).length === 6);
+  await endOf(
+    api,
+    await succeeded(api.post('/v1/withdrawals', { workspaces: [ws.id], event_ids: [withdrawn] })),
+  );
+  expect(await succeeded(api.get(`${path}/missed`))).toMatchObject({ total: 2 });
+
+  receiver.replyWith(200);
+  const recovery = await succeeded(api.post(`${path}/recover`, SINCE_EVER));
+  expect(await endOf(api, recovery)).toMatchObject({ total: 2, done: 2 });
+  await until(async () => (await ws.counts()).succeeded === 2);
+  expect(eventIds(receiver.requests.slice(6))).toEqual(ids);
+  expect(await succeeded(api.get(`${path}/missed`))).toMatchObject({ total: 0 });
 });

@@ -9,17 +9,21 @@ import {
   Recoveries,
   type Recovery,
   type RecoveryCursor,
+  type Room,
+  type Target,
   whyLeft,
 } from '@hookjet/delivery-log';
 import { Directory } from '@hookjet/directory';
 import { Database } from '@hookjet/storage';
 import { Faults } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
+import { type Feed, Feeds, paceOf } from '../recovery/feeds';
 import type { JobAction } from './job-action';
 
 /** Each may hold a batch in memory, and a connection to Postgres. */
 const WORKSPACES_A_STEP = 3;
-const LEAST_REST_MS = 1000;
+const WHOLE_BATCH: Room = { events: 500, bytes: 4 * 1024 * 1024 };
+const REST_MS = { forRoom: 50, afterFault: 1000 };
 
 const REASONS = {
   left_disabled: 'The endpoint was turned off',
@@ -45,6 +49,7 @@ export class RecoveryAction implements JobAction<RecoveryCursor> {
     private readonly database: Database,
     private readonly jobs: Jobs,
     private readonly recoveries: Recoveries,
+    private readonly feeds: Feeds,
     private readonly dispatch: Dispatch,
     private readonly directory: Directory,
     private readonly faults: Faults,
@@ -77,7 +82,11 @@ export class RecoveryAction implements JobAction<RecoveryCursor> {
       return await this.takeTurn(job, recovery);
     } catch (error) {
       this.faults.report(error, "An endpoint's recovery is held up", { job: jobId(job) });
-      return { recovery, kind: 'goes on', restMs: Math.max(LEAST_REST_MS, pauseAfter(error, 1)) };
+      return {
+        recovery,
+        kind: 'goes on',
+        restMs: Math.max(REST_MS.afterFault, pauseAfter(error, 1)),
+      };
     }
   }
 
@@ -89,17 +98,40 @@ export class RecoveryAction implements JobAction<RecoveryCursor> {
     const why = whyLeft(endpoint);
     if (why) return { recovery, kind: 'stopped', why };
 
-    let planned = await this.recoveries.unsent(recovery);
+    const target = { workspace, endpoint };
+    return this.feeds.turn(target, (feed) => this.sendBatch(job, recovery, target, feed));
+  }
+
+  /**
+   * It keeps only a little ahead of the endpoint, so that live events get through and a cancel has
+   * something to stop. One that takes nothing has it all queued instead, or the job would never end.
+   * With no rate limit the first batch goes whole, so that a small recovery takes one turn.
+   */
+  private async sendBatch(
+    job: OpenJob,
+    recovery: Recovery,
+    target: Target,
+    feed: Feed,
+  ): Promise<Turn> {
+    const isHeldUp = feed.isHeldUp(target);
+    const beginsWhole = recovery.position === null && paceOf(target.endpoint) === Infinity;
+    const isAllPlanned = recovery.position === job.selection.before;
+    const room = isHeldUp || beginsWhole || isAllPlanned ? WHOLE_BATCH : await feed.room(target);
+    if (!room) return { recovery, kind: 'goes on', restMs: REST_MS.forRoom };
+
+    let planned = await this.recoveries.unsent(recovery, room);
     if (planned.length === 0) {
-      if (!(await this.recoveries.plan(job, recovery))) return { recovery, kind: 'finished' };
-      planned = await this.recoveries.unsent(recovery);
+      const hasMore = await this.recoveries.plan(job, recovery, room, feed.events());
+      if (!hasMore) return { recovery, kind: 'finished' };
+      planned = await this.recoveries.unsent(recovery, room);
     }
+    if (planned.length === 0) return { recovery, kind: 'goes on' };
     const deliveries = planned.map(({ source, stamp, body }) =>
-      newDelivery({ workspace, endpoint }, source, stamp, body),
+      newDelivery(target, source, stamp, body),
     );
-    if (deliveries.length > 0) {
-      await this.dispatch.send(packOf(this.directory.sharedRevision, deliveries), workspace.uid);
-    }
+    await this.dispatch.send(packOf(this.directory.sharedRevision, deliveries), recovery.workspace);
+    // One of each batch is enough to tell when the endpoint takes them again.
+    feed.add(isHeldUp ? deliveries.slice(0, 1) : deliveries);
     return { recovery, kind: 'goes on', sent: planned };
   }
 

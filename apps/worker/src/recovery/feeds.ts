@@ -26,6 +26,8 @@ const BACKLOG_SHARE = 0.25;
 const FAILING = { failures: 100, probeMs: 5000 };
 /** After this long, we ask whether a delivery that is not in the log has left it already. */
 const OVERDUE_MS = 10_000;
+/** An endpoint that starts no delivery for this long is paused, or stuck at the head of its order. */
+const STUCK_MS = 90_000;
 const FORGET_AFTER_MS = 10 * 60_000;
 
 interface Dependencies {
@@ -44,16 +46,14 @@ interface Sent {
   hasStarted: boolean;
 }
 
+/** The requests a second that its rate limits allow. */
+export const paceOf = ({ rateLimit, profile, workspaceRateLimit }: EndpointSnapshot): number =>
+  Math.min(rateLimit ?? profile.rateLimit ?? Infinity, workspaceRateLimit ?? Infinity);
+
 /** No more may wait than its rate limits let go in about a second. */
-function boundsOf({
-  rateLimit,
-  profile,
-  workspaceRateLimit,
-  ordered,
-}: EndpointSnapshot): typeof WINDOW {
-  const pace = Math.min(rateLimit ?? profile.rateLimit ?? Infinity, workspaceRateLimit ?? Infinity);
-  const most = Math.min(WINDOW.most, Math.floor(pace) + 1);
-  return { least: ordered ? 1 : Math.min(WINDOW.least, most), most };
+function boundsOf(endpoint: EndpointSnapshot): typeof WINDOW {
+  const most = Math.min(WINDOW.most, Math.floor(paceOf(endpoint)) + 1);
+  return { least: endpoint.ordered ? 1 : Math.min(WINDOW.least, most), most };
 }
 
 /**
@@ -66,6 +66,7 @@ export class Feed {
   private window = 0;
   private failures = 0;
   private lastSentAt = 0;
+  private lastStartAt = 0;
   private usualBytes = HEAD_BYTES;
   private overdue?: { readonly before: number; readonly haveArrived: HaveArrived };
 
@@ -79,6 +80,13 @@ export class Feed {
   /** Whether each delivery up to this one has had an attempt, or has ended without one. */
   hasTried(through: Stamp): boolean {
     return [...this.sent.keys()].every((stamp) => stamp > through);
+  }
+
+  /** Whether the endpoint is taking nothing for now, so that there is no pace to keep. */
+  isHeldUp({ endpoint }: Target): boolean {
+    if (endpoint.suspended || this.failures >= FAILING.failures) return true;
+    const [oldest] = this.waiting();
+    return !!oldest && this.uses.clock.now() - Math.max(oldest.at, this.lastStartAt) > STUCK_MS;
   }
 
   /** For deliveries that have been dispatched. */
@@ -136,6 +144,7 @@ export class Feed {
   private learn(stamp: Stamp, sent: Sent, { state, startedAt }: FirstAttempt): void {
     if (startedAt !== null && !sent.hasStarted) {
       sent.hasStarted = true;
+      this.lastStartAt = Math.max(this.lastStartAt, startedAt);
       this.window += startedAt - sent.at < TOLERABLE_WAIT_MS ? 1 : -0.5;
     }
     if (state === 'pending' || state === 'delivering') return;

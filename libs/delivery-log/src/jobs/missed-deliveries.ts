@@ -90,13 +90,21 @@ function isWanted(where: Conditions, selection: Selection, asked: Stamp): string
     where e.workspace_uid = d.workspace_uid and e.acceptance = d.acceptance and ${selected.sql} offset 0)`;
 }
 
+interface Stretch {
+  readonly endpoint: EndpointUid;
+  /** The last event that has been looked at. */
+  readonly after: Stamp;
+  /** Events that have been sent again, as by a replay, though the log may not show it yet. */
+  readonly onItsWay: ReadonlySet<Stamp>;
+}
+
 /**
- * The next deliveries that a recovery is to send, oldest event first, and the last event that was
- * looked at for them. Nothing at the end.
+ * The next deliveries that a recovery is to send, oldest event first, and how far it has then looked.
+ * Nothing at the end.
  */
 export async function nextMissed(
   client: ClientBase,
-  { endpoint, after }: { endpoint: EndpointUid; after: Stamp },
+  { endpoint, after, onItsWay }: Stretch,
   { id: asked, selection }: { id: Stamp; selection: Selection },
   limit: number,
 ): Promise<{ last: Stamp; sources: Stamp[] } | undefined> {
@@ -106,14 +114,19 @@ export async function nextMissed(
     with looked_at as (${range} order by acceptance, stamp limit ${MOST_LOOKED_AT}),
     found as (
       select stamp, acceptance from (select * from looked_at order by acceptance offset 0) d
-      where ${isWanted(where, selection, asked)} order by acceptance limit ${limit})
+      where acceptance <> all(${where.bind([...onItsWay])}::uuid[])
+        and ${isWanted(where, selection, asked)}
+      order by acceptance limit ${limit})
     select array(select stamp::text from found order by acceptance) as sources,
       (select max(acceptance::text collate "C") from found having count(*) = ${limit}) as last_found,
-      (select max(acceptance::text collate "C") from looked_at) as last`;
-  type Row = { sources: string[]; last_found: string | null; last: string | null };
+      max(acceptance::text collate "C") as last, count(*) < ${MOST_LOOKED_AT} as is_all
+    from looked_at`;
+  type Row = Record<'last_found' | 'last', string | null> & { sources: string[]; is_all: boolean };
   const [row] = (await client.query<Row>(text, where.values)).rows;
   if (!row?.last) return undefined;
-  return { last: toStamp(row.last_found ?? row.last), sources: row.sources.map(toStamp) };
+  const last = row.last_found ?? row.last;
+  const isAtEnd = row.is_all && last === row.last;
+  return { last: isAtEnd ? selection.before : toStamp(last), sources: row.sources.map(toStamp) };
 }
 
 /** What one endpoint has missed of a selection. */

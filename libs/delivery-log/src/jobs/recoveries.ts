@@ -21,9 +21,7 @@ import { type BodyColumns, bodyOf, STORED_BODY } from '../tables/stored-body';
 import { type DeliveryColumns, storedDeliveryOf } from '../tables/stored-delivery';
 import type { Job, OpenJob } from './jobs';
 import { nextMissed } from './missed-deliveries';
-
-const BATCH = 500;
-const BATCH_BYTES = 4 * 1024 * 1024;
+import type { Room } from './replay-walk';
 
 /** One endpoint's part of a job. A job for that endpoint alone has one, with the job's own id. */
 export interface Recovery {
@@ -36,10 +34,12 @@ export interface Recovery {
   /** Set if `since` is before it: what had ended by then had left the log. */
   readonly retentionCutoff: number | null;
   readonly total: number;
+  /** The last event that it has looked at, and in the end its selection's `before`. */
+  readonly position: Stamp | null;
   readonly phase: 'queuing' | 'queued' | 'cancelled';
 }
 
-export type NewRecovery = Omit<Recovery, 'job' | 'phase'>;
+export type NewRecovery = Omit<Recovery, 'job' | 'position' | 'phase'>;
 
 /** A recovery job goes round its workspaces. */
 export interface RecoveryCursor {
@@ -72,7 +72,7 @@ export type RecoveryTally = Record<
 const FIELDS = `
   replace(r.id::text, '-', '') as id, replace(job_id::text, '-', '') as job,
   r.workspace_uid::float8 as workspace, r.endpoint_uid::float8 as endpoint, since::float8, until::float8,
-  retention_cutoff::float8 as "retentionCutoff", r.total,
+  retention_cutoff::float8 as "retentionCutoff", r.total, replace(position::text, '-', '') as position,
   case when phase = 'queuing' and exists (select from jobs j where j.id = job_id and j.state <> 'running')
     then 'cancelled' else phase end as phase`;
 
@@ -112,7 +112,6 @@ const DUE = `
 /** Two that began at the same moment may each have taken itself for the earlier. */
 const PLAN_ALONE = `select pg_advisory_xact_lock(hashtext('hookjet recovery'), hashtext($1))`;
 
-/** `position` is the last event that has been looked at. */
 const PLAN = `
   with planned as (
     insert into recovery_items (recovery_id, endpoint_uid, source, stamp)
@@ -127,7 +126,7 @@ const UNSENT = `
       select * from log_deliveries where endpoint_uid = $2 and stamp = i.source offset 0) d, ${STORED_BODY}
     where i.recovery_id = $1 and not i.sent
       and ${isSendable('d.workspace_uid', 'coalesce(d.redelivery_of, d.stamp)')}) as unsent
-  where bytes_before < ${BATCH_BYTES} order by new_stamp`;
+  where bytes_before < $3 order by new_stamp limit $4`;
 
 const END_TURN = `
   with marked as (
@@ -191,8 +190,13 @@ export class Recoveries {
     return Boolean((await this.database.pool.query(text, [id])).rowCount);
   }
 
-  /** Gives the next batch its stamps. False if nothing is left to look at. */
-  plan(job: OpenJob, { id, endpoint, since }: Recovery): Promise<boolean> {
+  /** Gives the next batch its stamps, but for events that are `onItsWay`. False at the end. */
+  plan(
+    job: OpenJob,
+    { id, endpoint, since }: Recovery,
+    { events }: Room,
+    onItsWay: ReadonlySet<Stamp>,
+  ): Promise<boolean> {
     return this.database.transaction(async ({ client }) => {
       await client.query(PLAN_ALONE, [String(endpoint)]);
       const { rows } = await client.query<{ position: string | null }>(
@@ -201,7 +205,7 @@ export class Recoveries {
       );
       if (!rows[0]) return false;
       const after = rows[0].position ? toStamp(rows[0].position) : firstStampAt(since);
-      const next = await nextMissed(client, { endpoint, after }, job, BATCH);
+      const next = await nextMissed(client, { endpoint, after, onItsWay }, job, events);
       if (!next) return false;
       const stamps = next.sources.map(() => newStamp());
       await client.query(PLAN, [id, endpoint, next.sources, stamps, next.last]);
@@ -209,9 +213,10 @@ export class Recoveries {
     });
   }
 
-  async unsent({ id, endpoint }: Recovery): Promise<PlannedDelivery[]> {
+  async unsent({ id, endpoint }: Recovery, { events, bytes }: Room): Promise<PlannedDelivery[]> {
     type Row = DeliveryColumns & BodyColumns & { new_stamp: string };
-    return (await this.database.pool.query<Row>(UNSENT, [id, endpoint])).rows.map((row) => ({
+    const values = [id, endpoint, Math.ceil(bytes), events];
+    return (await this.database.pool.query<Row>(UNSENT, values)).rows.map((row) => ({
       source: storedDeliveryOf(row).delivery,
       stamp: toStamp(row.new_stamp),
       body: bodyOf(row),
