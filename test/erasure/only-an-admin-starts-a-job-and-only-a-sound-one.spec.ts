@@ -86,7 +86,7 @@ test.concurrent('a repeat under its Idempotency-Key gets the first answer', asyn
   expect(jobs).toMatchObject([{ id: second.id }, {}]);
 });
 
-test.concurrent('hookjet erase shows the count, and asks first', async () => {
+test.concurrent('hookjet erase shows the count, and needs a yes', async () => {
   const workspace = await api.createWorkspace();
   const { token } = await workspace.createMember({ admin: true });
   await workspace.publishMany(3, (n) => ({ id: `e${n}`, reference: n < 2 ? 'r' : 'other' }));
@@ -95,7 +95,7 @@ test.concurrent('hookjet erase shows the count, and asks first', async () => {
   const command = ['erase', workspace.id, '--reference', 'r'];
 
   const [unanswered, unselected] = await Promise.all([
-    run(command),
+    run(command, 'y\n'),
     run(['erase', workspace.id, '--yes']),
   ]);
   expect(unanswered).toMatchObject({
@@ -105,7 +105,7 @@ test.concurrent('hookjet erase shows the count, and asks first', async () => {
   expect(unselected).toMatchObject({ code: 1, stderr: expect.stringContaining('which events') });
   expect(await api.list(`${workspace.path}/jobs`)).toEqual([]);
 
-  expect(await run(command, 'y\n')).toMatchObject({
+  expect(await run([...command, '--yes'])).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/Erased 2 events\n$/),
   });

@@ -24,6 +24,8 @@ export interface CommandOptions {
   cwd?: string;
   /** Another build's main.js. */
   main?: string;
+  /** It runs at a terminal, which shows both its outputs as `stdout`, and takes what is typed. */
+  atTerminal?: boolean;
 }
 
 export interface CommandResult {
@@ -40,13 +42,19 @@ export class RunningCommand {
   private readonly child: ChildProcessWithoutNullStreams;
 
   constructor(args: string[], options: CommandOptions = {}) {
-    this.child = spawn(process.execPath, [options.main ?? HOOKJET_MAIN, ...args], {
+    const words = [process.execPath, options.main ?? HOOKJET_MAIN, ...args];
+    const line = words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
+    const [file, ...rest] = options.atTerminal
+      ? ['script', '-qefc', `exec ${line}`, '/dev/null']
+      : words;
+    this.child = spawn(file, rest, {
       env: environmentWith(options.env ?? {}),
       cwd: options.cwd ?? temporaryDirectory(),
     });
     closeLater(() => this.child.kill('SIGKILL'));
     // A command that fails early leaves its input unread.
-    this.child.stdin.on('error', () => undefined).end(options.input);
+    this.child.stdin.on('error', () => undefined);
+    if (!options.atTerminal) this.child.stdin.end(options.input);
     this.child.stdout.setEncoding('utf8').on('data', (text) => (this.stdout += text));
     this.child.stderr.setEncoding('utf8').on('data', (text) => (this.stderr += text));
     this.result = once(this.child, 'close').then(([code]) => ({
@@ -54,6 +62,10 @@ export class RunningCommand {
       stdout: this.stdout,
       stderr: this.stderr,
     }));
+  }
+
+  type(keys: string): void {
+    this.child.stdin.write(keys);
   }
 
   /** Ctrl-C. */

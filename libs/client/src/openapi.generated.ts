@@ -2128,6 +2128,11 @@ export interface components {
             readonly total: number;
             /** @description Events have left the log, and the job would look for them in the streams */
             readonly may_find_more: boolean;
+            /**
+             * Format: date-time
+             * @description It counted events accepted before this. Give it as `until` to act on no later one
+             */
+            readonly until: string;
             /** @description The newest ten */
             readonly sample: readonly components["schemas"]["SampledEvent"][];
         };
@@ -2213,6 +2218,11 @@ export interface components {
             readonly total: number;
             /** @description Events have left the log, and the job would look for them in the streams */
             readonly may_find_more: boolean;
+            /**
+             * Format: date-time
+             * @description It counted events accepted before this. Give it as `until` to act on no later one
+             */
+            readonly until: string;
             /** @description The newest ten */
             readonly sample: readonly components["schemas"]["SampledEvent"][];
             readonly counts: components["schemas"]["LeftCounts"];
@@ -2273,6 +2283,11 @@ export interface components {
             readonly total: number;
             /** @description The count was cut short, so the job may send more */
             readonly may_find_more: boolean;
+            /**
+             * Format: date-time
+             * @description It counted events accepted before this. Give it as `until` to act on no later one
+             */
+            readonly until: string;
             /** @description Selected events that would not be sent, by the reason */
             readonly counts: {
                 readonly [key: string]: unknown;

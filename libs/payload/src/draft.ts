@@ -57,8 +57,10 @@ interface TextRule {
   readonly message: string;
 }
 
+export const EVENT_ID = /^[A-Za-z0-9_:-]{1,128}$/;
+
 const ID: TextRule = {
-  pattern: /^[A-Za-z0-9_:-]{1,128}$/,
+  pattern: EVENT_ID,
   message: 'must be 1 to 128 letters, digits, "_", ":" or "-"',
 };
 

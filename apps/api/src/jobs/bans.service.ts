@@ -4,7 +4,7 @@ import { eraseRefusals } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import type { Actor } from '../access';
 import { JobStarter } from './job-starter';
-import { type DryRunView, type JobView, sampledEvent } from './job-views';
+import { type DryRunView, type JobView, sampledEvent, untilOf } from './job-views';
 import type { OperatorSelectionInput } from './selection-input';
 import { Selections } from './selections';
 
@@ -41,7 +41,7 @@ export class BansService {
   private async dryRun(search: Search): Promise<DryRunView> {
     const counted = await this.count(search, Number.MAX_SAFE_INTEGER);
     const partition = search.kind === 'erasure' && (await this.expired.nextPartition(search));
-    return { ...counted, may_find_more: Boolean(partition) };
+    return { ...counted, may_find_more: Boolean(partition), until: untilOf(search.selection) };
   }
 
   private async count(search: Search, asOf: number): Promise<Pick<DryRunView, 'total' | 'sample'>> {

@@ -1,6 +1,13 @@
 export { AnswersWithJob } from './answers-with-job';
 export { JobStarter } from './job-starter';
-export { DryRunView, JobView, SampledEvent, sampledEvent } from './job-views';
+export {
+  COUNTED_UNTIL,
+  DryRunView,
+  JobView,
+  SampledEvent,
+  sampledEvent,
+  untilOf,
+} from './job-views';
 export { JobsModule } from './jobs.module';
 export { fieldsOf, OperatorSelectionInput, SelectionInput } from './selection-input';
 export { Selections } from './selections';

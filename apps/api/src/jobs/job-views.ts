@@ -6,6 +6,7 @@ import {
   jobId,
   type SelectedEvent,
 } from '@hookjet/delivery-log';
+import type { Selection } from '@hookjet/policy';
 import { timeOf } from '@hookjet/records';
 import { isoTime } from '@hookjet/text';
 import { AnyObject, Choice, Flag, NestedList, Text, Time, Whole } from '../http';
@@ -32,10 +33,17 @@ export class SampledEvent {
   @Time() accepted_at!: string;
 }
 
+export const COUNTED_UNTIL = {
+  description: 'It counted events accepted before this. Give it as `until` to act on no later one',
+};
+
+export const untilOf = ({ before }: Selection): string => isoTime(timeOf(before));
+
 export class DryRunView {
   @Whole({ description: 'Events in the log' }) total!: number;
   @Flag({ description: 'Events have left the log, and the job would look for them in the streams' })
   may_find_more!: boolean;
+  @Time(COUNTED_UNTIL) until!: string;
   @NestedList(SampledEvent, { description: 'The newest ten' }) sample!: SampledEvent[];
 }
 

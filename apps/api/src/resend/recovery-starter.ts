@@ -29,6 +29,7 @@ import {
   sampledEvent,
   type SelectionInput,
   Selections,
+  untilOf,
 } from '../jobs';
 import type { RecoveryDryRunView } from './recovery-fields';
 import { requireSendable } from './sendable';
@@ -85,7 +86,7 @@ export class RecoveryStarter {
       cursor: FIRST_RECOVERY_CURSOR,
       alongside: (em, job) => {
         const wanted = recoveryOf(job.id, target, input, selection, found[0]);
-        recovery = { ...wanted, job: job.id, phase: 'queuing' };
+        recovery = { ...wanted, job: job.id, position: null, phase: 'queuing' };
         return this.recoveries.add(em, job, [wanted]);
       },
       count: () => Promise.resolve(totalOf(found)),
@@ -142,6 +143,11 @@ export class RecoveryStarter {
     found: readonly MissedAt[],
   ): Promise<DryRunView> {
     const sample = await this.missed.sample(owner, selection, found);
-    return { total: totalOf(found), may_find_more: false, sample: sample.map(sampledEvent) };
+    return {
+      total: totalOf(found),
+      may_find_more: false,
+      until: untilOf(selection),
+      sample: sample.map(sampledEvent),
+    };
   }
 }

@@ -14,14 +14,16 @@ import { Semaphores } from '@hookjet/shares';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
 import { Visibility } from '../history';
-import { AnyObject, Choice, Flag, NestedList, Whole } from '../http';
+import { AnyObject, Choice, Flag, NestedList, Time, Whole } from '../http';
 import {
+  COUNTED_UNTIL,
   JobStarter,
   type JobView,
   SampledEvent,
   sampledEvent,
   SelectionInput,
   Selections,
+  untilOf,
 } from '../jobs';
 import { mayReadPersonal, requireMayReplay } from '../management';
 import { requireSendable } from './sendable';
@@ -44,6 +46,7 @@ export class ReplayDryRunView {
   @Whole({ description: 'Events that would be sent' }) total!: number;
   @Flag({ description: 'The count was cut short, so the job may send more' })
   may_find_more!: boolean;
+  @Time(COUNTED_UNTIL) until!: string;
   @AnyObject({ description: 'Selected events that would not be sent, by the reason' })
   counts!: Omissions;
   @NestedList(SampledEvent, { description: 'The first ten that would be sent' })
@@ -92,7 +95,8 @@ export class ReplaysService {
       const sample = counted.sample.map((head) =>
         sampledEvent({ ...head, workspaceId: workspace.id }),
       );
-      return { total, may_find_more: !isWhole, counts: counted.omitted, sample };
+      const until = untilOf(selection);
+      return { total, may_find_more: !isWhole, until, counts: counted.omitted, sample };
     }
     const { enabledRevision } = endpoint;
     const counting = isWhole ? undefined : { after, total };

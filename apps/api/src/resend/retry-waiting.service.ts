@@ -22,6 +22,7 @@ import {
   sampledEvent,
   type SelectionInput,
   Selections,
+  untilOf,
 } from '../jobs';
 import { requireMayResend } from '../management';
 import { requireSendable } from './sendable';
@@ -62,7 +63,10 @@ export class RetryWaitingService {
     // They are counted first, since they begin to go as soon as the job exists.
     await this.awaitLog(workspace.uid);
     const { total, sample } = await this.retries.count(search);
-    if (input.dry_run) return { total, may_find_more: false, sample: sample.map(sampledEvent) };
+    if (input.dry_run) {
+      const until = untilOf(selection);
+      return { total, may_find_more: false, until, sample: sample.map(sampledEvent) };
+    }
     return this.starter.start({
       kind: 'retry_waiting',
       owner: workspace.uid,

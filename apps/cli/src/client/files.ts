@@ -17,14 +17,18 @@ export async function* readChunks(file: string): AsyncGenerator<Buffer> {
   }
 }
 
-/** Throws a Failure that completes the sentence "it ...", with the line of the fault. */
-export function parseJson(bytes: Buffer, firstLine = 1): unknown {
-  let text: string;
+/** Less any byte-order mark. Throws a Failure that completes the sentence "it ...". */
+export function decodeText(bytes: Buffer): string {
   try {
-    text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw new Failure('is not UTF-8 text: save it as UTF-8');
   }
+}
+
+/** Throws likewise, with the line of the fault. */
+export function parseJson(bytes: Buffer, firstLine = 1): unknown {
+  const text = decodeText(bytes);
   try {
     return JSON.parse(text);
   } catch (error) {

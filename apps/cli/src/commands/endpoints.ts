@@ -21,6 +21,7 @@ import {
   type ListOptions,
   type Output,
 } from './client-command';
+import { addEndpointJobCommands } from './incidents';
 import { header, limitOf, names, rate, SUSPENSION_VERBS, time } from './options';
 
 type Settings = Schemas['UpdateEndpoint'];
@@ -121,6 +122,7 @@ export function addEndpointCommands(program: Command): void {
   const endpoints = program.command('endpoints').description("a workspace's webhook URLs");
   addRecords(endpoints);
   addActions(endpoints);
+  addEndpointJobCommands(endpoints);
 }
 
 function addRecords(endpoints: Command): void {
@@ -283,18 +285,5 @@ function addActions(endpoints: Command): void {
     .action(async (ws: string, id: string, options: Output & { since?: string }) => {
       const request = { path: { ws, id }, query: { since: options.since } };
       print(await api().send('GET /v1/workspaces/{ws}/endpoints/{id}/missed', request), options);
-    });
-
-  action('recover', 'send again everything that never got through')
-    .requiredOption('--since <time>', 'an ISO 8601 time, or a duration ago such as 2h', time)
-    .option('--until <time>', 'likewise', time)
-    .addOption(idempotencyKey())
-    .action(async (ws: string, id: string, options: Output & { since: string; until?: string }) => {
-      const body = { since: options.since, until: options.until };
-      const request = { path: { ws, id }, body };
-      print(
-        await api().send('POST /v1/workspaces/{ws}/endpoints/{id}/recover', request, options),
-        options,
-      );
     });
 }

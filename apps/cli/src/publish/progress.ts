@@ -1,35 +1,27 @@
 import { statSync } from 'node:fs';
-import { Presets, SingleBar } from 'cli-progress';
 import { note } from '../terminal/output';
+import { ProgressBar } from '../terminal/progress-bar';
 
 const LARGE_FILE_BYTES = 1024 * 1024;
 
 /** A bar on standard error, for a large file at a terminal. */
 export class Progress {
-  private readonly bar: SingleBar | undefined;
+  private readonly bar: ProgressBar | undefined;
 
   constructor(file: string) {
     const size = file === '-' ? 0 : (statSync(file, { throwIfNoEntry: false })?.size ?? 0);
     if (size <= LARGE_FILE_BYTES || !process.stderr.isTTY) return;
     const format = '{bar} {percentage}%  {events} events  {eta_formatted} left';
-    this.bar = new SingleBar(
-      { format, clearOnComplete: true, linewrap: true },
-      Presets.shades_classic,
-    );
-    this.bar.start(size, 0, { events: 0 });
+    this.bar = new ProgressBar(format, size, { events: 0 });
   }
 
   advance(bytes: number, events: number): void {
-    this.bar?.increment(bytes, { events });
+    this.bar?.advance(bytes, { events });
   }
 
-  /** A line that stays, above the bar. */
   note(line: string): void {
-    if (this.bar) {
-      process.stderr.clearLine(0);
-      process.stderr.cursorTo(0);
-    }
-    note(line);
+    if (this.bar) this.bar.note(line);
+    else note(line);
   }
 
   stop(): void {
