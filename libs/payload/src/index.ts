@@ -2,7 +2,7 @@ export { checkDraft } from './check-draft';
 export { readBinaryEvent } from './cloudevents/read-binary';
 export { readStructuredEvent, splitStructuredBatch } from './cloudevents/read-structured';
 export { collapse, collapseKeyIn } from './collapse';
-export type { EventDraft, EventLimits } from './draft';
+export { EVENT_ID, type EventDraft, type EventLimits } from './draft';
 export { findCrowdedField, findRepeatedName } from './find-faults';
 export { isObject, parseJson } from './json';
 export {
