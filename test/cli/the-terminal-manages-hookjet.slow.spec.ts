@@ -73,6 +73,7 @@ describe('the terminal', () => {
     expect(shown.stdout).toContain(dead.body.replace('\u009b', '\\u009b'));
     expect(shown.stdout).toContain('\ufffd[2Joops');
     expect(why.stdout).toMatch(new RegExp(`${endpoint.id} +${dead.id} +dead`));
+    expect(why.stdout).toContain('"text": "\\u009b2J"');
 
     const again = await json('deliveries', 'redeliver', ws, dead.id);
     await until(() => new RegExp(`${again.id}.*succeeded`).test(follower.stdout));

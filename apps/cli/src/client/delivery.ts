@@ -10,8 +10,8 @@ const POLL_MS = 1000;
 const WATCHED = 1000;
 const SHOWN_AT_FIRST = 10;
 
-export const stateOf = ({ state, waiting_for, made_good_by }: Delivery): string => {
-  const note = made_good_by ? 'made good' : waiting_for;
+export const stateOf = ({ state, waiting_for, made_good_by, withdrawn }: Delivery): string => {
+  const note = withdrawn ? 'withdrawn' : made_good_by ? 'made good' : waiting_for;
   return note ? `${state} (${note})` : state;
 };
 

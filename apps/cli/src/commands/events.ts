@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import type { QueryOf, Schemas } from '@hookjet/client';
+import { findMember } from '@hookjet/payload';
 import { stateOf } from '../client/delivery';
-import { printFields, printTable, say } from '../terminal/output';
+import { printFields, printJsonText, printTable, say } from '../terminal/output';
 import {
   api,
   clientCommand,
   listCommand,
-  print,
   printList,
   type ListOptions,
   type Output,
@@ -42,19 +42,27 @@ export function addEventCommands(program: Command): void {
   clientCommand(
     events,
     'show <workspace> <event>',
-    'say why each endpoint did or did not get it',
-  ).action(async (ws: string, id: string, options: Output) =>
-    print(
-      await api().send('GET /v1/workspaces/{ws}/events/{id}', { path: { ws, id } }),
-      options,
-      printEvent,
-    ),
-  );
+    'show its data, and say why each endpoint did or did not get it',
+  ).action(async (ws: string, id: string, { json }: Output) => {
+    const route = 'GET /v1/workspaces/{ws}/events/{id}';
+    const { record, text } = await api().getVersion(route, { path: { ws, id } });
+    if (json) printJsonText(text);
+    else printEvent(record, Buffer.from(text));
+  });
 }
 
-function printEvent({ endpoints, ...fields }: Schemas['EventDetailView']): void {
+/** The data is taken from the answer's text, so that its numbers stay as they were written. */
+function printEvent(
+  { endpoints, data, ...fields }: Schemas['EventDetailView'],
+  answer: Buffer,
+): void {
   printFields(fields);
   say();
+  const written = data && findMember(answer, 'data');
+  if (written) {
+    printJsonText(answer.toString('utf8', written.start, written.end));
+    say();
+  }
   printTable(endpoints, {
     ENDPOINT: 'endpoint_id',
     DELIVERY: ({ delivery }) => delivery?.id,

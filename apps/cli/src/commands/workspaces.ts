@@ -156,12 +156,15 @@ function addUsers(users: Command): void {
   for (const { verb, method, description } of WAYS_TO_SAVE) {
     clientCommand(users, `${verb} <workspace> <user>`, description('user'))
       .option('--name <name>')
+      .option('--no-name', 'remove their name')
       .option('--email <address>')
+      .option('--no-email', 'remove their address')
       .option('--admin')
       .option('--no-admin')
       .option('--active')
       .option('--no-active')
-      .action(async (ws: string, user: string, { json, ...body }: UserOptions) => {
+      .action(async (ws: string, user: string, { json, name, email, ...rest }: UserOptions) => {
+        const body = { ...rest, name: orNull(name), email: orNull(email) };
         const request = { path: { ws, user }, body };
         print(await api().send(`${method} /v1/workspaces/{ws}/users/{user}`, request), { json });
       });
