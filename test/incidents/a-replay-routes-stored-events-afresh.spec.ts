@@ -176,3 +176,18 @@ test('large events go a few at a time, through their filter', async () => {
     Array(7).fill(text.length),
   );
 });
+
+test('a few selected events are found among thousands', async () => {
+  const ws = await api.createWorkspace();
+  await ws.createUser({ id: 'ann' });
+  const rare = [0, 1999, 2000, 4100];
+  const ids = await ws.publishMany(4101, (n) => ({
+    type: rare.includes(n) ? 'rare.thing' : 'usual.thing',
+    recipients: [{ user_id: 'ann' }],
+  }));
+  for (const fields of [{}, { scope: 'user', user_id: 'ann' }]) {
+    const { replay, receiver } = await replayTarget(ws, { ...fields, ordered: true });
+    await replay({ event_types: ['rare.*'] });
+    expect(eventIds(receiver.requests)).toEqual(rare.map((n) => ids[n]));
+  }
+});

@@ -134,7 +134,8 @@ export class FakeWorker {
       clock,
       connection: { maxMessageBytes: 2 ** 20 },
       log: {
-        events: (target, range, limit) => query(() => this.events(target, range).slice(0, limit)),
+        events: (target, range, limit) =>
+          query(() => ({ events: this.events(target, range).slice(0, limit) })),
         contents: (_, stamps) =>
           query(() => {
             const events = [...world.published.values()].map(({ event }) => event);

@@ -11,6 +11,7 @@ import {
   type WorkspaceUid,
 } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
+import { Conditions } from '../reading/conditions';
 import type { Target } from '../resending/new-delivery';
 import { binaryArray } from '../tables/binary-array';
 import { IN_ANY_STATE, TEST_BODY_KEY, toStamp } from '../tables/columns';
@@ -35,6 +36,13 @@ export interface EventRange {
   readonly after?: Stamp;
   /** Only these events, each with a delivery that does not count as covering it. */
   readonly among?: readonly PlannedReplay[];
+}
+
+export interface EventPage {
+  /** Oldest first. */
+  readonly events: readonly LoggedEvent[];
+  /** If the search was cut short: no other event is selected up to this one. */
+  readonly through?: Stamp;
 }
 
 /** An event, and the stamp of the delivery that replays it. */
@@ -62,6 +70,31 @@ interface ContentColumns {
 /** A collapse window lasts a day at most. */
 const LONGEST_WINDOW_MS = 25 * 3_600_000;
 const NO_DATA = Buffer.from('{}');
+
+/** A page looks at no more events than this many times its length, however few are selected. */
+const SCANNED_FOR_EACH = 10;
+
+/** The events of a workspace, or those that list one of its users, in a selection's period. */
+interface Scan extends Pick<EventRange, 'selection' | 'after'> {
+  readonly workspace: WorkspaceUid;
+  readonly user?: string;
+}
+
+/** One index has them in this order. */
+function scanOf({ workspace, user, selection, after }: Scan, values: unknown[]): string {
+  const where = new Conditions(values)
+    .add('workspace_uid =', workspace)
+    .add('user_id =', user)
+    .add('acceptance >=', selection.from)
+    .add('acceptance >', after)
+    .add('acceptance <', selection.before);
+  const table = user === undefined ? 'log_events' : 'log_recipients';
+  return `select acceptance from ${table} where ${where.sql} order by acceptance`;
+}
+
+const lists = (user: string): string => `exists (
+  select from log_recipients
+  where (workspace_uid, acceptance, user_id) = (e.workspace_uid, e.acceptance, ${user}) offset 0)`;
 
 const STANDS = `state not in ('dead', 'cancelled')`;
 
@@ -127,34 +160,50 @@ const eventOf = (workspace: WorkspaceUid, row: EventColumns): LoggedEvent => ({
 export class ReplayLog {
   constructor(private readonly pool: LogPool) {}
 
-  /** Oldest first. For a user endpoint, only those that went out with its owner as a recipient. */
+  /** For a user endpoint, only those that went out with its owner as a recipient. */
   async events(
-    { workspace: { uid }, endpoint }: Target,
-    { selection, after, among }: EventRange,
+    { workspace, endpoint }: Target,
+    range: EventRange,
     limit: number,
-  ): Promise<LoggedEvent[]> {
-    const where = conditionsOf(selection)
-      .add('e.workspace_uid =', uid)
-      .add('e.acceptance >', after);
-    if (endpoint.scope === 'user') {
-      // With its own bound, the user's index is read from where the replay has come to.
-      where.addSql(`e.acceptance in (select acceptance from log_recipients
-        where workspace_uid = ${where.bind(uid)} and user_id = ${where.bind(endpoint.userId)}
-          and acceptance >= ${where.bind(after ?? selection.from ?? firstStampAt(0))})`);
+  ): Promise<EventPage> {
+    const { selection, after, among } = range;
+    const owner = endpoint.scope === 'user' ? (endpoint.userId ?? '') : undefined;
+    const isFew = Boolean(among ?? selection.eventIds) || selection.reference !== undefined;
+    const index = {
+      workspace: workspace.uid,
+      user: owner ?? selection.recipient,
+      selection,
+      after,
+    };
+    const through = isFew ? undefined : await this.endOfScan(index, SCANNED_FOR_EACH * limit);
+
+    const where = conditionsOf({ ...selection, recipient: undefined })
+      .add('e.workspace_uid =', workspace.uid)
+      .add('e.acceptance >', after)
+      .add('e.acceptance <=', through);
+    for (const user of new Set([owner, selection.recipient])) {
+      if (user !== undefined) where.addSql(lists(where.bind(user)));
     }
     if (among) where.addSql(`e.acceptance = any(${where.bind(among.map(([event]) => event))})`);
+    const selected =
+      isFew || index.user === undefined
+        ? `select * from log_events e where ${where.sql} order by e.acceptance`
+        : `select e.* from (${scanOf(index, where.values)} limit ${SCANNED_FOR_EACH * limit}) r, lateral (
+            select * from log_events e where e.acceptance = r.acceptance and ${where.sql} offset 0) e
+          order by r.acceptance`;
     const own = where.bind((among ?? []).map(([, stamp]) => stamp));
     const text = `
       select e.acceptance, e.occurred_at::float8, e.id, e.type, e.outcome, e.reference, e.audience,
         ${isSendable('e.workspace_uid', 'e.acceptance')} and not ${IS_TEST} as is_sendable,
         ${isCovered(where.bind(endpoint.uid), own)} as is_covered, content.bytes
-      from (select * from log_events e where ${where.sql} order by e.acceptance limit ${limit}) e
+      from (${selected} limit ${limit}) e
       left join lateral (
         select octet_length(data) + coalesce(octet_length(additions), 0) as bytes from log_contents
         where (workspace_uid, acceptance) = (e.workspace_uid, e.acceptance) offset 0) content on true
       order by e.acceptance`;
-    const { rows } = await this.pool.query<EventColumns>(uid, text, where.values);
-    return rows.map((row) => eventOf(uid, row));
+    const { rows } = await this.pool.query<EventColumns>(workspace.uid, text, where.values);
+    const events = rows.map((row) => eventOf(workspace.uid, row));
+    return { events, through: rows.length < limit ? through : undefined };
   }
 
   /** It lacks one that has been erased, or has expired, since it was listed. */
@@ -188,5 +237,13 @@ export class ReplayLog {
     const values = [workspace, binaryArray('uuid', stamps)];
     const { rows } = await this.pool.query<{ stamp: string }>(workspace, WITH_BODIES, values);
     return new Set(rows.map(({ stamp }) => toStamp(stamp)));
+  }
+
+  /** Where a look at so many events ends. Nothing if fewer are left. */
+  private async endOfScan(index: Scan, events: number): Promise<Stamp | undefined> {
+    const values: unknown[] = [];
+    const text = `${scanOf(index, values)} offset ${events - 1} limit 1`;
+    const { rows } = await this.pool.query<{ acceptance: string }>(index.workspace, text, values);
+    return rows[0] && toStamp(rows[0].acceptance);
   }
 }

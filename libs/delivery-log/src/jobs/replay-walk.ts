@@ -217,7 +217,7 @@ export class ReplayWalk {
     },
   ): Promise<Stretch<Found> | undefined> {
     const { log, clock } = this.uses;
-    const page = await log.events(target, walk, Math.max(PAGE.least, most));
+    const { events: page, through } = await log.events(target, walk, Math.max(PAGE.least, most));
     const routing = new Routing(target, walk, page, most, this.uses);
     const found: Found[] = [];
     const omitted: Omissions = {};
@@ -230,6 +230,7 @@ export class ReplayWalk {
       else if (found.push(verdict) >= most || way.isFull(verdict)) break;
       if (clock.monotonic() > routing.endsAt) break;
     }
+    if (last === page.at(-1)?.head.acceptance) last = through ?? last;
     return last && { last, found, omitted };
   }
 }
