@@ -14,7 +14,9 @@ describe('the terminal', () => {
     const input = '\ufeff{"extends": "standard",\r\n"timeout": "3s"}';
     expect((await hookjet.run(['profiles', 'put', profile, '-'], { input })).code).toBe(0);
     expect(await json('workspaces', 'put', ws, '--profile', profile)).toMatchObject({ profile });
-    await json('users', 'put', ws, 'u1', '--admin');
+    expect(await json('users', 'put', ws, 'u1', '--admin', '--no-name')).toMatchObject({
+      name: null,
+    });
 
     const [key, producerKey, link, shown] = await Promise.all([
       json('keys', 'create', ws, 'u1', '--admin'),

@@ -29,11 +29,14 @@ interface WorkspaceOptions extends Output {
 }
 
 interface UserOptions extends Output {
-  name?: string;
-  email?: string;
+  name?: string | false;
+  email?: string | false;
   admin?: boolean;
   active?: boolean;
 }
+
+/** Commander gives false for `--no-name`. */
+const orNull = (text?: string | false): string | null | undefined => (text === false ? null : text);
 
 const WAYS_TO_SAVE = [
   {
