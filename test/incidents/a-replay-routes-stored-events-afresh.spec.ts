@@ -166,15 +166,27 @@ test('a replayed delivery is like any other in the log, with no first delivery b
   expect(await ws.delivery(dead.id)).toMatchObject({ erased: true, body: null });
 });
 
-test('large events go a few at a time, through their filter', async () => {
-  const ws = await api.createWorkspace();
+test('large events go a few at a time, through their filter, and once beside a recovery', async () => {
+  const ws = await api.createWorkspace({ profile: NO_RETRIES });
   const text = 'x'.repeat(1_000_000);
   for (let n = 0; n < 8; n++) await ws.publish({ id: `e${n}`, data: { n, text } });
-  const target = await replayTarget(ws, { filter: 'n != `5`' });
+  const target = await replayTarget(ws, { filter: 'n != `5`' }, 500);
   expect(await target.replay()).toMatchObject({ counts: { sent: 7, skipped: 1 } });
-  expect(target.receiver.requests.map((each) => each.json().data.text.length)).toEqual(
-    Array(7).fill(text.length),
-  );
+  await logged(ws, 7, 'dead');
+
+  // A recovery chooses all seven at once, and sends them in two batches.
+  target.receiver.replyWith(200);
+  const [recovery] = await Promise.all([
+    succeeded(api.post(`${target.path}/recover`, EVERYTHING)),
+    target.replay(),
+  ]);
+  await eventually(async () => {
+    const { state } = await succeeded(api.get(`${target.path}/recoveries/${recovery.id}`));
+    expect(state).toBe('completed');
+  });
+  await logged(ws, 7, 'succeeded');
+  const lengths = target.receiver.requests.map((each) => each.json().data.text.length);
+  expect(lengths).toEqual(Array(14).fill(text.length));
 });
 
 test('a few selected events are found among thousands', async () => {

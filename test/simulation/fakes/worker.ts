@@ -152,6 +152,7 @@ export class FakeWorker {
       backfills: { isDoneFor: () => query(() => true) },
       dispatch: { send: (pack, workspace) => this.send(pack, workspace) },
       log: {
+        hasRecoveryPlans: async () => false,
         packed: (_, stamps) =>
           query(() => {
             const packed = log.now.packed.map(({ delivery }) => delivery.stamp);

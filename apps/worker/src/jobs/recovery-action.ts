@@ -130,8 +130,8 @@ export class RecoveryAction implements JobAction<RecoveryCursor> {
       newDelivery(target, source, stamp, body),
     );
     await this.dispatch.send(packOf(this.directory.sharedRevision, deliveries), recovery.workspace);
-    // One of each batch is enough to tell when the endpoint takes them again.
-    feed.add(isHeldUp ? deliveries.slice(0, 1) : deliveries);
+    if (isHeldUp) feed.addUnpaced(target, deliveries);
+    else feed.add(deliveries);
     return { recovery, kind: 'goes on', sent: planned };
   }
 

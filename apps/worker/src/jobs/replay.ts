@@ -34,7 +34,7 @@ interface Dependencies {
     latest(workspace: WorkspaceUid): Promise<WorkspaceSnapshot | null | undefined>;
   };
   readonly jobs: Pick<Jobs, 'open' | 'move' | 'setTotal' | 'fail' | 'close'>;
-  readonly log: Pick<ReplayLog, 'packed'>;
+  readonly log: Pick<ReplayLog, 'packed' | 'hasRecoveryPlans'>;
   readonly arrivals: Pick<Arrivals, 'watch'>;
   readonly backfills: Pick<Backfills, 'isDoneFor'>;
   readonly dispatch: Pick<Dispatch, 'send'>;
@@ -97,10 +97,11 @@ export class Replay implements JobAction<ReplayCursor> {
   }
 
   private async sendNext(job: ReplayJob, target: Target, feed: Feed): Promise<boolean> {
-    const { jobs, walk, backfills, newStamp } = this.uses;
+    const { jobs, log, walk, backfills, newStamp } = this.uses;
     const { cursor, selection } = job;
     const room = await feed.room(target);
     if (!room || (await this.isOtherBatchInDoubt(job))) return false;
+    if (await log.hasRecoveryPlans(target)) return false;
     const isCopied = await backfills.isDoneFor(job.owner);
     const stretch = await walk.route(
       target,
@@ -128,6 +129,7 @@ export class Replay implements JobAction<ReplayCursor> {
     planned: readonly PlannedReplay[],
   ): Promise<boolean> {
     const { cursor, selection } = job;
+    if (await this.uses.log.hasRecoveryPlans(target)) return false;
     const packed = await this.packed(job, planned);
     const among = planned.filter(([, stamp]) => !packed.has(stamp));
     const onItsWay = feed.events(new Set(among.map(([, stamp]) => stamp)));

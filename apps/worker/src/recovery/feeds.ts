@@ -68,6 +68,7 @@ export class Feed {
   private lastSentAt = 0;
   private lastStartAt = 0;
   private usualBytes = HEAD_BYTES;
+  private haveUnpacedArrived?: HaveArrived;
   private overdue?: { readonly before: number; readonly haveArrived: HaveArrived };
 
   constructor(private readonly uses: Dependencies) {}
@@ -102,12 +103,20 @@ export class Feed {
     this.usualBytes = total / deliveries.length;
   }
 
+  /** One is enough to tell when the endpoint takes them again. The rest must reach the log first. */
+  addUnpaced({ workspace }: Target, deliveries: readonly PendingDelivery[]): void {
+    this.add(deliveries.slice(0, 1));
+    this.haveUnpacedArrived = this.uses.arrivals.watch([workspace.uid]);
+  }
+
   /** The size of the next batch. Nothing if it must wait. */
   async room({ workspace, endpoint }: Target): Promise<Room | undefined> {
     const { clock, queues, backlogMaxBytes } = this.uses;
     const isFailing = this.failures >= FAILING.failures;
     if (endpoint.suspended) return undefined;
     if (isFailing && clock.now() - this.lastSentAt < FAILING.probeMs) return undefined;
+    if ((await this.haveUnpacedArrived?.()) === false) return undefined;
+    this.haveUnpacedArrived = undefined;
     const waiting = this.waiting();
     const window = isFailing ? 1 : Math.floor(this.window);
     const events = window - waiting.length;

@@ -139,6 +139,10 @@ const WITH_BODIES = `
   where exists (
     select from log_bodies b where b.workspace_uid = $1 and b.stamp = named.stamp offset 0)`;
 
+const RECOVERY_PLANS = `
+  select from recoveries r where workspace_uid = $1 and endpoint_uid = $2 and phase = 'queuing'
+    and exists (select from recovery_items where recovery_id = r.id and not sent offset 0)`;
+
 const eventOf = (workspace: WorkspaceUid, row: EventColumns): LoggedEvent => ({
   head: {
     workspace,
@@ -237,6 +241,11 @@ export class ReplayLog {
     const values = [workspace, binaryArray('uuid', stamps)];
     const { rows } = await this.pool.query<{ stamp: string }>(workspace, WITH_BODIES, values);
     return new Set(rows.map(({ stamp }) => toStamp(stamp)));
+  }
+
+  /** Whether a recovery has chosen events for the endpoint that it has yet to send. */
+  async hasRecoveryPlans({ workspace: { uid }, endpoint }: Target): Promise<boolean> {
+    return Boolean((await this.pool.query(uid, RECOVERY_PLANS, [uid, endpoint.uid])).rowCount);
   }
 
   /** Where a look at so many events ends. Nothing if fewer are left. */
