@@ -2494,6 +2494,10 @@ export interface components {
             readonly rules: components["schemas"]["PortalRules"];
             /** @description The code with which any `PATCH` would be refused */
             readonly edit_refusal: string | null;
+            /** @description Likewise for a replay */
+            readonly replay_refusal: string | null;
+            /** @description Likewise for `retry-waiting` */
+            readonly retry_refusal: string | null;
             /** @description The lowest rate limit that it is under */
             readonly pace: number | null;
         };

@@ -4,6 +4,7 @@ import { Database, Endpoint } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
 import { type Caller, profileNamed, requireMayWrite } from '../access';
+import { Visibility } from '../history';
 import { Nested, Problem, Text, Whole } from '../http';
 import {
   EndpointFinder,
@@ -12,9 +13,12 @@ import {
   requireCreatingKey,
   requireMayChange,
   requireMayCreate,
+  requireMayReplay,
+  requireMayResend,
   requireRoom,
   requireSwitchedOn,
 } from '../management';
+import { requireSendable } from '../resend';
 import { PortalRules, rulesOf, ScopeList } from './rules-view';
 
 export class AddingOffer {
@@ -29,6 +33,9 @@ export class EndpointOffer {
   @Nested(PortalRules) rules!: PortalRules;
   @Text({ nullable: true, description: 'The code with which any `PATCH` would be refused' })
   edit_refusal!: string | null;
+  @Text({ nullable: true, description: 'Likewise for a replay' }) replay_refusal!: string | null;
+  @Text({ nullable: true, description: 'Likewise for `retry-waiting`' })
+  retry_refusal!: string | null;
   @ApiProperty({
     type: 'number',
     nullable: true,
@@ -55,6 +62,7 @@ export class Offers {
     private readonly database: Database,
     private readonly directory: Directory,
     private readonly finder: EndpointFinder,
+    private readonly visibility: Visibility,
   ) {}
 
   async adding(caller: Caller): Promise<AddingOffer> {
@@ -91,10 +99,23 @@ export class Offers {
       requireSwitchedOn(caller, endpoint.scope);
       return requireCreatingKey(this.database, caller, endpoint, profile);
     });
+    const target = (await this.visibility.of(caller)).target(id);
+    const refusalToSend = (requireMay: typeof requireMayResend): Promise<string | null> =>
+      refusalBy(() => {
+        requireMayWrite(caller);
+        requireMay(caller, target.endpoint);
+        requireSendable(target.endpoint);
+      });
     const limits = [endpoint.rateLimit ?? profile.rateLimit, caller.workspace.rateLimit].filter(
       (limit) => limit !== null,
     );
     const pace = limits.length > 0 ? Math.min(...limits) : null;
-    return { rules: rulesOf(profile), edit_refusal: refusal, pace };
+    return {
+      rules: rulesOf(profile),
+      edit_refusal: refusal,
+      replay_refusal: await refusalToSend(requireMayReplay),
+      retry_refusal: await refusalToSend(requireMayResend),
+      pace,
+    };
   }
 }

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { HistoryModule } from '../history';
 import { ManagementModule } from '../management';
 import { Offers } from './offers';
 import { PortalLinks } from './portal-links';
@@ -8,7 +9,7 @@ import { PortalSessionController } from './portal-session.controller';
 import { VerificationController } from './verification/verification.controller';
 
 @Module({
-  imports: [ManagementModule],
+  imports: [HistoryModule, ManagementModule],
   controllers: [PortalLinksController, PortalSessionController, VerificationController],
   providers: [Offers, PortalLinks, PortalPage],
 })

@@ -18,6 +18,8 @@ const PLAIN_WORDS: Readonly<Record<string, string>> = {
   ENDPOINT_NOT_FOUND: 'The endpoint has been deleted.',
   ENDPOINT_DISABLED: 'The endpoint is off. Turn it on first.',
   ENDPOINT_BLOCKED: 'The endpoint gets no events at present. Its page says why.',
+  OPERATOR_REQUIRED: 'Only the provider can do this. Ask their support.',
+  JOB_ENDED: 'It had already ended.',
   TOO_MANY_SECRETS: 'Too many old secrets still sign. Revoke one, or wait until one stops.',
 };
 

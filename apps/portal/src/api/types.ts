@@ -14,6 +14,8 @@ export type DeliveryState = Delivery['state'];
 export type Attempt = Schemas['AttemptView'];
 export type Bucket = Schemas['StatsBucket'];
 
+export type Job = Schemas['JobView'];
+
 export type Session = Schemas['SessionView'];
 export type Branding = Schemas['BrandingView'];
 export type EndpointOffer = Schemas['EndpointOffer'];

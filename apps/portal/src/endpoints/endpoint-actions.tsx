@@ -1,24 +1,57 @@
-import { ActionIcon, Button, Menu } from '@mantine/core';
-import { Ellipsis, History, Pause, Pencil, Play, Power, Trash2 } from 'lucide-react';
+import { ActionIcon, Button, Menu, Text } from '@mantine/core';
+import {
+  Ellipsis,
+  FastForward,
+  History,
+  type LucideIcon,
+  Pause,
+  Pencil,
+  Play,
+  Power,
+  Repeat,
+  Trash2,
+} from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { useChange } from '../api/change';
 import { path } from '../api/request';
-import type { Endpoint } from '../api/types';
 import { useAddress } from '../ui/address';
 import { ChangeButton } from '../ui/change-button';
 import { Confirm } from '../ui/dialog';
 import { toast } from '../ui/toast';
-import { nameOf } from './endpoint';
+import { nameOf, type Offered } from './endpoint';
+import { ReplayDialog } from './jobs/replay-dialog';
+import { RetryWaitingDialog, useWaitingRetries } from './jobs/waiting-retries';
 import { RecoverDialog } from './recovery';
 import { SendTest } from './send-test';
 
-type Question = 'recover' | 'suspend' | 'off' | 'delete';
+type Question = 'retry' | 'recover' | 'replay' | 'suspend' | 'off' | 'delete';
 
 const PATCH = 'PATCH /v1/workspaces/{ws}/endpoints/{id}';
 
-export function EndpointActions(props: { endpoint: Endpoint; mayEdit: boolean }): ReactNode {
-  const { endpoint, mayEdit } = props;
+interface WayProps {
+  readonly icon: LucideIcon;
+  readonly label: string;
+  /** Which events it sends, which is what sets it apart from the others. */
+  readonly hint: string;
+  readonly onClick: () => void;
+}
+
+function WayToSend({ icon: Icon, label, hint, onClick }: WayProps): ReactNode {
+  return (
+    <Menu.Item leftSection={<Icon size={14} />} maw={300} onClick={onClick}>
+      {label}
+      <Text component="span" display="block" size="xs" c="dimmed">
+        {hint}
+      </Text>
+    </Menu.Item>
+  );
+}
+
+export function EndpointActions(props: Offered): ReactNode {
+  const { endpoint, offer } = props;
+  const mayEdit = !offer.edit_refusal;
+  const waiting = useWaitingRetries(props);
   const [, navigate] = useLocation();
   const { at } = useAddress();
   const [question, setQuestion] = useState<Question>();
@@ -81,11 +114,31 @@ export function EndpointActions(props: { endpoint: Endpoint; mayEdit: boolean })
           </ActionIcon>
         </Menu.Target>
         <Menu.Dropdown>
-          {isOn && maySend && (
-            <Menu.Item leftSection={<History size={14} />} onClick={ask('recover')}>
-              Recover missed events
-            </Menu.Item>
+          {Boolean(waiting) && (
+            <WayToSend
+              icon={FastForward}
+              label="Retry waiting now"
+              hint="Those that failed, and wait for their next try"
+              onClick={ask('retry')}
+            />
           )}
+          {isOn && maySend && (
+            <WayToSend
+              icon={History}
+              label="Recover missed events"
+              hint="Those that were given up or cancelled"
+              onClick={ask('recover')}
+            />
+          )}
+          {!offer.replay_refusal && (
+            <WayToSend
+              icon={Repeat}
+              label="Replay past events"
+              hint="Any from a period, even if they were never sent here"
+              onClick={ask('replay')}
+            />
+          )}
+          {isOn && maySend && <Menu.Divider />}
           {isOn && mayEdit && (
             <>
               {!endpoint.suspended && (
@@ -103,6 +156,8 @@ export function EndpointActions(props: { endpoint: Endpoint; mayEdit: boolean })
           </Menu.Item>
         </Menu.Dropdown>
       </Menu>
+      {question === 'retry' && <RetryWaitingDialog {...props} onClose={close} />}
+      {question === 'replay' && <ReplayDialog {...props} onClose={close} />}
       {question === 'recover' && <RecoverDialog endpoint={endpoint} onClose={close} />}
       {question === 'suspend' && (
         <Confirm

@@ -4,7 +4,7 @@ import { Link } from 'wouter';
 import { path } from '../api/request';
 import { explainRefusal } from '../api/api-error';
 import { LIVE_MS, useSession, type Versioned } from '../api/hooks';
-import type { Endpoint } from '../api/types';
+import type { Endpoint, EndpointOffer } from '../api/types';
 import { DeliveryChart } from '../deliveries/chart';
 import { DeliveryLog } from '../deliveries/delivery-log';
 import { resultOf } from '../deliveries/explanations';
@@ -15,6 +15,10 @@ import { Status } from '../ui/values';
 import { EndpointActions } from './endpoint-actions';
 import { healthOf } from './health';
 import { nameOf, useMayChange, WithEndpoint } from './endpoint';
+import { BackfillOffer } from './jobs/backfill';
+import { EndpointJobs } from './jobs/endpoint-jobs';
+import { ReplayButton } from './jobs/replay-dialog';
+import { WaitingRetriesOffer } from './jobs/waiting-retries';
 import { RecoveryProgress } from './recovery';
 import { SettingsPanel } from './settings-panel';
 import { SigningPanel } from './signing/signing-panel';
@@ -42,11 +46,12 @@ function LatestFailure({ endpoint }: { endpoint: Endpoint }): ReactNode {
 
 interface Props {
   readonly endpoint: Versioned<Endpoint>;
-  readonly editRefusal: string | null;
+  readonly offer: EndpointOffer;
   readonly deliveryId?: string;
 }
 
-function Content({ endpoint, editRefusal, deliveryId }: Props): ReactNode {
+function Content({ endpoint, offer, deliveryId }: Props): ReactNode {
+  const editRefusal = offer.edit_refusal;
   const mayChange = useMayChange(endpoint);
   const { read_only, rules } = useSession();
   const health = healthOf(endpoint, rules);
@@ -57,7 +62,13 @@ function Content({ endpoint, editRefusal, deliveryId }: Props): ReactNode {
       badge={<Status {...health} />}
       hint={endpoint.description}
       back={{ href: '/endpoints', label: 'Endpoints' }}
-      actions={mayChange && <EndpointActions endpoint={endpoint} mayEdit={!editRefusal} />}
+      actions={
+        mayChange ? (
+          <EndpointActions endpoint={endpoint} offer={offer} />
+        ) : (
+          <ReplayButton endpoint={endpoint} offer={offer} />
+        )
+      }
     >
       {health.reason ? (
         <Notice tone={health.tone} {...health.reason} />
@@ -81,7 +92,10 @@ function Content({ endpoint, editRefusal, deliveryId }: Props): ReactNode {
       {whyNoEdit && whyNoEdit !== health.reason?.text && (
         <Notice tone="idle" title="You cannot edit this endpoint" text={whyNoEdit} />
       )}
+      <EndpointJobs endpoint={endpoint} offer={offer} />
+      <WaitingRetriesOffer endpoint={endpoint} offer={offer} />
       <RecoveryProgress endpoint={endpoint} />
+      <BackfillOffer endpoint={endpoint} offer={offer} />
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
         <SettingsPanel endpoint={endpoint} />
         <SigningPanel endpoint={endpoint} />
@@ -99,9 +113,7 @@ function Content({ endpoint, editRefusal, deliveryId }: Props): ReactNode {
 export function EndpointPage({ id, deliveryId }: { id: string; deliveryId?: string }): ReactNode {
   return (
     <WithEndpoint id={id} refreshMs={LIVE_MS}>
-      {(endpoint, offer) => (
-        <Content endpoint={endpoint} editRefusal={offer.edit_refusal} deliveryId={deliveryId} />
-      )}
+      {(endpoint, offer) => <Content endpoint={endpoint} offer={offer} deliveryId={deliveryId} />}
     </WithEndpoint>
   );
 }

@@ -26,6 +26,12 @@ export function useOffer(id: string, own?: string): UseQueryResult<EndpointOffer
   );
 }
 
+/** An endpoint, with what the viewer may do with it. */
+export interface Offered {
+  readonly endpoint: Endpoint;
+  readonly offer: EndpointOffer;
+}
+
 interface Props extends Options {
   readonly id: string;
   readonly children: (endpoint: Versioned<Endpoint>, offer: EndpointOffer) => ReactNode;

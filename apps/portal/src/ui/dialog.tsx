@@ -22,8 +22,11 @@ interface Props {
   readonly text: string;
   readonly action: string;
   readonly danger?: boolean;
+  readonly size?: ModalProps['size'];
   /** What the change needs is still being read. */
   readonly isWaiting?: boolean;
+  /** It cannot be made as the dialog stands, which says why. */
+  readonly isDisabled?: boolean;
   readonly change: ChangeState;
   readonly onConfirm: () => void;
   readonly onClose: () => void;
@@ -37,6 +40,7 @@ export function Confirm(props: Props): ReactNode {
   return (
     <Dialog
       title={title}
+      size={props.size}
       onClose={() => isUnderWay || onClose()}
       closeButtonProps={{ 'aria-label': 'Close', disabled: isUnderWay }}
     >
@@ -61,6 +65,7 @@ export function Confirm(props: Props): ReactNode {
           <Button
             type="submit"
             color={danger ? 'danger' : undefined}
+            disabled={props.isDisabled}
             loading={isUnderWay || props.isWaiting}
           >
             {action}

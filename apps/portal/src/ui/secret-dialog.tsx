@@ -25,6 +25,8 @@ export function showSecret(secret: NewSecret): void {
   untaken.setState(({ secrets }) => ({ secrets: [...secrets, secret] }));
 }
 
+export const useIsSecretShown = (): boolean => useStore(untaken).secrets.length > 0;
+
 const takeFirst = (): void => untaken.setState(({ secrets }) => ({ secrets: secrets.slice(1) }));
 
 function SecretDialog({ title, text, label, value, once }: NewSecret): ReactNode {
