@@ -27,16 +27,14 @@ test('waiting retries are counted and sent now, by keyboard', async () => {
 
   await see(page, '3 retries are waiting');
   await press(page, 'More actions');
-  await see(page.getByRole('menu'), 'Those that failed, and wait for their next try');
+  await see(page.getByRole('menu'), 'Failures that wait for their next try');
   await see(page.getByRole('menu'), 'Those that were given up or cancelled');
   await see(page.getByRole('menu'), 'Any from a period, even if they were never sent here');
   expect(await accessibilityProblems(page)).toEqual([]);
-  await shot(page, 'menu');
   await page.keyboard.press('Escape');
 
   await button(page, 'Retry waiting now').press('Enter');
   await see(page.getByRole('dialog'), '3 retries will go.');
-  await shot(page, 'retry');
   await button(page, 'Retry now').press('Enter');
   await see(focused(page), '3 retries were brought forward');
   await button(page, 'Retry waiting now').waitFor({ state: 'detached' });
@@ -44,7 +42,7 @@ test('waiting retries are counted and sent now, by keyboard', async () => {
   expect(await accessibilityProblems(page)).toEqual([]);
 
   await follow(page, 'Audit log');
-  await see(page, /asked for the waiting retries of .+ to be sent at once/);
+  await see(page, 'asked for an early retry of waiting deliveries');
   expect(receiver.requests).toHaveLength(6);
 });
 
@@ -66,10 +64,8 @@ test('a new endpoint is offered the earlier events after its secret, until they 
   await page.reload();
   await see(page, '6 earlier events can be sent to this endpoint');
   expect(receiver.requests).toEqual([]);
-  await shot(page, 'backfill');
   await press(page, 'Send earlier events');
   await see(dialog, '6 events will be sent');
-  await shot(page, 'backfill-dialog');
   await press(dialog, 'Send');
   await see(focused(page), '6 events were sent');
   const ids = () => receiver.requests.map(({ headers }) => headers['webhook-id']);
@@ -93,7 +89,6 @@ test('a new endpoint is offered the earlier events after its secret, until they 
   await types.press('Enter');
   await see(dialog, '2 events will be sent');
   expect(await accessibilityProblems(page)).toEqual([]);
-  await shot(page, 'replay');
   await loseAnswers(page, 'POST /replays', 1);
   await press(dialog, 'Replay');
   await see(page, '2 events were sent');
@@ -115,14 +110,12 @@ test('a long replay shows its progress and can be stopped, which a reload still 
   await see(focused(page), /[1-9]\d* of 400 events queued/);
   await page.getByRole('progressbar', { name: 'Replaying past events' }).waitFor();
   expect(await accessibilityProblems(page)).toEqual([]);
-  await shot(page, 'running');
   await page.keyboard.press('Tab');
   await page.keyboard.press('Enter');
   await see(focused(page), 'The replay was stopped');
 
   await page.reload();
   await see(page, /of 400 events had been queued for sending/);
-  await shot(page, 'stopped');
   await press(page, 'Dismiss');
   await page.getByText('The replay was stopped').waitFor({ state: 'detached' });
   await succeeded(api.delete(`${workspace.path}/endpoints/${id}`));
@@ -132,7 +125,10 @@ test('the page is told of each refusal that the routes would give', async () => 
   const { url } = await startReceiver();
   const workspace = await api.createWorkspace();
   const kept = await api.createWorkspace({ profile: { replay: { operator_only: true } } });
-  const [admin, member] = [await workspace.createUser({ admin: true }), await workspace.createUser()];
+  const [admin, member] = [
+    await workspace.createUser({ admin: true }),
+    await workspace.createUser(),
+  ];
   const shared = await workspace.createEndpoint({ url });
   const own = await workspace.createEndpoint({ url, scope: 'user', user_id: member });
   const off = await workspace.createEndpoint({ url });
@@ -163,11 +159,3 @@ test('the page is told of each refusal that the routes would give', async () => 
   await page.getByRole('menuitem', { name: 'Recover missed events' }).waitFor();
   expect(await page.locator('body').innerText()).not.toMatch(/Replay|earlier event|Retry waiting/);
 });
-// SHOT
-async function shot(page: Page, name: string) {
-  await page.screenshot({ path: `/tmp/catchup-shots/${name}-d.png` });
-  await page.setViewportSize({ width: 375, height: 800 });
-  await page.waitForTimeout(300);
-  await page.screenshot({ path: `/tmp/catchup-shots/${name}-p.png` });
-  await page.setViewportSize({ width: 1280, height: 720 });
-}

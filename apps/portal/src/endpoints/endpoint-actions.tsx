@@ -118,7 +118,7 @@ export function EndpointActions(props: Offered): ReactNode {
             <WayToSend
               icon={FastForward}
               label="Retry waiting now"
-              hint="Those that failed, and wait for their next try"
+              hint="Failures that wait for their next try"
               onClick={ask('retry')}
             />
           )}

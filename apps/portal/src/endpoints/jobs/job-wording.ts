@@ -26,7 +26,7 @@ function replayWords(job: Job, { suspended_by }: Endpoint): JobWords {
   const { state, done, total } = job;
   const lines = leftOutIn(job.counts);
   const soFar = `${done.toLocaleString('en')} of ${count(total, 'event')}`;
-  const cutShort = `${reasonOf(job)}${soFar} had been queued for sending. The rest were not.`;
+  const cutShort = `${reasonOf(job)}${soFar} had been queued for sending. To send the rest, replay those that are missing.`;
   switch (state) {
     case 'running': {
       const next = suspended_by

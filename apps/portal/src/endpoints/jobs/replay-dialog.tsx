@@ -18,17 +18,17 @@ import { ReplayFields } from './replay-fields';
 
 const TYPING_MS = 300;
 
-const AS_IT_IS =
-  'by its event types and filter as they are now, oldest first and with their original IDs';
+const HOW =
+  'They go oldest first, with their original IDs, if its event types and filter take them now.';
 const WORDS = {
   replay: {
     title: 'Replay past events',
-    text: `Sends stored events to this endpoint ${AS_IT_IS}. Unlike a recovery, it includes events that were never sent here.`,
+    text: `Sends stored events to this endpoint. Unlike a recovery, it includes those that were never sent here. ${HOW}`,
     action: 'Replay',
   },
   backfill: {
     title: 'Send earlier events',
-    text: `Replays events from before this endpoint was created, ${AS_IT_IS}. Your server must be ready for them.`,
+    text: `Replays events from before this endpoint was created, so your server must be ready for them. ${HOW}`,
     action: 'Send',
   },
 };
