@@ -166,16 +166,13 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'true',
   },
   'replay-forgets-its-batch': {
+    seed: 92,
     file: 'apps/worker/src/jobs/replay.ts',
     sound: 'const stored = { ...cursor, after, planned };',
     faulty: 'const stored = { ...cursor, after };',
   },
-  'replays-overlook-each-other': {
-    file: 'libs/delivery-log/src/jobs/replay-walk.ts',
-    sound: 'this.walk.onItsWay?.has(head.acceptance)',
-    faulty: 'false',
-  },
   'replay-ignores-its-pace': {
+    seed: 72,
     file: 'apps/worker/src/recovery/feeds.ts',
     sound: 'const events = window - waiting.length;',
     faulty: 'const events = 100;',

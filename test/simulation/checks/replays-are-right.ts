@@ -73,15 +73,17 @@ export function* replaysRepeatNothing(world: World): Iterable<string> {
       const { id } = eventAt(world, acceptance).head;
       if (own.length > 1) yield `${nameOf(job)} sent ${id} under ${own.length} ids`;
       if (!world.isCalm) continue;
-      const [[stamp]] = own;
+      const [[stamp, { at }]] = own;
       const requests = requestsOf(world, job, stamp);
       const repeat = requests.find(
         (each, n) => requests[n - 1]?.succeeded || requests[n - 1]?.attempt >= each.attempt,
       );
       if (repeat) yield `${describe(repeat)} is a duplicate`;
       const wasCovered = deliveriesOf(world, job, acceptance).some(
-        ({ delivery, state }) =>
-          delivery.stamp < stamp && state === 'succeeded' && !byHand.has(deliveryId(delivery)),
+        ({ delivery, state, endedAt }) =>
+          delivery.stamp < stamp &&
+          (state === 'succeeded' || endedAt > at) &&
+          !byHand.has(deliveryId(delivery)),
       );
       if (job.only === 'missing' && wasCovered)
         yield `${nameOf(job)} sent ${id}, which was not missing`;
