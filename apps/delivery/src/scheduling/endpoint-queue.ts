@@ -86,6 +86,11 @@ export class EndpointQueue implements QueueWriter {
     return this.reader?.hasConsumer === true;
   }
 
+  /** Read, and not yet known to be acked or deferred. */
+  get unacked(): number {
+    return this.reader?.unackedCount ?? 0;
+  }
+
   get waitingRetries(): number {
     return (
       this.reader?.deferredCount ?? (hasUnreadFirstAttempt(this.known) ? 0 : this.known.messages)

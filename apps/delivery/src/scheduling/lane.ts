@@ -122,7 +122,8 @@ export class Lane implements QueueListener, Waiter {
 
   room(): number {
     const { arrivals, ready, endpoint } = this;
-    const { held } = this.hastened;
+    const { held, holdsReadingBack } = this.hastened;
+    if (holdsReadingBack) return 0;
     const waiting = {
       length: arrivals.length + ready.length + held.length,
       bytes: arrivals.bytes + ready.bytes + held.bytes,
