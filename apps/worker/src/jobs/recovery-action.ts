@@ -21,7 +21,7 @@ import { type Feed, Feeds, paceOf } from '../recovery/feeds';
 import type { JobAction } from './job-action';
 
 /** Each may hold a batch in memory, and a connection to Postgres. */
-const WORKSPACES_A_STEP = 3;
+const WORKSPACES_A_STEP = 4;
 const WHOLE_BATCH: Room = { events: 500, bytes: 4 * 1024 * 1024 };
 const REST_MS = { forRoom: 50, afterFault: 1000 };
 
@@ -33,8 +33,11 @@ const REASONS = {
 
 /** What came of one endpoint's turn. */
 type Turn = { readonly recovery: Recovery } & (
-  | { readonly kind: 'goes on'; readonly sent?: PlannedDelivery[]; readonly restMs?: number }
-  | { readonly kind: 'finished' }
+  | {
+      readonly kind: 'goes on' | 'finished';
+      readonly sent?: PlannedDelivery[];
+      readonly restMs?: number;
+    }
   | { readonly kind: 'stopped'; readonly why: keyof typeof REASONS }
 );
 
@@ -119,20 +122,34 @@ export class RecoveryAction implements JobAction<RecoveryCursor> {
     const room = isHeldUp || beginsWhole || isAllPlanned ? WHOLE_BATCH : await feed.room(target);
     if (!room) return { recovery, kind: 'goes on', restMs: REST_MS.forRoom };
 
-    let planned = await this.recoveries.unsent(recovery, room);
-    if (planned.length === 0) {
-      const hasMore = await this.recoveries.plan(job, recovery, room, feed.events());
-      if (!hasMore) return { recovery, kind: 'finished' };
-      planned = await this.recoveries.unsent(recovery, room);
-    }
-    if (planned.length === 0) return { recovery, kind: 'goes on' };
-    const deliveries = planned.map(({ source, stamp, body }) =>
+    const { batch, isLast } = await this.nextBatch(job, recovery, room, feed);
+    const deliveries = batch.map(({ source, stamp, body }) =>
       newDelivery(target, source, stamp, body),
     );
-    await this.dispatch.send(packOf(this.directory.sharedRevision, deliveries), recovery.workspace);
-    if (isHeldUp) feed.addUnpaced(target, deliveries);
-    else feed.add(deliveries);
-    return { recovery, kind: 'goes on', sent: planned };
+    if (deliveries.length > 0) {
+      await this.dispatch.send(
+        packOf(this.directory.sharedRevision, deliveries),
+        recovery.workspace,
+      );
+      if (isHeldUp) feed.addUnpaced(target, deliveries);
+      else feed.add(deliveries);
+    }
+    return { recovery, kind: isLast ? 'finished' : 'goes on', sent: batch };
+  }
+
+  /** What a crash or a lack of room has left unsent comes first. */
+  private async nextBatch(
+    job: OpenJob,
+    recovery: Recovery,
+    room: Room,
+    feed: Feed,
+  ): Promise<{ batch: PlannedDelivery[]; isLast: boolean }> {
+    const { recoveries } = this;
+    const left = recovery.position === null ? [] : await recoveries.unsent(recovery, room);
+    if (left.length > 0) return { batch: left, isLast: false };
+    const { planned, isLast } = await recoveries.plan(job, recovery, room, feed.events());
+    const batch = planned > 0 ? await recoveries.unsent(recovery, room) : [];
+    return { batch, isLast: isLast && batch.length === planned };
   }
 
   private store(job: OpenJob<RecoveryCursor>, turns: readonly Turn[]): Promise<void> {
@@ -143,15 +160,14 @@ export class RecoveryAction implements JobAction<RecoveryCursor> {
       let done = 0;
       const counts: Record<string, number> = {};
       for (const turn of turns) {
-        if (turn.kind === 'goes on') {
-          await this.recoveries.endTurn(client, turn.recovery, turn);
-          done += turn.sent?.length ?? 0;
-        } else if (turn.kind === 'finished') {
-          await this.recoveries.end(client, turn.recovery, 'queued');
-        } else {
+        if (turn.kind === 'stopped') {
           const left = await this.recoveries.end(client, turn.recovery, 'cancelled');
           if (turn.why !== 'deleted') counts[turn.why] = (counts[turn.why] ?? 0) + left;
+          continue;
         }
+        await this.recoveries.endTurn(client, turn.recovery, turn);
+        done += turn.sent?.length ?? 0;
+        if (turn.kind === 'finished') await this.recoveries.end(client, turn.recovery, 'queued');
       }
       await this.jobs.move({ ...job, cursor }, cursor, { done, counts }, em);
     });

@@ -106,7 +106,8 @@ const DUE = `
   select distinct on (r.workspace_uid) ${FIELDS} from recoveries r
   where job_id = $1 and phase = 'queuing' and r.workspace_uid > $2 and due_at <= $3 and not exists (
     select from recoveries earlier
-    where earlier.endpoint_uid = r.endpoint_uid and earlier.phase = 'queuing' and earlier.id < r.id)
+    where earlier.endpoint_uid = r.endpoint_uid and earlier.phase = 'queuing' and earlier.id < r.id
+    offset 0)
   order by r.workspace_uid, due_at limit $4`;
 
 /** Two that began at the same moment may each have taken itself for the earlier. */
@@ -190,26 +191,26 @@ export class Recoveries {
     return Boolean((await this.database.pool.query(text, [id])).rowCount);
   }
 
-  /** Gives the next batch its stamps, but for events that are `onItsWay`. False at the end. */
+  /** Gives the next batch its stamps, but for events that are `onItsWay`. */
   plan(
     job: OpenJob,
     { id, endpoint, since }: Recovery,
     { events }: Room,
     onItsWay: ReadonlySet<Stamp>,
-  ): Promise<boolean> {
+  ): Promise<{ planned: number; isLast: boolean }> {
     return this.database.transaction(async ({ client }) => {
       await client.query(PLAN_ALONE, [String(endpoint)]);
       const { rows } = await client.query<{ position: string | null }>(
         `select position from recoveries where id = $1 and phase = 'queuing' for no key update`,
         [id],
       );
-      if (!rows[0]) return false;
+      if (!rows[0]) return { planned: 0, isLast: true };
       const after = rows[0].position ? toStamp(rows[0].position) : firstStampAt(since);
       const next = await nextMissed(client, { endpoint, after, onItsWay }, job, events);
-      if (!next) return false;
+      if (!next) return { planned: 0, isLast: true };
       const stamps = next.sources.map(() => newStamp());
       await client.query(PLAN, [id, endpoint, next.sources, stamps, next.last]);
-      return true;
+      return { planned: stamps.length, isLast: next.last === job.selection.before };
     });
   }
 
