@@ -4,6 +4,8 @@ import { join } from 'node:path';
 interface Bug {
   /** Where the search for a rare one begins. If a change makes this stale, it only takes longer. */
   readonly seed?: number;
+  /** The search for any other leaves replays out, so that its seed outlasts changes to them. */
+  readonly needsReplays?: boolean;
   readonly file: string;
   readonly sound: string;
   readonly faulty: string;
@@ -166,12 +168,14 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'true',
   },
   'replay-forgets-its-batch': {
+    needsReplays: true,
     seed: 92,
     file: 'apps/worker/src/jobs/replay.ts',
     sound: 'const stored = { ...cursor, after, planned };',
     faulty: 'const stored = { ...cursor, after };',
   },
   'replay-ignores-its-pace': {
+    needsReplays: true,
     seed: 72,
     file: 'apps/worker/src/recovery/feeds.ts',
     sound: 'const events = window - waiting.length;',

@@ -29,9 +29,10 @@ async function main(): Promise<void> {
   // Loaded only now, so that the core is read with the bug in it.
   const { simulate, storyOf } = createRequire(__filename)('./simulate');
   const digest = createHash('sha256');
+  const hasReplays = !options.bug || BUGS[options.bug].needsReplays === true;
   let requests = 0;
   for (let seed = options.seed; seed < options.seed + options.runs; seed++) {
-    const { world, violations } = await simulate(seed, activeMs);
+    const { world, violations } = await simulate(seed, activeMs, hasReplays);
     if (options.story) console.log(storyOf(world).join('\n'));
     if (violations.length > 0) return fail(seed, violations);
     digest.update(fingerprintOf(world));

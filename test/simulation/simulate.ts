@@ -19,7 +19,7 @@ export interface Run {
 }
 
 /** One run: `activeMs` of events, changes and faults, then time for the work to end, then the checks. */
-export async function simulate(seed: number, activeMs: number): Promise<Run> {
+export async function simulate(seed: number, activeMs: number, hasReplays = true): Promise<Run> {
   const world = new World(seed);
   const cast = { world, customers: new Customers(world), provider: new Provider(world) };
   const escaped: unknown[] = [];
@@ -28,7 +28,7 @@ export async function simulate(seed: number, activeMs: number): Promise<Run> {
   try {
     react(cast);
     void act(cast, world.timeline.now + activeMs);
-    void runReplays(world, seed, world.timeline.now + activeMs);
+    if (hasReplays) void runReplays(world, seed, world.timeline.now + activeMs);
     await world.timeline.runFor(activeMs);
     cast.customers.isMended = true;
     void cast.customers.resumeAll();
