@@ -29,8 +29,9 @@ beforeAll(async () => {
 });
 
 /** A cancel of it is always answered 200. By the API, the worker might complete it first. */
-async function cancelledJob(path: string): Promise<string> {
-  const { id } = await succeeded(hookjet.api.post(`${path}/erasures`, { reference: 'none' }));
+async function cancelledJob(path: string, template: string): Promise<string> {
+  const route = template.endsWith('/received') ? '/v1/withdrawals' : `${path}/erasures`;
+  const { id } = await succeeded(hookjet.api.post(route, { reference: 'none' }));
   await hookjet.query(`update jobs set state = 'cancelled'`);
   return id;
 }
@@ -75,7 +76,7 @@ async function knownValues(template: string): Promise<Record<string, unknown[]>>
     events: [event.id],
     deliveries: [delivery.id],
     recoveries: [recovery.id],
-    jobs: template.includes('/jobs/') ? [await cancelledJob(ws.path)] : undefined,
+    jobs: template.includes('/jobs/') ? [await cancelledJob(ws.path, template)] : undefined,
     refusals: template.includes('/refusals/') ? [await refusal()] : undefined,
     profiles: [profile],
     profile: [profile, 'standard', 'fellow'],

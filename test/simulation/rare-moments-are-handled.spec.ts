@@ -95,3 +95,30 @@ test('a manual retry is sent, though a stalled owner left a run for a head that 
 
   expect(requests.filter((each) => each.endpoint === endpoint && each.succeeded)).toHaveLength(1);
 });
+
+test('a manual retry that had to queue behind its own ordered head is dropped once that succeeds', async () => {
+  const { world, provider } = await start();
+  const { database, timeline, receivers } = world;
+  const endpoint = witnessOf(WORKSPACE);
+  void database.change(WORKSPACE, (endpoints) => {
+    endpoints.set(endpoint, { ...endpoints.get(endpoint), ordered: true });
+  });
+  await timeline.runFor(1000);
+  const requests = () => receivers.requests.filter((each) => each.endpoint === endpoint);
+  receivers.behaviours.set(endpoint, () => ({ status: requests()[0] ? 200 : 500, ms: 5 }));
+  provider.publish(1, WORKSPACE, PLAIN);
+  while (!requests()[0]) await timeline.runFor(10);
+  await timeline.runFor(100);
+
+  for (const replica of world.replicas) void replica.stop();
+  world.replicas.clear();
+  await timeline.runFor(5000);
+  provider.retryByHand();
+  database.isUp = false;
+  startReplica(world);
+  await timeline.runFor(10_000);
+  database.isUp = true;
+  await timeline.runFor(20_000);
+
+  expect(requests().map(({ succeeded }) => succeeded)).toEqual([false, true]);
+});

@@ -301,7 +301,8 @@ export class Lane implements QueueListener, Waiter {
       recorder.ackAfter(pending, recorder.cancelled(pending));
       return true;
     }
-    if (pending.manual && this.manual.takes(pending, state)) return true;
+    // One that waits behind its own ordered head has lost `manual`, and must still go only once.
+    if ((pending.manual ?? pending.once) && this.manual.takes(pending, state)) return true;
     if (runs.isInPlace(pending)) pending.manual = undefined;
     pending.progress = progress;
     if (this.hastened.takes(pending, state, now)) return true;
