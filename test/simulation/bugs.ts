@@ -14,40 +14,43 @@ interface Bug {
 /** Faults that are put into the core on purpose, to show that the simulation can fail. */
 export const BUGS: Record<string, Bug> = {
   'early-ack': {
+    seed: 11,
     file: 'apps/delivery/src/intake/subject-intake.ts',
     sound: 'return new OpenPack(message, deliveries, done, forget);',
     faulty: 'message.ack(); return new OpenPack({ ...message, ack() {} }, deliveries, done);',
   },
   'ack-before-record': {
-    seed: 8,
+    seed: 9,
     file: 'apps/delivery/src/recording/recorder.ts',
     sound: 'stored.then(',
     faulty: 'stored.catch(() => undefined); Promise.resolve().then(',
   },
   'ack-before-retry-is-queued': {
-    seed: 145,
+    seed: 149,
     file: 'apps/delivery/src/recording/recorder.ts',
     sound: 'return Promise.all([',
     faulty: 'return Promise.race([',
   },
   'ack-before-copy-at-handover': {
-    seed: 21,
+    seed: 28,
     file: 'apps/delivery/src/recording/recorder.ts',
     sound: 'if (source.sequence !== undefined) return source.sequence;',
     faulty: 'if (source.isQueued) return source.sequence; source.ack(); source = { ack() {} };',
   },
   'older-events-for-a-new-endpoint': {
+    seed: 5,
     file: 'apps/fanout/src/routing/router.ts',
     sound: 'if (earlier.cameBefore(accepted, endpoint.created)) continue;',
     faulty: '',
   },
   'bookmark-before-pack': {
-    seed: 132,
+    seed: 208,
     file: 'apps/fanout/src/turns/turns.ts',
     sound: 'await this.uses.writer.flush();',
     faulty: 'this.uses.onStored(); await this.uses.writer.flush();',
   },
   'no-drain-notice': {
+    seed: 3,
     file: 'apps/delivery/src/handover/drain-notices.ts',
     sound: 'return this.endpoints.has(endpoint);',
     faulty: 'return false;',
@@ -59,7 +62,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'sending.attempt.startedAt',
   },
   'old-url': {
-    seed: 10,
+    seed: 16,
     file: 'apps/delivery/src/scheduling/lane.ts',
     sound: 'const endpoint = this.lookup.current();',
     faulty:
@@ -87,7 +90,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'false',
   },
   'lease-outlives-its-time': {
-    seed: 95,
+    seed: 109,
     file: 'apps/delivery/src/handover/ownership.ts',
     sound: 'this.lease.valid()',
     faulty: '!this.lease.signal.aborted',
@@ -98,12 +101,13 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'false',
   },
   'handover-waits-for-the-slowest': {
+    seed: 3,
     file: 'apps/delivery/src/handover/handover.ts',
     sound: 'const GRACE_MS = 250;',
     faulty: 'const GRACE_MS = Infinity;',
   },
   'stale-settings-at-takeover': {
-    seed: 478,
+    seed: 570,
     file: 'apps/fanout/src/intake/workspace-lookup.ts',
     sound: 'await this.settings.current.latestRevision(uid)',
     faulty: '0',
@@ -121,19 +125,20 @@ export const BUGS: Record<string, Bug> = {
       "let ending = mayGo ? 'more' : 'waits'; while (ending === 'more') { ending = await this.takeTurn(work); await this.store(); }",
   },
   'own-packs-overtake-shared-ones': {
-    seed: 27,
+    seed: 54,
     file: 'apps/delivery/src/intake/pack-intake.ts',
     sound: 'isNext(sequence) &&',
     faulty: '',
   },
   'light-again-too-soon': {
-    seed: 93,
+    seed: 99,
     file: 'apps/fanout/src/recording/placement.ts',
     sound: 'const sizes = await this.streams.dispatch.sizes();',
     faulty:
       'const sizes = new Map([...(await this.streams.dispatch.sizes())].filter(([uid]) => !uid));',
   },
   'half-an-event-is-forgotten': {
+    seed: 4,
     file: 'apps/fanout/src/reading.ts',
     sound: 'new Jobs(bookmark.partway,',
     faulty: 'new Jobs({},',
@@ -151,12 +156,13 @@ export const BUGS: Record<string, Bug> = {
       'const found = this.lookup.current(); const endpoint = found && { ...found, suspended: false };',
   },
   'withdrawal-ends-with-its-job': {
+    seed: 9,
     file: 'libs/policy/src/bans.ts',
     sound: 'if (listedBy) return listedBy;',
     faulty: "if (listedBy) return listedBy === 'withdrawal' ? null : listedBy;",
   },
   'doubt-counts-as-no-ban': {
-    seed: 31,
+    seed: 45,
     file: 'apps/delivery/src/scheduling/lane.ts',
     sound: 'banCheck.isBanned(pending, bans) === false) return',
     faulty: '!banCheck.isBanned(pending, bans)) return',
@@ -168,6 +174,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'true',
   },
   'replay-forgets-its-batch': {
+    seed: 92,
     needsReplays: true,
     seed: 92,
     file: 'apps/worker/src/jobs/replay.ts',
@@ -175,6 +182,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'const stored = { ...cursor, after };',
   },
   'replay-ignores-its-pace': {
+    seed: 72,
     needsReplays: true,
     seed: 72,
     file: 'apps/worker/src/recovery/feeds.ts',
@@ -182,6 +190,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'const events = 100;',
   },
   'newer-record-set-aside': {
+    seed: 6,
     file: 'apps/delivery/src/intake/unreadable.ts',
     sound: "kindOf(error) === 'bad_data'",
     faulty: 'true',
