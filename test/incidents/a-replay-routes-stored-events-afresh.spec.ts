@@ -203,3 +203,29 @@ test('a few selected events are found among thousands', async () => {
     expect(eventIds(receiver.requests)).toEqual(rare.map((n) => ids[n]));
   }
 });
+
+test('a new user gets nothing that was for a deleted one with the same id', async () => {
+  const ws = await api.createWorkspace();
+  const recipients = [{ user_id: await ws.createUser({ id: 'ann' }) }];
+  await ws.publish({ id: 'theirs', recipients });
+  await succeeded(api.delete(`${ws.path}/users/ann`));
+  await ws.createUser({ id: 'ann' });
+  const target = await replayTarget(ws, { scope: 'user', user_id: 'ann', event_types: ['other'] });
+  await ws.publish({ id: 'own', recipients });
+  await target.change({ event_types: [] });
+
+  await target.replay();
+  expect(eventIds(target.receiver.requests)).toEqual(['own']);
+});
+
+test("data never overrides a member of the present profile's envelope", async () => {
+  const ws = await api.createWorkspace();
+  const events = [{ data: { event_type: 'forged' } }, { workspace_data: { scope: 'forged' } }, {}];
+  await ws.publishMany(3, (n) => events[n]);
+  const target = await replayTarget(ws);
+  await target.change({ profile: 'fellow' });
+
+  expect(await target.dryRun()).toMatchObject({ total: 1, counts: { unfit: 2 } });
+  expect(await target.replay()).toMatchObject({ counts: { sent: 1, unfit: 2 } });
+  expect(texts(target).join()).not.toContain('forged');
+});

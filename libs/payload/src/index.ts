@@ -26,7 +26,7 @@ export {
 export { type BodyParts, renderBody, surroundingsOf } from './render';
 export { canonicalEvent, differenceBetween } from './same-event';
 export { measure } from './scanner';
-export { findMember, mergeObjects, withoutMembers } from './splice';
+export { findMember, memberNames, mergeObjects, withoutMembers } from './splice';
 export { parseTime } from './time';
 export { bodyFrom, surround, wrappingOf } from './wrapping';
 export { type NestEnvelope, openNestEnvelope } from './nest-envelope';

@@ -9,8 +9,9 @@ import {
   type Target,
 } from '@hookjet/delivery-log';
 import type { Selection } from '@hookjet/policy';
-import type { EventHead, Stamp, WorkspaceUid } from '@hookjet/records';
+import { type EventHead, firstStampAt, type Stamp, type WorkspaceUid } from '@hookjet/records';
 import { Semaphores } from '@hookjet/shares';
+import { AuditEntry, Database } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
 import { Visibility } from '../history';
@@ -71,6 +72,7 @@ export class ReplaysService {
     private readonly starter: JobStarter,
     private readonly walk: ReplayWalk,
     private readonly backfills: Backfills,
+    private readonly database: Database,
   ) {}
 
   async request(
@@ -82,7 +84,10 @@ export class ReplaysService {
     const { workspace, endpoint } = target;
     requireMayReplay(caller, endpoint);
     const { only = 'missing', ...fields } = input;
-    const selection = await this.selections.of(workspace.uid, fields);
+    const selection = await this.afterNamesakes(
+      target,
+      await this.selections.of(workspace.uid, fields),
+    );
     requireSendable(endpoint);
     const withholdsPersonal = endpoint.scope === 'user' && !mayReadPersonal(caller, endpoint);
     const terms = { only, withholdsPersonal };
@@ -111,6 +116,24 @@ export class ReplaysService {
       counts: { sent: 0, ...NONE_OMITTED },
       count: () => Promise.resolve(total),
     });
+  }
+
+  /** What was published for a deleted user is not for a later one with the same id. */
+  private async afterNamesakes(
+    { workspace, endpoint }: Target,
+    selection: Selection,
+  ): Promise<Selection> {
+    if (endpoint.scope !== 'user' || endpoint.userId === null) return selection;
+    const about = {
+      workspaceUid: workspace.uid,
+      targetId: endpoint.userId,
+      action: 'user.deleted',
+    };
+    const deletion = await this.database
+      .fork()
+      .findOne(AuditEntry, about, { orderBy: { id: 'desc' } });
+    const from = deletion && firstStampAt(deletion.createdAt.getTime() + 1);
+    return from && from > (selection.from ?? '') ? { ...selection, from } : selection;
   }
 
   private async count(

@@ -30,7 +30,7 @@ function EventCell(props: { delivery: Delivery; href: string; showEndpoint: bool
         <Link href={href}>{delivery.event_type}</Link>
         {(delivery.test || delivery.redelivery) && (
           <Text span c="dimmed" size="xs" ml="xs" display="inline-block">
-            {delivery.test ? 'test' : 'redelivery'}
+            {delivery.test ? 'test' : 'on request'}
           </Text>
         )}
       </Text>

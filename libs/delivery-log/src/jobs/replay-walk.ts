@@ -1,5 +1,6 @@
 import type { Clock } from '@hookjet/clock';
-import { collapse } from '@hookjet/payload';
+import { collapse, memberNames } from '@hookjet/payload';
+import type { Profile } from '@hookjet/profiles';
 import type { AcceptedEvent, Content, Delivery, EventHead, Stamp } from '@hookjet/records';
 import { fitsInPack, type Match, Subscriptions, Views } from '@hookjet/routing';
 import type { Target } from '../resending/new-delivery';
@@ -34,8 +35,11 @@ export interface ReplayCursor extends ReplayTerms {
   readonly isAtEnd?: boolean;
 }
 
-/** Why an event is not sent. `unavailable`: the event as published is not known. */
-export type Omission = 'skipped' | 'unavailable' | 'withheld' | 'too_large';
+/**
+ * Why an event is not sent. `unavailable`: the event as published is not known.
+ * `unfit`: the endpoint's present profile can make no body of it.
+ */
+export type Omission = 'skipped' | 'unavailable' | 'withheld' | 'unfit';
 export type Omissions = Partial<Record<Omission, number>>;
 
 export interface Rerouted {
@@ -73,6 +77,11 @@ const LOADED_BYTES = 4 * 1024 * 1024;
 /** Other work gets the event loop this often, and another job its step after a stretch. */
 const TURN_MS = 4;
 const STRETCH_MS = 200;
+
+/** Ingest checked its names only against the envelopes that were in use then. */
+const clashes = ({ reservedNames }: Profile, ...objects: (Buffer | undefined)[]): boolean =>
+  reservedNames.size > 0 &&
+  objects.some((object) => object && memberNames(object).some((name) => reservedNames.has(name)));
 
 /** One stretch of the walk. */
 class Routing {
@@ -120,8 +129,10 @@ class Routing {
     const view = new Views(event, workspace).for(match);
     if (endpoint.filter !== null && !(await this.inTurns(view.passes(endpoint, endpoint.filter))))
       return 'skipped';
+    const addition = match.recipient ? match.recipient.data : event.workspaceData;
+    if (clashes(endpoint.profile, event.data, addition)) return 'unfit';
     const { body } = view.render();
-    if (!fitsInPack(body, this.uses.connection.maxMessageBytes)) return 'too_large';
+    if (!fitsInPack(body, this.uses.connection.maxMessageBytes)) return 'unfit';
     const { acceptance, id: eventId, type: eventType } = head;
     const { messageId, bodyKey } = view;
     const to = { workspace: workspace.uid, endpoint: endpoint.uid };
@@ -196,10 +207,11 @@ export class ReplayWalk {
 
   /** The next events that would be sent. It reads no content that could not change the answer. */
   count(target: Target, walk: Walk): Promise<Stretch<EventHead> | undefined> {
-    const { filter, scope } = target.endpoint;
+    const { filter, scope, profile } = target.endpoint;
+    const takesAny = filter === null && scope === 'workspace' && profile.reservedNames.size === 0;
     return this.stretch(target, walk, PAGE.counting, {
       async find(routing, at, head) {
-        if (filter === null && scope === 'workspace') return head;
+        if (takesAny) return head;
         const routed = await routing.route(at, head);
         return typeof routed === 'string' ? routed : head;
       },

@@ -21,7 +21,9 @@ export function BackfillOffer(props: Offered): ReactNode {
   const isSecretShown = useIsSecretShown();
   const replays = useJobs(endpoint, 'replay');
   const name = `${endpoint.id} ${endpoint.created_at}`;
-  const isNew = Date.now() - Date.parse(endpoint.created_at) < OFFERED_MS && replays?.length === 0;
+  // An admin's replay leaves the owner's personal events, which the owner is then still offered.
+  const isUndone = replays?.every(({ state, counts }) => state !== 'running' && counts.withheld);
+  const isNew = Date.now() - Date.parse(endpoint.created_at) < OFFERED_MS && isUndone;
   const isOffered = isNew && !offer.replay_refusal && !dismissed.has(name);
   const found = useReplayCount(
     endpoint,

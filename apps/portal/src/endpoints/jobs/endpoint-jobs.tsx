@@ -1,6 +1,7 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { useChange } from '../../api/change';
 import { useRead } from '../../api/hooks';
+import { refresh } from '../../api/query-client';
 import type { Endpoint, Job } from '../../api/types';
 import { useDismissed } from '../../ui/dismissed';
 import { JobProgress, type JobWords, pointOut, refreshOfJobs } from '../../ui/job-progress';
@@ -38,6 +39,9 @@ function Followed(props: { job: Job; words: JobWords; mayCancel: boolean }): Rea
     verb: 'stopped',
     onDone: pointOut,
   });
+  const isRunning = job.state === 'running';
+  // The chart and the counts are otherwise read seldom.
+  useEffect(() => (isRunning ? () => void refresh() : undefined), [isRunning]);
   if (dismissed.has(job.id)) return null;
   return (
     <JobProgress

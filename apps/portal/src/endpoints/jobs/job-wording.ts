@@ -5,8 +5,8 @@ import { count } from '../../ui/wording';
 /** Why a replay leaves out an event that the endpoint would take. */
 const LEFT_OUT: Readonly<Record<string, string>> = {
   unavailable: 'cannot be replayed, because the original is no longer kept',
-  withheld: 'can be replayed only by the user that this endpoint belongs to',
-  too_large: 'would be too large to send',
+  withheld: 'for this endpoint’s owner alone can be sent only by a replay that the owner starts',
+  unfit: 'cannot be sent in this endpoint’s format',
 };
 
 /** From the `counts` of a replay, or of its dry run. */
@@ -31,7 +31,7 @@ function replayWords(job: Job, { suspended_by }: Endpoint): JobWords {
     case 'running': {
       const next = suspended_by
         ? 'It goes on when sending is resumed.'
-        : 'It goes on if you leave this page.';
+        : 'It keeps pace with your server, slows down while that fails, and goes on if you leave this page.';
       return {
         title: 'Replaying past events',
         text: `${soFar} queued for sending. ${next}`,
