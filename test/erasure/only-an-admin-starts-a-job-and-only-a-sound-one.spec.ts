@@ -13,6 +13,8 @@ test.concurrent('a selection that is empty or faulty is refused by name', async 
     ['/v1', { dry_run: true }, 'body'],
     [path, { event_ids: [] }, 'event_ids'],
     [path, { event_ids: tooMany }, 'event_ids'],
+    [path, { event_ids: ['e1,e2'] }, 'event_ids[0]'],
+    [path, { producer_key_id: 'hjp_token' }, 'producer_key_id'],
     [path, { event_types: ['in*ce'] }, 'event_types[0]'],
     [path, { since: '2020-01-02', until: '2020-01-01' }, 'since'],
     [path, { since: '2020-01-01', recipient: null }, 'recipient'],

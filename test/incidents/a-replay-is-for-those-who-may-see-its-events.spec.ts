@@ -19,6 +19,11 @@ test("admins and the endpoint's owner may replay, and no read-only key", async (
   const own = await replayTarget(ws, { scope: 'user', user_id: owner.id });
   expect(await statuses(own)).toEqual([202, 202, 404, 403]);
   expect(await statuses(await replayTarget(ws))).toEqual([202, 404, 404, 403]);
+  for (const route of ['replays', 'recover', 'retry-waiting']) {
+    const by = async ({ id }) =>
+      (await owner.api.post(`${own.path}/${route}`, { recipient: id, dry_run: true })).status;
+    expect([await by(owner), await by(other)]).toEqual([200, 403]);
+  }
   const { id } = await own.start({}, owner.api);
   await succeeded(owner.api.get(`${ws.path}/jobs/${id}`));
 });

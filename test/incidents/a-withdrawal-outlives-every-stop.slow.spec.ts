@@ -34,6 +34,8 @@ test('the answer alone holds back what is queued, packed or unread, and a killed
   await logged(workspace, 1010, 'pending');
   await fanout.stop();
   const unread = await publish(1010, 10);
+  const dryRun = await api.post('/v1/withdrawals', { ...WRONG, dry_run: true });
+  expect(dryRun.body).toMatchObject({ total: 505, may_find_more: true });
   const [{ acceptance }] = await stack.query(`select acceptance from log_events where id = 'e500'`);
   const mend = breakAt(worker, 'Withdrawal.perform', acceptance.replaceAll('-', ''));
   const job = await startWithdrawal(workspace, WRONG);

@@ -53,11 +53,13 @@ test.concurrent('a file may have more ids than one job takes, but not none', asy
   const args = ['withdraw', ws.id, '--since', '1h', '--event-ids-from', '-'];
   await until(async () => (await eventsOf(ws)).length === 4);
 
-  const [dryRun, empty, faulty] = await Promise.all([
+  const [twice, dryRun, empty, faulty] = await Promise.all([
+    hookjet.run(['withdraw', ws.id, '--reference', 'a', '--reference', 'b', '--yes']),
     hookjet.run([...args, '--dry-run', '--json'], { input }),
     hookjet.run([...args, '--yes'], { input: '\n' }),
     hookjet.run([...args, '--yes'], { input: `${ids[2]}\nid,type\n` }),
   ]);
+  expect(twice.stderr).toContain('It takes one value');
   expect(JSON.parse(dryRun.stdout)).toMatchObject({ total: 2 });
   expect(empty).toMatchObject({ code: 1, stderr: expect.stringContaining('has no event ids') });
   expect(faulty).toMatchObject({ code: 1, stderr: expect.stringContaining('line 2') });

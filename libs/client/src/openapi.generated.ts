@@ -2126,7 +2126,7 @@ export interface components {
         readonly DryRunView: {
             /** @description Events in the log */
             readonly total: number;
-            /** @description Events have left the log, and the job would look for them in the streams */
+            /** @description The job would also look for events that have yet to reach the log, or have left it */
             readonly may_find_more: boolean;
             /**
              * Format: date-time
@@ -2216,7 +2216,7 @@ export interface components {
         readonly RecoveryDryRunView: {
             /** @description Events in the log */
             readonly total: number;
-            /** @description Events have left the log, and the job would look for them in the streams */
+            /** @description The job would also look for events that have yet to reach the log, or have left it */
             readonly may_find_more: boolean;
             /**
              * Format: date-time

@@ -41,12 +41,17 @@ export class BansService {
   private async dryRun(search: Search): Promise<DryRunView> {
     const counted = await this.count(search, Number.MAX_SAFE_INTEGER);
     const partition = search.kind === 'erasure' && (await this.expired.nextPartition(search));
-    return { ...counted, may_find_more: Boolean(partition), until: untilOf(search.selection) };
+    return { ...counted, may_find_more: counted.may_find_more || Boolean(partition) };
   }
 
-  private async count(search: Search, asOf: number): Promise<Pick<DryRunView, 'total' | 'sample'>> {
-    await this.selections.awaitArrivals(search.selection);
+  private async count(search: Search, asOf: number): Promise<DryRunView> {
+    const haveArrived = await this.selections.awaitArrivals(search.selection);
     const { total, sample } = await this.selected.count(search, asOf);
-    return { total, sample: sample.map(sampledEvent) };
+    return {
+      total,
+      may_find_more: !haveArrived,
+      until: untilOf(search.selection),
+      sample: sample.map(sampledEvent),
+    };
   }
 }

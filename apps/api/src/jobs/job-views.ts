@@ -41,7 +41,10 @@ export const untilOf = ({ before }: Selection): string => isoTime(timeOf(before)
 
 export class DryRunView {
   @Whole({ description: 'Events in the log' }) total!: number;
-  @Flag({ description: 'Events have left the log, and the job would look for them in the streams' })
+  @Flag({
+    description:
+      'The job would also look for events that have yet to reach the log, or have left it',
+  })
   may_find_more!: boolean;
   @Time(COUNTED_UNTIL) until!: string;
   @NestedList(SampledEvent, { description: 'The newest ten' }) sample!: SampledEvent[];

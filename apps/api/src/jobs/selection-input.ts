@@ -1,3 +1,4 @@
+import { EVENT_ID } from '@hookjet/payload';
 import { checkPattern, type Selection } from '@hookjet/policy';
 import { firstStampAt, type WorkspaceUid } from '@hookjet/records';
 import { type FieldFault, Flag, given, Id, Problem, Text, TextList, Time } from '../http';
@@ -49,6 +50,16 @@ function* faultsIn(input: OperatorSelectionInput): Iterable<FieldFault> {
     const message = checkPattern(pattern);
     if (message) yield { location: `event_types[${index}]`, message };
   }
+  for (const [index, id] of (input.event_ids ?? []).entries()) {
+    if (!EVENT_ID.test(id.trim()))
+      yield { location: `event_ids[${index}]`, message: 'is not an event id' };
+  }
+  if (input.producer_key_id?.startsWith('key_') === false) {
+    yield {
+      location: 'producer_key_id',
+      message: "must be the key's id (key_…), not its name or token",
+    };
+  }
   if (since && since.getTime() >= Math.min(until?.getTime() ?? Infinity, Date.now())) {
     yield { location: 'since', message: 'must be in the past, and before until' };
   }
@@ -75,7 +86,7 @@ export function selectionOf(
     from: input.since && firstStampAt(input.since.getTime()),
     before: firstStampAt(Math.min(input.until?.getTime() ?? Infinity, Date.now() + 1)),
     eventTypes: input.event_types,
-    eventIds: input.event_ids,
+    eventIds: input.event_ids?.map((id) => id.trim()),
     reference: input.reference,
     recipient: input.recipient,
     producerKeyId: input.producer_key_id,

@@ -4,11 +4,13 @@ import type { Selection } from '@hookjet/policy';
 import { SHARED, type WorkspaceUid } from '@hookjet/records';
 import { Database, Workspace } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
+import { type Caller, requireAdmin } from '../access';
 import { Problem } from '../http';
 import {
   type OperatorSelectionInput,
   requireSomeField,
   requireSound,
+  type SelectionInput,
   selectionOf,
 } from './selection-input';
 
@@ -36,11 +38,26 @@ export class Selections {
     return selectionOf(input, owner === SHARED ? named : [owner]);
   }
 
-  /** Before a count, it gives the latest events a moment to reach the log. */
-  async awaitArrivals({ workspaces }: Selection): Promise<void> {
+  /** A member who could select by another user would learn which events were also for them. */
+  ofCaller(
+    caller: Caller,
+    input: SelectionInput,
+    options?: { mayBeEmpty: boolean },
+  ): Promise<Selection> {
+    if (input.recipient !== undefined && input.recipient !== caller.userId)
+      requireAdmin(caller, 'Selecting by another recipient');
+    return this.of(caller.workspace.uid, input, options);
+  }
+
+  /** Before a count, it gives the latest events a moment to reach the log. False if that was too short. */
+  async awaitArrivals({ workspaces }: Selection): Promise<boolean> {
     const haveArrived = this.arrivals.watch(workspaces);
     const deadline = Date.now() + PATIENCE_MS;
-    while (!(await haveArrived()) && Date.now() < deadline) await sleep(POLL_MS);
+    while (!(await haveArrived())) {
+      if (Date.now() >= deadline) return false;
+      await sleep(POLL_MS);
+    }
+    return true;
   }
 
   private async uidsOf(ids: string[]): Promise<WorkspaceUid[]> {

@@ -75,7 +75,7 @@ export class RecoveryStarter {
     input: SelectionInput,
   ): Promise<Recovery | DryRunView> {
     const [owner, endpoint] = [target.workspace.uid, target.endpoint.uid];
-    const selection = await this.selections.of(owner, input);
+    const selection = await this.selections.ofCaller(caller, input);
     requireSendable(target.endpoint);
     const found = await this.count(owner, selection, endpoint);
     if (input.dry_run) return this.dryRun(owner, selection, found);

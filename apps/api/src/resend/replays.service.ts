@@ -86,7 +86,7 @@ export class ReplaysService {
     const { only = 'missing', ...fields } = input;
     const selection = await this.afterNamesakes(
       target,
-      await this.selections.of(workspace.uid, fields),
+      await this.selections.ofCaller(caller, fields),
     );
     requireSendable(endpoint);
     const withholdsPersonal = endpoint.scope === 'user' && !mayReadPersonal(caller, endpoint);
@@ -143,7 +143,7 @@ export class ReplaysService {
     patience: number,
   ): Promise<Counted> {
     const { uid } = target.workspace;
-    await this.selections.awaitArrivals(selection);
+    const haveArrived = await this.selections.awaitArrivals(selection);
     const isCopied = await this.backfills.isDoneFor(uid);
     const deadline = Date.now() + patience;
     const omitted: Record<string, number> = { ...NONE_OMITTED };
@@ -164,7 +164,8 @@ export class ReplaysService {
     };
     for (;;) {
       const status = await this.counting.during(uid, next);
-      if (status !== 'more') return { total, after, isWhole: status === 'ended', omitted, sample };
+      if (status !== 'more')
+        return { total, after, isWhole: haveArrived && status === 'ended', omitted, sample };
     }
   }
 }

@@ -52,7 +52,7 @@ export class RetryWaitingService {
   async request(caller: Caller, id: string, input: SelectionInput): Promise<JobView | DryRunView> {
     const { workspace, endpoint } = (await this.visibility.of(caller)).target(id);
     requireMayResend(caller, endpoint);
-    const selection = await this.selections.of(workspace.uid, input, { mayBeEmpty: true });
+    const selection = await this.selections.ofCaller(caller, input, { mayBeEmpty: true });
     requireSendable(endpoint);
     const search = {
       workspace: workspace.uid,

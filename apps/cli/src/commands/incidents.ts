@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { Failure } from '../failure';
 import { type JobOptions, type JobOrder, runJob } from '../jobs/run-job';
 import { api, clientCommand, idempotencyKey } from './client-command';
-import { names, repeated, time } from './options';
+import { names, once, repeated, time } from './options';
 
 interface AcrossOptions extends JobOptions {
   allWorkspaces?: boolean;
@@ -14,14 +14,14 @@ type Only = NonNullable<Schemas['ReplayInput']['only']>;
 /** A command that takes a selection of events. */
 function selectingCommand(parent: Command, usage: string, description: string): Command {
   return clientCommand(parent, usage, description)
-    .option('--since <time>', 'an ISO 8601 time, or a duration ago such as 2h', time)
-    .option('--until <time>', 'likewise', time)
+    .option('--since <time>', 'an ISO 8601 time, or a duration ago such as 2h', once(time))
+    .option('--until <time>', 'likewise', once(time))
     .option('--event-types <names>', 'names or patterns, separated by commas', names)
     .option('--event-id <id>', 'may be repeated', repeated)
     .option('--event-ids-from <file>', 'one id a line; - reads standard input', repeated)
-    .option('--reference <reference>')
-    .option('--recipient <user>')
-    .option('--producer-key <id>', 'published with this key')
+    .option('--reference <reference>', 'with this reference', once())
+    .option('--recipient <user>', 'that list this user', once())
+    .option('--producer-key <id>', 'published with the key of this id', once())
     .option('--dry-run', 'only count, and show a sample')
     .addOption(idempotencyKey());
 }
@@ -35,7 +35,7 @@ function jobCommand(parent: Command, usage: string, description: string): Comman
 
 function acrossCommand(parent: Command, verb: string, description: string): Command {
   return jobCommand(parent, `${verb} [workspaces...]`, description)
-    .option('--source <name>', 'read from this source; for the operator')
+    .option('--source <name>', 'read from this source; for the operator', once())
     .option('--all-workspaces', 'in every workspace');
 }
 

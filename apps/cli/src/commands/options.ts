@@ -43,6 +43,14 @@ export const SUSPENSION_VERBS = [
 export const names = (text: string, earlier: string[] = []): string[] =>
   [...earlier, ...text.split(',').map((name) => name.trim())].filter((name) => name !== '');
 
+/** For an option where a second value would narrow, unseen, what a job acts on. */
+export const once =
+  (parse = (text: string): string => text) =>
+  (text: string, earlier?: string): string => {
+    if (earlier === undefined) return parse(text);
+    throw new InvalidArgumentError('It takes one value: run the command once for each.');
+  };
+
 export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
 export function header(text: string, earlier: Record<string, string> = {}): Record<string, string> {

@@ -38,7 +38,7 @@ export async function countAll(
 export function countedAmount({ total, may_find_more }: DryRun, kind: Job['kind']): string {
   if (!may_find_more) return amount(total, kind);
   return kind === 'erasure'
-    ? `${amount(total, kind)} in the log, and any that have left it`
+    ? `${amount(total, kind)} in the log, and any that are not in it`
     : `at least ${amount(total, kind)}`;
 }
 

@@ -54,8 +54,9 @@ export function failingMail(
     '',
     advice,
     '',
-    "The endpoint's delivery log shows each attempt. Once the server is mended, retry the",
-    'deliveries that wait, and recover any that were given up: those are not sent by themselves.',
+    "The endpoint's delivery log shows each attempt. Retries go on by themselves, and",
+    'you can bring them forward once the server is mended. Deliveries that were given up are',
+    'sent again only if you recover them.',
     ...(failing.endpoint.profile.disableAfter
       ? ['If it goes on failing, the endpoint will be turned off.']
       : []),
