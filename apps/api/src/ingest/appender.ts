@@ -21,13 +21,15 @@ class Group {
 }
 
 /**
- * Events with no id of the producer's need no deduplication, so those that reach a partition in one
- * turn of the event loop share a message. A partition's events are published in the order of the calls.
+ * Events with no id of the producer's need no deduplication, so those that reach a partition while
+ * a write to it is under way share the next message. A partition's events are published in the order of the calls.
  */
 @Injectable()
 export class Appender {
   private readonly open = new Map<number, Group>();
   private readonly reads = Array.from({ length: READS_AT_ONCE }, () => Promise.resolve());
+  /** The last write to each partition, until it ends. */
+  private readonly writing = new Map<number, Group>();
   private flushIsDue = false;
 
   constructor(
@@ -80,7 +82,13 @@ export class Appender {
     const group = this.open.get(partition);
     if (!group) return;
     this.open.delete(partition);
+    this.writing.set(partition, group);
     group.settle(this.events.append(group.events));
+    const ended = (): void => {
+      if (this.writing.get(partition) === group) this.writing.delete(partition);
+      if (this.open.has(partition)) this.flushSoon();
+    };
+    group.stored.then(ended, ended);
   }
 
   private flushSoon(): void {
@@ -88,7 +96,8 @@ export class Appender {
     this.flushIsDue = true;
     setImmediate(() => {
       this.flushIsDue = false;
-      for (const partition of this.open.keys()) this.flush(partition);
+      for (const partition of this.open.keys())
+        if (!this.writing.has(partition)) this.flush(partition);
     });
   }
 }
