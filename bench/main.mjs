@@ -39,9 +39,14 @@ const options = new Command('npm run bench --')
   .option('--rows <names>', `of fairness, from ${rows.join(', ')} (default: all)`, someOf(rows))
   .option('-r, --runs <count>', 'runs of each contender', count, 3)
   .option('--against <checkout>', 'let another build of Hookjet take turns with this one', built)
-  .option('--scale <factor>', 'multiplies the numbers of events', positive, 1)
+  .option(
+    '--scale <factor>',
+    'multiplies the lengths of runs and the numbers of events',
+    positive,
+    1,
+  )
   .option('--json', 'print data, with every run, in place of the table')
-  .option('--cpu-prof <directory>', "write a V8 profile of each of Hookjet's processes", (path) =>
+  .option('--cpu-prof <directory>', "write a V8 profile of each of Hookjet's threads", (path) =>
     resolve(path),
   )
   .option(
@@ -51,6 +56,7 @@ const options = new Command('npm run bench --')
     [],
   )
   .option('--env <NAME=VALUE>', "for Hookjet's environment; may be repeated", addVariable, {})
+  .option('--baseline-processes <counts>', "the baseline's layouts", someOf(['1', '2']), ['1', '2'])
   .option('--baseline-concurrency <count>', "of BullMQ's worker", count, 256)
   .addHelpText(
     'after',

@@ -1,4 +1,5 @@
 import {
+  clientCalls,
   grpcSingles,
   grpcStream,
   natsSingles,
@@ -35,11 +36,15 @@ const againstBaseline = (atLeast, shape) =>
 export const WORKLOADS = {
   single: {
     about: 'Single REST events, 1,000 endpoints, one endpoint an event',
-    run: againstBaseline(1.5, { events: 12_000, publish: restSingles }),
+    run: againstBaseline(1.6, { events: 12_000, publish: restSingles }),
   },
   batch: {
     about: 'Batches of 100, one endpoint an event',
-    run: againstBaseline(2.5, { events: 20_000 }),
+    run: againstBaseline(2.2, { events: 20_000, cpuAtMost: 0.4 }),
+  },
+  client: {
+    about: 'Concurrent `publish` calls on the shipped client, which gives each event an id',
+    run: againstBaseline(2, { events: 16_000, publish: clientCalls }),
   },
   'fan-out': {
     about: 'Batches of 100, ten endpoints an event',
@@ -49,22 +54,22 @@ export const WORKLOADS = {
       publish: batches,
       contenders: { hookjet: {}, baseline: {}, floor: {} },
       ratios: [
-        ['hookjet', 'baseline', 3],
+        ['hookjet', 'baseline', 3.2],
         ['hookjet', 'floor', 0.4],
       ],
     }),
   },
   'one-endpoint': {
     about: 'Batches of 100, everything to one endpoint',
-    run: againstBaseline(2, { events: 16_000, target: { workspace: workspaceId(0), slot: 0 } }),
+    run: againstBaseline(2.2, { events: 16_000, target: { workspace: workspaceId(0), slot: 0 } }),
   },
   ids: {
     about: "Batches of 100, each event with the producer's id",
-    run: againstBaseline(undefined, { events: 10_000, withIds: true }),
+    run: againstBaseline(2, { events: 16_000, withIds: true }),
   },
   'large-bodies': {
     about: 'Batches of 10, bodies of 100 KB',
-    run: againstBaseline(undefined, { events: 400, bodyBytes: 102_400, publish: restBatches(10) }),
+    run: againstBaseline(1.3, { events: 800, bodyBytes: 102_400, publish: restBatches(10) }),
   },
   latency: { about: 'Publish to receipt at 500 events a second', run: latency },
   grpc: {
@@ -111,7 +116,7 @@ export const WORKLOADS = {
       publish: batches,
       countsConsumers: true,
       contenders: { few: hookjet(), many: hookjet({ workspaces: 10_000 }) },
-      ratios: [['many', 'few', 0.7]],
+      ratios: [['many', 'few', 0.85]],
     }),
   },
   noisy: {
@@ -126,11 +131,11 @@ export const WORKLOADS = {
   disk: { about: 'What a delivery leaves in NATS and Postgres', run: disk },
   https: {
     about: 'Batches of 100, to HTTPS receivers on open connections',
-    run: againstBaseline(undefined, { events: 10_000, scheme: 'https', connections: 'open' }),
+    run: againstBaseline(1.8, { events: 10_000, scheme: 'https', connections: 'open' }),
   },
   'https-cold': {
     about: 'Batches of 100, to HTTPS receivers with no connection open',
-    run: againstBaseline(undefined, { events: 10_000, scheme: 'https', connections: 'closed' }),
+    run: againstBaseline(1.1, { events: 10_000, scheme: 'https', connections: 'closed' }),
   },
   backlog: {
     about: "A dead endpoint's queue and log of 1,000,000 deliveries, against 100,000",

@@ -126,7 +126,7 @@ serve({
   pause: () => worker.pause(),
   resume: () => worker.resume(),
 
-  async start({ redis, databaseUrl, workspaces: given, key, concurrency, jobOptions }) {
+  async start({ port, redis, databaseUrl, workspaces: given, key, concurrency, jobOptions }) {
     for (const workspace of given) {
       workspaces.set(workspace.id, workspace);
       for (const endpoint of workspace.endpoints) {
@@ -163,6 +163,6 @@ serve({
     app.post('/v1/events/batch', { schema: { body: BATCH } }, async ({ body }, reply) =>
       reply.code(202).send({ results: await accept(body.events, add) }),
     );
-    return app.listen({ host: '127.0.0.1', port: 0 });
+    return app.listen({ host: '127.0.0.1', port });
   },
 });

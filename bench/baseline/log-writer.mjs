@@ -46,7 +46,8 @@ export class LogWriter {
       const [events, bodies] = [this.#events.splice(0), this.#bodies.splice(0)];
       const deliveries = [...this.#deliveries.values()];
       this.#deliveries.clear();
-      await client.query('begin');
+      // Two copies update the same rollups, and would deadlock if they did not take turns.
+      await client.query('begin; select pg_advisory_xact_lock(1)');
       const stamps = [
         ...events.map((it) => it.acceptance),
         ...deliveries.map((it) => it.delivery.stamp),

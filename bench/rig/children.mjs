@@ -1,18 +1,25 @@
 import { fork } from 'node:child_process';
+import cluster from 'node:cluster';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
 
-/** Forks a script that calls `serve`, and gives `call(name, argument)` for its functions. */
-export function startChild(script, env = {}) {
-  const child = fork(script, {
-    env: { ...process.env, ...env },
-    execArgv: [],
-    serialization: 'advanced',
-    stdio: ['ignore', 2, 2, 'ipc'],
-  });
+/**
+ * Forks a script that calls `serve`, and gives `call(name, argument)` for its functions. Children
+ * that are `clustered` may listen on one port, and get its connections in turn.
+ */
+export function startChild(script, env = {}, { execArgv = [], clustered = false } = {}) {
+  const options = { execArgv, serialization: 'advanced', stdio: ['ignore', 2, 2, 'ipc'] };
+  if (clustered) cluster.setupPrimary({ ...options, exec: fileURLToPath(script), args: [] });
+  const child = clustered
+    ? cluster.fork(env).process
+    : fork(script, { ...options, env: { ...process.env, ...env } });
   const waiting = new Map();
   const exited = once(child, 'exit');
   let lastId = 0;
+  // A clustered child drops what comes before it serves.
+  const serving = new Promise((resolve, reject) => waiting.set(0, { resolve, reject }));
+  serving.catch(() => {});
   child.on('message', ({ id, value, error }) => {
     const { resolve, reject } = waiting.get(id);
     waiting.delete(id);
@@ -24,11 +31,13 @@ export function startChild(script, env = {}) {
   });
   return {
     pid: child.pid,
-    call: (name, argument) =>
-      new Promise((resolve, reject) => {
+    async call(name, argument) {
+      await serving;
+      return new Promise((resolve, reject) => {
         waiting.set(++lastId, { resolve, reject });
         child.send({ id: lastId, name, argument }, (error) => error && reject(error));
-      }),
+      });
+    },
     async stop() {
       child.kill();
       await exited;
@@ -46,6 +55,7 @@ export function serve(functions) {
       process.send({ id, error });
     }
   });
+  process.send({ id: 0 });
 }
 
 /** What `check` finds, or undefined if it finds nothing in time. */

@@ -25,7 +25,18 @@ export class DeliveryLog {
     return this.#reach(count, sql, [workspaces, states, records.firstStampAt(since)]);
   }
 
-  /** Likewise for successes in the rollups, which outlive the rows. */
+  /**
+   * Notes the successes that these workspaces have. The result waits for `count` more, and gives the
+   * time. It asks the rollups, which cost the same however long a run is.
+   */
+  async watchSuccesses(workspaces) {
+    const sql = `select coalesce(sum(succeeded), 0)::int as found from log_counts
+      where workspace_uid = any($1) and endpoint_uid = 0 and width = 3600000`;
+    const [{ found: before }] = (await this.client.query(sql, [workspaces])).rows;
+    return (count) => this.#reach(before + count, sql, [workspaces]);
+  }
+
+  /** The time at which the rollups first had `count` successes. They outlive the rows. */
   waitForCounted(count) {
     const sql = `select sum(succeeded)::int as found from log_counts
       where endpoint_uid = 0 and width = 3600000`;

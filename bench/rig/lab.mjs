@@ -63,12 +63,15 @@ export class Lab {
 
   /** The systems for these set-ups, in order; a `label` tells like ones apart. Any other is stopped. */
   async use(setUps) {
-    const complete = setUps.map(({ system, workspaces = 100, scheme = 'http', label }) => ({
-      system,
-      workspaces,
-      scheme,
-      label,
-    }));
+    const complete = setUps.map(
+      ({ system, workspaces = 100, scheme = 'http', label, processes }) => ({
+        system,
+        workspaces,
+        scheme,
+        label,
+        processes,
+      }),
+    );
     const names = complete.map((setUp) => Object.values(setUp).filter(Boolean).join('-'));
     await this.stopAllBut(names);
     for (const [index, name] of names.entries()) {

@@ -6,11 +6,14 @@ import { promisify } from 'node:util';
 import grpc from '@grpc/grpc-js';
 import { loadSync } from '@grpc/proto-loader';
 import { connect, headers } from 'nats';
+import sdk from '../../dist/libs/client/src/index.js';
 import { Poster } from './poster.mjs';
 import { now } from './traffic.mjs';
 
 const SINGLES_IN_FLIGHT = 64;
 const BATCHES_IN_FLIGHT = 4;
+/** As many events as four batches of 100. */
+const CALLS_IN_FLIGHT = 400;
 const PROTO = fileURLToPath(new URL('../../proto/hookjet/v1/events.proto', import.meta.url));
 const { Events } = grpc.loadPackageDefinition(loadSync(PROTO, { keepCase: true })).hookjet.v1;
 
@@ -42,6 +45,12 @@ export const restBatches = (size) => async (system, traffic) => {
     poster.close(),
   );
 };
+
+/** Concurrent `publish` calls on the shipped client. With no retries, a refusal fails the run. */
+export function clientCalls({ url, key }, traffic) {
+  const client = new sdk.HookjetClient({ url, key, retryFor: 0 });
+  return inLanes(CALLS_IN_FLIGHT, traffic.events, (n) => client.publish(traffic.objectOf(n)));
+}
 
 /** An open loop, so a slow answer does not hold the next step back. Yields each step when it is due. */
 export async function* paced(steps, perSecond) {

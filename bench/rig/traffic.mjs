@@ -77,6 +77,13 @@ export class Traffic {
     return this.prefix + String(n).padStart(8, '0') + this.rest;
   }
 
+  /** As a caller of the client has it. All but the mark is shared. */
+  objectOf(n) {
+    this.data ??= JSON.parse(this.dataOf(0));
+    const mark = this.prefix.slice(MARK.length) + String(n).padStart(8, '0');
+    return { ...this.fieldsOf(n), data: { ...this.data, n: mark } };
+  }
+
   jsonOf(n) {
     const { workspace, type, id } = this.fieldsOf(n);
     return `{"workspace":"${workspace}","type":"${type}",${id ? `"id":"${id}",` : ''}"data":${this.dataOf(n)}}`;

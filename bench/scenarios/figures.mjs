@@ -6,14 +6,32 @@ export function percentile(values, share) {
 export const median = (values) => percentile(values, 0.5);
 export const medianOf = (runs, field) => runs && median(runs.map((run) => run[field]));
 
-/** One line of the table. It is left out if a system that it needs was not run. */
-export function figure(measure, value, unit, { atLeast, atMost } = {}) {
+/**
+ * One line of the table. It is left out if a system that it needs was not run. `spread` has the
+ * value in each run.
+ */
+export function figure(measure, value, unit, { atLeast, atMost, spread } = {}) {
   if (value === undefined || Number.isNaN(value)) return [];
   const hasTarget = atLeast !== undefined || atMost !== undefined;
   const met = hasTarget
     ? value >= (atLeast ?? -Infinity) && value <= (atMost ?? Infinity)
     : undefined;
-  return [{ measure, value, unit, at_least: atLeast, at_most: atMost, met }];
+  const range = spread && { min: Math.min(...spread), max: Math.max(...spread) };
+  return [{ measure, value, unit, ...range, at_least: atLeast, at_most: atMost, met }];
+}
+
+/** The median of a field over some runs, with its spread. */
+export function medianFigure(measure, runs, field, unit, target) {
+  const spread = runs?.map((run) => run[field]);
+  return figure(measure, medianOf(runs, field), unit, { ...target, spread });
+}
+
+/** The ratio of two medians. Its spread is that of the rounds, in which the two took turns. */
+export function ratioFigure(measure, runs, against, field, target) {
+  if (!runs || !against) return [];
+  const spread = runs.map((run, round) => run[field] / against[round][field]);
+  const ratio = medianOf(runs, field) / medianOf(against, field);
+  return figure(measure, ratio, '×', { ...target, spread });
 }
 
 /** A line that has words in place of a number. */

@@ -1,11 +1,22 @@
 import { watchCpu } from '../rig/processes.mjs';
 import { restPaced } from '../rig/publishers.mjs';
 import { FAILING_SLOT, HANGING_SLOT, Traffic } from '../rig/traffic.mjs';
-import { describe, figure, interleave, medianOf, percentile } from './figures.mjs';
+import {
+  describe,
+  figure,
+  interleave,
+  medianFigure,
+  medianOf,
+  percentile,
+  ratioFigure,
+} from './figures.mjs';
+import { inEachLayout, withBetterLayout } from './layouts.mjs';
 import { expectAll, healthyUids, touchEveryEndpoint } from './throughput.mjs';
 
 const EVENTS_PER_SECOND = 500;
 const EVENTS = 2000;
+/** Of `latency`: long enough to meet what happens only now and then. */
+const RUN_SECONDS = 60;
 
 /** Milliseconds from publish to receipt, at the endpoints that are healthy. */
 async function timeEach(lab, system, { faulty = false, events = lab.scaled(EVENTS, 1000) } = {}) {
@@ -43,25 +54,36 @@ async function warmUp(lab, system) {
 function percentiles(runs) {
   return Object.keys(runs).flatMap((name) =>
     ['p50', 'p99'].flatMap((which) =>
-      figure(`${name} ${which}`, medianOf(runs[name], `${which}_ms`), 'ms'),
+      medianFigure(`${name} ${which}`, runs[name], `${which}_ms`, 'ms'),
     ),
   );
 }
 
 export async function latency(lab) {
-  const names = ['hookjet', 'other', 'baseline'].filter((name) => lab.wants(name));
-  const systems = await lab.use(names.map((system) => ({ system })));
+  const contenders = ['hookjet', 'other', 'baseline']
+    .filter((name) => lab.wants(name))
+    .flatMap((name) => inEachLayout(lab, { name, system: name }));
+  const names = contenders.map(({ name }) => name);
+  const systems = await lab.use(contenders);
   for (const system of systems) await warmUp(lab, system);
-  const runs = await interleave(
+  const events = lab.scaled(RUN_SECONDS * EVENTS_PER_SECOND, 1000);
+  const measured = await interleave(
     lab,
     names,
-    reporting(lab, (name) => timeEach(lab, systems[names.indexOf(name)])),
+    reporting(lab, (name) => timeEach(lab, systems[names.indexOf(name)], { events })),
   );
-  const ratios = ['p50', 'p99'].flatMap((which) => {
-    const ratio = medianOf(runs.hookjet, `${which}_ms`) / medianOf(runs.baseline, `${which}_ms`);
-    return figure(`hookjet / baseline ${which}`, ratio, '×', { atMost: 1 });
+  const runs = withBetterLayout(lab, measured, 'lowest', 'p99_ms');
+
+  const ratios = Object.entries({ p50: 1, p99: 0.5 }).flatMap(([which, atMost]) =>
+    ratioFigure(`hookjet / baseline ${which}`, runs.hookjet, runs.baseline, `${which}_ms`, {
+      atMost,
+    }),
+  );
+  const worst = Object.entries(runs).flatMap(([name, own]) => {
+    const p99 = Math.max(...own.map((run) => run.p99_ms));
+    return figure(`${name} p99, worst run`, p99, 'ms', name === 'hookjet' ? { atMost: 250 } : {});
   });
-  return { figures: [...percentiles(runs), ...ratios], runs };
+  return { figures: [...percentiles(runs), ...worst, ...ratios], runs };
 }
 
 /** The quiet runs come first, not in turn: open attempts and retries would spill into them. */

@@ -42,11 +42,7 @@ async function environmentFor(system, lab) {
 
 async function startApp(system, name, command, env, { options }) {
   const profiling = options.cpuProf
-    ? [
-        '--cpu-prof',
-        `--cpu-prof-dir=${options.cpuProf}`,
-        `--cpu-prof-name=${system.name}-${command}-${Date.now()}.cpuprofile`,
-      ]
+    ? ['--cpu-prof', `--cpu-prof-dir=${options.cpuProf}/${system.name}-${command}-${Date.now()}`]
     : [];
   const port = await freePort();
   system.opsUrl = `http://127.0.0.1:${port}`;

@@ -86,6 +86,8 @@ export async function startRedis(system) {
     dir,
     appendonly: 'yes',
     appendfsync: 'always',
+    // At the default of 64 MB it would rewrite the file every few seconds.
+    'auto-aof-rewrite-min-size': '1gb',
     save: '',
   };
   const args = Object.entries(config).flatMap(([name, value]) => [`--${name}`, String(value)]);
