@@ -184,7 +184,9 @@ export async function startApp(role: Role, env: Env, options: AppOptions = {}): 
     HOOKJET_GRPC_PORT: String(await freePort()),
     HOOKJET_OPS_PORT: String(await freePort()),
   };
-  const app = new App(role, { ...ports, ...env }, temporaryDirectory(), options);
+  // A thread costs a second of CPU at each start. `HOOKJET_THREADS: undefined` asks for the default.
+  const threads = options.main ? {} : { HOOKJET_THREADS: process.env.TEST_THREADS ?? '1' };
+  const app = new App(role, { ...ports, ...threads, ...env }, temporaryDirectory(), options);
   await app.start();
   return app;
 }

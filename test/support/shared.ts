@@ -49,7 +49,7 @@ export function sharedHookjet(): SharedHookjet {
 
 export async function startSharedHookjet(): Promise<void> {
   const { env, authority } = await createSurroundings();
-  const app = await startApp('up', env);
+  const app = await startApp('up', { ...env, HOOKJET_THREADS: process.env.TEST_THREADS });
   const running = JSON.parse(readFileSync(join(app.directory, '.hookjet/running.json'), 'utf8'));
   const description: Description = {
     env: app.env,

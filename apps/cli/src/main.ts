@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
-import { SettingsError } from '@hookjet/settings';
 import { harmlessLines } from '@hookjet/text';
 import { addAuditCommand } from './commands/audit';
 import { addDeliveryCommands } from './commands/deliveries';
@@ -23,7 +22,7 @@ import {
   addSuspensionCommands,
 } from './commands/operations';
 import { addWorkspaceCommands } from './commands/workspaces';
-import { Failure } from './failure';
+import { isForeseen } from './failure';
 import { PACKAGE } from './package-root';
 
 const program = new Command('hookjet').description(PACKAGE.description).version(PACKAGE.version);
@@ -56,8 +55,7 @@ process.stdout.on('error', () => {
 });
 
 function report(error: unknown): void {
-  const foreseen = error instanceof Failure || error instanceof SettingsError;
-  const text = foreseen ? error.message : ((error as Error).stack ?? String(error));
+  const text = isForeseen(error) ? error.message : ((error as Error).stack ?? String(error));
   console.error(`hookjet: ${harmlessLines(text)}`);
   process.exitCode = 1;
 }

@@ -14,12 +14,14 @@ export class BrokerMetrics {
     const connected: Gauge = new Gauge({
       name: 'hookjet_broker_connected',
       help: 'Whether this process can reach NATS and write to its streams.',
+      aggregator: 'min',
       registers,
       collect: (): void => connected.set(Number(broker.working)),
     });
     const partitions: Gauge = new Gauge({
       name: 'hookjet_partitions',
       help: 'The number of partitions, as recorded with the streams.',
+      aggregator: 'first',
       registers,
       collect: (): void => partitions.set(broker.partitions),
     });

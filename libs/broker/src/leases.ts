@@ -16,6 +16,7 @@ const asToken = (text: string): string => text.replace(/[^\w-]/g, '_');
 export class Leases implements BeforeApplicationShutdown {
   private readonly holders = new Map<string, LeaseHolder>();
   private readonly changes: Broadcast<string>;
+  private readonly companions: LeasedWork[] = [];
   private member = asToken(`${hostname()}-${randomBytes(4).toString('hex')}`);
   private stopping?: Promise<unknown>;
 
@@ -48,6 +49,11 @@ export class Leases implements BeforeApplicationShutdown {
     this.member = asToken(name);
   }
 
+  /** Has work whose leases are held elsewhere, as by another thread, stop when these are given up. */
+  handOverWith(work: LeasedWork): void {
+    this.companions.push(work);
+  }
+
   /** Competes for `slots` leases, once NATS is there. They are handed over at a stop. */
   hold(role: string, slots: number, work: (slot: number, lease: Lease) => LeasedWork): LeasedWork {
     const stop = async (): Promise<void> => {
@@ -68,6 +74,7 @@ export class Leases implements BeforeApplicationShutdown {
   }
 
   async beforeApplicationShutdown(): Promise<void> {
-    await (this.stopping ??= Promise.all([...this.holders.values()].map((each) => each.stop())));
+    const all = [...this.holders.values(), ...this.companions];
+    await (this.stopping ??= Promise.all(all.map((each) => each.stop())));
   }
 }

@@ -92,6 +92,7 @@ export class StorageGauge {
       const metric: Gauge = new Gauge({
         name,
         help,
+        aggregator: 'first',
         registers: [metrics.registry],
         collect: (): void => {
           this.refreshIfStale();

@@ -78,6 +78,8 @@ export const definitions = {
   proxyUrl: optional(is.httpUrl),
 
   // The engine.
+  /** Of `hookjet up`, at most one for each app. Unset, it follows the cores and the memory. */
+  threads: optional(is.integer(1, 4)),
   idempotencyWindow: preset(is.duration('1s', '7d'), '1h'),
   /** With the poll for a free lease, a crashed replica's work moves within 15 seconds. */
   leaseTtl: preset(is.duration('1s', '5m'), '10s'),

@@ -62,6 +62,7 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
     new Gauge({
       name: 'hookjet_database_connected',
       help: 'Whether Postgres answers, takes writes and has the current schema.',
+      aggregator: 'min',
       registers: [metrics.registry],
       collect(): void {
         this.set(Number(works()));

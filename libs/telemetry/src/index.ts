@@ -1,8 +1,9 @@
 export { registerBusiest } from './busiest';
 export { Faults } from './faults';
-export { Log, type LogFields } from './log';
+export { divertLog, Log, type LogFields, logOutput } from './log';
 export { Metrics } from './metrics';
 export { NestLog } from './nest-log';
+export type { MetricValues, ObservedThread } from './observed-thread';
 export { OpsServer } from './ops-server';
 export { Readiness } from './readiness';
 export { TelemetryModule } from './telemetry.module';

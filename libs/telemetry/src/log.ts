@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { pino, type DestinationStream, type Level, type Logger } from 'pino';
+import { destination, pino, type DestinationStream, type Level, type Logger } from 'pino';
 import { Settings } from '@hookjet/settings';
 import { harmless } from '@hookjet/text';
 
@@ -13,6 +13,19 @@ function describeError(value: unknown): unknown {
   return { type: name, message, code, cause, stack };
 }
 
+let standardOutput: DestinationStream | undefined;
+let diversion: { readonly thread: string; readonly output: DestinationStream } | undefined;
+
+/** Every line of the process goes through one writer, so that none is cut by another. */
+export function logOutput({ logFormat }: Pick<Settings, 'logFormat'>): DestinationStream {
+  return logFormat === 'text' ? textLines(process.stderr) : (standardOutput ??= destination(1));
+}
+
+/** Has the logs that this thread makes from now on name it, and hand their lines to `write`. */
+export function divertLog(thread: string, write: (line: string) => void): void {
+  diversion = { thread, output: { write } };
+}
+
 function createLogger({ logLevel, logFormat }: Pick<Settings, 'logLevel' | 'logFormat'>): Logger {
   const options = {
     level: logLevel,
@@ -20,9 +33,12 @@ function createLogger({ logLevel, logFormat }: Pick<Settings, 'logLevel' | 'logF
     formatters: { level: (level: string) => ({ level }) },
     serializers: { err: describeError, error: describeError, cause: describeError },
   };
-  if (logFormat === 'text') return pino(options, textLines(process.stderr));
   const streamWrite = (line: string): string => `${harmless(line.trimEnd())}\n`;
-  return pino({ ...options, hooks: { streamWrite } });
+  const logger = pino(
+    logFormat === 'text' ? options : { ...options, hooks: { streamWrite } },
+    diversion?.output ?? logOutput({ logFormat }),
+  );
+  return diversion ? logger.child({ thread: diversion.thread }) : logger;
 }
 
 /** One JSON object a line on standard output. An Error goes in `err`, `error` or `cause`. */

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { collectDefaultMetrics, Registry } from 'prom-client';
+import { AggregatorRegistry, collectDefaultMetrics, Registry } from 'prom-client';
+import type { ObservedThread } from './observed-thread';
 
 /** Gauges named like counters, which promtool refuses. */
 const MISNAMED = /^nodejs_active_\w+_total$/;
@@ -19,8 +20,18 @@ export class Metrics {
       register: this.registry,
       eventLoopMonitoringPrecision: HARDLY_EVER_MS,
     });
-    for (const { name } of this.registry.getMetricsAsArray()) {
+    for (const metric of this.registry.getMetricsAsArray()) {
+      const { name } = metric;
       if (MISNAMED.test(name) || SAMPLED.test(name)) this.registry.removeSingleMetric(name);
+      if (name.startsWith('process_')) metric.aggregator = 'first';
+      if (name === 'nodejs_eventloop_lag_seconds') metric.aggregator = 'max';
     }
+  }
+
+  /** A series that several threads have is their sum, unless its metric names an `aggregator`. */
+  async text(others: readonly ObservedThread[]): Promise<string> {
+    if (others.length === 0) return this.registry.metrics();
+    const values = [this.registry.getMetricsAsJSON(), ...others.map((other) => other.metrics())];
+    return AggregatorRegistry.aggregate(await Promise.all(values)).metrics();
   }
 }

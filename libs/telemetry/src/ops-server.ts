@@ -4,6 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { Settings } from '@hookjet/settings';
 import { Log } from './log';
 import { Metrics } from './metrics';
+import type { ObservedThread } from './observed-thread';
 import { Readiness } from './readiness';
 
 interface Answer {
@@ -27,6 +28,7 @@ export class OpsServer {
   private readonly server = createServer((request, response) => {
     void this.serve(request, response);
   });
+  private others: readonly ObservedThread[] = [];
 
   constructor(
     private readonly settings: Settings,
@@ -35,7 +37,8 @@ export class OpsServer {
     private readonly log: Log,
   ) {}
 
-  async listen(): Promise<void> {
+  async listen(others: readonly ObservedThread[] = []): Promise<void> {
+    this.others = others;
     await once(this.server.listen(this.settings.opsPort, this.settings.host), 'listening');
   }
 
@@ -55,9 +58,11 @@ export class OpsServer {
     const [path, query] = target.split('?');
     switch (path) {
       case '/healthz':
+        // A thread that is stuck holds up the answer, whichever it is.
+        await Promise.all(this.others.map((other) => other.ping()));
         return json(200, { status: 'alive' });
       case '/readyz': {
-        const missing = await this.readiness.missing();
+        const missing = await this.readiness.missing(this.others);
         // A probe may excuse a check: an API without Postgres should still be sent events.
         const excused = new URLSearchParams(query).getAll('exclude');
         return missing.every((name) => excused.includes(name))
@@ -65,8 +70,8 @@ export class OpsServer {
           : json(503, { status: 'not_ready', not_ready: missing });
       }
       case '/metrics': {
-        const { registry } = this.metrics;
-        return { status: 200, type: registry.contentType, body: await registry.metrics() };
+        const body = await this.metrics.text(this.others);
+        return { status: 200, type: this.metrics.registry.contentType, body };
       }
       default:
         return json(404, { status: 'not_found', paths: ['/healthz', '/readyz', '/metrics'] });

@@ -1,69 +1,62 @@
 import 'reflect-metadata';
-import type { DynamicModule, INestApplicationContext, Type } from '@nestjs/common';
-import { NestFactory } from '@nestjs/core';
-import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { Broker, Leases } from '@hookjet/broker';
-import { type Settings, SettingsModule } from '@hookjet/settings';
-import { Log, NestLog, OpsServer, Readiness, TelemetryModule } from '@hookjet/telemetry';
+import type { Settings } from '@hookjet/settings';
+import { Log, OpsServer, Readiness } from '@hookjet/telemetry';
 import { addressOf } from './listening';
-
-export type Role = 'api' | 'worker' | 'fanout' | 'delivery';
+import { startNestApplication } from './nest-application';
+import type { Role } from './roles';
+import type { AppThread } from './threads/app-thread';
+import { watchWrites, type WriteHealth } from './write-health';
 
 /** After the drain's own deadline, this long is left for closing connections. */
 const CLOSING_MS = 5000;
 
-/** Each is loaded only where it runs, through a file of ours: `import()` cannot take an alias. */
-const MODULES: Record<Role, () => Promise<Type>> = {
-  api: async () => (await import('./apps/api.js')).ApiModule,
-  worker: async () => (await import('./apps/worker.js')).WorkerModule,
-  fanout: async () => (await import('./apps/fanout.js')).FanoutModule,
-  delivery: async () => (await import('./apps/delivery.js')).DeliveryModule,
-};
-
-class RootModule {}
-
+/** The apps of the process, on all its threads. */
 export interface Application {
-  readonly broker: Broker;
+  /** Aborts when a stop has no more use for NATS. */
+  readonly closed: AbortSignal;
   /** Resolves to the names of what is not ready yet. */
   missing(): Promise<string[]>;
+  /** One for each thread. */
+  writeHealth(): Promise<WriteHealth[]>;
   stop(): Promise<void>;
 }
 
-/**
- * Runs these apps as one Nest application. `soleName` is one that no other live process can have,
- * which lets it take back a killed predecessor's partitions at once.
- */
+/** Runs `roles` on the main thread and then starts the other `threads`, with one ops port for all. */
 export async function startApplication(
   roles: Role[],
   settings: Settings,
-  soleName?: string,
+  { soleName, threads = [] }: { soleName?: string; threads?: AppThread[] } = {},
 ): Promise<Application> {
-  const apps = await Promise.all(roles.map((role) => MODULES[role]()));
-  const root: DynamicModule = {
-    module: RootModule,
-    imports: [SettingsModule.forRoot(settings), TelemetryModule, ...apps],
-  };
   const log = new Log(settings);
-  // One stray promise is no reason to drop every open attempt.
-  process.on('unhandledRejection', (err) => log.error({ err }, 'A failure was not handled'));
+  const app = await startNestApplication(roles, settings, {
+    soleName,
+    onCreated: (created) => created.get(OpsServer).listen(threads),
+  });
+  await Promise.all(threads.map((thread) => thread.start(settings, soleName)));
+  // Every app drains at the same step of the stop, and the API serves until all have.
+  for (const thread of threads) app.get(Leases).handOverWith(thread);
 
-  const servesApi = roles.includes('api');
-  const app = await (servesApi
-    ? startWithHttp(root, settings, log, soleName)
-    : startWithoutHttp(root, log));
   const readiness = app.get(Readiness);
   readiness.enter('running');
-  const ports: Record<string, number> = servesApi
+  const ports: Record<string, number> = roles.includes('api')
     ? { http: settings.httpPort, grpc: settings.grpcPort }
     : {};
   const addresses = Object.entries({ ...ports, ops: settings.opsPort }).map(
     ([name, port]) => [name, addressOf(settings, port)] as const,
   );
-  log.info({ apps: roles, ...Object.fromEntries(addresses) }, 'Hookjet has started');
+  const apps = [...roles, ...threads.flatMap((thread) => thread.roles)];
+  log.info(
+    { apps, threads: 1 + threads.length, ...Object.fromEntries(addresses) },
+    'Hookjet has started',
+  );
 
+  const broker = app.get(Broker);
+  const ownWrites = watchWrites(broker);
   return {
-    broker: app.get(Broker),
-    missing: () => readiness.missing(),
+    closed: broker.closed,
+    missing: () => readiness.missing(threads),
+    writeHealth: () => Promise.all([ownWrites(), ...threads.map((each) => each.writeHealth())]),
     async stop(): Promise<void> {
       log.info('Hookjet is stopping');
       readiness.enter('stopping');
@@ -78,31 +71,4 @@ export async function startApplication(
       log.info('Hookjet has stopped');
     },
   };
-}
-
-async function startWithHttp(
-  root: DynamicModule,
-  settings: Settings,
-  log: Log,
-  soleName: string | undefined,
-): Promise<INestApplicationContext> {
-  const { configureApi, createHttpAdapter } = await import('./apps/api.js');
-  const app = await NestFactory.create<NestFastifyApplication>(root, createHttpAdapter(settings), {
-    logger: new NestLog(log),
-    abortOnError: false,
-  });
-  if (soleName !== undefined) app.get(Leases).claimName(soleName);
-  await app.get(OpsServer).listen();
-  await configureApi(app);
-  await app.listen(settings.httpPort, settings.host);
-  return app;
-}
-
-async function startWithoutHttp(root: DynamicModule, log: Log): Promise<INestApplicationContext> {
-  const app = await NestFactory.createApplicationContext(root, {
-    logger: new NestLog(log),
-    abortOnError: false,
-  });
-  await app.get(OpsServer).listen();
-  return app;
 }

@@ -3,9 +3,10 @@ import { findFaultOfServer } from '@hookjet/broker';
 import { type Settings, SettingsModule } from '@hookjet/settings';
 import { findNamespaceInUse } from '@hookjet/storage';
 import { Failure } from '../failure';
-import { startApplication, type Role } from './application';
+import { startApplication } from './application';
 import { claimPorts } from './listening';
 import { refuseOtherNamespace } from './other-namespace';
+import type { Role } from './roles';
 import { aborted, stopSignal } from './stop-signal';
 
 /** A database that is slower than this to answer is judged when the app reaches it. */

@@ -8,6 +8,8 @@ import { addressOf, claimPorts } from './listening';
 import { checkNamespace, migrate } from './migrate';
 import { PrivateServers } from './private-servers';
 import { aborted, stopSignal } from './stop-signal';
+import { AppThread } from './threads/app-thread';
+import { shareOutApps } from './threads/layout';
 import { unstickNats } from './unstick-nats';
 
 /** `hookjet up`: every app in one process. `onReady` runs once they can all do their work. */
@@ -23,6 +25,9 @@ export async function up(
     secretsKey: given.secretsKey ?? Buffer.from(data.key('secrets_key'), 'base64'),
   });
   const log = new Log(keyed);
+  const [ownRoles, ...otherRoles] = shareOutApps(keyed.threads);
+  // They load their code while the servers start.
+  const threads = otherRoles.map((roles) => new AppThread(roles, keyed));
   const servers = new PrivateServers(data, log);
   try {
     await servers.start(keyed);
@@ -37,12 +42,11 @@ export async function up(
 
     // Until here there is nothing to drain, and a signal ends us and the servers tied to us.
     const stop = stopSignal();
-    const application = await startApplication(
-      ['api', 'worker', 'fanout', 'delivery'],
-      settings,
-      data.holderName(),
-    );
-    if (servers.nats) void unstickNats(servers.nats, application.broker, log);
+    const application = await startApplication(ownRoles, settings, {
+      soleName: data.holderName(),
+      threads,
+    });
+    if (servers.nats) void unstickNats(servers.nats, application, log);
     try {
       data.announce({
         pid: process.pid,

@@ -51,6 +51,7 @@ function backtracking(expression: RegExp): Matcher {
     test(text, allowance) {
       const timeout = Math.ceil((allowance.left + 1) / STEPS_PER_MILLISECOND);
       const started = process.cpuUsage();
+      const startedAt = performance.now();
       const globals = Object.assign((context ??= createContext()), { expression, text });
       try {
         return TEST.runInContext(globals, { timeout }) === true;
@@ -59,9 +60,10 @@ function backtracking(expression: RegExp): Matcher {
         throw new OutOfSteps();
       } finally {
         globals.text = '';
-        // Not the clock's time, or a busy machine would refuse what an idle one takes.
+        // The clock counts other processes' work too, and the CPU time that of other threads.
         const { user, system } = process.cpuUsage(started);
-        allowance.left -= ((user + system) / 1000) * STEPS_PER_MILLISECOND;
+        const spent = Math.min((user + system) / 1000, performance.now() - startedAt);
+        allowance.left -= spent * STEPS_PER_MILLISECOND;
       }
     },
   };
