@@ -107,6 +107,60 @@ it('ignores spaces around a key, and names a bad option without showing the key'
   expect(making({ retries: 3 })).toThrow('retries: is not a known option');
 });
 
+describe('concurrent calls', () => {
+  const acceptAll = (response, body) =>
+    body.events
+      ? answer(202, { results: body.events.map(({ id }) => ({ id, duplicate: false })) })(response)
+      : accept(response, body);
+  const publishAll = (client, ids) =>
+    Promise.all(ids.map((id) => client.publish({ ...event, id }).catch((caught) => caught)));
+  const idsIn = (requests) =>
+    requests.map(({ body }) => body.events?.map(({ id }) => id) ?? body.id);
+
+  it('share a request, unless gathering is off', async () => {
+    const { client, requests } = await clientOf([acceptAll]);
+    expect(await publishAll(client, ['a', 'b'])).toMatchObject([{ id: 'a' }, { id: 'b' }]);
+    expect(idsIn(requests)).toEqual([['a', 'b']]);
+    server.close();
+
+    const apart = await clientOf([acceptAll], { gather: false });
+    await publishAll(apart.client, ['a', 'b']);
+    expect(idsIn(apart.requests).sort()).toEqual(['a', 'b']);
+  });
+
+  it('are not held up for good by a batch that hangs, nor sent twice', async () => {
+    const { client, requests } = await clientOf([() => undefined, acceptAll], { retryFor: 0 });
+    const hanging = publishAll(client, ['a', 'b']);
+    await once(server, 'request');
+    const later = [client.publish({ ...event, id: 'c' })];
+    await new Promise(setImmediate);
+    later.push(client.publish({ ...event, id: 'd' }));
+    await Promise.all(later);
+    expect(idsIn(requests).flat()).toEqual(['a', 'b', 'c', 'd']);
+
+    server.closeAllConnections();
+    expect(await hanging).toMatchObject([
+      { code: 'NO_ANSWER', ids: ['a'] },
+      { code: 'NO_ANSWER', ids: ['b'] },
+    ]);
+  });
+
+  it('are each tried again under their ids when their batch is lost', async () => {
+    const { client, requests } = await clientOf([(response) => response.destroy(), acceptAll]);
+    expect(await publishAll(client, ['a', 'b'])).toMatchObject([{ id: 'a' }, { id: 'b' }]);
+    expect(idsIn(requests.slice(1)).sort()).toEqual(['a', 'b']);
+  });
+
+  it('get through a proxy that has no route for batches', async () => {
+    const { client, requests } = await clientOf([
+      (response, body) => (body.events ? response.writeHead(404).end() : accept(response, body)),
+    ]);
+    expect(await publishAll(client, ['a', 'b'])).toMatchObject([{ id: 'a' }, { id: 'b' }]);
+    await publishAll(client, ['c', 'd']);
+    expect(requests.filter(({ body }) => body.events)).toHaveLength(1);
+  });
+});
+
 describe('a call to any route', () => {
   const create = 'POST /v1/producer-keys';
   const body = { name: 'billing' };

@@ -3,8 +3,15 @@ import type { AnswerOf, ItemOf, ListRoute, Page, Route } from './api';
 import { type AnyCall, type CallArguments, prepareCall, type PreparedCall } from './call';
 import { HookjetError } from './error';
 import type { AnyCatalog, Catalog, EventOf, HookjetEvent, Receipt, Result } from './event';
-import { type Answer, exchange, type HookjetResponse, retryAfterIn } from './exchange';
-import { authorizationWith, baseUrlOf, milliseconds, refuseUnknown } from './options';
+import {
+  type Answer,
+  exchange,
+  type HookjetResponse,
+  type HttpRequest,
+  retryAfterIn,
+} from './exchange';
+import { Gatherer, type Post } from './gatherer';
+import { authorizationWith, baseUrlOf, flag, milliseconds, refuseUnknown } from './options';
 import { Backoff, failedForNow, isTransient } from './retries';
 
 export interface ClientOptions {
@@ -18,6 +25,8 @@ export interface ClientOptions {
   readonly timeout?: number;
   /** Makes the id of an event that has none; a UUID by default. */
   readonly newId?: () => string;
+  /** Whether concurrent `publish` calls share requests; true by default. */
+  readonly gather?: boolean;
 }
 
 const LARGEST_PAGE = 250;
@@ -38,22 +47,41 @@ export class HookjetClient<Events extends Catalog<Events> = AnyCatalog> {
   readonly #retryFor: number;
   readonly #timeout: number;
   readonly #newId: () => string;
+  readonly #gatherer?: Gatherer;
 
   constructor(options: ClientOptions) {
-    const { url, key, retryFor = 60_000, timeout = 15_000, newId, ...others } = options;
+    const {
+      url,
+      key,
+      retryFor = 60_000,
+      timeout = 15_000,
+      newId,
+      gather = true,
+      ...others
+    } = options;
     refuseUnknown(others);
     this.#base = baseUrlOf(url);
     this.#authorization = authorizationWith(key);
     this.#retryFor = milliseconds('retryFor', retryFor, 0);
     this.#timeout = milliseconds('timeout', timeout, 1);
     this.#newId = newId ?? randomUUID;
+    if (flag('gather', gather)) {
+      const post: Post = (target, body) => exchange(this.#requestFor(publishing(target, body)));
+      this.#gatherer = new Gatherer(post, this.#timeout);
+    }
   }
 
   /** Resolves once the event is stored. Rejects with a HookjetError. */
   async publish(event: EventOf<Events>): Promise<Receipt> {
     const { id, json } = this.#identify(event);
-    const call = publishing('v1/events', json);
-    const answer = await this.#send<Receipt>(call);
+    const backoff = new Backoff(this.#retryFor);
+    const first = await this.#gatherer?.send(json);
+    if (first && 'body' in first) return first.body;
+    if (first && !(isTransient(first) && (await backoff.wait(first.retryAfter)))) {
+      throw new HookjetError(first, [id]);
+    }
+    // Retries go alone, since each has its own wait and deadline.
+    const answer = await this.#send<Receipt>(publishing('v1/events', json), backoff);
     if ('body' in answer) return answer.body;
     throw new HookjetError(answer, [id]);
   }
@@ -130,19 +158,23 @@ export class HookjetClient<Events extends Catalog<Events> = AnyCatalog> {
     throw new HookjetError(answer, [], prepared.idempotencyKey);
   }
 
-  /** Tries until the call succeeds, is refused for good, or has no time left. */
-  async #send<Body>(
-    call: PreparedCall,
-    backoff = new Backoff(this.#retryFor, call.signal),
-  ): Promise<Answer<Body>> {
+  #requestFor(call: PreparedCall): HttpRequest {
     const headers = new Headers({ authorization: this.#authorization });
     if (call.body !== undefined) headers.set('content-type', 'application/json');
     for (const [name, value] of Object.entries(call.headers ?? {})) {
       if (value !== undefined) headers.set(name, value);
     }
-    const url = new URL(call.target, this.#base);
+    return { ...call, url: new URL(call.target, this.#base), headers, timeout: this.#timeout };
+  }
+
+  /** Tries until the call succeeds, is refused for good, or has no time left. */
+  async #send<Body>(
+    call: PreparedCall,
+    backoff = new Backoff(this.#retryFor, call.signal),
+  ): Promise<Answer<Body>> {
+    const request = this.#requestFor(call);
     for (;;) {
-      const answer = await exchange<Body>({ ...call, url, headers, timeout: this.#timeout });
+      const answer = await exchange<Body>(request);
       if ('body' in answer) return answer;
       // A request that was answered 429 has changed nothing.
       const mayRepeat = call.repeatable ? isTransient(answer) : answer.status === 429;

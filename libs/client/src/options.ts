@@ -22,6 +22,11 @@ export function milliseconds(name: string, value: unknown, least: number): numbe
   throw new TypeError(`${name}: must be a number of milliseconds, at least ${least}`);
 }
 
+export function flag(name: string, value: unknown): boolean {
+  if (typeof value === 'boolean') return value;
+  throw new TypeError(`${name}: must be true or false`);
+}
+
 /** A misspelt option would otherwise be left out unnoticed, and it may be a condition. */
 export function refuseUnknown(others: object): void {
   const [name] = Object.keys(others);

@@ -14,7 +14,7 @@ import { groundsOf } from './grounds';
 import { IngestLimits } from './ingest-limits';
 import { type HeaderReader, Producers } from './producers';
 import { RefusalRecorder } from './refusal-recorder';
-import { isRefused, isTransient, type Refused, type Result, type Transport } from './result';
+import { isRefused, outageIn, type Refused, type Result, type Transport } from './result';
 import { Tally } from './tally';
 
 const digestFor = ({ keyHash }: Call): RequestDigest | undefined =>
@@ -101,7 +101,7 @@ export class IngestService {
     if (isRefused(verdicts)) return this.refuse(call, verdicts);
     const results = await this.storeOnce(call, verdicts, digest);
     if (isRefused(results)) return results;
-    return (results.every(isRefused) && results.find(isTransient)) || results;
+    return outageIn(results) ?? results;
   }
 
   /** For the events of a stream, which no `Idempotency-Key` covers. */

@@ -68,6 +68,26 @@ export function isTransient(result: Result): result is Refused {
   return isRefused(result) && HTTP_STATUS[result.code] === 503;
 }
 
+/** An outage that let none of a batch through, some of whose events had another cause. */
+export class MixedRefusal extends Refusal<IngestCode> {
+  constructor(
+    { code, detail }: Refused,
+    readonly results: readonly Result[],
+  ) {
+    super(code, detail);
+  }
+}
+
+/** The refusal of a batch as a whole, if an outage let none of it through. */
+export function outageIn(results: readonly Result[]): Refused | undefined {
+  if (!results.every(isRefused)) return undefined;
+  const outage = results.find(isTransient);
+  const isAlike = results.every(
+    ({ code, detail }) => code === outage?.code && detail === outage.detail,
+  );
+  return outage && (isAlike ? outage : new MixedRefusal(outage, results));
+}
+
 /** The seconds to wait before sending it again, or 0 if that is not called for. */
 export function retryAfterOf(result: Result): number {
   if (result instanceof RateLimited) return result.retryAfter;

@@ -13,6 +13,7 @@ import { IngestService } from '../ingest.service';
 import {
   HTTP_STATUS,
   isRefused,
+  MixedRefusal,
   NO_ROOM,
   onTheWire,
   type Refused,
@@ -39,7 +40,8 @@ function refuse(reply: FastifyReply, refusal: Refused): FastifyReply {
   const { code, detail, errors } = refusal;
   askToWait(reply, [refusal]);
   if (code === 'UNAUTHORIZED') reply.header('www-authenticate', 'Bearer');
-  sendProblem(reply, new Problem(HTTP_STATUS[code], code, detail, { errors }));
+  const facts = refusal instanceof MixedRefusal ? { results: refusal.results.map(onTheWire) } : {};
+  sendProblem(reply, new Problem(HTTP_STATUS[code], code, detail, { errors, facts }));
   return reply;
 }
 
