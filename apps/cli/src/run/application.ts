@@ -56,7 +56,9 @@ export async function startApplication(
   return {
     closed: broker.closed,
     missing: () => readiness.missing(threads),
-    writeHealth: () => Promise.all([ownWrites(), ...threads.map((each) => each.writeHealth())]),
+    async writeHealth(): Promise<WriteHealth[]> {
+      return [ownWrites(), ...(await Promise.all(threads.map((each) => each.writeHealth())))];
+    },
     async stop(): Promise<void> {
       log.info('Hookjet is stopping');
       readiness.enter('stopping');

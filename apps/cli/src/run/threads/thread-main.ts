@@ -30,10 +30,10 @@ const calls: Calls = {
     running = { app, writeHealth: watchWrites(app.get(Broker)) };
   },
   stop: async () => started().app.close(),
-  ping: async () => undefined,
+  ping: () => Promise.resolve(),
   missing: async () => started().app.get(Readiness).missing(),
   metrics: async () => running?.app.get(Metrics).registry.getMetricsAsJSON() ?? [],
-  writeHealth: async () => started().writeHealth(),
+  writeHealth: () => Promise.resolve(started().writeHealth()),
 };
 
 divertLog(name, send);
