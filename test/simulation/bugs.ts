@@ -21,9 +21,9 @@ export const BUGS: Record<string, Bug> = {
   },
   'ack-before-record': {
     seed: 9,
-    file: 'apps/delivery/src/recording/recorder.ts',
-    sound: 'stored.then(',
-    faulty: 'stored.catch(() => undefined); Promise.resolve().then(',
+    file: 'apps/delivery/src/recording/ack-groups.ts',
+    sound: 'record.then(',
+    faulty: 'record.catch(() => undefined); Promise.resolve().then(',
   },
   'ack-before-retry-is-queued': {
     seed: 149,
@@ -36,6 +36,21 @@ export const BUGS: Record<string, Bug> = {
     file: 'apps/delivery/src/recording/recorder.ts',
     sound: 'if (source.sequence !== undefined) return source.sequence;',
     faulty: 'if (source.isQueued) return source.sequence; source.ack(); source = { ack() {} };',
+  },
+  'shared-message-acked-early': {
+    file: 'apps/delivery/src/scheduling/open-message.ts',
+    sound: 'if (this.finish()) this.open.message.ack();',
+    faulty: 'this.finish(); this.open.message.ack();',
+  },
+  'half-a-message-is-forgotten': {
+    file: 'apps/delivery/src/recording/ledger-entry.ts',
+    sound: 'inherited.finished ?? []',
+    faulty: '[]',
+  },
+  'late-finish-is-forgotten': {
+    file: 'apps/delivery/src/recording/queue-ledger.ts',
+    sound: 'if (late) await this.takeIn(endpoint, late.parts);',
+    faulty: '',
   },
   'older-events-for-a-new-endpoint': {
     seed: 5,
@@ -163,9 +178,9 @@ export const BUGS: Record<string, Bug> = {
   },
   'doubt-counts-as-no-ban': {
     seed: 45,
-    file: 'apps/delivery/src/scheduling/lane.ts',
-    sound: 'banCheck.isBanned(pending, bans) === false) return',
-    faulty: '!banCheck.isBanned(pending, bans)) return',
+    file: 'apps/delivery/src/scheduling/screening.ts',
+    sound: 'this.banCheck.isBanned(pending, this.bans) === false;',
+    faulty: '!this.banCheck.isBanned(pending, this.bans);',
   },
   'no-limit-on-a-workspace': {
     seed: 27,

@@ -1,4 +1,4 @@
-import { Broker, Queues, StorageGauge, StorageShares } from '@hookjet/broker';
+import { Broker, Queues, StateStore, StorageGauge, StorageShares } from '@hookjet/broker';
 import { validateSettings } from '@hookjet/settings';
 import { Faults, Log, Metrics, Readiness } from '@hookjet/telemetry';
 import { closeLater } from './leftovers';
@@ -29,7 +29,7 @@ export function startBroker(nats: TestNats, partitions = 1): BrokerLibrary {
     broker,
     faults,
     storage,
-    queues: new Queues(broker, storage, new StorageShares(broker, storage)),
+    queues: new Queues(broker, storage, new StorageShares(broker, storage), new StateStore(broker, faults)),
   };
 }
 

@@ -12,12 +12,15 @@ import type { PartitionReport } from './metrics/backlog-gauges';
 import type { AttemptRates, WorkspacesReport } from './metrics/busiest-workspaces';
 import type { DeliveryMetrics } from './metrics/delivery-metrics';
 import type { DeliveryLimits, DeliveryPorts } from './ports';
+import { AckGroups } from './recording/ack-groups';
 import { EndpointHealth } from './recording/endpoint-health';
 import { FactWriter, type GatherTimer } from './recording/fact-writer';
 import { LastStarts } from './recording/last-starts';
+import { QueueLedger } from './recording/queue-ledger';
 import { QueuedBytes } from './recording/queued-bytes';
 import { RetryRuns } from './recording/retry-runs';
 import { SavedMap } from './recording/saved-map';
+import { QueueTraffic } from './scheduling/gatherer';
 import { Lanes } from './scheduling/lanes';
 import type { Rewrites } from './scheduling/queue-rewrite';
 import { RateLimits } from './scheduling/rate-limits';
@@ -52,6 +55,7 @@ export class Partition implements LeasedWork, WorkspacesReport {
   private readonly starts: LastStarts;
   private readonly rewrites: Rewrites;
   private readonly queued: QueuedBytes;
+  private readonly ledger: QueueLedger;
   private readonly notices: DrainNotices;
   private readonly lanes: Lanes;
   private readonly packs: PackIntake;
@@ -77,12 +81,17 @@ export class Partition implements LeasedWork, WorkspacesReport {
     this.starts = new LastStarts(state, clock);
     this.rewrites = new SavedMap(state.table('rewrites'));
     this.queued = new QueuedBytes(state, storage);
+    this.ledger = new QueueLedger(state, connection, clock);
     this.notices = new DrainNotices(state, lease.epoch, clock);
     this.lanes = new Lanes({
       ...uses,
       lease: ownership,
       queues,
+      connection,
       queued: this.queued,
+      ledger: this.ledger,
+      traffic: new QueueTraffic(clock),
+      acks: new AckGroups(),
       shares,
       unreadable,
       facts: this.facts,
@@ -129,7 +138,7 @@ export class Partition implements LeasedWork, WorkspacesReport {
   }
 
   stop(): Promise<void> {
-    const { ownership, notices, facts, health, runs, starts, packs } = this;
+    const { ownership, notices, facts, health, runs, starts, ledger, packs } = this;
     const { clock, limits } = this.uses;
     this.reconciler?.cancel();
     this.unsubscribe?.();
@@ -143,13 +152,14 @@ export class Partition implements LeasedWork, WorkspacesReport {
       notices,
       stopTimeout: limits.stopTimeout,
       flush: () =>
-        Promise.all([health.flush(), runs.flush(), starts.flush()]).then(() => facts.flushed()),
+        Promise.all([health.flush(), runs.flush(), starts.flush(), ledger.flush()]).then(() => facts.flushed()),
     });
     return this.handover.leave(
       () => Promise.all([packs.close(), ...lanes.map(({ queue }) => queue.close())]),
       () =>
         Promise.all([
           packs.saveProgress(),
+          this.hasTakenOver && ledger.close(),
           this.hasTakenOver && this.queued.report(this.queuedBytes()),
         ]),
     );
@@ -164,8 +174,10 @@ export class Partition implements LeasedWork, WorkspacesReport {
   private async takeOver(): Promise<void> {
     const { queues, connection } = this.streams;
     await this.notices.load();
+    const left = queues.takeOver();
     const [sizes] = await Promise.all([
-      queues.takeOver(),
+      left,
+      this.ledger.takeOver(left, this.notices),
       this.health.load(),
       this.runs.load(),
       this.starts.load(),
@@ -185,8 +197,8 @@ export class Partition implements LeasedWork, WorkspacesReport {
   private async awaitFormerOwners(): Promise<void> {
     const { clock, faults } = this.uses;
     const takeOver = async (freed: ReadonlySet<EndpointUid>): Promise<void> => {
-      const health = [...freed].map((endpoint) => this.health.reload(endpoint));
-      await Promise.all([...health, this.runs.reload(freed)]);
+      const each = [...freed].flatMap((uid) => [this.health.reload(uid), this.ledger.reload(uid)]);
+      await Promise.all([...each, this.runs.reload(freed)]);
     };
     while (!this.notices.isEmpty) {
       await sleep(clock, DRAIN_CHECK_MS);

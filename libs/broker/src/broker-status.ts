@@ -3,6 +3,7 @@ import { Bookmarks } from './bookmarks';
 import { Broker } from './broker';
 import { HistoryReach, type Reach } from './history-reach';
 import { LeaseStore } from './lease-store';
+import { Queues } from './queues';
 import { StorageGauge } from './storage-gauge';
 
 export interface PartitionStatus {
@@ -33,6 +34,7 @@ export class BrokerStatus {
     private readonly bookmarks: Bookmarks,
     private readonly storage: StorageGauge,
     private readonly reach: HistoryReach,
+    private readonly queues: Queues,
   ) {}
 
   /** Rejects if the broker is away. */
@@ -51,10 +53,10 @@ export class BrokerStatus {
 
   private async readPartition(partition: number): Promise<PartitionStatus> {
     const { streams } = this.broker.manager;
-    const [events, dispatch, queue, finished, fanout, delivery] = await Promise.all([
+    const [events, dispatch, queues, finished, fanout, delivery] = await Promise.all([
       streams.info(this.broker.namespace.events(partition).name),
       streams.info(this.broker.namespace.dispatch(partition).name),
-      streams.info(this.broker.namespace.queue(partition).name),
+      this.queues.lengths(partition),
       this.bookmarks.finishedThrough(partition),
       new LeaseStore(this.broker, 'fanout').read(partition),
       new LeaseStore(this.broker, 'delivery').read(partition),
@@ -66,8 +68,8 @@ export class BrokerStatus {
       delivery: delivery?.holder ?? null,
       unreadEvents: Math.max(0, Math.min(unread, events.state.messages)),
       openPacks: dispatch.state.messages,
-      queued: queue.state.messages,
-      queuedEndpoints: queue.state.num_subjects ?? 0,
+      queued: [...queues.values()].reduce((sum, { deliveries }) => sum + deliveries, 0),
+      queuedEndpoints: queues.size,
     };
   }
 }

@@ -198,7 +198,10 @@ export class DirectReader implements WorkReader, Waiter {
       // A read that is under way may have found it still there.
       .then(() => this.reading)
       .then(
-        () => void this.unacked.delete(sequence),
+        () => {
+ this.unacked.delete(sequence);
+ this.resume();
+ },
         // It fails only with the lease.
         () => undefined,
       )

@@ -39,6 +39,7 @@ export { kindOfStream, Namespace, partitionOfStream, type Stream } from './names
 export { NatsStreams } from './nats-streams';
 export type * from './partition-streams';
 export { pauseAfter, persist } from './persist';
+export { type FinishedPart, LEDGER_TABLE, type LedgerLine, type LedgerPage } from './queue-ledger';
 export { Queues } from './queues';
 export { QuorumWatch } from './quorum-watch';
 export { RequestKeys } from './request-keys';

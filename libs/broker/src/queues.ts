@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { EndpointUid } from '@hookjet/records';
 import { costOf } from '@hookjet/shares';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
@@ -13,8 +14,10 @@ import type {
   WorkReader,
 } from './partition-streams';
 import { publishWork } from './publish-work';
+import { LEDGER_TABLE, type LedgerPage } from './queue-ledger';
 import { deleteMessageInTurn, readMessageInTurn } from './single-messages';
 import { removeConsumers } from './remove-consumers';
+import { StateStore } from './state-store';
 import { FULL_PAUSE_MS, StorageGauge } from './storage-gauge';
 import { StorageShares } from './storage-shares';
 
@@ -22,6 +25,11 @@ const PREFIX = 'endpoint_';
 
 const sizeOf = (parts: readonly Buffer[]): number =>
   parts.reduce((sum, { length }) => sum + length, 0);
+
+export interface QueueLength {
+  readonly messages: number;
+  readonly deliveries: number;
+}
 
 /** QUEUE: a subject for each endpoint, holding whatever must wait. */
 @Injectable()
@@ -32,6 +40,7 @@ export class Queues {
     private readonly broker: Broker,
     private readonly storage: StorageGauge,
     private readonly shares: StorageShares,
+    private readonly state: StateStore,
   ) {
     this.readers = new OwnReaders(broker);
   }
@@ -116,7 +125,22 @@ export class Queues {
   /** How many deliveries wait in one endpoint's queue. */
   async lengthOf(address: QueueAddress): Promise<number> {
     const { name, subject } = this.streamOf(address);
-    return (await this.broker.stateOf(name, subject)).subjects?.[subject] ?? 0;
+    const messages = (await this.broker.stateOf(name, subject)).subjects?.[subject];
+    if (!messages) return 0;
+    const surpluses = await this.surpluses(this.broker.partitionOf(address.workspace));
+    return messages + (surpluses.get(address.endpoint) ?? 0);
+  }
+
+  /** Of each queue in the partition that is not empty. */
+  async lengths(partition: number): Promise<Map<EndpointUid, QueueLength>> {
+    const sizes = await this.sizes(partition);
+    const surpluses = sizes.length > 0 ? await this.surpluses(partition) : undefined;
+    return new Map(
+      sizes.map(({ endpoint, messages }) => [
+        endpoint,
+        { messages, deliveries: messages + (surpluses?.get(endpoint) ?? 0) },
+      ]),
+    );
   }
 
   async messageAfter(
@@ -131,6 +155,13 @@ export class Queues {
       lease.signal,
     );
     return stored && { sequence: stored.sequence, data: stored.data };
+  }
+
+  /** The broker counts only messages. The rest is as the owner saved it, a moment ago. */
+  private async surpluses(partition: number): Promise<Map<EndpointUid, number>> {
+    const pages = await this.state.readTable<LedgerPage>(LEDGER_TABLE, partition);
+    const lines = [...pages.values()].flatMap((page) => page.lines);
+    return new Map(lines.map(({ endpoint, surplus }) => [endpoint, surplus]));
   }
 
   private async write(

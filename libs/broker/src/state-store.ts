@@ -77,6 +77,10 @@ export class StateStore {
     return this.readOne(`${this.broker.namespace.state.subject}.${name}.${partition}.${key}`);
   }
 
+  readTable<Value>(name: string, partition: number): Promise<Map<string, Value>> {
+    return this.readAll(`${this.broker.namespace.state.subject}.${name}.${partition}`);
+  }
+
   /** One value that has no owner. It fails fast if the broker is away. */
   async write(name: string, partition: number, key: string, value: object): Promise<void> {
     await this.broker.publish(

@@ -203,6 +203,8 @@ export class NatsWorkReader extends Reader implements WorkReader {
         this.acksUnderWay--;
         this.lastAckAt = Date.now();
         this.forget(sequence, receipt);
+        // The listener's room may depend on how many are unacked.
+        this.resume();
       },
       () => this.acksUnderWay--,
     );
@@ -246,6 +248,7 @@ export class NatsWorkReader extends Reader implements WorkReader {
       this.signal(receipt, `-NAK {"delay":${nanos(Math.max(1, Math.ceil(until - now)))}}`);
     }
     this.naks = [];
+    this.resume();
   }
 
   private showProgress(): void {

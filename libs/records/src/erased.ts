@@ -50,14 +50,23 @@ export class Erased {
     });
   }
 
-  /** A held or queued message is one event's. */
+  /** A held message is one event's. */
   inHeld(frame: Buffer): Remains {
     return this.orIfDamaged(frame, () =>
       this.has(decodeHeld(frame).event.head) ? 'nothing' : 'all',
     );
   }
 
+  /** One that deliveries share is left to its queue's owner, which writes the others again. */
   inQueued(frame: Buffer): Remains {
+    return this.orIfDamaged(frame, () => {
+      const [only, other] = decodePack(frame).deliveries;
+      return only && !other && this.has(only.delivery) ? 'nothing' : 'all';
+    });
+  }
+
+  /** Of a pack that was set aside, which goes whole. */
+  inSetAside(frame: Buffer): Remains {
     return this.orIfDamaged(frame, () =>
       decodePack(frame).deliveries.some(({ delivery }) => this.has(delivery)) ? 'nothing' : 'all',
     );

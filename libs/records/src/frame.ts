@@ -55,11 +55,15 @@ function frameOf(json: string, blobs: readonly Buffer[]): Buffer {
   return frame;
 }
 
-/** All of a frame with one blob that comes before the blob's own bytes. */
-export function encodeFrameBefore(head: object, blob: Buffer): Buffer {
-  const start = encodeFrame(head, [Buffer.alloc(0)]);
-  start.writeUInt32BE(blob.length, start.length - LENGTH_BYTES);
-  return start;
+/** A frame as parts to be joined, so that its blobs need not be copied yet. */
+export function encodeFrameParts(head: object, blobs: readonly Buffer[]): Buffer[] {
+  const parts = [encodeFrame(head)];
+  for (const blob of blobs) {
+    const length = Buffer.allocUnsafe(LENGTH_BYTES);
+    length.writeUInt32BE(blob.length);
+    parts.push(length, blob);
+  }
+  return parts;
 }
 
 /** Where the part whose length stands at `offset` ends. */

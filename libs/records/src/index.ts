@@ -22,5 +22,6 @@ export {
   hasWork,
   type KeptBody,
   type Pack,
-  type QueuedDelivery,
+  queuedBytesOf,
+  type QueuedDeliveries,
 } from './pack';

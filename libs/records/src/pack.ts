@@ -5,7 +5,7 @@ import {
   decodeFrame,
   encodeDeflatedFrame,
   encodeFrame,
-  encodeFrameBefore,
+  encodeFrameParts,
   type Frame,
   isListOf,
   isText,
@@ -22,7 +22,7 @@ import {
   tupleOfDelivery,
 } from './tuples';
 
-/** It goes to DISPATCH as work, and to FACTS as history. QUEUE holds packs of one delivery. */
+/** It goes to DISPATCH as work, and to FACTS as history. QUEUE holds packs for one endpoint. */
 export interface Pack<Body = Buffer> {
   readonly kind: 'pack';
   /** The revision of the profiles that it was made under. */
@@ -54,11 +54,14 @@ export type StoredPack = Omit<Pack, 'decisions' | 'deliveries'> & {
 };
 
 /** A message of QUEUE. */
-export interface QueuedDelivery {
-  readonly pending: PendingDelivery;
+export interface QueuedDeliveries {
+  readonly deliveries: readonly [PendingDelivery, ...PendingDelivery[]];
   /** Names the rewrite of an ordered queue that made this copy. */
   readonly rewrite?: number;
 }
+
+/** Of a delivery's numbers, stamps and punctuation. */
+const FIXED_BYTES = 144;
 
 function isFirst(
   { attempt, step, runStartedAt, dueAt, lastFailedAt }: Progress,
@@ -130,14 +133,18 @@ export const encodePack = (pack: Pack): Buffer => encodeFrame(...framed(pack));
 export const encodeKeptPack = (pack: Pack<KeptBody>): Buffer =>
   encodeDeflatedFrame(...framed(pack));
 
-/** A pack of one delivery, as the two parts of its frame, so that the body need not be copied yet. */
-export function encodeQueued(
-  pending: PendingDelivery,
-  rewrite?: number,
-): [head: Buffer, body: Buffer] {
-  const jobs = [tupleOfPending(pending, 0)];
-  const head: StoredPack = { kind: 'pack', sharedRevision: 0, decisions: [], jobs, rewrite };
-  return [encodeFrameBefore(head, pending.body), pending.body];
+/** A pack for one endpoint, as the parts of its frame, so that no body need be copied yet. */
+export function encodeQueued(deliveries: readonly PendingDelivery[], rewrite?: number): Buffer[] {
+  const [head, bodies] = framed({ kind: 'pack', sharedRevision: 0, decisions: [], deliveries });
+  head.rewrite = rewrite;
+  return encodeFrameParts(head, bodies);
+}
+
+/** About what it adds to a message of QUEUE. It is never less than a third of the truth. */
+export function queuedBytesOf({ delivery, body, traceparent }: PendingDelivery): number {
+  const { eventId, eventType, bodyKey, messageId = '' } = delivery;
+  const text = eventId.length + eventType.length + bodyKey.length + messageId.length;
+  return body.length + FIXED_BYTES + 2 * text + (traceparent?.length ?? 0);
 }
 
 function packOf<Body>(head: StoredPack, bodyAt: (index: number) => Body): Pack<Body> {
@@ -170,9 +177,9 @@ function wholePackOf({ head, blobs }: Frame<StoredPack>): Pack {
 
 export const decodePack = (frame: Buffer): Pack => wholePackOf(decodeFrame(frame));
 
-export function decodeQueued(data: Buffer): QueuedDelivery {
+export function decodeQueued(data: Buffer): QueuedDeliveries {
   const frame = decodeFrame<StoredPack>(data);
-  const [pending] = wholePackOf(frame).deliveries;
-  if (!pending) throw new UnreadableRecord('the pack has no delivery');
-  return { pending, rewrite: frame.head.rewrite };
+  const [first, ...rest] = wholePackOf(frame).deliveries;
+  if (!first) throw new UnreadableRecord('the pack has no delivery');
+  return { deliveries: [first, ...rest], rewrite: frame.head.rewrite };
 }

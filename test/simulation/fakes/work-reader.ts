@@ -181,6 +181,7 @@ export class FakeWorkReader implements WorkReader {
       });
       this.unacked.delete(sequence);
       this.lastAckAt = clock.now();
+      this.resume();
     } finally {
       this.acksUnderWay--;
     }

@@ -8,10 +8,12 @@ export interface Source {
   /** Its place in the endpoint's queue. */
   readonly sequence?: number;
   /**
-   * Only `Recorder` calls this. A pack goes when the last of its deliveries has.
+   * Only `Recorder` calls this. A message goes when the last of its deliveries has.
    * It returns a promise if the message has no consumer left, and must be deleted instead.
    */
   ack(): void | Promise<void>;
+  /** In place of `ack`, for a queued one with no consumer left. True if its message must be deleted. */
+  finish?(): boolean;
   /** Hands a queued message back to the broker until then. */
   defer?(until: number): void;
 }

@@ -1,5 +1,6 @@
 import { setImmediate as settle } from 'node:timers/promises';
 import { UnackedDelivery } from '../intake/unacked-delivery';
+import { AckGroups } from './ack-groups';
 import { Recorder } from './recorder';
 import { RetryRuns } from './retry-runs';
 
@@ -10,7 +11,7 @@ it('acks the head of an ordered queue only once its run of retries is deleted to
     delete: () => new Promise<void>((resolve) => (finishDeleting = resolve)),
   };
   const runs = new RetryRuns({ table: () => table } as never);
-  const uses = { runs, lease: { valid: () => true } };
+  const uses = { runs, acks: new AckGroups(), lease: { valid: () => true } };
   const share = { hold: ({ body }) => body, release() {}, leaveWindow() {} };
   const recorder = new Recorder({} as never, share as never, uses as never);
   const progress = { attempt: 2, step: 1, runStartedAt: 0 };

@@ -6,22 +6,29 @@ import type { Faults } from '@hookjet/telemetry';
 import type { Source, UnackedDelivery } from '../intake/unacked-delivery';
 import type { DeliveryMetrics } from '../metrics/delivery-metrics';
 import type { WorkspaceShare } from '../sharing/workspace-share';
+import type { Acker, AckGroups } from './ack-groups';
 import type { FactWriter } from './fact-writer';
 import type { RetryRuns } from './retry-runs';
 
 /** Resolves once a delivery's next record is stored. It rejects only if the lease ends first. */
 export type Stored = Promise<unknown>;
 
+/** `needs_no_room` is for one whose present message is about to go: a full broker still takes it. */
+export type WriteKind = 'plain' | 'in_order' | 'needs_no_room';
+
 export interface QueueWriter {
   /** Under the cap on one endpoint's backlog. */
   hasRoomFor(bytes: number): boolean;
-  /** `needs_no_room` is for one whose present message is about to go: a full broker still takes it. */
-  add(pending: PendingDelivery, how: 'plain' | 'in_order' | 'needs_no_room'): Promise<number>;
+  /** Its message may be shared. */
+  add(pending: PendingDelivery, how: WriteKind): Promise<number>;
+  /** Writes a message of just these, which needs no room. */
+  copy(deliveries: readonly PendingDelivery[]): Promise<number>;
   remove(sequence: number): Promise<void>;
 }
 
 export interface RecorderDependencies {
   readonly lease: Lease;
+  readonly acks: AckGroups;
   readonly facts: FactWriter;
   readonly runs: RetryRuns;
   readonly metrics: DeliveryMetrics;
@@ -29,7 +36,7 @@ export interface RecorderDependencies {
 }
 
 /** Writes what becomes of one endpoint's deliveries, and then acks their messages. */
-export class Recorder {
+export class Recorder implements Acker {
   private inMemory = 0;
   /** How many of those need their consumer no more. */
   private detached = 0;
@@ -64,10 +71,7 @@ export class Recorder {
   ackAfter(pending: UnackedDelivery, record: Stored): void {
     const forgotten = pending.isQueued && this.uses.runs.forgetHead(pending);
     const stored = forgotten ? Promise.all([record, forgotten]) : record;
-    stored.then(
-      () => this.ack(pending),
-      (error: unknown) => this.leaveUnacked(pending, error),
-    );
+    this.uses.acks.after(stored, this, pending);
   }
 
   defer(pending: UnackedDelivery, until: number): void {
@@ -148,12 +152,15 @@ export class Recorder {
 
   /**
    * Lets an open attempt outlast its consumer. If it came in a pack, a copy in the queue takes the
-   * pack's place. In the end that message is removed by its sequence, instead of being acked.
+   * pack's place. In the end that message is removed by its sequence, instead of being acked,
+   * unless it has other deliveries left.
    */
   detach(pending: UnackedDelivery): void {
     const { source } = pending;
     const sequence = this.placeInQueue(pending, source);
-    const ack = async (): Promise<void> => this.queue.remove(await sequence);
+    const ack = async (): Promise<void> => {
+      if (source.finish?.() ?? true) await this.queue.remove(await sequence);
+    };
     pending.source = { isQueued: true, ack };
     sequence.then(
       () => {
@@ -166,13 +173,8 @@ export class Recorder {
     );
   }
 
-  private addToQueue(pending: PendingDelivery, how: 'plain' | 'in_order'): Stored {
-    const { length } = pending.body;
-    this.share.unqueuedBytes += length;
-    return this.queue.add(pending, how).finally(() => (this.share.unqueuedBytes -= length));
-  }
-
-  private ack(pending: UnackedDelivery): void {
+  /** For `AckGroups` alone, as is `leaveUnacked`. */
+  ack(pending: UnackedDelivery): void {
     const removal = this.uses.lease.valid() ? pending.source.ack() : undefined;
     if (!removal) return this.abandon(pending);
     removal.then(
@@ -181,14 +183,20 @@ export class Recorder {
     );
   }
 
-  private leaveUnacked(pending: UnackedDelivery, error: unknown): void {
+  leaveUnacked(pending: UnackedDelivery, error: unknown): void {
     this.uses.faults.report(error, 'a delivery waits for the next owner');
     this.abandon(pending);
   }
 
+  private addToQueue(pending: PendingDelivery, how: 'plain' | 'in_order'): Stored {
+    const { length } = pending.body;
+    this.share.unqueuedBytes += length;
+    return this.queue.add(pending, how).finally(() => (this.share.unqueuedBytes -= length));
+  }
+
   private async placeInQueue(pending: PendingDelivery, source: Source): Promise<number> {
     if (source.sequence !== undefined) return source.sequence;
-    const sequence = await this.queue.add(pending, 'needs_no_room');
+    const sequence = await this.queue.copy([pending]);
     if (this.uses.lease.valid()) await source.ack();
     return sequence;
   }

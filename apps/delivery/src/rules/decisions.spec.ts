@@ -1,7 +1,8 @@
 import { ProfileBook } from '@hookjet/profiles';
 import { afterAnswer, afterStart, NO_ATTEMPTS } from './admission';
-import { earliestStart, placeOfNew, readAhead, triage } from './decisions';
+import { earliestStart, placeOfNew, triage } from './decisions';
 import { afterWrite, beforeWrite, EMPTY_QUEUE, reviewConsumer } from './queue-state';
+import { readAhead } from './read-ahead';
 
 const NOW = 1_000_000;
 const standard = new ProfileBook().get('standard');

@@ -7,7 +7,7 @@ import { hasUnreadFirstAttempt, type QueueState } from './queue-state';
 /** A delivery from a pack waits in memory for no longer than this, and no more than these wait. */
 export const PATIENCE_MS = 1000;
 const WAITING_DELIVERIES = 2000;
-const WAITING_BYTES = 8 * 1024 * 1024;
+export const WAITING_BYTES = 8 * 1024 * 1024;
 /** What one endpoint's open attempts may take, so that a few that hang cannot fill the process. */
 const OPEN_BYTES = 8 * 1024 * 1024;
 /** A paused endpoint's new event is a probe, unless the last probe was this recent. */
@@ -16,7 +16,6 @@ const EAGER_PROBE_MS = 1000;
 const CAP_WAIVED_MS = 24 * 3_600_000;
 /** A manual retry that goes first keeps its pack open, which a slower limit could make hours. */
 const SLOWEST_PACE_FOR_FIRST = 0.1;
-const READ_AHEAD = { least: 16, most: 256 };
 
 /** What the receiver's answers have shown. */
 export interface HealthState {
@@ -53,7 +52,7 @@ export function rateLimitOf(endpoint: EndpointSnapshot): number | null {
 }
 
 /** The most that it can be sent in a second. */
-function paceOf(endpoint: EndpointSnapshot): number {
+export function paceOf(endpoint: EndpointSnapshot): number {
   return Math.min(rateLimitOf(endpoint) ?? Infinity, endpoint.workspaceRateLimit ?? Infinity);
 }
 
@@ -135,22 +134,6 @@ export function earliestStart(
     admission.open > 0 && admission.lastStartedAt >= Math.max(backOffUntil, now - SLOW_MS);
   if (backOffUntil > 0 && isTrialOpen) return Infinity;
   return health.paused && !mayProbe(state, sequence === undefined, now) ? Infinity : now;
-}
-
-/** How many more to read from the queue: about what can be sent before the next read returns. */
-export function readAhead(
-  state: EndpointState | undefined,
-  waiting: Waiting,
-  shareIsTight: boolean,
-): number {
-  if (shareIsTight || waiting.bytes > WAITING_BYTES / 4) return Number(waiting.length === 0);
-  const wanted = state && !isOff(state) ? sentPerRead(state) : READ_AHEAD.most;
-  return waiting.length < wanted / 2 ? wanted : 0;
-}
-
-function sentPerRead({ endpoint, admission, health }: EndpointState): number {
-  if (admission.slow || health.paused || health.backOffUntil > 0) return READ_AHEAD.least;
-  return Math.min(READ_AHEAD.most, READ_AHEAD.least + Math.floor(paceOf(endpoint)));
 }
 
 function hasSlot({ endpoint, admission, shareIsTight }: EndpointState): boolean {

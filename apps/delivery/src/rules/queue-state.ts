@@ -15,6 +15,8 @@ export interface QueueState {
   /** Writes that are not confirmed yet, and how many of them are first attempts. */
   readonly writing: number;
   readonly writingFirst: number;
+  /** First attempts wait in memory for others to share their message. */
+  readonly isGathering: boolean;
   /** The sequences of the last message written, the last first attempt written, and the last read. */
   readonly lastWritten: number;
   readonly lastFirst: number;
@@ -31,6 +33,7 @@ export const EMPTY_QUEUE: QueueState = {
   activeAt: 0,
   writing: 0,
   writingFirst: 0,
+  isGathering: false,
   lastWritten: 0,
   lastFirst: 0,
   lastRead: 0,
@@ -45,7 +48,12 @@ type ConsumerState = Pick<
 
 /** Whether a first attempt is queued and unread, which a new delivery must not overtake. */
 export function hasUnreadFirstAttempt(queue: QueueState): boolean {
-  return queue.hasUnknown || queue.writingFirst > 0 || queue.lastRead < queue.lastFirst;
+  return queue.isGathering || queue.writingFirst > 0 || hasStoredFirstAttempt(queue);
+}
+
+/** Likewise, of those whose writes are confirmed. */
+export function hasStoredFirstAttempt(queue: QueueState): boolean {
+  return queue.hasUnknown || queue.lastRead < queue.lastFirst;
 }
 
 /** `backOffUntil` is when the endpoint will next want anything from its queue. */
@@ -64,7 +72,7 @@ export function reviewConsumer(
   now: number,
 ): 'busy' | 'replace' | 'close' | 'keep' {
   if (!consumer.isOpen || queue.writing > 0 || consumer.unackedCount > 0) return 'busy';
-  if (consumer.isHeldBack || now - queue.activeAt < QUIET_MS) return 'busy';
+  if (queue.isGathering || consumer.isHeldBack || now - queue.activeAt < QUIET_MS) return 'busy';
   const { earliestDeferred } = consumer;
   const owesUnread = consumer.hasUnread || queue.lastRead < queue.lastWritten;
   if (owesUnread || earliestDeferred < now - QUIET_MS) return 'replace';

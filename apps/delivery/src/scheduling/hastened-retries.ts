@@ -22,11 +22,6 @@ interface Dependencies {
 
 /** When the log could not say whether a retry is selected. All of a queue may be read again then. */
 const ASK_AGAIN_MS = 15_000;
-/**
- * A whole queue falls due at once, and can be sent faster than the broker takes the acks. Each ack
- * that it has yet to take costs memory, and is a repeat after a crash.
- */
-const MOST_UNACKED = 2000;
 
 /**
  * Brings one endpoint's waiting retries forward when its settings have a hastening. No message is
@@ -46,11 +41,6 @@ export class HastenedRetries {
     private readonly arrivals: WaitingList,
     private readonly uses: Dependencies,
   ) {}
-
-  /** The next sweep looks again. */
-  get holdsReadingBack(): boolean {
-    return Boolean(this.noticedAt) && this.lane.queue.unacked >= MOST_UNACKED;
-  }
 
   /** One that is still ahead by our clock is noticed once its time has come. */
   notice(endpoint: EndpointSnapshot): void {

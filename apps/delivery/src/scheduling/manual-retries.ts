@@ -73,7 +73,7 @@ export class ManualRetries {
     if (!state.endpoint.ordered) return undefined;
     if (ready.find(isItsMessage)) return runs.hasten(manual);
     const isHeadUnread = !this.lane.queue.isEmpty && ready.length + state.admission.open === 0;
-    return isHeadUnread ? this.retryIfHead(manual, state) : this.queueLast(manual);
+    return isHeadUnread ? this.retryIfHead(manual, state.isBeingRewritten) : this.queueLast(manual);
   }
 
   /** It may be unread or deferred. Or a stalled owner left a run whose head is gone. */
@@ -83,11 +83,11 @@ export class ManualRetries {
     else await recorder.queued(manual, true);
   }
 
-  private async retryIfHead(manual: UnackedDelivery, state: EndpointState): Promise<unknown> {
+  private async retryIfHead(manual: UnackedDelivery, isBeingRewritten: boolean): Promise<unknown> {
     const { queue, recorder } = this.lane;
     const { runs, clock } = this.uses;
     const head = await queue.headIfItIs(manual);
-    if (!head && !state.isBeingRewritten) return this.queueLast(manual);
+    if (!head && !isBeingRewritten) return this.queueLast(manual);
     // One that is due may have just ended, and only wait for its ack.
     if ((head?.progress.dueAt ?? 0) <= clock.now()) return recorder.queued(manual, true);
     const hastened = runs.hasten(manual);

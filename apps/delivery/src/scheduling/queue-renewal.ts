@@ -34,6 +34,7 @@ export class QueueRenewal {
     // Newer ones must not take up the room that the old are read into.
     const isNewer = (each: UnackedDelivery): boolean => each.isQueued && !this.covers(each, now);
     for (const pending of this.ready.extract(isNewer)) this.recorder.defer(pending, now);
+    this.queue.deferUnopened();
     this.queue.rewind();
   }
 

@@ -6,7 +6,7 @@ import {
 } from '@hookjet/broker';
 import type { Clock } from '@hookjet/clock';
 import type { BanLookup, Bans } from '@hookjet/policy';
-import type { Delivery } from '@hookjet/records';
+import type { PendingDelivery } from '@hookjet/records';
 import type { Faults } from '@hookjet/telemetry';
 import type { Recorder } from '../recording/recorder';
 import type { SavedMap } from '../recording/saved-map';
@@ -100,21 +100,32 @@ export class QueueRewrite {
     const bans = this.bans();
     if (bans === undefined || !this.isOn) return false;
     const { queue, recorder } = this.lane;
-    const queued = queue.deliveryIn(message);
+    const queued = queue.unfinishedIn(message);
     if (!queued || queued.rewrite === id) return true;
-    const { pending } = queued;
-    const isBanned = bans ? await this.isBanned(pending.delivery, bans) : false;
-    if (isBanned === undefined) return false;
-    await (isBanned ? recorder.cancelledUnread(pending) : queue.add(pending, 'needs_no_room', id));
-    await queue.takeOut(message);
+    const { deliveries } = queued;
+    const banned = bans ? await this.bannedOf(deliveries, bans) : [];
+    if (!banned) return false;
+    const kept = deliveries.filter((each) => !banned.includes(each));
+    await Promise.all([
+      ...banned.map((each) => recorder.cancelledUnread(each)),
+      kept.length > 0 && queue.copy(kept, id),
+    ]);
+    await queue.takeOut(message, deliveries.length);
     return true;
   }
 
-  private async isBanned(delivery: Delivery, bans: Bans): Promise<boolean | undefined> {
-    const { acceptance } = delivery;
-    return (
-      bans.covers(delivery) ??
-      bans.covers(delivery, (await this.uses.banLookup.find(bans, [acceptance])).get(acceptance))
+  /** Undefined if any is in doubt. */
+  private async bannedOf(
+    deliveries: readonly PendingDelivery[],
+    bans: Bans,
+  ): Promise<PendingDelivery[] | undefined> {
+    const inDoubt = deliveries
+      .filter(({ delivery }) => bans.covers(delivery) === undefined)
+      .map(({ delivery }) => delivery.acceptance);
+    const findings = inDoubt.length > 0 ? await this.uses.banLookup.find(bans, inDoubt) : undefined;
+    const verdicts = deliveries.map(({ delivery }) =>
+      bans.covers(delivery, findings?.get(delivery.acceptance)),
     );
+    return verdicts.includes(undefined) ? undefined : deliveries.filter((_, at) => verdicts[at]);
   }
 }

@@ -6,7 +6,8 @@ const backlog = (endpoint: number, deliveries: number, rest: object = {}): Backl
     endpoint,
     partition: 0,
     deliveries,
-    messages: deliveries,
+    queued: deliveries,
+    messages: Math.ceil(deliveries / 10),
     packs: 0,
     ...rest,
   }) as Backlog;
@@ -18,7 +19,7 @@ const audits = (plan: AuditPlan, backlogs: Backlog[], now: number) =>
 
 it('a short queue is audited again soon, and one whose number is right in its turn', () => {
   const plan = new AuditPlan();
-  const backlogs = [backlog(1, 10), backlog(2, 10, { messages: 9 })];
+  const backlogs = [backlog(1, 10), backlog(2, 10, { queued: 9 })];
   expect(audits(plan, backlogs, 0)).toEqual({ 0: [2, 1] });
   plan.done(backlogs, 0, 100);
   expect(audits(plan, backlogs, 200)).toEqual({});
@@ -36,7 +37,7 @@ it('a large backlog, in a queue or in packs, keeps no small one waiting', () => 
 
 it('thousands of queues all get their turn, in audits of bounded size', () => {
   const plan = new AuditPlan();
-  const backlogs = Array.from({ length: 5000 }, (_, n) => backlog(n, 200, { messages: 199 }));
+  const backlogs = Array.from({ length: 5000 }, (_, n) => backlog(n, 200, { queued: 199 }));
   const audited = new Set<Backlog>();
   for (let round = 0; round < 100; round++) {
     const due = plan.next(backlogs, round * 5000).get(0) ?? [];

@@ -7,6 +7,8 @@ export interface Backlog extends WaitingEndpoint {
   readonly partition: number;
   /** Unfinished in the log. */
   readonly deliveries: number;
+  /** Unfinished in its queue. */
+  readonly queued: number;
   /** In its queue, and on its workspace's own subject. */
   readonly messages: number;
   readonly packs: number;
@@ -28,7 +30,7 @@ const REST_WHEN_SHORT = 2;
 const readsOf = ({ deliveries, messages, packs }: Backlog): number =>
   1 + Math.max(deliveries, messages) + packs * READS_PER_PACK;
 const isLarge = (backlog: Backlog): boolean => readsOf(backlog) > LARGE_READS;
-const isShort = ({ messages, deliveries }: Backlog): boolean => messages < deliveries;
+const isShort = ({ queued, deliveries }: Backlog): boolean => queued < deliveries;
 
 function routineOf(backlogs: readonly Backlog[]): number {
   const reads = backlogs.reduce((sum, backlog) => sum + readsOf(backlog), 0);

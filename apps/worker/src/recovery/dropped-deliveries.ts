@@ -73,14 +73,14 @@ export class DroppedDeliveries extends BackgroundTask {
       const own = endpoints.filter((each) => this.broker.partitionOf(each.workspace) === partition);
       if (!own[0]) return [];
       const packs = await this.dispatch.sizes(partition);
-      const queues = await this.queues.sizes(partition);
-      const messages = new Map(queues.map((each) => [each.endpoint, each.messages]));
+      const queues = await this.queues.lengths(partition);
       // Else a queue that is being worked off would always seem short.
       await this.catchUp.beforeDeciding(own[0].workspace);
       return own.map((each) => ({
         ...each,
         partition,
-        messages: messages.get(each.endpoint) ?? 0,
+        queued: queues.get(each.endpoint)?.deliveries ?? 0,
+        messages: queues.get(each.endpoint)?.messages ?? 0,
         packs: packs.get(each.workspace) ?? 0,
       }));
     };

@@ -90,7 +90,7 @@ export class RestoredStreams {
       pending.delivery,
       this.copied.layout.partitions,
     );
-    return this.write(subject, Buffer.concat(encodeQueued(pending)));
+    return this.write(subject, Buffer.concat(encodeQueued([pending])));
   }
 
   /** Resolves once all that was added is stored, for the database with this id. */

@@ -20,7 +20,7 @@ const under = ({ name, subject }: Stream, rest: string | number): Stream => ({
 function remainsOf({ origin, data }: Copy, erased: Erased): Remains {
   const kind = kindOfStream(origin.stream);
   if (kind === 'events') return erased.inEvents(data);
-  return kind === 'held' ? erased.inHeld(data) : erased.inQueued(data);
+  return kind === 'held' ? erased.inHeld(data) : erased.inSetAside(data);
 }
 
 /** Takes erased content out of the streams of unfinished work. */

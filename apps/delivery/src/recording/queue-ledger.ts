@@ -1,0 +1,173 @@
+import {
+  type Connection,
+  type FinishedPart,
+  LEDGER_TABLE,
+  type LedgerLine,
+  type LedgerPage,
+  type QueueAddress,
+  type State,
+  type StateTable,
+} from '@hookjet/broker';
+import type { Clock, Timer } from '@hookjet/clock';
+import type { EndpointUid } from '@hookjet/records';
+import { LedgerEntry } from './ledger-entry';
+import { SavedMap } from './saved-map';
+
+/** A crash repeats what was finished within this time. Thousands of queues are saved less often. */
+const SAVE_DELAY_MS = { least: 250, perQueue: 0.25 };
+const PAGE_BYTES = 128 * 1024;
+
+/**
+ * Keeps a partition's `LedgerEntry`s in STATE, all together so that they share a write. A queue is
+ * listed before its first shared message is written, so one that is not listed has none.
+ */
+export class QueueLedger {
+  private readonly entries = new Map<EndpointUid, LedgerEntry>();
+  private readonly pages: StateTable<LedgerPage>;
+  /** By endpoint, what a former owner finished once the pages were its successor's. */
+  private readonly lateTable: StateTable<{ parts: FinishedPart[] }>;
+  private readonly late: SavedMap<{ parts: FinishedPart[] }>;
+  private storedPages: string[] = [];
+  private timer?: Timer;
+  private nextSave?: Promise<void>;
+  private lastSave: Promise<unknown> = Promise.resolve();
+  private isClosed = false;
+
+  constructor(
+    state: State,
+    private readonly connection: Connection,
+    private readonly clock: Clock,
+  ) {
+    this.pages = state.table(LEDGER_TABLE);
+    this.lateTable = state.table('finished');
+    this.late = new SavedMap(this.lateTable);
+  }
+
+  find(endpoint: EndpointUid): LedgerEntry | undefined {
+    return this.entries.get(endpoint);
+  }
+
+  /** Lists the queue, unless it is listed already. */
+  of(endpoint: EndpointUid): LedgerEntry {
+    const known = this.entries.get(endpoint);
+    if (known) return known;
+    const entry = new LedgerEntry(endpoint, this);
+    this.entries.set(endpoint, entry);
+    entry.listing = this.save().then(() => (entry.listing = undefined));
+    // It fails only with the lease, and not every caller waits to hear that.
+    entry.listing.catch(() => undefined);
+    return entry;
+  }
+
+  /** Its queue is empty. */
+  forget(endpoint: EndpointUid): void {
+    if (this.entries.delete(endpoint)) this.changed();
+  }
+
+  changed(): void {
+    if (this.timer || this.isClosed) return;
+    const delay = Math.max(SAVE_DELAY_MS.least, SAVE_DELAY_MS.perQueue * this.entries.size);
+    this.timer = this.clock.after(delay, () => {
+      this.timer = undefined;
+      void this.save();
+    });
+  }
+
+  finished(endpoint: EndpointUid, part: FinishedPart): void {
+    if (!this.isClosed) return;
+    void this.late.put(endpoint, { parts: [...(this.late.get(endpoint)?.parts ?? []), part] });
+  }
+
+  /** What was exact at the last owner's stop is saved again as not so, before anything changes it. */
+  async takeOver(
+    queues: Promise<readonly QueueAddress[]>,
+    draining: { has(endpoint: EndpointUid): boolean },
+  ): Promise<void> {
+    const [pages, late, left] = await Promise.all([
+      this.pages.load(),
+      this.lateTable.load(),
+      queues,
+    ]);
+    const hasMessages = new Set(left.map(({ endpoint }) => endpoint));
+    this.storedPages = [...pages.keys()];
+    for (const line of [...pages.values()].flatMap(({ lines }) => lines)) {
+      const { endpoint } = line;
+      if (hasMessages.has(endpoint)) this.entries.set(endpoint, new LedgerEntry(endpoint, this, line));
+    }
+    const ended = [...late]
+      .map(([key, { parts }]) => ({ endpoint: Number(key) as EndpointUid, parts }))
+      .filter(({ endpoint }) => !draining.has(endpoint));
+    await Promise.all([
+      this.save(),
+      ...ended.map(({ endpoint, parts }) => this.takeIn(endpoint, parts)),
+    ]);
+  }
+
+  /** Takes in what a former owner finished at this endpoint. It rejects in an outage. */
+  async reload(endpoint: EndpointUid): Promise<void> {
+    const late = await this.lateTable.get(String(endpoint));
+    if (late) await this.takeIn(endpoint, late.parts);
+  }
+
+  /** Saves the pages for the last time, as they are at this moment. */
+  close(): Promise<void> {
+    this.isClosed = true;
+    this.timer?.cancel();
+    const pages = this.paginate(true);
+    return this.lastSave.then(() => this.write(pages));
+  }
+
+  /** Resolves once what has been finished since `close` is stored. */
+  flush(): Promise<void> {
+    return this.late.flushed();
+  }
+
+  private async takeIn(endpoint: EndpointUid, parts: readonly FinishedPart[]): Promise<void> {
+    if (this.isClosed) return;
+    const entry = this.entries.get(endpoint);
+    for (const { sequence, stamp, indexes } of parts) {
+      const known = entry?.finishedIn(sequence, stamp) ?? [];
+      for (const index of indexes.filter((each) => !known.includes(each)))
+        entry?.noteFinished(sequence, stamp, index);
+    }
+    await this.save();
+    await this.lateTable.delete(String(endpoint));
+  }
+
+  /** One save is under way at a time, and all who ask meanwhile share the next. */
+  private save(): Promise<void> {
+    if (this.nextSave) return this.nextSave;
+    if (this.isClosed) return Promise.resolve();
+    this.nextSave = this.lastSave.then(() => {
+      this.nextSave = undefined;
+      return this.write(this.paginate(false));
+    });
+    this.lastSave = this.nextSave.catch(() => undefined);
+    return this.nextSave;
+  }
+
+  private paginate(isLast: boolean): LedgerPage[] {
+    const most = Math.min(PAGE_BYTES, this.connection.maxMessageBytes / 2);
+    const pages: { lines: LedgerLine[] }[] = [];
+    let bytes = Infinity;
+    for (const entry of this.entries.values()) {
+      const json = JSON.stringify(entry.lineOf(isLast));
+      if (bytes + json.length > most) {
+        pages.push({ lines: [] });
+        bytes = 0;
+      }
+      bytes += json.length;
+      // A copy, since the entry goes on changing.
+      pages.at(-1)?.lines.push(JSON.parse(json) as LedgerLine);
+    }
+    return pages;
+  }
+
+  private async write(pages: readonly LedgerPage[]): Promise<void> {
+    const keys = pages.map((_, number) => String(number));
+    const unused = this.storedPages.filter((key) => !keys.includes(key));
+    this.storedPages = keys;
+    await Promise.all(pages.map((page, number) => this.pages.put(String(number), page)));
+    await Promise.all(unused.map((key) => this.pages.delete(key)));
+  }
+}
