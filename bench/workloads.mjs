@@ -15,8 +15,10 @@ import { idle } from './scenarios/idle.mjs';
 import { latency, noisyNeighbours } from './scenarios/latency.mjs';
 import { logSize } from './scenarios/log/log-size.mjs';
 import { soak } from './scenarios/log/soak.mjs';
+import { queued } from './scenarios/queued.mjs';
 import { relay } from './scenarios/relay.mjs';
 import { replay } from './scenarios/replay.mjs';
+import { retries } from './scenarios/retries.mjs';
 import { source } from './scenarios/source.mjs';
 import { throughput } from './scenarios/throughput.mjs';
 import { withdrawal } from './scenarios/withdrawal.mjs';
@@ -136,6 +138,11 @@ export const WORKLOADS = {
   'https-cold': {
     about: 'Batches of 100, to HTTPS receivers with no connection open',
     run: againstBaseline(1.1, { events: 10_000, scheme: 'https', connections: 'closed' }),
+  },
+  retries: { about: 'Batches of 100, and a fifth of first attempts fail', run: retries },
+  queued: {
+    about: "A backlog in every endpoint's queue, drained under high rate limits and under low ones",
+    run: queued,
   },
   backlog: {
     about: "A dead endpoint's queue and log of 1,000,000 deliveries, against 100,000",

@@ -5,6 +5,7 @@ import { Queue, Worker } from 'bullmq';
 import Fastify from 'fastify';
 import records from '../../dist/libs/records/src/index.js';
 import { serve } from '../rig/children.mjs';
+import { EndpointLimiter } from './endpoint-limiter.mjs';
 import { LogWriter } from './log-writer.mjs';
 import { prepare, send, signedHeaders } from './sender.mjs';
 
@@ -34,7 +35,10 @@ const BATCH = {
 const log = new LogWriter();
 const workspaces = new Map();
 const endpoints = new Map();
+let queue;
 let worker;
+let limiter;
+let rateLimit;
 const hash = (text) => createHash('sha256').update(text).digest('hex');
 
 function matches(filter, data) {
@@ -43,7 +47,7 @@ function matches(filter, data) {
 }
 
 /** Jobs from all the requests of one turn of the event loop go to Redis in one bulk add. */
-function bulkAdder(queue) {
+function bulkAdder() {
   let open;
   return (jobs) => {
     if (!open) {
@@ -100,14 +104,16 @@ async function accept(events, add) {
   return results;
 }
 
-async function deliver({ data: { delivery, body }, attemptsMade }) {
+async function deliver(job, token) {
+  if (rateLimit) await limiter.wait(job, token, rateLimit);
+  const { delivery, body } = job.data;
   const endpoint = endpoints.get(delivery.endpoint);
   const requestHeaders = signedHeaders(endpoint, delivery.eventId, body);
   const startedAt = Date.now();
   const responseStatus = await send(endpoint, requestHeaders, body);
   const succeeded = responseStatus >= 200 && responseStatus < 300;
   const attempt = {
-    number: attemptsMade + 1,
+    number: job.attemptsMade + 1,
     startedAt,
     durationMs: Date.now() - startedAt,
     requestHeaders,
@@ -126,7 +132,12 @@ serve({
   pause: () => worker.pause(),
   resume: () => worker.resume(),
 
-  async start({ port, redis, databaseUrl, workspaces: given, key, concurrency, jobOptions }) {
+  setRules(rules) {
+    rateLimit = rules.rateLimit;
+    queue.jobsOpts.backoff = { type: 'fixed', delay: rules.retryMs };
+  },
+
+  async start({ port, copies, redis, databaseUrl, workspaces: given, key, concurrency, jobOptions }) {
     for (const workspace of given) {
       workspaces.set(workspace.id, workspace);
       for (const endpoint of workspace.endpoints) {
@@ -137,14 +148,15 @@ serve({
     await log.start(databaseUrl);
 
     const connection = { ...redis, enableAutoPipelining: true };
-    const queue = new Queue(QUEUE, {
+    queue = new Queue(QUEUE, {
       connection,
       defaultJobOptions: { ...JOB_OPTIONS, ...jobOptions },
       streams: { events: { maxLen: 100 } },
     });
+    limiter = new EndpointLimiter(connection, copies > 1);
     worker = new Worker(QUEUE, deliver, { connection, concurrency });
     await Promise.all([queue.waitUntilReady(), worker.waitUntilReady()]);
-    const add = bulkAdder(queue);
+    const add = bulkAdder();
 
     const keyHash = hash(`Bearer ${key}`);
     const app = Fastify({

@@ -29,16 +29,26 @@ function isSigned(head, body) {
   return header('signature') === `v1,${mac.digest('base64')}`;
 }
 
+/** False if this attempt is to fail. */
 function note(head, body, slot) {
   const at = body.indexOf(MARK_BYTES) + MARK_BYTES.length;
   const mark = Number(body.toString('latin1', at, at + 12));
   const series = expected.get(Math.floor(mark / 1e8));
-  if (!series) return;
+  if (!series) return true;
   const index = (mark % 1e8) * series.copies + (series.copies > 1 ? slot : 0);
-  if (series.arrivals[index] !== 0) return void series.duplicates++;
+  if (series.arrivals[index] > 0) {
+    series.duplicates++;
+    return true;
+  }
+  // Each thousand events shifts the choice, so that the failures are spread over all endpoints.
+  if (series.failed?.[index] === 0 && (index + Math.floor(index / 1000)) % series.failsEvery === 0) {
+    series.failed[index] = 1;
+    return false;
+  }
   series.arrivals[index] = series.lastAt = lastNews = now();
   if (series.received++ % VERIFY_EVERY === 0 && !isSigned(head, body)) series.badSignatures++;
   if (series.received === series.count) series.onComplete?.();
+  return true;
 }
 
 function attend(socket) {
@@ -49,8 +59,7 @@ function attend(socket) {
     const slot = Number(head[SLOT_AT]);
     if (mode.faulty && slot === HANGING_SLOT) return void hanging.add(socket);
     if (mode.faulty && slot === FAILING_SLOT) return void socket.write(FAILED);
-    socket.write(OK);
-    note(head, body, slot);
+    socket.write(note(head, body, slot) ? OK : FAILED);
   });
 }
 
@@ -74,12 +83,14 @@ serve({
     for (const socket of open) socket.end();
   },
 
-  expect({ series, events, copies, count }) {
+  expect({ series, events, copies, count, failsEvery }) {
     const arrivals = new Float64Array(events * copies);
     expected.set(series, {
       arrivals,
       copies,
       count,
+      failsEvery,
+      failed: failsEvery && new Uint8Array(arrivals.length),
       received: 0,
       duplicates: 0,
       connections: 0,

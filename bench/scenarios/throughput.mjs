@@ -10,8 +10,9 @@ const RUN_SECONDS = 20;
 /** A run may be this much faster than the one that it was sized by, and still be long enough. */
 const MARGIN = 1.15;
 
-export function expectAll(lab, { series, events, copies, deliveries }, count = deliveries) {
-  return lab.receiver.call('expect', { series, events, copies, count });
+export function expectAll(lab, traffic, count = traffic.deliveries) {
+  const { series, events, copies, failsEvery } = traffic;
+  return lab.receiver.call('expect', { series, events, copies, count, failsEvery });
 }
 
 export function healthyUids(system) {
@@ -137,7 +138,7 @@ function cpuFigures(runs, atMost) {
 
 const otherBuild = (name) => `${name}, other build`;
 
-function withOtherBuild(contender) {
+export function withOtherBuild(contender) {
   if (contender.system !== 'hookjet') return [contender];
   return [contender, { ...contender, name: otherBuild(contender.name), system: 'other' }];
 }

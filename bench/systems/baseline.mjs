@@ -33,6 +33,7 @@ export async function startBaseline(system, customers, lab) {
     system.pids[index === 0 ? 'baseline' : `baseline ${index + 1}`] = app.pid;
     system.url = await app.call('start', {
       port,
+      copies,
       redis,
       databaseUrl,
       workspaces,
@@ -41,7 +42,7 @@ export async function startBaseline(system, customers, lab) {
       jobOptions: system.jobOptions,
     });
   }
-  const callAll = (name) => () => Promise.all(apps.map((app) => app.call(name)));
-  system.worker = { pause: callAll('pause'), resume: callAll('resume') };
+  const callAll = (name) => (argument) => Promise.all(apps.map((app) => app.call(name, argument)));
+  system.worker = { pause: callAll('pause'), resume: callAll('resume'), setRules: callAll('setRules') };
   await openLog(system, databaseUrl);
 }
