@@ -137,7 +137,16 @@ serve({
     queue.jobsOpts.backoff = { type: 'fixed', delay: rules.retryMs };
   },
 
-  async start({ port, copies, redis, databaseUrl, workspaces: given, key, concurrency, jobOptions }) {
+  async start({
+    port,
+    copies,
+    redis,
+    databaseUrl,
+    workspaces: given,
+    key,
+    concurrency,
+    jobOptions,
+  }) {
     for (const workspace of given) {
       workspaces.set(workspace.id, workspace);
       for (const endpoint of workspace.endpoints) {

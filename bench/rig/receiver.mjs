@@ -41,7 +41,10 @@ function note(head, body, slot) {
     return true;
   }
   // Each thousand events shifts the choice, so that the failures are spread over all endpoints.
-  if (series.failed?.[index] === 0 && (index + Math.floor(index / 1000)) % series.failsEvery === 0) {
+  if (
+    series.failed?.[index] === 0 &&
+    (index + Math.floor(index / 1000)) % series.failsEvery === 0
+  ) {
     series.failed[index] = 1;
     return false;
   }

@@ -47,7 +47,15 @@ let lastSeries = 0;
 export class Traffic {
   series = ++lastSeries;
 
-  constructor({ events, workspaces, fanOut = false, target, bodyBytes = 1024, withIds = false, failsEvery }) {
+  constructor({
+    events,
+    workspaces,
+    fanOut = false,
+    target,
+    bodyBytes = 1024,
+    withIds = false,
+    failsEvery,
+  }) {
     Object.assign(this, { events, workspaces, fanOut, target, withIds, failsEvery });
     this.copies = fanOut ? ENDPOINTS_PER_WORKSPACE : 1;
     this.deliveries = events * this.copies;

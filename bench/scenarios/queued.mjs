@@ -63,7 +63,10 @@ async function buildAndDrain(lab, system, each, rateLimit) {
   const start = now();
   await (system.worker?.resume() ?? callApi(system, '/v1/resume', {}));
   const { series, events } = traffic;
-  const { arrivals, duplicates } = await lab.receiver.call('collect', { series, withArrivals: true });
+  const { arrivals, duplicates } = await lab.receiver.call('collect', {
+    series,
+    withArrivals: true,
+  });
   const drainedIn = ((await logged(events)) - start) / 1000;
   const result = {
     per_second: events / drainedIn,
@@ -105,7 +108,12 @@ export async function queued(lab) {
       lab.say(describe(`${name}, ${limits} limits`, result));
       return result;
     });
-  const high = withBetterLayout(lab, await stage('high', (name) => rates[name]), 'highest', 'per_second');
+  const high = withBetterLayout(
+    lab,
+    await stage('high', (name) => rates[name]),
+    'highest',
+    'per_second',
+  );
   const low = withBetterLayout(lab, await stage('low', () => LIMITS.low), 'highest', 'of_limits');
 
   const named = (runs, limits) =>
@@ -125,7 +133,12 @@ function speedFigures(runs) {
     ...ratioFigure(`${phase}: hookjet / baseline`, runs.hookjet, runs.baseline, field, {
       atLeast: phase === 'drain' ? 1.3 : undefined,
     }),
-    ...ratioFigure(`${phase}: hookjet / other build`, runs.hookjet, runs['hookjet, other build'], field),
+    ...ratioFigure(
+      `${phase}: hookjet / other build`,
+      runs.hookjet,
+      runs['hookjet, other build'],
+      field,
+    ),
   ]);
 }
 
@@ -134,7 +147,13 @@ function paceFigures(runs) {
     const target = (bound) => (name === 'hookjet' ? bound : {});
     const over = Math.max(...own.map((run) => run.over_limits));
     return [
-      ...medianFigure(`${name}: drain / low limits`, own, 'of_limits', '×', target({ atLeast: 0.95 })),
+      ...medianFigure(
+        `${name}: drain / low limits`,
+        own,
+        'of_limits',
+        '×',
+        target({ atLeast: 0.95 }),
+      ),
       ...medianFigure(`${name}: slowest endpoint, once started`, own, 'slowest_of_limit', '×'),
       ...figure(`${name}: requests over a limit`, over, '', target({ atMost: 0 })),
     ];

@@ -14,4 +14,3 @@ export const retries = throughput({
   contenders: { hookjet: {}, baseline: {} },
   ratios: [['hookjet', 'baseline', 1.3]],
 });
-

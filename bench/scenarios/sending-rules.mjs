@@ -9,7 +9,12 @@ export async function setRules(system, { retryMs = 5000, rateLimit = null }) {
   const profile = { extends: 'standard', retry, rate_limit: rateLimit };
   await callApi(system, '/v1/profiles/bench', profile, 'PUT');
   system.hasRules ??= inLanes(4, system.workspaces, (index) =>
-    callApi(system, `/v1/workspaces/${workspaceId(index)}`, { profile: 'bench', force: true }, 'PUT'),
+    callApi(
+      system,
+      `/v1/workspaces/${workspaceId(index)}`,
+      { profile: 'bench', force: true },
+      'PUT',
+    ),
   );
   await system.hasRules;
 }

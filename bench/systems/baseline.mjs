@@ -43,6 +43,10 @@ export async function startBaseline(system, customers, lab) {
     });
   }
   const callAll = (name) => (argument) => Promise.all(apps.map((app) => app.call(name, argument)));
-  system.worker = { pause: callAll('pause'), resume: callAll('resume'), setRules: callAll('setRules') };
+  system.worker = {
+    pause: callAll('pause'),
+    resume: callAll('resume'),
+    setRules: callAll('setRules'),
+  };
   await openLog(system, databaseUrl);
 }

@@ -1,3 +1,4 @@
+import { decodeQueued } from '@hookjet/records';
 import {
   connectToNats,
   eventIds,
@@ -26,10 +27,18 @@ async function endpointWithWorkQueued() {
   const queued = async () => {
     const connection = await connectToNats(hookjet.natsUrl);
     const { streams } = await connection.jetstreamManager();
-    const filter = { subjects_filter: `hookjet.queue.*.*.${uid}` };
-    const { state } = await streams.info(`HOOKJET_QUEUE_${workspace_uid % 16}`, filter);
+    const query = { seq: 1, next_by_subj: `hookjet.queue.*.*.${uid}` };
+    const next = () =>
+      streams.getMessage(`HOOKJET_QUEUE_${workspace_uid % 16}`, query).catch((error) => {
+        if (!/no message found/.test(error.message)) throw error;
+      });
+    let deliveries = 0;
+    for (let found = await next(); found; found = await next()) {
+      deliveries += decodeQueued(Buffer.from(found.data)).deliveries.length;
+      query.seq = found.seq + 1;
+    }
     await connection.close();
-    return Object.values(state.subjects ?? {})[0] ?? 0;
+    return deliveries;
   };
   await until(async () => (await queued()) >= 33);
   return { receiver, workspace, queued, path: `${workspace.path}/endpoints/${endpoint.id}` };

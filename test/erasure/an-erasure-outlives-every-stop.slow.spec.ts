@@ -233,16 +233,21 @@ test('an endpoint goes on when erased messages vanish from its queue, its head i
   const { broker } = await connectBroker(stack.nats);
   const { streams } = broker.manager;
   const profile = { retry: { delays: ['1h'] } };
+  const QUEUE = 'HOOKJET_QUEUE_0';
   const all = [await setUp({ profile }, { ordered: true }), await setUp({ profile })];
   for (const { receiver, workspace } of all) {
     receiver.replyWith([500, 200]);
     await workspace.publish(annOrBob(0));
     await workspace.waitForDelivery({ state: 'failed' });
     await suspend(workspace, true);
-    await workspace.publishMany(4, (n) => annOrBob(n + 1));
+    // One at a time, since scrubbing removes no message that deliveries share.
+    for (let n = 1; n <= 4; n++) {
+      const { last_seq } = await broker.stateOf(QUEUE);
+      await workspace.publish(annOrBob(n));
+      await until(async () => (await broker.stateOf(QUEUE)).last_seq > last_seq);
+    }
     await logged(workspace, 4, 'pending');
   }
-  const QUEUE = 'HOOKJET_QUEUE_0';
   await until(async () => (await broker.stateOf(QUEUE)).messages === 10);
   const { first_seq, last_seq } = await broker.stateOf(QUEUE);
   // Before the job, so that delivery cannot have acked them.

@@ -242,6 +242,27 @@ test("also from the files of an ordered endpoint's backlog, which keeps its orde
   expect((await stuck.delivery(head.id)).attempts).toHaveLength(2);
 });
 
+test('and from a queued message that it shares, whose other deliveries go once', async () => {
+  hookjet = await startHookjet(env);
+  const [ordered, plain] = [await startReceiver(), await startReceiver()];
+  const workspace = await workspaceAt(ordered.url, { ordered: true });
+  await workspace.createEndpoint({ url: plain.url });
+  await suspend(workspace, true);
+  const events = Array.from({ length: 10 }, (_, n) => ({ data: n === 5 ? { marker } : { n } }));
+  const { results } = await publishTogether(...events.map((each) => workspace.event(each)));
+  const ids = results.map(({ id }) => id);
+  await logged(workspace, 20, 'pending');
+  await eventually(async () => expect(await streamsHolding(marker)).toContain('QUEUE'));
+
+  await erase(workspace, { event_ids: ids.splice(5, 1) });
+  await scrubbed();
+
+  await suspend(workspace, false);
+  expect(eventIds(await ordered.waitFor(9))).toEqual(ids);
+  expect(eventIds(await plain.waitFor(9)).sort()).toEqual(ids.sort());
+  expect(await hookjet.metric('hookjet_faults_total')).toBe(0);
+});
+
 test('and from the file of a collapse window that stays open', async () => {
   hookjet = await startHookjet(env);
   const workspace = await workspaceAt((await startEcho()).url);

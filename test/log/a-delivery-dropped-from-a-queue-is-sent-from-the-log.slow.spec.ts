@@ -9,6 +9,9 @@ test('from anywhere in any kind of queue, once, and nothing else is', async () =
   const nats = await up.nats.connect();
   const { streams } = await nats.jetstreamManager();
 
+  /** By endpoint. Those that share a message go with it. */
+  const dropped: Record<string, number> = {};
+
   async function endpointWith(profile: object, fields: object, events: number) {
     let status = 500;
     const accepted: string[] = [];
@@ -27,14 +30,16 @@ test('from anywhere in any kind of queue, once, and nothing else is', async () =
       for (let seq = 1; ; seq++) {
         const query = { seq, next_by_subj };
         const stored = await streams.getMessage(QUEUE, query);
-        const [{ delivery, progress }] = decodePack(Buffer.from(stored.data)).deliveries;
+        const { deliveries } = decodePack(Buffer.from(stored.data));
+const found = deliveries.find(({ delivery }) => delivery.eventId === event);
         seq = stored.seq;
-        if (delivery.eventId === event) return { seq, progress };
+        if (found) return { seq, progress: found.progress, size: deliveries.length };
       }
     };
     const drop = async (index: number) => {
-      const { seq, progress } = await until(() => find(ids[index]));
+      const { seq, progress, size } = await until(() => find(ids[index]));
       await streams.deleteMessage(QUEUE, seq);
+ dropped[id] = (dropped[id] ?? 0) + size;
       return progress;
     };
     const recover = () => (status = 200);
@@ -53,11 +58,11 @@ test('from anywhere in any kind of queue, once, and nothing else is', async () =
     endpointWith({ retry, ...NEVER_PAUSED }, {}, 20),
     endpointWith({ retry: { delays: ['1h'] } }, {}, 5),
     endpointWith({ retry: { delays: ['15s', '1h'] } }, {}, 5),
-    endpointWith({ retry }, { suspended: true }, 50),
+    endpointWith({ retry }, { suspended: true }, 150),
     endpointWith({ retry, pause_after: { failures: 1, probe_interval: '3s' } }, {}, 1),
     endpointWith({ retry }, { rate_limit: 1 }, 200),
     // Longer than what is read ahead, since a delivery in memory is not lost with its message.
-    endpointWith({ retry, ...NEVER_PAUSED }, { ordered: true }, 450),
+    endpointWith({ retry, ...NEVER_PAUSED }, { ordered: true }, 700),
   ]);
   limited.recover();
   await paused.workspace.waitForDelivery({ state: 'failed' });
@@ -71,15 +76,11 @@ test('from anywhere in any kind of queue, once, and nothing else is', async () =
     waiting.drop(2),
     overdue.drop(3),
     suspended.drop(0),
-    suspended.drop(30),
+    suspended.drop(100),
     paused.drop(90),
     limited.drop(190),
-    ordered.drop(440),
+    ordered.drop(690),
   ]);
-  const dropped = {
-    ...Object.fromEntries([waiting, overdue, paused, limited, ordered].map(({ id }) => [id, 1])),
-    [suspended.id]: 2,
-  };
   await eventually(() => expect(resent()).toEqual(dropped), { timeout: 90_000 });
 
   const { progress } = await until(() => waiting.find(waiting.ids[2]));

@@ -29,7 +29,12 @@ export function startBroker(nats: TestNats, partitions = 1): BrokerLibrary {
     broker,
     faults,
     storage,
-    queues: new Queues(broker, storage, new StorageShares(broker, storage), new StateStore(broker, faults)),
+    queues: new Queues(
+      broker,
+      storage,
+      new StorageShares(broker, storage),
+      new StateStore(broker, faults),
+    ),
   };
 }
 

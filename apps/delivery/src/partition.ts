@@ -152,7 +152,9 @@ export class Partition implements LeasedWork, WorkspacesReport {
       notices,
       stopTimeout: limits.stopTimeout,
       flush: () =>
-        Promise.all([health.flush(), runs.flush(), starts.flush(), ledger.flush()]).then(() => facts.flushed()),
+        Promise.all([health.flush(), runs.flush(), starts.flush(), ledger.flush()]).then(() =>
+          facts.flushed(),
+        ),
     });
     return this.handover.leave(
       () => Promise.all([packs.close(), ...lanes.map(({ queue }) => queue.close())]),

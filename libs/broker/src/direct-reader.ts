@@ -199,9 +199,9 @@ export class DirectReader implements WorkReader, Waiter {
       .then(() => this.reading)
       .then(
         () => {
- this.unacked.delete(sequence);
- this.resume();
- },
+          this.unacked.delete(sequence);
+          this.resume();
+        },
         // It fails only with the lease.
         () => undefined,
       )

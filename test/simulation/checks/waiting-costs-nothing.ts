@@ -20,6 +20,9 @@ export function* waitingCostsNothing(world: World, stories: Story[]): Iterable<s
     for (const check of [checkPace, checkPausing, checkIdling]) yield* check(world, own, requests);
   }
   if (world.isCalm) for (const uid of IMPORTERS) yield* checkWorkspacePace(world, uid);
+  for (const partition of world.isCalm ? world.broker.partitions : []) {
+    if (partition.table('finished').size > 0) yield 'what a former owner finished stays in STATE';
+  }
   if (world.deliveriesInMemory > 0) yield `${world.deliveriesInMemory} deliveries stay in memory`;
 }
 

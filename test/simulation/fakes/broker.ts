@@ -1,4 +1,4 @@
-import type { QueueAddress } from '@hookjet/broker';
+import { LEDGER_TABLE, type QueueAddress } from '@hookjet/broker';
 import type { Timeline } from './clock';
 import type { Random } from './random';
 
@@ -77,6 +77,13 @@ export class FakePartition {
     return this.state.get(name);
   }
 
+  /** In deliveries, from the stream and the owner's ledger. */
+  lengthOf(endpoint: number): number {
+    const messages = this.queues.get(endpoint)?.subject.messages.size ?? 0;
+    const lines = [...this.table(LEDGER_TABLE).values()].flatMap((json) => JSON.parse(json).lines);
+    return messages && messages + (lines.find((each) => each.endpoint === endpoint)?.surplus ?? 0);
+  }
+
   /** The messages that stand for unfinished work. */
   get work(): FakeMessage[] {
     const queues = [...this.queues.values()].map(({ subject }) => subject);
@@ -104,7 +111,9 @@ export class FakeBroker {
   /** The share of requests that take seconds. */
   stalls = 0;
   /** How much longer than others one kind of write takes, so that the rest overtake it. */
-  readonly slowWrites = { dispatch: 0, queues: 0, facts: 0 };
+  readonly slowWrites = { dispatch: 0, queues: 0, facts: 0, acks: 0 };
+  /** Small, so that a batch often makes several packs, and a backlog many shared messages. */
+  modestBytes = 2048;
 
   constructor(
     partitions: number,

@@ -54,8 +54,7 @@ export class FakeStreams implements Streams {
       },
       connection: {
         maxMessageBytes: 1024 * 1024,
-        // Small, so that a batch often makes several packs.
-        modestBytes: 2048,
+        modestBytes: broker.modestBytes,
         onReconnect: (listener) => link.onReconnect(listener),
       },
     };

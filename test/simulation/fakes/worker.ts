@@ -110,7 +110,7 @@ export class FakeWorker {
         lengthOf: ({ workspace, endpoint }) =>
           this.call(
             broker,
-            () => broker.partitionOf(workspace).queues.get(endpoint)?.subject.messages.size ?? 0,
+            () => broker.partitionOf(workspace).lengthOf(endpoint),
           ),
       },
       firstAttempts: {

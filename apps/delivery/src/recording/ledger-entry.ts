@@ -49,6 +49,14 @@ export class LedgerEntry {
     return Math.max(0, this.balance);
   }
 
+  get isBlank(): boolean {
+    return this.balance === 0 && this.parts.size === 0 && !this.isInDoubt;
+  }
+
+  doubt(): void {
+    this.isInDoubt = true;
+  }
+
   lineOf(isLast: boolean): LedgerLine {
     return {
       endpoint: this.endpoint,
@@ -83,7 +91,7 @@ export class LedgerEntry {
     this.uncounted(sequence)?.gone.add(sequence);
   }
 
-  /** After a crash, counts the messages that were left. The queue may be worked on meanwhile. */
+  /** As after a crash, counts the messages that were left. The queue may be worked on meanwhile. */
   async recountIfInDoubt(
     through: number,
     countAfter: (sequence: number) => Promise<MessageCount | undefined>,

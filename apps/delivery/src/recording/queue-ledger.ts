@@ -59,9 +59,14 @@ export class QueueLedger {
     return entry;
   }
 
-  /** Its queue is empty. */
-  forget(endpoint: EndpointUid): void {
-    if (this.entries.delete(endpoint)) this.changed();
+  /** Its queue has been read to the end, and has only so many deferred messages left. */
+  noteDrained(endpoint: EndpointUid, messages: number): void {
+    const entry = this.entries.get(endpoint);
+    if (!entry) return;
+    if (messages === 0 || entry.isBlank) this.entries.delete(endpoint);
+    // Those are seldom shared, so a message may have been lost or set aside.
+    else entry.doubt();
+    this.changed();
   }
 
   changed(): void {
@@ -92,7 +97,8 @@ export class QueueLedger {
     this.storedPages = [...pages.keys()];
     for (const line of [...pages.values()].flatMap(({ lines }) => lines)) {
       const { endpoint } = line;
-      if (hasMessages.has(endpoint)) this.entries.set(endpoint, new LedgerEntry(endpoint, this, line));
+      if (hasMessages.has(endpoint))
+        this.entries.set(endpoint, new LedgerEntry(endpoint, this, line));
     }
     const ended = [...late]
       .map(([key, { parts }]) => ({ endpoint: Number(key) as EndpointUid, parts }))

@@ -239,10 +239,8 @@ export class EndpointQueue implements QueueWriter, ReadingListener {
       reader.reopen();
     } else if (verdict === 'close') {
       this.known = afterClosing(this.known, reader);
-      if (this.known.messages === 0) {
-        this.size.clear();
-        this.uses.ledger.forget(this.address.endpoint);
-      }
+      if (this.known.messages === 0) this.size.clear();
+      this.uses.ledger.noteDrained(this.address.endpoint, this.known.messages);
       void this.close();
     }
   }
@@ -341,7 +339,10 @@ export class EndpointQueue implements QueueWriter, ReadingListener {
     const next = await this.uses.queues.messageAfter(this.address, sequence);
     if (!next) return undefined;
     try {
-      return { sequence: next.sequence, deliveries: this.unfinishedIn(next)?.deliveries.length ?? 1 };
+      return {
+        sequence: next.sequence,
+        deliveries: this.unfinishedIn(next)?.deliveries.length ?? 1,
+      };
     } catch {
       return { sequence: next.sequence, deliveries: 1 };
     }
