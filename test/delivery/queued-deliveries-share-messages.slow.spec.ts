@@ -4,7 +4,8 @@ test('they are counted one by one, and a restart in the middle of a message repe
   const up = await startHookjet({ HOOKJET_PARTITIONS: '1' });
   const nats = await up.nats.connect();
   const { streams } = await nats.jetstreamManager();
-  const queued = async () => (await succeeded(up.api.get('/v1/status'))).broker.partitions[0].queued;
+  const queued = async () =>
+    (await succeeded(up.api.get('/v1/status'))).broker.partitions[0].queued;
   const receiver = await startReceiver({ reply: [...Array(30).fill(200), 'hang', 200] });
   const workspace = await up.api.createWorkspace();
   await workspace.createEndpoint({ url: receiver.url, ordered: true });

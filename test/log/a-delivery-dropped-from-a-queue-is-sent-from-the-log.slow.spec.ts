@@ -31,7 +31,7 @@ test('from anywhere in any kind of queue, once, and nothing else is', async () =
         const query = { seq, next_by_subj };
         const stored = await streams.getMessage(QUEUE, query);
         const { deliveries } = decodePack(Buffer.from(stored.data));
-const found = deliveries.find(({ delivery }) => delivery.eventId === event);
+        const found = deliveries.find(({ delivery }) => delivery.eventId === event);
         seq = stored.seq;
         if (found) return { seq, progress: found.progress, size: deliveries.length };
       }
@@ -39,7 +39,7 @@ const found = deliveries.find(({ delivery }) => delivery.eventId === event);
     const drop = async (index: number) => {
       const { seq, progress, size } = await until(() => find(ids[index]));
       await streams.deleteMessage(QUEUE, seq);
- dropped[id] = (dropped[id] ?? 0) + size;
+      dropped[id] = (dropped[id] ?? 0) + size;
       return progress;
     };
     const recover = () => (status = 200);

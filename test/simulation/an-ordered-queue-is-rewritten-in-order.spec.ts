@@ -1,4 +1,4 @@
-import { firstStampAt } from '@hookjet/records';
+import { decodeQueued, firstStampAt } from '@hookjet/records';
 import { BYSTANDER as WORKSPACE, Customers, witnessOf } from './customers';
 import { startReplica } from './faults';
 import { PROFILES } from './profiles';
@@ -29,11 +29,16 @@ async function withBacklog() {
 
   const queue = world.broker.partitionOf(WORKSPACE).queue(address);
   const before = queue.lastSequence + 1;
-  const countOld = () => [...queue.messages.keys()].filter((each) => each < before).length;
+  const countBefore = (end: number) =>
+    [...queue.messages.values()]
+      .filter(({ sequence }) => sequence < end)
+      .flatMap(({ data }) => decodeQueued(data).deliveries).length;
+  const countOld = () => countBefore(before);
   return {
     world,
     provider,
     countOld,
+    countAll: () => countBefore(Infinity),
     published: () => [...world.published.keys()],
     sent: () => receivers.requests.map(({ eventId }) => eventId),
     renew(isOverdue = true) {
@@ -104,7 +109,7 @@ test('as does one that comes at the end, before the queue has been read again', 
 });
 
 test('a delivery that is banned half-way is cancelled, and not copied', async () => {
-  const { world, renew, untilHalfMoved } = await withBacklog();
+  const { world, renew, untilHalfMoved, countAll } = await withBacklog();
   const { database, timeline, broker, log } = world;
   const { acceptance, id } = [...world.published.values()].at(-1).event.head;
   renew();
@@ -115,7 +120,7 @@ test('a delivery that is banned half-way is cancelled, and not copied', async ()
 
   const cancelled = [...log.deliveries.values()].filter(({ state }) => state === 'cancelled');
   expect(cancelled.map(({ delivery }) => delivery.acceptance)).toEqual([acceptance]);
-  expect(broker.partitionOf(WORKSPACE).queue(address).messages.size).toBe(199);
+  expect([countAll(), broker.partitionOf(WORKSPACE).lengthOf(endpoint)]).toEqual([199, 199]);
 });
 
 test.each(['deleted', 'disabled'])(
@@ -124,7 +129,7 @@ test.each(['deleted', 'disabled'])(
     const { world, renew, untilHalfMoved, change } = await withBacklog();
     const partition = world.broker.partitionOf(WORKSPACE);
     const queue = partition.queue(address);
-    const afterAllCopies = queue.lastSequence + 200;
+    const afterAllCopies = queue.lastSequence + queue.messages.size;
     renew();
     await untilHalfMoved();
     if (how === 'disabled') change({ active: false });

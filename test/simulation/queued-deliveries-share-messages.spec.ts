@@ -45,9 +45,15 @@ async function withBacklog(events: number, fields = {}) {
     change,
     answer,
     sent,
-    published: () => [...world.published.keys()],
+    /** Each once, and in order if the endpoint asks for that. */
+    expectAll(ids = sent()) {
+      const published = [...world.published.keys()];
+      if ('ordered' in fields && fields.ordered) expect(ids).toEqual(published);
+      else expect(ids.sort()).toEqual(published.sort());
+    },
     resume: () => change({ suspended: false, resumedAt: timeline.now }),
-    sizes: () => [...queue.messages.values()].map(({ data }) => decodeQueued(data).deliveries.length),
+    sizes: () =>
+      [...queue.messages.values()].map(({ data }) => decodeQueued(data).deliveries.length),
     /** As anyone but the owner counts it. */
     length: () => partition.lengthOf(endpoint),
     async untilSent(count: number) {
@@ -62,7 +68,7 @@ async function withBacklog(events: number, fields = {}) {
 }
 
 test.each([false, true])('a backlog takes few messages (ordered: %s)', async (ordered) => {
-  const { world, partition, run, resume, sizes, length, sent, published } = await withBacklog(500, {
+  const { world, partition, run, resume, sizes, length, expectAll } = await withBacklog(500, {
     ordered,
   });
   expect(sizes().length).toBeLessThan(15);
@@ -70,7 +76,7 @@ test.each([false, true])('a backlog takes few messages (ordered: %s)', async (or
 
   resume();
   await run(30_000);
-  expect(ordered ? sent() : sent().sort()).toEqual(ordered ? published() : published().sort());
+  expectAll();
   expect([world.workLeft, partition.table('ledger').size]).toEqual([[], 0]);
 });
 
@@ -90,7 +96,7 @@ describe.each([false, true])('with a message half finished (ordered: %s)', (orde
     ['between attempts', 5],
     ['with an attempt open', 3000],
   ])('a stop %s repeats nothing, and the count stays right', async (_when, ms) => {
-    const { world, run, resume, change, answer, untilSent, replaceOwner, length, sent, published } =
+    const { world, run, resume, change, answer, untilSent, replaceOwner, length, sent, expectAll } =
       await withBacklog(100, { ordered, rateLimit: 2 });
     answer(() => ({ status: 200, ms }));
     resume();
@@ -102,48 +108,44 @@ describe.each([false, true])('with a message half finished (ordered: %s)', (orde
 
     resume();
     await run(400_000);
-    expect(sent()).toEqual(published());
+    expectAll();
     expect([world.workLeft, world.reported]).toEqual([[], []]);
   });
 
-  test('a crash repeats only the last moment, and the queue is counted again', async () => {
-    const { provider, run, resume, change, untilSent, replaceOwner, length, sent, published } =
-      await withBacklog(100, { ordered, rateLimit: 2 });
+  test('a crash repeats only the last moment', async () => {
+    const { run, resume, untilSent, replaceOwner, sent, expectAll } = await withBacklog(100, {
+      ordered,
+      rateLimit: 2,
+    });
     resume();
-    await untilSent(40);
-    change({ suspended: true });
-    await run(2000);
-    const before = length();
-    // These are stored just before the crash, and the ledger has not been saved since.
-    provider.publish(128, WORKSPACE, PLAIN);
-    await run(150);
-    expect(length()).toBeLessThan(before + 100);
+    await untilSent(25);
     replaceOwner('crash');
-    await run(60_000);
-    expect(length()).toBeGreaterThanOrEqual(before + 128);
-
-    resume();
-    await untilSent(150);
-    const atCrash = sent().length;
-    replaceOwner('crash');
-    await run(400_000);
-    expect([...new Set(sent())]).toEqual(published());
-    const repeatedAcross = sent()
-      .slice(atCrash)
-      .filter((id) => sent().indexOf(id) < atCrash);
-    expect(repeatedAcross.length).toBeLessThanOrEqual(2);
+    await run(100_000);
+    expectAll([...new Set(sent())]);
+    expect(sent().length).toBeLessThanOrEqual(102);
   });
 });
 
+test('after a crash the queue is counted again', async () => {
+  const { provider, run, replaceOwner, length, sizes } = await withBacklog(100);
+  const stored = () => sizes().reduce((sum, size) => sum + size);
+  provider.publish(128, WORKSPACE, PLAIN);
+  while (stored() < 228) await run(1);
+  expect(length()).toBeLessThan(228);
+  replaceOwner('crash');
+  await run(60_000);
+  expect(length()).toBe(stored());
+});
+
 test('a slow endpoint holds only part of a message in memory', async () => {
-  const { world, run, resume, sent, published } = await withBacklog(200, { rateLimit: 2 });
+  const { world, run, resume, expectAll } = await withBacklog(200, { rateLimit: 2 });
   resume();
   let most = 0;
   for (let ms = 0; ms < 110_000; ms += 100) {
     await run(100);
     most = Math.max(most, world.deliveriesInMemory);
   }
-  expect(sent()).toEqual(published());
+  expectAll();
   expect(most).toBeLessThan(32);
 });
 

@@ -174,11 +174,15 @@ export class FakeWorkReader implements WorkReader {
     if (this.isClosed) return;
     this.acksUnderWay++;
     try {
-      await this.link.persist(this.lease, () => {
-        if (!this.lease.valid()) return;
-        if (broker.random.chance(broker.losesAcks)) this.sendAgain(sequence, ACK_WAIT_MS);
-        else this.subject.messages.delete(sequence);
-      }, broker.slowWrites.acks);
+      await this.link.persist(
+        this.lease,
+        () => {
+          if (!this.lease.valid()) return;
+          if (broker.random.chance(broker.losesAcks)) this.sendAgain(sequence, ACK_WAIT_MS);
+          else this.subject.messages.delete(sequence);
+        },
+        broker.slowWrites.acks,
+      );
       this.unacked.delete(sequence);
       this.lastAckAt = clock.now();
       this.resume();

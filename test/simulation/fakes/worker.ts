@@ -108,10 +108,7 @@ export class FakeWorker {
       backlogMaxBytes: world.limits.backlogMaxBytes,
       queues: {
         lengthOf: ({ workspace, endpoint }) =>
-          this.call(
-            broker,
-            () => broker.partitionOf(workspace).lengthOf(endpoint),
-          ),
+          this.call(broker, () => broker.partitionOf(workspace).lengthOf(endpoint)),
       },
       firstAttempts: {
         of: ({ endpoint }, stamps) =>
