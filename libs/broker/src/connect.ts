@@ -1,7 +1,12 @@
-import type { Socket } from 'node:net';
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
 import type { ConnectionOptions, NatsConnection } from 'nats';
 import { NatsConnectionImpl, setTransportFactory } from 'nats/lib/nats-base-client/internal_mod';
 import { nodeResolveHost, NodeTransport } from 'nats/lib/src/node_transport';
+import { WholeMessages } from './whole-messages';
+
+/** A smaller part of what is sent is copied together with its neighbours. */
+const UNCOPIED_FROM_BYTES = 16 * 1024;
 
 /**
  * The client's own transport drops a stale connection only once all that was written has left, which on a
@@ -10,8 +15,10 @@ import { nodeResolveHost, NodeTransport } from 'nats/lib/src/node_transport';
 class PromptTransport extends NodeTransport {
   private isGivenUp = false;
 
-  override async dial(server: { hostname: string; port: number }): Promise<Socket> {
-    const socket = await super.dial(server);
+  override async dial({ hostname, port }: { hostname: string; port: number }): Promise<Socket> {
+    const onread = new WholeMessages((operations) => socket.push(operations));
+    const socket: Socket = connect({ host: hostname, port, noDelay: true, onread });
+    await once(socket, 'connect');
     if (!this.isGivenUp) return socket;
     socket.destroy();
     throw new Error('the connection was made too late');
@@ -46,10 +53,34 @@ function lineUpServers({ protocol: { servers } }: NatsConnectionImpl, named: str
   for (let moved = 0; moved <= place; moved++) servers.selectServer();
 }
 
+/** The client would copy all that it has to send into one buffer. */
+function sendWithoutCopying({ protocol }: NatsConnectionImpl): void {
+  protocol['flushPending'] = (): void => {
+    const { infoReceived, connected, outbound } = protocol;
+    if (!infoReceived || !connected || outbound.size() === 0) return;
+    const transport = protocol.transport as NodeTransport;
+    let small: Uint8Array[] = [];
+    transport.socket.cork();
+    for (const part of outbound.buffers) {
+      if (part.length < UNCOPIED_FROM_BYTES) {
+        small.push(part);
+      } else {
+        transport.send(Buffer.concat(small));
+        transport.send(part);
+        small = [];
+      }
+    }
+    transport.send(Buffer.concat(small));
+    transport.socket.uncork();
+    outbound.reset();
+  };
+}
+
 /** The transport is chosen for the whole process, so nothing in it may use the client's `connect`. */
 export async function connectToNats(options: ConnectionOptions): Promise<NatsConnection> {
   setTransportFactory({ factory: () => new PromptTransport(), dnsResolveFn: nodeResolveHost });
   const connection = await NatsConnectionImpl.connect(options);
   lineUpServers(connection as NatsConnectionImpl, [options.servers ?? []].flat());
+  sendWithoutCopying(connection as NatsConnectionImpl);
   return connection;
 }
