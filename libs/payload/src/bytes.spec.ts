@@ -145,6 +145,11 @@ describe('for any JSON', () => {
     );
   });
 
+  const withValues = (reading) =>
+    reading.parsed
+      ? { ...reading, parsed: [reading.parsed.data, reading.parsed.additions] }
+      : reading;
+
   it('a message reads the same as its compact JSON', () => {
     fc.assert(
       fc.property(payloads, ({ data, forWorkspace, forUsers }) => {
@@ -163,7 +168,9 @@ describe('for any JSON', () => {
         const text = `{"workspace":"äcme","type":"a.b","data":${data},"workspace_data":${forWorkspace},"recipients":[${recipients}]}`;
         for (const maxEventDepth of [5, 256]) {
           const given = { ...limits, maxEventDepth };
-          expect(readMessage(message, given)).toEqual(readEvent(Buffer.from(text), given));
+          expect(withValues(readMessage(message, given))).toEqual(
+            withValues(readEvent(Buffer.from(text), given)),
+          );
         }
       }),
       { ...SEEDED, numRuns: 100 },

@@ -43,8 +43,25 @@ export interface EventDraft {
   readonly workspaceData?: Buffer;
   readonly recipients: readonly Recipient[];
   readonly size: number;
-  /** `data` and each addition as parsed, to be checked and never to be sent. */
-  readonly parsed: { readonly data: JsonObject; readonly additions: readonly Addition[] };
+  readonly parsed: ParsedContent;
+}
+
+/** Stands among an event's fields for `data` that is known to be a valid object. */
+export const UNPARSED: JsonObject = Object.freeze({});
+
+/** `data` and each addition as parsed, to be checked and never to be sent. */
+class ParsedContent {
+  constructor(
+    private members: JsonObject,
+    private readonly bytes: Buffer,
+    readonly additions: readonly Addition[],
+  ) {}
+
+  /** Only a schema, a flat envelope or an addition calls for it. */
+  get data(): JsonObject {
+    if (this.members === UNPARSED) this.members = JSON.parse(this.bytes.toString()) as JsonObject;
+    return this.members;
+  }
 }
 
 export interface Addition {
@@ -197,6 +214,7 @@ export function draftOf(raw: RawEvent, limits: EventLimits): EventDraft | Refusa
   }
 
   const data = read.object(fields.data, 'data');
+  const bytes = (data && raw.data) ?? EMPTY_OBJECT;
   const recipients = readRecipients(read, raw, limits.maxRecipients);
   const removals = read.list(fields.remove_recipients, 'remove_recipients', limits.maxRecipients);
   const draft: EventDraft = {
@@ -210,11 +228,11 @@ export function draftOf(raw: RawEvent, limits: EventLimits): EventDraft | Refusa
     retract: retract === true,
     audience: readAudience(read, fields),
     removeRecipients: readRemovals(read, removals, recipients),
-    data: (data && raw.data) ?? EMPTY_OBJECT,
+    data: bytes,
     workspaceData: read.addition(fields.workspace_data, 'workspace_data', raw.workspaceData),
     recipients,
     size: raw.size,
-    parsed: { data: data ?? {}, additions: read.additions },
+    parsed: new ParsedContent(data ?? {}, bytes, read.additions),
   };
   return read.faults.length > 0 ? invalid(read.faults) : draft;
 }

@@ -18,12 +18,12 @@ export interface ParsedJson {
   readonly start: number;
 }
 
-const lengthOfMark = (bytes: Buffer): number =>
+export const lengthOfMark = (bytes: Buffer): number =>
   bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
 
 export const startOfValue = (bytes: Buffer): number => skipSpace(bytes, lengthOfMark(bytes));
 
-/** The one parse that an event gets. Its values are looked at, and never written out again. */
+/** An event's values are looked at, and never written out again. */
 export function parseJson(
   bytes: Buffer,
   what: string,

@@ -1,7 +1,7 @@
 import type { EventDraft, EventLimits } from './draft';
 import { namesIn } from './event-names';
 import { isObject, type ParsedJson, parseJson, startOfValue } from './json';
-import { checkNames, eventAt } from './read-json';
+import { checkNames, eventAt, parseFields } from './read-json';
 import { invalid, Refusal, tooLarge } from './refusal';
 import { type Container, isArrayAt, scanContainer, scanFields, type Span } from './scanner';
 
@@ -55,13 +55,13 @@ function unread(
 ): UnreadEvent {
   const size = level.end - level.start;
   const read: UnreadEvent['read'] = () => {
-    const text = json.subarray(level.start, level.end);
-    if (size > limits.maxEventBytes)
-      return tooLarge('event', limits.maxEventBytes).naming(namesIn(text));
-    const parsed = parseJson(text, `events.${index}`, 0);
+    const { start: from, end: to } = level;
+    const named = (refusal: Refusal): Refusal => refusal.naming(namesIn(json.subarray(from, to)));
+    if (size > limits.maxEventBytes) return named(tooLarge('event', limits.maxEventBytes));
+    const parsed = parseFields(json, level, { from, to, what: `events.${index}` });
     if (parsed instanceof Refusal) return new BrokenBatch(parsed);
     const reading = eventAt(json, level, parsed.value, limits);
-    return reading instanceof Refusal ? reading.naming(namesIn(text)) : reading;
+    return reading instanceof Refusal ? named(reading) : reading;
   };
   return { size, read };
 }

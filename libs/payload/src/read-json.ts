@@ -1,7 +1,15 @@
 import type { Fault } from '@hookjet/profiles';
-import { draftOf, type EventDraft, type EventLimits } from './draft';
+import { draftOf, type EventDraft, type EventLimits, UNPARSED } from './draft';
 import { namesIn } from './event-names';
-import { checkUtf8, isObject, type JsonObject, parseJson } from './json';
+import {
+  checkUtf8,
+  isObject,
+  type JsonObject,
+  lengthOfMark,
+  type ParsedJson,
+  parseJson,
+  startOfValue,
+} from './json';
 import { invalid, MAX_FAULTS, Refusal, shortened, tooLarge } from './refusal';
 import { type Container, nameOf, scanContainer, scanFields, type Span } from './scanner';
 
@@ -24,6 +32,7 @@ const EVENT_FIELDS = new Set([
   'retract',
 ]);
 const RECIPIENT_FIELDS = new Set(['user_id', 'data']);
+const DATA = '"data"';
 
 type Level = Container<Span>;
 
@@ -79,6 +88,30 @@ export function readRecipientData(
   return found;
 }
 
+const isData = (json: Buffer, { nameStart, start, isValidObject }: Span): boolean =>
+  isValidObject === true &&
+  json.toString('latin1', nameStart, Math.min(start, nameStart + DATA.length)) === DATA;
+
+/** Parses the text from `from` to `to`, which has the event at `level`. Valid `data` is left unparsed. */
+export function parseFields(
+  json: Buffer,
+  level: Level,
+  { from, to, what }: { from: number; to: number; what: string },
+): Pick<ParsedJson, 'value'> | Refusal {
+  const data = level.children.find((member) => isData(json, member));
+  if (data && data.end <= to) {
+    try {
+      const text = `${json.toString('utf8', from, data.start)}{}${json.toString('utf8', data.end, to)}`;
+      const value = JSON.parse(text) as Record<string, unknown>;
+      value.data = UNPARSED;
+      return { value };
+    } catch {
+      // The whole text is parsed, so that the refusal has the fault's true position.
+    }
+  }
+  return parseJson(json.subarray(from, to), what, 0);
+}
+
 export function eventAt(
   json: Buffer,
   level: Level,
@@ -110,9 +143,10 @@ export function eventAt(
 function parseEvent(json: Buffer, limits: EventLimits): EventDraft | Refusal {
   if (json.length > limits.maxEventBytes + MARGIN_BYTES)
     return tooLarge('event', limits.maxEventBytes);
-  const parsed = parseJson(json, 'The event');
-  if (parsed instanceof Refusal) return parsed;
-  return eventAt(json, scanFields(json, parsed.start), parsed.value, limits);
+  const level = scanFields(json, startOfValue(json));
+  const text = { from: lengthOfMark(json), to: json.length, what: 'The event' };
+  const parsed = parseFields(json, level, text);
+  return parsed instanceof Refusal ? parsed : eventAt(json, level, parsed.value, limits);
 }
 
 /** The draft's payloads share memory with `json`. */

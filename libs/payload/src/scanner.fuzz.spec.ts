@@ -11,7 +11,8 @@ import {
 } from '../../../test/support/json-text';
 import { findCrowdedField, findRepeatedName, measure, readEvent, Refusal } from '.';
 import { startOfValue } from './json';
-import { nameOf, scanContainer, skipSpace, spanOfValue } from './scanner';
+import { isContainerAt, nameOf, scanContainer, skipSpace, spanOfValue } from './scanner';
+import { checkContainer } from './valid-json';
 
 const LIMITS = { maxEventBytes: 1e6, maxEventDepth: 256, maxRecipients: 100 };
 
@@ -39,6 +40,20 @@ test('the scanner finds the values that JSON.parse finds, and ends on any other 
     const expected = parsed(json);
     seen.add(expected !== undefined);
     if (expected) deepStrictEqual(valueAt(json, tree), expected.value);
+  });
+  expect(seen).toEqual(new Set([true, false]));
+});
+
+test('a container is called valid exactly when JSON.parse takes it', () => {
+  const valid = jsonValue.map((text) => Buffer.from(`[${text}]`));
+  const tokens = [...JSON_TOKENS, ...'E+19tfu/x\t\x1f\x7f', 'true', '\\u00aF', '1e5', '"a":'];
+  const seen = new Set();
+  fuzz(fc.oneof(valid, damaged(valid, tokens), damaged(valid, tokens)), (json) => {
+    if (!isContainerAt(json, 0)) return;
+    const { end, depth } = spanOfValue(json, 0);
+    const isValid = parsed(json.subarray(0, end)) !== undefined;
+    seen.add(isValid);
+    deepStrictEqual(checkContainer(json, 0), isValid ? { end, depth } : undefined);
   });
   expect(seen).toEqual(new Set([true, false]));
 });

@@ -1,3 +1,5 @@
+import { checkContainer } from './valid-json';
+
 const QUOTE = 0x22;
 const COMMA = 0x2c;
 const BACKSLASH = 0x5c;
@@ -19,6 +21,8 @@ export interface Span {
   readonly end: number;
   /** Levels of objects and arrays in the value: 0 for a scalar. */
   readonly depth: number;
+  /** It is an object that is known to be valid JSON. */
+  readonly isValidObject?: boolean;
 }
 
 export function skipSpace(json: Buffer, from: number): number {
@@ -140,13 +144,19 @@ export function scanLevel(json: Buffer, start: number, nameStart: number = start
   return scanContainer(json, start, nameStart, spanOfValue);
 }
 
+function checkedSpanOfValue(json: Buffer, start: number, nameStart: number): Span {
+  const valid = json[start] === OPEN_BRACE && checkContainer(json, start);
+  if (!valid) return spanOfValue(json, start, nameStart);
+  return { nameStart, start, end: valid.end, depth: valid.depth, isValidObject: true };
+}
+
 /** For an object with a few known fields, so that its first few dozen members show any fault. */
 export function scanFields(
   json: Buffer,
   start: number,
   nameStart: number = start,
 ): Container<Span> {
-  return scanContainer(json, start, nameStart, spanOfValue, MAX_FIELDS);
+  return scanContainer(json, start, nameStart, checkedSpanOfValue, MAX_FIELDS);
 }
 
 export function nameOf(json: Buffer, member: Span): string {
