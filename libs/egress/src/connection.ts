@@ -1,4 +1,4 @@
-import type { Socket } from 'node:net';
+import type { OnReadOpts, Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
 
 /** Some receivers close after every reply without saying so, which shows within this time. */
@@ -8,8 +8,22 @@ const SMALL_REQUEST_BYTES = 4000;
 /** TLS encrypts a whole write at once, and keeps that much memory until the connection closes. */
 const TLS_PIECE_BYTES = 32 * 1024;
 
+const received = Buffer.allocUnsafeSlow(64 * 1024);
+
+/** Options for a socket, which would otherwise allocate a buffer for each read. */
+export const INTO_ONE_BUFFER: { readonly onread: OnReadOpts } = {
+  onread: {
+    buffer: received,
+    callback(this: Socket, count: number): boolean {
+      this.emit('data', received.subarray(0, count));
+      return true;
+    },
+  },
+};
+
 /** Whoever awaits a reply on a connection. */
 export interface Listener {
+  /** The next read overwrites `bytes`. */
   onData(bytes: Buffer): void;
   /** Without an error, the receiver closed it in good order. */
   onClose(error?: NodeJS.ErrnoException): void;
@@ -26,6 +40,8 @@ export class Connection {
   private idleTimer: NodeJS.Timeout | undefined;
   private idleTime = 0;
   private replies = 0;
+  /** It can be used again, since a connection is kept only once its request has left. */
+  private smallRequest: Buffer | undefined;
   /** Whether pieces of the body are still to follow the one that the socket has. */
   private hasMorePieces = false;
   private onWritten: (() => void) | undefined;
@@ -62,9 +78,9 @@ export class Connection {
   write(head: string, body: Buffer): void {
     const length = head.length + body.length;
     if (length <= SMALL_REQUEST_BYTES) {
-      const request = Buffer.allocUnsafe(length);
+      const request = (this.smallRequest ??= Buffer.allocUnsafeSlow(SMALL_REQUEST_BYTES));
       request.set(body, request.write(head, 'latin1'));
-      this.socket.write(request);
+      this.socket.write(request.subarray(0, length));
       return;
     }
     this.socket.cork();

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import net, { type Socket } from 'node:net';
 import tls, { type SecureContext } from 'node:tls';
 import type { LRUCache } from 'lru-cache';
+import { INTO_ONE_BUFFER } from './connection';
 import type { Guard } from './guard';
 import type { Resolution } from './host-resolver';
 import { causeOf, type Failure, failure, INTERRUPTED, networkFailure } from './outcome';
@@ -133,6 +134,7 @@ export class Dial {
         secureContext: identity.context(),
         session: tlsSessions.get(key),
         ALPNProtocols: ['http/1.1'],
+        ...INTO_ONE_BUFFER,
       });
       // An alert after the handshake leaves the socket open, and its end would then hide the cause.
       socket.on('error', () => socket.destroy());
@@ -150,7 +152,7 @@ export class Dial {
 }
 
 function connectDirectly(host: string, port: number): Opening {
-  const socket = net.connect({ host, port });
+  const socket = net.connect({ host, port, ...INTO_ONE_BUFFER });
   return {
     socket: once(socket, 'connect').then(() => socket),
     destroy: (error) => socket.destroy(error),

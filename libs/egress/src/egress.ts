@@ -44,6 +44,12 @@ export interface Challenge {
 
 /** About 20 MB of parsed URLs at most. They are also dropped when the last connection closes. */
 const MAX_TARGETS = 50_000;
+/** Resuming one spares both sides the certificates. Few servers honour one for longer than this. */
+const TLS_SESSIONS = {
+  maxSize: 32 * 1024 * 1024,
+  sizeCalculation: ({ length }: Buffer): number => length,
+  ttl: 10 * 60_000,
+};
 /** For the requests that are not deliveries, whose answers are read whole. */
 const WHOLE_ANSWER = wholeText(64 * 1024);
 /** HTTP gives these no body, so one that comes with them is no echo. */
@@ -85,7 +91,7 @@ export class Egress implements OnApplicationShutdown {
     this.network = {
       guard: new Guard(new AddressRules(settings.allowNetworks), this.resolver),
       proxy: settings.proxyUrl ? new HttpProxy(settings.proxyUrl) : undefined,
-      tlsSessions: new LRUCache({ max: 512, ttl: 60_000, ttlAutopurge: true }),
+      tlsSessions: new LRUCache(TLS_SESSIONS),
     };
   }
 
