@@ -8,6 +8,9 @@ export interface Origin {
   readonly bytes: number;
   /** The message before it. */
   readonly after: Cursor | undefined;
+  /** A backlog has begun, or ceased, to keep it in memory. */
+  hold(): void;
+  letGo(): void;
 }
 
 export interface PlacedEvent {
@@ -68,7 +71,11 @@ export class Backlog {
   }
 
   push(placed: PlacedEvent): void {
-    if (this.events.at(-1)?.origin !== placed.origin) this.heldBytes += placed.origin.bytes;
+    const { origin } = placed;
+    if (this.events.at(-1)?.origin !== origin) {
+      this.heldBytes += origin.bytes;
+      origin.hold();
+    }
     this.events.push(placed);
   }
 
@@ -77,7 +84,10 @@ export class Backlog {
     if (!first) return;
     this.events[this.head++] = undefined;
     this.bytes = Math.max(0, this.bytes - first.event.data.length);
-    if (this.first?.origin !== first.origin) this.heldBytes -= first.origin.bytes;
+    if (this.first?.origin !== first.origin) {
+      this.heldBytes -= first.origin.bytes;
+      first.origin.letGo();
+    }
     if (2 * this.head < this.events.length) return;
     this.events = this.events.slice(this.head);
     this.head = 0;

@@ -15,6 +15,7 @@ import {
   type WorkspaceUid,
 } from '@hookjet/records';
 import { Backlog, isBeyond, type Origin } from './backlog';
+import { type Held, MessageOrigin } from './message-origin';
 
 interface Dependencies {
   /** What the workspaces that are behind may keep in memory between them. */
@@ -29,28 +30,6 @@ interface Dependencies {
 const keyOfVersion = ({ data }: LogMessage): WorkspaceUid => -versionOf(data) as WorkspaceUid;
 export const isOfVersion = (key: number): boolean => key < 0;
 
-class MessageOrigin implements Origin {
-  readonly sequence: number;
-  readonly time: number;
-  readonly bytes: number;
-  private readonly before?: Pick<LogMessage, 'sequence' | 'time' | 'nanos'>;
-
-  constructor(
-    { sequence, time, data }: LogMessage,
-    before: LogMessage | undefined,
-    private readonly beforeBatch: Cursor | undefined,
-  ) {
-    this.sequence = sequence;
-    this.time = time;
-    this.bytes = data.length;
-    this.before = before && { sequence: before.sequence, time: before.time, nanos: before.nanos };
-  }
-
-  get after(): Cursor | undefined {
-    return this.before ? cursorAt(this.before) : this.beforeBatch;
-  }
-}
-
 /**
  * Sorts a partition's events by workspace. The first reading never waits for a workspace: once one
  * has its share in memory, its events are passed over, and a second reading picks them out later.
@@ -60,6 +39,7 @@ export class Backlogs {
   /** How far the first reading has come. */
   cursor?: Cursor;
   private readonly backlogs = new Map<WorkspaceUid, Backlog>();
+  private readonly held: Held = { bytes: 0 };
   private readonly newer = new Map<number, Place>();
 
   constructor(
@@ -104,8 +84,10 @@ export class Backlogs {
     return this.backlogs.get(key);
   }
 
+  /** Shares count only once memory is short, since a message that many hold is in each one's. */
   hasRoom({ heldBytes }: Backlog): boolean {
-    return heldBytes < this.uses.heldBytes / this.backlogs.size;
+    const limit = this.uses.heldBytes;
+    return this.held.bytes < limit || heldBytes < limit / this.backlogs.size;
   }
 
   /** Its first event has been fanned out. */
@@ -119,7 +101,7 @@ export class Backlogs {
     const full = new Set(this.all.filter((backlog) => !this.hasRoom(backlog)));
     let events = 0;
     for (const [at, message] of messages.entries()) {
-      const origin = new MessageOrigin(message, messages[at - 1], this.cursor);
+      const origin = new MessageOrigin(message, messages[at - 1], this.cursor, this.held);
       const record = decode(message);
       if ('error' in record) {
         await this.keepUnreadable(message, origin, record.error);
@@ -153,7 +135,7 @@ export class Backlogs {
     const messages = all.filter(({ sequence }) => sequence <= end);
     const members = new Map(wanting.map((backlog) => [backlog.key, backlog]));
     for (const [at, message] of messages.entries()) {
-      const origin = new MessageOrigin(message, messages[at - 1], reached);
+      const origin = new MessageOrigin(message, messages[at - 1], reached, this.held);
       const ofVersion = members.get(keyOfVersion(message));
       const record = decode(message);
       if ('error' in record) {

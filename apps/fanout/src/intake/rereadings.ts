@@ -9,11 +9,15 @@ const AT_ONCE = 3;
 const TURN_MS = 1000;
 /** A reading serves a backlog that it will reach within this many messages. */
 const NEAR = 2000;
+/** It waits this long for all that it serves to have room, since each that it leaves needs another. */
+const TOGETHER_MS = 250;
 
 interface Rereading {
   readonly reader: LogReader;
   readonly beganAt: number;
   reached: Cursor | undefined;
+  /** Since when some of its backlogs have had room, and others not. */
+  splitAt?: number;
 }
 
 function serves({ reached }: Rereading, { unread }: Backlog): boolean {
@@ -42,7 +46,7 @@ export class Rereadings {
     const { backlogs } = this;
     for (const reading of this.readings) {
       const served = backlogs.behind.filter((backlog) => serves(reading, backlog));
-      const wanting = served.filter((backlog) => backlogs.hasRoom(backlog));
+      const wanting = this.readyAmong(served, reading);
       if (served.length === 0 || (wanting.length > 0 && !(await this.feed(reading, wanting)))) {
         this.end(reading);
       }
@@ -54,6 +58,14 @@ export class Rereadings {
 
   async close(): Promise<void> {
     await Promise.all(this.readings.map(({ reader }) => reader.close()));
+  }
+
+  private readyAmong(served: Backlog[], reading: Rereading): Backlog[] {
+    const now = this.clock.now();
+    const ready = served.filter((backlog) => this.backlogs.hasRoom(backlog));
+    const isSplit = ready.length > 0 && ready.length < served.length;
+    reading.splitAt = isSplit ? (reading.splitAt ?? now) : undefined;
+    return now - (reading.splitAt ?? -Infinity) < TOGETHER_MS ? [] : ready;
   }
 
   private async feed(reading: Rereading, wanting: readonly Backlog[]): Promise<boolean> {

@@ -106,7 +106,7 @@ export class Turns {
   private async takeTurn(work: Work): Promise<Ending> {
     const { clock, jobs, writer, placement } = this.uses;
     const { key } = work;
-    const endsAt = clock.monotonic() + TURN_MS;
+    let endsAt = clock.monotonic() + TURN_MS;
     let sharesPack = !writer.isEmpty;
     for (let steps = 0; (work.job ??= jobs.next(key)); steps++) {
       const { job } = work;
@@ -127,6 +127,8 @@ export class Turns {
         if (!writer.hasRoomFor(step, subject)) {
           if (!sharesPack) return 'more';
           await this.store();
+          // The wait was for the others' deliveries, and must not cost it its turn.
+          endsAt = clock.monotonic() + TURN_MS;
           sharesPack = false;
         }
         writer.add(step, subject, job.sequence);
