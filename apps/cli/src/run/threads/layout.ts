@@ -8,10 +8,7 @@ type Layout = [Role[], ...Role[][]];
 /** By the number of threads. Delivery does the most work, and the API the next most. */
 const LAYOUTS: [Layout, ...Layout[]] = [
   [['api', 'worker', 'fanout', 'delivery']],
-  [
-    ['api', 'worker'],
-    ['fanout', 'delivery'],
-  ],
+  [['api', 'worker', 'fanout'], ['delivery']],
   [['api'], ['worker', 'fanout'], ['delivery']],
   [['api'], ['worker'], ['fanout'], ['delivery']],
 ];
