@@ -5,8 +5,11 @@ import segments from '../../dist/libs/delivery-log/src/tables/segments.js';
 import tables from '../../dist/libs/delivery-log/src/tables/tables.js';
 import records from '../../dist/libs/records/src/index.js';
 
-const FLUSH_INTERVAL_MS = 100;
+/** It gathers rows for as long as Hookjet's worker does. */
+const GATHER = { ms: 50, whileRowsEachTime: 50, times: 10 };
 const SEGMENT_MS = 86_400_000;
+
+const isOnlyWrite = ({ state, attemptCount }) => state === 'succeeded' && attemptCount === 1;
 
 /**
  * Writes Hookjet's own tables with Hookjet's own bulk statements, so that the log costs both the
@@ -39,10 +42,18 @@ export class LogWriter {
     else this.#deliveries.set(key, row);
   }
 
+  get #rows() {
+    return this.#events.length + this.#deliveries.size;
+  }
+
   async #keepFlushing(client) {
     for (;;) {
-      await sleep(FLUSH_INTERVAL_MS);
-      if (this.#events.length + this.#deliveries.size === 0) continue;
+      for (let left = GATHER.times, before = -Infinity; left > 0; left--) {
+        if (this.#rows - before < GATHER.whileRowsEachTime) break;
+        before = this.#rows;
+        await sleep(GATHER.ms);
+      }
+      if (this.#rows === 0) continue;
       const [events, bodies] = [this.#events.splice(0), this.#bodies.splice(0)];
       const deliveries = [...this.#deliveries.values()];
       this.#deliveries.clear();
@@ -53,9 +64,13 @@ export class LogWriter {
         ...deliveries.map((it) => it.delivery.stamp),
       ];
       await segments.holdSegments(client, stamps.map(records.timeOf), async () => SEGMENT_MS);
-      await tables.eventsTable.write(client, events);
-      await tables.bodiesTable.write(client, bodies);
-      await rows.deliveriesTable.write(client, deliveries);
+      await tables.eventsTable.write(client, events, true);
+      await tables.bodiesTable.write(client, bodies, true);
+      await rows.deliveriesTable.write(client, deliveries.filter(isOnlyWrite), true);
+      await rows.deliveriesTable.write(
+        client,
+        deliveries.filter((row) => !isOnlyWrite(row)),
+      );
       await client.query('commit');
     }
   }

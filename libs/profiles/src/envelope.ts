@@ -11,14 +11,22 @@ export const SPREAD = '...';
 
 type Reader = (values: EnvelopeValues, scope: Scope) => string | number | null;
 
+let latest = { time: NaN, text: '' };
+
+/** A batch's events share their times, and formatting one costs more than the rest of an envelope. */
+function isoTimeOf(time: number): string {
+  if (time !== latest.time) latest = { time, text: new Date(time).toISOString() };
+  return latest.text;
+}
+
 export const ENVELOPE_VALUES = {
   id: ({ event, messageId }) => messageId ?? event.id,
   event_id: ({ event }) => event.id,
   type: ({ event }) => event.type,
   reference: ({ event }) => event.reference ?? null,
-  occurred_at: ({ event }) => new Date(event.occurredAt).toISOString(),
+  occurred_at: ({ event }) => isoTimeOf(event.occurredAt),
   occurred_at_unix: ({ event }) => Math.floor(event.occurredAt / 1000),
-  accepted_at: ({ event }) => new Date(timeOf(event.acceptance)).toISOString(),
+  accepted_at: ({ event }) => isoTimeOf(timeOf(event.acceptance)),
   workspace_id: ({ workspace }) => workspace.id,
   workspace_name: ({ workspace }) => workspace.name,
   workspace_external_id: ({ workspace }) => workspace.externalId ?? workspace.id,

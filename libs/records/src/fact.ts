@@ -1,3 +1,4 @@
+import { attemptOf, type AttemptTuple, tupleOfAttempt } from './attempt';
 import type { Attempt, Delivery, DeliveryState } from './delivery';
 import {
   blobAt,
@@ -69,7 +70,7 @@ type UpdateTuple = [
   delivery: DeliveryTuple,
   state: DeliveryState,
   attemptCount: number,
-  attempt?: Attempt | null,
+  attempt?: AttemptTuple | Attempt | null,
   nextAttemptAt?: number | null,
   deadReason?: DeadReason | null,
 ];
@@ -78,7 +79,10 @@ type StoredUpdates = Omit<Updates, 'deliveries'> & { deliveries: UpdateTuple[] }
 
 function tupleOfUpdate(update: DeliveryUpdate): UpdateTuple {
   const { delivery, state, attemptCount, attempt, nextAttemptAt, deadReason } = update;
-  return [tupleOfDelivery(delivery), state, attemptCount, attempt, nextAttemptAt, deadReason];
+  const stored = attempt && tupleOfAttempt(attempt, delivery.eventId);
+  return (nextAttemptAt ?? deadReason) === undefined
+    ? [tupleOfDelivery(delivery), state, attemptCount, stored]
+    : [tupleOfDelivery(delivery), state, attemptCount, stored, nextAttemptAt, deadReason];
 }
 
 function updateOf([
@@ -89,11 +93,12 @@ function updateOf([
   nextAttemptAt,
   deadReason,
 ]: UpdateTuple): DeliveryUpdate {
+  const delivery = deliveryOf(tuple);
   return {
-    delivery: deliveryOf(tuple),
+    delivery,
     state,
     attemptCount,
-    attempt: attempt ?? undefined,
+    attempt: attempt ? attemptOf(attempt, delivery.eventId) : undefined,
     nextAttemptAt: nextAttemptAt ?? undefined,
     deadReason: deadReason ?? undefined,
   };

@@ -55,7 +55,14 @@ const decision = record({
 const update = record({
   ...{ delivery, state: fc.constantFrom('failed', 'dead'), attemptCount: number },
   ...{ nextAttemptAt: maybe(number), deadReason: maybe(fc.constant('gone')) },
-  attempt: maybe(record({ number, startedAt: number, responseExcerpt: text })),
+  attempt: maybe(
+    record({
+      number,
+      startedAt: number,
+      responseExcerpt: text,
+      requestHeaders: record({ 'webhook-id': text, 'X-Own': text }),
+    }),
+  ),
 });
 const pause = record({ workspace: number, endpoint: number, change: fc.constant('paused') });
 const pack = kind('pack', {

@@ -1,3 +1,4 @@
+export { attemptOf, type AttemptTuple, tupleOfAttempt } from './attempt';
 export { encodeBlank, encodeStandIn, isBlank, type StandIn, standInOf } from './blank';
 export * from './content';
 export * from './delivery';

@@ -11,7 +11,7 @@ interface Batch {
 /** No request waits for a fact, and each message costs the broker a flush, so many share one. */
 const GATHER_MS = 25;
 /** A trickle gathers for longer. A flood does not, since its deliveries stay in memory meanwhile. */
-const TRICKLE = { fewerThan: 12, everyMs: 100 };
+const TRICKLE = { fewerThan: 200, everyMs: 100 };
 const UPDATES_PER_MESSAGE = 500;
 
 /** The end of a gathering. Partitions share it, so that their messages leave in one write. */

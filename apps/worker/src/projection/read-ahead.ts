@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { setImmediate as pause, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as pause } from 'node:timers/promises';
 import {
   type Cursor,
   type EventContents,
@@ -14,6 +14,8 @@ import { Notifier } from '../tasks/notifier';
 
 /** Long enough for a quick delivery's pack and result to meet, too short for a person to notice. */
 const GATHER_MS = 50;
+/** While rows come this fast it goes on, since each transaction rewrites its endpoints' rollups. */
+const FLOOD = { rowsEachTime: 50, times: 10 };
 /** Reading stops here until the batch has been taken, which bounds memory when far behind. */
 const FULL_BYTES = 4 * 1024 * 1024;
 /** Or here, since packs of one body are small, but each of their deliveries is a row to go through. */
@@ -63,6 +65,7 @@ export class ReadAhead {
   private rows = 0;
   private lastTurn = Promise.resolve();
   private readonly arrived = new Notifier();
+  private readonly filled = new Notifier();
   private readonly room = new EventEmitter().setMaxListeners(0);
 
   /** A partition that cannot be read is tried again, and holds up no other. */
@@ -88,12 +91,20 @@ export class ReadAhead {
     while (this.batch.ends.size + this.batch.eventEnds.size === 0) {
       if (!(await this.arrived.wait(timeout, this.signal))) return undefined;
     }
-    if (!this.isFull) await sleep(GATHER_MS);
+    await this.gather();
     const { batch } = this;
     this.batch = emptyBatch();
     this.bytes = this.rows = 0;
     this.room.emit('taken');
     return batch;
+  }
+
+  private async gather(): Promise<void> {
+    for (let left = FLOOD.times; left > 0 && !this.isFull && !this.signal.aborted; left--) {
+      const before = this.rows;
+      await this.filled.wait(GATHER_MS, this.signal);
+      if (this.rows - before < FLOOD.rowsEachTime) return;
+    }
   }
 
   private get isFull(): boolean {
@@ -168,6 +179,7 @@ export class ReadAhead {
     while (this.isFull) await once(this.room, 'taken', { signal: this.signal });
     toBatch();
     this.arrived.notify();
+    if (this.isFull) this.filled.notify();
     // The next read decodes all that has come, so it gets a turn of the event loop to itself.
     await (this.lastTurn = this.lastTurn.then(() => pause()));
   }

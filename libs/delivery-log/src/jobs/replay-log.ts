@@ -13,7 +13,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import { Conditions } from '../reading/conditions';
 import type { Target } from '../resending/new-delivery';
-import { binaryArray } from '../tables/binary-array';
+import { binaryArray } from '../tables/binary-values';
 import { IN_ANY_STATE, TEST_BODY_KEY, toStamp } from '../tables/columns';
 import { LogPool } from '../tables/log-pool';
 import { isSendable } from '../tables/sendable';

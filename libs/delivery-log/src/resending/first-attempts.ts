@@ -1,7 +1,7 @@
 import type { DeliveryState, Stamp } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { attemptStarts } from '../tables/attempt-lines';
-import { binaryArray } from '../tables/binary-array';
+import { binaryArray } from '../tables/binary-values';
 import { toStamp } from '../tables/columns';
 import { LogPool } from '../tables/log-pool';
 import type { Target } from './new-delivery';

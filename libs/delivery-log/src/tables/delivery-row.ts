@@ -9,7 +9,7 @@ import type {
 } from '@hookjet/records';
 import { attemptStarts, lineOf } from './attempt-lines';
 import { FINISHED_STATES, sqlList, UNFINISHED_STATES } from './columns';
-import { UnfitValue, validTime } from './binary-array';
+import { UnfitValue, validTime } from './binary-values';
 import { BulkTable } from './bulk-table';
 
 /** All that some facts say about one delivery. */

@@ -1,6 +1,6 @@
 import type { Stamp, WorkspaceUid } from '@hookjet/records';
 import type { ClientBase } from 'pg';
-import { binaryArray } from './binary-array';
+import { binaryArray } from './binary-values';
 import { toStamp } from './columns';
 
 /** An event's acceptance, or the stamp of one of its redeliveries. */

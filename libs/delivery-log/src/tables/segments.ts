@@ -1,6 +1,6 @@
 import { firstStampAt } from '@hookjet/records';
 import type { ClientBase, Pool } from 'pg';
-import { binaryArray } from './binary-array';
+import { binaryArray } from './binary-values';
 
 /** The tables that are partitioned by time, in the order in which everyone locks them. */
 export const SEGMENTED = [

@@ -6,7 +6,7 @@ import {
   type PendingDelivery,
   type SetAside,
 } from '@hookjet/records';
-import { validTime } from './binary-array';
+import { validTime } from './binary-values';
 import { BulkTable } from './bulk-table';
 
 /** The parts of a decision that most events lack, kept as JSON. */

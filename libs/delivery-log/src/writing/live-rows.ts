@@ -6,7 +6,7 @@ import type {
   Stamp,
 } from '@hookjet/records';
 import type { ClientBase } from 'pg';
-import { binaryArray } from '../tables/binary-array';
+import { binaryArray } from '../tables/binary-values';
 import { toStamp } from '../tables/columns';
 import type { DeliveryRow } from '../tables/delivery-row';
 import { NAMED, namedValues, type Stamped } from '../tables/named-rows';
