@@ -1,18 +1,33 @@
 import { spawnSync } from 'node:child_process';
 import { PROJECT_ROOT } from '../support/command';
+import { fastStartArgs } from '../support/fast-starts';
 
-const WORKLOADS = ['batch', 'grpc', 'nats', 'many-endpoints', 'disk', 'backlog'];
+const WORKLOADS = [
+  'client',
+  'grpc',
+  'nats',
+  'source',
+  'relay',
+  'many-endpoints',
+  'disk',
+  'backlog',
+];
 
 function bench(...flags: string[]) {
   const options = { cwd: PROJECT_ROOT, encoding: 'utf8' } as const;
-  return spawnSync(process.execPath, ['bench/main.mjs', ...flags], options);
+  const quickStarts = [
+    ...fastStartArgs().map((arg) => `--node-arg=${arg}`),
+    ...['--env', `TEST_MODULE_CACHE=${process.env.TEST_MODULE_CACHE}`],
+    ...['--env', 'HOOKJET_THREADS=1'],
+  ];
+  return spawnSync(process.execPath, ['bench/main.mjs', ...quickStarts, ...flags], options);
 }
 
 // Only that it runs: no figure is judged here. The baseline is left out, since it needs Redis.
 it('gives figures for each way of reaching Hookjet and its stores', () => {
   const { stdout, stderr, status } = bench(
     ...['--json', '--systems', 'hookjet', '--runs', '1', '--scale', '0.002'],
-    ...['--workloads', WORKLOADS.join(), '--against', PROJECT_ROOT],
+    ...['--workloads', WORKLOADS.join()],
   );
   expect(stderr).not.toContain('FAILED');
   expect(status).toBe(0);
@@ -20,7 +35,8 @@ it('gives figures for each way of reaching Hookjet and its stores', () => {
   const { workloads } = JSON.parse(stdout);
   expect(workloads.map(({ name }) => name)).toEqual(WORKLOADS);
   for (const { figures } of workloads) expect(figures).not.toEqual([]);
-  expect(workloads[0].figures.map(({ measure }) => measure)).toContain('hookjet / other build');
+  const measures = workloads.flatMap(({ figures }) => figures.map(({ measure }) => measure));
+  expect(measures).toEqual(expect.arrayContaining(['source / batches', 'busy p50', 'sparse p50']));
 });
 
 it('accounts for the quiet workspaces and the aggressor in the rows of fairness', () => {
@@ -40,18 +56,20 @@ it('accounts for the quiet workspaces and the aggressor in the rows of fairness'
   expect(figures.map(({ measure }) => measure)).toContain('filters, hookjet: leases lost');
 });
 
-it('measures a source and the relay', () => {
+it('compares two builds, with the spread and the CPU a delivery', () => {
   const { stdout, stderr, status } = bench(
     ...['--json', '--systems', 'hookjet', '--runs', '1', '--scale', '0.002'],
-    ...['--workloads', 'source,relay'],
+    ...['--workloads', 'batch', '--against', PROJECT_ROOT],
   );
   expect(stderr).not.toContain('FAILED');
   expect(status).toBe(0);
 
-  const measures = JSON.parse(stdout).workloads.flatMap(({ figures }) =>
-    figures.map(({ measure }) => measure),
-  );
-  expect(measures).toEqual(expect.arrayContaining(['source / batches', 'busy p50', 'sparse p50']));
+  const [{ figures }] = JSON.parse(stdout).workloads;
+  for (const measure of ['hookjet / other build', 'hookjet: CPU a delivery']) {
+    expect(figures).toContainEqual(
+      expect.objectContaining({ measure, min: expect.any(Number), max: expect.any(Number) }),
+    );
+  }
 });
 
 it('refuses to compare with a checkout that is not built', () => {

@@ -11,6 +11,7 @@ import {
   type CommandResult,
   type Env,
 } from './command';
+import { fastStartArgs } from './fast-starts';
 import { closeLater, temporaryDirectory } from './leftovers';
 import { until } from './until';
 
@@ -115,7 +116,8 @@ export class App extends AppView {
   async start(changes: Env = {}, waitFor = this.options.waitFor ?? 'ready'): Promise<void> {
     if (this.child) throw new Error(`hookjet ${this.role} is still running`);
     const { args = [], nodeArgs = [], under = [], main = HOOKJET_MAIN } = this.options;
-    const [file, ...rest] = [...under, process.execPath, ...nodeArgs, main, this.role, ...args];
+    const node = [process.execPath, ...fastStartArgs(), ...nodeArgs];
+    const [file, ...rest] = [...under, ...node, main, this.role, ...args];
     const output = openSync(this.logFile, 'a');
     const child = spawnTied(file, rest, {
       env: environmentWith(Object.assign(this.env, changes)),
@@ -185,6 +187,7 @@ export async function startApp(role: Role, env: Env, options: AppOptions = {}): 
     HOOKJET_OPS_PORT: String(await freePort()),
   };
   // A thread costs a second of CPU at each start. `HOOKJET_THREADS: undefined` asks for the default.
+  // An earlier release would refuse the setting.
   const threads = options.main ? {} : { HOOKJET_THREADS: process.env.TEST_THREADS ?? '1' };
   const app = new App(role, { ...ports, ...threads, ...env }, temporaryDirectory(), options);
   await app.start();

@@ -1,6 +1,7 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { fastStartArgs } from './fast-starts';
 import { closeLater, temporaryDirectory } from './leftovers';
 import { programSettings } from './server';
 
@@ -42,7 +43,7 @@ export class RunningCommand {
   private readonly child: ChildProcessWithoutNullStreams;
 
   constructor(args: string[], options: CommandOptions = {}) {
-    const words = [process.execPath, options.main ?? HOOKJET_MAIN, ...args];
+    const words = [process.execPath, ...fastStartArgs(), options.main ?? HOOKJET_MAIN, ...args];
     const line = words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
     const [file, ...rest] = options.atTerminal
       ? ['script', '-qefc', `exec ${line}`, '/dev/null']
