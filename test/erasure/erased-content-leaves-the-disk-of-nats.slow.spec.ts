@@ -134,6 +134,29 @@ test("an erased event's, wherever it is, and the events beside it lose nothing",
   await logged(workspace, 4, 'succeeded');
 });
 
+test('and the keys in its message are still known, also after a restart of NATS', async () => {
+  hookjet = await startHookjet({ ...env, HOOKJET_IDEMPOTENCY_WINDOW: '1h' });
+  const workspace = await workspaceAt((await startEcho()).url);
+  const erased = workspace.event({ id: 'erased', data: { marker } });
+  const beside = workspace.event({ idempotency_key: 'beside' });
+  const { results } = await publishTogether(erased, beside);
+  await logged(workspace, 2, 'succeeded');
+  await erase(workspace, { event_ids: ['erased'] });
+  await anHourPasses();
+  await until(async () => !(await streamsHolding(marker)).includes('EVENTS'));
+
+  await hookjet.nats.stop();
+  await hookjet.nats.start();
+  const events = [erased, beside, { ...beside, data: { other: true } }];
+  const again = await until(
+    async () => (await hookjet.api.post('/v1/events/batch', { events })).body.results,
+  );
+  expect(again).toMatchObject([
+    ...results.map(({ id }) => ({ id, duplicate: true })),
+    { error: { code: 'EVENT_ID_CONFLICT' } },
+  ]);
+});
+
 test("a deleted workspace's, also from files that others' waiting deliveries keep", async () => {
   hookjet = await startHookjet(env);
   const [echo, later] = [await startEcho(), await startReceiver()];

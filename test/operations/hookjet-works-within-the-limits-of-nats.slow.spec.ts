@@ -53,7 +53,7 @@ describe.each([undefined, 'current'] as const)('on the nats-server release %s', 
   const window = (length: string) => ({ jetstream: { limits: { duplicate_window: length } } });
 
   it.each<[Setup, RegExp]>([
-    [{ account: { max_streams: 7 } }, /max_streams leaves room for 7 streams.*needs 9/],
+    [{ account: { max_streams: 7 } }, /max_streams leaves room for 7 streams.*needs 10/],
     [{ account: { max_streams: 20 }, env: { HOOKJET_PARTITIONS: '6' } }, /HOOKJET_PARTITIONS/],
     [{ account: { max_consumers: 2 } }, /max_consumers is 2/],
     [{ config: window('2m') }, /duplicate_window is 120s.*HOOKJET_IDEMPOTENCY_WINDOW=120s/],

@@ -1,7 +1,7 @@
 import { eventIds, eventually, type Stack, startReceiver, startStack, until } from '../support';
 
 const UNSET = { HOOKJET_STREAM_REPLICAS: undefined, HOOKJET_PARTITIONS: '1' };
-const STREAMS = 9;
+const STREAMS = 10;
 
 async function copiesIn(stack: Stack): Promise<number[]> {
   const connection = await stack.nats.connect();

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { encodeClaim, fingerprintOf, messageIdOf, type WorkspaceUid } from '@hookjet/records';
 import { headers } from 'nats';
 import { createDatabase, eventIds, startHookjet, startStack, succeeded, until } from '../support';
 import { createCustomer, createStream, upFrom } from './provider';
@@ -113,7 +114,7 @@ it('a restore reads again from a message that waited, and repeats none that came
   await hookjet.close();
 });
 
-it('an id that a cluster refused and then takes for a repeat holds nothing up', async () => {
+it('a claim whose message a cluster refused, and then takes for a repeat, holds nothing up', async () => {
   const hookjet = await startHookjet({ HOOKJET_PARTITIONS: '1' }, { nats: { nodes: 3 } });
   const nats = await hookjet.nats.connect();
   const [stream, { event, upTo }] = await Promise.all([
@@ -122,7 +123,10 @@ it('an id that a cluster refused and then takes for a repeat holds nothing up', 
   ]);
   const [{ uid }] = await hookjet.query('select uid from workspaces');
   for (const id of ['e2', 'e3']) {
-    const refused = { msgID: `${Number(uid).toString(36)}.${id}`, expect: { lastSequence: 1e9 } };
+    const fingerprints = fingerprintOf(Number(uid) as WorkspaceUid, id);
+    const claim = { name: `of-${id}`, parts: [{ partition: 0, fingerprints }], ends: [] };
+    await nats.jetstream().publish('hookjet.claims', encodeClaim(claim));
+    const refused = { msgID: messageIdOf(claim, 0), expect: { lastSequence: 1e9 } };
     await expect(nats.jetstream().publish('hookjet.events.0', '', refused)).rejects.toThrow(
       'wrong last sequence',
     );

@@ -6,7 +6,6 @@ import { BrokerStatus } from './broker-status';
 import { Dispatch } from './dispatch';
 import { EventContents } from './event-contents';
 import { EventLog } from './event-log';
-import { EventRuns } from './event-runs';
 import { FactLog } from './fact-log';
 import { HeldStore } from './held-store';
 import { Histories } from './history';
@@ -36,7 +35,6 @@ const services = [
   Dispatch,
   EventContents,
   EventLog,
-  EventRuns,
   FactLog,
   HeldStore,
   Histories,

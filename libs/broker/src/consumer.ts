@@ -7,7 +7,7 @@ import { asBuffer } from './requests';
 export interface Message extends LogMessage {
   readonly ackSubject: string;
   readonly subject: string;
-  /** In EVENTS, only a message that a producer's id or key is tied to has any. */
+  /** In EVENTS, only a message that ids or keys are tied to has any. */
   readonly headers: MsgHdrs | undefined;
 }
 

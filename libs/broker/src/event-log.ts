@@ -1,25 +1,14 @@
 import {
   type AcceptedEvent,
-  decodeEventsRecord,
   encodeEventsRecord,
   type Position,
   SHARED,
   type WorkspaceUid,
 } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
-import { headers, type MsgHdrs } from 'nats';
-import { Broker, type Stored } from './broker';
-import { publishPromptly } from './publish-promptly';
-import { asBuffer } from './requests';
+import { Broker } from './broker';
+import { publishPromptly, withMessageId } from './publish-promptly';
 import { StorageGauge } from './storage-gauge';
-import { firstWithId } from './stored-messages';
-
-/** The header by which the broker knows a repeat. */
-export function identityOf(workspace: WorkspaceUid, key: string): MsgHdrs {
-  const identity = headers();
-  identity.set('Nats-Msg-Id', `${workspace.toString(36)}.${key}`);
-  return identity;
-}
 
 /** EVENTS: what was accepted, and the markers that order changes of settings among it. */
 @Injectable()
@@ -29,36 +18,17 @@ export class EventLog {
     private readonly storage: StorageGauge,
   ) {}
 
-  /** Stores events of one partition as one message, unless that would be too large. */
-  async append(events: readonly AcceptedEvent[]): Promise<void> {
-    const [first] = events;
-    if (!first) return;
-    const frame = encodeEventsRecord({ kind: 'events', events });
-    if (frame.length > this.broker.maxMessageBytes && events.length > 1) {
-      const half = events.length >> 1;
-      await Promise.all([this.append(events.slice(0, half)), this.append(events.slice(half))]);
-    } else {
-      await this.store(first.head.workspace, frame);
-    }
-  }
-
   /**
-   * Stores an event unless its workspace used the same `key` within the idempotency window, and
-   * then resolves to the sequence of the event that did.
+   * For an event that Hookjet itself publishes or hands back; producers' go through the `Appender`.
+   * It is dropped if its partition has had that `messageId` within the idempotency window.
    */
-  async appendOnce(event: AcceptedEvent, key = event.head.id): Promise<number | undefined> {
-    const { workspace } = event.head;
+  async append(event: AcceptedEvent, messageId?: string): Promise<void> {
+    const stream = this.broker.namespace.events(this.broker.partitionOf(event.head.workspace));
     const frame = encodeEventsRecord({ kind: 'events', events: [event] });
-    const { duplicate, seq } = await this.store(workspace, frame, identityOf(workspace, key));
-    return duplicate ? seq : undefined;
-  }
-
-  /** The event at a sequence that `appendOnce` gave, or undefined if it has been trimmed since. */
-  async eventAt(workspace: WorkspaceUid, seq: number): Promise<AcceptedEvent | undefined> {
-    const { name } = this.broker.namespace.events(this.broker.partitionOf(workspace));
-    const stored = await firstWithId(this.broker, name, seq);
-    const record = stored && decodeEventsRecord(asBuffer(stored.data));
-    return record?.kind === 'events' ? record.events[0] : undefined;
+    const identity = messageId === undefined ? undefined : withMessageId(messageId);
+    await this.storage.ifRoom({ streams: [stream], bytes: frame.length }, () =>
+      publishPromptly(this.broker, stream.subject, frame, identity),
+    );
   }
 
   /** It is 0 if the partition is empty. */
@@ -80,12 +50,5 @@ export class EventLog {
       ),
     );
     return { sequence: stored?.seq ?? 0, time: Date.now() };
-  }
-
-  private store(workspace: WorkspaceUid, frame: Buffer, identity?: MsgHdrs): Promise<Stored> {
-    const stream = this.broker.namespace.events(this.broker.partitionOf(workspace));
-    return this.storage.ifRoom({ streams: [stream], bytes: frame.length }, () =>
-      publishPromptly(this.broker, stream.subject, frame, identity),
-    );
   }
 }

@@ -1,3 +1,7 @@
+export { Appender } from './appending/appender';
+export type { Appended } from './appending/entry';
+export { EventAppender } from './appending/event-appender';
+export type { ClaimStream, EventStreams } from './appending/ports';
 export { type CopiedMessage, type CopiedPartition, WorkCopy } from './backup/copy-work';
 export { type CopiedStreams, replaceStreams, RestoredStreams } from './backup/restored-streams';
 export { type StreamSurvey, surveyStreams } from './backup/survey-streams';
@@ -20,7 +24,6 @@ export { type Link, linkTo } from './ensure-streams';
 export { BrokerUnavailable, isFromBroker, ServerUnfit, whyFull } from './errors';
 export { type EventBatch, EventContents } from './event-contents';
 export { EventLog } from './event-log';
-export { EventRuns } from './event-runs';
 export {
   type FactBatch,
   type FactCursor,

@@ -3,7 +3,7 @@ import { DiscardPolicy, nanos, RetentionPolicy, StorageType, type StreamConfig }
 import type { Limits } from './limits';
 import { Namespace, type Stream } from './namespace';
 
-export const countStreams = (partitions: number): number => 5 + 4 * partitions;
+export const countStreams = (partitions: number): number => 6 + 4 * partitions;
 
 /** Where a stream must have a size, it begins with this one, which is plenty for the leases. */
 export const LEAST_BYTES = 2 ** 20;
@@ -22,7 +22,12 @@ export function planSizes(
     namespace.queue(each),
     namespace.facts(each),
   ]);
-  const ofOneShare = [namespace.state, namespace.setAside, ...ofPartitions.flat()];
+  const ofOneShare = [
+    namespace.claims,
+    namespace.state,
+    namespace.setAside,
+    ...ofPartitions.flat(),
+  ];
   return new Map([
     [namespace.held.name, share * partitions * HELD_SHARES_A_PARTITION],
     ...ofOneShare.map(({ name }) => [name, share] as const),
@@ -34,7 +39,7 @@ export const FIXED_BYTES = 2 * LEAST_BYTES;
 
 /** How many shares `planSizes` gives out. */
 export const countShares = (partitions: number): number =>
-  2 + (4 + HELD_SHARES_A_PARTITION) * partitions;
+  3 + (4 + HELD_SHARES_A_PARTITION) * partitions;
 
 /** Workspaces are placed by the number of partitions, so that can never change. */
 export interface Layout {
@@ -58,6 +63,9 @@ export const isCurrent = ({ version, migrating }: Layout): boolean =>
 
 /** Outlasts a change of leader or a stall, which is when our own writes are repeated. */
 const REPEAT_WINDOW_MS = 30_000;
+
+/** A claim is stored before its events, so it is kept this much longer than the idempotency window. */
+export const CLAIM_MARGIN_MS = 60_000;
 
 /** Each endpoint that waits has a consumer. Unless a stream names a number, 2.15 allows it 1,000. */
 export const MAX_CONSUMERS = 1_000_000_000;
@@ -88,6 +96,12 @@ export function planStreams(
   const latestOnly = { max_msgs_per_subject: 1, discard: DiscardPolicy.Old };
   return [
     plan(namespace.layout, false, { ...repeats, description: JSON.stringify(layout) }),
+    {
+      ...plan(namespace.claims, false, repeats),
+      max_age: nanos(settings.idempotencyWindow + CLAIM_MARGIN_MS),
+      // Claims are history, which must give way where the stream has a size.
+      discard: DiscardPolicy.Old,
+    },
     plan(namespace.held, true),
     plan(namespace.state, true, latestOnly),
     plan(namespace.setAside, false),

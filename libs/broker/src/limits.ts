@@ -118,7 +118,7 @@ export function requireRoom(
   const faults: string[] = [];
   if (countStreams(partitions) > streams) {
     faults.push(
-      `The account's max_streams leaves room for ${streams} streams, and Hookjet needs ${countStreams(partitions)}: 5, and 4 for each partition. Raise it${orFewer}`,
+      `The account's max_streams leaves room for ${streams} streams, and Hookjet needs ${countStreams(partitions)}: 6, and 4 for each partition. Raise it${orFewer}`,
     );
   }
   if (consumers < FEWEST_CONSUMERS) {

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { FactOrigin } from '@hookjet/records';
 import type { Settings } from '@hookjet/settings';
 import type { StreamConfig } from 'nats';
+import { FirstReleaseIds } from './appending/claim-stored';
 import { connectToNats } from './connect';
 import { natsConnectionOptions } from './connection-options';
 import { liftConsumerLimits } from './consumer-limit';
@@ -122,6 +123,8 @@ async function onServer<Result>(
  */
 export async function migrateStreams(settings: Settings): Promise<string[]> {
   const notes = await onServer(settings, (link) => adjustStreams(link, settings));
+  const ids = new FirstReleaseIds(settings.idempotencyWindow);
+  while ((await onServer(settings, (link) => ids.claimSome(link))) === 'more');
   // Last, since there is no way back from here: whatever the server refuses has been met by now.
   while ((await onServer(settings, splitFacts)) === 'more');
   return notes;

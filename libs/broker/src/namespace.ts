@@ -9,7 +9,7 @@ export interface Stream {
 // A name is read from its end. No kind ends with another, and a source's name is in lower case, so
 // whatever words a namespace has, a stream has only one reading.
 const PARTITIONED = /^(.+)_(EVENTS|DISPATCH|QUEUE|FACTS)_(\d+)$/;
-const SHARED = /^(.+)_(FACTS|HELD|STATE|SET_ASIDE)$/;
+const SHARED = /^(.+)_(FACTS|CLAIMS|HELD|STATE|SET_ASIDE)$/;
 
 const partsOf = (stream: string): string[] => PARTITIONED.exec(stream) ?? SHARED.exec(stream) ?? [];
 
@@ -47,6 +47,7 @@ export class Namespace {
   readonly inboxPrefix: string;
   /** Empty: its description is the `Layout`. It has the name under which every release looks for that. */
   readonly layout: Stream;
+  readonly claims: Stream;
   readonly held: Stream;
   readonly state: Stream;
   readonly setAside: Stream;
@@ -61,6 +62,7 @@ export class Namespace {
     this.sourceSubjects = `${name}.sources.>`;
     this.inboxPrefix = `${name}.inbox`;
     this.layout = this.stream('facts');
+    this.claims = this.stream('claims');
     this.held = this.stream('held');
     this.state = this.stream('state');
     this.setAside = this.stream('set_aside');

@@ -1,17 +1,11 @@
 import { Outage } from '@hookjet/errors';
 import { newStamp } from '@hookjet/records';
-import { headers, type MsgHdrs } from 'nats';
 import type { Broker, Stored } from './broker';
 import { BrokerUnavailable } from './errors';
 import type { Stream } from './namespace';
 import type { Lease } from './lease';
+import { withMessageId } from './publish-promptly';
 import { settleRepeat } from './settle-repeat';
-
-function newIdentity(): MsgHdrs {
-  const identity = headers();
-  identity.set('Nats-Msg-Id', newStamp());
-  return identity;
-}
 
 /**
  * Stores work for a lease's holder, waiting out any outage, and resolves to its sequence. It
@@ -23,7 +17,7 @@ export function publishWork(
   frame: Buffer,
   lease: Lease,
 ): Promise<number> {
-  let identity = newIdentity();
+  let identity = withMessageId(newStamp());
   let mayBeStored = false;
   const send = async (): Promise<Stored> => {
     if (!lease.valid()) throw new Outage('the lease has run out');
@@ -35,7 +29,7 @@ export function publishWork(
   const write = async (): Promise<number> => {
     const seq = (await send()).seq || (await settleRepeat(broker, name, send)).seq;
     if (seq > 0) return seq;
-    identity = newIdentity();
+    identity = withMessageId(newStamp());
     throw new Outage('NATS has the id of a message that it did not store');
   };
   // A repeat must arrive while the stream still knows its id.

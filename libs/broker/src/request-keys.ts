@@ -1,8 +1,8 @@
-import { encodeEventsRecord } from '@hookjet/records';
+import { encodeEventsRecord, SHARED } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
-import { headers } from 'nats';
+import { MsgHdrsImpl } from 'nats';
 import { Broker } from './broker';
-import { publishPromptly } from './publish-promptly';
+import { publishPromptly, withMessageId } from './publish-promptly';
 import { StorageGauge } from './storage-gauge';
 import { firstWithId } from './stored-messages';
 
@@ -24,9 +24,7 @@ export class RequestKeys {
     const stream = this.broker.namespace.events(
       parseInt(keyHash.slice(0, 8), 16) % this.broker.partitions,
     );
-    const identity = headers();
-    // An event's id begins with its workspace's number and a dot.
-    identity.set('Nats-Msg-Id', `request:${keyHash}`);
+    const identity = withMessageId(`request:${keyHash}`);
     identity.set(DIGEST_HEADER, digest);
     const frame = encodeEventsRecord({ kind: 'events', events: [] });
     const write = { streams: [stream], bytes: frame.length };
@@ -34,8 +32,8 @@ export class RequestKeys {
       publishPromptly(this.broker, stream.subject, frame, identity),
     );
     if (!duplicate) return true;
-    const first = await firstWithId(this.broker, stream.name, seq);
+    const first = await firstWithId(this.broker, SHARED, stream.name, seq);
     // Once it has been trimmed, there is nothing to differ from.
-    return !first || first.header.get(DIGEST_HEADER) === digest;
+    return !first?.rawHeaders || MsgHdrsImpl.decode(first.rawHeaders).get(DIGEST_HEADER) === digest;
   }
 }

@@ -2,6 +2,7 @@ import type { JetStreamManager, StoredMsg, StreamState } from 'nats';
 import type { Broker } from './broker';
 import { BrokerUnavailable, ignoring, JetStreamCode } from './errors';
 import type { Cursor, LogMessage } from './partition-streams';
+import { type FoundMessage, readMessageInTurn } from './single-messages';
 
 /** Undefined if it has been trimmed or deleted. */
 export function messageAt(
@@ -35,12 +36,15 @@ export const isAt = (stored: StoredMsg, { time }: Cursor): boolean =>
  */
 export async function firstWithId(
   broker: Broker,
+  workspace: number,
   stream: string,
   seq: number,
-): Promise<StoredMsg | undefined> {
-  const stored = await messageAt(broker.manager, stream, seq);
+): Promise<FoundMessage | undefined> {
+  const read = (): Promise<FoundMessage | undefined> =>
+    readMessageInTurn(broker, workspace, stream, { seq });
+  const stored = await read();
   if (stored) return stored;
-  if (seq <= (await broker.stateOf(stream)).last_seq) return messageAt(broker.manager, stream, seq);
+  if (seq <= (await broker.stateOf(stream)).last_seq) return read();
   throw new BrokerUnavailable('away', 'NATS knows this id, but does not have its message yet');
 }
 

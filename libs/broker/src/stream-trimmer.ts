@@ -21,6 +21,9 @@ const SWEEP_STEP = 256;
 /** Under pressure a stream goes this part at a time, which is also how exact "oldest first" is. */
 const SLICE = 1 / 8;
 
+/** Of the storage, under pressure. Claims are so much smaller than their events that they go later. */
+const CLAIMS_SHARE = 0.1;
+
 /** What a message's age is told from. */
 type Dated = Omit<FoundMessage, 'subject'>;
 
@@ -84,6 +87,17 @@ export class StreamTrimmer {
       if (time >= olderThan) return;
       await overwriteMessage(this.broker, this.broker.namespace.setAside.name, sequence);
     }
+  }
+
+  /** Keeps CLAIMS to its share of `limitBytes`, which is for one copy. False if nothing had to go. */
+  async freeClaims(limitBytes: number): Promise<boolean> {
+    const { name } = this.broker.namespace.claims;
+    const { bytes, messages, first_seq, last_seq } = await this.broker.stateOf(name);
+    const count = Math.ceil(messages * (1 - (limitBytes * CLAIMS_SHARE) / Math.max(1, bytes)));
+    const through = Math.min(first_seq + count, last_seq) - 1;
+    if (messages === 0 || through < first_seq) return false;
+    await this.purge(name, first_seq, through);
+    return true;
   }
 
   /** About how much of it could go. */

@@ -45,6 +45,8 @@ export interface EventHead {
 
 export interface AcceptedEvent extends Content {
   readonly head: EventHead;
+  /** What a repeat of it is known by, within its workspace. */
+  readonly key?: string;
 }
 
 /** What the producer wrote. */
@@ -76,6 +78,8 @@ export function precedes(sequence: number, acceptance: Stamp, marker: Position):
 /** Payloads are given by their index among the frame's blobs. */
 interface StoredEvent {
   head: EventHead;
+  /** True if it is the id. */
+  key?: string | true;
   data: number;
   workspaceData?: number;
   recipients?: [userId: string, data?: number][];
@@ -88,14 +92,17 @@ export function encodeEventsRecord(record: EventsRecord): Buffer {
   if (record.kind === 'marker') return encodeFrame(record);
   const blobs: Buffer[] = [];
   const keep = (blob: Buffer): number => blobs.push(blob) - 1;
-  const events = record.events.map(({ head, data, workspaceData, recipients }): StoredEvent => ({
-    head,
-    data: keep(data),
-    workspaceData: workspaceData && keep(workspaceData),
-    recipients: recipients.length
-      ? recipients.map((each) => (each.data ? [each.userId, keep(each.data)] : [each.userId]))
-      : undefined,
-  }));
+  const events = record.events.map(
+    ({ head, key, data, workspaceData, recipients }): StoredEvent => ({
+      head,
+      key: key === head.id || key,
+      data: keep(data),
+      workspaceData: workspaceData && keep(workspaceData),
+      recipients: recipients.length
+        ? recipients.map((each) => (each.data ? [each.userId, keep(each.data)] : [each.userId]))
+        : undefined,
+    }),
+  );
   return encodeFrame({ kind: 'events', events }, blobs);
 }
 
@@ -128,6 +135,7 @@ export function decodeEventsRecord(frame: Buffer): EventsRecord {
     requireShape(isEvent(stored), 'event');
     return {
       head: fromFirstFormat ? { ...stored.head, fromFirstFormat } : stored.head,
+      key: stored.key === true ? stored.head.id : stored.key,
       data: blobAt(blobs, stored.data),
       workspaceData: optional(stored.workspaceData),
       recipients: (stored.recipients ?? []).map(([userId, data]) => ({

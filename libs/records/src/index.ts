@@ -1,5 +1,6 @@
 export { attemptOf, type AttemptTuple, tupleOfAttempt } from './attempt';
 export { encodeBlank, encodeStandIn, isBlank, type StandIn, standInOf } from './blank';
+export * from './claim';
 export * from './content';
 export * from './delivery';
 export { Erased, type Remains } from './erased';

@@ -1,25 +1,33 @@
+import { type Appended, EventAppender } from '@hookjet/broker';
 import { differenceBetween, Refusal, shortened } from '@hookjet/payload';
 import { type AcceptedEvent, newStamp } from '@hookjet/records';
 import { Tracing } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
+import { Turn } from '../http';
 import type { Call } from './call';
 import type { CheckedEvent } from './checker';
 import type { Result } from './result';
+import { Tally } from './tally';
 
 type Draft = CheckedEvent['draft'];
 
-interface Identity {
+/** A checked event, with all that its way in decides. */
+export interface Offer extends CheckedEvent {
   readonly id: string;
   /** By default, now. */
   readonly occurredAt: number | undefined;
+  /** Tells a repeat, if the event has no key of its own: its place in a request, or its origin. */
+  readonly fallbackKey: string | undefined;
+  /** In place of the call's. */
+  readonly traceparent?: string;
 }
 
 /** What the event itself gives to detect a repeat by. No id has a dot, so kinds of key never meet. */
-export const ownKeyOf = ({ id, idempotencyKey }: Draft): string | undefined =>
+const ownKeyOf = ({ id, idempotencyKey }: Draft): string | undefined =>
   id ?? (idempotencyKey && `key.${idempotencyKey}`);
 
 /** For an event whose key an `earlier` one has had. */
-export function resultOfRepeat(earlier: AcceptedEvent, event: AcceptedEvent, draft: Draft): Result {
+function resultOfRepeat(earlier: AcceptedEvent, event: AcceptedEvent, draft: Draft): Result {
   const field = differenceBetween(earlier, event);
   if (!field) return { id: earlier.head.id, duplicate: true };
   const id = draft.id ?? (draft.cloudEventId && shortened(draft.cloudEventId));
@@ -28,18 +36,57 @@ export function resultOfRepeat(earlier: AcceptedEvent, event: AcceptedEvent, dra
   return new Refusal('EVENT_ID_CONFLICT', `${location}: ${message}`, [{ location, message }]);
 }
 
-/** Makes the record of an event that is about to be stored. */
+/** Stores events that have passed their checks. */
 @Injectable()
 export class Acceptor {
-  constructor(private readonly tracing: Tracing) {}
+  constructor(
+    private readonly appender: EventAppender,
+    private readonly tracing: Tracing,
+    private readonly tally: Tally,
+  ) {}
 
-  accept(
-    call: Call,
-    { draft, workspace }: CheckedEvent,
-    { id, occurredAt }: Identity,
-  ): AcceptedEvent {
+  /**
+   * A result for each, and a workspace's are stored in their order. In a run, which is one workspace's,
+   * no event is stored unless all before it are. It never rejects.
+   */
+  async accept(call: Call, offers: readonly Offer[], { isRun = false } = {}): Promise<Result[]> {
+    const turn = new Turn();
+    const events: AcceptedEvent[] = [];
+    const results = new Array<Result>(offers.length);
+    const onOutcome = (index: number, outcome: Appended): void => {
+      const [offer, event] = [offers[index] as Offer, events[index] as AcceptedEvent];
+      try {
+        results[index] = this.resultOf(offer, event, outcome);
+      } catch (error) {
+        results[index] = this.tally.explain(error);
+      }
+    };
+    try {
+      for (const offer of offers) {
+        // Never before the first, so that single events keep the order in which they came.
+        if (events.length > 0 && turn.isOver) await turn.next();
+        events.push(this.recordOf(call, offer));
+      }
+    } catch (error) {
+      return results.fill(this.tally.explain(error));
+    }
+    await this.appender.append({ events, isRun, onOutcome });
+    return results;
+  }
+
+  private resultOf({ id, draft }: Offer, event: AcceptedEvent, outcome: Appended): Result {
+    if (outcome.kind === 'stored') return { id, duplicate: false };
+    if (outcome.kind === 'failed') return this.tally.explain(outcome.error);
+    const { earlier = event } = outcome;
+    // A message that is known by its origin repeats itself, even if a new map makes more of it.
+    if (!ownKeyOf(draft)) return { id: earlier.head.id, duplicate: true };
+    return resultOfRepeat(earlier, event, draft);
+  }
+
+  private recordOf(call: Call, offer: Offer): AcceptedEvent {
+    const { draft, workspace, id, occurredAt } = offer;
     const now = Date.now();
-    const parent = draft.traceparent ?? call.traceparent;
+    const parent = draft.traceparent ?? offer.traceparent ?? call.traceparent;
     const traceparent = this.tracing.enabled
       ? this.tracing.record('hookjet.accept', parent, call.startedAt, now, {
           'hookjet.workspace': workspace.id,
@@ -64,6 +111,7 @@ export class Acceptor {
         removeRecipients: draft.removeRecipients,
         traceparent,
       },
+      key: ownKeyOf(draft) ?? offer.fallbackKey,
       data: draft.data,
       workspaceData: draft.workspaceData,
       recipients: draft.recipients,

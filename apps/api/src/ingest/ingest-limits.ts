@@ -10,6 +10,9 @@ const BURST_MS = 10_000;
 
 const isUnstored = (result: Result): boolean => isRefused(result) || result.duplicate;
 
+/** Stores the events at these places in the request. */
+type Store = (places: readonly number[]) => Promise<Result[]>;
+
 /** One workspace's valid events in a request, and how many of them have been let in. */
 interface Demand {
   readonly workspace: WorkspaceSnapshot;
@@ -54,7 +57,7 @@ export class Admission {
    * Only a stored event uses up allowance. What a repeat gives back goes to the refused events behind
    * it, or a batch that is sent again whole would never get past those that it stored the first time.
    */
-  async settle(results: Result[], store: (place: number) => Promise<Result>): Promise<void> {
+  async settle(results: Result[], store: Store): Promise<void> {
     await Promise.all(this.demands.map((demand) => this.settleOne(demand, results, store)));
   }
 
@@ -66,11 +69,7 @@ export class Admission {
     }
   }
 
-  private async settleOne(
-    demand: Demand,
-    results: Result[],
-    store: (place: number) => Promise<Result>,
-  ): Promise<void> {
+  private async settleOne(demand: Demand, results: Result[], store: Store): Promise<void> {
     for (let tried = demand.places.slice(0, demand.admitted); tried.length > 0;) {
       const outcomes = tried.map((place) => results[place] as Result);
       const unstored = outcomes.filter(isUnstored);
@@ -78,7 +77,8 @@ export class Admission {
       // No event may overtake one that met an outage.
       if (unstored.length === 0 || unstored.some(isTransient)) return;
       tried = await this.admitMore(demand);
-      await Promise.all(tried.map(async (place) => (results[place] = await store(place))));
+      const stored = await store(tried);
+      tried.forEach((place, index) => (results[place] = stored[index] as Result));
     }
   }
 

@@ -1,13 +1,11 @@
 import { Module } from '@nestjs/common';
-import { BrokerModule, RequestKeys } from '@hookjet/broker';
+import { BrokerModule, EventAppender, RequestKeys } from '@hookjet/broker';
 import { DirectoryModule } from '@hookjet/directory';
 import { Uploads } from '../http';
 import { Acceptor } from './acceptor';
-import { Appender } from './appender';
 import { Checker } from './checker';
 import { Forwarder } from './forwarding/forwarder';
 import { OldRepeats } from './forwarding/old-repeats';
-import { OrderedAppender } from './forwarding/ordered-appender';
 import { CallGate } from './grpc/call-gate';
 import { GrpcListener } from './grpc/grpc-listener';
 import { GrpcController } from './grpc/grpc.controller';
@@ -28,9 +26,9 @@ import { Transports } from './transports';
   controllers: [GrpcController, NatsController],
   providers: [
     Acceptor,
-    Appender,
     CallGate,
     Checker,
+    EventAppender,
     EventRoutes,
     Forwarder,
     GrpcListener,
@@ -38,7 +36,6 @@ import { Transports } from './transports';
     IngestService,
     KeyUses,
     OldRepeats,
-    OrderedAppender,
     OutboxRoute,
     PlainNatsServer,
     Producers,

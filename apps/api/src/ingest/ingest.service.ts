@@ -4,10 +4,8 @@ import { newEventId } from '@hookjet/profiles';
 import { hashToken } from '@hookjet/secrets';
 import { Settings } from '@hookjet/settings';
 import { Injectable } from '@nestjs/common';
-import { Turn } from '../http';
 import { faultOfKey, KEY_REUSED } from '../idempotency';
-import { Acceptor, ownKeyOf, resultOfRepeat } from './acceptor';
-import { Appender } from './appender';
+import { Acceptor, type Offer } from './acceptor';
 import type { Call } from './call';
 import { Checker, type Reading, RequestDigest, type Verdict } from './checker';
 import { groundsOf } from './grounds';
@@ -20,20 +18,6 @@ import { Tally } from './tally';
 const digestFor = ({ keyHash }: Call): RequestDigest | undefined =>
   keyHash === undefined ? undefined : new RequestDigest(keyHash);
 
-/** No event waits for the one before to be stored, yet they reach the broker in the order given. */
-async function inOrder(
-  verdicts: readonly Verdict[],
-  store: (verdict: Verdict, index: number) => Promise<Result>,
-): Promise<Result[]> {
-  const turn = new Turn();
-  const stored: Promise<Result>[] = [];
-  for (const verdict of verdicts) {
-    if (stored.length > 0 && turn.isOver) await turn.next();
-    stored.push(store(verdict, stored.length));
-  }
-  return Promise.all(stored);
-}
-
 /** Accepts events, whatever the transport. No method rejects: every outcome is a result. */
 @Injectable()
 export class IngestService {
@@ -44,7 +28,6 @@ export class IngestService {
     private readonly ingestLimits: IngestLimits,
     private readonly broker: Broker,
     private readonly acceptor: Acceptor,
-    private readonly appender: Appender,
     private readonly requestKeys: RequestKeys,
     private readonly tally: Tally,
     private readonly recorder: RefusalRecorder,
@@ -125,11 +108,13 @@ export class IngestService {
       admission?.cancel();
       return this.refuse(call, refusal, checked);
     }
-    const store = (verdict: Verdict, index: number): Promise<Result> =>
-      this.store(call, verdict, request && `${request}.${index}`);
-    const results = await inOrder(verdicts, store);
-    if (admission)
-      await admission.settle(results, (index) => store(checked[index] as Verdict, index));
+    const results = await this.store(call, verdicts, request);
+    if (admission) {
+      await admission.settle(results, (places) => {
+        const admitted = places.map((place) => checked[place] as Verdict);
+        return this.store(call, admitted, request, places);
+      });
+    }
     this.tally.record(call.transport, results);
     this.note(call, checked, results);
     return results;
@@ -151,25 +136,23 @@ export class IngestService {
     );
   }
 
-  /** `place` is the event's place in a request with an `Idempotency-Key`. */
-  private async store(call: Call, verdict: Verdict, place: string | undefined): Promise<Result> {
-    if (isRefused(verdict)) return verdict;
-    const { draft, workspace } = verdict;
-    const key = ownKeyOf(draft) ?? place;
-    try {
-      const identity = {
-        id: draft.id ?? newEventId(workspace.profile),
-        occurredAt: draft.occurredAt,
-      };
-      const event = this.acceptor.accept(call, verdict, identity);
-      const earlier = key
-        ? await this.appender.appendOnce(event, key)
-        : await this.appender.append(event, draft.size);
-      return earlier
-        ? resultOfRepeat(earlier, event, draft)
-        : { id: identity.id, duplicate: false };
-    } catch (error) {
-      return this.tally.explain(error);
-    }
+  /** `request` is its digest, if it has an `Idempotency-Key`. `places` are for only some of its events. */
+  private async store(
+    call: Call,
+    verdicts: readonly Verdict[],
+    request: string | undefined,
+    places?: readonly number[],
+  ): Promise<Result[]> {
+    const offers: Offer[] = [];
+    verdicts.forEach((verdict, index) => {
+      if (isRefused(verdict)) return;
+      const { draft, workspace } = verdict;
+      const id = draft.id ?? newEventId(workspace.profile);
+      const fallbackKey = request && `${request}.${places?.[index] ?? index}`;
+      offers.push({ draft, workspace, id, occurredAt: draft.occurredAt, fallbackKey });
+    });
+    const results = await this.acceptor.accept(call, offers);
+    let next = 0;
+    return verdicts.map((verdict) => (isRefused(verdict) ? verdict : (results[next++] as Result)));
   }
 }

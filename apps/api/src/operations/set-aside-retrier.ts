@@ -102,7 +102,7 @@ export class SetAsideRetrier {
     const { sequence = setAsideAt, endpoints } = event.head.again ?? {};
     for (let from = 0; from < (endpoints?.length ?? 1); from += ENDPOINTS_PER_MESSAGE) {
       const again = { sequence, endpoints: endpoints?.slice(from, from + ENDPOINTS_PER_MESSAGE) };
-      await this.events.append([{ ...event, head: { ...event.head, again } }]);
+      await this.events.append({ ...event, key: undefined, head: { ...event.head, again } });
     }
   }
 }

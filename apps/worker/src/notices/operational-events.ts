@@ -36,18 +36,18 @@ export class OperationalEvents extends NoticeWorker<'event'> {
 
     const { type, data } = notice.detail;
     const subject = { workspace_id: workspace?.id, endpoint_id: endpoint.id, url: endpoint.url };
-    await this.events.appendOnce({
-      head: {
-        workspace: operations.uid,
-        acceptance: newStamp(),
-        // Publishing it again after a crash is then a duplicate, which the broker drops.
-        id: `op_${createHash('sha256').update(notice.key).digest('hex').slice(0, 32)}`,
-        type,
-        occurredAt: notice.at,
-        reference: workspace?.id,
-      },
-      data: Buffer.from(JSON.stringify({ ...subject, ...data })),
-      recipients: [],
-    });
+    const id = `op_${createHash('sha256').update(notice.key).digest('hex').slice(0, 32)}`;
+    const head = {
+      workspace: operations.uid,
+      acceptance: newStamp(),
+      id,
+      type,
+      occurredAt: notice.at,
+      reference: workspace?.id,
+    };
+    const body = Buffer.from(JSON.stringify({ ...subject, ...data }));
+    // Publishing it again after a crash is then a duplicate, which the broker drops.
+    const messageId = `${operations.uid.toString(36)}.${id}`;
+    await this.events.append({ head, data: body, recipients: [] }, messageId);
   }
 }

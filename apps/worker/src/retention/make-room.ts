@@ -65,10 +65,13 @@ export class MakeRoom
 
     const freeOne = (history: History): Promise<boolean> =>
       this.trimmer.free([history], excessByStream.get(history.stream.name) ?? 0);
+    const { copies } = this.broker;
+    const claimsWent =
+      excessBytes > 0 && (await this.trimmer.freeClaims(this.storage.limitBytes / copies));
     const gaveWay =
       (await Promise.all(overfull.map(freeOne))).includes(true) ||
-      (excessBytes > 0 && (await this.trimmer.free(histories, excessBytes / this.broker.copies)));
-    if (!gaveWay) return WHILE_SHORT_MS;
+      (excessBytes > 0 && (await this.trimmer.free(histories, excessBytes / copies)));
+    if (!gaveWay && !claimsWent) return WHILE_SHORT_MS;
     this.report(histories);
     this.warn();
     return 0;

@@ -1,21 +1,28 @@
+import { kindOf } from '@hookjet/errors';
 import {
+  decodeEventsRecord,
   encodeBlank,
   encodeStandIn,
   type Erased,
+  fingerprintOf,
   FIRST_VERSION,
   isBlank,
+  newStamp,
+  type Position,
   type StandIn,
   standInOf,
   versionOf,
 } from '@hookjet/records';
 import { Settings } from '@hookjet/settings';
 import { Injectable } from '@nestjs/common';
+import { encodeStoredClaim } from '../appending/claim-stored';
 import { Broker } from '../broker';
 import type { Message } from '../consumer';
 import { followStream } from '../follow-stream';
 import { type History, isWithin } from '../history';
 import { HistoryReach } from '../history-reach';
-import type { Stream } from '../namespace';
+import { partitionOfStream, type Stream } from '../namespace';
+import { withMessageId } from '../publish-promptly';
 import { overwriteMessage } from '../single-messages';
 import { StandInRuns } from '../stand-in-runs';
 import { cursorOf, lastMessageWhere } from '../stored-messages';
@@ -24,7 +31,21 @@ import { BLOCK_BYTES, Blocks } from './blocks';
 /** Between the clocks that stamp an event and that store it. */
 const CLOCK_SKEW_MS = 300_000;
 
-type Append = (standIn: StandIn) => Promise<void>;
+/** Resolves to its sequence. One that `hasKeys` is kept for the idempotency window. */
+type Append = (standIn: StandIn, hasKeys?: boolean) => Promise<number>;
+
+/** Of the keys in a record of EVENTS. */
+function fingerprintsIn(frame: Buffer): string {
+  try {
+    const record = decodeEventsRecord(frame);
+    return (record.kind === 'events' ? record.events : [])
+      .map(({ head, key }) => (key === undefined ? '' : fingerprintOf(head.workspace, key)))
+      .join('');
+  } catch (error) {
+    if (kindOf(error) !== 'bad_data') throw error;
+    return '';
+  }
+}
 
 const contentOf = (history: History, message: Message): StandIn =>
   standInOf(message.data) ?? {
@@ -79,7 +100,11 @@ export class HistoryScrubber {
             isClean = false;
             continue;
           }
-          if (remains !== 'nothing') await append({ origin, record: remains });
+          const isInWindow = origin.time > Date.now() - this.settings.idempotencyWindow;
+          const fingerprints = kind === 'events' && isInWindow ? fingerprintsIn(record) : '';
+          const sequence =
+            remains === 'nothing' ? 0 : await append({ origin, record: remains }, !!fingerprints);
+          if (fingerprints) await this.claim(stream, fingerprints, { sequence, time: origin.time });
           await overwriteMessage(this.broker, stream.name, message.sequence);
         }
       }
@@ -117,7 +142,7 @@ export class HistoryScrubber {
     const mustStay = (message: Message): boolean =>
       message.sequence >= barrier ||
       !isWithin(message, spare) ||
-      (message.time > movesBefore && !isBlank(message.data));
+      (message.time > movesBefore && (!isBlank(message.data) || message.headers !== undefined));
 
     await this.appending(stream, async (append) => {
       for await (const slice of followStream(this.broker, stream.name, {})) {
@@ -139,14 +164,21 @@ export class HistoryScrubber {
     });
   }
 
+  /** So that repeats find the stand-in, and an erased event's key stays in use. */
+  private async claim({ name }: Stream, fingerprints: string, stored: Position): Promise<void> {
+    const part = { partition: partitionOfStream(name) ?? 0, fingerprints, stored };
+    await this.broker.publish(this.broker.namespace.claims.subject, encodeStoredClaim([part]));
+  }
+
   private appending<Result>(
     { name, subject }: Stream,
     work: (append: Append) => Promise<Result>,
   ): Promise<Result> {
     return this.runs.during(name, (open) =>
-      work(async (standIn) => {
+      work(async (standIn, hasKeys) => {
         await open();
-        await this.broker.publish(subject, encodeStandIn(standIn));
+        const identity = hasKeys ? withMessageId(newStamp()) : undefined;
+        return (await this.broker.publish(subject, encodeStandIn(standIn), identity)).seq;
       }),
     );
   }

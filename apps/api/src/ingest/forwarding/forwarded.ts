@@ -1,5 +1,5 @@
 import type { ProducerMessage } from '@hookjet/storage';
-import type { CheckedEvent } from '../checker';
+import type { Offer } from '../acceptor';
 import type { Subject } from '../grounds';
 import { isRefused, type Refused, type Result, retryAfterOf } from '../result';
 
@@ -30,9 +30,8 @@ export class Forwarded<Message extends ProducerMessage = ProducerMessage> {
 }
 
 /** One that its workspace takes, with the id and the time that each try gives it alike. */
-export interface Candidate extends CheckedEvent {
+export interface Candidate extends Offer {
   readonly forwarded: Forwarded;
-  readonly id: string;
   readonly type: string;
   readonly occurredAt: number;
 }

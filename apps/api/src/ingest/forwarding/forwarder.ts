@@ -4,6 +4,7 @@ import { Database, type KeptRefusal, type ProducerMessage, RefusalWriter } from 
 import { Faults } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
 import { Turn } from '../../http';
+import { Acceptor } from '../acceptor';
 import type { Call } from '../call';
 import { Checker, PART_BYTES, type Reading, type Verdict } from '../checker';
 import { groundsOf, refusalIn } from '../grounds';
@@ -12,7 +13,6 @@ import { isRefused, type Refused, type Result } from '../result';
 import { Tally } from '../tally';
 import { type Candidate, Forwarded, undecided } from './forwarded';
 import { OldRepeats } from './old-repeats';
-import { OrderedAppender } from './ordered-appender';
 
 /** Messages in their order, from one publisher. */
 export interface Lot<Message> {
@@ -25,10 +25,20 @@ export interface Lot<Message> {
 
 function candidateOf(forwarded: Forwarded, verdict: Exclude<Verdict, Refused>): Candidate {
   const { draft, workspace } = verdict;
-  const { origin, publishedAt } = forwarded.message;
+  const { origin, publishedAt, headers } = forwarded.message;
   const id = draft.id ?? derivedEventId(workspace.profile, origin, publishedAt);
   const occurredAt = draft.occurredAt ?? publishedAt;
-  return { draft, workspace, forwarded, id, type: draft.type, occurredAt };
+  const [fallbackKey, traceparent] = [`origin.${origin}`, headers?.traceparent || undefined];
+  return {
+    draft,
+    workspace,
+    forwarded,
+    id,
+    type: draft.type,
+    occurredAt,
+    fallbackKey,
+    traceparent,
+  };
 }
 
 /**
@@ -41,7 +51,7 @@ export class Forwarder {
     private readonly checker: Checker,
     private readonly oldRepeats: OldRepeats,
     private readonly ingestLimits: IngestLimits,
-    private readonly appender: OrderedAppender,
+    private readonly acceptor: Acceptor,
     private readonly database: Database,
     private readonly refusals: RefusalWriter,
     private readonly tally: Tally,
@@ -151,7 +161,9 @@ export class Forwarder {
     (await admission?.admit(fresh))?.forEach((verdict, index) => {
       if (isRefused(verdict)) (fresh[index] as Candidate).forwarded.result = verdict;
     });
-    await this.appender.append(call, undecided(fresh));
+    const run = undecided(fresh);
+    const results = await this.acceptor.accept(call, run, { isRun: true });
+    run.forEach(({ forwarded }, index) => (forwarded.result = results[index]));
     admission?.giveBackUnstored(fresh.map(({ forwarded }) => forwarded.result as Result));
   }
 
