@@ -58,6 +58,15 @@ test('a partition with newer history keeps it while another has older', async ()
   expect((await reach.read()).missingSeconds).toBe(0);
 });
 
+test('claims are cut back to a tenth of the limit, and the newest stay', async () => {
+  const { name, subject } = broker.namespace.claims;
+  await Promise.all(Array.from({ length: 40 }, () => broker.publish(subject, Buffer.alloc(1000))));
+  const { bytes } = await broker.stateOf(name);
+  expect(await trimmer.freeClaims(10 * bytes)).toBe(false);
+  expect(await trimmer.freeClaims(5 * bytes)).toBe(true);
+  expect(await broker.stateOf(name)).toMatchObject({ first_seq: 21, last_seq: 40 });
+});
+
 test('nothing goes that the log has yet to read, or that came after its cursor was made', async () => {
   const before = Date.now();
   await aMomentLater();

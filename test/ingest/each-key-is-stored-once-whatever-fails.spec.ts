@@ -83,7 +83,7 @@ async function runWithFaults(seed: number, { trims = false } = {}) {
     if (random.chance(0.2)) sendRun(step);
     await timeline.runFor(random.pick([0, 0, 1, 3, 10, 700]));
     if (random.chance(0.05)) replicas.restart(at);
-    else if (random.chance(0.05)) replicas.all[at].clock.thawsAt = timeline.now + 3000;
+    if (random.chance(0.05)) replicas.all[at].clock.thawsAt = timeline.now + 3000;
     if (trims && random.chance(0.2)) streams.trimEvents();
   }
   streams.faultChance = 0;
