@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { waitUntil } from '../rig/children.mjs';
 import { watchCpu } from '../rig/processes.mjs';
 import { restBatches } from '../rig/publishers.mjs';
@@ -15,6 +16,8 @@ const SECONDS = { high: 23, low: 40 };
 const WARM_UP_EACH = 20;
 
 async function isAllQueued(system, count) {
+  // The status asks the broker about every queue, so this must not be asked too often.
+  await sleep(100);
   const { partitions } = (await callApi(system, '/v1/status')).broker;
   const sum = (field) => partitions.reduce((total, each) => total + each[field], 0);
   return sum('queued') >= count && sum('open_packs') === 0;

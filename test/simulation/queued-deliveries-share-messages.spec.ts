@@ -165,6 +165,21 @@ test.each(['acks', 'facts'] as const)(
   },
 );
 
+test('a failure that its retry mends is never written to STATE, and a run of them is', async () => {
+  const { partition, provider, run, resume, answer, sent } = await withBacklog(1);
+  const writes = jest.spyOn(partition.table('health'), 'set');
+  const deletions = jest.spyOn(partition.table('health'), 'delete');
+  answer(() => ({ status: sent().length === 0 ? 500 : 200, ms: 5 }));
+  resume();
+  await run(30_000);
+  expect([sent().length, writes.mock.calls, deletions.mock.calls]).toEqual([2, [], []]);
+
+  answer(() => ({ status: 500, ms: 5 }));
+  provider.publish(3, WORKSPACE, PLAIN);
+  await run(1000);
+  expect(partition.table('health').size).toBe(1);
+});
+
 test.each([
   [3000, 'is kept in memory', 1],
   [60_000, 'is handed back', 0],

@@ -232,6 +232,27 @@ describe.each([
     await reader.close();
   });
 
+  test('messages that are written while a reader waits come once each', async () => {
+    const owner = newOwner();
+    const { address, size } = await queueOf(owner);
+    const listener = newListener();
+    const reader = owner.queues.read(address, listener);
+    await until(() => reader.isOpen && !reader.hasUnread);
+    const add = (text: string) => owner.queues.add(address, [Buffer.from(text)]);
+    await add('a');
+    await Promise.all(['b', 'c', 'd'].map(add));
+    await until(() => listener.messages.length === 4);
+    listener.messages[1].ack();
+    await until(() => reader.unackedCount === 3);
+
+    reader.reopen();
+    await add('e');
+    await until(() => listener.messages.length >= 5);
+    expect(listener.texts().sort()).toEqual(['a', 'b', 'c', 'd', 'e']);
+    expect(await size()).toBe(4);
+    await reader.close();
+  });
+
   test('more deferred messages than a reader remembers all come back', async () => {
     const owner = newOwner();
     const texts = Array.from({ length: 300 }, (_, index) => String(index));

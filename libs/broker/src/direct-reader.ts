@@ -23,6 +23,8 @@ const LEAST_RESERVED_BYTES = 256 * 1024;
 export interface Written {
   readonly sequence: number;
   readonly bytes: number;
+  /** With this it need not be read back. The write began at `since`, by `performance.now`. */
+  readonly copy?: { readonly data: Buffer; readonly since: number };
 }
 
 /**
@@ -36,6 +38,8 @@ export class DirectReader implements WorkReader, Waiter {
   private readonly unsubscribe: () => void;
   /** The last message that the scan has reached. */
   private after = 0;
+  private readonly madeAt = performance.now();
+  private handedOnThrough = 0;
   /** Reasons to look beyond it, how many the last empty answer covered, and the last known message. */
   private hints = { given: 1, covered: 0, through: 0 };
   /** Of the messages seen or announced. It says nothing of others until the scan has ended once. */
@@ -81,6 +85,9 @@ export class DirectReader implements WorkReader, Waiter {
   }
 
   hint(written?: Written): void {
+    if (written?.copy && this.isReadyFor(written.sequence, written.copy.since)) {
+      return this.handOn({ sequence: written.sequence, time: Date.now(), data: written.copy.data });
+    }
     if (written) this.hints.through = Math.max(this.hints.through, written.sequence);
     else this.hints.given++;
     this.largestBytes = Math.max(this.largestBytes, written?.bytes ?? Infinity);
@@ -95,7 +102,7 @@ export class DirectReader implements WorkReader, Waiter {
     if (!this.isOpen || this.reading || !this.broker.connected) return;
     const query = this.nextQuery();
     this.isHeldBack = query !== undefined;
-    if (!query) return this.sleep(Math.min(LOOK_EVERY_MS, this.deferred.earliest - Date.now()));
+    if (!query) return this.sleep();
     const share = this.broker.budgets.reads.of(this.source.workspace);
     if (this.listener.room() > 0 && share.mayTake(this)) this.reading = this.read(query, share);
   }
@@ -120,6 +127,14 @@ export class DirectReader implements WorkReader, Waiter {
     this.state = 'closed';
   }
 
+  /** Whether a new message is the next that it would read, and it would do so now. */
+  private isReadyFor(sequence: number, writtenSince: number): boolean {
+    if (!this.isOpen || this.reading || this.hasUnread || this.deferred.count > 0) return false;
+    // It may have been read, by this reader or the last, before its write was confirmed.
+    if (sequence <= this.handedOnThrough || writtenSince < this.madeAt) return false;
+    return this.listener.room() > 0;
+  }
+
   private nextQuery(): MessageQuery | undefined {
     const now = Date.now();
     const due = this.deferred.due(now);
@@ -131,8 +146,10 @@ export class DirectReader implements WorkReader, Waiter {
     return this.hasUnread ? { seq: this.after + 1, next_by_subj: this.source.subject } : undefined;
   }
 
-  private sleep(ms: number): void {
-    this.timer ??= setTimeout(() => {
+  private sleep(): void {
+    if (this.timer) return;
+    const ms = Math.min(LOOK_EVERY_MS, this.deferred.earliest - Date.now());
+    this.timer = setTimeout(() => {
       this.timer = undefined;
       if (ms === LOOK_EVERY_MS) this.hints.given++;
       this.resume();
@@ -168,7 +185,8 @@ export class DirectReader implements WorkReader, Waiter {
     this.resume();
   }
 
-  private handOn({ sequence, time, data }: FoundMessage): void {
+  private handOn({ sequence, time, data }: Omit<FoundMessage, 'subject'>): void {
+    this.handedOnThrough = Math.max(this.handedOnThrough, sequence);
     this.largestBytes = Math.max(this.largestBytes, data.length);
     if (this.unacked.has(sequence) || this.deferred.has(sequence)) return;
     this.unacked.add(sequence);

@@ -171,8 +171,9 @@ export class Queues {
   ): Promise<number> {
     const stream = this.streamOf(address);
     const frame = Buffer.concat(parts);
+    const copy = { data: frame, since: performance.now() };
     const sequence = await publishWork(this.broker, stream, frame, lease);
-    this.readers.hint(stream.subject, { sequence, bytes: frame.length });
+    this.readers.hint(stream.subject, { sequence, bytes: frame.length, copy });
     return sequence;
   }
 

@@ -22,6 +22,8 @@ interface Answer {
   readonly error?: { err_code: number; description: string };
 }
 
+const GONE: readonly number[] = [JetStreamCode.messageDeleteFailed, JetStreamCode.sequenceNotFound];
+
 /** The answer carries the message in base64. */
 export const answerBytes = (messageBytes: number): number => Math.ceil((messageBytes * 4) / 3);
 
@@ -64,15 +66,19 @@ export function readMessageInTurn(
     );
 }
 
-export function deleteMessageInTurn(
+/** One that is gone already is no fault. The client's own call costs several times as much. */
+export async function deleteMessageInTurn(
   broker: Broker,
   workspace: number,
   stream: string,
   sequence: number,
 ): Promise<void> {
-  return broker.budgets.requests
+  const request = Buffer.from(JSON.stringify({ seq: sequence, no_erase: true }));
+  const reply = await broker.budgets.requests
     .of(workspace)
-    .during(1, () => broker.deleteMessage(stream, sequence));
+    .during(1, () => broker.request(`$JS.API.STREAM.MSG.DELETE.${stream}`, request));
+  const { error } = JSON.parse(reply.toString()) as Answer;
+  if (error && !GONE.includes(error.err_code)) throw new BrokerUnavailable('away', error.description);
 }
 
 /** Deletes it for good. That takes a write to the disk, during which its stream waits. */

@@ -38,6 +38,8 @@ interface Failures extends Health {
 
 /** A crash forgets at most this much of a run of failures, and a busy run costs few writes. */
 const SAVE_DELAY_MS = 500;
+/** Most runs end after a failure or two, and would cost a write and a deletion. So they wait for longer. */
+const BRIEF = { failures: 2, saveDelayMs: 10_000 };
 /** An ended back-off stays until an attempt shows that the receiver is ready, or for this long. */
 const BACK_OFF_KEPT_MS = 60_000;
 
@@ -48,9 +50,13 @@ export class EndpointHealth {
   private readonly failures: SavedMap<Failures>;
   private readonly backOffs: SavedMap<BackOff>;
   private readonly unsaved = new Set<EndpointUid>();
+  private readonly brief = new Set<EndpointUid>();
+  /** The runs that STATE may have. */
+  private readonly stored = new Set<EndpointUid>();
   private readonly beingWarnedOf = new Set<EndpointUid>();
   private saving: Promise<void> = Promise.resolve();
   private timer?: Timer;
+  private briefTimer?: Timer;
 
   constructor(
     state: State,
@@ -95,14 +101,16 @@ export class EndpointHealth {
 
   async load(): Promise<void> {
     await Promise.all([this.failures.load(), this.backOffs.load()]);
+    for (const [key] of this.failures.entries()) this.stored.add(Number(key) as EndpointUid);
   }
 
   async reload(endpoint: EndpointUid): Promise<void> {
     await Promise.all([this.failures.reload(endpoint), this.backOffs.reload(endpoint)]);
+    if (this.failures.get(endpoint)) this.stored.add(endpoint);
   }
 
   async flush(): Promise<void> {
-    await Promise.all([this.saveFailures(), this.backOffs.flushed()]);
+    await Promise.all([this.saveAllFailures(), this.backOffs.flushed()]);
   }
 
   /** Forgets ended back-offs, and endpoints that have been deleted, turned off or turned on again. */
@@ -172,8 +180,27 @@ export class EndpointHealth {
 
   private setFailures(uid: EndpointUid, run: Failures | undefined): void {
     this.failures.set(uid, run);
+    const isBrief = !run || (run.failures <= BRIEF.failures && !run.paused && !run.disabled);
+    if (isBrief && !this.stored.has(uid)) {
+      this.brief.add(uid);
+      this.briefTimer ??= this.clock.after(BRIEF.saveDelayMs, () => void this.saveAllFailures());
+    } else {
+      this.markUnsaved(uid);
+      this.timer ??= this.clock.after(SAVE_DELAY_MS, () => void this.saveFailures());
+    }
+  }
+
+  private markUnsaved(uid: EndpointUid): void {
     this.unsaved.add(uid);
-    this.timer ??= this.clock.after(SAVE_DELAY_MS, () => void this.saveFailures());
+    this.stored.add(uid);
+  }
+
+  private saveAllFailures(): Promise<void> {
+    this.briefTimer?.cancel();
+    this.briefTimer = undefined;
+    for (const uid of this.brief) if (this.failures.get(uid)) this.markUnsaved(uid);
+    this.brief.clear();
+    return this.saveFailures();
   }
 
   /** The facts go first, so that STATE never says "disabled" with nothing to tell Postgres. */
@@ -183,6 +210,7 @@ export class EndpointHealth {
     const write = async (): Promise<void> => {
       const changed = [...this.unsaved].map((uid) => [uid, this.failures.get(uid)] as const);
       this.unsaved.clear();
+      for (const [uid, run] of changed) if (!run) this.stored.delete(uid);
       await this.facts.flushed();
       for (const [uid, run] of changed) void this.failures.save(uid, run);
       await this.failures.flushed();
@@ -203,6 +231,7 @@ export class EndpointHealth {
   private async warn(uid: EndpointUid, run: Failures, errorCode: string): Promise<void> {
     if (this.beingWarnedOf.has(uid)) return;
     this.beingWarnedOf.add(uid);
+    this.markUnsaved(uid);
     await this.saveFailures();
     this.beingWarnedOf.delete(uid);
     const { firstFailureAt: since, failures } = run;

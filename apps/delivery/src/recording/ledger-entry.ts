@@ -58,11 +58,12 @@ export class LedgerEntry {
   }
 
   lineOf(isLast: boolean): LedgerLine {
+    const finished = [...this.parts.values()].map((part) => ({ ...part, indexes: [...part.indexes] }));
     return {
       endpoint: this.endpoint,
       surplus: this.surplus,
       isExact: (isLast && !this.isInDoubt) || undefined,
-      finished: this.parts.size > 0 ? [...this.parts.values()] : undefined,
+      finished: finished.length > 0 ? finished : undefined,
     };
   }
 

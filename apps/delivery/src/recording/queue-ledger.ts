@@ -17,6 +17,10 @@ import { SavedMap } from './saved-map';
 const SAVE_DELAY_MS = { least: 250, perQueue: 0.25 };
 const PAGE_BYTES = 128 * 1024;
 
+/** At most, as JSON. */
+const bytesOf = ({ finished = [] }: LedgerLine): number =>
+  finished.reduce((sum, { indexes }) => sum + 96 + 3 * indexes.length, 96);
+
 /**
  * Keeps a partition's `LedgerEntry`s in STATE, all together so that they share a write. A queue is
  * listed before its first shared message is written, so one that is not listed has none.
@@ -157,14 +161,14 @@ export class QueueLedger {
     const pages: { lines: LedgerLine[] }[] = [];
     let bytes = Infinity;
     for (const entry of this.entries.values()) {
-      const json = JSON.stringify(entry.lineOf(isLast));
-      if (bytes + json.length > most) {
+      const line = entry.lineOf(isLast);
+      const size = bytesOf(line);
+      if (bytes + size > most) {
         pages.push({ lines: [] });
         bytes = 0;
       }
-      bytes += json.length;
-      // A copy, since the entry goes on changing.
-      pages.at(-1)?.lines.push(JSON.parse(json) as LedgerLine);
+      bytes += size;
+      pages.at(-1)?.lines.push(line);
     }
     return pages;
   }
