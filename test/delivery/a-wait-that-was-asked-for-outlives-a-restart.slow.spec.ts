@@ -18,8 +18,8 @@ test('a long wait holds no consumer, outlives a restart, and then sends each del
   receiver.replyWith([{ status: 429, headers: { 'Retry-After': '3600' } }, 200]);
   receiver.release(200);
   const isPutAway = async () => {
-    const { messages, consumer_count: consumers } = await queue();
-    return messages === ids.length - 1 && consumers === 0;
+    const [{ queued }] = (await succeeded(hookjet.api.get('/v1/status'))).broker.partitions;
+    return queued === ids.length - 1 && (await queue()).consumer_count === 0;
   };
   await until(isPutAway);
   await hookjet.restart();

@@ -32,7 +32,8 @@ export class OwnReader implements WorkReader {
     private readonly listener: WorkListener,
     private readonly onClosed: () => void,
   ) {
-    this.reader = this.mayHaveConsumer(FOR_ANY) ? this.throughConsumer() : this.directly();
+    const hasConsumer = !listener.expectsFew && this.mayHaveConsumer(FOR_ANY);
+    this.reader = hasConsumer ? this.throughConsumer() : this.directly();
   }
 
   get isOpen(): boolean {
@@ -122,6 +123,7 @@ export class OwnReader implements WorkReader {
   /** The new reader would hand on again whatever is unacked, so nothing may be. */
   private async speedUp(): Promise<void> {
     this.isSettling = true;
+    this.listener.handBack?.();
     for (let left = SETTLING.times; left > 0 && this.reader.unackedCount > 0; left--) {
       await sleep(SETTLING.everyMs);
     }

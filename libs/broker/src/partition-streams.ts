@@ -94,6 +94,10 @@ export interface WorkListener {
   receive(message: WorkMessage, data: Buffer): void;
   /** How many more messages there is room for. */
   room(): number;
+  /** Only a few messages are expected, which are not worth a consumer. */
+  readonly expectsFew?: boolean;
+  /** The reader is about to change, and asks for any message that is only being kept to be deferred. */
+  handBack?(): void;
 }
 
 /** Reads a subject of DISPATCH or QUEUE. It never hands on a message a second time, unless it was deferred. */

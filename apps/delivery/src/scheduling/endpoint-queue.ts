@@ -51,6 +51,8 @@ export interface Unfinished {
   readonly rewrite?: number;
 }
 
+/** Reading so many one by one costs the broker less than making a consumer. */
+const FEW_RETRIES = 16;
 const NOTHING_WRITTEN = Promise.resolve(0);
 
 /** An endpoint's own subject, and the consumer that exists only while it has something to do. */
@@ -110,6 +112,10 @@ export class EndpointQueue implements QueueWriter, ReadingListener {
 
   get usualSize(): number {
     return this.length / Math.max(1, this.known.messages);
+  }
+
+  get hasOnlyAFewRetries(): boolean {
+    return this.known.messages <= FEW_RETRIES && !hasUnreadFirstAttempt(this.state);
   }
 
   hasRoomFor(bytes: number): boolean {

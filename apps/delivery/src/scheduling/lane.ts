@@ -112,6 +112,10 @@ export class Lane implements QueueListener, Waiter {
     return mayGather(this.share, this.uses.connection.modestBytes);
   }
 
+  handBack(): void {
+    this.waiting.deferRetries();
+  }
+
   rewound(): void {
     this.waiting.releaseRetries();
   }

@@ -39,6 +39,11 @@ export class NearRetries {
     this.wakeAt(Math.min(...[...this.held].map(dueAtOf)));
   }
 
+  giveUp(): UnackedDelivery[] {
+    this.wakeAt(Infinity);
+    return this.held.extract(() => true);
+  }
+
   private wakeAt(time: number): void {
     this.timer?.cancel();
     this.nextAt = time;

@@ -20,12 +20,15 @@ export interface Taker {
   room(): number;
   /** Whether it takes one more of those that have been read. It does whenever it has `room`. */
   mayHoldMore(): boolean;
+  /** Defers the retries that it keeps in memory. */
+  handBack(): void;
 }
 
 /** What the queue is told of its messages. */
 export interface ReadingListener {
   /** The mean number of deliveries in one. */
   readonly usualSize: number;
+  readonly hasOnlyAFewRetries: boolean;
   /** Nothing up to this one waits to be given to the lane. */
   noteRead(sequence: number): void;
   noteUnreadable(sequence: number): void;
@@ -71,6 +74,10 @@ export class QueueReading implements WorkListener, Tally {
     this.reader = uses.queues.read(address, this);
   }
 
+  get expectsFew(): boolean {
+    return this.queue.hasOnlyAFewRetries;
+  }
+
   get hasUnread(): boolean {
     return this.line.length > 0 || this.reader.hasUnread;
   }
@@ -102,6 +109,10 @@ export class QueueReading implements WorkListener, Tally {
     open.ackIfFinished();
     if (!open.hasUnopened) this.queue.noteRead(message.sequence);
     else if (this.line.push(open) === 1) this.handOn(open, deliveries);
+  }
+
+  handBack(): void {
+    this.taker.handBack();
   }
 
   /** Call when there may be room again. */

@@ -64,6 +64,10 @@ export class WaitingRoom {
     this.near?.release(by);
   }
 
+  deferRetries(): void {
+    for (const retry of this.near?.giveUp() ?? []) this.postpone(retry, retry.progress.dueAt ?? 0);
+  }
+
   postpone(pending: UnackedDelivery, until: number): void {
     if (pending.isQueued) this.lane.recorder.defer(pending, until);
     else this.enqueue(pending, false);
