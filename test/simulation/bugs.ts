@@ -38,16 +38,19 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'if (source.isQueued) return source.sequence; source.ack(); source = { ack() {} };',
   },
   'shared-message-acked-early': {
+    seed: 4,
     file: 'apps/delivery/src/scheduling/open-message.ts',
     sound: 'if (this.finish()) this.open.message.ack();',
     faulty: 'this.finish(); this.open.message.ack();',
   },
   'half-a-message-is-forgotten': {
+    seed: 12,
     file: 'apps/delivery/src/recording/ledger-entry.ts',
     sound: 'inherited.finished ?? []',
     faulty: '[]',
   },
   'late-finish-is-forgotten': {
+    seed: 12,
     file: 'apps/delivery/src/recording/queue-ledger.ts',
     sound: 'if (late) await this.takeIn(endpoint, late.parts);',
     faulty: '',

@@ -78,7 +78,8 @@ export async function deleteMessageInTurn(
     .of(workspace)
     .during(1, () => broker.request(`$JS.API.STREAM.MSG.DELETE.${stream}`, request));
   const { error } = JSON.parse(reply.toString()) as Answer;
-  if (error && !GONE.includes(error.err_code)) throw new BrokerUnavailable('away', error.description);
+  if (error && !GONE.includes(error.err_code))
+    throw new BrokerUnavailable('away', error.description);
 }
 
 /** Deletes it for good. That takes a write to the disk, during which its stream waits. */

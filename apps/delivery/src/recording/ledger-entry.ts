@@ -58,7 +58,10 @@ export class LedgerEntry {
   }
 
   lineOf(isLast: boolean): LedgerLine {
-    const finished = [...this.parts.values()].map((part) => ({ ...part, indexes: [...part.indexes] }));
+    const finished = [...this.parts.values()].map((part) => ({
+      ...part,
+      indexes: [...part.indexes],
+    }));
     return {
       endpoint: this.endpoint,
       surplus: this.surplus,
