@@ -166,6 +166,28 @@ describe('with no fault', () => {
     expect([replicas.streams.stored.length, replicas.streams.messages.length]).toEqual([3, 2]);
   });
 
+  it('only a busy process lets events gather while no write is under way', async () => {
+    const { streams, timeline } = replicas;
+    const messagesFor = async (events: number) => {
+      const before = streams.messages.length;
+      for (let sent = 0; sent < events; sent++) {
+        replicas.send(0, [eventOf(1)]);
+        await timeline.runFor(8);
+      }
+      await timeline.runFor(20);
+      return streams.messages.length - before;
+    };
+    expect(await messagesFor(30)).toBe(30);
+    replicas.send(
+      0,
+      upTo(1000).map(() => eventOf(2)),
+    );
+    while (streams.stored.length < 1030) await timeline.runFor(10);
+    expect(await messagesFor(30)).toBeLessThan(24);
+    await timeline.runFor(2000);
+    expect(await messagesFor(30)).toBe(30);
+  });
+
   it('a key is still known once its event has given way', async () => {
     replicas.send(0, batch());
     await replicas.timeline.runFor(1000);

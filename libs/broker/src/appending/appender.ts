@@ -5,6 +5,7 @@ import { BrokerUnavailable } from '../errors';
 import { ClaimFollower } from './claim-follower';
 import { ClaimWriter, type Grant } from './claim-writer';
 import { type AppendRequest, Entry, Submission } from './entry';
+import { Pace } from './pace';
 import { PartitionWriter, type WriterServices } from './partition-writer';
 import type { ClaimStream, EventStreams } from './ports';
 import { RepeatFinder } from './repeat-finder';
@@ -38,7 +39,13 @@ export class Appender {
     this.follower = new ClaimFollower(claims, clock, faults);
     this.claims = new ClaimWriter(this.follower, clock);
     const repeats = new RepeatFinder(this.follower, events, clock);
-    this.services = { events, clock, repeats, claims: { claim: (parts) => this.claim(parts) } };
+    this.services = {
+      events,
+      clock,
+      repeats,
+      pace: new Pace(clock),
+      claims: { claim: (parts) => this.claim(parts) },
+    };
   }
 
   start(): void {
@@ -75,7 +82,8 @@ export class Appender {
   }
 
   private submit(request: AppendRequest): Promise<void> {
-    const { events, clock } = this.services;
+    const { events, clock, pace } = this.services;
+    pace.count(request.events.length);
     return new Promise((resolve) => {
       const submission = new Submission(request, this.submissions++, clock.monotonic(), resolve);
       request.events.forEach((event, index) => {

@@ -62,7 +62,8 @@ export class ClaimWriter {
   private writeSoon(): void {
     if (this.isBusy || this.requests.length === 0) return;
     this.isBusy = true;
-    this.clock.soon(() => void this.write(this.takeRequests()));
+    // Rounds that start together have all asked by then.
+    queueMicrotask(() => void this.write(this.takeRequests()));
   }
 
   private takeRequests(): Request[] {

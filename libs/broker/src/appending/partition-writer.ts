@@ -3,6 +3,7 @@ import { type AcceptedEvent, encodeEventsRecord, type WorkspaceUid } from '@hook
 import { BrokerUnavailable } from '../errors';
 import type { ClaimWriter, Grant } from './claim-writer';
 import { type Appended, type Entry, inOrderOfArrival } from './entry';
+import type { Pace } from './pace';
 import type { EventStreams } from './ports';
 import type { KeySearch, RepeatFinder } from './repeat-finder';
 import { type Group, Round } from './round';
@@ -18,6 +19,7 @@ export interface WriterServices {
   readonly events: EventStreams;
   readonly claims: Pick<ClaimWriter, 'claim'>;
   readonly repeats: RepeatFinder;
+  readonly pace: Pace;
   readonly clock: Clock;
 }
 
@@ -52,7 +54,7 @@ export class PartitionWriter {
   private writeSoon(): void {
     if (this.isBusy || this.waiting.length === 0) return;
     this.isBusy = true;
-    this.services.clock.soon(() => void this.writeRound());
+    this.services.pace.whenDue(() => void this.writeRound());
   }
 
   private async writeRound(): Promise<void> {
