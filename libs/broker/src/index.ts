@@ -71,3 +71,4 @@ export { cursorAt } from './stored-messages';
 export { claimStreams, claimStreamsOnce, ownerOfStreams } from './stream-owner';
 export { StreamTrimmer } from './stream-trimmer';
 export { type WaitingMessage, WorkScan } from './work-scan';
+export { USUAL_PARTITIONS } from './limits';

@@ -1,8 +1,9 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { mkdir, readdir, statfs } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Namespace } from '@hookjet/broker';
+import { Namespace, USUAL_PARTITIONS } from '@hookjet/broker';
 import type { Settings } from '@hookjet/settings';
 import type { Log } from '@hookjet/telemetry';
 import { findNatsServer } from '../servers/find-nats-server';
@@ -17,6 +18,10 @@ import type { DataDirectory } from './data-directory';
 const RESTART_DELAY_MS = 1000;
 /** The rest is left to Postgres and the system. */
 const BROKER_SHARE_OF_DISK = 0.7;
+
+/** A private NATS serves one machine, where more partitions than cores only mean smaller messages. */
+const partitionsOfMachine = (): number =>
+  Math.min(USUAL_PARTITIONS, Math.max(2, availableParallelism()));
 
 /** The disk's free bytes, and those that this directory has taken already. */
 async function roomFor(directory: string): Promise<number> {
@@ -36,6 +41,8 @@ export class PrivateServers {
   natsProducerUrl: string | undefined;
   /** What the private NATS may fill. */
   private storageLimit: number | undefined;
+  /** Set if it has no streams yet. */
+  private partitions: number | undefined;
   private stopping = false;
 
   constructor(
@@ -49,6 +56,7 @@ export class PrivateServers {
       const directory = join(this.data.path, 'nats');
       const room = await roomFor(directory);
       this.storageLimit = Math.floor(room * BROKER_SHARE_OF_DISK);
+      if (!existsSync(join(directory, 'jetstream'))) this.partitions = partitionsOfMachine();
       const port = await freePort();
       const { publishSubject, sourceSubjects } = new Namespace(settings.namespace);
       const producer = {
@@ -79,9 +87,10 @@ export class PrivateServers {
   }
 
   /** What the private servers change of these settings. */
-  settingsOver(given: Settings): Pick<Settings, 'storageLimit' | 'natsUrl' | 'databaseUrl'> {
+  settingsOver(given: Settings): Pick<Settings, 'storageLimit' | 'partitions' | 'natsUrl' | 'databaseUrl'> {
     return {
       storageLimit: given.storageLimit ?? this.storageLimit,
+      partitions: given.partitions ?? this.partitions,
       natsUrl: this.nats?.url ?? given.natsUrl,
       databaseUrl: this.postgres?.url ?? given.databaseUrl,
     };
