@@ -1,91 +1,10 @@
-import { type Ban, Bans, type Hastening } from '@hookjet/policy';
+import { type Ban, Bans } from '@hookjet/policy';
 import type { Profile } from '@hookjet/profiles';
-import type { EndpointUid, Position } from '@hookjet/records';
-import type { Keyring } from '@hookjet/secrets';
-import { type EndpointScope, externalIdOf, type Suspension } from '@hookjet/storage';
-import { type BlockFacts, blockOf } from './block';
-import { openSecrets } from './endpoint-secrets';
-import type { EndpointRow, Standing, WorkspaceRow } from './queries';
-import type { Block, EndpointSecrets, EndpointSnapshot, WorkspaceSnapshot } from './snapshot';
-
-/** What a snapshot looks up when it is used, because it can change without a new revision. */
-export interface Lookups {
-  readonly keyring: Keyring;
-  profile(name: string): Profile;
-  installation(): Readonly<Suspension>;
-  banned(): readonly Ban[];
-}
-
-class LoadedEndpoint implements EndpointSnapshot {
-  readonly uid: EndpointUid;
-  readonly id: string;
-  readonly url: string;
-  readonly scope: EndpointScope;
-  readonly userId: string | null;
-  readonly keyId: string | null;
-  readonly eventTypes: readonly string[];
-  readonly filter: string | null;
-  readonly ordered: boolean;
-  readonly rateLimit: number | null;
-  readonly workspaceRateLimit: number | null;
-  readonly hastenings: readonly Hastening[];
-  readonly active: boolean;
-  readonly created: Position;
-  readonly enabled: Position;
-  readonly enabledRevision: number;
-  // Truly private, so that logging a snapshot cannot print them.
-  readonly #row: EndpointRow;
-  readonly #workspace: WorkspaceRow;
-  readonly #lookups: Lookups;
-  #secrets?: EndpointSecrets;
-
-  constructor(row: EndpointRow, workspace: WorkspaceRow, lookups: Lookups) {
-    this.#row = row;
-    this.#workspace = workspace;
-    this.#lookups = lookups;
-    this.uid = row.uid;
-    this.id = row.id;
-    this.url = row.url;
-    this.scope = row.scope;
-    this.userId = row.userId;
-    this.keyId = row.keyId;
-    this.eventTypes = row.eventTypes;
-    this.filter = row.filter;
-    this.ordered = row.ordered;
-    this.rateLimit = row.rateLimit;
-    this.workspaceRateLimit = workspace.rateLimit;
-    this.hastenings = row.hastenings;
-    this.active = row.status === 'active';
-    this.created = row.created;
-    this.enabled = row.enabled;
-    this.enabledRevision = row.enabledRevision;
-  }
-
-  get profile(): Profile {
-    return this.#lookups.profile(this.#row.profile ?? this.#workspace.profile);
-  }
-
-  get suspended(): boolean {
-    return (
-      this.#row.suspended || this.#workspace.suspended || this.#lookups.installation().suspended
-    );
-  }
-
-  get resumedAt(): number {
-    const { resumedAt } = this.#lookups.installation();
-    return Math.max(this.#row.resumedAt, this.#workspace.resumedAt, resumedAt);
-  }
-
-  get blockedBy(): Block | null {
-    const { owner, key, keyOwner } = this.#row;
-    const workspace: BlockFacts['workspace'] = this.#workspace;
-    return blockOf({ endpoint: this, workspace, owner, key, keyOwner, profile: this.profile });
-  }
-
-  secrets(): EndpointSecrets {
-    return (this.#secrets ??= openSecrets(this.#lookups.keyring, this.#row));
-  }
-}
+import type { EndpointUid } from '@hookjet/records';
+import { externalIdOf } from '@hookjet/storage';
+import { LoadedEndpoint, type Lookups } from './loaded-endpoint';
+import type { Standing, WorkspaceRow } from './queries';
+import type { WorkspaceSnapshot } from './snapshot';
 
 function rewind(row: WorkspaceRow, earlier: ReadonlyMap<string, object>): WorkspaceRow {
   const standing = (table: string, now: Standing | null): Standing | null =>
@@ -101,10 +20,14 @@ function rewind(row: WorkspaceRow, earlier: ReadonlyMap<string, object>): Worksp
 }
 
 export function snapshotOf(
-  row: WorkspaceRow,
+  { endpoints: endpointRows, ...row }: WorkspaceRow,
   revision: number,
   lookups: Lookups,
 ): WorkspaceSnapshot {
+  const endpoints = new Map<EndpointUid, LoadedEndpoint>();
+  let last: LoadedEndpoint | undefined;
+  for (const each of endpointRows)
+    endpoints.set(each.uid, (last = new LoadedEndpoint(each, row, lookups, last)));
   let byOperator: readonly Ban[] | undefined;
   let bans: Bans | null = null;
   return {
@@ -117,9 +40,7 @@ export function snapshotOf(
     get profile(): Profile {
       return lookups.profile(row.profile);
     },
-    endpoints: new Map(
-      row.endpoints.map((endpoint) => [endpoint.uid, new LoadedEndpoint(endpoint, row, lookups)]),
-    ),
+    endpoints,
     routingChanged: row.routingChanged,
     get bans(): Bans | null {
       if (byOperator !== lookups.banned()) {
@@ -128,6 +49,9 @@ export function snapshotOf(
       }
       return bans;
     },
-    rewound: (earlier) => snapshotOf(rewind(row, earlier), revision, lookups),
+    rewound(earlier): WorkspaceSnapshot {
+      const whole = { ...row, endpoints: [...endpoints.values()].map((each) => each.toRow()) };
+      return snapshotOf(rewind(whole, earlier), revision, lookups);
+    },
   };
 }

@@ -4,12 +4,13 @@ import { Semaphores } from '@hookjet/shares';
 import type { Pool } from 'pg';
 import { Batcher } from './batcher';
 import { Freshness } from './freshness';
+import type { Lookups } from './loaded-endpoint';
 import type { Pairing } from './pairing';
 import { readLargeWorkspace, readUids, readWorkspaces, type WorkspaceReading } from './queries';
 import type { OpenChanges } from './revisions';
 import type { SharedCache } from './shared-cache';
 import type { WorkspaceSnapshot } from './snapshot';
-import { type Lookups, snapshotOf } from './snapshot-of';
+import { snapshotOf } from './snapshot-of';
 
 /** The rest of the pool stays free for the small ones. */
 const LARGE_READS_AT_ONCE = 2;
