@@ -1,4 +1,5 @@
 import 'reflect-metadata';
+import { setFlagsFromString } from 'node:v8';
 import { Broker, Leases } from '@hookjet/broker';
 import type { Settings } from '@hookjet/settings';
 import { Log, OpsServer, Readiness } from '@hookjet/telemetry';
@@ -28,6 +29,9 @@ export async function startApplication(
   settings: Settings,
   { soleName, threads = [] }: { soleName?: string; threads?: AppThread[] } = {},
 ): Promise<Application> {
+  // After one burst V8 would put all later deliveries straight into the old generation, where they
+  // and all that they refer to stay until a full collection.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   const log = new Log(settings);
   const app = await startNestApplication(roles, settings, {
     soleName,
