@@ -15,12 +15,17 @@ export const randomText = {
 
 const ulidTail = customAlphabet(CROCKFORD, 16);
 
+/** Many ids in a row begin alike. */
+const latest = { madeAt: NaN, text: '' };
+
 function lowerCaseUlid(madeAt = Date.now(), tail = ulidTail()): string {
-  let time = '';
-  for (let rest = madeAt; time.length < 10; rest = Math.floor(rest / 32)) {
-    time = CROCKFORD.charAt(rest % 32) + time;
+  if (madeAt !== latest.madeAt) {
+    Object.assign(latest, { madeAt, text: '' });
+    for (let rest = madeAt; latest.text.length < 10; rest = Math.floor(rest / 32)) {
+      latest.text = CROCKFORD.charAt(rest % 32) + latest.text;
+    }
   }
-  return time + tail;
+  return latest.text + tail;
 }
 
 function newId({ prefix, format }: IdFormat, nextInteger?: number): string {

@@ -3,15 +3,12 @@ import {
   decodeFrame,
   encodeFrame,
   FIRST_VERSION,
-  isAbsentOrListOf,
-  isListOf,
-  isObject,
-  isText,
   requireShape,
   UnreadableRecord,
   versionOf,
 } from './frame';
 import { type EndpointUid, type Stamp, timeOf, type WorkspaceUid } from './ids';
+import { eventOf, type StoredEvent, storedEventOf } from './stored-event';
 
 export interface Recipient {
   readonly userId: string;
@@ -75,16 +72,6 @@ export function precedes(sequence: number, acceptance: Stamp, marker: Position):
   return sequence < marker.sequence && timeOf(acceptance) <= marker.time + CLOCK_SKEW_MS;
 }
 
-/** Payloads are given by their index among the frame's blobs. */
-interface StoredEvent {
-  head: EventHead;
-  /** True if it is the id. */
-  key?: string | true;
-  data: number;
-  workspaceData?: number;
-  recipients?: [userId: string, data?: number][];
-}
-
 type StoredRecord =
   { kind: 'events'; events: StoredEvent[] } | Extract<EventsRecord, { kind: 'marker' }>;
 
@@ -92,31 +79,8 @@ export function encodeEventsRecord(record: EventsRecord): Buffer {
   if (record.kind === 'marker') return encodeFrame(record);
   const blobs: Buffer[] = [];
   const keep = (blob: Buffer): number => blobs.push(blob) - 1;
-  const events = record.events.map(
-    ({ head, key, data, workspaceData, recipients }): StoredEvent => ({
-      head,
-      key: key === head.id || key,
-      data: keep(data),
-      workspaceData: workspaceData && keep(workspaceData),
-      recipients: recipients.length
-        ? recipients.map((each) => (each.data ? [each.userId, keep(each.data)] : [each.userId]))
-        : undefined,
-    }),
-  );
+  const events = record.events.map((event) => storedEventOf(event, keep));
   return encodeFrame({ kind: 'events', events }, blobs);
-}
-
-const isRecipient = (stored: unknown): boolean => Array.isArray(stored) && isText(stored[0]);
-
-function isEvent({ head, recipients }: StoredEvent): boolean {
-  return (
-    isObject(head) &&
-    Number.isInteger(head.workspace) &&
-    isText(head.acceptance) &&
-    isText(head.id) &&
-    isText(head.type) &&
-    isAbsentOrListOf(recipients, isRecipient)
-  );
 }
 
 export function decodeEventsRecord(frame: Buffer): EventsRecord {
@@ -127,24 +91,14 @@ export function decodeEventsRecord(frame: Buffer): EventsRecord {
     return record;
   }
   if (record.kind !== 'events') throw new UnreadableRecord('the record is of an unknown kind');
-  requireShape(isListOf(record.events, isObject), 'list of events');
-  const optional = (index?: number): Buffer | undefined =>
-    index === undefined ? undefined : blobAt(blobs, index);
-  const fromFirstFormat = versionOf(frame) === FIRST_VERSION;
-  const events = record.events.map((stored): AcceptedEvent => {
-    requireShape(isEvent(stored), 'event');
-    return {
-      head: fromFirstFormat ? { ...stored.head, fromFirstFormat } : stored.head,
-      key: stored.key === true ? stored.head.id : stored.key,
-      data: blobAt(blobs, stored.data),
-      workspaceData: optional(stored.workspaceData),
-      recipients: (stored.recipients ?? []).map(([userId, data]) => ({
-        userId,
-        data: optional(data),
-      })),
-    };
-  });
-  return { kind: 'events', events };
+  requireShape(Array.isArray(record.events), 'list of events');
+  const events = record.events.map((stored) => eventOf(stored, blobs));
+  if (versionOf(frame) !== FIRST_VERSION) return { kind: 'events', events };
+  const marked = events.map((event) => ({
+    ...event,
+    head: { ...event.head, fromFirstFormat: true },
+  }));
+  return { kind: 'events', events: marked };
 }
 
 export type EventOutcome =

@@ -169,9 +169,12 @@ export function keptPackOf({ head, blobs }: Frame<StoredPack>): Pack<KeptBody> {
   });
 }
 
-/** Bodies are copied out, so that one slow attempt does not keep the whole frame in memory. */
+/** One slow attempt must not keep much more than its own body in memory. */
+const apart = (blob: Buffer): Buffer =>
+  2 * blob.length > blob.buffer.byteLength ? blob : Buffer.from(blob);
+
 function wholePackOf({ head, blobs }: Frame<StoredPack>): Pack {
-  const bodies = blobs.map((blob) => Buffer.from(blob));
+  const bodies = blobs.map(apart);
   return packOf(head, (index) => blobAt(bodies, index));
 }
 
