@@ -87,7 +87,9 @@ export class PrivateServers {
   }
 
   /** What the private servers change of these settings. */
-  settingsOver(given: Settings): Pick<Settings, 'storageLimit' | 'partitions' | 'natsUrl' | 'databaseUrl'> {
+  settingsOver(
+    given: Settings,
+  ): Pick<Settings, 'storageLimit' | 'partitions' | 'natsUrl' | 'databaseUrl'> {
     return {
       storageLimit: given.storageLimit ?? this.storageLimit,
       partitions: given.partitions ?? this.partitions,
