@@ -70,7 +70,8 @@ it('ends with an error when a thread dies, and loses none of its lines', async (
   const { thread, err } = logs.find(({ msg }) => msg === 'A thread has died, so Hookjet ends');
   expect(err.message).toBe('an injected crash');
   const last = logs.filter((line) => line.thread === thread && line.msg === 'Last words');
-  expect(last.map(({ n }) => n)).toEqual([...Array(200).keys()]);
+  // The flush at the exit can overtake a write that is under way.
+  expect(last.map(({ n }) => n).sort((a, b) => a - b)).toEqual([...Array(200).keys()]);
 });
 
 it('says why an app on another thread could not start', async () => {

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import {
   Api,
@@ -58,6 +59,11 @@ describe('hookjet up with nothing set', () => {
       expect(key.length).toBeGreaterThanOrEqual(32);
       expect(up.output()).not.toContain(key);
     }
+  });
+
+  it('makes a partition for each core', async () => {
+    const expected = Math.min(16, Math.max(2, availableParallelism()));
+    expect(await up.metric('hookjet_partitions')).toBe(expected);
   });
 
   it('keeps its data out of `git add .`', () => {

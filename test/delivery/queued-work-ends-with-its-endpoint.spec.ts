@@ -24,12 +24,13 @@ async function endpointWithWorkQueued() {
     'select uid, workspace_uid from endpoints where id = $1',
     [endpoint.id],
   );
+  const partitions = await hookjet.metric('hookjet_partitions');
   const queued = async () => {
     const connection = await connectToNats(hookjet.natsUrl);
     const { streams } = await connection.jetstreamManager();
     const query = { seq: 1, next_by_subj: `hookjet.queue.*.*.${uid}` };
     const next = () =>
-      streams.getMessage(`HOOKJET_QUEUE_${workspace_uid % 16}`, query).catch((error) => {
+      streams.getMessage(`HOOKJET_QUEUE_${workspace_uid % partitions}`, query).catch((error) => {
         if (!/no message found/.test(error.message)) throw error;
       });
     let deliveries = 0;

@@ -10,7 +10,7 @@ const uses = { heldBytes: 600, setAside: { add: jest.fn() }, onMarker() {}, onEv
 function streamOf(lists: number[][]) {
   return lists.map((workspaces, at) => {
     const events = workspaces.map((workspace, index) => ({
-      head: { workspace, acceptance: 'a', id: `${at + 1}.${index}`, type: 't' },
+      head: { workspace, acceptance: 'a', id: `${at + 1}.${index}`, type: 't', occurredAt: 0 },
       data: Buffer.from('{}'),
       recipients: [],
     }));
@@ -21,6 +21,45 @@ function streamOf(lists: number[][]) {
 
 const bookmarkOf = ({ cursor, postponed }: Backlogs) =>
   JSON.parse(JSON.stringify({ cursor, postponed }));
+
+const EVERY_WORKSPACE = [1, 2, 3, 4, 5, 6, 7, 8];
+
+it('counts a message that many workspaces share once, and so passes none of them over', async () => {
+  const stream = streamOf([EVERY_WORKSPACE, EVERY_WORKSPACE, EVERY_WORKSPACE]);
+  const heldBytes = 2 * stream[0].data.length;
+  const backlogs = new Backlogs({ postponed: {} }, { ...uses, heldBytes });
+
+  await backlogs.read([stream[0]]);
+  await backlogs.read([stream[1]]);
+  expect(backlogs.behind).toHaveLength(0);
+
+  await backlogs.read([stream[2]]);
+  expect(backlogs.behind).toHaveLength(EVERY_WORKSPACE.length);
+});
+
+it('reads the stream again only once for workspaces that are behind together', async () => {
+  const stream = streamOf(Array(40).fill(EVERY_WORKSPACE));
+  const heldBytes = 2 * stream[0].data.length;
+  const backlogs = new Backlogs({ postponed: {} }, { ...uses, heldBytes });
+  for (const message of stream) await backlogs.read([message]);
+  let [reread, taken, now] = [0, 0, 0];
+  const read = ({ sequence }) => ({
+    take: () => ((reread += 2), stream.slice(sequence, (sequence += 2))),
+    close: async () => undefined,
+  });
+  const clock = { now: () => now };
+  const rereadings = new Rereadings(backlogs, { read } as never, clock as never, () => {});
+
+  // As in fan-out, one of them has a turn in each round.
+  for (let round = 0; round < 1000; round++, now += 10) {
+    await rereadings.advance();
+    const backlog = backlogs.get(EVERY_WORKSPACE[round % EVERY_WORKSPACE.length] as never);
+    for (; backlog?.first; taken++) backlogs.shift(backlog);
+  }
+
+  expect(taken).toBe(40 * EVERY_WORKSPACE.length);
+  expect(reread).toBeLessThanOrEqual(40);
+});
 
 it('gives each event once and in order, through any delays and restarts', async () => {
   const workspace = fc.constantFrom(1, 2, 3, 4, 5);
