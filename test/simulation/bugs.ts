@@ -20,19 +20,19 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'message.ack(); return new OpenPack({ ...message, ack() {} }, deliveries, done);',
   },
   'ack-before-record': {
-    seed: 9,
+    seed: 10,
     file: 'apps/delivery/src/recording/ack-groups.ts',
     sound: 'record.then(',
     faulty: 'record.catch(() => undefined); Promise.resolve().then(',
   },
   'ack-before-retry-is-queued': {
-    seed: 149,
+    seed: 162,
     file: 'apps/delivery/src/recording/recorder.ts',
     sound: 'return Promise.all([',
     faulty: 'return Promise.race([',
   },
   'ack-before-copy-at-handover': {
-    seed: 28,
+    seed: 212,
     file: 'apps/delivery/src/recording/recorder.ts',
     sound: 'if (source.sequence !== undefined) return source.sequence;',
     faulty: 'if (source.isQueued) return source.sequence; source.ack(); source = { ack() {} };',
@@ -62,7 +62,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: '',
   },
   'bookmark-before-pack': {
-    seed: 208,
+    seed: 213,
     file: 'apps/fanout/src/turns/turns.ts',
     sound: 'await this.uses.writer.flush();',
     faulty: 'this.uses.onStored(); await this.uses.writer.flush();',
@@ -80,7 +80,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'sending.attempt.startedAt',
   },
   'old-url': {
-    seed: 16,
+    seed: 20,
     file: 'apps/delivery/src/scheduling/lane.ts',
     sound: 'const endpoint = this.lookup.current();',
     faulty:
@@ -108,7 +108,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'false',
   },
   'lease-outlives-its-time': {
-    seed: 109,
+    seed: 117,
     file: 'apps/delivery/src/handover/ownership.ts',
     sound: 'this.lease.valid()',
     faulty: '!this.lease.signal.aborted',
@@ -119,13 +119,13 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'false',
   },
   'handover-waits-for-the-slowest': {
-    seed: 3,
+    seed: 27,
     file: 'apps/delivery/src/handover/handover.ts',
     sound: 'const GRACE_MS = 250;',
     faulty: 'const GRACE_MS = Infinity;',
   },
   'stale-settings-at-takeover': {
-    seed: 570,
+    seed: 929,
     file: 'apps/fanout/src/intake/workspace-lookup.ts',
     sound: 'await this.settings.current.latestRevision(uid)',
     faulty: '0',
@@ -143,26 +143,26 @@ export const BUGS: Record<string, Bug> = {
       "let ending = mayGo ? 'more' : 'waits'; while (ending === 'more') { ending = await this.takeTurn(work); await this.store(); }",
   },
   'own-packs-overtake-shared-ones': {
-    seed: 54,
+    seed: 59,
     file: 'apps/delivery/src/intake/pack-intake.ts',
     sound: 'isNext(sequence) &&',
     faulty: '',
   },
   'light-again-too-soon': {
-    seed: 99,
+    seed: 165,
     file: 'apps/fanout/src/recording/placement.ts',
     sound: 'const sizes = await this.streams.dispatch.sizes();',
     faulty:
       'const sizes = new Map([...(await this.streams.dispatch.sizes())].filter(([uid]) => !uid));',
   },
   'half-an-event-is-forgotten': {
-    seed: 4,
+    seed: 16,
     file: 'apps/fanout/src/reading.ts',
     sound: 'new Jobs(bookmark.partway,',
     faulty: 'new Jobs({},',
   },
   'half-a-pack-is-forgotten': {
-    seed: 98,
+    seed: 123,
     file: 'apps/delivery/src/intake/subject-intake.ts',
     sound: 'halfOpen.doneOf(this.workspace, message)',
     faulty: '0',
@@ -174,13 +174,13 @@ export const BUGS: Record<string, Bug> = {
       'const found = this.lookup.current(); const endpoint = found && { ...found, suspended: false };',
   },
   'withdrawal-ends-with-its-job': {
-    seed: 9,
+    seed: 13,
     file: 'libs/policy/src/bans.ts',
     sound: 'if (listedBy) return listedBy;',
     faulty: "if (listedBy) return listedBy === 'withdrawal' ? null : listedBy;",
   },
   'doubt-counts-as-no-ban': {
-    seed: 45,
+    seed: 61,
     file: 'apps/delivery/src/scheduling/screening.ts',
     sound: 'this.banCheck.isBanned(pending, this.bans) === false;',
     faulty: '!this.banCheck.isBanned(pending, this.bans);',
@@ -194,7 +194,6 @@ export const BUGS: Record<string, Bug> = {
   'replay-forgets-its-batch': {
     seed: 92,
     needsReplays: true,
-    seed: 92,
     file: 'apps/worker/src/jobs/replay.ts',
     sound: 'const stored = { ...cursor, after, planned };',
     faulty: 'const stored = { ...cursor, after };',
@@ -202,13 +201,12 @@ export const BUGS: Record<string, Bug> = {
   'replay-ignores-its-pace': {
     seed: 72,
     needsReplays: true,
-    seed: 72,
     file: 'apps/worker/src/recovery/feeds.ts',
     sound: 'const events = window - waiting.length;',
     faulty: 'const events = 100;',
   },
   'newer-record-set-aside': {
-    seed: 6,
+    seed: 11,
     file: 'apps/delivery/src/intake/unreadable.ts',
     sound: "kindOf(error) === 'bad_data'",
     faulty: 'true',
