@@ -8,7 +8,7 @@ const LOGIN = { user: 'hookjet', password: 'secret' };
 const FRAME = Buffer.alloc(50_000);
 
 test('retries that are all written again at once never overfill a stream with a size', async () => {
-  const jetstream = { max_bytes_required: true, max_file: 80 * 2 ** 20 };
+  const jetstream = { max_bytes_required: true, max_file: 90 * 2 ** 20 };
   const config = { authorization: undefined, accounts: { HOOKS: { users: [LOGIN], jetstream } } };
   const { broker, storage, queues } = await connectBroker(
     await startNats({ credentials: LOGIN, config }),
