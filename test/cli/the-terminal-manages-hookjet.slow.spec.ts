@@ -185,9 +185,8 @@ describe('the terminal', () => {
       return !result.stderr.includes('holds') && result;
     });
     expect(code).toBe(0);
-    expect(stdout).toMatch(
-      /NATS +connected.*\nPostgres +connected\n[^]*Backlog +\d+ deliveries[^]*\n15 /,
-    );
+    expect(stdout).toMatch(/NATS +connected.*\nPostgres +connected\n[^]*Backlog +\d+ deliveries/);
+    expect(stdout).toContain(`\n${(await hookjet.metric('hookjet_partitions')) - 1} `);
   });
 
   it('fails with the reason, and changes nothing', async () => {

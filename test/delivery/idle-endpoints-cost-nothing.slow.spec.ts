@@ -1,7 +1,7 @@
 import { closeLater, eventually, startHookjet, startReceiver, succeeded, until } from '../support';
 
-/** Fan-out's, delivery's and the worker's two, for each partition. */
-const STANDING = 8;
+/** Fan-out's, delivery's and the worker's two, for each partition, and the API's for the claims. */
+const STANDING = 9;
 
 it('5,000 idle endpoints and 2,000 origins gone quiet leave no consumer, series or socket', async () => {
   const hookjet = await startHookjet({ HOOKJET_PARTITIONS: '2' });

@@ -65,7 +65,7 @@ test('each delivers only its own events, by REST and by NATS', async () => {
     expect(eventIds(receiver.requests).sort()).toEqual(ids.sort());
   }
   const names = await streamNames();
-  expect(names).toHaveLength(18);
+  expect(names).toHaveLength(20);
   expect(names).toEqual(
     expect.arrayContaining(['HOOKJET_STAGING_EVENTS_0', 'KV_hookjet_staging_leases']),
   );
