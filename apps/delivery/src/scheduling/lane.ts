@@ -58,7 +58,7 @@ export class Lane implements QueueListener, Waiter {
     private readonly uses: LaneDependencies,
   ) {
     this.queue = new EndpointQueue(address, this, uses);
-    this.recorder = new Recorder(this.queue, share, uses);
+    this.recorder = new Recorder(this.queue.writer, share, uses);
     this.attempts = new Attempts(this.recorder, share, uses);
     this.waiting = new WaitingRoom(this, uses.clock);
     this.screening = new Screening(this, this.waiting, uses);

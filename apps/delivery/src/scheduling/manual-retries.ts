@@ -79,14 +79,14 @@ export class ManualRetries {
   /** It may be unread or deferred. Or a stalled owner left a run whose head is gone. */
   private async findHead(manual: UnackedDelivery): Promise<void> {
     const { queue, recorder } = this.lane;
-    if (await queue.headIfItIs(manual)) queue.rewind();
+    if (await queue.contents.headIfItIs(manual)) queue.rewind();
     else await recorder.queued(manual, true);
   }
 
   private async retryIfHead(manual: UnackedDelivery, isBeingRewritten: boolean): Promise<unknown> {
     const { queue, recorder } = this.lane;
     const { runs, clock } = this.uses;
-    const head = await queue.headIfItIs(manual);
+    const head = await queue.contents.headIfItIs(manual);
     if (!head && !isBeingRewritten) return this.queueLast(manual);
     // One that is due may have just ended, and only wait for its ack.
     if ((head?.progress.dueAt ?? 0) <= clock.now()) return recorder.queued(manual, true);

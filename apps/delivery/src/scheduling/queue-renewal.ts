@@ -53,7 +53,7 @@ export class QueueRenewal {
     const mayMove = (pending: UnackedDelivery): boolean =>
       this.covers(pending, now) && (!bans || banCheck.isBanned(pending, bans) === false);
     for (const pending of ready.extract(mayMove)) {
-      recorder.ackAfter(pending, queue.add(pending, 'needs_no_room'));
+      recorder.ackAfter(pending, queue.writer.add(pending, 'needs_no_room'));
       this.activeAt = now;
     }
     if (bans && ready.find((each) => this.covers(each, now))) banCheck.ask(ready, bans, now);

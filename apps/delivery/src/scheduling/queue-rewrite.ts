@@ -100,7 +100,7 @@ export class QueueRewrite {
     const bans = this.bans();
     if (bans === undefined || !this.isOn) return false;
     const { queue, recorder } = this.lane;
-    const queued = queue.unfinishedIn(message);
+    const queued = queue.contents.unfinishedIn(message);
     if (!queued || queued.rewrite === id) return true;
     const { deliveries } = queued;
     const banned = bans ? await this.bannedOf(deliveries, bans) : [];
@@ -108,7 +108,7 @@ export class QueueRewrite {
     const kept = deliveries.filter((each) => !banned.includes(each));
     await Promise.all([
       ...banned.map((each) => recorder.cancelledUnread(each)),
-      kept.length > 0 && queue.copy(kept, id),
+      kept.length > 0 && queue.writer.copy(kept, id),
     ]);
     await queue.takeOut(message, deliveries.length);
     return true;
