@@ -164,7 +164,7 @@ export const BUGS: Record<string, Bug> = {
   'half-a-pack-is-forgotten': {
     seed: 123,
     file: 'apps/delivery/src/intake/subject-intake.ts',
-    sound: 'halfOpen.doneOf(this.workspace, message)',
+    sound: 'halfOpen.doneOf(this.subject, message)',
     faulty: '0',
   },
   'suspension-is-ignored': {

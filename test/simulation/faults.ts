@@ -33,7 +33,7 @@ function plant(world: World, data: Buffer, kind: 'bad' | 'newer'): void {
   const workspace = random.pick(WORKSPACES);
   const partition = broker.partitionOf(workspace);
   const queue = partition.queue({ workspace, endpoint: witnessOf(workspace) });
-  random.pick([partition.events, partition.dispatch, queue]).append(data);
+  random.pick([partition.events, partition.dispatch, partition.retries, queue]).append(data);
   world.planted.push({ data, kind });
 }
 

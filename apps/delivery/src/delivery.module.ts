@@ -41,7 +41,7 @@ const budgets = (): DeliveryBudgets => ({
       ) =>
         new DeliveryProcess(
           { clock: systemClock, streams, settings, banLookup, sender },
-          { budgets: budgets(), backlogMaxBytes, backlogMaxAge, stopTimeout },
+          { budgets: budgets(), busyAbove: 8, backlogMaxBytes, backlogMaxAge, stopTimeout },
           {
             registry,
             faults,

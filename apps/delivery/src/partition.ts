@@ -24,6 +24,7 @@ import { QueueTraffic } from './scheduling/gatherer';
 import { Lanes } from './scheduling/lanes';
 import type { Rewrites } from './scheduling/queue-rewrite';
 import { RateLimits } from './scheduling/rate-limits';
+import { RetryPacks } from './scheduling/retry-packs';
 import type { RecentAttempts } from './sending/recent-attempts';
 import type { RecentSuccesses } from './sending/recent-successes';
 import type { Capacity } from './sharing/capacity';
@@ -69,7 +70,7 @@ export class Partition implements LeasedWork, WorkspacesReport {
     lease: Lease,
     private readonly uses: PartitionDependencies,
   ) {
-    const { clock, settings, metrics, faults } = uses;
+    const { clock, settings, limits, metrics, faults } = uses;
     const ownership = (this.ownership = new Ownership(lease, clock));
     this.streams = uses.streams.of(number, ownership);
     const { dispatch, queues, state, setAside, storage, connection } = this.streams;
@@ -90,7 +91,8 @@ export class Partition implements LeasedWork, WorkspacesReport {
       connection,
       queued: this.queued,
       ledger: this.ledger,
-      traffic: new QueueTraffic(clock),
+      traffic: new QueueTraffic(clock, limits.busyAbove),
+      retryPacks: new RetryPacks({ dispatch, connection, clock, limits }),
       acks: new AckGroups(),
       shares,
       unreadable,

@@ -32,5 +32,7 @@ export interface DeliveryLimits {
   readonly budgets: DeliveryBudgets;
   readonly backlogMaxBytes: number;
   readonly backlogMaxAge: number;
+  /** A burst of more deliveries than this, to be stored in one partition, makes them wait to share messages. */
+  readonly busyAbove: number;
   readonly stopTimeout: number;
 }

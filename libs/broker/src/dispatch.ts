@@ -7,7 +7,7 @@ import { type FactPosition, partitionOfFact } from './fact-log';
 import type { Stream } from './namespace';
 import type { Lease } from './lease';
 import { OwnReaders } from './own-reader';
-import type { DispatchStream, PackFrames, WorkListener, WorkReader } from './partition-streams';
+import { type DispatchStream, type PackFrames, type PackSubject, RETRIES, type WorkListener, type WorkReader } from './partition-streams';
 import { publishPromptly } from './publish-promptly';
 import { publishWork } from './publish-work';
 import { readMessageInTurn } from './single-messages';
@@ -18,12 +18,11 @@ import { NatsWorkReader } from './work-reader';
 
 const PREFIX = { shared: 'packs_', own: 'workspace_' };
 
-/** A heavy workspace's own subject, or for `SHARED` the one that light workspaces share. */
-function subjectOf({ name, subject }: Stream, workspace: WorkspaceUid): Stream {
-  return { name, subject: workspace === SHARED ? subject : `${subject}.${workspace}` };
+export function subjectOf({ name, subject }: Stream, which: PackSubject): Stream {
+  return { name, subject: which === SHARED ? subject : `${subject}.${which}` };
 }
 
-/** DISPATCH: packs on their way to the delivery app. Each is also a fact. */
+/** DISPATCH: packs on their way to the delivery app. Each is also a fact, unless it is of retries. */
 @Injectable()
 export class Dispatch {
   private readonly readers: OwnReaders;
@@ -80,6 +79,7 @@ export class Dispatch {
       broker.persist(action, lease.signal);
     return {
       add: (pack, workspace) => this.add(partition, workspace, pack, lease),
+      addRetries: (pack) => this.addRetries(partition, pack, lease),
       takeOver: async (): Promise<void> => {
         const remove = (prefix: string): Promise<void> =>
           persist(() => removeConsumers(broker, { stream, prefix }, lease));
@@ -91,7 +91,7 @@ export class Dispatch {
           ({ limits }) => limits.max_consumers > 0,
         );
       },
-      read: (workspace, listener) => this.read(partition, workspace, lease, listener),
+      read: (subject, listener) => this.read(partition, subject, lease, listener),
       sizes: () => persist(() => this.sizes(partition)),
       nextShared: (after) => persist(() => this.nextShared(partition, after)),
       onOwnPack: (listener) => this.onOwnPack(partition, listener),
@@ -120,23 +120,33 @@ export class Dispatch {
     this.ownPacks.send(workspace);
   }
 
+  private async addRetries(partition: number, pack: Buffer, lease: Lease): Promise<number> {
+    const stream = subjectOf(this.broker.namespace.dispatch(partition), RETRIES);
+    const write = { streams: [stream], bytes: pack.length, signal: lease.signal };
+    return this.storage.whenRoom({ ...write, stage: 'queues' }, () =>
+      this.readers.write(stream, pack, lease),
+    );
+  }
+
   private read(
     partition: number,
-    workspace: WorkspaceUid,
+    which: PackSubject,
     lease: Lease,
     listener: WorkListener,
   ): WorkReader {
     const { name: stream, subject } = subjectOf(
       this.broker.namespace.dispatch(partition),
-      workspace,
+      which,
     );
-    if (workspace === SHARED) {
+    if (which === SHARED) {
       const source = { stream, subject, prefix: PREFIX.shared };
       return new NatsWorkReader(this.broker, source, lease, listener);
     }
-    const source = { stream, subject, prefix: `${PREFIX.own}${workspace}_`, workspace };
+    const workspace = which === RETRIES ? SHARED : which;
+    const source = { stream, subject, prefix: `${PREFIX.own}${which}_`, workspace };
+    // Retries are written here too, so their reader is given them unread, and needs no consumer.
     return this.readers.read(
-      { ...source, isDirectOnly: this.accountLimitsConsumers },
+      { ...source, isDirectOnly: which === RETRIES || this.accountLimitsConsumers },
       lease,
       listener,
     );

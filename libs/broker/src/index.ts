@@ -40,7 +40,7 @@ export { type Limit, type LimitSignal, LimitSignals } from './limit-signals';
 export { checkServer, findMovedFacts, migrateStreams } from './migrate-streams';
 export { kindOfStream, Namespace, partitionOfStream, type Stream } from './namespace';
 export { NatsStreams } from './nats-streams';
-export type * from './partition-streams';
+export * from './partition-streams';
 export { pauseAfter, persist } from './persist';
 export { type FinishedPart, LEDGER_TABLE, type LedgerLine, type LedgerPage } from './queue-ledger';
 export { Queues } from './queues';

@@ -3,7 +3,9 @@ import type { Share } from '@hookjet/shares';
 import type { Broker } from './broker';
 import { DirectReader, type Written } from './direct-reader';
 import type { Lease } from './lease';
+import type { Stream } from './namespace';
 import type { WorkListener, WorkReader } from './partition-streams';
+import { publishWork } from './publish-work';
 import { NatsWorkReader, type OwnSource } from './work-reader';
 
 /** The part of a workspace's consumers that any subject may have. The rest are for busy ones. */
@@ -165,7 +167,16 @@ export class OwnReaders {
     return reader;
   }
 
-  hint(subject: string, written?: Written): void {
-    this.open.get(subject)?.hint(written);
+  /** Someone else has stored a message. */
+  hint(subject: string): void {
+    this.open.get(subject)?.hint();
+  }
+
+  /** Stores a message, and resolves to its sequence. */
+  async write(stream: Stream, data: Buffer, lease: Lease): Promise<number> {
+    const copy = { data, since: performance.now() };
+    const sequence = await publishWork(this.broker, stream, data, lease);
+    this.open.get(stream.subject)?.hint({ sequence, bytes: data.length, copy });
+    return sequence;
   }
 }

@@ -145,14 +145,21 @@ export interface PackFrames {
   readonly work?: Buffer;
 }
 
+/** The subject of DISPATCH for the packs of retries that delivery itself makes. */
+export const RETRIES = 'retries';
+
 /** Light workspaces share the subject of `SHARED`, and a heavy one has its own. */
+export type PackSubject = WorkspaceUid | typeof RETRIES;
+
 export interface DispatchStream {
   add(pack: PackFrames, workspace: WorkspaceUid): Promise<void>;
+  /** Waits for room, and resolves to the pack's sequence. It is no fact. */
+  addRetries(pack: Buffer): Promise<number>;
   /** Removes the last owner's consumers. */
   takeOver(): Promise<void>;
   /** Begins with the packs that the last owner left unacked. */
-  read(workspace: WorkspaceUid, listener: WorkListener): WorkReader;
-  /** How many packs each subject has that is not empty. */
+  read(subject: PackSubject, listener: WorkListener): WorkReader;
+  /** How many packs each subject has that is not empty, but for `RETRIES`. */
   sizes(): Promise<Map<WorkspaceUid, number>>;
   /** The first sequence beyond `after` that is, or may yet be, a shared pack's. */
   nextShared(after: number): Promise<number>;

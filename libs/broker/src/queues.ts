@@ -13,7 +13,6 @@ import type {
   WorkListener,
   WorkReader,
 } from './partition-streams';
-import { publishWork } from './publish-work';
 import { LEDGER_TABLE, type LedgerPage } from './queue-ledger';
 import { deleteMessageInTurn, readMessageInTurn } from './single-messages';
 import { removeConsumers } from './remove-consumers';
@@ -164,17 +163,8 @@ export class Queues {
     return new Map(lines.map(({ endpoint, surplus }) => [endpoint, surplus]));
   }
 
-  private async write(
-    address: QueueAddress,
-    parts: readonly Buffer[],
-    lease: Lease,
-  ): Promise<number> {
-    const stream = this.streamOf(address);
-    const frame = Buffer.concat(parts);
-    const copy = { data: frame, since: performance.now() };
-    const sequence = await publishWork(this.broker, stream, frame, lease);
-    this.readers.hint(stream.subject, { sequence, bytes: frame.length, copy });
-    return sequence;
+  private write(address: QueueAddress, parts: readonly Buffer[], lease: Lease): Promise<number> {
+    return this.readers.write(this.streamOf(address), Buffer.concat(parts), lease);
   }
 
   private streamOf(address: QueueAddress): Stream {

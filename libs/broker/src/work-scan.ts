@@ -1,6 +1,7 @@
 import { SHARED, type WorkspaceUid } from '@hookjet/records';
 import type { Broker } from './broker';
-import type { QueueAddress } from './partition-streams';
+import { subjectOf } from './dispatch';
+import { type QueueAddress, RETRIES } from './partition-streams';
 import { readMessageInTurn } from './single-messages';
 
 export interface WaitingMessage {
@@ -27,12 +28,12 @@ export class WorkScan {
 
   /**
    * Every message that could hold a delivery to these endpoints. Work moves from a pack to a
-   * queue, so reading in that order cannot miss it.
+   * pack of retries, and from either to a queue, so reading in that order cannot miss it.
    */
   async *messagesFor(addresses: readonly QueueAddress[]): AsyncGenerator<WaitingMessage> {
     const packs = this.broker.namespace.dispatch(this.partition);
     const own = (workspace: WorkspaceUid): Subject => [
-      `${packs.subject}.${workspace}`,
+      subjectOf(packs, workspace).subject,
       { workspace },
     ];
     const shared: Subject = [packs.subject, {}];
@@ -40,6 +41,7 @@ export class WorkScan {
       packs.name,
       new Map([shared, ...addresses.map((each) => own(each.workspace))]),
     );
+    yield* this.read(packs.name, new Map([[subjectOf(packs, RETRIES).subject, {}]]));
 
     const queues = this.broker.namespace.queue(this.partition);
     const queueOf = ({ workspace, endpoint }: QueueAddress): Subject => [

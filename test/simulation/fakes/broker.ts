@@ -40,6 +40,7 @@ export class FakePartition {
   readonly dispatch: Subject;
   /** That one, under 0, and each heavy workspace's own. */
   readonly packs = new Map<number, Subject>();
+  readonly retries: Subject;
   readonly ownPackListeners = new Set<(workspace: number) => void>();
   readonly queues = new Map<number, { address: QueueAddress; subject: Subject }>();
   /** By table and key, as JSON. */
@@ -54,6 +55,7 @@ export class FakePartition {
     this.events = new Subject(`EVENTS_${number}`, timeline);
     this.held = new Subject('HELD', timeline);
     this.dispatch = this.packsOf(0);
+    this.retries = new Subject(this.dispatch.stream, timeline, this.packCounter);
   }
 
   packsOf(workspace: number): Subject {
@@ -87,7 +89,7 @@ export class FakePartition {
   /** The messages that stand for unfinished work. */
   get work(): FakeMessage[] {
     const queues = [...this.queues.values()].map(({ subject }) => subject);
-    return [this.held, ...this.packs.values(), ...queues].flatMap(({ messages }) => [
+    return [this.held, ...this.packs.values(), this.retries, ...queues].flatMap(({ messages }) => [
       ...messages.values(),
     ]);
   }

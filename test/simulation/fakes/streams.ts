@@ -9,6 +9,7 @@ import type {
   StateTable,
   Streams,
 } from '@hookjet/broker';
+import { RETRIES } from '@hookjet/broker';
 import type { Timer } from '@hookjet/clock';
 import type { FakePartition, Subject } from './broker';
 import type { Link } from './link';
@@ -67,7 +68,7 @@ export class FakeStreams implements Streams {
   private dispatch(partition: FakePartition, lease: Lease): DispatchStream {
     const { link } = this;
     const { broker, clock } = link;
-    const { packs, ownPackListeners, dispatch: shared } = partition;
+    const { packs, ownPackListeners, dispatch: shared, retries } = partition;
     const persist = <Result>(action: () => Result) => link.persist(lease, action);
     return {
       async add({ work, fact }, workspace) {
@@ -80,10 +81,13 @@ export class FakeStreams implements Streams {
         if (work && workspace > 0 && broker.isUp)
           for (const listener of ownPackListeners) listener(workspace);
       },
+      addRetries: (pack) => link.persist(lease, () => retries.append(pack), broker.slowWrites.queues),
       takeOver: () =>
-        persist(() => void (lease.valid() && packs.forEach(({ consumer }) => consumer?.remove()))),
-      read: (workspace, listener) =>
-        new FakeWorkReader(link, partition.packsOf(workspace), lease, listener),
+        persist(() => {
+          if (lease.valid()) for (const { consumer } of [...packs.values(), retries]) consumer?.remove();
+        }),
+      read: (which, listener) =>
+        new FakeWorkReader(link, which === RETRIES ? retries : partition.packsOf(which), lease, listener),
       sizes: () =>
         persist(() => {
           const sizes = [...packs].map(([uid, { messages }]) => [uid, messages.size] as const);

@@ -1,5 +1,4 @@
-import type { State, StateTable, WorkMessage } from '@hookjet/broker';
-import type { WorkspaceUid } from '@hookjet/records';
+import type { PackSubject, State, StateTable, WorkMessage } from '@hookjet/broker';
 
 /** The time tells it from a namesake in a stream that was replaced. */
 interface HalfOpenPack extends Pick<WorkMessage, 'sequence' | 'time'> {
@@ -20,17 +19,17 @@ export class HalfOpenPacks {
     this.packs = await this.table.load();
   }
 
-  doneOf(subject: WorkspaceUid, { sequence, time }: WorkMessage): number {
+  doneOf(subject: PackSubject, { sequence, time }: WorkMessage): number {
     const pack = this.packs.get(String(subject));
     return pack?.sequence === sequence && pack.time === time ? pack.done : 0;
   }
 
-  save(subject: WorkspaceUid, { sequence, time }: WorkMessage, done: number): Promise<void> {
+  save(subject: PackSubject, { sequence, time }: WorkMessage, done: number): Promise<void> {
     return this.table.put(String(subject), { sequence, time, done });
   }
 
   /** Its pack has been acked. If this fails, with the lease, the entry matches no other pack. */
-  forget(subject: WorkspaceUid): void {
+  forget(subject: PackSubject): void {
     this.packs.delete(String(subject));
     this.table.delete(String(subject)).catch(() => undefined);
   }

@@ -1,4 +1,4 @@
-import type { Connection } from '@hookjet/broker';
+import { type Connection, RETRIES } from '@hookjet/broker';
 import type { Clock, Timer } from '@hookjet/clock';
 import { type Delivery, type PendingDelivery, SHARED, type WorkspaceUid } from '@hookjet/records';
 import type { Cohort } from '../sharing/window';
@@ -36,11 +36,12 @@ interface OwnSubject {
   closing?: Promise<void>;
 }
 
-/** Opens a partition's packs: the shared subject's and each heavy workspace's, each in its turn. */
+/** Opens a partition's packs: the shared subject's, each heavy workspace's and the retries', each in its turn. */
 export class PackIntake {
   private readonly own = new Map<WorkspaceUid, OwnSubject>();
   private readonly progress: SharedProgress;
   private shared?: SubjectIntake;
+  private retries?: SubjectIntake;
   private lookTimer?: Timer;
   private reviewTimer?: Timer;
   private unsubscribe?: () => void;
@@ -55,6 +56,7 @@ export class PackIntake {
     await Promise.all([dispatch.takeOver(), halfOpen.load()]);
     if (this.stopped) return;
     this.shared = this.readShared();
+    this.retries = this.readRetries();
     this.unsubscribe = dispatch.onOwnPack((workspace) => this.want(workspace));
     await this.reconcile();
   }
@@ -83,7 +85,7 @@ export class PackIntake {
     const own = [...this.own.values()].map(
       ({ intake, closing }) => closing ?? intake.reader.close(),
     );
-    await Promise.all([this.shared?.reader.close(), ...own]);
+    await Promise.all([this.shared?.reader.close(), this.retries?.reader.close(), ...own]);
   }
 
   lagMs(now: number): number {
@@ -100,7 +102,7 @@ export class PackIntake {
 
   private get intakes(): SubjectIntake[] {
     const own = [...this.own.values()].map(({ intake }) => intake);
-    return this.shared ? [this.shared, ...own] : own;
+    return this.shared && this.retries ? [this.shared, this.retries, ...own] : own;
   }
 
   private readShared(): SubjectIntake {
@@ -115,6 +117,20 @@ export class PackIntake {
           lane.accept(pending, source, lane.share.enterSharedWindow(pending));
         },
         opened: (sequence) => this.progress.opened(sequence),
+      },
+      this.uses,
+    );
+  }
+
+  /** They are seldom due yet, so each takes its place in the window only when it is sent. */
+  private readRetries(): SubjectIntake {
+    const { capacity, laneOf } = this.uses;
+    return new SubjectIntake(
+      RETRIES,
+      {
+        mayOpen: () => capacity.hasMemoryForShared || this.lookAgain(),
+        mayAccept: () => true,
+        accept: (pending, source) => laneOf(pending.delivery).accept(pending, source, undefined),
       },
       this.uses,
     );

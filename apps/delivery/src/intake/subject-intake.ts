@@ -1,11 +1,10 @@
 import assert from 'node:assert';
-import type { DispatchStream, WorkListener, WorkMessage, WorkReader } from '@hookjet/broker';
+import { type DispatchStream, type PackSubject, RETRIES, type WorkListener, type WorkMessage, type WorkReader } from '@hookjet/broker';
 import {
   decodePack,
   type Pack,
   type PendingDelivery,
   SHARED,
-  type WorkspaceUid,
 } from '@hookjet/records';
 import type { Share, Waiter } from '@hookjet/shares';
 import type { WorkspaceSettings } from '../ports';
@@ -70,12 +69,12 @@ export class SubjectIntake implements WorkListener, Waiter {
   private stopped = false;
 
   constructor(
-    private readonly workspace: WorkspaceUid,
+    private readonly subject: PackSubject,
     private readonly admitter: Admitter,
     private readonly uses: SubjectDependencies,
   ) {
     this.inboxBytes = uses.capacity.unopenedPacks.share();
-    this.reader = uses.dispatch.read(workspace, this);
+    this.reader = uses.dispatch.read(subject, this);
   }
 
   /** The pack whose deliveries are next. */
@@ -98,15 +97,16 @@ export class SubjectIntake implements WorkListener, Waiter {
 
   /** Once it has stopped, and what it had handed on is recorded, says where the next owner goes on. */
   async saveProgress(): Promise<void> {
-    const { open, workspace } = this;
+    const { open, subject } = this;
     if (!open || open.done < open.accepted) return;
-    await this.uses.halfOpen.save(workspace, open.message, open.done);
+    await this.uses.halfOpen.save(subject, open.message, open.done);
   }
 
   room(): number {
     if (this.stopped || this.inboxBytes.held >= INBOX_BYTES) return 0;
-    // The packs that fill the budget may be waiting for a shared one.
-    return this.workspace === SHARED || this.inboxBytes.mayTake(this) ? PULLED_AT_ONCE : 0;
+    // The packs that fill the budget are heavy workspaces', and may be waiting for a shared one.
+    const isCommon = this.subject === SHARED || this.subject === RETRIES;
+    return isCommon || this.inboxBytes.mayTake(this) ? PULLED_AT_ONCE : 0;
   }
 
   receive(message: WorkMessage, data: Buffer): void {
@@ -148,8 +148,8 @@ export class SubjectIntake implements WorkListener, Waiter {
     const deliveries = pack.deliveries.filter(({ cancelled }) => !cancelled);
     if (deliveries.length === 0) return void message.ack();
     this.packSize = deliveries.length;
-    const done = halfOpen.doneOf(this.workspace, message);
-    const forget = done > 0 ? (): void => halfOpen.forget(this.workspace) : undefined;
+    const done = halfOpen.doneOf(this.subject, message);
+    const forget = done > 0 ? (): void => halfOpen.forget(this.subject) : undefined;
     return new OpenPack(message, deliveries, done, forget);
   }
 

@@ -40,7 +40,7 @@ export class UnackedDelivery implements PendingDelivery {
   constructor(
     pending: PendingDelivery,
     public source: Source,
-    readonly arrivedAt: number,
+    private readonly arrivedAt: number,
   ) {
     this.delivery = pending.delivery;
     this.revision = pending.revision;
@@ -57,5 +57,10 @@ export class UnackedDelivery implements PendingDelivery {
 
   get isQueued(): boolean {
     return this.source.isQueued;
+  }
+
+  /** A retry that came early waits for its turn only once it is due. */
+  get waitsSince(): number {
+    return Math.max(this.arrivedAt, this.progress.dueAt ?? 0);
   }
 }

@@ -26,7 +26,13 @@ export interface QueueWriter {
   remove(sequence: number): Promise<void>;
 }
 
+export interface RetryPacker {
+  /** Nothing, if the retry is to go to its queue. */
+  offer(retry: PendingDelivery, share: WorkspaceShare): Stored | undefined;
+}
+
 export interface RecorderDependencies {
+  readonly retryPacks: RetryPacker;
   readonly lease: Lease;
   readonly acks: AckGroups;
   readonly facts: FactWriter;
@@ -102,8 +108,15 @@ export class Recorder implements Acker {
     const retry = { delivery, revision, body, traceparent, progress: next.progress };
     return Promise.all([
       this.failed(pending, attempt, next.progress),
-      pending.isQueued ? this.queue.add(retry, 'needs_no_room') : this.addToQueue(retry, 'plain'),
+      pending.isQueued ? this.queue.add(retry, 'needs_no_room') : this.storeRetry(retry),
     ]);
+  }
+
+  /** For one that is in no queue. */
+  storeRetry(retry: PendingDelivery): Stored {
+    const { retryPacks } = this.uses;
+    const stored = retryPacks.offer(retry, this.share) ?? this.queue.add(retry, 'plain');
+    return this.countUntil(stored, retry);
   }
 
   /** Its message stays, unacked, at the head of its ordered queue. */
@@ -143,7 +156,7 @@ export class Recorder implements Acker {
   /** Moves a delivery from its pack to the endpoint's queue. */
   queued(pending: UnackedDelivery, inOrder: boolean): Stored {
     if (this.overflows(pending)) return this.dead(pending, 'backlog_full');
-    const stored = this.addToQueue(pending, inOrder ? 'in_order' : 'plain');
+    const stored = this.countUntil(this.queue.add(pending, inOrder ? 'in_order' : 'plain'), pending);
     // A retry that was waiting is ahead of it there, and must not go as well.
     return pending.manual && !inOrder
       ? Promise.all([stored, this.uses.runs.displace(pending)])
@@ -188,10 +201,10 @@ export class Recorder implements Acker {
     this.abandon(pending);
   }
 
-  private addToQueue(pending: PendingDelivery, how: 'plain' | 'in_order'): Stored {
-    const { length } = pending.body;
+  private countUntil(stored: Stored, { body }: PendingDelivery): Stored {
+    const { length } = body;
     this.share.unqueuedBytes += length;
-    return this.queue.add(pending, how).finally(() => (this.share.unqueuedBytes -= length));
+    return stored.finally(() => (this.share.unqueuedBytes -= length));
   }
 
   private async placeInQueue(pending: PendingDelivery, source: Source): Promise<number> {

@@ -90,7 +90,7 @@ export function triage(
 
 /** Where a delivery that has just come from a pack waits: in the queue, or in memory. */
 export function placeOfNew(
-  { manual }: PendingDelivery,
+  { manual, progress }: PendingDelivery,
   state: EndpointState,
   waiting: Waiting & { readonly hasNew: boolean },
   now: number,
@@ -99,8 +99,9 @@ export function placeOfNew(
   if (endpoint.ordered || standsStill(state)) return 'queue';
   if (manual) return paceOf(endpoint) < SLOWEST_PACE_FOR_FIRST ? 'queue' : 'first';
   if (state.shareIsFull || health.backOffUntil > now) return 'queue';
-  if (health.paused) return !waiting.hasNew && mayProbe(state, true, now) ? 'first' : 'queue';
-  return wouldWait(state, waiting, now) ? 'queue' : 'last';
+  if (!health.paused) return wouldWait(state, waiting, now) ? 'queue' : 'last';
+  const isEager = progress.dueAt === undefined && !waiting.hasNew;
+  return isEager && mayProbe(state, true, now) ? 'first' : 'queue';
 }
 
 /** The delivery whose turn it is. */

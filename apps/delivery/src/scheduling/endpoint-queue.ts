@@ -24,7 +24,7 @@ import {
 import { QueueWriting, type WritingDependencies, type WritingListener } from './queue-writing';
 
 export interface QueueListener extends Taker {
-  /** How many retries it keeps in memory until they are due. */
+  /** How many of the queue's retries it keeps in memory until they are due. */
   readonly heldRetries: number;
   /** Nothing in the queue could be sent before this. */
   wantsNothingUntil(): number;

@@ -6,8 +6,8 @@ import { type PendingDelivery, queuedBytesOf } from '@hookjet/records';
 const MOST = { deliveries: 64, bytes: 128 * 1024 };
 /** Their packs stay unacked for this long, and a sweep more. */
 const LINGER_MS = 1800;
-/** A leaky bucket of deliveries. It is above `busyAbove` while a partition queues more than leaks. */
-const TRAFFIC = { leaksPerMs: 0.05, busyAbove: 8, most: 32 };
+/** A leaky bucket of deliveries. It fills while a partition queues more than leaks. */
+const TRAFFIC = { leaksPerMs: 0.05, most: 32 };
 
 interface Gathering {
   readonly deliveries: PendingDelivery[];
@@ -34,10 +34,10 @@ export class QueueTraffic {
   private level = 0;
   private at = 0;
 
-  constructor(private readonly clock: Clock) {}
+  constructor(private readonly clock: Clock, private readonly busyAbove: number) {}
 
   get isBusy(): boolean {
-    return this.levelAt(this.clock.now()) > TRAFFIC.busyAbove;
+    return this.levelAt(this.clock.now()) > this.busyAbove;
   }
 
   count(): void {
@@ -51,7 +51,7 @@ export class QueueTraffic {
   }
 }
 
-/** Puts deliveries for one queue into shared messages. They gather while a write is under way. */
+/** Puts deliveries for one subject into shared messages. They gather while a write is under way. */
 export class Gatherer {
   private open?: Gathering;
   private underWay = 0;

@@ -3,15 +3,14 @@ import type { Clock } from '@hookjet/clock';
 import type { EndpointSnapshot } from '@hookjet/directory';
 import { type BanLookup, hastenedTo, lastHastenedAt } from '@hookjet/policy';
 import type { UnackedDelivery } from '../intake/unacked-delivery';
-import type { Recorder } from '../recording/recorder';
 import { type EndpointState, isOff } from '../rules/decisions';
 import type { EndpointQueue } from './endpoint-queue';
 import { WaitingList } from './waiting-list';
+import type { WaitingRoom } from './waiting-room';
 
 interface Parts {
   readonly address: QueueAddress;
   readonly queue: EndpointQueue;
-  readonly recorder: Recorder;
   advance(): void;
 }
 
@@ -38,7 +37,7 @@ export class HastenedRetries {
 
   constructor(
     private readonly lane: Parts,
-    private readonly arrivals: WaitingList,
+    private readonly waiting: WaitingRoom,
     private readonly uses: Dependencies,
   ) {}
 
@@ -54,7 +53,7 @@ export class HastenedRetries {
   /** Has the lane look at them again. */
   release(): void {
     if (this.held.length === 0) return;
-    for (const pending of this.held.extract(() => true)) this.arrivals.push(pending);
+    for (const pending of this.held.extract(() => true)) this.waiting.arrivals.push(pending);
   }
 
   /** Gives a retry its earlier time, if it has one. It says whether it took over one that is in doubt. */
@@ -69,11 +68,16 @@ export class HastenedRetries {
       if (earlier < dueAt) pending.progress = { ...progress, dueAt: earlier };
       return false;
     }
+    // Its pack must not wait for the log. It comes here again from the queue.
+    if (!pending.isQueued && !endpoint.ordered) {
+      this.waiting.enqueue(pending, false);
+      return true;
+    }
     const rests = now < Math.max(this.restsUntil, isKnown ? found.askAgainAt : 0);
     if (!rests) this.ask(pending, endpoint);
     // An ordered endpoint's retry keeps its place, and is looked at in each sweep.
-    if (endpoint.ordered || !pending.isQueued) return false;
-    if (rests) this.lane.recorder.defer(pending, Math.min(dueAt, now + ASK_AGAIN_MS));
+    if (endpoint.ordered) return false;
+    if (rests) this.waiting.postpone(pending, Math.min(dueAt, now + ASK_AGAIN_MS));
     else this.held.push(pending);
     return true;
   }

@@ -77,7 +77,7 @@ export class Lane implements QueueListener, Waiter {
   }
 
   get heldRetries(): number {
-    return this.waiting.heldRetries;
+    return this.waiting.heldRetries - this.waiting.packedRetries;
   }
 
   isIdle(now: number): boolean {
@@ -158,7 +158,7 @@ export class Lane implements QueueListener, Waiter {
       this.screening.banCheck.mayAskAgain();
       this.advance();
       const oldest = waiting.ready.find(canWait) ?? waiting.arrivals.find(canWait);
-      if (oldest && now - oldest.arrivedAt > PATIENCE_MS) this.moveToQueue(canWait);
+      if (oldest && now - oldest.waitsSince > PATIENCE_MS) this.moveToQueue(canWait);
       const onlyWaits = this.recorder.size === waiting.length + waiting.heldRetries;
       if (onlyWaits && queue.closeForWait(now)) waiting.abandon(isQueued);
       queue.review(now);
@@ -185,6 +185,7 @@ export class Lane implements QueueListener, Waiter {
     this.stopped = true;
     this.starter.stop();
     this.queue.stopReading();
+    if (this.uses.lease.valid()) this.waiting.passOnRetries();
     this.advance();
   }
 
@@ -196,7 +197,7 @@ export class Lane implements QueueListener, Waiter {
       names: endpoint && workspace ? { workspace: workspace.id, endpoint: endpoint.id } : undefined,
       open: this.starter.admission.open,
       backlog: queue.backlog,
-      waitingRetries: queue.waitingRetries,
+      waitingRetries: queue.waitingRetries + waiting.packedRetries,
       oldestAgeMs: first ? now - (first.dueAt ?? first.runStartedAt) : 0,
       failures: (endpoint && this.uses.health.failuresOf(endpoint)?.failures) ?? 0,
       hasConsumer: queue.hasConsumer,
@@ -210,7 +211,7 @@ export class Lane implements QueueListener, Waiter {
     const { arrivals, ready } = waiting;
     const now = clock.now();
     screening.release(now);
-    if (waiting.length === 0 && this.queue.isEmpty) return;
+    if (waiting.length + waiting.heldRetries === 0 && this.queue.isEmpty) return;
     if (!lease.valid()) return waiting.abandon(() => true);
     if (this.stopped || draining.has(this.address.endpoint)) {
       this.moveToQueue(isNew);

@@ -1,4 +1,5 @@
 import type { Clock, Timer } from '@hookjet/clock';
+import type { PendingDelivery } from '@hookjet/records';
 import type { Share, Waiter } from '@hookjet/shares';
 import type { UnackedDelivery } from '../intake/unacked-delivery';
 import { WaitingList } from './waiting-list';
@@ -7,9 +8,13 @@ const NEAR_MS = 10_000;
 /** Of one endpoint, and the part of its workspace's share of memory, well before that is tight. */
 const MOST = { retries: 500, ofShare: 1 / 8 };
 
-const dueAtOf = ({ progress }: UnackedDelivery): number => progress.dueAt ?? 0;
+const dueAtOf = ({ progress }: PendingDelivery): number => progress.dueAt ?? 0;
 
-/** Retries that were read shortly before their time. Keeping them saves a NAK and a second read. */
+export function mayWaitInMemory(retry: PendingDelivery, memory: Share, now: number): boolean {
+  return dueAtOf(retry) - now <= NEAR_MS && memory.hasRoom(MOST.ofShare);
+}
+
+/** Retries that were read shortly before their time. Keeping them saves a write or a NAK, and a second read. */
 export class NearRetries {
   readonly held = new WaitingList();
   private nextAt = Infinity;
@@ -25,8 +30,7 @@ export class NearRetries {
   /** Says whether it took it. */
   takes(retry: UnackedDelivery, now: number): boolean {
     const dueAt = dueAtOf(retry);
-    if (!retry.isQueued || dueAt - now > NEAR_MS) return false;
-    if (this.held.length >= MOST.retries || !this.memory.hasRoom(MOST.ofShare)) return false;
+    if (this.held.length >= MOST.retries || !mayWaitInMemory(retry, this.memory, now)) return false;
     this.held.push(retry);
     if (dueAt < this.nextAt) this.wakeAt(dueAt);
     return true;
@@ -35,13 +39,13 @@ export class NearRetries {
   /** Has the lane look again at those that are due by then. */
   release(by: number): void {
     if (this.held.length === 0 || by < this.nextAt) return;
-    for (const due of this.held.extract((each) => dueAtOf(each) <= by)) this.arrivals.push(due);
-    this.wakeAt(Math.min(...[...this.held].map(dueAtOf)));
+    for (const due of this.giveUp((each) => dueAtOf(each) <= by)) this.arrivals.push(due);
   }
 
-  giveUp(): UnackedDelivery[] {
-    this.wakeAt(Infinity);
-    return this.held.extract(() => true);
+  giveUp(which: (retry: UnackedDelivery) => boolean): UnackedDelivery[] {
+    const retries = this.held.extract(which);
+    this.wakeAt(Math.min(...[...this.held].map(dueAtOf)));
+    return retries;
   }
 
   private wakeAt(time: number): void {

@@ -53,7 +53,7 @@ export class Screening {
     const { arrivals, ready } = waiting;
     this.banCheck = new BanCheck(uses.banLookup, () => lane.advance());
     this.manual = new ManualRetries(lane, arrivals, ready, uses);
-    this.hastened = new HastenedRetries(lane, arrivals, uses);
+    this.hastened = new HastenedRetries(lane, waiting, uses);
     this.renewal = new QueueRenewal(lane.queue, ready, lane.recorder, this.banCheck);
   }
 

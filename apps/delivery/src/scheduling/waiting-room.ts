@@ -45,6 +45,11 @@ export class WaitingRoom {
     return this.near?.held.length ?? 0;
   }
 
+  /** The part of those that came in packs. */
+  get packedRetries(): number {
+    return this.near ? [...this.near.held].filter(isNew).length : 0;
+  }
+
   place(pending: UnackedDelivery, state: EndpointState, now: number): void {
     const place = pending.isQueued ? 'last' : placeOfNew(pending, state, this.ready, now);
     if (place === 'last') this.ready.push(pending);
@@ -65,7 +70,14 @@ export class WaitingRoom {
   }
 
   deferRetries(): void {
-    for (const retry of this.near?.giveUp() ?? []) this.postpone(retry, retry.progress.dueAt ?? 0);
+    for (const retry of this.near?.giveUp(isQueued) ?? []) this.postpone(retry, retry.progress.dueAt ?? 0);
+  }
+
+  /** Stores again, for whoever sends next, those that came in packs. This lets their packs be acked. */
+  passOnRetries(): void {
+    const { recorder } = this.lane;
+    for (const retry of this.near?.giveUp(isNew) ?? [])
+      recorder.ackAfter(retry, recorder.storeRetry(retry));
   }
 
   postpone(pending: UnackedDelivery, until: number): void {

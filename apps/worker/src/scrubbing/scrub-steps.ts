@@ -35,7 +35,8 @@ export class ScrubSteps {
 
   async due(partition: number): Promise<Unscrubbed | undefined> {
     const packedBefore = (await this.work.oldestPackTime(partition)) - PACKED_WITHIN_MS;
-    return this.rounds.due(partition, Math.min(Date.now() - SETTLED_AFTER_MS, packedBefore));
+    const recordedBy = Math.min(Date.now(), await this.work.oldestRetriesTime(partition));
+    return this.rounds.due(partition, Math.min(recordedBy - SETTLED_AFTER_MS, packedBefore));
   }
 
   /** Overwrites the messages that are still there. If some must stay for now, no round is opened. */

@@ -4,6 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { RenewalSignals } from '../broadcast';
 import { Broker } from '../broker';
 import { kindOfStream, type Stream } from '../namespace';
+import { RETRIES } from '../partition-streams';
 import { Queues } from '../queues';
 import { type Copy, SetAsideStore } from '../set-aside';
 import { messagesOn, overwriteMessage, readMessageInTurn } from '../single-messages';
@@ -41,6 +42,13 @@ export class WorkScrubber {
       this.broker.namespace.dispatch(partition).name,
     );
     return messages > 0 ? Date.parse(first_ts) : Infinity;
+  }
+
+  /** Likewise for the packs of retries, which are stored only once their attempts have ended. */
+  async oldestRetriesTime(partition: number): Promise<number> {
+    const { name, subject } = under(this.broker.namespace.dispatch(partition), RETRIES);
+    const query = { seq: 1, next_by_subj: subject };
+    return (await readMessageInTurn(this.broker, SHARED, name, query))?.time ?? Infinity;
   }
 
   /** Overwrites what waits. A deleted workspace's queues are left to delivery, which empties them. */
