@@ -7,7 +7,14 @@ import { type FactPosition, partitionOfFact } from './fact-log';
 import type { Stream } from './namespace';
 import type { Lease } from './lease';
 import { OwnReaders } from './own-reader';
-import { type DispatchStream, type PackFrames, type PackSubject, RETRIES, type WorkListener, type WorkReader } from './partition-streams';
+import {
+  type DispatchStream,
+  type PackFrames,
+  type PackSubject,
+  RETRIES,
+  type WorkListener,
+  type WorkReader,
+} from './partition-streams';
 import { publishPromptly } from './publish-promptly';
 import { publishWork } from './publish-work';
 import { readMessageInTurn } from './single-messages';
@@ -134,10 +141,7 @@ export class Dispatch {
     lease: Lease,
     listener: WorkListener,
   ): WorkReader {
-    const { name: stream, subject } = subjectOf(
-      this.broker.namespace.dispatch(partition),
-      which,
-    );
+    const { name: stream, subject } = subjectOf(this.broker.namespace.dispatch(partition), which);
     if (which === SHARED) {
       const source = { stream, subject, prefix: PREFIX.shared };
       return new NatsWorkReader(this.broker, source, lease, listener);

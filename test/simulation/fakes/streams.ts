@@ -81,13 +81,20 @@ export class FakeStreams implements Streams {
         if (work && workspace > 0 && broker.isUp)
           for (const listener of ownPackListeners) listener(workspace);
       },
-      addRetries: (pack) => link.persist(lease, () => retries.append(pack), broker.slowWrites.queues),
+      addRetries: (pack) =>
+        link.persist(lease, () => retries.append(pack), broker.slowWrites.queues),
       takeOver: () =>
         persist(() => {
-          if (lease.valid()) for (const { consumer } of [...packs.values(), retries]) consumer?.remove();
+          if (lease.valid())
+            for (const { consumer } of [...packs.values(), retries]) consumer?.remove();
         }),
       read: (which, listener) =>
-        new FakeWorkReader(link, which === RETRIES ? retries : partition.packsOf(which), lease, listener),
+        new FakeWorkReader(
+          link,
+          which === RETRIES ? retries : partition.packsOf(which),
+          lease,
+          listener,
+        ),
       sizes: () =>
         persist(() => {
           const sizes = [...packs].map(([uid, { messages }]) => [uid, messages.size] as const);

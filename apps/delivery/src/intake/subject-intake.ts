@@ -1,11 +1,13 @@
 import assert from 'node:assert';
-import { type DispatchStream, type PackSubject, RETRIES, type WorkListener, type WorkMessage, type WorkReader } from '@hookjet/broker';
 import {
-  decodePack,
-  type Pack,
-  type PendingDelivery,
-  SHARED,
-} from '@hookjet/records';
+  type DispatchStream,
+  type PackSubject,
+  RETRIES,
+  type WorkListener,
+  type WorkMessage,
+  type WorkReader,
+} from '@hookjet/broker';
+import { decodePack, type Pack, type PendingDelivery, SHARED } from '@hookjet/records';
 import type { Share, Waiter } from '@hookjet/shares';
 import type { WorkspaceSettings } from '../ports';
 import type { Capacity } from '../sharing/capacity';

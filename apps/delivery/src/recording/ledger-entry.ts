@@ -33,6 +33,9 @@ export class LedgerEntry {
   private isInDoubt = false;
   private readonly parts = new Map<number, FinishedPart>();
   private counting?: Recount;
+  /** The sequences of the last write that was confirmed, and of the last message that a recount covers. */
+  private lastStored = 0;
+  private recountedThrough = 0;
 
   constructor(
     private readonly endpoint: EndpointUid,
@@ -75,8 +78,9 @@ export class LedgerEntry {
     return part?.stamp === stamp ? part.indexes : NONE;
   }
 
-  noteStored(deliveries: number): void {
-    this.balance += deliveries - 1;
+  noteStored({ sequence, deliveries }: MessageCount): void {
+    this.lastStored = Math.max(this.lastStored, sequence);
+    if (sequence > this.recountedThrough) this.balance += deliveries - 1;
     this.ledger.changed();
   }
 
@@ -97,10 +101,11 @@ export class LedgerEntry {
 
   /** As after a crash, counts the messages that were left. The queue may be worked on meanwhile. */
   async recountIfInDoubt(
-    through: number,
+    lastSequence: number,
     countAfter: (sequence: number) => Promise<MessageCount | undefined>,
   ): Promise<void> {
     if (!this.isInDoubt || this.counting) return;
+    const through = (this.recountedThrough = Math.max(lastSequence, this.lastStored));
     const counting = (this.counting = { after: 0, through, guess: this.balance, gone: new Set() });
     let counted = 0;
     for (;;) {

@@ -1,25 +1,19 @@
-import {
-  type Connection,
-  type FinishedPart,
-  LEDGER_TABLE,
-  type LedgerLine,
-  type LedgerPage,
-  type QueueAddress,
-  type State,
-  type StateTable,
+import type {
+  Connection,
+  FinishedPart,
+  LedgerLine,
+  QueueAddress,
+  State,
+  StateTable,
 } from '@hookjet/broker';
 import type { Clock, Timer } from '@hookjet/clock';
 import type { EndpointUid } from '@hookjet/records';
 import { LedgerEntry } from './ledger-entry';
+import { LedgerPages } from './ledger-pages';
 import { SavedMap } from './saved-map';
 
 /** A crash repeats what was finished within this time. Thousands of queues are saved less often. */
 const SAVE_DELAY_MS = { least: 250, perQueue: 0.25 };
-const PAGE_BYTES = 128 * 1024;
-
-/** At most, as JSON. */
-const bytesOf = ({ finished = [] }: LedgerLine): number =>
-  finished.reduce((sum, { indexes }) => sum + 96 + 3 * indexes.length, 96);
 
 /**
  * Keeps a partition's `LedgerEntry`s in STATE, all together so that they share a write. A queue is
@@ -27,11 +21,10 @@ const bytesOf = ({ finished = [] }: LedgerLine): number =>
  */
 export class QueueLedger {
   private readonly entries = new Map<EndpointUid, LedgerEntry>();
-  private readonly pages: StateTable<LedgerPage>;
+  private readonly pages: LedgerPages;
   /** By endpoint, what a former owner finished once the pages were its successor's. */
   private readonly lateTable: StateTable<{ parts: FinishedPart[] }>;
   private readonly late: SavedMap<{ parts: FinishedPart[] }>;
-  private storedPages: string[] = [];
   private timer?: Timer;
   private nextSave?: Promise<void>;
   private lastSave: Promise<unknown> = Promise.resolve();
@@ -39,10 +32,10 @@ export class QueueLedger {
 
   constructor(
     state: State,
-    private readonly connection: Connection,
+    connection: Connection,
     private readonly clock: Clock,
   ) {
-    this.pages = state.table(LEDGER_TABLE);
+    this.pages = new LedgerPages(state, connection);
     this.lateTable = state.table('finished');
     this.late = new SavedMap(this.lateTable);
   }
@@ -92,14 +85,13 @@ export class QueueLedger {
     queues: Promise<readonly QueueAddress[]>,
     draining: { has(endpoint: EndpointUid): boolean },
   ): Promise<void> {
-    const [pages, late, left] = await Promise.all([
+    const [lines, late, left] = await Promise.all([
       this.pages.load(),
       this.lateTable.load(),
       queues,
     ]);
     const hasMessages = new Set(left.map(({ endpoint }) => endpoint));
-    this.storedPages = [...pages.keys()];
-    for (const line of [...pages.values()].flatMap(({ lines }) => lines)) {
+    for (const line of lines) {
       const { endpoint } = line;
       if (hasMessages.has(endpoint))
         this.entries.set(endpoint, new LedgerEntry(endpoint, this, line));
@@ -123,8 +115,8 @@ export class QueueLedger {
   close(): Promise<void> {
     this.isClosed = true;
     this.timer?.cancel();
-    const pages = this.paginate(true);
-    return this.lastSave.then(() => this.write(pages));
+    const lines = this.lines(true);
+    return this.lastSave.then(() => this.pages.write(lines));
   }
 
   /** Resolves once what has been finished since `close` is stored. */
@@ -150,34 +142,13 @@ export class QueueLedger {
     if (this.isClosed) return Promise.resolve();
     this.nextSave = this.lastSave.then(() => {
       this.nextSave = undefined;
-      return this.write(this.paginate(false));
+      return this.pages.write(this.lines(false));
     });
     this.lastSave = this.nextSave.catch(() => undefined);
     return this.nextSave;
   }
 
-  private paginate(isLast: boolean): LedgerPage[] {
-    const most = Math.min(PAGE_BYTES, this.connection.maxMessageBytes / 2);
-    const pages: { lines: LedgerLine[] }[] = [];
-    let bytes = Infinity;
-    for (const entry of this.entries.values()) {
-      const line = entry.lineOf(isLast);
-      const size = bytesOf(line);
-      if (bytes + size > most) {
-        pages.push({ lines: [] });
-        bytes = 0;
-      }
-      bytes += size;
-      pages.at(-1)?.lines.push(line);
-    }
-    return pages;
-  }
-
-  private async write(pages: readonly LedgerPage[]): Promise<void> {
-    const keys = pages.map((_, number) => String(number));
-    const unused = this.storedPages.filter((key) => !keys.includes(key));
-    this.storedPages = keys;
-    await Promise.all(pages.map((page, number) => this.pages.put(String(number), page)));
-    await Promise.all(unused.map((key) => this.pages.delete(key)));
+  private lines(isLast: boolean): LedgerLine[] {
+    return [...this.entries.values()].map((entry) => entry.lineOf(isLast));
   }
 }

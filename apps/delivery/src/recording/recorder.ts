@@ -156,7 +156,10 @@ export class Recorder implements Acker {
   /** Moves a delivery from its pack to the endpoint's queue. */
   queued(pending: UnackedDelivery, inOrder: boolean): Stored {
     if (this.overflows(pending)) return this.dead(pending, 'backlog_full');
-    const stored = this.countUntil(this.queue.add(pending, inOrder ? 'in_order' : 'plain'), pending);
+    const stored = this.countUntil(
+      this.queue.add(pending, inOrder ? 'in_order' : 'plain'),
+      pending,
+    );
     // A retry that was waiting is ahead of it there, and must not go as well.
     return pending.manual && !inOrder
       ? Promise.all([stored, this.uses.runs.displace(pending)])

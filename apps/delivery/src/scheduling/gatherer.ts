@@ -34,7 +34,10 @@ export class QueueTraffic {
   private level = 0;
   private at = 0;
 
-  constructor(private readonly clock: Clock, private readonly busyAbove: number) {}
+  constructor(
+    private readonly clock: Clock,
+    private readonly busyAbove: number,
+  ) {}
 
   get isBusy(): boolean {
     return this.levelAt(this.clock.now()) > this.busyAbove;

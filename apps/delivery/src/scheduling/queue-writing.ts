@@ -105,7 +105,7 @@ export class QueueWriting implements QueueWriter {
     const sequence = await stored;
 
     this.size.noteStored(bytes);
-    entry?.noteStored(deliveries.length);
+    entry?.noteStored({ sequence, deliveries: deliveries.length });
     this.queue.noteWritten(dueAt, sequence);
     return sequence;
   }

@@ -70,7 +70,8 @@ export class WaitingRoom {
   }
 
   deferRetries(): void {
-    for (const retry of this.near?.giveUp(isQueued) ?? []) this.postpone(retry, retry.progress.dueAt ?? 0);
+    for (const retry of this.near?.giveUp(isQueued) ?? [])
+      this.postpone(retry, retry.progress.dueAt ?? 0);
   }
 
   /** Stores again, for whoever sends next, those that came in packs. This lets their packs be acked. */
