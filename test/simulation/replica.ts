@@ -19,6 +19,7 @@ const log = { debug: () => undefined, isLevelEnabled: () => false };
 export class Replica {
   readonly clock: ProcessClock;
   readonly settings: FakeSettings;
+  readonly registry = new Registry();
   readonly delivery: DeliveryProcess;
   /** The endpoint to which sending throws. */
   brokenEndpoint?: number;
@@ -30,7 +31,7 @@ export class Replica {
     const settings = (this.settings = new FakeSettings(database, world.log, clock, random));
     const link = new Link(broker, clock);
     const streams = new FakeStreams(link);
-    const registry = new Registry();
+    const { registry } = this;
     const faults = {
       report(error: unknown, consequence: string) {
         if (kindOf(error) !== 'outage') world.reported.push({ error, consequence });

@@ -6,6 +6,7 @@ import {
   type Cursor,
   NatsStreams,
   type QueueAddress,
+  RETRIES,
   type Streams,
   type WorkMessage,
 } from '@hookjet/broker';
@@ -230,6 +231,27 @@ describe.each([
     ]);
     unsubscribe();
     await reader.close();
+  });
+
+  test('packs of retries come once each, to their writer or the next owner, and to no other subject', async () => {
+    const [owner, first] = [newOwner(), newListener()];
+    const before = await owner.dispatch.sizes();
+    const reader = owner.dispatch.read(RETRIES, first);
+    await until(() => reader.isOpen && !reader.hasUnread);
+    const add = (text: string) => owner.dispatch.addRetries(Buffer.from(text));
+    await Promise.all(['a', 'b'].map(add));
+    await eventually(() => expect(first.texts().sort()).toEqual(['a', 'b']));
+    await reader.stopReading();
+    await add('c');
+    first.messages.find(({ text }) => text === 'a').ack();
+    await reader.close();
+    expect(await owner.dispatch.sizes()).toEqual(before);
+
+    const [next, second] = [newOwner(), newListener()];
+    await next.dispatch.takeOver();
+    const nextReader = next.dispatch.read(RETRIES, second);
+    await eventually(() => expect(second.texts()).toEqual(['b', 'c']));
+    await nextReader.close();
   });
 
   test('messages that are written while a reader waits come once each', async () => {
