@@ -55,6 +55,11 @@ export const BUGS: Record<string, Bug> = {
     sound: 'if (late) await this.takeIn(endpoint, late.parts);',
     faulty: '',
   },
+  'packed-retries-stay-at-a-stop': {
+    file: 'apps/delivery/src/scheduling/lane.ts',
+    sound: 'if (this.uses.lease.valid()) this.waiting.passOnRetries();',
+    faulty: 'this.waiting.abandon(({ progress }) => progress.attempt > 1);',
+  },
   'older-events-for-a-new-endpoint': {
     seed: 5,
     file: 'apps/fanout/src/routing/router.ts',

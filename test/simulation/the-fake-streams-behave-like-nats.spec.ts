@@ -9,6 +9,7 @@ import {
   RETRIES,
   type Streams,
   type WorkMessage,
+  WorkScan,
 } from '@hookjet/broker';
 import { SHARED, type WorkspaceUid } from '@hookjet/records';
 import { SettingsModule, validateSettings } from '@hookjet/settings';
@@ -27,6 +28,7 @@ const WORKSPACE = 1 as WorkspaceUid;
 
 interface Rig {
   readonly streams: Streams;
+  readonly broker?: Broker;
   now(): number;
   /** What the API does. */
   addEvent(data: Buffer): unknown;
@@ -50,7 +52,7 @@ async function onNats(consumersTaken = 0): Promise<Rig> {
   await broker.ready();
   broker.budgets.consumers.of(WORKSPACE).take(consumersTaken);
   const addEvent = (data: Buffer) => broker.publish(broker.namespace.events(0).subject, data);
-  return { streams: app.get(NatsStreams), now: Date.now, addEvent };
+  return { streams: app.get(NatsStreams), broker, now: Date.now, addEvent };
 }
 
 async function onTheFake(): Promise<Rig> {
@@ -253,6 +255,15 @@ describe.each([
     await eventually(() => expect(second.texts()).toEqual(['b', 'c']));
     await nextReader.close();
   });
+
+  if (name === 'NATS')
+    test("an audit's scan finds the packs of retries", async () => {
+      await newOwner().dispatch.addRetries(Buffer.from('retries'));
+      const texts = [];
+      const scan = new WorkScan(rig.broker, 0, async () => undefined);
+      for await (const { data } of scan.messagesFor([])) texts.push(data.toString());
+      expect(texts).toContain('retries');
+    });
 
   test('messages that are written while a reader waits come once each', async () => {
     const owner = newOwner();

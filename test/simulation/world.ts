@@ -90,7 +90,7 @@ export class World {
       backlogMaxBytes: random.chance(0.1) ? 10_000 : Infinity,
       backlogMaxAge: Infinity,
       stopTimeout: this.isCalm ? 20_000 : random.pick([3000, 20_000]),
-      // From the seed itself, so that each half of the runs has every other choice.
+      // Few runs have bursts of retries, so half take any trickle for one.
       busyAbove: seed % 2 === 0 ? 0 : 8,
       // So small that a few dozen deliveries are more than a workspace's share.
       packItems: random.pick([3, 10, 20]),
