@@ -159,7 +159,8 @@ export class DirectReader implements WorkReader, Waiter {
   private async read(query: MessageQuery, share: Share): Promise<void> {
     const { broker, source, hints } = this;
     const { given, covered, through } = hints;
-    const largest = Math.min(covered ? this.largestBytes : Infinity, broker.largestMessageBytes);
+    const ofUnseen = covered ? 0 : (this.listener.largestBytes ?? Infinity);
+    const largest = Math.min(Math.max(this.largestBytes, ofUnseen), broker.largestMessageBytes);
     const reserved = Math.max(LEAST_RESERVED_BYTES, answerBytes(largest));
     share.take(reserved);
     try {

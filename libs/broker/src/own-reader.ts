@@ -113,10 +113,14 @@ export class OwnReader implements WorkReader {
   }
 
   private directly(): DirectReader {
+    const { listener } = this;
     return new DirectReader(this.broker, this.source, this.lease, {
-      room: () => (this.isSettling ? 0 : this.listener.room()),
+      get largestBytes(): number | undefined {
+        return listener.largestBytes;
+      },
+      room: () => (this.isSettling ? 0 : listener.room()),
       receive: (message, data) => {
-        this.listener.receive(message, data);
+        listener.receive(message, data);
         if (++this.readDirectly % BUSY_AFTER === 0 && this.mayHaveConsumer(1)) void this.speedUp();
       },
     });

@@ -96,6 +96,8 @@ export interface WorkListener {
   room(): number;
   /** Only a few messages are expected, which are not worth a consumer. */
   readonly expectsFew?: boolean;
+  /** No message that it knows of is larger. Otherwise a read must allow for the largest there can be. */
+  readonly largestBytes?: number;
   /** The reader is about to change, and asks for any message that is only being kept to be deferred. */
   handBack?(): void;
 }

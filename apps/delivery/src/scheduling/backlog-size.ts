@@ -16,6 +16,8 @@ interface Inherited {
  * could give up a delivery wrongly, so what an earlier owner left counts only once it is measured.
  */
 export class BacklogSize {
+  /** Of one message. Infinite if an earlier owner left any. */
+  largest = 0;
   private bytes = 0;
   /** The part of those that is not stored yet. */
   private unstoredBytes = 0;
@@ -29,6 +31,7 @@ export class BacklogSize {
 
   inherit({ lastSequence, atMostBytes, messages }: QueueSize): void {
     this.inherited = { after: 0, through: lastSequence, atMostBytes, messages };
+    this.largest = Infinity;
     this.measureIfNearCap();
   }
 
@@ -39,6 +42,7 @@ export class BacklogSize {
   add(bytes: number): void {
     this.bytes += bytes;
     this.unstoredBytes += bytes;
+    this.largest = Math.max(this.largest, bytes);
     this.measureIfNearCap();
   }
 
@@ -63,7 +67,7 @@ export class BacklogSize {
   }
 
   clear(): void {
-    this.bytes = 0;
+    this.bytes = this.largest = 0;
     this.inherited = undefined;
   }
 

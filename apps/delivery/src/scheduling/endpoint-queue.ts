@@ -104,6 +104,10 @@ export class EndpointQueue implements WritingListener, ReadingListener {
     return this.length / Math.max(1, this.known.messages);
   }
 
+  get largestBytes(): number {
+    return this.known.hasUnknown ? Infinity : this.size.largest;
+  }
+
   get hasOnlyAFewRetries(): boolean {
     return this.known.messages <= FEW_RETRIES && !hasUnreadFirstAttempt(this.state);
   }

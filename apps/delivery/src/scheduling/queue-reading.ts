@@ -29,6 +29,7 @@ export interface ReadingListener {
   /** The mean number of deliveries in one. */
   readonly usualSize: number;
   readonly hasOnlyAFewRetries: boolean;
+  readonly largestBytes: number;
   /** Nothing up to this one waits to be given to the lane. */
   noteRead(sequence: number): void;
   noteUnreadable(sequence: number): void;
@@ -76,6 +77,10 @@ export class QueueReading implements WorkListener, Tally {
 
   get expectsFew(): boolean {
     return this.queue.hasOnlyAFewRetries;
+  }
+
+  get largestBytes(): number {
+    return this.queue.largestBytes;
   }
 
   get hasUnread(): boolean {
