@@ -30,6 +30,12 @@ it("lists a key's claims once each and in order, after a given one", () => {
   expect(index.claimsOf(keyOf(0), 9)).toEqual([10, 100]);
 });
 
+it('keeps a key once that a claim names many times, since a long run of slots slows every search', () => {
+  const index = new ClaimIndex();
+  index.add(keyOf(0).repeat(1000), 9);
+  expect([index.keys, index.claimsOf(keyOf(0), 0)]).toEqual([1, [9]]);
+});
+
 it('lets go of expired keys, even while a trickle of new ones comes', () => {
   const index = filled(50_000);
   index.dropBefore(claimOf(40_000));

@@ -36,9 +36,13 @@ class Generation {
   add(place: number, tag: number, sequence: number): void {
     const { words } = this;
     let at = 2 * (place % (words.length / 2));
-    while (words[at + 1] !== 0) at = (at + 2) % words.length;
+    const claim = sequence - this.first + 1;
+    for (; words[at + 1] !== 0; at = (at + 2) % words.length) {
+      // A batch can have one key many times, and a long run of slots slows every search.
+      if (words[at] === tag && words[at + 1] === claim) return;
+    }
     words[at] = tag;
-    words[at + 1] = sequence - this.first + 1;
+    words[at + 1] = claim;
     this.keys++;
     this.last = sequence;
   }
