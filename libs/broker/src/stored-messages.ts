@@ -31,21 +31,31 @@ export const isAt = (stored: StoredMsg, { time }: Cursor): boolean =>
   cursorOf(stored).time.startsWith(time.slice(0, -1));
 
 /**
- * The message that a repeated id was first stored as. Undefined if it has been removed since; in a
- * cluster, the id can also be known before its message is.
+ * Reads a message that is known to have been stored. Undefined only if it has been removed since: a
+ * new leader answers before it has all that the last one had.
  */
-export async function firstWithId(
+export async function unlessRemoved(
+  broker: Broker,
+  stream: string,
+  seq: number,
+  read: () => Promise<FoundMessage | undefined>,
+): Promise<FoundMessage | undefined> {
+  const stored = await read();
+  if (stored) return stored;
+  if (seq <= (await broker.stateOf(stream)).last_seq) return read();
+  throw new BrokerUnavailable('away', `the leader of ${stream} does not have a message yet`);
+}
+
+/** The message that a repeated id was first stored as. In a cluster, the id can be known before it is. */
+export function firstWithId(
   broker: Broker,
   workspace: number,
   stream: string,
   seq: number,
 ): Promise<FoundMessage | undefined> {
-  const read = (): Promise<FoundMessage | undefined> =>
-    readMessageInTurn(broker, workspace, stream, { seq });
-  const stored = await read();
-  if (stored) return stored;
-  if (seq <= (await broker.stateOf(stream)).last_seq) return read();
-  throw new BrokerUnavailable('away', 'NATS knows this id, but does not have its message yet');
+  return unlessRemoved(broker, stream, seq, () =>
+    readMessageInTurn(broker, workspace, stream, { seq }),
+  );
 }
 
 /** Bisects for the last of a run of messages, from the stream's start, that pass the test. */

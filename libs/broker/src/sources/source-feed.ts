@@ -6,6 +6,7 @@ import type { Broker } from '../broker';
 import { Consumer, type Message, readAckSubject } from '../consumer';
 import { BrokerUnavailable } from '../errors';
 import { answerBytes, readMessage } from '../single-messages';
+import { unlessRemoved } from '../stored-messages';
 import type { MessageRef, SourceAddress, SourceMessage } from './source';
 import { ACK_WAIT_MS } from './source-streams';
 
@@ -138,10 +139,12 @@ export class SourceFeed implements Waiter {
 
   private async rereadOne(ref: MessageRef): Promise<SourceMessage | MessageRef> {
     const { broker, address } = this;
+    const { stream } = address;
+    const seq = ref.sequence;
     const found = await broker.budgets.reads
       .of(address.name)
       .during(answerBytes(ref.bytes + REREAD_HEAD_BYTES), () =>
-        readMessage(broker, SHARED, address.stream, { seq: ref.sequence }),
+        unlessRemoved(broker, stream, seq, () => readMessage(broker, SHARED, stream, { seq })),
       );
     const headers = found?.rawHeaders && MsgHdrsImpl.decode(found.rawHeaders);
     return found ? messageOf(ref, { ...found, headers }) : ref;
