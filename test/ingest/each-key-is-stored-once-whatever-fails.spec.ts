@@ -2,7 +2,7 @@ import { type Appended, Appender } from '@hookjet/broker';
 import { type AcceptedEvent, newStamp, type WorkspaceUid } from '@hookjet/records';
 import { ProcessClock, Timeline } from '../simulation/fakes/clock';
 import { Random } from '../simulation/fakes/random';
-import { FaultyStreams } from './faulty-streams';
+import { FaultyStreams, WINDOW_MS } from './faulty-streams';
 
 const SEEDS = Number(process.env.FUZZ_RUNS ?? 40);
 const FIRST_SEED = Number(process.env.FUZZ_SEED ?? 1);
@@ -196,6 +196,19 @@ describe('with no fault', () => {
     const again = replicas.send(0, batch());
     await replicas.timeline.runFor(1000);
     expect(again).toEqual(Array(12).fill({ kind: 'repeat' }));
+  });
+
+  it('a key is free after its window, even once the record that settled its claim has given way', async () => {
+    const { streams, timeline } = replicas;
+    replicas.send(0, [eventOf(1, 'a'), eventOf(1, 'b')]);
+    await timeline.runFor(WINDOW_MS + 1000);
+    streams.forgetIds();
+    for (const key of ['a', 'b']) {
+      const outcomes = replicas.send(0, [eventOf(1, key)]);
+      await timeline.runFor(1000);
+      expect(kindsOf(outcomes)).toEqual(['stored']);
+      streams.trimEvents();
+    }
   });
 
   it("a key that a dead replica claimed holds up its own workspace's events, and no other's", async () => {

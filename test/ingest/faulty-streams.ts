@@ -4,6 +4,7 @@ import type { ProcessClock, Timeline } from '../simulation/fakes/clock';
 import type { Random } from '../simulation/fakes/random';
 
 const PARTITIONS = 2;
+export const WINDOW_MS = 3_600_000;
 const TIMEOUT_MS = 4500;
 const NO_EVENTS = encodeEventsRecord({ kind: 'events', events: [] });
 
@@ -13,7 +14,7 @@ export class FaultyStreams {
   faultChance = 0;
   /** Every event that was ever stored, in order. */
   readonly stored: AcceptedEvent[] = [];
-  readonly claims: Buffer[] = [];
+  readonly claims: { data: Buffer; time: number }[] = [];
   readonly messages: (Buffer | undefined)[] = [];
   reads = 0;
   /** Sequence 0 is an id that a cluster has spoilt. */
@@ -30,15 +31,20 @@ export class FaultyStreams {
     this.messages.fill(undefined);
   }
 
+  /** As at the end of the window, which claims outlast. */
+  forgetIds(): void {
+    this.ids.clear();
+  }
+
   claimsFor(clock: ProcessClock): ClaimStream {
     const { claims } = this;
     const claimAt = (sequence: number) =>
-      claims[sequence - 1] && { sequence, data: claims[sequence - 1], stream: 'CLAIMS' };
+      claims[sequence - 1] && { sequence, ...claims[sequence - 1], stream: 'CLAIMS' };
     return {
       append: (frame) =>
         this.ask(clock, () => {
           for (const notify of this.followers) notify();
-          return claims.push(frame);
+          return claims.push({ data: frame, time: this.timeline.now });
         }),
       readFrom: (sequence) => this.ask(clock, () => claimAt(sequence)),
       range: () => this.ask(clock, () => ({ first: claims.length && 1, last: claims.length })),
@@ -50,7 +56,7 @@ export class FaultyStreams {
         this.followers.push(notify);
         notify();
         return {
-          take: () => claims.slice(taken).map(() => ({ ...claimAt(++taken), time: 0, pending: 0 })),
+          take: () => claims.slice(taken).map(() => ({ ...claimAt(++taken), pending: 0 })),
           close: () => Promise.resolve(),
         };
       },
@@ -61,13 +67,14 @@ export class FaultyStreams {
     const read = (_: number, sequence: number) =>
       this.ask(clock, () => (this.reads++, this.messages[sequence - 1]));
     return {
+      areReachable: true,
       mostBytes: { message: 4000, round: 12_000 },
-      idempotencyWindow: 3_600_000,
+      idempotencyWindow: WINDOW_MS,
       partitionOf: (workspace) => workspace % PARTITIONS,
       waitForShare: () => (this.isFault() ? this.ask(clock, () => undefined) : undefined),
       ifRoom: (_, __, write) =>
         this.isFault() ? Promise.reject(new BrokerUnavailable('full', 'no room')) : write(),
-      append: (_, frame, id) =>
+      startRound: () => (frame, id) =>
         this.ask(clock, () => {
           if (this.ids.has(id)) return false;
           if (id && this.isFault()) return (this.ids.set(id, 0), false);

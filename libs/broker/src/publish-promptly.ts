@@ -14,6 +14,9 @@ export function withMessageId(id: string): MsgHdrs {
   return identity;
 }
 
+const isPassing = (error: unknown): boolean =>
+  error instanceof BrokerUnavailable && error.certain && error.reason === 'away';
+
 /**
  * Asks for a caller who is waiting: rides out a change of leader, and otherwise fails fast.
  * It repeats only what was certainly not done.
@@ -27,15 +30,34 @@ export async function promptly<Result>(
       return await ask();
     } catch (error) {
       const pause = PAUSES_MS[tries];
-      const passing =
-        error instanceof BrokerUnavailable && error.certain && error.reason === 'away';
-      if (!passing || !broker.connected || pause === undefined) {
+      if (!isPassing(error) || !broker.connected || pause === undefined) {
         broker.noteFailure(error);
         throw error;
       }
       await sleep(pause);
     }
   }
+}
+
+/**
+ * Likewise for writes that are all started at once, and must not be stored out of that order. One is
+ * repeated only if all after it were refused too, and only once the one before it is stored.
+ */
+export function promptlyInOrder(broker: Broker): (write: () => Promise<Stored>) => Promise<Stored> {
+  const wereRefused: Promise<boolean>[] = [];
+  let latest: Promise<Stored> | undefined;
+  return (write) => {
+    const [before, firstTry, place] = [latest, write(), wereRefused.length];
+    wereRefused.push(firstTry.then(() => false, isPassing));
+    latest = firstTry.catch(async (error: unknown) => {
+      const refusals = await Promise.all(wereRefused.slice(place));
+      const [{ status }] = await Promise.allSettled([before]);
+      if (refusals.every(Boolean) && status === 'fulfilled') return promptly(broker, write);
+      broker.noteFailure(error);
+      throw error;
+    });
+    return latest;
+  };
 }
 
 export function publishPromptly(

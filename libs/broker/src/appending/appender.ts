@@ -69,9 +69,11 @@ export class Appender {
   append(request: AppendRequest): Promise<void> {
     const { events } = request;
     if (events.length === 0) return Promise.resolve();
-    if (this.takesKeys || events.every(({ key }) => key === undefined)) return this.submit(request);
     const fail = (error: unknown): void =>
       events.forEach((_, index) => request.onOutcome(index, { kind: 'failed', error }));
+    if (!this.services.events.areReachable)
+      return Promise.resolve(fail(new BrokerUnavailable('away', 'NATS is not reachable')));
+    if (this.takesKeys || events.every(({ key }) => key === undefined)) return this.submit(request);
     return within(this.services.clock, CATCH_UP_MS, this.catchUp()).then(
       (isInTime) =>
         isInTime

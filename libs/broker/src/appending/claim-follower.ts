@@ -9,6 +9,11 @@ import type { ClaimStream, StoredClaim } from './ports';
 const SILENCE_MS = 200;
 const FORGET_INTERVAL_MS = 60_000;
 
+export interface DatedClaim extends Claim {
+  /** When it was stored. */
+  readonly time: number;
+}
+
 const remade = (): Error => new BrokerUnavailable('away', 'the stream of claims was made anew');
 
 /** Keeps `known` up to date with CLAIMS. */
@@ -61,7 +66,7 @@ export class ClaimFollower {
   }
 
   /** Undefined if it has expired or given way. */
-  async read(sequence: number, by: WorkspaceUid): Promise<Claim | undefined> {
+  async read(sequence: number, by: WorkspaceUid): Promise<DatedClaim | undefined> {
     const { known } = this;
     let found = await this.stream.readFrom(sequence, by);
     if (!found) {
@@ -70,7 +75,9 @@ export class ClaimFollower {
       found = await this.stream.readFrom(sequence, by);
     }
     if (known !== this.known) throw remade();
-    return found?.sequence === sequence ? decodeClaim(found.data) : undefined;
+    return found?.sequence === sequence
+      ? { ...decodeClaim(found.data), time: found.time }
+      : undefined;
   }
 
   private async reach(known: KnownClaims, sequence: number): Promise<void> {

@@ -1,13 +1,13 @@
 import { encodeEventsRecord, type WorkspaceUid } from '@hookjet/records';
 import type { Broker, Stored } from '../broker';
 import { NatsLogReader } from '../log-reader';
-import { promptly, publishPromptly, withMessageId } from '../publish-promptly';
+import { promptly, promptlyInOrder, publishPromptly, withMessageId } from '../publish-promptly';
 import { settleRepeat } from '../settle-repeat';
 import { readMessage, readMessageInTurn } from '../single-messages';
 import type { StorageGauge } from '../storage-gauge';
 import type { StorageShares } from '../storage-shares';
 import { firstWithId } from '../stored-messages';
-import type { ClaimStream, EventStreams } from './ports';
+import type { Append, ClaimStream, EventStreams } from './ports';
 
 /** Large enough to spread the cost of a message, small enough for fan-out to pull many at once. */
 const MESSAGE_BYTES = 256 * 1024;
@@ -38,6 +38,10 @@ export class NatsEventStreams implements EventStreams {
     readonly idempotencyWindow: number,
   ) {}
 
+  get areReachable(): boolean {
+    return this.broker.connected;
+  }
+
   get mostBytes(): EventStreams['mostBytes'] {
     return {
       message: Math.min(MESSAGE_BYTES, this.broker.maxEventBytes),
@@ -62,14 +66,17 @@ export class NatsEventStreams implements EventStreams {
     );
   }
 
-  async append(partition: number, frame: Buffer, messageId: string | undefined): Promise<boolean> {
-    return !(await this.publish(partition, frame, messageId)).duplicate;
+  startRound(partition: number): Append {
+    const inOrder = promptlyInOrder(this.broker);
+    return async (frame, messageId) =>
+      !(await inOrder(() => this.publish(partition, frame, messageId))).duplicate;
   }
 
   /** Takes the id for an empty record. One that a cluster has spoilt is as good as taken. */
   async settle(partition: number, messageId: string): Promise<number | undefined> {
     const { broker } = this;
-    const send = (): Promise<Stored> => this.publish(partition, NO_EVENTS, messageId);
+    const send = (): Promise<Stored> =>
+      promptly(broker, () => this.publish(partition, NO_EVENTS, messageId));
     let answer = await send();
     if (answer.seq === 0)
       answer = await settleRepeat(broker, broker.namespace.events(partition).name, send);
@@ -90,6 +97,6 @@ export class NatsEventStreams implements EventStreams {
     const { broker } = this;
     const { subject } = broker.namespace.events(partition);
     const identity = messageId === undefined ? undefined : withMessageId(messageId);
-    return promptly(broker, () => broker.publish(subject, frame, identity));
+    return broker.publish(subject, frame, identity);
   }
 }

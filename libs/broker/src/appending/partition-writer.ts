@@ -4,7 +4,7 @@ import { BrokerUnavailable } from '../errors';
 import type { ClaimWriter, Grant } from './claim-writer';
 import { type Appended, type Entry, inOrderOfArrival } from './entry';
 import type { Pace } from './pace';
-import type { EventStreams } from './ports';
+import type { Append, EventStreams } from './ports';
 import type { KeySearch, RepeatFinder } from './repeat-finder';
 import { type Group, Round } from './round';
 
@@ -104,8 +104,9 @@ export class PartitionWriter {
     const keyed = groups.filter(hasKeys);
     const grant = keyed.length > 0 ? await this.claim(keyed) : undefined;
     const wonAll = keyed.length === 0 || this.keepWinners(groups, grant);
+    const append = this.services.events.startRound(this.partition);
     const fates = await Promise.all(
-      groups.map((group) => this.store(group, grant?.messageIds[keyed.indexOf(group)])),
+      groups.map((group) => this.store(append, group, grant?.messageIds[keyed.indexOf(group)])),
     );
     grant?.end(wonAll && fates.every((fate) => fate === 'stored'));
 
@@ -150,7 +151,11 @@ export class PartitionWriter {
     return losers.length === 0;
   }
 
-  private async store({ entries }: Group, messageId: string | undefined): Promise<Fate> {
+  private async store(
+    append: Append,
+    { entries }: Group,
+    messageId: string | undefined,
+  ): Promise<Fate> {
     if (entries.length === 0) return 'void';
     const events: AcceptedEvent[] = [];
     const firsts = new Map<string, AcceptedEvent>();
@@ -163,7 +168,7 @@ export class PartitionWriter {
     });
     try {
       const frame = encodeEventsRecord({ kind: 'events', events });
-      if (!(await this.services.events.append(this.partition, frame, messageId))) return 'void';
+      if (!(await append(frame, messageId))) return 'void';
     } catch (error) {
       this.fail(entries, error);
       return 'failed';

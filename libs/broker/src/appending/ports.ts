@@ -3,6 +3,7 @@ import type { LogReader } from '../partition-streams';
 
 export interface StoredClaim {
   readonly sequence: number;
+  readonly time: number;
   readonly data: Buffer;
 }
 
@@ -18,8 +19,13 @@ export interface ClaimStream {
   follow(onNews: () => void): Pick<LogReader, 'take' | 'close'>;
 }
 
+/** False if the message id was taken, and so nothing was stored. */
+export type Append = (frame: Buffer, messageId: string | undefined) => Promise<boolean>;
+
 /** What appending needs of EVENTS. */
 export interface EventStreams {
+  /** Before they are first reached, the number of partitions is only a guess. */
+  readonly areReachable: boolean;
   /** The sizes that a message, and all the messages of one round, should keep to. */
   readonly mostBytes: { readonly message: number; readonly round: number };
   readonly idempotencyWindow: number;
@@ -27,8 +33,8 @@ export interface EventStreams {
   /** Undefined if the workspace is within its share of the storage. Rejects if it stays over. */
   waitForShare(workspace: WorkspaceUid): Promise<void> | undefined;
   ifRoom(partition: number, bytes: number, write: () => Promise<void>): Promise<void>;
-  /** False if the message id was taken, and so nothing was stored. */
-  append(partition: number, frame: Buffer, messageId: string | undefined): Promise<boolean>;
+  /** For messages that are appended all at once. Those that are stored are stored in that order. */
+  startRound(partition: number): Append;
   /** The sequence of the message that has this id. If none has, none can be stored under it any more. */
   settle(partition: number, messageId: string): Promise<number | undefined>;
   /** For a sequence that `settle` gave. Undefined if the message has been removed. */

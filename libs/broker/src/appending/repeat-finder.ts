@@ -1,7 +1,6 @@
 import type { Clock } from '@hookjet/clock';
 import {
   type AcceptedEvent,
-  type Claim,
   type ClaimPart,
   decodeEventsRecord,
   fingerprintOf,
@@ -9,7 +8,7 @@ import {
   standInOf,
   type WorkspaceUid,
 } from '@hookjet/records';
-import type { ClaimFollower } from './claim-follower';
+import type { ClaimFollower, DatedClaim } from './claim-follower';
 import type { KnownClaims } from './known-claims';
 import type { EventStreams } from './ports';
 
@@ -52,7 +51,7 @@ function shared<Key, Result>(
 
 /** Finds the event that has a key, by settling each claim that names the key. */
 export class RepeatFinder {
-  private readonly claims = new Map<number, Promise<Claim | undefined>>();
+  private readonly claims = new Map<number, Promise<DatedClaim | undefined>>();
   private readonly contents = new Map<string, Promise<Contents>>();
 
   constructor(
@@ -103,7 +102,7 @@ export class RepeatFinder {
     const part = claim?.parts[at];
     if (!claim || !part) return undefined;
     const { stored } = part;
-    if (stored && stored.time + this.events.idempotencyWindow < this.clock.now()) return undefined;
+    if (stored && this.isPastWindow(stored.time)) return undefined;
 
     const messageId = messageIdOf(claim, at);
     const contents = await shared(this.contents, messageId, () =>
@@ -128,7 +127,7 @@ export class RepeatFinder {
   }
 
   private async settle(
-    of: { sequence: number; claim: Claim; part: ClaimPart; messageId: string },
+    of: { sequence: number; claim: DatedClaim; part: ClaimPart; messageId: string },
     by: WorkspaceUid,
   ): Promise<Contents> {
     const { known } = this.follower;
@@ -139,6 +138,11 @@ export class RepeatFinder {
     if (frame) return eventsIn(frame);
     // What is gone may be the empty record that made the claim void. A repeat is better than a loss.
     await this.follower.catchUp();
-    return known.isWhole(of.sequence, of.claim) ? 'removed' : [];
+    const wasStored = known.isWhole(of.sequence, of.claim);
+    return wasStored && !this.isPastWindow(of.claim.time) ? 'removed' : [];
+  }
+
+  private isPastWindow(time: number): boolean {
+    return time + this.events.idempotencyWindow < this.clock.now();
   }
 }
