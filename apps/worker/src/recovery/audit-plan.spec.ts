@@ -27,6 +27,17 @@ it('a short queue is audited again soon, and one whose number is right in its tu
   expect(audits(plan, backlogs, 31_000)).toEqual({ 0: [2, 1] });
 });
 
+it('a new backlog whose number is right waits its turn, unless the broker has reconnected', () => {
+  const plan = new AuditPlan();
+  const [right, short] = [backlog(1, 10), backlog(2, 10, { queued: 9 })];
+  audits(plan, [], 0);
+  expect(audits(plan, [right, short], 5000)).toEqual({ 0: [2] });
+  expect(audits(plan, [right], 34_000)).toEqual({});
+  expect(audits(plan, [right, backlog(3, 10)], 35_000)).toEqual({ 0: [1] });
+  plan.forget();
+  expect(audits(plan, [backlog(3, 10)], 40_000)).toEqual({ 0: [3] });
+});
+
 it('a large backlog, in a queue or in packs, keeps no small one waiting', () => {
   const plan = new AuditPlan();
   const backlogs = [backlog(1, 1_000_000), backlog(2, 1, { packs: 5000 }), backlog(3, 10)];

@@ -43,11 +43,16 @@ function routineOf(backlogs: readonly Backlog[]): number {
  */
 export class AuditPlan {
   private last = new Map<EndpointUid, { endedAt: number; tookMs: number }>();
+  /** When each backlog was first seen. Unset while nothing is known of what went before. */
+  private seenAt?: Map<EndpointUid, number>;
 
   /** For each line, the backlogs of its next audit. They are all in one partition. */
   next(backlogs: readonly Backlog[], now: number): Map<Line, Backlog[]> {
     const waiting = new Set(backlogs.map(({ endpoint }) => endpoint));
     this.last = new Map([...this.last].filter(([endpoint]) => waiting.has(endpoint)));
+    const { seenAt } = this;
+    const firstSeen = (uid: EndpointUid): number => (seenAt ? (seenAt.get(uid) ?? now) : -Infinity);
+    this.seenAt = new Map([...waiting].map((endpoint) => [endpoint, firstSeen(endpoint)]));
     const audits = new Map<Line, Backlog[]>();
     const room = new Map<Line, number>();
     for (const size of ['small', 'large'] as const) {
@@ -73,14 +78,16 @@ export class AuditPlan {
   /** Makes every backlog due. */
   forget(): void {
     this.last.clear();
+    this.seenAt = undefined;
   }
 
-  /** The longest overdue first. One that has had no audit counts as such, above all if it is short. */
+  /** The longest overdue first. A new one waits its turn unless it is short, since most are soon gone. */
   private due(backlogs: readonly Backlog[], now: number): Backlog[] {
     const routine = routineOf(backlogs);
     const dueAt = (backlog: Backlog): number => {
       const last = this.last.get(backlog.endpoint);
-      if (!last) return isShort(backlog) ? -2 : -1;
+      if (!last && isShort(backlog)) return -2;
+      if (!last) return Math.max(-1, (this.seenAt?.get(backlog.endpoint) ?? now) + routine);
       const rest = isShort(backlog) ? last.tookMs * REST_WHEN_SHORT : Infinity;
       return last.endedAt + Math.min(rest, routine);
     };
