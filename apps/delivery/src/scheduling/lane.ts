@@ -86,12 +86,16 @@ export class Lane implements QueueListener, Waiter {
   }
 
   accept(pending: PendingDelivery, source: Source, cohort?: Cohort): void {
+    this.take(pending, source, cohort);
+    this.advance();
+  }
+
+  take(pending: PendingDelivery, source: Source, cohort?: Cohort): void {
     const unacked = new UnackedDelivery(pending, source, this.uses.clock.now());
     unacked.cohort = cohort;
     this.recorder.take(unacked);
     this.lookup.require(pending.revision);
     this.waiting.arrivals.push(unacked);
-    this.advance();
   }
 
   room(): number {

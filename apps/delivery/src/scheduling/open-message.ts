@@ -1,3 +1,4 @@
+import assert from 'node:assert';
 import type { WorkMessage } from '@hookjet/broker';
 import type { PendingDelivery, Stamp } from '@hookjet/records';
 import type { Source } from '../intake/unacked-delivery';
@@ -43,10 +44,10 @@ export class OpenMessage {
     return this.unopened.length > 0;
   }
 
-  /** The source of its next delivery, if it has one. */
-  next(): QueuedSource | undefined {
+  /** The source of its next delivery. */
+  next(): QueuedSource {
     const index = this.unopened.shift();
-    if (index === undefined) return undefined;
+    assert(index !== undefined, 'a message has no delivery left to open');
     this.inHand++;
     this.tally.inHand++;
     return new QueuedSource(this, index);

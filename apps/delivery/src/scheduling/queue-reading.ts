@@ -15,7 +15,9 @@ import { OpenMessage, type Tally } from './open-message';
 
 /** Where a queue's deliveries go. */
 export interface Taker {
-  accept(pending: PendingDelivery, source: Source): void;
+  /** It is looked at in the next `advance`. */
+  take(pending: PendingDelivery, source: Source): void;
+  advance(): void;
   /** How many more deliveries to read. */
   room(): number;
   /** Whether it takes one more of those that have been read. It does whenever it has `room`. */
@@ -153,10 +155,14 @@ export class QueueReading implements WorkListener, Tally {
   private handOn(open: OpenMessage, deliveries: readonly PendingDelivery[]): void {
     const { taker } = this;
     this.isOpening = true;
-    while (open.size === 1 || taker.mayHoldMore()) {
-      const source = open.next();
-      if (!source) break;
-      taker.accept(deliveries[source.index] as PendingDelivery, source);
+    const mayGoOn = (): boolean => open.hasUnopened && (open.size === 1 || taker.mayHoldMore());
+    while (mayGoOn()) {
+      do {
+        const source = open.next();
+        taker.take(deliveries[source.index] as PendingDelivery, source);
+      } while (mayGoOn());
+      // Those that start or end at once make room for more.
+      taker.advance();
     }
     this.isOpening = false;
     if (open.hasUnopened) return;
