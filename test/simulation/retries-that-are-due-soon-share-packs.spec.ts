@@ -12,10 +12,10 @@ const EVENTS = 10;
 const RETRIES = EVENTS * 20;
 
 /** Each first attempt to 20 endpoints has just failed. All that follow succeed. */
-async function afterFailures({ delay = DELAY_MS, gapMs = 0 } = {}) {
+async function afterFailures({ delay = DELAY_MS, gapMs = 0, isDispatchFull = false } = {}) {
   const world = new World(3);
   const { timeline, database, receivers, replicas, broker } = world;
-  Object.assign(broker, { modestBytes: Infinity, clustered: false });
+  Object.assign(broker, { modestBytes: Infinity, clustered: false, isDispatchFull });
   Object.assign(world.limits, { packItems: 500, sharedCost: 1000, backlogMaxBytes: Infinity });
   Object.assign(world.limits.budgets, { window: 512, memoryBytes: 2 ** 28, sockets: 1000 });
   const retry = { ...PROFILES.quick.retry, delays: [delay], jitter: 0 };
@@ -90,6 +90,7 @@ test('they take few messages, count as waiting, and go at their time', async () 
 
 test.each([
   ['are far off', { delay: 60_000 }, RETRIES],
+  ['find DISPATCH full', { isDispatchFull: true }, RETRIES],
   ['come in a trickle', { gapMs: 100 }, 20],
 ])('those that %s go to their queues', async (_which, how, count) => {
   const { packed, queued } = await afterFailures(how);

@@ -81,11 +81,13 @@ export class Dispatch {
   /** For a lease's holder. Each call waits out any outage, for as long as the lease lasts. */
   of(partition: number, lease: Lease): DispatchStream {
     const { broker } = this;
-    const { name: stream } = this.broker.namespace.dispatch(partition);
+    const packs = this.broker.namespace.dispatch(partition);
+    const { name: stream } = packs;
     const persist = <Result>(action: () => Promise<Result>): Promise<Result> =>
       broker.persist(action, lease.signal);
     return {
       add: (pack, workspace) => this.add(partition, workspace, pack, lease),
+      hasRoomForRetries: () => (this.storage.roomIn(packs)?.free ?? Infinity) > 0,
       addRetries: (pack) => this.addRetries(partition, pack, lease),
       takeOver: async (): Promise<void> => {
         const remove = (prefix: string): Promise<void> =>
@@ -130,8 +132,9 @@ export class Dispatch {
   private async addRetries(partition: number, pack: Buffer, lease: Lease): Promise<number> {
     const stream = subjectOf(this.broker.namespace.dispatch(partition), RETRIES);
     const write = { streams: [stream], bytes: pack.length, signal: lease.signal };
-    return this.storage.whenRoom({ ...write, stage: 'queues' }, () =>
-      this.readers.write(stream, pack, lease),
+    // It waits for the whole store as a queue does, but may use the last part of a stream with a size.
+    return this.storage.whenRoom({ ...write, streams: [], stage: 'queues' }, () =>
+      this.storage.whenItFits(write, () => this.readers.write(stream, pack, lease)),
     );
   }
 

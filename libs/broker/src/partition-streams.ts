@@ -155,7 +155,9 @@ export type PackSubject = WorkspaceUid | typeof RETRIES;
 
 export interface DispatchStream {
   add(pack: PackFrames, workspace: WorkspaceUid): Promise<void>;
-  /** Waits for room, and resolves to the pack's sequence. It is no fact. */
+  /** False while the stream is full. Its packs may be waiting for their retries to be stored. */
+  hasRoomForRetries(): boolean;
+  /** Resolves to the pack's sequence. It is no fact. */
   addRetries(pack: Buffer): Promise<number>;
   /** Removes the last owner's consumers. */
   takeOver(): Promise<void>;

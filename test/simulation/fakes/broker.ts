@@ -105,6 +105,7 @@ export class FakeBroker {
   isUp = true;
   /** The workspace whose backlog is taken to fill the broker. */
   fullFor?: number;
+  isDispatchFull = false;
   /** In a cluster, consumers are slow to make, and acks must be replicated before one goes. */
   clustered = false;
   /** The share of acks that are confirmed and then forgotten, and of deferred messages that come early. */

@@ -81,6 +81,7 @@ export class FakeStreams implements Streams {
         if (work && workspace > 0 && broker.isUp)
           for (const listener of ownPackListeners) listener(workspace);
       },
+      hasRoomForRetries: () => !broker.isDispatchFull,
       addRetries: (pack) =>
         link.persist(lease, () => retries.append(pack), broker.slowWrites.queues),
       takeOver: () =>

@@ -15,7 +15,7 @@ const LARGEST_BODY = 16 * 1024;
 const LEAST_HELD_BYTES = 1024 * 1024;
 
 interface Dependencies extends GathererDependencies {
-  readonly dispatch: Pick<DispatchStream, 'addRetries'>;
+  readonly dispatch: Pick<DispatchStream, 'addRetries' | 'hasRoomForRetries'>;
   readonly limits: DeliveryLimits;
 }
 
@@ -38,11 +38,11 @@ export class RetryPacks implements RetryPacker {
   }
 
   offer(retry: PendingDelivery, { memory }: WorkspaceShare): Promise<unknown> | undefined {
-    const { clock, connection } = this.uses;
+    const { clock, connection, dispatch } = this.uses;
     if (retry.body.length > LARGEST_BODY || !mayWaitInMemory(retry, memory, clock.now())) return;
     if (memory.held > Math.max(LEAST_HELD_BYTES, connection.modestBytes)) return;
     this.traffic.count();
-    if (!this.traffic.isBusy) return;
+    if (!this.traffic.isBusy || !dispatch.hasRoomForRetries()) return;
     this.timer ??= clock.after(GATHER_MS, () => {
       this.timer = undefined;
       this.gatherer.review();
