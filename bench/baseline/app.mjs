@@ -140,6 +140,7 @@ serve({
   async start({
     port,
     copies,
+    counts,
     redis,
     databaseUrl,
     workspaces: given,
@@ -154,7 +155,7 @@ serve({
         endpoints.set(endpoint.uid, prepare(endpoint));
       }
     }
-    await log.start(databaseUrl);
+    await log.start(databaseUrl, counts);
 
     const connection = { ...redis, enableAutoPipelining: true };
     queue = new Queue(QUEUE, {

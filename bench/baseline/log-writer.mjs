@@ -3,6 +3,7 @@ import pg from 'pg';
 import rows from '../../dist/libs/delivery-log/src/tables/delivery-row.js';
 import segments from '../../dist/libs/delivery-log/src/tables/segments.js';
 import tables from '../../dist/libs/delivery-log/src/tables/tables.js';
+import changes from '../../dist/libs/delivery-log/src/writing/count-changes.js';
 import records from '../../dist/libs/records/src/index.js';
 
 /** It gathers rows for as long as Hookjet's worker does. */
@@ -20,11 +21,14 @@ export class LogWriter {
   #bodies = [];
   #deliveries = new Map();
 
-  async start(databaseUrl) {
+  /** One copy `counts`: it keeps the rollups up to date. */
+  async start(databaseUrl, counts) {
     const client = new pg.Client(databaseUrl);
     await client.connect();
     // A failed write is an unhandled rejection, which ends the process and so fails the run.
     void this.#keepFlushing(client);
+    const pool = new pg.Pool({ connectionString: databaseUrl, max: 1 });
+    if (counts) setInterval(() => changes.addCountChanges(pool), changes.ADD_CHANGES_EVERY_MS);
   }
 
   accepted(decision, deliveries, body) {
@@ -57,7 +61,7 @@ export class LogWriter {
       const [events, bodies] = [this.#events.splice(0), this.#bodies.splice(0)];
       const deliveries = [...this.#deliveries.values()];
       this.#deliveries.clear();
-      // Two copies update the same rollups, and would deadlock if they did not take turns.
+      // Two copies can write the same retried deliveries, and would deadlock if they did not take turns.
       await client.query('begin; select pg_advisory_xact_lock(1)');
       const stamps = [
         ...events.map((it) => it.acceptance),

@@ -1,10 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
+import changes from '../../dist/libs/delivery-log/src/writing/count-changes.js';
 import records from '../../dist/libs/records/src/index.js';
 import { now } from './traffic.mjs';
 
 const STALL_MS = 45_000;
-const TABLES = 'log_contents, log_bodies, log_events, log_deliveries, log_counts';
+const TABLES =
+  'log_contents, log_bodies, log_events, log_deliveries, log_count_changes, log_counts';
+
+const successes = (test) => `select coalesce(sum(succeeded), 0)::int as found from (
+  select workspace_uid, succeeded from log_counts where endpoint_uid = 0 and width = 3600000
+  union all select workspace_uid, succeeded from log_count_changes) as counts where ${test}`;
 
 /** A view of the log's tables, which Hookjet and the baseline have in common. */
 export class DeliveryLog {
@@ -27,20 +33,22 @@ export class DeliveryLog {
 
   /**
    * Notes the successes that these workspaces have. The result waits for `count` more, and gives the
-   * time. It asks the rollups, which cost the same however long a run is.
+   * time. It asks the rollups, which cost the same however long a run is. The changes that are still
+   * to be added to them are work of this run, so it adds them on the clock.
    */
   async watchSuccesses(workspaces) {
-    const sql = `select coalesce(sum(succeeded), 0)::int as found from log_counts
-      where workspace_uid = any($1) and endpoint_uid = 0 and width = 3600000`;
+    const sql = successes('workspace_uid = any($1)');
     const [{ found: before }] = (await this.client.query(sql, [workspaces])).rows;
-    return (count) => this.#reach(before + count, sql, [workspaces]);
+    return async (count) => {
+      await this.#reach(before + count, sql, [workspaces]);
+      while (await changes.addCountChanges(this.client));
+      return now();
+    };
   }
 
   /** The time at which the rollups first had `count` successes. They outlive the rows. */
   waitForCounted(count) {
-    const sql = `select sum(succeeded)::int as found from log_counts
-      where endpoint_uid = 0 and width = 3600000`;
-    return this.#reach(count, sql);
+    return this.#reach(count, successes('true'));
   }
 
   async #reach(count, sql, values) {

@@ -34,6 +34,7 @@ export async function startBaseline(system, customers, lab) {
     system.url = await app.call('start', {
       port,
       copies,
+      counts: index === 0,
       redis,
       databaseUrl,
       workspaces,

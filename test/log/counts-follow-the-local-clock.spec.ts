@@ -1,10 +1,23 @@
 import { Pool } from 'pg';
 import { thinCounts } from '../../libs/delivery-log/src/retention/expired-counts';
-import { sharedHookjet, succeeded } from '../support';
+import { addCountChanges } from '../../libs/delivery-log/src/writing/count-changes';
+import { sharedHookjet, succeeded, until } from '../support';
 import { logOldDeliveries } from '../support/old-deliveries';
 
 const hookjet = sharedHookjet();
 const OWN = 'workspace_uid = (select uid from workspaces where id = $1)';
+
+async function withPool(work: (pool: Pool) => Promise<unknown>) {
+  const pool = new Pool({ connectionString: hookjet.databaseUrl });
+  await work(pool).finally(() => pool.end());
+}
+
+/** The worker may be adding some of them meanwhile. */
+const addChangesOf = ({ id }: { id: string }) =>
+  until(async () => {
+    await withPool(addCountChanges);
+    return (await hookjet.query(`select from log_count_changes where ${OWN}`, [id])).length === 0;
+  });
 
 async function setUp() {
   const workspace = await hookjet.api.createWorkspace();
@@ -13,6 +26,7 @@ async function setUp() {
     hookjet.api.get(`${workspace.path}/deliveries/stats?${new URLSearchParams(query)}`);
   return {
     workspace,
+    endpointId,
     ask,
     log: (times: number[]) => logOldDeliveries(hookjet, { workspace, endpointId }, times),
     days: async (query: Record<string, string>) =>
@@ -42,6 +56,41 @@ test.each([
   expect(await days(query)).toEqual(expected);
   await hookjet.query(`delete from log_deliveries where ${OWN}`, [workspace.id]);
   expect(await days(query)).toEqual(expected);
+  await addChangesOf(workspace);
+  expect(await days(query)).toEqual(expected);
+});
+
+test('counts are the same before and after their changes are added, and outlast an endpoint', async () => {
+  const { workspace, endpointId, log, days } = await setUp();
+  const other = await workspace.createEndpoint({ url: 'https://unused.test/' });
+  const start = (Math.floor(Date.now() / 3_600_000) - 3) * 3_600_000;
+  const [since, until] = [start, start + 7_200_000].map((time) => new Date(time).toISOString());
+  const counts = async (query: Record<string, string>) =>
+    (await days({ since, until, ...query })).map(([, count]) => count).filter(Boolean);
+  const inEachWay = () =>
+    Promise.all([
+      counts({ bucket: '1h' }),
+      counts({ bucket: '1m' }),
+      counts({ bucket: '1h', endpoint_id: endpointId }),
+      counts({ bucket: '1m', endpoint_id: endpointId }),
+    ]);
+  const logOther = () => logOldDeliveries(hookjet, { workspace, endpointId: other.id }, [start]);
+  await log([start, start + 60_000]);
+  await logOther();
+  await addChangesOf(workspace);
+  await log([start + 60_000, start + 3_600_000]);
+  await logOther();
+  const expected = [
+    [5, 1],
+    [3, 2, 1],
+    [3, 1],
+    [1, 2, 1],
+  ];
+
+  expect(await inEachWay()).toEqual(expected);
+  await succeeded(hookjet.api.delete(`${workspace.path}/endpoints/${other.id}`));
+  await addChangesOf(workspace);
+  expect(await inEachWay()).toEqual(expected);
 });
 
 test('counts are the same before and after old minutes are joined', async () => {
@@ -50,15 +99,16 @@ test('counts are the same before and after old minutes are joined', async () => 
   const query = { time_zone: 'Asia/Kathmandu', since: '2025-11-01', until: '2025-11-02' };
   const counts = async () => (await days(query)).map(([, count]) => count);
   await log([midnight - 1, midnight, midnight]);
+  await addChangesOf(workspace);
   await hookjet.query(
     `update log_counts set width = 60000, start = start + 60000 where ${OWN} and width = 900000`,
     [workspace.id],
   );
   await log([midnight]);
+  await addChangesOf(workspace);
   expect(await counts()).toEqual([1, 3]);
 
-  const pool = new Pool({ connectionString: hookjet.databaseUrl });
-  await thinCounts(pool, Date.now(), 0).finally(() => pool.end());
+  await withPool((pool) => thinCounts(pool, Date.now(), 0));
   const minutes = `select from log_counts where ${OWN} and width = 60000`;
   expect(await hookjet.query(minutes, [workspace.id])).toEqual([]);
   expect(await counts()).toEqual([1, 3]);

@@ -101,7 +101,7 @@ test('a rebuild gives the same answers, revives nothing and tells nobody', async
   expect(await hookjet.stack.run(['rebuild-log'])).toMatchObject({ code: 0 });
   await expectAsBefore();
 
-  await hookjet.query(`truncate log_cursors, log_counts, ${tables}`);
+  await hookjet.query(`truncate log_cursors, log_count_changes, log_counts, ${tables}`);
   // The deleted endpoint's delivery had been counted.
   (before.at(-1) as { succeeded: number }).succeeded -= 1;
   await expectAsBefore();

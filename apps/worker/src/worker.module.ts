@@ -14,6 +14,7 @@ import { Mailer } from './notices/mailer';
 import { OperationalEvents } from './notices/operational-events';
 import { Backfiller } from './projection/backfiller';
 import { Projector } from './projection/projector';
+import { Rollups } from './projection/rollups';
 import { DroppedDeliveries } from './recovery/dropped-deliveries';
 import { Audits } from './recovery/audits';
 import { LostDeliveries } from './recovery/lost-deliveries';
@@ -34,6 +35,7 @@ import { Worker } from './worker';
     Worker,
     Projector,
     Backfiller,
+    Rollups,
     Retention,
     SettledTime,
     ExpireHistory,

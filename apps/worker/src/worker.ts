@@ -9,6 +9,7 @@ import { Mailer } from './notices/mailer';
 import { OperationalEvents } from './notices/operational-events';
 import { Backfiller } from './projection/backfiller';
 import { Projector } from './projection/projector';
+import { Rollups } from './projection/rollups';
 import { DroppedDeliveries } from './recovery/dropped-deliveries';
 import { LostDeliveries } from './recovery/lost-deliveries';
 import { ExpireHistory } from './retention/expire-history';
@@ -44,6 +45,7 @@ export class Worker implements OnApplicationBootstrap {
     lost: LostDeliveries,
     dropped: DroppedDeliveries,
     backfiller: Backfiller,
+    rollups: Rollups,
   ) {
     this.tasks = [
       retention,
@@ -56,6 +58,7 @@ export class Worker implements OnApplicationBootstrap {
       lost,
       dropped,
       backfiller,
+      rollups,
     ];
     wakeUps.on('notices', () => [disabler, mailer, events].forEach((task) => task.wake()));
     // NATS may have come back with other streams than the cursors were in.

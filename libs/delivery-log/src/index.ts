@@ -46,3 +46,4 @@ export * from './writing/outbox';
 export { WholeHistories } from './writing/whole-histories';
 export { WriteBuffer } from './writing/write-buffer';
 export { EarlierEvents } from './reading/earlier-events';
+export { ADD_CHANGES_EVERY_MS, addCountChanges } from './writing/count-changes';

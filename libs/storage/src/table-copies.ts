@@ -12,7 +12,7 @@ export const TABLES = [
   ...['recoveries', 'recovery_items', 'log_cursors', 'log_losses', 'log_pauses', 'log_set_aside'],
   ...['log_warnings', 'log_backfills'],
   ...['scrub_rounds', 'deleted_workspaces', 'sources', 'refusals', 'log_counts', 'log_segments'],
-  'hastenings',
+  ...['log_count_changes', 'hastenings'],
   ...['log_contents', 'log_bodies', 'log_events', 'log_recipients', 'log_deliveries'],
 ] as const;
 

@@ -9,13 +9,14 @@ import { Injectable } from '@nestjs/common';
 import { IN_ANY_STATE, STATES, toStamp } from '../tables/columns';
 import { LogPool } from '../tables/log-pool';
 
-// Triggers keep `log_counts` up to date: for each endpoint and each workspace, by minute and by hour.
+// `log_counts` has counts for each endpoint and each workspace, by minute and by hour. The latest
+// changes to them are still in `log_count_changes`.
 // Old minutes are joined into quarters of an hour, since every time zone's day begins on one.
 
 export const MINUTE = 60_000;
 export const QUARTER = 15 * MINUTE;
 export const HOUR = 3_600_000;
-/** The triggers count a minute for this long. */
+/** A minute has rollups of its own for this long. */
 export const MINUTES_KEPT_MS = 48 * HOUR;
 /** Our clock and the database's may differ. */
 const MINUTES_READ_MS = MINUTES_KEPT_MS - HOUR;
@@ -58,13 +59,19 @@ export function piecesOf(
 
 /** A quarter's count is in its own row, or still in those of its minutes, or partly in each. */
 const FROM_COUNTS = `
+  with changes as materialized (
+    select start, ${STATES.map((state) => `sum(${state}) as ${state}`).join(', ')} from log_count_changes
+    where workspace_uid = $1 and (endpoint_uid = any($6::int8[]) or ${WHOLE_WORKSPACE} = any($6))
+    group by start)
   select piece.index, tally.state, tally.count::float8
   from unnest($2::int[], $3::int8[], $4::int8[], $5::int[]) as piece (index, since, until, width),
     lateral (
-      select array[${STATES.map((state) => `sum(${state})`).join(', ')}] as counts from log_counts
-      where workspace_uid = $1 and endpoint_uid = any($6)
-        and width = any(array[piece.width, case piece.width when ${QUARTER} then ${MINUTE} end])
-        and start >= piece.since and start < piece.until) as sums,
+      select array[${STATES.map((state) => `sum(${state})`).join(', ')}] as counts from (
+        select start, ${STATES.join(', ')} from log_counts
+        where workspace_uid = $1 and endpoint_uid = any($6)
+          and width = any(array[piece.width, case piece.width when ${QUARTER} then ${MINUTE} end])
+        union all table changes) as counted
+      where start >= piece.since and start < piece.until) as sums,
     unnest('{${STATES.join()}}'::text[], sums.counts) as tally (state, count)
   where tally.count > 0`;
 

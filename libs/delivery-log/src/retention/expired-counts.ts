@@ -1,11 +1,9 @@
 import type { Pool } from 'pg';
 import { HOUR, MINUTE, MINUTES_KEPT_MS, QUARTER } from '../reading/counts';
-import { STATES } from '../tables/columns';
+import { COUNTS } from '../tables/columns';
 
 /** Or the longest retention. A workspace's own counts stay for as long as it does. */
 const ENDPOINT_COUNTS_KEPT_MS = 90 * 24 * HOUR;
-
-const COUNTS = ['events', 'attempts', ...STATES];
 
 const JOIN_MINUTES = `
   with minutes as (delete from log_counts where width = ${MINUTE} and start < $1 returning *)

@@ -43,7 +43,14 @@ const OF_WORKSPACE = [
   deleteSome('erased_events', OWN, 'acceptance'),
   deleteSome('withdrawn_events', OWN, 'acceptance'),
   `delete from expiry_marks where ${OWN}`,
+  `delete from log_count_changes where ${OWN}`,
   `delete from log_counts where ctid = any(array(select ctid from log_counts where ${OWN} limit ${BATCH}))`,
+];
+
+/** Its deliveries still count for its workspace. */
+const COUNTS_OF_ENDPOINT = [
+  `update log_count_changes set endpoint_uid = 0 where ${OWN} and endpoint_uid = $2`,
+  `delete from log_counts where ${OWN} and endpoint_uid = $2`,
 ];
 
 /** Steps from each distinct value of an indexed column to the next, reading nothing in between. */
@@ -104,8 +111,9 @@ export class LogEraser {
       await this.logPool.query(workspace, `delete from ${table} where endpoint_uid = $1`, [uid]);
     }
     await this.inBatches(workspace, DELIVERIES_OF_ENDPOINT, uid);
-    const counts = `delete from log_counts where ${OWN} and endpoint_uid = $2`;
-    await this.logPool.query(workspace, counts, [workspace, uid]);
+    for (const statement of COUNTS_OF_ENDPOINT) {
+      await this.logPool.query(workspace, statement, [workspace, uid]);
+    }
   }
 
   /** Likewise. */

@@ -3,6 +3,8 @@ import type { DeliveryState, Stamp } from '@hookjet/records';
 export const FINISHED_STATES: readonly DeliveryState[] = ['succeeded', 'dead', 'cancelled'];
 export const UNFINISHED_STATES: readonly DeliveryState[] = ['pending', 'delivering', 'failed'];
 export const STATES: readonly DeliveryState[] = [...UNFINISHED_STATES, ...FINISHED_STATES];
+/** What a rollup counts. */
+export const COUNTS: readonly string[] = ['events', 'attempts', ...STATES];
 
 export const sqlList = (states: readonly DeliveryState[]): string => `('${states.join(`', '`)}')`;
 

@@ -3,7 +3,7 @@ import type { ClientBase } from 'pg';
 /**
  * Waits for the batch that is being written for this partition, or for any, and keeps the next one
  * waiting until the caller's transaction ends. Whoever else changes the state of deliveries does this
- * first, since both would otherwise lock rows and their counts in different orders.
+ * first, since both would otherwise lock the same rows in different orders.
  */
 export async function holdOffProjector(client: ClientBase, partition?: number): Promise<void> {
   await client.query(

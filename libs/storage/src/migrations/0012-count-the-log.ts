@@ -8,10 +8,10 @@ export const STAMPED_TABLES = Object.entries({
   log_deliveries: 'stamp',
 });
 
-const STATES = ['pending', 'delivering', 'failed', 'succeeded', 'dead', 'cancelled'];
+export const STATES = ['pending', 'delivering', 'failed', 'succeeded', 'dead', 'cancelled'];
 const COUNTS = ['events', 'attempts', ...STATES];
 
-const timeOf = (stamp: string): string =>
+export const timeOf = (stamp: string): string =>
   `('x' || left(replace(${stamp}::text, '-', ''), 12))::bit(48)::int8`;
 
 /** Minutes are counted only while they are recent. */

@@ -6,7 +6,7 @@ import { signed } from './0014-partition-the-log';
 const WIDTHS = `3600000, case when ${isRecent()} then 60000 else 900000 end`;
 const QUARTERS = `case when not ${isRecent()} then 900000 end`;
 
-const counter = (name: string, statement: string): string => `
+export const counter = (name: string, statement: string): string => `
   create or replace function ${name}() returns trigger language plpgsql as $$
     begin ${statement}; return null; end $$`;
 

@@ -23,6 +23,7 @@ import { WithdrawEvents } from './0021-withdraw-events';
 import { CopyTheFirstEvents } from './0022-copy-the-first-events';
 import { HastenRetries } from './0023-hasten-retries';
 import { WarnAndRecoverAsJobs } from './0024-warn-and-recover-as-jobs';
+import { NoteChangesOfCounts } from './0025-note-changes-of-counts';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
 
@@ -61,6 +62,7 @@ export const migrationsList: Step[] = [
   { name: '0022-copy-the-first-events', class: CopyTheFirstEvents },
   { name: '0023-hasten-retries', class: HastenRetries },
   { name: '0024-warn-and-recover-as-jobs', class: WarnAndRecoverAsJobs, isLong: true },
+  { name: '0025-note-changes-of-counts', class: NoteChangesOfCounts },
 ];
 
 export const MIGRATIONS = migrationsList.map(({ name }) => name);
