@@ -32,6 +32,8 @@ export async function startApplication(
   // After one burst V8 would put all later deliveries straight into the old generation, where they
   // and all that they refer to stay until a full collection.
   setFlagsFromString('--no-allocation-site-pretenuring');
+  // Sharing out so short a collection takes more from the other threads than it saves this one.
+  setFlagsFromString('--no-parallel-scavenge');
   const log = new Log(settings);
   const app = await startNestApplication(roles, settings, {
     soleName,

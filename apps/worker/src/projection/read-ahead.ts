@@ -14,10 +14,13 @@ import { Notifier } from '../tasks/notifier';
 
 /** Long enough for a quick delivery's pack and result to meet, too short for a person to notice. */
 const GATHER_MS = 50;
-/** While rows come this fast it goes on, since each transaction rewrites its endpoints' rollups. */
+/** While rows come this fast it goes on, since a transaction has a cost of its own. */
 const FLOOD = { rowsEachTime: 50, times: 10 };
-/** Reading stops here until the batch has been taken, which bounds memory when far behind. */
-const FULL_BYTES = 4 * 1024 * 1024;
+/**
+ * Reading stops here until the batch has been taken, which bounds memory when far behind. With much
+ * less, a busy process would write large events more slowly than it accepts them.
+ */
+const FULL_BYTES = 16 * 1024 * 1024;
 /** Or here, since packs of one body are small, but each of their deliveries is a row to go through. */
 const FULL_ROWS = 25_000;
 /** After this long, we ask whether the events that some facts wait for still exist. */
