@@ -57,6 +57,24 @@ describe('connections', () => {
     await eventually(() => server.openConnections <= 1);
   });
 
+  test('a burst of TLS requests that hang all get a connection, unless they are interrupted', async () => {
+    const authority = await createAuthority();
+    const tls = await issueServerCertificate(authority);
+    const server = closedLater(
+      await startReceiver({ tls, reply: ({ target }) => (target === '/hang' ? 'hang' : 200) }),
+    );
+    const credentials = { tls: { ca: authority.cert } };
+    const hanging = Array.from({ length: 30 }, () =>
+      start(`${server.origin}/hang`, {}, credentials),
+    );
+    hanging.splice(20).forEach((exchange) => exchange.interrupt());
+
+    expect(await send(server.url, {}, credentials)).toEqual({ status: 200 });
+    await server.waitFor(21);
+    expect(server.connections).toBe(21);
+    hanging.forEach((exchange) => exchange.interrupt());
+  });
+
   test('an idle one is closed', async () => {
     const server = await receiver({
       headers: { connection: 'keep-alive', 'keep-alive': 'timeout=2' },

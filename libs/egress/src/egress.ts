@@ -13,6 +13,7 @@ import { ANONYMOUS, type EndpointCredentials, prepare, withCustomHeaders } from 
 import type { Network, TlsIdentity } from './dial';
 import { type BodyReader, MASK, maskedExcerpt, PLAIN_EXCERPT, wholeText } from './excerpt';
 import { Guard, type UrlCheck, type UrlDemands } from './guard';
+import { HandshakeLines } from './handshake-lines';
 import { HostResolver } from './host-resolver';
 import { openFileLimit } from './open-file-limit';
 import { type Exchange, failure } from './outcome';
@@ -74,6 +75,7 @@ export class Egress implements OnApplicationShutdown {
   private readonly network: Network;
   private readonly targets = new Map<string, Target>();
   private readonly pool = new ConnectionPool(openFileLimit(), () => this.targets.clear());
+  private readonly lines = new HandshakeLines(this.pool);
   private readonly tokens = new AccessTokens(({ asker, url, identity, headers, body, timeout }) => {
     const request = {
       asker,
@@ -204,6 +206,6 @@ export class Egress implements OnApplicationShutdown {
       key: confined ? `${peer} confined` : peer,
     };
     const post = { destination, head, body, rules, reader, onSent };
-    return new Transfer(this.pool, this.network, post);
+    return new Transfer(this.pool, this.lines, this.network, post);
   }
 }

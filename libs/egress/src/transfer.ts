@@ -3,6 +3,7 @@ import type { Connection, Listener } from './connection';
 import type { ConnectionPool } from './connection-pool';
 import { type Destination, Dial, type Network } from './dial';
 import type { BodyReader } from './excerpt';
+import type { HandshakeLines, Waiter } from './handshake-lines';
 import {
   type Exchange,
   type Failure,
@@ -30,9 +31,11 @@ const DRAIN_TIME = 1000;
 const QUIET_TIME = 500;
 /** No server or NAT forgets a connection that has been idle for less than this. */
 const STALE_AFTER = 1000;
+/** However busy the process, a request spends no more than this in a line for handshakes. */
+const IN_LINE = { ms: 1000, partOfTimeout: 1 / 10 };
 
 /** One POST, from finding a connection to the end of the reply, under one timer. */
-export class Transfer implements Exchange, Listener {
+export class Transfer implements Exchange, Listener, Waiter {
   readonly outcome: Promise<Outcome>;
   private settle: ((outcome: Outcome) => void) | undefined;
   private readonly startedAt = performance.now();
@@ -43,24 +46,38 @@ export class Transfer implements Exchange, Listener {
   /** There is one from the moment that the request is written. */
   private reply: Reply | undefined;
   private isFlushing = false;
+  private hasProceeded = false;
 
   constructor(
     private readonly pool: ConnectionPool,
+    private readonly lines: HandshakeLines,
     private readonly network: Network,
     private readonly post: Post,
   ) {
     this.outcome = new Promise((resolve) => (this.settle = resolve));
     this.deadline = this.startedAt + post.rules.timeout;
-    const idle = pool.take(post.destination.key);
-    if (!idle) {
-      void this.connectAndSend();
-      return;
-    }
+    const { destination, rules } = post;
+    if (destination.target.secure) lines.join(destination, this);
+    else this.proceed(pool.take(destination.key));
+    if (this.hasProceeded) return;
+    this.timer = setTimeout(
+      () => {
+        lines.leave(destination, this);
+        this.proceed(undefined);
+      },
+      Math.min(IN_LINE.ms, rules.timeout * IN_LINE.partOfTimeout),
+    );
+  }
+
+  proceed(idle: Connection | undefined): void {
+    this.hasProceeded = true;
+    if (!idle) return void this.connectAndSend();
     this.use(idle);
     idle.whenSettled(() => this.connection === idle && this.send(idle));
   }
 
   interrupt(): void {
+    this.lines.leave(this.post.destination, this);
     this.abandon(INTERRUPTED);
   }
 
