@@ -9,6 +9,8 @@ import { Lane, type LaneDependencies } from './lane';
 const SWEEP_MS = 200;
 /** After its last attempt began. Otherwise a busy endpoint would get a new lane at each sweep. */
 const KEPT_MS = 1000;
+/** With more lanes than this few are used again in time, and keeping them would only cost the collector. */
+const KEPT_AMONG = 1000;
 /** Of lanes that only wait, about this many are looked at in one sweep, but each in every tenth. */
 const DORMANT = { perSweep: 2000, atLeastEvery: 10 };
 const SWEEPS_PER_REPORT = 5;
@@ -64,11 +66,12 @@ export class Lanes {
     const { clock, rateLimits, queued } = this.uses;
     const now = clock.now();
     const every = Math.min(DORMANT.atLeastEvery, Math.ceil(this.lanes.size / DORMANT.perSweep));
+    const keptMs = this.lanes.size > KEPT_AMONG ? 0 : KEPT_MS;
     this.sweeps++;
     for (const [endpoint, lane] of this.lanes) {
       this.countAttempts(lane);
       if (lane.isIdle(now)) {
-        if (now - lane.lastStartedAt > KEPT_MS) this.remove(lane);
+        if (now - lane.lastStartedAt > keptMs) this.remove(lane);
       } else if (!lane.recorder.isEmpty || endpoint % every === this.sweeps % every) {
         lane.sweep(now);
       }
