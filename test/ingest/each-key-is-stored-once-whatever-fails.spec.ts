@@ -147,14 +147,14 @@ describe('with no fault', () => {
     const first = replicas.send(0, batch());
     await timeline.runFor(100);
     expect(kindsOf(first)).toEqual(Array(12).fill('stored'));
-    expect([streams.claims.length, streams.messages.length]).toEqual([1, 2]);
+    expect([streams.claims.length, streams.messages.length]).toEqual([1, 4]);
 
     await timeline.runFor(1000);
     const { length: claims } = streams.claims;
     const again = replicas.send(1, batch());
     await timeline.runFor(1000);
     expect(kindsOf(again)).toEqual(Array(12).fill('repeat'));
-    expect([streams.claims.length, streams.messages.length, streams.reads]).toEqual([claims, 2, 2]);
+    expect([streams.claims.length, streams.messages.length, streams.reads]).toEqual([claims, 4, 4]);
   });
 
   it('events that come during a write share the next message', async () => {
@@ -171,18 +171,21 @@ describe('with no fault', () => {
     const messagesFor = async (events: number) => {
       const before = streams.messages.length;
       for (let sent = 0; sent < events; sent++) {
-        replicas.send(0, [eventOf(1)]);
+        replicas.send(
+          0,
+          [1, 2, 3, 4].map((workspace) => eventOf(workspace)),
+        );
         await timeline.runFor(8);
       }
       await timeline.runFor(20);
-      return streams.messages.length - before;
+      return (streams.messages.length - before) / 4;
     };
     expect(await messagesFor(30)).toBe(30);
     replicas.send(
       0,
       upTo(1000).map(() => eventOf(2)),
     );
-    while (streams.stored.length < 1030) await timeline.runFor(10);
+    while (streams.stored.length < 1120) await timeline.runFor(10);
     expect(await messagesFor(30)).toBeLessThan(24);
     await timeline.runFor(2000);
     expect(await messagesFor(30)).toBe(30);

@@ -1,13 +1,13 @@
 import type { Clock } from '@hookjet/clock';
 
 const BUSY_EVENTS_A_SECOND = 1000;
-/** The broker answers so fast that, over many partitions, few events would meet a write under way. */
-const BUSY_INTERVAL_MS = 12;
+/** The broker answers so fast that few events would meet a write under way. Each partition makes a round dearer. */
+const BUSY_INTERVAL_MS = { forEachPartition: 3, most: 12 };
 
 /** Says when rounds start: at once, or in a busy process together and at intervals, so that more share a message. */
 export class Pace {
   private readonly due: (() => void)[] = [];
-  private startedAt = -Infinity;
+  private nextAt = -Infinity;
   private counted = { since: -Infinity, events: 0 };
   private busyUntil = -Infinity;
 
@@ -23,7 +23,7 @@ export class Pace {
   whenDue(startRound: () => void): void {
     if (this.due.push(startRound) > 1) return;
     const now = this.clock.monotonic();
-    const wait = now < this.busyUntil ? this.startedAt + BUSY_INTERVAL_MS - now : 0;
+    const wait = now < this.busyUntil ? this.nextAt - now : 0;
     // A timer runs before the input that has arrived is read.
     const start = (): void => this.clock.soon(() => this.startAll());
     if (wait > 0) this.clock.after(wait, start);
@@ -31,7 +31,8 @@ export class Pace {
   }
 
   private startAll(): void {
-    this.startedAt = this.clock.monotonic();
+    const { forEachPartition, most } = BUSY_INTERVAL_MS;
+    this.nextAt = this.clock.monotonic() + Math.min(this.due.length * forEachPartition, most);
     for (const startRound of this.due.splice(0)) startRound();
   }
 }
