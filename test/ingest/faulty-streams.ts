@@ -3,7 +3,7 @@ import { type AcceptedEvent, decodeEventsRecord, encodeEventsRecord } from '@hoo
 import type { ProcessClock, Timeline } from '../simulation/fakes/clock';
 import type { Random } from '../simulation/fakes/random';
 
-const PARTITIONS = 2;
+const PARTITIONS = 4;
 export const WINDOW_MS = 3_600_000;
 const TIMEOUT_MS = 4500;
 const NO_EVENTS = encodeEventsRecord({ kind: 'events', events: [] });
@@ -78,7 +78,7 @@ export class FaultyStreams {
         this.ask(clock, () => {
           if (this.ids.has(id)) return false;
           if (id && this.isFault()) return (this.ids.set(id, 0), false);
-          return (this.store(frame, id), true);
+          return (this.store(Buffer.concat(frame), id), true);
         }),
       settle: (_, id) =>
         this.ask(clock, () =>

@@ -22,7 +22,10 @@ import { Link } from './fakes/link';
 import { Random } from './fakes/random';
 import { FakeStreams } from './fakes/streams';
 
-const packOf = (frame: Buffer) => ({ work: frame, fact: frame });
+const packOf = (frame: Buffer) => ({
+  work: [frame.subarray(0, 1), frame.subarray(1)],
+  fact: frame,
+});
 
 const WORKSPACE = 1 as WorkspaceUid;
 

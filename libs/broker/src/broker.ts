@@ -27,7 +27,7 @@ import { Namespace } from './namespace';
 import { persist } from './persist';
 import { QuorumWatch } from './quorum-watch';
 import { deniedIn } from './refusals';
-import { Requests } from './requests';
+import { type Outgoing, Requests } from './requests';
 import { RewindWatch } from './rewind-watch';
 import { faultOfServer } from './server-version';
 import { WriteTurns } from './write-turns';
@@ -180,7 +180,7 @@ export class Broker implements OnModuleInit, OnApplicationShutdown {
     return this.current().requests.send(subject, data, headers);
   }
 
-  async publish(subject: string, data: Uint8Array, headers?: MsgHdrs): Promise<Stored> {
+  async publish(subject: string, data: Outgoing, headers?: MsgHdrs): Promise<Stored> {
     const { requests, quorum, rewinds } = this.current();
     const { successes } = this.failingWrites;
     try {

@@ -1,12 +1,10 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
+import { UNCOPIED_FROM_BYTES } from '@hookjet/records';
 import type { ConnectionOptions, NatsConnection } from 'nats';
 import { NatsConnectionImpl, setTransportFactory } from 'nats/lib/nats-base-client/internal_mod';
 import { nodeResolveHost, NodeTransport } from 'nats/lib/src/node_transport';
 import { WholeMessages } from './whole-messages';
-
-/** A smaller part of what is sent is copied together with its neighbours. */
-const UNCOPIED_FROM_BYTES = 16 * 1024;
 
 /**
  * The client's own transport drops a stale connection only once all that was written has left, which on a

@@ -1,5 +1,12 @@
 import { EventEmitter } from 'node:events';
-import { encodePack, hasWork, type Pack, SHARED, type WorkspaceUid } from '@hookjet/records';
+import {
+  encodePack,
+  hasWork,
+  type Pack,
+  SHARED,
+  sizeOf,
+  type WorkspaceUid,
+} from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import { Broadcast } from './broadcast';
 import { Broker } from './broker';
@@ -17,6 +24,7 @@ import {
 } from './partition-streams';
 import { publishPromptly } from './publish-promptly';
 import { publishWork } from './publish-work';
+import type { Outgoing } from './requests';
 import { readMessageInTurn } from './single-messages';
 import { removeConsumers } from './remove-consumers';
 import { StorageGauge } from './storage-gauge';
@@ -117,15 +125,15 @@ export class Dispatch {
     const streams = work
       ? [subjectOf(this.broker.namespace.dispatch(partition), workspace), facts]
       : [facts];
-    const bytes = Math.max(work?.length ?? 0, fact.length);
-    const frameFor = (stream: Stream): Buffer => (work && stream !== facts ? work : fact);
+    const bytes = Math.max(sizeOf(work ?? []), fact.length);
+    const frameFor = (stream: Stream): Outgoing => (work && stream !== facts ? work : fact);
     await this.storage.whenRoom({ stage: 'fanout', streams, bytes, signal: lease.signal }, () =>
       Promise.all(
         streams.map((stream) => publishWork(this.broker, stream, frameFor(stream), lease)),
       ),
     );
     if (!work || workspace === SHARED) return;
-    this.shares.backlogs.grow(workspace, 'packs', work.length);
+    this.shares.backlogs.grow(workspace, 'packs', sizeOf(work));
     this.ownPacks.send(workspace);
   }
 

@@ -1,4 +1,4 @@
-import type { EndpointUid, WorkspaceUid } from '@hookjet/records';
+import type { EndpointUid, FrameParts, WorkspaceUid } from '@hookjet/records';
 import type { Lease } from './lease';
 
 /**
@@ -144,7 +144,7 @@ export interface HeldStream {
 /** A pack for FACTS and, if it has anything to send, for DISPATCH. */
 export interface PackFrames {
   readonly fact: Buffer;
-  readonly work?: Buffer;
+  readonly work?: FrameParts;
 }
 
 /** The subject of DISPATCH for the packs of retries that delivery itself makes. */
@@ -192,9 +192,9 @@ export interface QueueStream {
    * Waits for the workspace's turn and for room, and resolves to the message's sequence. The parts
    * are joined only then, so a body that many waiting writes share is in memory once.
    */
-  add(address: QueueAddress, parts: readonly Buffer[]): Promise<number>;
+  add(address: QueueAddress, parts: FrameParts): Promise<number>;
   /** Likewise for a message that takes the place of one that is about to go, so it needs no room. */
-  replace(address: QueueAddress, parts: readonly Buffer[]): Promise<number>;
+  replace(address: QueueAddress, parts: FrameParts): Promise<number>;
   /** In place of an ack, for a message that has no reader. One that is gone already is no fault. */
   remove(address: QueueAddress, sequence: number): Promise<void>;
   read(address: QueueAddress, listener: WorkListener): WorkReader;

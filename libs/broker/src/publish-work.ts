@@ -5,6 +5,7 @@ import { BrokerUnavailable } from './errors';
 import type { Stream } from './namespace';
 import type { Lease } from './lease';
 import { withMessageId } from './publish-promptly';
+import type { Outgoing } from './requests';
 import { settleRepeat } from './settle-repeat';
 
 /**
@@ -14,7 +15,7 @@ import { settleRepeat } from './settle-repeat';
 export function publishWork(
   broker: Broker,
   { name, subject }: Stream,
-  frame: Buffer,
+  frame: Outgoing,
   lease: Lease,
 ): Promise<number> {
   let identity = withMessageId(newStamp());

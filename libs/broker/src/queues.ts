@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { EndpointUid } from '@hookjet/records';
+import { type EndpointUid, type FrameParts, sizeOf } from '@hookjet/records';
 import { costOf } from '@hookjet/shares';
 import { Injectable } from '@nestjs/common';
 import { Broker } from './broker';
@@ -21,9 +21,6 @@ import { FULL_PAUSE_MS, StorageGauge } from './storage-gauge';
 import { StorageShares } from './storage-shares';
 
 const PREFIX = 'endpoint_';
-
-const sizeOf = (parts: readonly Buffer[]): number =>
-  parts.reduce((sum, { length }) => sum + length, 0);
 
 export interface QueueLength {
   readonly messages: number;
@@ -47,7 +44,7 @@ export class Queues {
   /** It waits for the workspace's share of storage too, until `waiver` aborts. */
   add(
     address: QueueAddress,
-    parts: readonly Buffer[],
+    parts: FrameParts,
     lease: Lease,
     waiver?: AbortSignal,
   ): Promise<number> {
@@ -65,7 +62,7 @@ export class Queues {
     });
   }
 
-  replace(address: QueueAddress, parts: readonly Buffer[], lease: Lease): Promise<number> {
+  replace(address: QueueAddress, parts: FrameParts, lease: Lease): Promise<number> {
     const write = { streams: [this.streamOf(address)], bytes: sizeOf(parts), signal: lease.signal };
     return this.broker.budgets.replacements
       .of(address.workspace)
@@ -163,7 +160,7 @@ export class Queues {
     return new Map(lines.map(({ endpoint, surplus }) => [endpoint, surplus]));
   }
 
-  private write(address: QueueAddress, parts: readonly Buffer[], lease: Lease): Promise<number> {
+  private write(address: QueueAddress, parts: FrameParts, lease: Lease): Promise<number> {
     return this.readers.write(this.streamOf(address), Buffer.concat(parts), lease);
   }
 

@@ -1,11 +1,15 @@
+import type { FrameParts } from '@hookjet/records';
 import { createInbox, type Msg, type MsgHdrs, type NatsConnection } from 'nats';
 import type { Link } from './ensure-streams';
 import { BrokerUnavailable } from './errors';
+import { publishParts } from './publish-parts';
 
 const TICK_MS = 500;
 /** Counted in ticks, so that a stalled process does not mistake its own stall for the broker's. */
 const TIMEOUT_TICKS = 9;
 const NO_RESPONDERS = 503;
+
+export type Outgoing = Uint8Array | FrameParts;
 
 interface Pending {
   readonly tick: number;
@@ -40,10 +44,12 @@ export class Requests {
     });
   }
 
-  send(subject: string, data: Uint8Array, headers?: MsgHdrs): Promise<Buffer> {
+  send(subject: string, data: Outgoing, headers?: MsgHdrs): Promise<Buffer> {
     return new Promise((resolve, reject) => {
       const id = this.nextId++;
-      this.connection.publish(subject, data, { reply: this.prefix + id, headers });
+      const options = { reply: this.prefix + id, headers };
+      if (data instanceof Uint8Array) this.connection.publish(subject, data, options);
+      else publishParts(this.connection, subject, data, options);
       this.pending[id] = { tick: this.tick, resolve, reject };
       this.timer ??= setTimeout(() => this.expire(), TICK_MS);
     });

@@ -2,7 +2,9 @@ import {
   blobAt,
   decodeFrame,
   encodeFrame,
+  encodeToSend,
   FIRST_VERSION,
+  type FrameParts,
   requireShape,
   UnreadableRecord,
   versionOf,
@@ -75,13 +77,18 @@ export function precedes(sequence: number, acceptance: Stamp, marker: Position):
 type StoredRecord =
   { kind: 'events'; events: StoredEvent[] } | Extract<EventsRecord, { kind: 'marker' }>;
 
-export function encodeEventsRecord(record: EventsRecord): Buffer {
-  if (record.kind === 'marker') return encodeFrame(record);
+function framed(accepted: readonly AcceptedEvent[]): [head: object, blobs: Buffer[]] {
   const blobs: Buffer[] = [];
   const keep = (blob: Buffer): number => blobs.push(blob) - 1;
-  const events = record.events.map((event) => storedEventOf(event, keep));
-  return encodeFrame({ kind: 'events', events }, blobs);
+  const events = accepted.map((event) => storedEventOf(event, keep));
+  return [{ kind: 'events', events }, blobs];
 }
+
+export const encodeEventsRecord = (record: EventsRecord): Buffer =>
+  record.kind === 'marker' ? encodeFrame(record) : encodeFrame(...framed(record.events));
+
+export const encodeEventsToSend = (events: readonly AcceptedEvent[]): FrameParts =>
+  encodeToSend(...framed(events));
 
 export function decodeEventsRecord(frame: Buffer): EventsRecord {
   const { head: record, blobs } = decodeFrame<StoredRecord | { kind: 'blank' }>(frame);

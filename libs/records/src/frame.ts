@@ -55,8 +55,22 @@ function frameOf(json: string, blobs: readonly Buffer[]): Buffer {
   return frame;
 }
 
-/** A frame as parts to be joined, so that its blobs need not be copied yet. */
-export function encodeFrameParts(head: object, blobs: readonly Buffer[]): Buffer[] {
+/** A frame whose blobs have not been copied into it. The broker is sent the parts one after another. */
+export type FrameParts = readonly Buffer[];
+
+/** A smaller buffer is cheaper to copy than to handle on its own. */
+export const UNCOPIED_FROM_BYTES = 16 * 1024;
+
+export const sizeOf = (parts: FrameParts): number =>
+  parts.reduce((sum, { length }) => sum + length, 0);
+
+/** For a frame that is about to be sent. It is in one part unless it has a large blob. */
+export function encodeToSend(head: object, blobs: readonly Buffer[]): FrameParts {
+  const hasLarge = blobs.some(({ length }) => length >= UNCOPIED_FROM_BYTES);
+  return hasLarge ? encodeFrameParts(head, blobs) : [encodeFrame(head, blobs)];
+}
+
+export function encodeFrameParts(head: object, blobs: readonly Buffer[]): FrameParts {
   const parts = [encodeFrame(head)];
   for (const blob of blobs) {
     const length = Buffer.allocUnsafe(LENGTH_BYTES);

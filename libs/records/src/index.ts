@@ -12,6 +12,9 @@ export {
   FIRST_VERSION,
   FORMAT_VERSION,
   type Frame,
+  type FrameParts,
+  sizeOf,
+  UNCOPIED_FROM_BYTES,
   UnreadableRecord,
   versionOf,
 } from './frame';
@@ -20,6 +23,7 @@ export {
   decodePack,
   decodeQueued,
   encodePack,
+  encodePackToSend,
   encodeQueued,
   hasWork,
   type KeptBody,

@@ -6,7 +6,9 @@ import {
   encodeDeflatedFrame,
   encodeFrame,
   encodeFrameParts,
+  encodeToSend,
   type Frame,
+  type FrameParts,
   isListOf,
   isText,
   requireShape,
@@ -130,11 +132,13 @@ function framed(pack: Pack<KeptBody>): [head: StoredPack, blobs: Buffer[]] {
 
 export const encodePack = (pack: Pack): Buffer => encodeFrame(...framed(pack));
 
+export const encodePackToSend = (pack: Pack): FrameParts => encodeToSend(...framed(pack));
+
 export const encodeKeptPack = (pack: Pack<KeptBody>): Buffer =>
   encodeDeflatedFrame(...framed(pack));
 
 /** A pack for one endpoint, as the parts of its frame, so that no body need be copied yet. */
-export function encodeQueued(deliveries: readonly PendingDelivery[], rewrite?: number): Buffer[] {
+export function encodeQueued(deliveries: readonly PendingDelivery[], rewrite?: number): FrameParts {
   const [head, bodies] = framed({ kind: 'pack', sharedRevision: 0, decisions: [], deliveries });
   head.rewrite = rewrite;
   return encodeFrameParts(head, bodies);

@@ -71,7 +71,8 @@ export class FakeStreams implements Streams {
     const { packs, ownPackListeners, dispatch: shared, retries } = partition;
     const persist = <Result>(action: () => Result) => link.persist(lease, action);
     return {
-      async add({ work, fact }, workspace) {
+      async add({ work: parts, fact }, workspace) {
+        const work = parts && Buffer.concat(parts);
         const append = () => {
           broker.onPack(work);
           return partition.packsOf(workspace).append(work);

@@ -1,5 +1,5 @@
 import type { QueueAddress, QueueStream } from '@hookjet/broker';
-import { encodeQueued, type PendingDelivery } from '@hookjet/records';
+import { encodeQueued, type PendingDelivery, sizeOf } from '@hookjet/records';
 import type { QueueLedger } from '../recording/queue-ledger';
 import type { QueueWriter, WriteKind } from '../recording/recorder';
 import type { BacklogSize } from './backlog-size';
@@ -91,7 +91,7 @@ export class QueueWriting implements QueueWriter {
     const { address } = this;
     const dueAt = deliveries[0]?.progress.dueAt ?? 0;
     const parts = encodeQueued(deliveries, rewrite);
-    const bytes = parts.reduce((sum, { length }) => sum + length, 0);
+    const bytes = sizeOf(parts);
     const entry = deliveries.length > 1 ? ledger.of(address.endpoint) : undefined;
     const write = async (): Promise<number> => {
       const listing = dueAt === 0 && ledger.find(address.endpoint)?.listing;

@@ -3,10 +3,11 @@ import {
   type Decision,
   encodeEventsRecord,
   encodeFact,
-  encodePack,
+  encodePackToSend,
   hasWork,
   type Pack,
   SHARED,
+  sizeOf,
   type WorkspaceUid,
 } from '@hookjet/records';
 import type { FanoutMetrics } from '../fanout-metrics';
@@ -104,15 +105,16 @@ export class PackWriter {
   private async send(pack: RoutedPack): Promise<void> {
     const { dispatch, connection } = this.streams;
     const work = hasWork(pack)
-      ? encodePack({ ...pack, decisions: [], eventsThrough: undefined })
+      ? encodePackToSend({ ...pack, decisions: [], eventsThrough: undefined })
       : undefined;
     const fact = factOf(pack);
-    if (Math.max(work?.length ?? 0, fact.length) > connection.maxMessageBytes) {
+    const workBytes = sizeOf(work ?? []);
+    if (Math.max(workBytes, fact.length) > connection.maxMessageBytes) {
       for (const part of smaller(pack)) await this.send(part);
       return;
     }
     await dispatch.add({ work, fact }, this.subject);
-    if (work) this.uses.placement.notePack(this.subject, work.length);
+    if (work) this.uses.placement.notePack(this.subject, workBytes);
     this.uses.metrics.count(pack);
   }
 }

@@ -18,7 +18,8 @@ function appending(...faults: (Error | undefined)[]) {
     maxEventBytes: 1000,
     partitionOf: (workspace: number) => workspace % broker.partitions,
     noteFailure: () => undefined,
-    async publish(subject: string, frame: Buffer) {
+    async publish(subject: string, parts: Buffer[]) {
+      const frame = Buffer.concat(parts);
       const fault = faults.shift();
       if (fault) throw fault;
       const [{ head }] = decodeEventsRecord(frame).events;

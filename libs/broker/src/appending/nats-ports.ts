@@ -1,4 +1,4 @@
-import { encodeEventsRecord, type WorkspaceUid } from '@hookjet/records';
+import { encodeEventsToSend, type FrameParts, type WorkspaceUid } from '@hookjet/records';
 import type { Broker, Stored } from '../broker';
 import { NatsLogReader } from '../log-reader';
 import { promptly, promptlyInOrder, publishPromptly, withMessageId } from '../publish-promptly';
@@ -14,7 +14,7 @@ const MESSAGE_BYTES = 256 * 1024;
 /** So that large bodies do not wait for each other's answers. */
 const ROUND_BYTES = 16 * MESSAGE_BYTES;
 
-const NO_EVENTS = encodeEventsRecord({ kind: 'events', events: [] });
+const NO_EVENTS = encodeEventsToSend([]);
 
 export function claimStreamOf(broker: Broker): ClaimStream {
   const { name, subject } = broker.namespace.claims;
@@ -93,7 +93,7 @@ export class NatsEventStreams implements EventStreams {
     return (await readMessageInTurn(this.broker, by, name, { seq }))?.data;
   }
 
-  private publish(partition: number, frame: Buffer, messageId?: string): Promise<Stored> {
+  private publish(partition: number, frame: FrameParts, messageId?: string): Promise<Stored> {
     const { broker } = this;
     const { subject } = broker.namespace.events(partition);
     const identity = messageId === undefined ? undefined : withMessageId(messageId);

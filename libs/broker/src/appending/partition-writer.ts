@@ -1,5 +1,5 @@
 import type { Clock } from '@hookjet/clock';
-import { type AcceptedEvent, encodeEventsRecord, type WorkspaceUid } from '@hookjet/records';
+import { type AcceptedEvent, encodeEventsToSend, type WorkspaceUid } from '@hookjet/records';
 import { BrokerUnavailable } from '../errors';
 import type { ClaimWriter, Grant } from './claim-writer';
 import { type Appended, type Entry, inOrderOfArrival } from './entry';
@@ -167,8 +167,7 @@ export class PartitionWriter {
       return STORED;
     });
     try {
-      const frame = encodeEventsRecord({ kind: 'events', events });
-      if (!(await append(frame, messageId))) return 'void';
+      if (!(await append(encodeEventsToSend(events), messageId))) return 'void';
     } catch (error) {
       this.fail(entries, error);
       return 'failed';

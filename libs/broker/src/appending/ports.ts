@@ -1,4 +1,4 @@
-import type { WorkspaceUid } from '@hookjet/records';
+import type { FrameParts, WorkspaceUid } from '@hookjet/records';
 import type { LogReader } from '../partition-streams';
 
 export interface StoredClaim {
@@ -20,7 +20,7 @@ export interface ClaimStream {
 }
 
 /** False if the message id was taken, and so nothing was stored. */
-export type Append = (frame: Buffer, messageId: string | undefined) => Promise<boolean>;
+export type Append = (frame: FrameParts, messageId: string | undefined) => Promise<boolean>;
 
 /** What appending needs of EVENTS. */
 export interface EventStreams {

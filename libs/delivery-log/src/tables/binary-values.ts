@@ -1,4 +1,5 @@
 import { BadData } from '@hookjet/errors';
+import { UNCOPIED_FROM_BYTES } from '@hookjet/records';
 
 /** Postgres's own ids for the types. */
 const TYPE_IDS = { bytea: 17, int8: 20, int4: 23, text: 25, uuid: 2950 } as const;
@@ -13,7 +14,6 @@ const TWO_TO_32 = 2 ** 32;
 const LATEST_TIME = 8.64e15;
 /** Each buffer is twice the size of the one before, so that a few values take little. */
 const BUFFER_BYTES = { first: 512, most: 64 * 1024 };
-const UNCOPIED_FROM_BYTES = 16 * 1024;
 
 /** A value that its column cannot hold. */
 export class UnfitValue extends BadData {}
