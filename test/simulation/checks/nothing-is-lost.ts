@@ -77,8 +77,10 @@ function isTrue(world: World, { id, row, requests, endpoint, at }: Story): boole
  */
 function wasReopenedLate(world: World, story: Story): boolean {
   const isUnfinished = /delivering|failed/.test(story.row.state);
-  if (!isUnfinished || world.isCalm || story.retriesByHand.length > 0) return false;
+  if (!isUnfinished || world.isCalm) return false;
+  // An end that came before a retry by hand was rightly undone by it.
   return world.facts
+    .filter(({ at }) => story.retriesByHand.every((retriedAt) => retriedAt < at))
     .flatMap(({ fact }) => (fact.kind === 'updates' ? fact.deliveries : []))
     .some((row) => deliveryId(row.delivery) === story.id && isTrue(world, { ...story, row }));
 }
