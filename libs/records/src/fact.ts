@@ -12,8 +12,8 @@ import {
   UnreadableRecord,
 } from './frame';
 import type { EndpointUid, WorkspaceUid } from './ids';
+import { deliveryReader, deliveryWriter, type StoredDelivery } from './named-events';
 import { encodeKeptPack, type KeptBody, keptPackOf, type Pack, type StoredPack } from './pack';
-import { deliveryOf, type DeliveryTuple, tupleOfDelivery } from './tuples';
 
 /** Why a delivery is `dead`. */
 export type DeadReason = 'retries_exhausted' | 'expired' | 'gone' | 'backlog_full' | 'lost';
@@ -67,7 +67,7 @@ export interface SetAside {
 export type Fact = Pack<KeptBody> | Updates | SetAside;
 
 type UpdateTuple = [
-  delivery: DeliveryTuple,
+  delivery: StoredDelivery,
   state: DeliveryState,
   attemptCount: number,
   attempt?: AttemptTuple | Attempt | null,
@@ -77,23 +77,18 @@ type UpdateTuple = [
 
 type StoredUpdates = Omit<Updates, 'deliveries'> & { deliveries: UpdateTuple[] };
 
-function tupleOfUpdate(update: DeliveryUpdate): UpdateTuple {
+function tupleOfUpdate(update: DeliveryUpdate, tuple: StoredDelivery): UpdateTuple {
   const { delivery, state, attemptCount, attempt, nextAttemptAt, deadReason } = update;
   const stored = attempt && tupleOfAttempt(attempt, delivery.eventId);
   return (nextAttemptAt ?? deadReason) === undefined
-    ? [tupleOfDelivery(delivery), state, attemptCount, stored]
-    : [tupleOfDelivery(delivery), state, attemptCount, stored, nextAttemptAt, deadReason];
+    ? [tuple, state, attemptCount, stored]
+    : [tuple, state, attemptCount, stored, nextAttemptAt, deadReason];
 }
 
-function updateOf([
-  tuple,
-  state,
-  attemptCount,
-  attempt,
-  nextAttemptAt,
-  deadReason,
-]: UpdateTuple): DeliveryUpdate {
-  const delivery = deliveryOf(tuple);
+function updateOf(
+  delivery: Delivery,
+  [, state, attemptCount, attempt, nextAttemptAt, deadReason]: UpdateTuple,
+): DeliveryUpdate {
   return {
     delivery,
     state,
@@ -107,7 +102,9 @@ function updateOf([
 export function encodeFact(fact: Fact): Buffer {
   if (fact.kind === 'pack') return encodeKeptPack(fact);
   if (fact.kind === 'set_aside') return encodeFrame(fact);
-  return encodeDeflatedFrame({ ...fact, deliveries: fact.deliveries.map(tupleOfUpdate) });
+  const write = deliveryWriter();
+  const deliveries = fact.deliveries.map((update) => tupleOfUpdate(update, write(update.delivery)));
+  return encodeDeflatedFrame({ ...fact, deliveries });
 }
 
 /** Where and when a fact was first stored, if a migration has moved it since. */
@@ -147,7 +144,8 @@ function factOf({ head, blobs }: Frame<FactHead>): Fact {
   if (head.kind === 'updates') {
     requireShape(isListOf(head.deliveries, Array.isArray), 'list of deliveries');
     requireShape(isListOf(head.endpoints, isObject), 'list of endpoints');
-    return { ...head, deliveries: head.deliveries.map(updateOf) };
+    const read = deliveryReader();
+    return { ...head, deliveries: head.deliveries.map((tuple) => updateOf(read(tuple[0]), tuple)) };
   }
   if (head.kind === 'set_aside') return head;
   if (head.kind === 'blank') return { kind: 'updates', deliveries: [], endpoints: [] };

@@ -110,6 +110,35 @@ describe('a pack', () => {
     expect(decodePack(encodePack(pack))).toEqual(pack);
   });
 
+  it('names each event once, in any order, and takes no other for it', () => {
+    const [first, second] = ['first', 'second'].map((id) => pending(Buffer.from('{}'), id));
+    const further = (like: PendingDelivery, own = {}) => ({
+      ...like,
+      delivery: { ...like.delivery, endpoint: newUid<EndpointUid>(), bodyKey: 'u', ...own },
+    });
+    const { acceptance } = second.delivery;
+    const decisions = [
+      { workspace, acceptance, id: 'second', type: 't', occurredAt: 1, outcome: 'routed' as const },
+    ];
+    const alike = [first, second, further(first), further(second)];
+    const frame = encodePack({ ...packOf(alike), decisions });
+    expect(frame.toString().match(/first|second/g)).toEqual(['second', 'first']);
+
+    const others = [{ workspace: newUid() }, { eventId: 'x' }, { eventType: 'x' }, { alias: 7 }];
+    const deliveries = [
+      ...alike,
+      ...others.flatMap((own) => [further(first, own), further(first)]),
+    ];
+    const pack = { ...packOf(deliveries), decisions };
+    expect(decodePack(encodePack(pack))).toEqual(pack);
+    const updates = {
+      kind: 'updates',
+      deliveries: deliveries.map(({ delivery }) => ({ delivery, state: 'dead', attemptCount: 1 })),
+      endpoints: [],
+    } as const;
+    expect(decodeFact(encodeFact(updates))).toEqual(updates);
+  });
+
   it('is refused wherever it is cut short', () => {
     fc.assert(
       fc.property(packs, fc.nat(), (pack, cut) => {

@@ -1,4 +1,4 @@
-import type { PendingDelivery, Progress, Wrapping } from './delivery';
+import type { Delivery, PendingDelivery, Progress, Wrapping } from './delivery';
 import type { Decision } from './event';
 import {
   blobAt,
@@ -15,14 +15,8 @@ import {
   UnreadableRecord,
 } from './frame';
 import { timeOf } from './ids';
-import {
-  decisionOf,
-  type DecisionTuple,
-  deliveryOf,
-  type DeliveryTuple,
-  tupleOfDecision,
-  tupleOfDelivery,
-} from './tuples';
+import { deliveryReader, deliveryWriter, type StoredDelivery } from './named-events';
+import { decisionOf, type DecisionTuple, tupleOfDecision } from './tuples';
 
 /** It goes to DISPATCH as work, and to FACTS as history. QUEUE holds packs for one endpoint. */
 export interface Pack<Body = Buffer> {
@@ -45,7 +39,7 @@ export const hasWork = (pack: Pack<unknown>): boolean =>
 type Uncommon = Pick<PendingDelivery, 'progress' | 'cancelled' | 'manual' | 'once' | 'traceparent'>;
 
 /** `body` is an index among the frame's blobs, or the complement of one among `wrappings`. A plain first attempt has no `rest`. */
-type PendingTuple = [delivery: DeliveryTuple, revision: number, body: number, rest?: Uncommon];
+type PendingTuple = [delivery: StoredDelivery, revision: number, body: number, rest?: Uncommon];
 
 /** Format 1 keeps the deliveries under the name `jobs`. */
 export type StoredPack = Omit<Pack, 'decisions' | 'deliveries'> & {
@@ -77,9 +71,12 @@ function isFirst(
   );
 }
 
-function tupleOfPending(pending: PendingDelivery<unknown>, body: number): PendingTuple {
+function tupleOfPending(
+  pending: PendingDelivery<unknown>,
+  tuple: StoredDelivery,
+  body: number,
+): PendingTuple {
   const { delivery, revision, progress, cancelled, manual, once, traceparent } = pending;
-  const tuple = tupleOfDelivery(delivery);
   const isPlain = !cancelled && !manual && !once && !traceparent;
   return isPlain && isFirst(progress, timeOf(delivery.stamp))
     ? [tuple, revision, body]
@@ -87,10 +84,10 @@ function tupleOfPending(pending: PendingDelivery<unknown>, body: number): Pendin
 }
 
 function pendingOf<Body>(
-  [tuple, revision, body, rest]: PendingTuple,
+  delivery: Delivery,
+  [, revision, body, rest]: PendingTuple,
   bodyAt: (index: number) => Body,
 ): PendingDelivery<Body> {
-  const delivery = deliveryOf(tuple);
   const progress = rest?.progress ?? { attempt: 1, runStartedAt: timeOf(delivery.stamp), step: 0 };
   requireShape(Number.isInteger(progress.attempt), 'attempt number');
   return {
@@ -111,6 +108,7 @@ function framed(pack: Pack<KeptBody>): [head: StoredPack, blobs: Buffer[]] {
   const indexes = new Map<KeptBody, number>();
   const blobs: Buffer[] = [];
   const wrappings: Wrapping[] = [];
+  const write = deliveryWriter(decisions);
   const jobs = deliveries.map((pending) => {
     const { body } = pending;
     let index = indexes.get(body);
@@ -118,7 +116,7 @@ function framed(pack: Pack<KeptBody>): [head: StoredPack, blobs: Buffer[]] {
       index = typeof body === 'string' ? ~(wrappings.push(body) - 1) : blobs.push(body) - 1;
       indexes.set(body, index);
     }
-    return tupleOfPending(pending, index);
+    return tupleOfPending(pending, write(pending.delivery), index);
   });
   const head = {
     kind,
@@ -155,11 +153,13 @@ function packOf<Body>(head: StoredPack, bodyAt: (index: number) => Body): Pack<B
   if (head.kind !== 'pack') throw new UnreadableRecord('the record is not a pack');
   requireShape(isListOf(head.decisions, Array.isArray), 'list of decisions');
   requireShape(isListOf(head.jobs, Array.isArray), 'list of deliveries');
+  const decisions = head.decisions.map(decisionOf);
+  const read = deliveryReader(decisions);
   return {
     kind: head.kind,
     sharedRevision: head.sharedRevision,
-    decisions: head.decisions.map(decisionOf),
-    deliveries: head.jobs.map((tuple) => pendingOf(tuple, bodyAt)),
+    decisions,
+    deliveries: head.jobs.map((tuple) => pendingOf(read(tuple[0]), tuple, bodyAt)),
     eventsThrough: head.eventsThrough,
   };
 }

@@ -18,11 +18,13 @@ export type DeliveryTuple = [
   ...Uncommon<Delivery, 'acceptance' | 'alias' | 'messageId'>,
 ];
 
+export const isPlain = ({ stamp, acceptance, alias, messageId }: Delivery): boolean =>
+  acceptance === stamp && alias === undefined && messageId === undefined;
+
 export function tupleOfDelivery(delivery: Delivery): DeliveryTuple {
   const { workspace, endpoint, stamp, eventId, eventType, bodyKey } = delivery;
   const { acceptance, alias, messageId } = delivery;
-  const isPlain = acceptance === stamp && alias === undefined && messageId === undefined;
-  return isPlain
+  return isPlain(delivery)
     ? [workspace, endpoint, stamp, eventId, eventType, bodyKey]
     : [workspace, endpoint, stamp, eventId, eventType, bodyKey, { acceptance, alias, messageId }];
 }
