@@ -34,7 +34,8 @@ const endToEnd = {
 };
 
 module.exports = {
-  // The apps and servers under test need the cores more than a third worker does.
+  // The apps and servers under test need the cores more than a third worker does. The slow tests
+  // spend much of their time waiting, so `npm run test:slow` has three.
   maxWorkers: 2,
   testTimeout: 120_000,
   testSequencer: '<rootDir>/test/support/jest/sequencer.mjs',
