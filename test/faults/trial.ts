@@ -20,7 +20,7 @@ import { openWays, type Way } from './ways';
 
 export interface TrialOptions extends SceneOptions {
   faults: string[];
-  /** How long a delivery may take after its fault is mended, before it counts as lost. */
+  /** How long the work may take to finish once its fault is mended. */
   patienceMs: number;
   onRound?(fault: string, apps: App[]): void;
 }
@@ -72,7 +72,7 @@ export async function runTrial(options: TrialOptions): Promise<Result> {
       producer.run(round.offers, options.rate, () => mended && round.offers.length >= share),
       inflict(round, scene, customers, apps.slice(0, 2)).finally(() => (mended = true)),
     ]);
-    await settle(round, customers, [...ways.values()], apps[0], options.patienceMs);
+    await settle(round, customers, ways, apps[0], options.patienceMs);
     round.complaints.push(...(await unwell(apps)));
     round.duplicates = customers.duplicates.slice(duplicated);
     round.resent = resentBy(apps) - resent;
@@ -163,30 +163,31 @@ async function inflict(
   await sleep(1000);
 }
 
-/** Waits until all is delivered and logged. Running out of patience is left for the tally to show. */
+/** Waits until all is delivered and logged. A later round could set free what is stuck, so that is a complaint. */
 async function settle(
   round: Round,
   customers: Customers,
-  ways: Way[],
+  ways: Map<string, Way>,
   api: App,
   timeout: number,
 ): Promise<void> {
   let waiting = round.offers.filter(({ accepted }) => accepted);
-  const delivered = (): boolean => {
+  const unfinished = async (): Promise<string | undefined> => {
     waiting = waiting.filter(({ name, customer }) =>
       customer.endpoints.some((endpoint) => !customers.hasTaken(endpoint, name)),
     );
-    return waiting.length === 0;
-  };
-  const drained = async (): Promise<boolean> => {
-    for (const way of ways) if (!(await way.isDrained())) return false;
+    if (waiting.length > 0) return `${waiting.length} events, such as ${waiting[0].name}`;
+    for (const [name, way] of ways) if (!(await way.isDrained())) return `the ${name}`;
     const { broker, log } = (await api.api.get('/v1/status')).body;
-    const isEmpty = (each: Json): boolean =>
-      each.unread_events + each.open_packs + each.queued === 0;
-    return broker.partitions.every(isEmpty) && log.lag_messages === 0;
+    const busy = broker.partitions.find(
+      (each: Json) => each.unread_events + each.open_packs + each.queued !== 0,
+    );
+    if (busy) return `the partition ${JSON.stringify(busy)}`;
+    return log.lag_messages === 0 ? undefined : `the log, ${JSON.stringify(log)}`;
   };
-  await until(async () => delivered() && (await drained()), { timeout, interval: 100 }).catch(
-    () => undefined,
+  let left: string | undefined = 'the API';
+  await until(async () => !(left = await unfinished()), { timeout, interval: 100 }).catch(() =>
+    round.complaints.push(`after ${timeout / 1000} s it still waited for ${left}`),
   );
 }
 
