@@ -50,13 +50,13 @@ export const BUGS: Record<string, Bug> = {
     faulty: '[]',
   },
   'late-finish-is-forgotten': {
-    seed: 78,
+    seed: 107,
     file: 'apps/delivery/src/recording/queue-ledger.ts',
     sound: 'if (late) await this.takeIn(endpoint, late.parts);',
     faulty: '',
   },
   'packed-retries-stay-at-a-stop': {
-    seed: 100,
+    seed: 230,
     file: 'apps/delivery/src/scheduling/lane.ts',
     sound: 'if (this.uses.lease.valid()) this.waiting.passOnRetries();',
     faulty: 'this.waiting.abandon(({ progress }) => progress.attempt > 1);',
@@ -133,7 +133,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'const GRACE_MS = Infinity;',
   },
   'stale-settings-at-takeover': {
-    seed: 933,
+    seed: 985,
     file: 'apps/fanout/src/intake/workspace-lookup.ts',
     sound: 'await this.settings.current.latestRevision(uid)',
     faulty: '0',
@@ -170,7 +170,7 @@ export const BUGS: Record<string, Bug> = {
     faulty: 'new Jobs({},',
   },
   'half-a-pack-is-forgotten': {
-    seed: 139,
+    seed: 193,
     file: 'apps/delivery/src/intake/subject-intake.ts',
     sound: 'halfOpen.doneOf(this.subject, message)',
     faulty: '0',
