@@ -23,23 +23,28 @@ export interface Application {
   stop(): Promise<void>;
 }
 
+/** Call it once the code is loaded: V8 uses no cached code that was compiled under other flags. */
+function tuneCollector(): void {
+  // After one burst V8 would put all later deliveries straight into the old generation, where they
+  // and all that they refer to stay until a full collection.
+  setFlagsFromString('--no-allocation-site-pretenuring');
+  // Sharing out so short a collection takes more from the other threads than it saves this one.
+  setFlagsFromString('--no-parallel-scavenge');
+}
+
 /** Runs `roles` on the main thread and then starts the other `threads`, with one ops port for all. */
 export async function startApplication(
   roles: Role[],
   settings: Settings,
   { soleName, threads = [] }: { soleName?: string; threads?: AppThread[] } = {},
 ): Promise<Application> {
-  // After one burst V8 would put all later deliveries straight into the old generation, where they
-  // and all that they refer to stay until a full collection.
-  setFlagsFromString('--no-allocation-site-pretenuring');
-  // Sharing out so short a collection takes more from the other threads than it saves this one.
-  setFlagsFromString('--no-parallel-scavenge');
   const log = new Log(settings);
   const app = await startNestApplication(roles, settings, {
     soleName,
     onCreated: (created) => created.get(OpsServer).listen(threads),
   });
   await Promise.all(threads.map((thread) => thread.start(settings, soleName)));
+  tuneCollector();
   // Every app drains at the same step of the stop, and the API serves until all have.
   for (const thread of threads) app.get(Leases).handOverWith(thread);
 
