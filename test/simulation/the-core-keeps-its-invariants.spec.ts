@@ -1,5 +1,5 @@
 import { runSimulation } from './command';
 
-test('through 60 simulated runs', () => {
-  expect(runSimulation('--runs', '60').output).toMatch(/^Every invariant held in 60 runs/);
+test('through 200 simulated runs', () => {
+  expect(runSimulation('--runs', '200').output).toMatch(/^Every invariant held in 200 runs/);
 });
