@@ -1,7 +1,7 @@
 import { fillTemplate, type HeaderValue, type Profile } from '@hookjet/profiles';
 import { type Delivery, deliveryId } from '@hookjet/records';
 import type { SigningKeys } from './secret';
-import { type Signer, signerFor } from './signer';
+import { signerOf } from './signer';
 
 export interface SigningRequest {
   readonly profile: Profile;
@@ -13,30 +13,6 @@ export interface SigningRequest {
   readonly attempt: number;
   readonly body: Buffer;
   readonly now: number;
-}
-
-interface Signers {
-  readonly profile: Profile;
-  readonly current: Signer;
-  readonly previous: readonly { readonly sign: Signer; readonly expiresAt: number }[];
-}
-
-const signersByKeys = new WeakMap<SigningKeys, Signers>();
-
-function signersFor(profile: Profile, keys: SigningKeys): Signers {
-  let signers = signersByKeys.get(keys);
-  if (signers?.profile !== profile) {
-    signers = {
-      profile,
-      current: signerFor(profile, keys.algorithm, keys.secret),
-      previous: keys.previous.map(({ secret, expiresAt }) => ({
-        sign: signerFor(profile, keys.algorithm, secret),
-        expiresAt,
-      })),
-    };
-    signersByKeys.set(keys, signers);
-  }
-  return signers;
 }
 
 /** Every header that the profile sends. In a rotation the new secret's signature comes first. */
@@ -61,17 +37,16 @@ export function signedHeaders(request: SigningRequest): Record<string, string> {
       case 'signature':
         return signature;
       case 'signatures':
-        return previous.reduce(
-          (all, { sign, expiresAt }) =>
-            now < expiresAt ? all + profile.signature.separator + sign(before, body, after) : all,
+        return keys.previous.reduce(
+          (all, old) => (now < old.expiresAt ? all + profile.signature.separator + sign(old) : all),
           signature,
         );
     }
   };
-  const { current, previous } = signersFor(profile, keys);
   const before = fillTemplate(profile.signature.before, valueOf);
   const after = fillTemplate(profile.signature.after, valueOf);
-  const signature = current(before, body, after);
+  const sign = signerOf(profile, keys.algorithm, { before, body, after });
+  const signature = sign(keys);
 
   const headers: Record<string, string> = {};
   for (const [name, template] of profile.headers) headers[name] = fillTemplate(template, valueOf);
