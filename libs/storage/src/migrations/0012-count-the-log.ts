@@ -9,49 +9,43 @@ export const STAMPED_TABLES = Object.entries({
 });
 
 export const STATES = ['pending', 'delivering', 'failed', 'succeeded', 'dead', 'cancelled'];
-const COUNTS = ['events', 'attempts', ...STATES];
+export const COUNTS = ['events', 'attempts', ...STATES];
 
 export const timeOf = (stamp: string): string =>
   `('x' || left(replace(${stamp}::text, '-', ''), 12))::bit(48)::int8`;
 
-/** Minutes are counted only while they are recent. */
-export const isRecent = (start = 'minute * 60000'): string =>
-  `${start} > extract(epoch from now() - interval '48 hours')::int8 * 1000`;
+const IS_RECENT = `minute * 60000 > extract(epoch from now() - interval '48 hours')::int8 * 1000`;
 
-/** The widths of the rollups that count a `minute`. One that is null is left out. */
-const WIDTHS = `3600000, case when ${isRecent()} then 60000 end`;
+/** A minute that is too old for a rollup of its own is counted in its quarter of an hour. */
+const WIDTHS = `3600000, case when ${IS_RECENT} then 60000 else 900000 end`;
 
-/** `changes` has the first counts, by minute. */
-function addCounts(changes: string, counts: string[], groups: string, widths: string): string {
-  return `
-    insert into log_counts as sums (workspace_uid, endpoint_uid, width, start, ${counts.join(', ')})
-    select workspace_uid, coalesce(endpoint_uid, 0), width, start,
-      ${counts.map((count) => `sum(${count})`).join(', ')}
-    from (${changes}) as changes, unnest(array[${widths}]) as width,
-      lateral (select minute * 60000 / width * width as start) as bucket
-    where width is not null and (${counts.map((count) => `${count} <> 0`).join(' or ')})
-    group by workspace_uid, width, start, ${groups}
-    on conflict (workspace_uid, endpoint_uid, width, start) do update set
-      ${counts.map((count) => `${count} = sums.${count} + excluded.${count}`).join(', ')}`;
-}
+/** `minutes` has the counts by minute. */
+const addCounts = (minutes: string, counts: string[], groups: string): string => `
+  insert into log_counts as sums (workspace_uid, endpoint_uid, width, start, ${counts.join(', ')})
+  select workspace_uid, coalesce(endpoint_uid, 0), width, start,
+    ${counts.map((count) => `sum(${count})`).join(', ')}
+  from (${minutes}) as minutes, unnest(array[${WIDTHS}]) as width,
+    lateral (select minute * 60000 / width * width as start) as bucket
+  group by workspace_uid, width, start, ${groups}
+  on conflict (workspace_uid, endpoint_uid, width, start) do update set
+    ${counts.map((count) => `${count} = sums.${count} + excluded.${count}`).join(', ')}`;
 
-/** Each of `rows` has a `sign`: 1 as it is now, and -1 as it was. */
-export function countDeliveries(rows: string, widths = WIDTHS): string {
-  const byState = STATES.map((state) => `sum(sign * (state = '${state}')::int) as ${state}`);
-  const changes = `
-    select workspace_uid, endpoint_uid, ${timeOf('stamp')} / 60000 as minute,
-      sum(sign * attempt_count::int8) as attempts, ${byState.join(', ')}
-    from (${rows}) as changed group by 1, 2, 3`;
-  return addCounts(changes, ['attempts', ...STATES], 'rollup (endpoint_uid)', widths);
-}
+const COUNT_DELIVERIES = addCounts(
+  `select workspace_uid, endpoint_uid, ${timeOf('stamp')} / 60000 as minute,
+    sum(attempt_count::int8) as attempts,
+    ${STATES.map((state) => `sum((state = '${state}')::int) as ${state}`).join(', ')}
+  from log_deliveries group by 1, 2, 3`,
+  ['attempts', ...STATES],
+  'rollup (endpoint_uid)',
+);
 
-export function countEvents(table: string, widths = WIDTHS): string {
-  const changes = `
-    select workspace_uid, null::int8 as endpoint_uid, ${timeOf('acceptance')} / 60000 as minute,
-      count(*) as events
-    from ${table} group by 1, 3`;
-  return addCounts(changes, ['events'], 'endpoint_uid', widths);
-}
+const COUNT_EVENTS = addCounts(
+  `select workspace_uid, null::int8 as endpoint_uid, ${timeOf('acceptance')} / 60000 as minute,
+    count(*) as events
+  from log_events group by 1, 3`,
+  ['events'],
+  'endpoint_uid',
+);
 
 const latest = STAMPED_TABLES.map(
   ([table, stamp]) => `(select ${timeOf('stamp')} from (
@@ -85,10 +79,8 @@ const STATEMENTS = [
   ) with (fillfactor = 80)`,
   `create index log_counts_that_expire on log_counts (width, start)
     where width = 60000 or endpoint_uid <> 0`,
-  countDeliveries(
-    'select workspace_uid, endpoint_uid, stamp, state, attempt_count, 1 as sign from log_deliveries',
-  ),
-  countEvents('log_events'),
+  COUNT_DELIVERIES,
+  COUNT_EVENTS,
 
   // The first release let a redelivery outlive its event, by which an erasure has to find it.
   `insert into log_events (workspace_uid, acceptance, occurred_at, id, type, outcome)

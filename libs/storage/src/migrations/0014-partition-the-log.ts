@@ -1,5 +1,5 @@
 import { Migration } from '@mikro-orm/migrations';
-import { countDeliveries, countEvents, STAMPED_TABLES } from './0012-count-the-log';
+import { STAMPED_TABLES } from './0012-count-the-log';
 
 const NEW_COLUMNS = [
   `alter table log_deliveries add column wrapping text, add column erased boolean`,
@@ -30,34 +30,10 @@ const partition = ([table, stamp]: [string, string]): string => `
     alter table ${table}_1 drop constraint if exists first_segment;
   end $$`;
 
-export const signed = (rows: string, sign: number): string =>
-  `select workspace_uid, endpoint_uid, stamp, state, attempt_count, ${sign} as sign from ${rows}`;
-
-const trigger = (name: string, on: string, statement: string): string => `
-  create function ${name}() returns trigger language plpgsql as $$
-    begin ${statement}; return null; end $$;
-  create trigger ${name} after ${on} execute function ${name}()`;
-
-/** A rebuild sets `hookjet.counted` when it puts back rows that were counted before. */
-const onInsert = (table: string): string => `
-  insert on ${table} referencing new table as added for each statement
-  when (current_setting('hookjet.counted', true) is distinct from 'on')`;
-
-/** They count what is written through the parent. Retention works on the segments, past them. */
-const TRIGGERS = [
-  trigger('count_new_events', onInsert('log_events'), countEvents('added')),
-  trigger('count_new_deliveries', onInsert('log_deliveries'), countDeliveries(signed('added', 1))),
-  trigger(
-    'count_changed_deliveries',
-    'update on log_deliveries referencing old table as before new table as after for each statement',
-    countDeliveries(`${signed('before', -1)} union all ${signed('after', 1)}`),
-  ),
-];
-
 export class PartitionTheLog extends Migration {
   override up(): void {
     const tables: [string, string][] = [['log_contents', 'acceptance'], ...STAMPED_TABLES];
-    for (const statement of [...NEW_COLUMNS, ...tables.map(partition), ...TRIGGERS]) {
+    for (const statement of [...NEW_COLUMNS, ...tables.map(partition)]) {
       this.addSql(statement);
     }
   }

@@ -18,7 +18,7 @@ import { TrackScrubbing } from './0016-track-scrubbing';
 import { NoteOriginsAndAudiences } from './0017-note-origins-and-audiences';
 import { CreateSourcesAndRefusals } from './0018-create-sources-and-refusals';
 import { TakeFractionsAndAuditInFull } from './0019-take-fractions-and-audit-in-full';
-import { FindMessagesAndCountQuarters } from './0020-find-messages-and-count-quarters';
+import { FindMessages } from './0020-find-messages';
 import { WithdrawEvents } from './0021-withdraw-events';
 import { CopyTheFirstEvents } from './0022-copy-the-first-events';
 import { HastenRetries } from './0023-hasten-retries';
@@ -53,11 +53,7 @@ export const migrationsList: Step[] = [
   { name: '0017-note-origins-and-audiences', class: NoteOriginsAndAudiences },
   { name: '0018-create-sources-and-refusals', class: CreateSourcesAndRefusals },
   { name: '0019-take-fractions-and-audit-in-full', class: TakeFractionsAndAuditInFull },
-  {
-    name: '0020-find-messages-and-count-quarters',
-    class: FindMessagesAndCountQuarters,
-    isLong: true,
-  },
+  { name: '0020-find-messages', class: FindMessages, isLong: true },
   { name: '0021-withdraw-events', class: WithdrawEvents },
   { name: '0022-copy-the-first-events', class: CopyTheFirstEvents },
   { name: '0023-hasten-retries', class: HastenRetries },
