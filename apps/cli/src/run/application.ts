@@ -1,5 +1,4 @@
 import 'reflect-metadata';
-import { setFlagsFromString } from 'node:v8';
 import { Broker, Leases } from '@hookjet/broker';
 import type { Settings } from '@hookjet/settings';
 import { Log, OpsServer, Readiness } from '@hookjet/telemetry';
@@ -7,6 +6,7 @@ import { addressOf } from './listening';
 import { startNestApplication } from './nest-application';
 import type { Role } from './roles';
 import type { AppThread } from './threads/app-thread';
+import { tuneCollector } from './tune-collector';
 import { watchWrites, type WriteHealth } from './write-health';
 
 /** After the drain's own deadline, this long is left for closing connections. */
@@ -21,15 +21,6 @@ export interface Application {
   /** One for each thread. */
   writeHealth(): Promise<WriteHealth[]>;
   stop(): Promise<void>;
-}
-
-/** Call it once the code is loaded: V8 uses no cached code that was compiled under other flags. */
-function tuneCollector(): void {
-  // After one burst V8 would put all later deliveries straight into the old generation, where they
-  // and all that they refer to stay until a full collection.
-  setFlagsFromString('--no-allocation-site-pretenuring');
-  // Sharing out so short a collection takes more from the other threads than it saves this one.
-  setFlagsFromString('--no-parallel-scavenge');
 }
 
 /** Runs `roles` on the main thread and then starts the other `threads`, with one ops port for all. */
