@@ -10,6 +10,8 @@ export function tuneCollector(): void {
   setFlagsFromString('--no-allocation-site-pretenuring');
   // Sharing out so short a collection takes more from the other threads than it saves this one.
   setFlagsFromString('--no-parallel-scavenge');
+  // Tasks that mark the heap follow each other closely, and requests wait behind them.
+  setFlagsFromString('--no-incremental-marking-task');
   // V8 would let the heap grow by only a tenth under a light load, where the full collection that
   // follows every two seconds sets the p99, and to four times its size under a heavy one.
   const isRoomy = getHeapStatistics().heap_size_limit >= ROOMY_HEAP_BYTES;
