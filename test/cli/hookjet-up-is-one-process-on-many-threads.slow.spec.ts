@@ -1,6 +1,16 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Api, eventually, type Hookjet, startHookjet, startReceiver, until } from '../support';
+import { decodeClaim } from '@hookjet/records';
+import {
+  Api,
+  closeLater,
+  connectToNats,
+  eventually,
+  type Hookjet,
+  startHookjet,
+  startReceiver,
+  until,
+} from '../support';
 
 const PRELOADED = ['troubled-threads.cjs', 'inject-bugs.cjs'];
 
@@ -95,8 +105,18 @@ it("takes back its predecessor's partitions, and at a stop serves until every th
     expect((await hookjet.ops('/readyz')).body.not_ready).toEqual(['stopping']);
     expect(await hookjet.metric('hookjet_partitions_held', { role: 'projector' })).toBe(0);
   });
-  await workspace.publish();
+  await workspace.publish({ id: 'during-the-stop' });
   receiver.release();
   expect(await exited).toBe(0);
   expect(hookjet.logs().at(-1).msg).toBe('Hookjet has stopped');
+
+  // Its claim is ended, so a successor does not have to wait for it.
+  const nats = await connectToNats(hookjet.nats.url);
+  closeLater(() => nats.close());
+  const { streams } = await nats.jetstreamManager();
+  const last = await streams.getMessage('HOOKJET_CLAIMS', { last_by_subj: 'hookjet.claims' });
+  expect(decodeClaim(Buffer.from(last.data))).toMatchObject({
+    parts: [],
+    ends: [[expect.any(String), true]],
+  });
 });

@@ -33,8 +33,30 @@ class PromptTransport extends NodeTransport {
     return super.close(error);
   }
 
+  /** One write, in which only the small parts are copied. Like `send`, it does nothing once closed. */
+  sendParts(parts: readonly Uint8Array[]): void {
+    let small: Uint8Array[] = [];
+    this.openSocket?.cork();
+    for (const part of parts) {
+      if (part.length < UNCOPIED_FROM_BYTES) {
+        small.push(part);
+      } else {
+        this.send(Buffer.concat(small));
+        this.send(part);
+        small = [];
+      }
+    }
+    this.send(Buffer.concat(small));
+    this.openSocket?.uncork();
+  }
+
+  /** The client's type does not say that it drops the socket as it closes. */
+  private get openSocket(): Socket | undefined {
+    return this.socket;
+  }
+
   private cut(): void {
-    (this.socket as Socket | undefined)?.destroy();
+    this.openSocket?.destroy();
   }
 }
 
@@ -56,20 +78,7 @@ function sendWithoutCopying({ protocol }: NatsConnectionImpl): void {
   protocol['flushPending'] = (): void => {
     const { infoReceived, connected, outbound } = protocol;
     if (!infoReceived || !connected || outbound.size() === 0) return;
-    const transport = protocol.transport as NodeTransport;
-    let small: Uint8Array[] = [];
-    transport.socket.cork();
-    for (const part of outbound.buffers) {
-      if (part.length < UNCOPIED_FROM_BYTES) {
-        small.push(part);
-      } else {
-        transport.send(Buffer.concat(small));
-        transport.send(part);
-        small = [];
-      }
-    }
-    transport.send(Buffer.concat(small));
-    transport.socket.uncork();
+    (protocol.transport as PromptTransport).sendParts(outbound.buffers);
     outbound.reset();
   };
 }

@@ -1,7 +1,7 @@
 import { systemClock } from '@hookjet/clock';
 import { Settings } from '@hookjet/settings';
 import { Faults, Readiness } from '@hookjet/telemetry';
-import { type BeforeApplicationShutdown, Injectable, type OnModuleInit } from '@nestjs/common';
+import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { Broker } from '../broker';
 import { StorageGauge } from '../storage-gauge';
 import { StorageShares } from '../storage-shares';
@@ -10,7 +10,7 @@ import { claimStreamOf, NatsEventStreams } from './nats-ports';
 
 /** The `Appender` on NATS. Only a process that accepts events needs one, and follows CLAIMS. */
 @Injectable()
-export class EventAppender extends Appender implements OnModuleInit, BeforeApplicationShutdown {
+export class EventAppender extends Appender implements OnModuleInit, OnApplicationShutdown {
   private hasCaughtUp = false;
 
   constructor(
@@ -32,7 +32,8 @@ export class EventAppender extends Appender implements OnModuleInit, BeforeAppli
     this.begin().catch(() => undefined);
   }
 
-  beforeApplicationShutdown(): Promise<void> {
+  /** By now the transports have closed, and the broker, whose module is global, has not. */
+  onApplicationShutdown(): Promise<void> {
     return this.stop();
   }
 
