@@ -3,7 +3,11 @@ export function percentile(values, share) {
   return sorted[Math.max(0, Math.ceil(sorted.length * share) - 1)];
 }
 
-export const median = (values) => percentile(values, 0.5);
+export function median(values) {
+  const sorted = Float64Array.from(values).sort();
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
 export const medianOf = (runs, field) => runs && median(runs.map((run) => run[field]));
 
 /**

@@ -111,38 +111,37 @@ export async function queued(lab) {
       lab.say(describe(`${name}, ${limits} limits`, result));
       return result;
     });
-  const high = withBetterLayout(
-    lab,
-    await stage('high', (name) => rates[name]),
-    'highest',
-    'per_second',
-  );
+  const high = await stage('high', (name) => rates[name]);
   const low = withBetterLayout(lab, await stage('low', () => LIMITS.low), 'highest', 'of_limits');
 
   const named = (runs, limits) =>
     Object.entries(runs).map(([name, own]) => [`${name}, ${limits} limits`, own]);
   return {
-    figures: [...speedFigures(high), ...paceFigures(low)],
+    figures: [...speedFigures(lab, high), ...paceFigures(low)],
     runs: Object.fromEntries([...named(high, 'high'), ...named(low, 'low')]),
   };
 }
 
-function speedFigures(runs) {
+/** Each phase is compared with the layout that is better at it. */
+function speedFigures(lab, inLayouts) {
   const phases = { drain: 'per_second', build: 'built_per_second', both: 'in_all_per_second' };
-  return Object.entries(phases).flatMap(([phase, field]) => [
-    ...Object.entries(runs).flatMap(([name, own]) =>
-      medianFigure(`${phase}: ${name}`, own, field, 'deliveries/s'),
-    ),
-    ...ratioFigure(`${phase}: hookjet / baseline`, runs.hookjet, runs.baseline, field, {
-      atLeast: phase === 'drain' ? 1.3 : undefined,
-    }),
-    ...ratioFigure(
-      `${phase}: hookjet / other build`,
-      runs.hookjet,
-      runs['hookjet, other build'],
-      field,
-    ),
-  ]);
+  return Object.entries(phases).flatMap(([phase, field]) => {
+    const runs = withBetterLayout(lab, inLayouts, 'highest', field);
+    return [
+      ...Object.entries(runs).flatMap(([name, own]) =>
+        medianFigure(`${phase}: ${name}`, own, field, 'deliveries/s'),
+      ),
+      ...ratioFigure(`${phase}: hookjet / baseline`, runs.hookjet, runs.baseline, field, {
+        atLeast: phase === 'drain' ? 1.3 : undefined,
+      }),
+      ...ratioFigure(
+        `${phase}: hookjet / other build`,
+        runs.hookjet,
+        runs['hookjet, other build'],
+        field,
+      ),
+    ];
+  });
 }
 
 function paceFigures(runs) {
