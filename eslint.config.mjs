@@ -42,7 +42,10 @@ const folderOrders = {
     'jobs',
     'resend',
     'operations',
+    'overview',
+    'apply',
     'portal',
+    'console',
     'compat',
   ],
   'apps/fanout': [

@@ -25,6 +25,7 @@ import { JobsModule } from './jobs';
 import { LimitsModule } from './limits';
 import { describeProfiles, ManagementModule } from './management';
 import { OperationsModule } from './operations';
+import { OverviewModule } from './overview';
 import { PortalModule } from './portal';
 import { RefusalsModule } from './refusals';
 import { ResendModule } from './resend';
@@ -49,6 +50,7 @@ import { SourcesModule } from './sources';
     ResendModule,
     JobsModule,
     OperationsModule,
+    OverviewModule,
     PortalModule,
     CompatModule,
   ],

@@ -117,6 +117,12 @@ export const definitions = {
   portalColor: preset(is.matching(/^#[\da-f]{6}$/i, 'a colour such as "#4f46e5"'), '#4f46e5'),
   portalOrigins: several(is.origin),
   portalLinkTtl: preset(is.duration('1s', '30d'), '1h'),
+  /** Where requests come from, as customers' firewalls see it. It is only shown. */
+  sourceAddresses: several(is.network),
+
+  // The console.
+  console: preset(is.oneOf('on', 'off'), 'on'),
+  consoleSessionTtl: preset(is.duration('1s', '30d'), '12h'),
 
   // Client commands. Without these they talk to the local `up`.
   url: optional(is.baseUrl),

@@ -24,6 +24,9 @@ import { CopyTheFirstEvents } from './0022-copy-the-first-events';
 import { HastenRetries } from './0023-hasten-retries';
 import { WarnAndRecoverAsJobs } from './0024-warn-and-recover-as-jobs';
 import { NoteChangesOfCounts } from './0025-note-changes-of-counts';
+import { NameOperators } from './0026-name-operators';
+import { KeepMetadata } from './0027-keep-metadata';
+import { LookAcrossWorkspaces } from './0028-look-across-workspaces';
 
 export const MIGRATIONS_TABLE = 'hookjet_migrations';
 
@@ -59,6 +62,9 @@ export const migrationsList: Step[] = [
   { name: '0023-hasten-retries', class: HastenRetries },
   { name: '0024-warn-and-recover-as-jobs', class: WarnAndRecoverAsJobs, isLong: true },
   { name: '0025-note-changes-of-counts', class: NoteChangesOfCounts },
+  { name: '0026-name-operators', class: NameOperators },
+  { name: '0027-keep-metadata', class: KeepMetadata },
+  { name: '0028-look-across-workspaces', class: LookAcrossWorkspaces, isLong: true },
 ];
 
 export const MIGRATIONS = migrationsList.map(({ name }) => name);
