@@ -35,7 +35,7 @@ test('only the pages, their files and the branding are public', () => {
   const open = routesFor('anyone').map(({ route }) =>
     route
       .replace(/^(GET|HEAD|HEAD,GET|GET,HEAD) /, '')
-      .replace(/^(\/docs|\/portal\/assets)\/.*/, '$1'),
+      .replace(/^(\/docs|\/(portal|console)\/assets)\/.*/, '$1'),
   );
   expect(new Set(open)).toEqual(
     new Set(['/docs', '/openapi.json', '/portal/', '/portal/assets', '/v1/portal/branding']),

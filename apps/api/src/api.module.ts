@@ -9,6 +9,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { OpenAPIObject } from '@nestjs/swagger';
 import { AccessControl, AccessModule } from './access';
 import { CompatModule, ProviderFilter } from './compat';
+import { ConsoleModule } from './console';
 import { HistoryModule } from './history';
 import {
   buildOpenApi,
@@ -52,6 +53,7 @@ import { SourcesModule } from './sources';
     OperationsModule,
     OverviewModule,
     PortalModule,
+    ConsoleModule,
     CompatModule,
   ],
   providers: [InputInterceptor, ManagementHooks, Uploads],

@@ -345,6 +345,41 @@ export interface paths {
         readonly patch: operations["Keys_update"];
         readonly trace?: never;
     };
+    readonly "/v1/operator-keys": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** List operator keys by id */
+        readonly get: operations["OperatorKeys_list"];
+        readonly put?: never;
+        /** Create a named key, with a role, for one of your own people or programs */
+        readonly post: operations["OperatorKeys_create"];
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/operator-keys/{id}": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly get?: never;
+        readonly put?: never;
+        readonly post?: never;
+        /** Delete an operator key, with its sessions and portal links */
+        readonly delete: operations["OperatorKeys_remove"];
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
     readonly "/v1/producer-keys": {
         readonly parameters: {
             readonly query?: never;
@@ -494,6 +529,23 @@ export interface paths {
         };
         /** List who changed what, newest first */
         readonly get: operations["Audit_list"];
+        readonly put?: never;
+        readonly post?: never;
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/audit-log": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** List who changed what, in any workspace or in the installation */
+        readonly get: operations["Audit_listAll"];
         readonly put?: never;
         readonly post?: never;
         readonly delete?: never;
@@ -1131,6 +1183,42 @@ export interface paths {
         readonly patch?: never;
         readonly trace?: never;
     };
+    readonly "/v1/console/session": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** Who is signed in, and what they may do; may change in any release */
+        readonly get: operations["Console_session"];
+        readonly put?: never;
+        /** Exchange a key or a link for a cookie; may change in any release */
+        readonly post: operations["Console_signIn"];
+        /** End the cookie's session; may change in any release */
+        readonly delete: operations["Console_signOut"];
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/console/sign-in-links": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly get?: never;
+        readonly put?: never;
+        /** Make a link that signs in once, as this key, within 15 minutes */
+        readonly post: operations["Console_createLink"];
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1199,7 +1287,7 @@ export interface components {
             readonly reference: string | null;
             /** @enum {string} */
             readonly transport: "rest" | "grpc" | "nats" | "source" | "outbox";
-            /** @description Null for the operator key, and for a source */
+            /** @description Null for the root key, and for a source */
             readonly producer_key_id: string | null;
             readonly source: string | null;
             /** @description Nobody was told of it, so it is kept whole and can be tried again */
@@ -1218,7 +1306,7 @@ export interface components {
             readonly reference: string | null;
             /** @enum {string} */
             readonly transport: "rest" | "grpc" | "nats" | "source" | "outbox";
-            /** @description Null for the operator key, and for a source */
+            /** @description Null for the root key, and for a source */
             readonly producer_key_id: string | null;
             readonly source: string | null;
             /** @description Nobody was told of it, so it is kept whole and can be tried again */
@@ -1227,7 +1315,7 @@ export interface components {
             readonly headers: {
                 readonly [key: string]: string;
             } | null;
-            /** @description Null unless it is kept. Bytes that are not UTF-8 show as U+FFFD */
+            /** @description Null unless it is kept, and for a viewer. Bytes that are not UTF-8 show as U+FFFD */
             readonly body: string | null;
         };
         readonly RefusalSelection: {
@@ -1391,6 +1479,42 @@ export interface components {
             readonly scopes?: readonly string[] | null;
             /** @description By default, true */
             readonly active?: boolean;
+        };
+        readonly CreateOperatorKey: {
+            /** @description Whose it is, or what it is for. The audit log shows it */
+            readonly name: string;
+            /** @enum {string} */
+            readonly role: "admin" | "provisioner" | "support" | "viewer";
+        };
+        readonly CreatedOperatorKey: {
+            /** @description Whose it is, or what it is for. The audit log shows it */
+            readonly name: string;
+            /** @enum {string} */
+            readonly role: "admin" | "provisioner" | "support" | "viewer";
+            readonly id: string;
+            /** Format: date-time */
+            readonly created_at: string;
+            /**
+             * Format: date-time
+             * @description Up to a minute behind
+             */
+            readonly last_used_at: string | null;
+            /** @description Shown only here */
+            readonly token: string;
+        };
+        readonly OperatorKeyView: {
+            /** @description Whose it is, or what it is for. The audit log shows it */
+            readonly name: string;
+            /** @enum {string} */
+            readonly role: "admin" | "provisioner" | "support" | "viewer";
+            readonly id: string;
+            /** Format: date-time */
+            readonly created_at: string;
+            /**
+             * Format: date-time
+             * @description Up to a minute behind
+             */
+            readonly last_used_at: string | null;
         };
         readonly CreateProducerKey: {
             readonly name: string;
@@ -1727,7 +1851,7 @@ export interface components {
         };
         readonly AuditParty: {
             /** @enum {string} */
-            readonly type: "user" | "key" | "endpoint" | "workspace" | "job";
+            readonly type: "user" | "key" | "endpoint" | "workspace" | "job" | "operator_key" | "producer_key" | "profile" | "source" | "installation";
             readonly id: string;
             /** @description Its present name, or its last */
             readonly name: string | null;
@@ -1776,12 +1900,18 @@ export interface components {
             readonly keys?: number;
             /** @description How many an import added */
             readonly endpoints?: number;
+            /** @description How many refusals, messages or secrets */
+            readonly count?: number;
+            /** @description Of the portal link */
+            readonly read_only?: boolean;
             readonly user_id?: string;
             /** @description The admin who acted on behalf of the user */
             readonly acting_admin?: string;
         };
         readonly AuditEntryView: {
             readonly id: string;
+            /** @description Its id. Null for the installation's entries */
+            readonly workspace: string | null;
             /** @example endpoint.updated */
             readonly action: string;
             readonly actor: components["schemas"]["AuditActor"];
@@ -1789,9 +1919,9 @@ export interface components {
             readonly by: components["schemas"]["AuditParty"] | null;
             /** @description For whom an admin or the operator acted */
             readonly on_behalf_of: components["schemas"]["AuditParty"] | null;
-            /** @description The key that it was done with */
+            /** @description The key that it was done with. Only the operator is told of an operator key */
             readonly key: components["schemas"]["AuditParty"] | null;
-            /** @description The id of the endpoint, key, user, workspace or job */
+            /** @description The id of what it is about, or the name of a profile or a source */
             readonly target_id: string;
             readonly target: components["schemas"]["AuditParty"];
             /** @description The target's owner, or its creator who left */
@@ -1968,7 +2098,7 @@ export interface components {
             readonly created_at: string;
             /** @description The bytes sent. Null for a withdrawn event that the endpoint had not received */
             readonly body: string | null;
-            /** @description The event was for its recipients only, so the body and the replies are shown only to the endpoint's owner and the operator */
+            /** @description The body and the replies are not for this caller: a viewer, or an admin where the event was for its recipients only */
             readonly withheld: boolean;
             readonly attempts: readonly components["schemas"]["AttemptView"][];
         };
@@ -2028,7 +2158,7 @@ export interface components {
             readonly occurred_at: string;
             /** Format: date-time */
             readonly accepted_at: string;
-            /** @description As it was published, with no additions. Null if it was withdrawn, retracted or erased, is for its recipients only, or is no longer known */
+            /** @description As it was published, with no additions. Null if it was withdrawn, retracted or erased, is for its recipients only, or is no longer known; and for a viewer */
             readonly data: {
                 readonly [key: string]: unknown;
             } | null;
@@ -2514,6 +2644,30 @@ export interface components {
             readonly node: string;
             /** @description A module that defines `verify_webhook` */
             readonly python: string;
+        };
+        readonly ConsoleKey: {
+            readonly id: string;
+            readonly name: string;
+        };
+        readonly ConsoleSessionView: {
+            /** @description Null for the root key */
+            readonly key: components["schemas"]["ConsoleKey"] | null;
+            /** @enum {string} */
+            readonly role: "admin" | "provisioner" | "support" | "viewer";
+            readonly rights: readonly string[];
+            /** @description Those that the role may call */
+            readonly routes: readonly string[];
+            /**
+             * Format: date-time
+             * @description Null if the request came with a key
+             */
+            readonly expires_at: string | null;
+        };
+        readonly SignInLinkView: {
+            /** @description Holds a token: treat it as a password */
+            readonly url: string;
+            /** Format: date-time */
+            readonly expires_at: string;
         };
         readonly FieldError: {
             /** @example url */
@@ -4331,6 +4485,110 @@ export interface operations {
             };
         };
     };
+    readonly OperatorKeys_list: {
+        readonly parameters: {
+            readonly query?: {
+                readonly limit?: number;
+                /** @description The `next_cursor` of the previous page */
+                readonly cursor?: string;
+            };
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description One page */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": {
+                        readonly data: readonly components["schemas"]["OperatorKeyView"][];
+                        readonly next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly OperatorKeys_create: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody: {
+            readonly content: {
+                readonly "application/json": components["schemas"]["CreateOperatorKey"];
+            };
+        };
+        readonly responses: {
+            /** @description Done */
+            readonly 201: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["CreatedOperatorKey"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly OperatorKeys_remove: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path: {
+                readonly id: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 204: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     readonly ProducerKeys_list: {
         readonly parameters: {
             readonly query?: {
@@ -4817,6 +5075,47 @@ export interface operations {
                 /** @description The id of the workspace */
                 readonly ws: string;
             };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description One page */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": {
+                        readonly data: readonly components["schemas"]["AuditEntryView"][];
+                        readonly next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Audit_listAll: {
+        readonly parameters: {
+            readonly query?: {
+                readonly limit?: number;
+                /** @description The `next_cursor` of the previous page */
+                readonly cursor?: string;
+                readonly action?: string;
+                readonly target_id?: string;
+                readonly workspace?: string;
+                /** @description Of the key that it was done with */
+                readonly key_id?: string;
+            };
+            readonly header?: never;
+            readonly path?: never;
             readonly cookie?: never;
         };
         readonly requestBody?: never;
@@ -6292,6 +6591,129 @@ export interface operations {
                 };
                 content: {
                     readonly "application/json": components["schemas"]["VerificationView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Console_session: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["ConsoleSessionView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Console_signIn: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 201: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["ConsoleSessionView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Console_signOut: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 204: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Console_createLink: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 201: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["SignInLinkView"];
                 };
             };
             /** @description A refusal, as RFC 9457 problem details */

@@ -10,7 +10,7 @@ import type { Freshness } from './freshness';
 import { Pairing } from './pairing';
 import { readRevisions } from './queries';
 import { OpenChanges, RevisionPoller } from './revisions';
-import { type ProducerGrant, SharedCache } from './shared-cache';
+import { type OperatorGrant, type ProducerGrant, SharedCache } from './shared-cache';
 import type { WorkspaceSnapshot } from './snapshot';
 import { type Entry, WorkspaceCache } from './workspace-cache';
 
@@ -123,6 +123,21 @@ export class Directory implements OnModuleInit, OnApplicationShutdown {
       if (this.sharedRevision < 0) throw error;
     }
     return this.shared.producerKeys.get(tokenHash);
+  }
+
+  /** From memory. Undefined unless it is known, and no change that could have deleted it is unread. */
+  peekOperatorKey(tokenHash: string): OperatorGrant | undefined {
+    return this.hasShared() ? this.shared.operatorKeys.get(tokenHash) : undefined;
+  }
+
+  /** Asks Postgres, so that a deletion holds at once. In an outage, what was last read will do. */
+  async operatorKey(tokenHash: string): Promise<OperatorGrant | undefined> {
+    try {
+      await this.latestProfiles();
+    } catch (error) {
+      if (!this.hasShared()) throw error;
+    }
+    return this.shared.operatorKeys.get(tokenHash);
   }
 
   /** Bounds the wait for a query of the settings. Any failure rejects as an outage. */

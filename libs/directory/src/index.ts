@@ -7,5 +7,5 @@ export { type Acceptance, EarlierRouting } from './earlier-routing';
 export { openSecrets, sealSecrets } from './endpoint-secrets';
 export { Freshness } from './freshness';
 export { Pairing } from './pairing';
-export type { ProducerGrant } from './shared-cache';
+export type { OperatorGrant, ProducerGrant } from './shared-cache';
 export type * from './snapshot';

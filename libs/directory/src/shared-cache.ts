@@ -1,7 +1,7 @@
 import type { Ban } from '@hookjet/policy';
 import { parseProfile, type Profile, ProfileBook, type ProfileDocument } from '@hookjet/profiles';
 import { SHARED } from '@hookjet/records';
-import type { Suspension } from '@hookjet/storage';
+import type { OperatorKey, Suspension } from '@hookjet/storage';
 import type { Pool } from 'pg';
 import { Batcher } from './batcher';
 import { Freshness } from './freshness';
@@ -16,6 +16,7 @@ interface SharedReading {
   /** The JSON is null if its digest was given as known. */
   profiles: [name: string, digest: string, json: string | null][];
   producerKeys: { id: string; name: string; tokenHash: string; workspaces: string[] | null }[];
+  operatorKeys: (OperatorGrant & { tokenHash: string })[];
 }
 
 /** A catalog can be megabytes, so one that has not changed is not sent and parsed again. */
@@ -29,7 +30,9 @@ async function readShared(pool: Pool, knownDigests: string[]): Promise<SharedRea
           name, digest, case when digest <> all($1::text[]) then document end)), '[]')
         from profiles, encode(sha256(convert_to(document, 'UTF8')), 'hex') as digest) as profiles,
        (select coalesce(json_agg(k), '[]')
-        from (select id, name, token_hash as "tokenHash", workspaces from producer_keys) k) as "producerKeys"
+        from (select id, name, token_hash as "tokenHash", workspaces from producer_keys) k) as "producerKeys",
+       (select coalesce(json_agg(k), '[]')
+        from (select id, name, role, token_hash as "tokenHash" from operator_keys) k) as "operatorKeys"
      from revisions where uid = ${SHARED}`,
     [knownDigests],
   );
@@ -44,11 +47,14 @@ export interface ProducerGrant {
   readonly workspaces: ReadonlySet<string> | null;
 }
 
-/** The profiles, the producer keys, and the installation's suspension and bans, always cached whole. */
+export type OperatorGrant = Readonly<Pick<OperatorKey, 'id' | 'name' | 'role'>>;
+
+/** The profiles, the provider's keys, and the installation's suspension and bans, always cached whole. */
 export class SharedCache {
   readonly freshness = new Freshness();
   profiles = new ProfileBook(new Map<string, ProfileDocument>());
   producerKeys = new Map<string, ProducerGrant>();
+  operatorKeys = new Map<string, OperatorGrant>();
   installation: Readonly<Suspension> = { suspended: false, resumedAt: 0 };
   /** What the operator's jobs ban. */
   banned: readonly Ban[] = [];
@@ -86,9 +92,8 @@ export class SharedCache {
     const target = this.freshness.want(0);
     await this.openChanges.waitOut(SHARED);
     const had = this.documents;
-    const { revision, installation, banned, profiles, producerKeys } = await readShared(this.pool, [
-      ...had.keys(),
-    ]);
+    const reading = await readShared(this.pool, [...had.keys()]);
+    const { revision, installation, banned, profiles, producerKeys, operatorKeys } = reading;
     if (this.freshness.record(revision, target)) {
       this.installation = installation;
       this.banned = banned;
@@ -104,6 +109,7 @@ export class SharedCache {
         const profile = this.profiles.get(name);
         if (profile) this.known.set(name, profile);
       }
+      this.operatorKeys = new Map(operatorKeys.map(({ tokenHash, ...key }) => [tokenHash, key]));
       this.producerKeys = new Map(
         producerKeys.map(({ tokenHash, workspaces, id, name }) => [
           tokenHash,

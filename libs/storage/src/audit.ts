@@ -1,5 +1,6 @@
-import type { WorkspaceUid } from '@hookjet/records';
+import { SHARED, type WorkspaceUid } from '@hookjet/records';
 import type { EntityManager } from '@mikro-orm/postgresql';
+import type { Database } from './database';
 import { type ActorType, AuditEntry, type FieldChange } from './entities/audit-entry';
 import type { Endpoint } from './entities/endpoint';
 
@@ -9,12 +10,17 @@ export interface Author {
   readonly userId: string | null;
   readonly keyId: string | null;
   readonly actingAdmin: string | null;
+  /** Of a named operator key. */
+  readonly operatorKeyId?: string;
 }
 
 /** Hookjet itself. */
 export const SYSTEM: Author = { type: 'system', userId: null, keyId: null, actingAdmin: null };
 
-/** The entry is written when `em` is flushed, together with the change that it tells of. */
+/**
+ * The entry is written when `em` is flushed, together with the change that it tells of. One for
+ * `SHARED` is the installation's.
+ */
 export function audit(
   em: EntityManager,
   workspaceUid: WorkspaceUid,
@@ -25,16 +31,39 @@ export function audit(
   changes: FieldChange[] = [],
 ): void {
   em.create(AuditEntry, {
-    workspaceUid,
+    workspaceUid: workspaceUid === SHARED ? null : workspaceUid,
     action,
     actorType: actor.type,
     actorUserId: actor.userId,
-    actorKeyId: actor.keyId,
+    actorKeyId: actor.operatorKeyId ?? actor.keyId,
     targetId,
     details: actor.actingAdmin ? { ...details, acting_admin: actor.actingAdmin } : details,
     changes: changes.length > 0 ? changes : null,
     createdAt: new Date(),
   });
+}
+
+/** For what the operator does to the installation as a whole. */
+export function auditInstallation(
+  em: EntityManager,
+  actor: Author,
+  action: string,
+  details?: Record<string, unknown>,
+): void {
+  audit(em, SHARED, actor, `installation.${action}`, 'installation', details);
+}
+
+/** For work on `count` things that is done in many transactions, once it is over. */
+export async function auditChore(
+  database: Database,
+  actor: Author,
+  action: string,
+  count: number,
+): Promise<void> {
+  if (count === 0) return;
+  const em = database.fork();
+  auditInstallation(em, actor, action, { count });
+  await em.flush();
 }
 
 /** Gives only the origin of its URL: paths and queries often hold tokens, and entries are kept. */

@@ -3,7 +3,7 @@ import { type Options, PostgreSqlKnexDialect } from '@mikro-orm/postgresql';
 import { Pool, type PoolConfig } from 'pg';
 import { AuditEntry } from './entities/audit-entry';
 import { Endpoint } from './entities/endpoint';
-import { ApiKey, ProducerKey } from './entities/keys';
+import { ApiKey, OperatorKey, ProducerKey } from './entities/keys';
 import { StoredProfile } from './entities/stored-profile';
 import { User, Workspace } from './entities/workspace';
 import {
@@ -37,7 +37,16 @@ export function ormOptions(Client: ClientClass, poolSize: number): Options {
     }
   }
   return {
-    entities: [Workspace, User, ApiKey, ProducerKey, StoredProfile, Endpoint, AuditEntry],
+    entities: [
+      Workspace,
+      User,
+      ApiKey,
+      OperatorKey,
+      ProducerKey,
+      StoredProfile,
+      Endpoint,
+      AuditEntry,
+    ],
     // MikroORM insists on a name, but the client decides.
     dbName: 'postgres',
     ensureDatabase: false,

@@ -1,4 +1,4 @@
-export { audit, auditEndpoint, SYSTEM } from './audit';
+export { audit, auditChore, auditEndpoint, auditInstallation, SYSTEM } from './audit';
 export { clientFor, openPool } from './connection';
 export { Connections } from './connections';
 export { Database } from './database';

@@ -6,6 +6,7 @@ import { MIGRATIONS_TABLE } from './migrations';
 /** Every table but the list of migrations, each after those that it needs. Others may share the database. */
 export const TABLES = [
   ...['database_id', 'installation', 'revisions', 'profiles', 'producer_keys', 'workspaces'],
+  ...['operator_keys', 'console_sessions'],
   ...['users', 'api_keys', 'portal_links', 'endpoints', 'earlier_routing', 'audit_entries'],
   ...['import_receipts', 'kept_answers', 'jobs', 'expiry_marks', 'erased_events', 'notices'],
   ...['withdrawn_events', 'withdrawal_receipts'],
@@ -16,7 +17,7 @@ export const TABLES = [
   ...['log_contents', 'log_bodies', 'log_events', 'log_recipients', 'log_deliveries'],
 ] as const;
 
-const SETTINGS_TABLES = ['workspaces', 'producer_keys', 'profiles', 'sources'];
+const SETTINGS_TABLES = ['workspaces', 'operator_keys', 'producer_keys', 'profiles', 'sources'];
 
 const NUMBERED_COLUMNS = `
   select attname as name, pg_get_serial_sequence($1, attname) as sequence from pg_attribute

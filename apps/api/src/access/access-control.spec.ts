@@ -6,7 +6,7 @@ import { GrpcMethod, MessagePattern } from '@nestjs/microservices';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
 import { AddRouteConfig } from '../http';
-import { Access, AccessControl, Authenticator } from '.';
+import { Access, AccessControl, Authenticator, Operators } from '.';
 import { Throttle } from './throttle';
 
 const refuse = () => Promise.reject(Object.assign(new Error('No key'), { statusCode: 401 }));
@@ -14,7 +14,8 @@ const refuse = () => Promise.reject(Object.assign(new Error('No key'), { statusC
 async function start(controllers: Type[], addRoutes?: (fastify: FastifyInstance) => unknown) {
   const providers = [
     AccessControl,
-    { provide: Authenticator, useValue: { operator: refuse, caller: refuse } },
+    { provide: Authenticator, useValue: { caller: refuse } },
+    { provide: Operators, useValue: { of: async () => undefined } },
     { provide: Throttle, useValue: { enter: async () => undefined, leave() {} } },
     { provide: Log, useValue: { debug() {} } },
   ];

@@ -1,3 +1,4 @@
+import type { Role } from '@hookjet/storage';
 import { Log } from '@hookjet/telemetry';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService, MetadataScanner } from '@nestjs/core';
@@ -9,9 +10,11 @@ import type {
   RouteOptions,
 } from 'fastify';
 import { READING_METHODS } from '../http';
-import { type AccessRule, type GuardedRequest, ruleOf } from './access-rule';
+import { type AccessRule, type GuardedRequest, rightFor, ruleOf } from './access-rule';
 import { Authenticator } from './authenticator';
-import { requireAdmin, requireMayWrite, requireOperator } from './caller';
+import { type Actor, actorOf, requireAdmin, requireMayWrite, requireOperator } from './caller';
+import { Operators } from './operators';
+import { may, requireRight } from './roles';
 import { Throttle } from './throttle';
 
 /**
@@ -21,8 +24,10 @@ import { Throttle } from './throttle';
 @Injectable()
 export class AccessControl implements OnModuleInit {
   private readonly publicPaths: string[] = [];
+  private readonly rules = new Map<string, AccessRule>();
 
   constructor(
+    private readonly operators: Operators,
     private readonly authenticator: Authenticator,
     private readonly throttle: Throttle,
     private readonly discovery: DiscoveryService,
@@ -46,10 +51,18 @@ export class AccessControl implements OnModuleInit {
       if (!rule) throw new Error(`${route} must say who may call it: add @Access or config.access`);
       this.log.debug({ route, callers: rule.callers }, 'A route is served');
       if (rule.callers === 'anyone') return;
+      this.rules.set(route, rule);
       const hook = rule.callers === 'producer' ? admitProducer : admit(rule);
       options.onRequest = [hook, options.onRequest ?? []].flat();
       if (rule.callers !== 'producer') options.onSend = [leave, options.onSend ?? []].flat();
     });
+  }
+
+  /** The routes under /v1 that a role may call, spelt as in the OpenAPI document. */
+  routesFor(role: Role): string[] {
+    return [...this.rules]
+      .filter(([route, rule]) => /^(?!HEAD)\w+ \/v1\//.test(route) && may({ role }, rightFor(rule)))
+      .map(([route]) => route.replace(/:(\w+)/g, '{$1}'));
   }
 
   /** For the pages and files that a library serves at or under these paths, with no rule. */
@@ -79,20 +92,33 @@ export class AccessControl implements OnModuleInit {
   }
 
   private async admit(request: GuardedRequest, rule: AccessRule): Promise<void> {
+    request.operator = await this.operators.of(request, rule.signsIn);
     await this.throttle.enter(request, rule);
-    const { headers, params, method } = request;
-    if (rule.callers === 'operator' && (params.ws === undefined || rule.createsWorkspace)) {
-      // Another workspace's key must get 404 before it gets 403.
-      if (params.ws !== undefined && !this.authenticator.isOperatorKey(headers)) {
-        await this.authenticator.caller(headers, params.ws);
-      }
-      return this.authenticator.operator(headers);
-    }
-    const caller = (request.caller = await this.authenticator.caller(headers, params.ws));
+    const isInWorkspace =
+      rule.callers !== 'operator' || (request.params.ws !== undefined && !rule.createsWorkspace);
+    request.actor = await (isInWorkspace
+      ? this.admitToWorkspace(request, rule)
+      : this.admitOperator(request));
+    requireRight(request.actor, rightFor(rule));
+  }
+
+  private async admitOperator({ operator, headers, params }: GuardedRequest): Promise<Actor> {
+    // A key that is no good must get 401, and another workspace's 404, before either gets 403.
+    const actor = operator
+      ? actorOf(operator)
+      : await this.authenticator.caller(headers, operator, params.ws);
+    requireOperator({ operator: actor.operator && headers['x-on-behalf-of'] === undefined });
+    return actor;
+  }
+
+  private async admitToWorkspace(request: GuardedRequest, rule: AccessRule): Promise<Actor> {
+    const { headers, operator, params, method } = request;
+    const caller = (request.caller = await this.authenticator.caller(headers, operator, params.ws));
     // A route that changes or sends anything, or shows a secret, must have another method.
     if (!READING_METHODS.includes(method)) requireMayWrite(caller);
     if (rule.callers === 'admin') requireAdmin(caller);
     if (rule.callers === 'operator') requireOperator(caller);
     rule.check?.(caller);
+    return caller;
   }
 }

@@ -2,7 +2,9 @@ import { createParamDecorator, type ExecutionContext, SetMetadata } from '@nestj
 import { ApiExtension, ApiHeader, ApiSecurity } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { AddRouteConfig } from '../http';
-import type { Caller } from './caller';
+import type { Actor, Caller } from './caller';
+import type { Operator } from './operators';
+import { type Right, rolesThatMay } from './roles';
 
 /** Who may call a route. Every route has one, and `AccessControl` enforces it. */
 export interface AccessRule {
@@ -11,9 +13,13 @@ export interface AccessRule {
    * - `producer`: a producer key.
    * - `member`: a key or portal link of the workspace. With no `:ws`, the key names the workspace.
    * - `admin`: a member with admin rights.
-   * - `operator`: only the operator key, which also passes for the others.
+   * - `operator`: only an operator key, which also passes for the others.
    */
   readonly callers: 'anyone' | 'producer' | 'member' | 'admin' | 'operator';
+  /** What an operator key's role must allow. With none given, only `admin` may call it. */
+  readonly needs?: Right;
+  /** The console's route that takes a key or a sign-in link, and no cookie. */
+  readonly signsIn?: boolean;
   /** The operator's route whose `:ws` need not exist yet. It has no `@CurrentCaller()`. */
   readonly createsWorkspace?: boolean;
   /** A further condition on a caller in a workspace. It throws to refuse. */
@@ -32,6 +38,8 @@ const ACCESS = 'hookjet:access';
 export const ruleOf = (handler: object): AccessRule | undefined =>
   Reflect.getMetadata(ACCESS, handler) as AccessRule | undefined;
 
+export const rightFor = ({ needs }: AccessRule): Right => needs ?? 'administer';
+
 const ON_BEHALF_OF = {
   name: 'X-On-Behalf-Of',
   required: false,
@@ -45,7 +53,7 @@ function decoratorsFor(rule: AccessRule): MethodDecorator[] {
     AddRouteConfig({ access: rule }),
     ApiExtension('x-callers', callers),
     ...(callers === 'member' || callers === 'admin' ? [ApiHeader(ON_BEHALF_OF)] : []),
-    ...(callers === 'anyone' ? [ApiSecurity({})] : []),
+    callers === 'anyone' ? ApiSecurity({}) : ApiExtension('x-roles', rolesThatMay(rightFor(rule))),
   ];
 }
 
@@ -75,10 +83,24 @@ export function Access(callers: AccessRule['callers'], conditions = {}): MethodD
   };
 }
 
-export type GuardedRequest = FastifyRequest<{ Params: { ws?: string } }> & { caller?: Caller };
+/** What `AccessControl` has found out about a request. */
+interface Admission {
+  /** On every route that needs a key, but for publishing. */
+  actor?: Actor;
+  /** On a route in a workspace. */
+  caller?: Caller;
+  operator?: Operator;
+}
 
-export const CurrentCaller = createParamDecorator((_data: unknown, context: ExecutionContext) => {
-  const { caller } = context.switchToHttp().getRequest<GuardedRequest>();
-  if (!caller) throw new Error("this route's access rule finds no caller");
-  return caller;
-});
+export type GuardedRequest = FastifyRequest<{ Params: { ws?: string } }> & Admission;
+
+const admitted = (part: keyof Admission): (() => ParameterDecorator) =>
+  createParamDecorator((_data: unknown, context: ExecutionContext) => {
+    const found = context.switchToHttp().getRequest<GuardedRequest>()[part];
+    if (!found) throw new Error(`this route's access rule finds no ${part}`);
+    return found;
+  });
+
+export const CurrentActor = admitted('actor');
+export const CurrentCaller = admitted('caller');
+export const CurrentOperator = admitted('operator');

@@ -3,12 +3,13 @@ import { Directory } from '@hookjet/directory';
 import type { Profile, ProfileBook } from '@hookjet/profiles';
 import type { WorkspaceUid } from '@hookjet/records';
 import { hashToken, Keyring } from '@hookjet/secrets';
-import { Settings } from '@hookjet/settings';
 import { ApiKey, Database, User, Workspace } from '@hookjet/storage';
 import { type EntityManager, raw } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import { Problem } from '../http';
-import { type Actor, type Caller, OPERATOR, requireAdmin, requireOperator } from './caller';
+import { type Actor, actorOf, type Caller, requireAdmin } from './caller';
+import { tokenIn } from './credentials';
+import type { Operator } from './operators';
 
 /** For a name that was checked when it was stored. */
 export function profileNamed(book: ProfileBook, name: string): Profile {
@@ -42,60 +43,39 @@ export interface TokenKind {
   resolve(token: string): Promise<Holder | undefined>;
 }
 
-/** The operator belongs to no workspace. */
 interface Identity {
   readonly actor: Actor;
-  readonly workspaceUid?: WorkspaceUid;
-}
-
-export function tokenIn(headers: IncomingHttpHeaders): string {
-  const bearer = /^bearer\s+(\S+)$/i.exec(headers.authorization ?? '')?.[1];
-  const token = bearer ?? headers['x-api-key']?.toString();
-  if (!token) throw Problem.unauthorized('Send a key in "Authorization: Bearer" or "X-API-Key"');
-  return token;
+  readonly workspaceUid: WorkspaceUid;
 }
 
 @Injectable()
 export class Authenticator {
-  private readonly operatorHash: string | undefined;
   private readonly tokenKinds: TokenKind[] = [];
 
   constructor(
-    settings: Settings,
     private readonly database: Database,
     private readonly directory: Directory,
-  ) {
-    this.operatorHash = settings.operatorKey && hashToken(settings.operatorKey);
-  }
+  ) {}
 
   addTokenKind(kind: TokenKind): void {
     this.tokenKinds.push(kind);
   }
 
-  async operator(headers: IncomingHttpHeaders): Promise<void> {
-    const { actor } = await this.identify(tokenIn(headers));
-    requireOperator({ operator: actor.operator && headers['x-on-behalf-of'] === undefined });
-  }
-
-  isOperatorKey(headers: IncomingHttpHeaders): boolean {
-    return hashToken(tokenIn(headers)) === this.operatorHash;
-  }
-
   /** Of a workspace key or portal link. Any other token is refused. */
   async workspaceOf(token: string): Promise<WorkspaceUid> {
-    const { workspaceUid } = await this.identify(token);
-    if (workspaceUid === undefined)
-      throw Problem.unauthorized("This needs one of a workspace's keys");
-    return workspaceUid;
+    return (await this.identify(token)).workspaceUid;
   }
 
   /** With no `workspaceId`, the key names the workspace. Another's is as good as absent. */
-  async caller(headers: IncomingHttpHeaders, workspaceId?: string): Promise<Caller> {
-    return this.callerWith(tokenIn(headers), headers['x-on-behalf-of']?.toString(), workspaceId);
-  }
-
-  async callerWith(token: string, onBehalfOf?: string, workspaceId?: string): Promise<Caller> {
-    const { actor, workspaceUid } = await this.identify(token);
+  async caller(
+    headers: IncomingHttpHeaders,
+    operator: Operator | undefined,
+    workspaceId?: string,
+  ): Promise<Caller> {
+    const onBehalfOf = headers['x-on-behalf-of']?.toString();
+    const { actor, workspaceUid } = operator
+      ? { actor: actorOf(operator), workspaceUid: undefined }
+      : await this.identify(tokenIn(headers));
     if (workspaceUid === undefined && workspaceId === undefined) {
       throw Problem.unauthorized("This needs one of a workspace's keys");
     }
@@ -114,10 +94,7 @@ export class Authenticator {
   }
 
   private async identify(token: string): Promise<Identity> {
-    // Hashes are compared, so the time that it takes says nothing about the key.
     const tokenHash = hashToken(token);
-    if (tokenHash === this.operatorHash) return { actor: OPERATOR };
-
     const em = this.database.fork();
     const key = await em.findOne(ApiKey, { tokenHash });
     const holder =
@@ -136,6 +113,7 @@ export class Authenticator {
     const actor: Actor = {
       type: key ? 'key' : 'portal',
       operator: false,
+      role: null,
       admin: user.admin && (key?.admin ?? true),
       userId,
       keyId: key?.id ?? null,

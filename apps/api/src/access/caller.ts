@@ -1,15 +1,21 @@
 import type { Profile } from '@hookjet/profiles';
-import type { ActorType, Workspace } from '@hookjet/storage';
+import type { ActorType, Role, Workspace } from '@hookjet/storage';
 import { Problem } from '../http';
+import type { Operator } from './operators';
 
 export interface Actor {
   /** What the request came with. */
   readonly type: ActorType;
-  /** May do everything. False once the operator acts on behalf of a user. */
+  /** Bound only by `role`. False once the operator acts on behalf of a user. */
   readonly operator: boolean;
+  /** Of an operator key, even while it acts on behalf of a user. */
+  readonly role: Role | null;
+  /** The root key has none. */
+  readonly operatorKeyId?: string;
   /** True for the operator as well. */
   readonly admin: boolean;
   readonly userId: string | null;
+  /** Of a workspace key. */
   readonly keyId: string | null;
   /** The admin whose key or link this is, when they act on behalf of another user. */
   readonly actingAdmin: string | null;
@@ -25,20 +31,21 @@ export interface Caller extends Actor {
   readonly profile: Profile;
 }
 
-export const OPERATOR: Actor = {
+export const actorOf = ({ role, key }: Operator): Actor => ({
   type: 'operator',
   operator: true,
+  role,
+  operatorKeyId: key?.id,
   admin: true,
   userId: null,
   keyId: null,
   actingAdmin: null,
   readOnly: false,
   scopes: null,
-};
+});
 
 export function requireOperator(actor: Pick<Actor, 'operator'>, what = 'This'): void {
-  if (!actor.operator)
-    throw new Problem(403, 'OPERATOR_REQUIRED', `${what} needs the operator key`);
+  if (!actor.operator) throw new Problem(403, 'OPERATOR_REQUIRED', `${what} needs an operator key`);
 }
 
 export function requireAdmin(actor: Actor, what = 'This', code = 'ADMIN_REQUIRED'): void {

@@ -1,5 +1,11 @@
 export { AccessControl } from './access-control';
-export { Access, CurrentCaller, type GuardedRequest } from './access-rule';
+export {
+  Access,
+  CurrentActor,
+  CurrentCaller,
+  CurrentOperator,
+  type GuardedRequest,
+} from './access-rule';
 export { AccessModule } from './access.module';
 export {
   Authenticator,
@@ -9,3 +15,8 @@ export {
   type TokenKind,
 } from './authenticator';
 export * from './caller';
+export { ConsoleSessions, SESSION_COOKIE } from './console-sessions';
+export { type HeaderReader, readerOf } from './credentials';
+export { KeyUses } from './key-uses';
+export { type Operator, OPERATOR_KEY_PREFIX, Operators } from './operators';
+export { may, requireRight, type Right, RIGHTS, whyRoleMayNot } from './roles';

@@ -9,7 +9,8 @@ import { LRUCache } from 'lru-cache';
 import { Problem } from '../http';
 import { SharedLimits } from '../limits';
 import type { AccessRule, GuardedRequest } from './access-rule';
-import { Authenticator, tokenIn } from './authenticator';
+import { Authenticator } from './authenticator';
+import { tokenIn } from './credentials';
 
 /** At the default of 100 a second, 2,000 requests. */
 const BURST_MS = 20_000;
@@ -46,7 +47,7 @@ export class Throttle {
   /** Resolves when it is the request's turn. */
   async enter(request: GuardedRequest, rule: AccessRule): Promise<void> {
     const { headers, params } = request;
-    if (this.authenticator.isOperatorKey(headers)) {
+    if (request.operator) {
       // Its own routes have their own line, so that a flooded workspace can still be suspended.
       const line = rule.callers === 'operator' ? 'operator' : 'member';
       if (params.ws !== undefined) await this.takeTurn(request, `${line} ${params.ws}`);

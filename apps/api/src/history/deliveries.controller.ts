@@ -33,7 +33,7 @@ class DeliveriesQuery extends PeriodQuery {
 }
 
 @ApiTags('Deliveries')
-@Access('member')
+@Access('member', { needs: 'read' })
 @Controller('v1/workspaces/:ws/deliveries')
 export class DeliveriesController {
   constructor(

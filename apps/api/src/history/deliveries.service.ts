@@ -10,7 +10,7 @@ import {
 } from '@hookjet/delivery-log';
 import { type DeliveryState, type EndpointUid, isForRecipientsOnly } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
-import type { Caller } from '../access';
+import { type Caller, may } from '../access';
 import { decodeCursor, type Page, type PageQuery, Problem, toPage } from '../http';
 import { mayReadPersonal } from '../management';
 import { BackOffs } from './back-offs';
@@ -116,7 +116,9 @@ export class DeliveriesService {
     const { stored, endpoint, workspace } = await this.find(caller, id);
     const backOffEnd = isWaiting(stored) ? await this.backOffs.endOf(workspace.uid, endpoint) : 0;
     const paused = await this.queries.pausedEndpoints(workspace.uid, [endpoint.uid]);
-    const withheld = isForRecipientsOnly(stored.delivery) && !mayReadPersonal(caller, endpoint);
+    const withheld =
+      !may(caller, 'read_content') ||
+      (isForRecipientsOnly(stored.delivery) && !mayReadPersonal(caller, endpoint));
     const isHidden = withheld || (stored.withdrawn && !(await this.wasReceived(stored)));
     const body = isHidden ? undefined : await this.queries.body(stored.delivery);
     return {

@@ -66,7 +66,7 @@ export class DeliveryDetail extends DeliveryView {
   body!: string | null;
   @Flag({
     description:
-      "The event was for its recipients only, so the body and the replies are shown only to the endpoint's owner and the operator",
+      'The body and the replies are not for this caller: a viewer, or an admin where the event was for its recipients only',
   })
   withheld!: boolean;
   @NestedList(AttemptView) attempts!: AttemptView[];

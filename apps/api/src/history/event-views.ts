@@ -60,7 +60,7 @@ export class EventDetailView extends EventView {
   @AnyObject({
     nullable: true,
     description:
-      'As it was published, with no additions. Null if it was withdrawn, retracted or erased, is for its recipients only, or is no longer known',
+      'As it was published, with no additions. Null if it was withdrawn, retracted or erased, is for its recipients only, or is no longer known; and for a viewer',
   })
   data!: object | null;
   @NestedList(EventAtEndpoint) endpoints!: EventAtEndpoint[];

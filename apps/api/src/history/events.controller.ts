@@ -13,7 +13,7 @@ class EventsQuery extends PeriodQuery {
 }
 
 @ApiTags('Events')
-@Access('admin')
+@Access('admin', { needs: 'read' })
 @Controller('v1/workspaces/:ws/events')
 export class EventsController {
   constructor(private readonly events: EventsService) {}

@@ -10,7 +10,7 @@ import { type Stamp, timeOf } from '@hookjet/records';
 import { isoTime } from '@hookjet/text';
 import { RefusalQueries } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
-import type { Caller } from '../access';
+import { type Caller, may } from '../access';
 import { decodeCursor, mapPage, type Page, type PageQuery, Problem, toPage } from '../http';
 import { refusalId } from '../refusals';
 import { DeliveriesService } from './deliveries.service';
@@ -116,7 +116,8 @@ export class EventsService {
           return { endpoint_id: endpoint.id, delivery, reason };
         }),
     };
-    const data = showsData(event) ? await this.events.data(workspace, event.acceptance) : undefined;
+    const isShown = showsData(event) && may(caller, 'read_content');
+    const data = isShown ? await this.events.data(workspace, event.acceptance) : undefined;
     return mergeObjects(
       Buffer.from(JSON.stringify(view)),
       Buffer.from(`{"data":${data?.toString() ?? null}}`),

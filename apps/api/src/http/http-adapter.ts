@@ -15,7 +15,7 @@ const REQUEST_TIMEOUT_MS = 120_000;
 class JsonAdapter extends FastifyAdapter {
   /**
    * Routes read their own bodies, once they know the caller. Each is JSON, whatever it is labelled:
-   * no route trusts a cookie, so that is safe.
+   * the console's cookie counts only from the page that signed in, so that is safe.
    */
   override registerParserMiddleware(): void {
     const fastify = this.getInstance();

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { isObject } from '@hookjet/payload';
-import { type GuardedRequest, OPERATOR } from '../access';
+import type { GuardedRequest } from '../access';
 import type { KeyedRequest } from './kept-answers';
 import type { FieldFault } from '../http';
 
@@ -23,12 +23,12 @@ const digestOf = (value: unknown): string =>
     ),
   );
 
-/** A portal user is one caller through all their links. A route with no caller is the operator's. */
+/** A portal user is one caller through all their links. So is an operator key through its sessions. */
 export function keyedRequest(request: GuardedRequest, key: string): KeyedRequest {
-  const { method, routeOptions, params, query, body, caller } = request;
-  const { type, keyId, userId, actingAdmin, admin } = caller ?? OPERATOR;
+  const { method, routeOptions, params, query, body, actor, caller } = request;
+  const { type, keyId, operatorKeyId, userId, actingAdmin, admin } = actor ?? {};
   const workspaceUid = caller?.workspace.uid;
-  const who = [type, keyId, actingAdmin, admin, userId === null ? null : [workspaceUid, userId]];
+  const who = [type, operatorKeyId ?? keyId, actingAdmin, admin, userId && [workspaceUid, userId]];
   return {
     keyHash: digestOf([who, key]),
     digest: digestOf([method, routeOptions.url, params, query, body ?? {}]),

@@ -11,7 +11,6 @@ import { GrpcListener } from './grpc/grpc-listener';
 import { GrpcController } from './grpc/grpc.controller';
 import { IngestLimits } from './ingest-limits';
 import { IngestService } from './ingest.service';
-import { KeyUses } from './key-uses';
 import { NatsController } from './nats.controller';
 import { PlainNatsServer } from './plain-nats-server';
 import { Producers } from './producers';
@@ -34,7 +33,6 @@ import { Transports } from './transports';
     GrpcListener,
     IngestLimits,
     IngestService,
-    KeyUses,
     OldRepeats,
     OutboxRoute,
     PlainNatsServer,

@@ -16,7 +16,7 @@ import { isRefused, onTheWire, type Result } from './result';
 import { RefusalRecorder } from './refusal-recorder';
 import { IngestService } from './ingest.service';
 import type { PlainRequest } from './nats.controller';
-import type { HeaderReader } from './producers';
+import type { HeaderReader } from '../access';
 
 // The little that is used of the `nats` package.
 interface Message {

@@ -10,6 +10,7 @@ export type Transport = (typeof TRANSPORTS)[number];
 export type IngestCode =
   | RefusalCode
   | 'UNAUTHORIZED'
+  | 'ROLE_REQUIRED'
   | 'WORKSPACE_NOT_FOUND'
   | 'EVENT_ID_CONFLICT'
   | 'IDEMPOTENCY_KEY_REUSED'
@@ -42,6 +43,7 @@ export type Result = Receipt | Refused;
 export const HTTP_STATUS: Readonly<Record<IngestCode, number>> = {
   MALFORMED_JSON: 400,
   UNAUTHORIZED: 401,
+  ROLE_REQUIRED: 403,
   WORKSPACE_NOT_FOUND: 404,
   EVENT_ID_CONFLICT: 409,
   IDEMPOTENCY_KEY_REUSED: 409,

@@ -1,7 +1,7 @@
 import { SHARED } from '@hookjet/records';
 import { Body, Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Access, type Caller, CurrentCaller, OPERATOR } from '../access';
+import { Access, type Actor, type Caller, CurrentActor, CurrentCaller } from '../access';
 import { Operation } from '../http';
 import { AnswersWithJob } from './answers-with-job';
 import { BansService } from './bans.service';
@@ -17,16 +17,22 @@ export class BansController {
   @Access('operator')
   @Operation('Withdrawals_start', 'Take events back, in any workspace, so that they are never sent')
   @AnswersWithJob()
-  withdraw(@Body() input: OperatorSelectionInput): Promise<JobView | DryRunView> {
-    return this.bans.request('withdrawal', OPERATOR, SHARED, input);
+  withdraw(
+    @CurrentActor() actor: Actor,
+    @Body() input: OperatorSelectionInput,
+  ): Promise<JobView | DryRunView> {
+    return this.bans.request('withdrawal', actor, SHARED, input);
   }
 
   @Post('erasures')
   @Access('operator')
   @Operation('Erasures_startAnywhere', "Remove events' content for good, in any workspace")
   @AnswersWithJob()
-  eraseAnywhere(@Body() input: OperatorSelectionInput): Promise<JobView | DryRunView> {
-    return this.bans.request('erasure', OPERATOR, SHARED, input);
+  eraseAnywhere(
+    @CurrentActor() actor: Actor,
+    @Body() input: OperatorSelectionInput,
+  ): Promise<JobView | DryRunView> {
+    return this.bans.request('erasure', actor, SHARED, input);
   }
 
   @Post('workspaces/:ws/erasures')

@@ -1,7 +1,7 @@
 import { WakeUps } from '@hookjet/broker';
 import { type Job, jobId, Jobs, type NewJob } from '@hookjet/delivery-log';
 import { Changes } from '@hookjet/directory';
-import { newStamp } from '@hookjet/records';
+import { newStamp, SHARED } from '@hookjet/records';
 import { audit, Database } from '@hookjet/storage';
 import { Faults, Log } from '@hookjet/telemetry';
 import type { EntityManager } from '@mikro-orm/postgresql';
@@ -32,7 +32,10 @@ export interface JobRequest extends Omit<NewJob, 'id'> {
   count(job: Job): Promise<number>;
 }
 
-/** Starts a job of any kind, and writes `<kind>.requested` in the audit log of each workspace that it names. */
+/**
+ * Starts a job of any kind, and writes `<kind>.requested` in the audit log of each workspace that it
+ * names, or else in the installation's.
+ */
 @Injectable()
 export class JobStarter {
   constructor(
@@ -59,7 +62,7 @@ export class JobStarter {
     if ((await this.jobs.countOpen(em, wanted)) >= MOST_RUNNING) throw tooMany();
     const job = await this.jobs.add(em, wanted);
     const details = { fields: fieldsOf(request.input), endpoint_id: job.endpointId ?? undefined };
-    for (const uid of request.selection.workspaces ?? []) {
+    for (const uid of request.selection.workspaces ?? [SHARED]) {
       audit(em, uid, request.actor, `${job.kind}.requested`, jobId(job), details);
     }
     await request.alongside?.(em, job);

@@ -1,13 +1,13 @@
 import { Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Access, type Caller, CurrentCaller } from '../access';
+import { Access, type Actor, type Caller, CurrentActor, CurrentCaller } from '../access';
 import { Answers, ApiPage, Operation, type Page } from '../http';
 import { JobView } from './job-views';
 import { JobQuery, JobsService, WorkspaceJobQuery } from './jobs.service';
 import { JobDetail, ReceiptQuery, Receipts, ReceiptView } from './receipts';
 
 @ApiTags('Jobs')
-@Access('operator')
+@Access('operator', { needs: 'read' })
 @Controller('v1/jobs')
 export class AllJobsController {
   constructor(
@@ -40,15 +40,16 @@ export class AllJobsController {
   }
 
   @Post(':id/cancel')
+  @Access('operator', { needs: 'resend' })
   @Operation('AllJobs_cancel', 'Stop any job. What it has done stays done')
   @Answers(200, JobView)
-  cancel(@Param('id') id: string): Promise<JobView> {
-    return this.jobs.cancel(id);
+  cancel(@CurrentActor() actor: Actor, @Param('id') id: string): Promise<JobView> {
+    return this.jobs.cancel(id, actor);
   }
 }
 
 @ApiTags('Jobs')
-@Access('member')
+@Access('member', { needs: 'read' })
 @Controller('v1/workspaces/:ws/jobs')
 export class JobsController {
   constructor(private readonly jobs: JobsService) {}
@@ -71,9 +72,10 @@ export class JobsController {
   }
 
   @Post(':id/cancel')
+  @Access('member', { needs: 'resend' })
   @Operation('Jobs_cancel', 'Stop a job. What it has done stays done')
   @Answers(200, JobView)
   cancel(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<JobView> {
-    return this.jobs.cancel(id, caller);
+    return this.jobs.cancel(id, caller, caller);
   }
 }

@@ -7,9 +7,10 @@ import {
   Jobs,
   parseJobId,
 } from '@hookjet/delivery-log';
+import { SHARED } from '@hookjet/records';
 import { audit, Database, Workspace } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
-import { type Caller, OPERATOR } from '../access';
+import { type Actor, type Caller, requireRight } from '../access';
 import { stampInCursor, Visibility } from '../history';
 import {
   Choice,
@@ -31,6 +32,9 @@ export class JobQuery extends PageQuery {
 export class WorkspaceJobQuery extends JobQuery {
   @Text({ optional: true, min: 1, max: 128 }) endpoint_id?: string;
 }
+
+/** The kinds that `resend` is enough to start, and so to cancel. */
+const RESENDING: readonly Job['kind'][] = ['recovery', 'retry_waiting'];
 
 /** The jobs that a caller may see in their workspace, or with no `caller` everyone's. */
 @Injectable()
@@ -58,12 +62,15 @@ export class JobsService {
   }
 
   /** The worker lifts the ban, once the engine knows of all that the job has done. */
-  async cancel(id: string, caller?: Caller): Promise<JobView> {
+  async cancel(id: string, actor: Actor, caller?: Caller): Promise<JobView> {
     const job = await this.find(id, caller);
+    if (!RESENDING.includes(job.kind)) requireRight(actor, 'administer', 'Cancelling such a job');
     await this.database.transaction(async ({ em }) => {
-      const uids = (await this.jobs.cancel(em, job))?.workspaces ?? [];
-      for (const { uid } of await em.find(Workspace, { uid: [...uids] })) {
-        audit(em, uid, caller ?? OPERATOR, 'job.cancelled', jobId(job), { kind: job.kind });
+      const selection = await this.jobs.cancel(em, job);
+      if (!selection) return;
+      const named = await em.find(Workspace, { uid: [...(selection.workspaces ?? [])] });
+      for (const uid of named.length > 0 ? named.map((each) => each.uid) : [SHARED]) {
+        audit(em, uid, actor, 'job.cancelled', jobId(job), { kind: job.kind });
       }
     });
     const now = await this.read(id, caller);

@@ -16,6 +16,7 @@ import { ImportController } from './import/import.controller';
 import { Importer } from './import/importer';
 import { KeysController } from './keys/keys.controller';
 import { KeysService } from './keys/keys.service';
+import { OperatorKeysController } from './keys/operator-keys.controller';
 import { ProducerKeysController } from './keys/producer-keys.controller';
 import { EventTypesController } from './profiles/event-types.controller';
 import { ProfilesController } from './profiles/profiles.controller';
@@ -41,6 +42,7 @@ const endpoints = [
     WorkspacesController,
     UsersController,
     KeysController,
+    OperatorKeysController,
     ProducerKeysController,
     EndpointsController,
     AuditController,

@@ -1,8 +1,9 @@
 import { SetAsideList } from '@hookjet/delivery-log';
+import { auditChore, Database } from '@hookjet/storage';
 import { isoTime } from '@hookjet/text';
 import { Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Access } from '../access';
+import { Access, type Actor, CurrentActor } from '../access';
 import {
   Answers,
   ApiPage,
@@ -36,11 +37,13 @@ class RetriedView {
 @Controller('v1/set-aside')
 export class SetAsideController {
   constructor(
+    private readonly database: Database,
     private readonly setAside: SetAsideList,
     private readonly retrier: SetAsideRetrier,
   ) {}
 
   @Get()
+  @Access('operator', { needs: 'read' })
   @Operation('Status_setAside', 'List the messages that could not be processed, newest first')
   @ApiPage(SetAsideView)
   async list(@Query() { cursor, limit }: PageQuery): Promise<Page<SetAsideView>> {
@@ -54,7 +57,9 @@ export class SetAsideController {
   @Post('retry')
   @Operation('SetAside_retry', 'Read the messages that were set aside again')
   @Answers(200, RetriedView)
-  retry(): Promise<RetriedView> {
-    return this.retrier.retryAll();
+  async retry(@CurrentActor() actor: Actor): Promise<RetriedView> {
+    const outcome = await this.retrier.retryAll();
+    await auditChore(this.database, actor, 'set_aside_retried', outcome.retried);
+    return outcome;
   }
 }

@@ -75,7 +75,7 @@ function brokerView(report: BrokerReport): BrokerView {
 }
 
 @ApiTags('Operations')
-@Access('operator')
+@Access('operator', { needs: 'read' })
 @Controller('v1')
 export class StatusController {
   constructor(

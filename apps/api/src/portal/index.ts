@@ -1,1 +1,3 @@
 export { PortalModule } from './portal.module';
+export { BuiltPages } from './built-pages';
+export { publicUrlOf } from './public-url';

@@ -1,11 +1,21 @@
 import { parseDuration } from '@hookjet/profiles';
 import { Settings } from '@hookjet/settings';
+import { audit, Database } from '@hookjet/storage';
 import { Body, Controller, Post, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { Access, type Caller, CurrentCaller } from '../access';
+import {
+  Access,
+  type Caller,
+  CurrentCaller,
+  CurrentOperator,
+  may,
+  type Operator,
+  requireRight,
+} from '../access';
 import { Answers, Flag, Id, Operation, Problem, Text, Time } from '../http';
 import { PortalLinks } from './portal-links';
+import { publicUrlOf } from './public-url';
 
 const SHORTEST_MS = 1000;
 const LONGEST_MS = 30 * 24 * 60 * 60 * 1000;
@@ -31,11 +41,12 @@ function lifetimeOf(text: string): number {
 
 @ApiTags('Portal')
 @Controller('v1/workspaces/:ws/portal-links')
-@Access('operator')
+@Access('operator', { needs: 'open_portal' })
 export class PortalLinksController {
   constructor(
     private readonly links: PortalLinks,
     private readonly settings: Settings,
+    private readonly database: Database,
   ) {}
 
   @Post()
@@ -43,16 +54,26 @@ export class PortalLinksController {
   @Answers(201, PortalLinkView)
   async create(
     @CurrentCaller() caller: Caller,
+    @CurrentOperator() { session }: Operator,
     @Body() { user_id, expires_in, read_only: readOnly = false }: PortalLinkInput,
     @Req() request: FastifyRequest,
   ): Promise<PortalLinkView> {
+    if (!readOnly) requireRight(caller, 'provision', 'A link without "read_only": true');
     const lifetime =
       expires_in === undefined ? this.settings.portalLinkTtl : lifetimeOf(expires_in);
     const expiresAt = new Date(Date.now() + lifetime);
     const workspaceUid = caller.workspace.uid;
-    const token = await this.links.issue({ workspaceUid, userId: user_id, readOnly, expiresAt });
-    // Only the operator gets here, so the host that it called can be trusted.
-    const base = this.settings.publicUrl ?? `${request.protocol}://${request.host}`;
-    return { url: `${base}/portal/#token=${token}`, expires_at: expiresAt };
+    const link = { workspaceUid, userId: user_id, readOnly, expiresAt };
+    const token = await this.links.issue(link, caller.operatorKeyId);
+    // A product makes a link at each visit of its customer's, but these are for the provider's people.
+    if (session || !may(caller, 'provision')) {
+      const em = this.database.fork();
+      audit(em, workspaceUid, caller, 'user.portal_opened', user_id, { read_only: readOnly });
+      await em.flush();
+    }
+    return {
+      url: `${publicUrlOf(this.settings, request)}/portal/#token=${token}`,
+      expires_at: expiresAt,
+    };
   }
 }

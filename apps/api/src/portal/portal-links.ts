@@ -23,8 +23,8 @@ const INSERT_LINK = `
       limit 100 for update skip locked
     )
   )
-  insert into portal_links (token_hash, workspace_uid, user_id, expires_at, read_only)
-  select $1, workspace_uid, id, $4, $5 from users
+  insert into portal_links (token_hash, workspace_uid, user_id, expires_at, read_only, operator_key_id)
+  select $1, workspace_uid, id, $4, $5, $6 from users
   where workspace_uid = $2 and id = $3 and active for key share`;
 
 /** Short-lived tokens that act as one user. Only their hashes are stored. */
@@ -39,10 +39,13 @@ export class PortalLinks implements TokenKind {
     authenticator.addTokenKind(this);
   }
 
-  /** Gives the token. */
-  async issue({ workspaceUid, userId, readOnly, expiresAt }: PortalLink): Promise<string> {
+  /** Gives the token. The link ends when the named key that asked for it is deleted. */
+  async issue(
+    { workspaceUid, userId, readOnly, expiresAt }: PortalLink,
+    operatorKeyId: string | undefined,
+  ): Promise<string> {
     const token = this.prefix + randomBytes(TOKEN_BYTES).toString('base64url');
-    const values = [hashToken(token), workspaceUid, userId, expiresAt, readOnly];
+    const values = [hashToken(token), workspaceUid, userId, expiresAt, readOnly, operatorKeyId];
     const { rowCount } = await this.database.pool.query(INSERT_LINK, values);
     if (rowCount === 0) {
       throw Problem.field('user_id', 'is not an active user of this workspace', 'USER_UNKNOWN');

@@ -1,16 +1,34 @@
-import { Module } from '@nestjs/common';
+import { Settings } from '@hookjet/settings';
+import { Module, type OnModuleInit } from '@nestjs/common';
 import { HistoryModule } from '../history';
 import { ManagementModule } from '../management';
+import { BuiltPages } from './built-pages';
 import { Offers } from './offers';
 import { PortalLinks } from './portal-links';
 import { PortalLinksController } from './portal-links.controller';
-import { PortalPage } from './portal-page';
 import { PortalSessionController } from './portal-session.controller';
 import { VerificationController } from './verification/verification.controller';
 
 @Module({
   imports: [HistoryModule, ManagementModule],
   controllers: [PortalLinksController, PortalSessionController, VerificationController],
-  providers: [Offers, PortalLinks, PortalPage],
+  providers: [BuiltPages, Offers, PortalLinks],
+  exports: [BuiltPages],
 })
-export class PortalModule {}
+export class PortalModule implements OnModuleInit {
+  constructor(
+    private readonly settings: Settings,
+    private readonly pages: BuiltPages,
+  ) {}
+
+  onModuleInit(): void {
+    const { portalLogoUrl, portalOrigins } = this.settings;
+    const imageOrigins = portalLogoUrl ? [new URL(portalLogoUrl).origin] : [];
+    this.pages.serve({
+      name: 'portal',
+      file: 'index.html',
+      imageOrigins,
+      frameOrigins: portalOrigins,
+    });
+  }
+}

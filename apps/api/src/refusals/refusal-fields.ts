@@ -39,7 +39,7 @@ export class RefusalView {
   @Text({ nullable }) event_type!: string | null;
   @Text({ nullable }) reference!: string | null;
   @Choice(TRANSPORTS) transport!: string;
-  @Text({ nullable, description: 'Null for the operator key, and for a source' })
+  @Text({ nullable, description: 'Null for the root key, and for a source' })
   producer_key_id!: string | null;
   @Text({ nullable }) source!: string | null;
   @Flag({ description: 'Nobody was told of it, so it is kept whole and can be tried again' })
@@ -51,7 +51,8 @@ export class WholeRefusalView extends RefusalView {
   @TextMap({ nullable }) headers!: Readonly<Record<string, string>> | null;
   @Text({
     nullable,
-    description: 'Null unless it is kept. Bytes that are not UTF-8 show as U+FFFD',
+    description:
+      'Null unless it is kept, and for a viewer. Bytes that are not UTF-8 show as U+FFFD',
   })
   body!: string | null;
 }

@@ -2,6 +2,7 @@ import { type EventLimits, readEvent, Refusal } from '@hookjet/payload';
 import {
   Database,
   type Grounds,
+  OperatorKey,
   ProducerKey,
   type ProducerMessage,
   type RefusalFilter,
@@ -117,17 +118,23 @@ export class RefusalRetrier {
       const events = new SourceEvents(found);
       return { call: events.newCall(), read: (message, limits) => events.read(message, limits) };
     }
-    const key =
-      producer_key_id && (await this.database.fork().findOne(ProducerKey, { id: producer_key_id }));
-    if (producer_key_id && !key)
+    const producer = await this.publisherWith(producer_key_id);
+    if (!producer)
       return new Refusal(
         'UNAUTHORIZED',
         'Its key has been deleted; read the body and publish it anew',
       );
-    const producer = key
-      ? { keyId: key.id, workspaces: key.workspaces && new Set(key.workspaces) }
-      : { workspaces: null };
     const call = { transport: transport as Transport, producer, startedAt: Date.now() };
     return { call, read: ({ body }, limits) => readEvent(body, limits) };
+  }
+
+  /** Undefined if the key has been deleted. */
+  private async publisherWith(id: string | null): Promise<Call['producer'] | undefined> {
+    if (id === null) return { workspaces: null };
+    const em = this.database.fork();
+    const key = await em.findOne(ProducerKey, { id });
+    if (key) return { keyId: id, workspaces: key.workspaces && new Set(key.workspaces) };
+    const isOperators = await em.count(OperatorKey, { id });
+    return isOperators ? { keyId: id, workspaces: null } : undefined;
   }
 }

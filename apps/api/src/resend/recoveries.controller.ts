@@ -1,13 +1,13 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Access } from '../access';
+import { Access, type Actor, CurrentActor } from '../access';
 import { Operation } from '../http';
 import { AnswersWithJob, JobView, OperatorSelectionInput } from '../jobs';
 import { RecoveryDryRunView } from './recovery-fields';
 import { RecoveryStarter } from './recovery-starter';
 
 @ApiTags('Jobs')
-@Access('operator')
+@Access('operator', { needs: 'resend' })
 @Controller('v1/recoveries')
 export class RecoveriesController {
   constructor(private readonly starter: RecoveryStarter) {}
@@ -15,7 +15,10 @@ export class RecoveriesController {
   @Post()
   @Operation('Recoveries_start', 'Recover every endpoint that is on, in any workspace')
   @AnswersWithJob(JobView, RecoveryDryRunView)
-  start(@Body() input: OperatorSelectionInput): Promise<JobView | RecoveryDryRunView> {
-    return this.starter.everywhere(input);
+  start(
+    @CurrentActor() actor: Actor,
+    @Body() input: OperatorSelectionInput,
+  ): Promise<JobView | RecoveryDryRunView> {
+    return this.starter.everywhere(actor, input);
   }
 }

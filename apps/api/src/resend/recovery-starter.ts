@@ -20,7 +20,7 @@ import {
   type WorkspaceUid,
 } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
-import { type Caller, OPERATOR } from '../access';
+import type { Actor, Caller } from '../access';
 import {
   type DryRunView,
   JobStarter,
@@ -94,7 +94,10 @@ export class RecoveryStarter {
     return recovery as Recovery;
   }
 
-  async everywhere(input: OperatorSelectionInput): Promise<JobView | RecoveryDryRunView> {
+  async everywhere(
+    actor: Actor,
+    input: OperatorSelectionInput,
+  ): Promise<JobView | RecoveryDryRunView> {
     const selection = await this.selections.of(SHARED, input);
     const found = await this.count(SHARED, selection);
     const workspaces = await Promise.all(
@@ -117,7 +120,7 @@ export class RecoveryStarter {
     if (input.dry_run) return { ...(await this.dryRun(SHARED, selection, taken)), counts };
 
     return this.starter.start({
-      ...{ kind: 'recovery', actor: OPERATOR, owner: SHARED, input, selection, counts },
+      ...{ kind: 'recovery', actor, owner: SHARED, input, selection, counts },
       cursor: FIRST_RECOVERY_CURSOR,
       alongside: (em, job) => this.recoveries.add(em, job, recoveries),
       count: () => Promise.resolve(totalOf(taken)),

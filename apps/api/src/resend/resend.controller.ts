@@ -10,7 +10,7 @@ import { ResendService, RetriedDelivery, RetryRequest } from './resend.service';
 import { TestResult, TestSender } from './test-sender';
 
 @ApiTags('Deliveries')
-@Access('member')
+@Access('member', { needs: 'resend' })
 @Controller('v1/workspaces/:ws')
 export class ResendController {
   constructor(
@@ -57,6 +57,7 @@ export class ResendController {
   }
 
   @Get('endpoints/:id/missed')
+  @Access('member', { needs: 'read' })
   @Operation('Resend_countMissed', 'Count the events that a recovery would send')
   @Answers(200, MissedView)
   countMissed(
@@ -68,6 +69,7 @@ export class ResendController {
   }
 
   @Get('endpoints/:id/recoveries')
+  @Access('member', { needs: 'read' })
   @Operation('Resend_listRecoveries', "List an endpoint's recoveries, newest first")
   @ApiPage(RecoveryView)
   listRecoveries(
@@ -79,6 +81,7 @@ export class ResendController {
   }
 
   @Get('endpoints/:id/recoveries/:recovery')
+  @Access('member', { needs: 'read' })
   @Operation('Resend_readRecovery', 'Read the progress of a recovery')
   @Answers(200, RecoveryView)
   readRecovery(

@@ -6,7 +6,7 @@ import { AnswersWithJob, type DryRunView, type JobView, SelectionInput } from '.
 import { RetryWaitingService } from './retry-waiting.service';
 
 @ApiTags('Jobs')
-@Access('member')
+@Access('member', { needs: 'resend' })
 @Controller('v1/workspaces/:ws')
 export class RetryWaitingController {
   constructor(private readonly service: RetryWaitingService) {}

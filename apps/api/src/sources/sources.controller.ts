@@ -38,6 +38,7 @@ export class SourcesController {
   ) {}
 
   @Get()
+  @Access('operator', { needs: 'read' })
   @Operation('Sources_list', 'List sources by name, with their lag')
   @ApiPage(SourceView)
   async list(@Query() { cursor, limit }: PageQuery): Promise<Page<SourceView>> {
@@ -48,6 +49,7 @@ export class SourcesController {
   }
 
   @Get(':name')
+  @Access('operator', { needs: 'read' })
   @Operation('Sources_read', 'Read a source and its lag')
   @Answers(200, SourceView)
   async read(@Param('name') name: string): Promise<SourceView> {

@@ -17,10 +17,12 @@ export interface FieldChange {
 @Entity({ tableName: 'audit_entries' })
 export class AuditEntry {
   @NumberKey(true) id!: number & Opt;
-  @NumberColumn() workspaceUid!: WorkspaceUid;
+  /** Null for what belongs to the whole installation. */
+  @NumberColumn(NULLABLE) workspaceUid!: WorkspaceUid | null;
   @TextColumn() action!: string;
   @TextColumn() actorType!: ActorType;
   @TextColumn(NULLABLE) actorUserId!: string | null;
+  /** An operator key's, if that is the actor's type. */
   @TextColumn(NULLABLE) actorKeyId!: string | null;
   @TextColumn() targetId!: string;
   /** Never a secret. */

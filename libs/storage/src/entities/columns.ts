@@ -9,7 +9,8 @@ export const NumberKey = (autoincrement = false): Column =>
   PrimaryKey({ type: safeInteger(), autoincrement });
 export const TextKey = (): Column => PrimaryKey({ type: 'text' });
 
-export const NumberColumn = (): Column => Property({ type: safeInteger() });
+export const NumberColumn = (nullable = false): Column =>
+  Property({ type: safeInteger(), nullable });
 export const IntegerColumn = (nullable = false): Column => Property({ type: 'integer', nullable });
 export const FractionColumn = (nullable = false): Column => Property({ type: 'double', nullable });
 export const TextColumn = (nullable = false): Column => Property({ type: 'text', nullable });

@@ -35,3 +35,16 @@ export class ProducerKey {
   @TimeColumn() createdAt!: Date;
   @TimeColumn(NULLABLE) lastUsedAt!: Date | null;
 }
+
+export const ROLES = ['admin', 'provisioner', 'support', 'viewer'] as const;
+export type Role = (typeof ROLES)[number];
+
+@Entity({ tableName: 'operator_keys' })
+export class OperatorKey {
+  @TextKey() id!: string;
+  @TextColumn() name!: string;
+  @TextColumn() role!: Role;
+  @TextColumn() tokenHash!: string;
+  @TimeColumn() createdAt!: Date;
+  @TimeColumn(NULLABLE) lastUsedAt!: Date | null;
+}

@@ -1,11 +1,12 @@
 import { Metadata, status, type StatusObject } from '@grpc/grpc-js';
-import type { HeaderReader } from '../producers';
+import type { HeaderReader } from '../../access';
 import { type IngestCode, type Refused, retryAfterOf } from '../result';
 
 const GRPC_STATUS: Readonly<Record<IngestCode, status>> = {
   MALFORMED_JSON: status.INVALID_ARGUMENT,
   VALIDATION_ERROR: status.INVALID_ARGUMENT,
   UNAUTHORIZED: status.UNAUTHENTICATED,
+  ROLE_REQUIRED: status.PERMISSION_DENIED,
   WORKSPACE_NOT_FOUND: status.NOT_FOUND,
   EVENT_ID_CONFLICT: status.ALREADY_EXISTS,
   IDEMPOTENCY_KEY_REUSED: status.ALREADY_EXISTS,

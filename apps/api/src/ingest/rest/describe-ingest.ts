@@ -152,7 +152,7 @@ function operation(
   summary: string,
   requests: Record<string, Schema>,
   answer: Schema,
-): Operation & { 'x-callers': string } {
+): Operation & { 'x-callers': string; 'x-roles': string[] } {
   const content = Object.fromEntries(
     Object.entries(requests).map(([type, schema]) => [type, { schema }]),
   );
@@ -162,6 +162,7 @@ function operation(
     description: 'Needs a producer key or the operator key.',
     tags: ['Events'],
     'x-callers': 'producer',
+    'x-roles': ['admin'],
     requestBody: { required: true, content },
     responses: {
       202: {

@@ -7,6 +7,7 @@ import type {
 } from 'fastify';
 import { invalid, MARGIN_BYTES, Refusal, tooLarge } from '@hookjet/payload';
 import { Settings } from '@hookjet/settings';
+import { readerOf } from '../../access';
 import { Problem, readBody, sendProblem, type Unread, untakenInput, Uploads } from '../../http';
 import type { Call } from '../call';
 import { IngestService } from '../ingest.service';
@@ -89,9 +90,7 @@ export class EventRoutes {
   admitProducers(fastify: FastifyInstance): onRequestAsyncHookHandler {
     fastify.decorateRequest(CALL, null);
     return async (request, reply) => {
-      const call = await this.ingest.authenticate('rest', (name) =>
-        request.headers[name]?.toString(),
-      );
+      const call = await this.ingest.authenticate('rest', readerOf(request.headers));
       if (isRefused(call)) return refuse(reply, call);
       request.setDecorator(CALL, call);
     };

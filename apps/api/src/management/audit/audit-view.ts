@@ -58,6 +58,8 @@ class AuditDetails {
   @Whole({ optional, description: 'How many an import added' }) users?: number;
   @Whole({ optional, description: 'How many an import added' }) keys?: number;
   @Whole({ optional, description: 'How many an import added' }) endpoints?: number;
+  @Whole({ optional, description: 'How many refusals, messages or secrets' }) count?: number;
+  @Flag({ optional, description: 'Of the portal link' }) read_only?: boolean;
   @Text({ optional }) user_id?: string;
   @Text({ optional, description: 'The admin who acted on behalf of the user' })
   acting_admin?: string;
@@ -65,6 +67,8 @@ class AuditDetails {
 
 export class AuditEntryView {
   @Text() id!: string;
+  @Text({ nullable, description: "Its id. Null for the installation's entries" })
+  workspace!: string | null;
   @Text({ example: 'endpoint.updated' }) action!: string;
   @Nested(AuditActor) actor!: AuditActor;
 
@@ -74,10 +78,14 @@ export class AuditEntryView {
   @Nested(AuditParty, { nullable, description: 'For whom an admin or the operator acted' })
   on_behalf_of!: AuditParty | null;
 
-  @Nested(AuditParty, { nullable, description: 'The key that it was done with' })
+  @Nested(AuditParty, {
+    nullable,
+    description: 'The key that it was done with. Only the operator is told of an operator key',
+  })
   key!: AuditParty | null;
 
-  @Text({ description: 'The id of the endpoint, key, user, workspace or job' }) target_id!: string;
+  @Text({ description: 'The id of what it is about, or the name of a profile or a source' })
+  target_id!: string;
   @Nested(AuditParty) target!: AuditParty;
 
   @Nested(AuditParty, { nullable, description: "The target's owner, or its creator who left" })
@@ -98,3 +106,9 @@ export const auditEntryView = (entry: AuditEntry, parties: Parties): AuditEntryV
   details: entry.details,
   created_at: entry.createdAt,
 });
+
+/** Which of the provider's people or programs did something is not its customers' business. */
+export const forCustomer = (view: AuditEntryView): AuditEntryView =>
+  view.actor.type === 'operator'
+    ? { ...view, actor: { ...view.actor, key_id: null }, key: null }
+    : view;

@@ -60,6 +60,7 @@ export class EndpointsController {
   }
 
   @Get()
+  @Access('member', { needs: 'read' })
   @Operation('Endpoints_list', 'List endpoints, oldest first')
   @ApiPage(EndpointView)
   async list(
@@ -71,6 +72,7 @@ export class EndpointsController {
   }
 
   @Get(':id')
+  @Access('member', { needs: 'read' })
   @Operation('Endpoints_show', 'Show an endpoint')
   @Answers(200, EndpointView)
   async show(

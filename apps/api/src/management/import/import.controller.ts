@@ -1,6 +1,6 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Access } from '../../access';
+import { Access, type Actor, CurrentActor } from '../../access';
 import { AddRouteConfig, Answers, Operation } from '../../http';
 import { ImportReport, ImportRequest } from './import-fields';
 import { Importer } from './importer';
@@ -15,7 +15,7 @@ export class ImportController {
   @AddRouteConfig({ bulk: true })
   @Operation('Import_run', "Take over another sender's workspaces, users, keys and endpoints")
   @Answers(200, ImportReport)
-  run(@Body() request: ImportRequest): Promise<ImportReport> {
-    return this.importer.run(request);
+  run(@CurrentActor() actor: Actor, @Body() request: ImportRequest): Promise<ImportReport> {
+    return this.importer.run(actor, request);
   }
 }

@@ -9,7 +9,7 @@ import {
   UniqueConstraintViolationException,
 } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
-import { OPERATOR, requireKeyring } from '../../access';
+import { type Actor, requireKeyring } from '../../access';
 import { Problem } from '../../http';
 import { Drafter, endpointFrom, reserveEndpointIds } from '../endpoints';
 import type { ImportCount, ImportReport, ImportRequest } from './import-fields';
@@ -88,7 +88,7 @@ export class Importer {
     private readonly drafter: Drafter,
   ) {}
 
-  async run(request: ImportRequest): Promise<ImportReport> {
+  async run(actor: Actor, request: ImportRequest): Promise<ImportReport> {
     const { workspaces } = request;
     if (workspaces.some(({ endpoints }) => endpoints?.length)) requireKeyring(this.keyring);
     const context: PlanContext = {
@@ -111,7 +111,7 @@ export class Importer {
         // Again, now that nothing else can change these workspaces.
         const plan = await this.plan(em, request, context);
         if ([...additionsOf(plan).keys()].some((uid) => !locked.has(uid))) throw conflict();
-        await this.write(em, plan, changeOf);
+        await this.write(em, actor, plan, changeOf);
         await Receipts.write(em, workspaces);
         return reportOf(request, plan);
       });
@@ -132,6 +132,7 @@ export class Importer {
 
   private async write(
     em: EntityManager,
+    actor: Actor,
     plan: Plan,
     changeOf: (uid: WorkspaceUid) => Change,
   ): Promise<void> {
@@ -147,7 +148,7 @@ export class Importer {
       endpoints.map(({ id }) => id),
     );
     for (const [uid, added] of additionsOf(plan)) {
-      audit(em, uid, OPERATOR, 'workspace.imported', plan.idOf(uid), added);
+      audit(em, uid, actor, 'workspace.imported', plan.idOf(uid), added);
     }
   }
 }

@@ -7,7 +7,7 @@ import { CreatedKey, CreateKey, KeySettings, KeyView, keyView } from './key-fiel
 import { KeysService } from './keys.service';
 
 @ApiTags('Keys')
-@Access('operator')
+@Access('operator', { needs: 'provision' })
 @Controller('v1/workspaces/:ws/keys')
 export class KeysController {
   constructor(
@@ -24,6 +24,7 @@ export class KeysController {
   }
 
   @Get()
+  @Access('operator', { needs: 'read_accounts' })
   @Operation('Keys_list', 'List keys by id')
   @ApiPage(KeyView)
   async list(@CurrentCaller() caller: Caller, @Query() query: PageQuery): Promise<Page<KeyView>> {
@@ -32,6 +33,7 @@ export class KeysController {
   }
 
   @Get(':id')
+  @Access('operator', { needs: 'read_accounts' })
   @Operation('Keys_show', 'Show a key')
   @Answers(200, KeyView)
   async show(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<KeyView> {

@@ -1,10 +1,10 @@
 import { Changes } from '@hookjet/directory';
 import { SHARED } from '@hookjet/records';
 import { hashToken } from '@hookjet/secrets';
-import { Database, ProducerKey } from '@hookjet/storage';
+import { audit, Database, ProducerKey } from '@hookjet/storage';
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Access } from '../../access';
+import { Access, type Actor, CurrentActor } from '../../access';
 import {
   Answers,
   ApiPage,
@@ -18,6 +18,7 @@ import {
   TextList,
   Time,
 } from '../../http';
+import { changesBetween } from '../audit/field-changes';
 import { newKeyId, newToken } from './key-fields';
 
 class CreateProducerKey {
@@ -65,6 +66,7 @@ export class ProducerKeysController {
   @Operation('ProducerKeys_create', 'Create a key that can only publish events')
   @Answers(201, CreatedProducerKey)
   async create(
+    @CurrentActor() actor: Actor,
     @Body() { name, workspaces = null }: CreateProducerKey,
   ): Promise<CreatedProducerKey> {
     const token = newToken('hjp_');
@@ -76,11 +78,23 @@ export class ProducerKeysController {
       createdAt: new Date(),
       lastUsedAt: null,
     };
-    await this.changes.commit(SHARED, (em) => em.insert(ProducerKey, { ...key }));
+    await this.changes.commit(SHARED, async (em) => {
+      await em.insert(ProducerKey, { ...key });
+      audit(
+        em,
+        SHARED,
+        actor,
+        'producer_key.created',
+        key.id,
+        {},
+        changesBetween({}, { name, workspaces }),
+      );
+    });
     return { ...viewOf(key), token };
   }
 
   @Get()
+  @Access('operator', { needs: 'read' })
   @Operation('ProducerKeys_list', 'List producer keys by id')
   @ApiPage(ProducerKeyView)
   async list(@Query() query: PageQuery): Promise<Page<ProducerKeyView>> {
@@ -90,9 +104,12 @@ export class ProducerKeysController {
   @Delete(':id')
   @Operation('ProducerKeys_remove', 'Delete a producer key')
   @Answers(204)
-  remove(@Param('id') id: string): Promise<void> {
+  remove(@CurrentActor() actor: Actor, @Param('id') id: string): Promise<void> {
     return this.changes.commit(SHARED, async (em) => {
-      if (!(await em.nativeDelete(ProducerKey, { id }))) throw Problem.notFound('key');
+      const key = await em.findOne(ProducerKey, { id });
+      if (!key) throw Problem.notFound('key');
+      em.remove(key);
+      audit(em, SHARED, actor, 'producer_key.deleted', id, { name: key.name });
     });
   }
 }

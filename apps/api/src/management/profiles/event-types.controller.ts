@@ -44,7 +44,7 @@ class EventTypeView {
 }
 
 @ApiTags('Event types')
-@Access('member')
+@Access('member', { needs: 'read' })
 @Controller('v1/workspaces/:ws/event-types')
 export class EventTypesController {
   private readonly exports = new WeakMap<Profile, string>();

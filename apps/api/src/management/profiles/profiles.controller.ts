@@ -84,6 +84,7 @@ export class ProfilesController {
   ) {}
 
   @Get()
+  @Access('operator', { needs: 'read' })
   @Operation('Profiles_list', 'List profiles by name')
   @ApiPage(ProfileSummary)
   async list(@Query() query: PageQuery): Promise<Page<ProfileSummary>> {
@@ -95,6 +96,7 @@ export class ProfilesController {
   }
 
   @Get(':name')
+  @Access('operator', { needs: 'read' })
   @Operation('Profiles_show', 'Show a profile')
   @ApiOkResponse(RESOLVED)
   @AnswersJsonText()

@@ -7,7 +7,7 @@ import { UserPath, UserSettings, UserView, userView } from './user-fields';
 import { UsersService } from './users.service';
 
 @ApiTags('Users')
-@Access('operator')
+@Access('operator', { needs: 'provision' })
 @Controller('v1/workspaces/:ws/users')
 export class UsersController {
   constructor(
@@ -16,6 +16,7 @@ export class UsersController {
   ) {}
 
   @Get()
+  @Access('operator', { needs: 'read_accounts' })
   @Operation('Users_list', 'List users by id')
   @ApiPage(UserView)
   async list(@CurrentCaller() caller: Caller, @Query() query: PageQuery): Promise<Page<UserView>> {
@@ -46,6 +47,7 @@ export class UsersController {
   }
 
   @Get(':user')
+  @Access('operator', { needs: 'read_accounts' })
   @Operation('Users_show', 'Show a user')
   @Answers(200, UserView)
   async show(@CurrentCaller() caller: Caller, @Param('user') id: string): Promise<UserView> {

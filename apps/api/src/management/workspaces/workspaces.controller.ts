@@ -1,7 +1,7 @@
 import { Database, Workspace } from '@hookjet/storage';
 import { Body, Controller, Delete, Get, Param, Patch, Put, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Access, type Caller, CurrentCaller } from '../../access';
+import { Access, type Actor, type Caller, CurrentActor, CurrentCaller } from '../../access';
 import {
   Answers,
   ApiPage,
@@ -30,7 +30,7 @@ function forced(input: PutWorkspace, query: PutWorkspaceQuery): PutWorkspace {
 }
 
 @ApiTags('Workspaces')
-@Access('operator')
+@Access('operator', { needs: 'provision' })
 @Controller('v1/workspaces')
 export class WorkspacesController {
   constructor(
@@ -39,6 +39,7 @@ export class WorkspacesController {
   ) {}
 
   @Get()
+  @Access('operator', { needs: 'read_accounts' })
   @Operation('Workspaces_list', 'List workspaces by id')
   @ApiPage(WorkspaceView)
   async list(@Query() query: PageQuery): Promise<Page<WorkspaceView>> {
@@ -46,29 +47,33 @@ export class WorkspacesController {
   }
 
   @Put(':ws')
-  @Access('operator', { createsWorkspace: true })
+  @Access('operator', { needs: 'provision', createsWorkspace: true })
   @Operation('Workspaces_put', 'Create a workspace, or change the fields given')
   @Answers(200, WorkspaceView)
   async put(
+    @CurrentActor() actor: Actor,
     @Param() { ws }: WorkspacePath,
     @Query() query: PutWorkspaceQuery,
     @Body() input: PutWorkspace,
   ): Promise<WorkspaceView> {
-    return workspaceView(await this.workspaces.put(ws, forced(input, query)));
+    return workspaceView(await this.workspaces.put(actor, ws, forced(input, query)));
   }
 
   @Patch(':ws')
   @Operation('Workspaces_update', 'Change the fields given, and never create')
   @Answers(200, WorkspaceView)
   async update(
-    @CurrentCaller() { workspace }: Caller,
+    @CurrentCaller() caller: Caller,
     @Query() query: PutWorkspaceQuery,
     @Body() input: PutWorkspace,
   ): Promise<WorkspaceView> {
-    return workspaceView(await this.workspaces.update(workspace.uid, forced(input, query)));
+    return workspaceView(
+      await this.workspaces.update(caller, caller.workspace.uid, forced(input, query)),
+    );
   }
 
   @Get(':ws')
+  @Access('operator', { needs: 'read_accounts' })
   @Operation('Workspaces_show', 'Show a workspace')
   @Answers(200, WorkspaceView)
   show(@CurrentCaller() caller: Caller): WorkspaceView {
@@ -79,6 +84,6 @@ export class WorkspacesController {
   @Operation('Workspaces_remove', 'Delete a workspace with its users, keys, endpoints and log')
   @Answers(204)
   remove(@CurrentCaller() caller: Caller): Promise<void> {
-    return this.workspaces.remove(caller.workspace);
+    return this.workspaces.remove(caller, caller.workspace);
   }
 }

@@ -11,7 +11,7 @@ import {
 } from '@hookjet/storage';
 import { type EntityManager, UniqueConstraintViolationException } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
-import { chosenProfile, OPERATOR } from '../../access';
+import { type Actor, chosenProfile } from '../../access';
 import { given, Problem } from '../../http';
 import {
   newWorkspace,
@@ -42,20 +42,20 @@ export class WorkspacesService {
     private readonly scrubRounds: ScrubRounds,
   ) {}
 
-  async put(id: string, input: PutWorkspace): Promise<Workspace> {
+  async put(actor: Actor, id: string, input: PutWorkspace): Promise<Workspace> {
     const existing = await this.database.fork().findOne(Workspace, { id });
-    if (existing) return this.update(existing.uid, input);
+    if (existing) return this.update(actor, existing.uid, input);
     await this.requireProfile(input);
     try {
-      return await this.create(newWorkspace(id, input));
+      return await this.create(actor, newWorkspace(id, input));
     } catch (error) {
       // Another request created it first.
-      if (error instanceof UniqueConstraintViolationException) return this.put(id, input);
+      if (error instanceof UniqueConstraintViolationException) return this.put(actor, id, input);
       throw error;
     }
   }
 
-  async update(uid: WorkspaceUid, input: PutWorkspace): Promise<Workspace> {
+  async update(actor: Actor, uid: WorkspaceUid, input: PutWorkspace): Promise<Workspace> {
     await this.requireProfile(input);
     return this.changes.commit(uid, async (em) => {
       const workspace = await lockedWorkspace(em, uid);
@@ -71,12 +71,12 @@ export class WorkspacesService {
       const changes = workspaceChanges(before, workspace);
       const details = { fields: Object.keys(given(input)), suspended: input.suspended };
       if (changes.length > 0)
-        audit(em, uid, OPERATOR, 'workspace.updated', workspace.id, details, changes);
+        audit(em, uid, actor, 'workspace.updated', workspace.id, details, changes);
       return workspace;
     });
   }
 
-  async remove({ uid, id }: Workspace): Promise<void> {
+  async remove(actor: Actor, { uid, id }: Workspace): Promise<void> {
     await this.changes.commitMany([SHARED, uid], async (em) => {
       const workspace = await lockedWorkspace(em, uid);
       em.remove(workspace);
@@ -84,18 +84,19 @@ export class WorkspacesService {
       await em.execute(unbindFrom('producer_keys'), [id, id]);
       await em.execute(unbindFrom('sources'), [id, id]);
       await removeRefusalsOf(em, id);
+      audit(em, SHARED, actor, 'workspace.deleted', id);
     });
     await this.eraser.eraseWorkspace(uid);
     await this.database.pool.query(FORGET_DELETED);
   }
 
-  private create(workspace: Workspace): Promise<Workspace> {
+  private create(actor: Actor, workspace: Workspace): Promise<Workspace> {
     return this.changes.commit(workspace.uid, async (em) => {
       await em.insert(Workspace, { ...workspace });
       audit(
         em,
         workspace.uid,
-        OPERATOR,
+        actor,
         'workspace.created',
         workspace.id,
         {},

@@ -31,7 +31,7 @@ const written = (template: Template<string>): string =>
   fillTemplate(template, (name) => `{${name}}`);
 
 @ApiTags('Portal')
-@Access('member')
+@Access('member', { needs: 'read' })
 @Controller('v1/workspaces/:ws/verification-code')
 export class VerificationController {
   constructor(

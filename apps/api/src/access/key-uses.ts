@@ -10,9 +10,10 @@ const REST_MS = 60_000;
 const LAST_WRITE_MS = 1000;
 
 /** Replicas write in any order. One row at a time, so that it can deadlock with nothing. */
-const SAVE = 'update producer_keys set last_used_at = greatest(last_used_at, $2) where id = $1';
+const SET = 'set last_used_at = greatest(last_used_at, $2) where id = $1';
+const SAVE = `with producer as (update producer_keys ${SET}) update operator_keys ${SET}`;
 
-/** Records when each producer key was last used, without any request waiting for that. */
+/** Records when each producer or operator key was last used, without any request waiting for that. */
 @Injectable()
 export class KeyUses implements OnModuleInit, OnApplicationShutdown {
   private readonly unsaved = new Map<string, number>();
@@ -57,7 +58,7 @@ export class KeyUses implements OnModuleInit, OnApplicationShutdown {
         if (this.unsaved.get(id) === usedAt) this.unsaved.delete(id);
       }
     } catch (error) {
-      this.faults.report(error, "a producer key's last use is not saved yet");
+      this.faults.report(error, "a key's last use is not saved yet");
     }
   }
 }

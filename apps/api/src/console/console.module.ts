@@ -1,0 +1,16 @@
+import { Settings } from '@hookjet/settings';
+import { Module, type OnModuleInit } from '@nestjs/common';
+import { BuiltPages, PortalModule } from '../portal';
+import { SignInController } from './sign-in.controller';
+
+@Module({ imports: [PortalModule], controllers: [SignInController] })
+export class ConsoleModule implements OnModuleInit {
+  constructor(
+    private readonly settings: Settings,
+    private readonly pages: BuiltPages,
+  ) {}
+
+  onModuleInit(): void {
+    if (this.settings.console === 'on') this.pages.serve({ name: 'console', file: 'console.html' });
+  }
+}
