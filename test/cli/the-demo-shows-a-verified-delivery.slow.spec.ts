@@ -1,8 +1,9 @@
 import { Api, startApp, until } from '../support';
+import { signIn } from '../support/console-session';
 
 const count = (text: string, part: string) => text.split(part).length - 1;
 
-it('the demo prints a verified delivery, a curl line and a portal link, run after run', async () => {
+it('the demo prints a verified delivery, a curl line and links to both pages, run after run', async () => {
   const demo = await startApp('up', {}, { args: ['--demo'] });
 
   for (const run of [1, 2]) {
@@ -10,6 +11,9 @@ it('the demo prints a verified delivery, a curl line and a portal link, run afte
     const printed = () => demo.output().split('Starting Hookjet')[run];
     expect(printed()).toMatch(/verified its signature:\n[^]*webhook-signature: v1,[^]*in_1001/);
     expect(printed()).toContain(`${demo.url}/portal`);
+    const link = demo.api.as(printed().split(`${demo.url}/console/#sign-in=`)[1].split('\n')[0]);
+    expect((await (await signIn(link)).get('/v1/status')).status).toBe(200);
+    await expect(signIn(link)).rejects.toThrow('SIGN_IN_LINK_ENDED');
 
     const [, url, token, event] =
       /curl (\S+) -H 'Authorization: Bearer (\S+)' .* -d '(.*)'/.exec(printed()) ?? [];

@@ -116,6 +116,12 @@ export class Api {
     return new Workspace(this, id);
   }
 
+  /** The API, with a new key of that role. */
+  async createOperator(role: string, name = uniqueName(role)) {
+    const { id, token } = await succeeded(this.post('/v1/operator-keys', { name, role }));
+    return { id: id as string, name, token: token as string, api: this.as(token) };
+  }
+
   createProducerKey(fields: object = {}): Promise<{ id: string; token: string }> {
     return succeeded(this.post('/v1/producer-keys', { name: uniqueName('producer'), ...fields }));
   }

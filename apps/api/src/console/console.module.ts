@@ -1,9 +1,10 @@
 import { Settings } from '@hookjet/settings';
 import { Module, type OnModuleInit } from '@nestjs/common';
 import { BuiltPages, PortalModule } from '../portal';
+import { OffersController } from './offers.controller';
 import { SignInController } from './sign-in.controller';
 
-@Module({ imports: [PortalModule], controllers: [SignInController] })
+@Module({ imports: [PortalModule], controllers: [OffersController, SignInController] })
 export class ConsoleModule implements OnModuleInit {
   constructor(
     private readonly settings: Settings,

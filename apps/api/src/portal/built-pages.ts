@@ -2,6 +2,7 @@ import fastifyStatic from '@fastify/static';
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Settings } from '@hookjet/settings';
 import { Injectable } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyAdapter } from '@nestjs/platform-fastify';
@@ -13,19 +14,23 @@ export interface BuiltPage {
   /** It is served under `/NAME/`. */
   readonly name: string;
   readonly file: string;
-  readonly imageOrigins?: readonly string[];
   /** Those that may frame it. */
   readonly frameOrigins?: readonly string[];
 }
 
 /** Nothing runs or loads but the page's own files and the logo. */
-function contentPolicy({ imageOrigins = [], frameOrigins = [] }: BuiltPage, nonce: string): string {
+function contentPolicy(
+  { frameOrigins = [] }: BuiltPage,
+  logoUrl: string | undefined,
+  nonce: string,
+): string {
+  const logoOrigin = logoUrl ? [new URL(logoUrl).origin] : [];
   const directives = {
     'default-src': ["'none'"],
     'script-src': ["'self'"],
     // The component library writes its theme into style elements.
     'style-src': ["'self'", `'nonce-${nonce}'`],
-    'img-src': ["'self'", 'data:', ...imageOrigins],
+    'img-src': ["'self'", 'data:', ...logoOrigin],
     'connect-src': ["'self'"],
     'base-uri': ["'none'"],
     'form-action': ["'none'"],
@@ -41,31 +46,11 @@ const BUILT = join(__dirname, '../../../../portal');
 /** As in the portal's Vite configuration. */
 const NONCE_PLACEHOLDER = 'PORTAL_NONCE';
 
-function send(
-  page: BuiltPage,
-  html: string | undefined,
-  request: FastifyRequest,
-  reply: FastifyReply,
-): void {
-  if (html === undefined) {
-    const detail = `The ${page.name} is not built: run \`npm run build\``;
-    return sendProblem(reply, new Problem(404, 'PORTAL_NOT_BUILT', detail));
-  }
-  // The page's addresses are relative, to work behind any path prefix, so it needs its slash.
-  if (!/^[^?]*\/(\?|$)/.test(request.url)) return void reply.redirect(`${page.name}/`);
-  const nonce = randomBytes(16).toString('base64');
-  void reply
-    .type('text/html; charset=utf-8')
-    .header('content-security-policy', contentPolicy(page, nonce))
-    .header('referrer-policy', 'no-referrer')
-    .header('cache-control', 'no-store')
-    .send(html.replaceAll(NONCE_PLACEHOLDER, nonce));
-}
-
 /** Serves what is built from apps/portal. */
 @Injectable()
 export class BuiltPages {
   constructor(
+    private readonly settings: Settings,
     private readonly access: AccessControl,
     private readonly host: HttpAdapterHost<FastifyAdapter>,
   ) {}
@@ -81,7 +66,7 @@ export class BuiltPages {
         done();
       });
       scope.get(root, { config: { access: { callers: 'anyone' } } }, (request, reply) =>
-        send(page, html, request, reply),
+        this.send(page, html, request, reply),
       );
       if (html === undefined) return;
       this.access.letAnyoneRead(`${root}assets`);
@@ -96,5 +81,26 @@ export class BuiltPages {
         maxAge: '365d',
       });
     });
+  }
+
+  private send(
+    page: BuiltPage,
+    html: string | undefined,
+    request: FastifyRequest,
+    reply: FastifyReply,
+  ): void {
+    if (html === undefined) {
+      const detail = `The ${page.name} is not built: run \`npm run build\``;
+      return sendProblem(reply, new Problem(404, 'PORTAL_NOT_BUILT', detail));
+    }
+    // The page's addresses are relative, to work behind any path prefix, so it needs its slash.
+    if (!/^[^?]*\/(\?|$)/.test(request.url)) return void reply.redirect(`${page.name}/`);
+    const nonce = randomBytes(16).toString('base64');
+    void reply
+      .type('text/html; charset=utf-8')
+      .header('content-security-policy', contentPolicy(page, this.settings.portalLogoUrl, nonce))
+      .header('referrer-policy', 'no-referrer')
+      .header('cache-control', 'no-store')
+      .send(html.replaceAll(NONCE_PLACEHOLDER, nonce));
   }
 }

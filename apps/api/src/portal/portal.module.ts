@@ -13,7 +13,7 @@ import { VerificationController } from './verification/verification.controller';
   imports: [HistoryModule, ManagementModule],
   controllers: [PortalLinksController, PortalSessionController, VerificationController],
   providers: [BuiltPages, Offers, PortalLinks],
-  exports: [BuiltPages],
+  exports: [BuiltPages, Offers],
 })
 export class PortalModule implements OnModuleInit {
   constructor(
@@ -22,13 +22,7 @@ export class PortalModule implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    const { portalLogoUrl, portalOrigins } = this.settings;
-    const imageOrigins = portalLogoUrl ? [new URL(portalLogoUrl).origin] : [];
-    this.pages.serve({
-      name: 'portal',
-      file: 'index.html',
-      imageOrigins,
-      frameOrigins: portalOrigins,
-    });
+    const frameOrigins = this.settings.portalOrigins;
+    this.pages.serve({ name: 'portal', file: 'index.html', frameOrigins });
   }
 }

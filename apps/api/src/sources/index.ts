@@ -1,5 +1,6 @@
 export { SourceEvents } from './source-events';
-export { SourceLagView } from './source-fields';
+export { PutSource, SourceLagView } from './source-fields';
 export { SourceHealth } from './source-health';
 export { SourceStore } from './source-store';
 export { SourcesModule } from './sources.module';
+export { SourcesService } from './sources.service';

@@ -1,6 +1,6 @@
 import type { SourceBinding, SourcePosition } from '@hookjet/broker';
 import type { SourceMap } from '@hookjet/policy';
-import { Database } from '@hookjet/storage';
+import { Database, type Transaction } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import type { ClientBase } from 'pg';
 
@@ -42,14 +42,15 @@ export class SourceStore {
   /** Whatever changes a source's row, its consumer or its stream does so inside this. */
   locked<Result>(
     name: string,
-    work: (source: Source | undefined, client: ClientBase) => Promise<Result>,
+    work: (source: Source | undefined, transaction: Transaction) => Promise<Result>,
   ): Promise<Result> {
-    return this.database.transaction(async ({ client }) => {
+    return this.database.transaction(async (transaction) => {
+      const { client } = transaction;
       await client.query(`select pg_advisory_xact_lock(hashtext('hookjet source'), hashtext($1))`, [
         name,
       ]);
       const { rows } = await client.query<Source>(`${SELECT} where name = $1`, [name]);
-      return work(rows[0], client);
+      return work(rows[0], transaction);
     });
   }
 

@@ -1,7 +1,7 @@
 import { SourceStreams } from '@hookjet/broker';
 import { Body, Controller, Delete, Get, Param, Put, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Access } from '../access';
+import { Access, type Actor, CurrentActor } from '../access';
 import {
   Answers,
   ApiPage,
@@ -61,15 +61,23 @@ export class SourcesController {
   @Put(':name')
   @Operation('Sources_put', 'Create or replace a durable reader of a JetStream stream')
   @Answers(200, SourceView)
-  async put(@Param('name') name: string, @Body() input: PutSource): Promise<SourceView> {
-    return this.viewOf(await this.sources.put(name, input));
+  async put(
+    @CurrentActor() actor: Actor,
+    @Param('name') name: string,
+    @Body() input: PutSource,
+  ): Promise<SourceView> {
+    return this.viewOf(await this.sources.put(actor, name, input));
   }
 
   @Delete(':name')
   @Operation('Sources_remove', 'Delete a source, its consumer, and a stream that was made for it')
   @Answers(204)
-  remove(@Param('name') name: string, @Query() { force }: DeleteSourceQuery): Promise<void> {
-    return this.sources.remove(name, force === 'true');
+  remove(
+    @CurrentActor() actor: Actor,
+    @Param('name') name: string,
+    @Query() { force }: DeleteSourceQuery,
+  ): Promise<void> {
+    return this.sources.remove(actor, name, force === 'true');
   }
 
   private async viewOf(source: Source): Promise<SourceView> {

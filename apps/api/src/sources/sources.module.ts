@@ -11,6 +11,6 @@ import { SourcesService } from './sources.service';
   imports: [IngestModule],
   controllers: [SourcesController],
   providers: [ReaderServices, SourceHealth, SourceReaders, SourcesService, SourceStore],
-  exports: [SourceHealth, SourceStore],
+  exports: [SourceHealth, SourcesService, SourceStore],
 })
 export class SourcesModule {}

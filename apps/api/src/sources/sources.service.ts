@@ -1,9 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { faultOfSubject, SourceFault, SourceStreams, WakeUps } from '@hookjet/broker';
 import { checkMapExpression } from '@hookjet/policy';
+import { SHARED } from '@hookjet/records';
+import { audit, type FieldChange } from '@hookjet/storage';
 import { Log } from '@hookjet/telemetry';
 import { Injectable } from '@nestjs/common';
+import type { Actor } from '../access';
 import { type FieldFault, given, Problem, timeOf } from '../http';
+import { type Audited, changesBetween } from '../management';
 import { type PutSource, SOURCE_NAME } from './source-fields';
 import { type Source, SourceStore } from './source-store';
 
@@ -49,6 +53,20 @@ function requireSamePlace(
   });
 }
 
+function sourceChanges(before: Source | undefined, after: Source): FieldChange[] {
+  const audited = ({ stream, subject, start, maxBytes, workspaces, map }: Source): Audited => ({
+    ...{ stream, subject, start, max_bytes: maxBytes, workspaces },
+    ...Object.fromEntries(
+      Object.entries(map ?? {}).map(([field, text]) => [`map.${field}`, text as string]),
+    ),
+  });
+  return changesBetween(before ? audited(before) : {}, audited(after));
+}
+
+function asProblem(error: unknown): never {
+  throw error instanceof SourceFault ? Problem.field(error.field, error.message) : error;
+}
+
 @Injectable()
 export class SourcesService {
   constructor(
@@ -59,29 +77,46 @@ export class SourcesService {
   ) {}
 
   /** Its consumer is there before the answer, so it misses no message that is published after that. */
-  async put(name: string, input: PutSource): Promise<Source> {
-    const isOwn = input.stream === this.streams.nameOfOwn(name);
-    const wanted = { ...input, stream: isOwn ? null : input.stream };
-    const faults = [...faultsIn(name, wanted)];
-    if (faults.length > 0) throw Problem.invalid(faults);
+  async put(actor: Actor, name: string, input: PutSource): Promise<Source> {
+    const wanted = this.checked(name, input);
     const source = await this.store
-      .locked(name, async (existing, client) => {
+      .locked(name, async (existing, { em, client }) => {
         const next = await this.define(name, wanted, existing);
         // A source of this name may have left its consumer behind, at another place.
         if (!existing && next.stream) await this.streams.remove(next);
         await this.store.save(client, next);
         await this.streams.bind(next);
+        const changes = sourceChanges(existing, next);
+        if (changes.length > 0)
+          audit(
+            em,
+            SHARED,
+            actor,
+            existing ? 'source.updated' : 'source.created',
+            name,
+            {},
+            changes,
+          );
         return next;
       })
-      .catch((error: unknown) => {
-        throw error instanceof SourceFault ? Problem.field(error.field, error.message) : error;
-      });
+      .catch(asProblem);
     this.announce(name, 'A source was stored');
     return source;
   }
 
-  async remove(name: string, isForced: boolean): Promise<void> {
-    await this.store.locked(name, async (source, client) => {
+  /** What `put` would change. */
+  async compare(
+    name: string,
+    input: PutSource,
+  ): Promise<{ isNew: boolean; changes: FieldChange[] }> {
+    const wanted = this.checked(name, input);
+    const existing = await this.store.find(name);
+    const next = await this.define(name, wanted, existing).catch(asProblem);
+    return { isNew: !existing, changes: sourceChanges(existing, next) };
+  }
+
+  async remove(actor: Actor, name: string, isForced: boolean): Promise<void> {
+    await this.store.locked(name, async (source, { em, client }) => {
       if (!source) throw Problem.notFound('source');
       const unread = isForced ? 0 : await this.streams.countOnlyCopies(source);
       if (unread > 0) {
@@ -90,8 +125,17 @@ export class SourcesService {
       }
       await this.store.remove(client, name);
       await this.streams.remove(source);
+      audit(em, SHARED, actor, 'source.deleted', name);
     });
     this.announce(name, 'A source was deleted');
+  }
+
+  private checked(name: string, input: PutSource): PutSource {
+    const isOwn = input.stream === this.streams.nameOfOwn(name);
+    const wanted = { ...input, stream: isOwn ? null : input.stream };
+    const faults = [...faultsIn(name, wanted)];
+    if (faults.length > 0) throw Problem.invalid(faults);
+    return wanted;
   }
 
   private async define(name: string, input: PutSource, existing?: Source): Promise<Source> {

@@ -1,5 +1,6 @@
-import type { Command } from 'commander';
-import { note } from '../terminal/output';
+import { type Command, Option } from 'commander';
+import type { Schemas } from '@hookjet/client';
+import { note, say } from '../terminal/output';
 import {
   api,
   clientCommand,
@@ -20,9 +21,17 @@ interface KeyOptions extends Output {
   scopes?: string[];
 }
 
+type Role = Schemas['OperatorKeyView']['role'];
+
+const ROLES: Role[] = ['admin', 'provisioner', 'support', 'viewer'];
+
 export function addKeyCommands(program: Command): void {
   addApiKeys(program.command('keys').description("API keys of a workspace's users"));
   addProducerKeys(program.command('producer-keys').description('keys that only publish events'));
+  addOperatorKeys(
+    program.command('operator-keys').description('named keys for your own people and programs'),
+  );
+  addConsoleCommand(program);
 }
 
 function printNewKey(key: object, options: Output): void {
@@ -104,5 +113,37 @@ function addProducerKeys(keys: Command): void {
   clientCommand(keys, 'delete <key>', 'delete a producer key').action(
     (id: string, options: Output) =>
       remove('DELETE /v1/producer-keys/{id}', { path: { id } }, id, options),
+  );
+}
+
+function addOperatorKeys(keys: Command): void {
+  listCommand(keys, 'list', 'list operator keys').action((options: ListOptions) =>
+    printList('GET /v1/operator-keys', {}, options, {
+      ID: 'id',
+      NAME: 'name',
+      ROLE: 'role',
+      CREATED: 'created_at',
+      'LAST USED': 'last_used_at',
+    }),
+  );
+
+  clientCommand(keys, 'create <name>', 'create an operator key and print its token')
+    .addOption(new Option('--role <role>', 'what it may do').choices(ROLES).makeOptionMandatory())
+    .addOption(idempotencyKey())
+    .action(async (name: string, options: Output & { role: Role }) => {
+      const body = { name, role: options.role };
+      printNewKey(await api().send('POST /v1/operator-keys', { body }, options), options);
+    });
+
+  clientCommand(keys, 'delete <key>', 'delete an operator key').action(
+    (id: string, options: Output) =>
+      remove('DELETE /v1/operator-keys/{id}', { path: { id } }, id, options),
+  );
+}
+
+function addConsoleCommand(program: Command): void {
+  clientCommand(program, 'console', 'print a link that signs in to the console once').action(
+    async (options: Output) =>
+      print(await api().send('POST /v1/console/sign-in-links', {}), options, ({ url }) => say(url)),
   );
 }

@@ -50,7 +50,9 @@ async function runDemo(settings: Settings): Promise<void> {
     throw new Failure(`The sample did not arrive: see hookjet deliveries list ${WORKSPACE}`);
   });
   await Promise.all([arrival, client.send('POST /v1/events', { body: sampleEvent('in_1001') })]);
-  console.log(nextSteps(client.url, workspace));
+  const link =
+    settings.console === 'on' ? await client.send('POST /v1/console/sign-in-links', {}) : undefined;
+  console.log(nextSteps(client.url, workspace, link?.url));
 }
 
 /** One path verifies and prints; the other always fails, to give the portal something to explain. */
@@ -87,14 +89,23 @@ function command(): string {
   return event === 'npx' ? relative('.', process.argv[1] ?? '') : 'hookjet';
 }
 
-function nextSteps(url: string, { producerToken, portalUrl }: DemoWorkspace): string {
+const consoleStep = (url: string): string => `
+See what your own team sees. This link signs in once, and \`${command()} console\` prints another:
+  ${url}
+`;
+
+function nextSteps(
+  url: string,
+  { producerToken, portalUrl }: DemoWorkspace,
+  consoleUrl?: string,
+): string {
   return `
 Send another, from a second terminal:
   curl ${url}/v1/events -H 'Authorization: Bearer ${producerToken}' -H 'Content-Type: application/json' -d '${JSON.stringify(sampleEvent('in_1002'))}'
 
 See what a customer sees, with one healthy and one failing endpoint:
   ${portalUrl}
-
+${consoleUrl ? consoleStep(consoleUrl) : ''}
 Or look around:
   ${command()} deliveries list ${WORKSPACE}
   ${url}/docs

@@ -1,6 +1,6 @@
 import { describeRate } from '../endpoints/rate';
 import { count } from '../ui/wording';
-import type { AuditEntry, Change } from './entry';
+import type { AuditEntry, Change, Party } from './entry';
 
 /** One setting. It has either a `note`, or a `to` and, unless it is new, a `from`. */
 export interface ChangeLine {
@@ -22,6 +22,12 @@ interface Wording {
 
 const HIDDEN = '********';
 const ON_OR_OFF = { true: 'On', false: 'Off' };
+const ROLE_NAMES = {
+  admin: 'Admin',
+  provisioner: 'Provisioner',
+  support: 'Support',
+  viewer: 'Viewer',
+};
 
 const SETTINGS: Readonly<Record<string, Wording>> = {
   name: { label: 'Name' },
@@ -58,6 +64,8 @@ const SETTINGS: Readonly<Record<string, Wording>> = {
   active: { label: 'Status', words: { true: 'Active', false: 'Deactivated' } },
   read_only: { label: 'Access', words: { true: 'Read only', false: 'Read and change' } },
   scopes: { label: 'Permissions' },
+  role: { label: 'Role', words: ROLE_NAMES },
+  workspaces: { label: 'Workspaces' },
   external_id: { label: 'ID in events' },
   webhooks_enabled: { label: 'Webhooks', words: ON_OR_OFF },
   webhooks_disabled_reason: {
@@ -72,13 +80,19 @@ const SETTINGS: Readonly<Record<string, Wording>> = {
   },
 };
 
-function wordingOf(field: string): Wording {
+/** The provider's own people know these by the names that they wrote. */
+const AS_WRITTEN: readonly Party['type'][] = ['profile', 'source'];
+
+function wordingOf(field: string, { type }: Party): Wording {
+  if (AS_WRITTEN.includes(type)) return { label: field };
+  if (field.startsWith('metadata.'))
+    return { label: `Metadata “${field.slice('metadata.'.length)}”` };
   if (field.startsWith('headers.')) return { label: `Header ${field.slice('headers.'.length)}` };
   return SETTINGS[field] ?? { label: 'Another setting' };
 }
 
-function valueOf(field: string, value: Value): string {
-  const { none = 'None', words, number = String } = wordingOf(field);
+function valueOf(field: string, wording: Wording, value: Value): string {
+  const { none = 'None', words, number = String } = wording;
   // A key with no list has every permission, and one with an empty list has none.
   if (value === null) return field === 'scopes' ? 'All' : none;
   if (typeof value === 'object') return value.join(', ') || none;
@@ -86,8 +100,9 @@ function valueOf(field: string, value: Value): string {
   return words?.[String(value)] ?? (String(value) || none);
 }
 
-function lineOf({ field, from, to, shortened }: Change, isNew: boolean): ChangeLine {
-  const { label } = wordingOf(field);
+function lineOf({ field, from, to, shortened }: Change, target: Party, isNew: boolean): ChangeLine {
+  const wording = wordingOf(field, target);
+  const { label } = wording;
   if (from === HIDDEN || to === HIDDEN) {
     return { label, note: from === null ? 'Added' : to === null ? 'Removed' : 'Changed' };
   }
@@ -97,7 +112,11 @@ function lineOf({ field, from, to, shortened }: Change, isNew: boolean): ChangeL
     const parts = [...some('Those removed include', from), ...some('Those added include', to)];
     return { label, note: parts.join(' ') };
   }
-  return { label, from: isNew ? undefined : valueOf(field, from), to: valueOf(field, to) };
+  return {
+    label,
+    from: isNew ? undefined : valueOf(field, wording, from),
+    to: valueOf(field, wording, to),
+  };
 }
 
 /** A reason that comes or goes with its switch says nothing more, unless it is an unusual one. */
@@ -123,5 +142,5 @@ export function changeLines(entry: AuditEntry): ChangeLine[] {
     isNew && field === 'name' && (to === entry.target.name || to === HIDDEN);
   return changesWorthTelling(entry)
     .filter((change) => !isTold(change))
-    .map((change) => lineOf(change, isNew));
+    .map((change) => lineOf(change, entry.target, isNew));
 }

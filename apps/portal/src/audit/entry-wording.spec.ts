@@ -87,7 +87,7 @@ test.each([
   ],
   ['erasure.requested', {}, 'Ada asked for an erasure of events'],
   ['job.cancelled', { details: { kind: 'replay' } }, 'Ada cancelled a replay of events'],
-  ['events.withdrawn', { details: { events: 500 } }, 'Fellow withdrew 500 events'],
+  ['events.withdrawn', { details: { events: 500 } }, '500 events were withdrawn'],
   ['events.erased', { details: { events: 1200 } }, 'The content of 1,200 events was erased'],
 ])('%s is told in plain words, case %#', (action, fields, sentence) => {
   expect(tell(action, fields).sentence).toBe(sentence);

@@ -49,6 +49,13 @@ function targetOf({ action, target, user, details }: AuditEntry): Sentence {
     }
     case 'workspace':
       return say`the workspace ${named(target.name ?? target.id)}`;
+    case 'operator_key':
+    case 'producer_key':
+    case 'profile':
+    case 'source':
+      return say`the ${target.type.replace('_', ' ')} ${named(target.name ?? target.id)}`;
+    case 'installation':
+      return ['the whole installation'];
     case 'job':
       return [JOBS[details.kind ?? action.replace('.requested', '')] ?? 'a job'];
   }
@@ -77,22 +84,32 @@ function switchIn(entry: AuditEntry): ((target: Sentence) => Sentence) | undefin
   return details.fields?.join() === 'status' ? SWITCHES[`status ${details.status}`] : undefined;
 }
 
+/** What is done to many things of the installation at once. */
+const CHORES: Readonly<Record<string, (amount: number) => string>> = {
+  'installation.refusals_retried': (amount) => `published ${count(amount, 'refused event')} again`,
+  'installation.refusals_discarded': (amount) => `discarded ${count(amount, 'refused event')}`,
+  'installation.set_aside_retried': (amount) => `retried ${count(amount, 'set-aside message')}`,
+  'installation.secrets_resealed': (amount) =>
+    `encrypted the secrets of ${count(amount, 'endpoint')} again`,
+};
+
 function deedOf(entry: AuditEntry): Sentence {
   const { action, details } = entry;
   const target = targetOf(entry);
+  const chore = CHORES[action];
+  if (chore) return [chore(details.count ?? 0)];
   switch (action) {
     case 'endpoint.created':
     case 'user.created':
       return say`added ${target}`;
-    case 'key.created':
-    case 'workspace.created':
-      return say`created ${target}`;
+    case 'installation.suspended':
+      return say`suspended sending for ${target}`;
+    case 'installation.resumed':
+      return say`resumed sending for ${target}`;
+    case 'user.portal_opened':
+      return say`opened the portal as ${target}${details.read_only ? ', to read only' : ''}`;
     case 'user.updated':
       return switchIn(entry)?.(target) ?? say`changed the details of ${target}`;
-    case 'endpoint.deleted':
-    case 'user.deleted':
-    case 'key.deleted':
-      return say`deleted ${target}`;
     case 'endpoint.secret_revealed':
       return say`viewed the signing secret of ${target}`;
     case 'endpoint.secret_rotated':
@@ -113,13 +130,15 @@ function deedOf(entry: AuditEntry): Sentence {
     case 'job.cancelled':
       return say`cancelled ${target}`;
     default:
-      if (entry.action.endsWith('.requested')) return say`asked for ${target}`;
+      if (action.endsWith('.created')) return say`created ${target}`;
+      if (action.endsWith('.deleted')) return say`deleted ${target}`;
+      if (action.endsWith('.requested')) return say`asked for ${target}`;
       return switchIn(entry)?.(target) ?? say`changed ${target}`;
   }
 }
 
 function sentenceOf(entry: AuditEntry, provider: string): Sentence {
-  const { action, by, on_behalf_of: member, user, details } = entry;
+  const { action, by, on_behalf_of: member, key, user, details } = entry;
   if (action === 'endpoint.disabled') {
     const why = details.reason === 'gone' ? 'it answered that its URL is gone' : 'it kept failing';
     return say`${targetOf(entry)} was turned off automatically, because ${why}`;
@@ -128,8 +147,10 @@ function sentenceOf(entry: AuditEntry, provider: string): Sentence {
     return say`the content of ${count(details.events ?? 0, 'event')} was erased`;
   }
   if (action === 'events.withdrawn')
-    return say`${provider} withdrew ${count(details.events ?? 0, 'event')}`;
-  const who = by ? person(by) : [{ text: provider }];
+    return say`${count(details.events ?? 0, 'event')} ${details.events === 1 ? 'was' : 'were'} withdrawn`;
+  const operator =
+    key?.type === 'operator_key' ? { text: key.name ?? key.id, party: key } : { text: provider };
+  const who = by ? person(by) : [operator];
   if (action === 'endpoint.creator_left' && user) {
     const verb = details.reason === 'deleted' ? 'deleted' : 'deactivated';
     return say`${targetOf(entry)} lost its creator when ${who} ${verb} ${person(user)}`;
@@ -172,10 +193,11 @@ function* notesOn(entry: AuditEntry): Iterable<string> {
     yield 'It has since been deleted.';
   }
   if (actor.type === 'portal') yield 'Done in the portal.';
-  if (key) yield key.name ? `Done with the API key “${key.name}”.` : 'Done with an API key.';
+  if (key?.type === 'key')
+    yield key.name ? `Done with the API key “${key.name}”.` : 'Done with an API key.';
 }
 
-/** Who did what, and for whom. `provider` is the operator's name. */
+/** Who did what, and for whom. `provider` names the operator where the entry names no key of theirs. */
 export function storyOf(entry: AuditEntry, provider: string): Story {
   const [first = '', ...rest] = sentenceOf(entry, provider);
   const opening =
