@@ -1,23 +1,9 @@
-import { Pool } from 'pg';
 import { thinCounts } from '../../libs/delivery-log/src/retention/expired-counts';
-import { addCountChanges } from '../../libs/delivery-log/src/writing/count-changes';
-import { sharedHookjet, succeeded, until } from '../support';
+import { sharedHookjet, succeeded } from '../support';
 import { logOldDeliveries } from '../support/old-deliveries';
+import { addChangesOf, OF_WORKSPACE, withPool } from '../support/rollups';
 
 const hookjet = sharedHookjet();
-const OWN = 'workspace_uid = (select uid from workspaces where id = $1)';
-
-async function withPool(work: (pool: Pool) => Promise<unknown>) {
-  const pool = new Pool({ connectionString: hookjet.databaseUrl });
-  await work(pool).finally(() => pool.end());
-}
-
-/** The worker may be adding some of them meanwhile. */
-const addChangesOf = ({ id }: { id: string }) =>
-  until(async () => {
-    await withPool(addCountChanges);
-    return (await hookjet.query(`select from log_count_changes where ${OWN}`, [id])).length === 0;
-  });
 
 async function setUp() {
   const workspace = await hookjet.api.createWorkspace();
@@ -54,9 +40,9 @@ test.each([
   ];
 
   expect(await days(query)).toEqual(expected);
-  await hookjet.query(`delete from log_deliveries where ${OWN}`, [workspace.id]);
+  await hookjet.query(`delete from log_deliveries where ${OF_WORKSPACE}`, [workspace.id]);
   expect(await days(query)).toEqual(expected);
-  await addChangesOf(workspace);
+  await addChangesOf(hookjet, workspace);
   expect(await days(query)).toEqual(expected);
 });
 
@@ -77,7 +63,7 @@ test('counts are the same before and after their changes are added, and outlast 
   const logOther = () => logOldDeliveries(hookjet, { workspace, endpointId: other.id }, [start]);
   await log([start, start + 60_000]);
   await logOther();
-  await addChangesOf(workspace);
+  await addChangesOf(hookjet, workspace);
   await log([start + 60_000, start + 3_600_000]);
   await logOther();
   const expected = [
@@ -89,7 +75,7 @@ test('counts are the same before and after their changes are added, and outlast 
 
   expect(await inEachWay()).toEqual(expected);
   await succeeded(hookjet.api.delete(`${workspace.path}/endpoints/${other.id}`));
-  await addChangesOf(workspace);
+  await addChangesOf(hookjet, workspace);
   expect(await inEachWay()).toEqual(expected);
 });
 
@@ -99,17 +85,17 @@ test('counts are the same before and after old minutes are joined', async () => 
   const query = { time_zone: 'Asia/Kathmandu', since: '2025-11-01', until: '2025-11-02' };
   const counts = async () => (await days(query)).map(([, count]) => count);
   await log([midnight - 1, midnight, midnight]);
-  await addChangesOf(workspace);
+  await addChangesOf(hookjet, workspace);
   await hookjet.query(
-    `update log_counts set width = 60000, start = start + 60000 where ${OWN} and width = 900000`,
+    `update log_counts set width = 60000, start = start + 60000 where ${OF_WORKSPACE} and width = 900000`,
     [workspace.id],
   );
   await log([midnight]);
-  await addChangesOf(workspace);
+  await addChangesOf(hookjet, workspace);
   expect(await counts()).toEqual([1, 3]);
 
-  await withPool((pool) => thinCounts(pool, Date.now(), 0));
-  const minutes = `select from log_counts where ${OWN} and width = 60000`;
+  await withPool(hookjet, (pool) => thinCounts(pool, Date.now(), 0));
+  const minutes = `select from log_counts where ${OF_WORKSPACE} and width = 60000`;
   expect(await hookjet.query(minutes, [workspace.id])).toEqual([]);
   expect(await counts()).toEqual([1, 3]);
 });

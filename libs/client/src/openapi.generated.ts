@@ -8,7 +8,8 @@ export interface paths {
             readonly path?: never;
             readonly cookie?: never;
         };
-        readonly get?: never;
+        /** Find events in every workspace, by id or reference */
+        readonly get: operations["Events_listAll"];
         readonly put?: never;
         /**
          * Publish an event
@@ -1092,6 +1093,74 @@ export interface paths {
         readonly put?: never;
         /** Read the messages that were set aside again */
         readonly post: operations["SetAside_retry"];
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/endpoints": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** List every workspace's endpoints, by health or host */
+        readonly get: operations["Endpoints_listAll"];
+        readonly put?: never;
+        readonly post?: never;
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/usage": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** Count what each workspace has used, for billing */
+        readonly get: operations["Usage_list"];
+        readonly put?: never;
+        readonly post?: never;
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/console/overview": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** Read rates, the backlog, and what needs attention */
+        readonly get: operations["Console_readOverview"];
+        readonly put?: never;
+        readonly post?: never;
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/console/search": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** Find whatever a text names. A provisioner finds only workspaces */
+        readonly get: operations["Console_search"];
+        readonly put?: never;
+        readonly post?: never;
         readonly delete?: never;
         readonly options?: never;
         readonly head?: never;
@@ -2571,6 +2640,284 @@ export interface components {
             /** @description Messages that still cannot be read, and stay set aside */
             readonly left: number;
         };
+        readonly FailureView: {
+            /**
+             * Format: date-time
+             * @description The first failure since its last success
+             */
+            readonly since: string;
+            /** Format: date-time */
+            readonly latest_at: string;
+            /** @description Of the latest */
+            readonly error_code: string;
+        };
+        readonly EndpointWithHealth: {
+            readonly id: string;
+            readonly name: string | null;
+            readonly description: string;
+            readonly url: string;
+            /** @enum {string} */
+            readonly scope: "workspace" | "user";
+            /** @description Its owner, or who created it until they leave */
+            readonly user_id: string | null;
+            /**
+             * @description How the creator of a workspace endpoint has left
+             * @enum {string|null}
+             */
+            readonly creator_left: "deactivated" | "deleted" | null;
+            /** @description The key that created a workspace endpoint */
+            readonly key_id: string | null;
+            /** @description Its own, or else the workspace's */
+            readonly profile: string;
+            /** @description Empty for all */
+            readonly event_types: readonly string[];
+            readonly filter: string | null;
+            /** @description Why its filter, which still runs, would be refused if it were new */
+            readonly filter_problem: string | null;
+            readonly ordered: boolean;
+            readonly rate_limit: number | null;
+            /** @enum {string} */
+            readonly signature: "hmac" | "ed25519";
+            /** @description With `ed25519` */
+            readonly public_key: string | null;
+            /** @description The values are masked */
+            readonly headers: {
+                readonly [key: string]: string;
+            };
+            readonly oauth: components["schemas"]["OAuthSettings"] | null;
+            /** @description Masked */
+            readonly tls: components["schemas"]["TlsSettings"] | null;
+            /** @enum {string} */
+            readonly status: "active" | "disabled";
+            /** @enum {string|null} */
+            readonly disabled_reason: "manual" | "failing" | "gone" | null;
+            /** @description Its own suspension */
+            readonly suspended: boolean;
+            /**
+             * @description The widest suspension that holds its deliveries
+             * @enum {string|null}
+             */
+            readonly suspended_by: "installation" | "workspace" | "endpoint" | null;
+            /**
+             * @description Why an active endpoint gets nothing
+             * @enum {string|null}
+             */
+            readonly blocked_by: "webhooks_disabled" | "workspace_scope_disabled" | "owner_inactive" | "key_deleted" | "key_inactive" | "key_not_admin" | "paused" | null;
+            /**
+             * Format: date-time
+             * @description While rotations overlap: when the last old secret stops signing
+             */
+            readonly previous_secret_expires_at: string | null;
+            readonly latest_delivery: components["schemas"]["LatestDeliveryView"] | null;
+            /** @description At an ordered endpoint: the delivery that waits for a retry, and holds back the rest */
+            readonly held_up_by: components["schemas"]["LatestDeliveryView"] | null;
+            /** Format: date-time */
+            readonly created_at: string;
+            /** Format: date-time */
+            readonly updated_at: string;
+            /** @description All that is wrong with it. Empty if it is healthy */
+            readonly health: readonly ("failing" | "paused" | "backlogged" | "disabled")[];
+            /** @description While it is failing */
+            readonly failure: components["schemas"]["FailureView"] | null;
+            /** @description Its unfinished deliveries */
+            readonly waiting: number;
+            /** @description Its id */
+            readonly workspace: string;
+        };
+        readonly EventWithWorkspace: {
+            readonly id: string;
+            readonly type: string;
+            readonly reference: string | null;
+            readonly recipients: readonly string[];
+            /** @enum {string} */
+            readonly audience: "all" | "recipients";
+            /** @description Of the key that published it. Only the operator is told */
+            readonly producer_key_id: string | null;
+            /** @description The source that it was read from. Only the operator is told */
+            readonly source: string | null;
+            /** @enum {string} */
+            readonly outcome: "held" | "collapsed" | "retracted" | "routed" | "set_aside" | "erased" | "withdrawn";
+            /** @description The id of the event that it went out as */
+            readonly collapsed_into: string | null;
+            /** @description Why it was set aside */
+            readonly reason: string | null;
+            /** @description Its content is gone for good */
+            readonly erased: boolean;
+            /** Format: date-time */
+            readonly occurred_at: string;
+            /** Format: date-time */
+            readonly accepted_at: string;
+            /** @description Its id */
+            readonly workspace: string;
+        };
+        readonly UsageView: {
+            /** @description Its id */
+            readonly workspace: string;
+            /**
+             * Format: date-time
+             * @description Of the bucket. The first can begin before `since`
+             */
+            readonly start: string;
+            /** @description Accepted in the bucket */
+            readonly events: number;
+            /** @description Made in the bucket */
+            readonly deliveries: number;
+            /** @description Of those deliveries, so far */
+            readonly attempts: number;
+            /** @description Of those deliveries, so far */
+            readonly succeeded: number;
+            /** @description Of those deliveries, so far */
+            readonly dead: number;
+        };
+        readonly OverviewBucket: {
+            /** Format: date-time */
+            readonly start: string;
+            readonly succeeded: number;
+            /** @description Waiting to retry, or given up */
+            readonly failed: number;
+            readonly pending: number;
+            readonly cancelled: number;
+            readonly events: number;
+            /** @description Of the deliveries that were made in it */
+            readonly attempts: number;
+            /** @description Those of `failed` that were given up */
+            readonly dead: number;
+        };
+        readonly BacklogView: {
+            /** @description Waiting for a first attempt, or in the middle of one */
+            readonly pending: number;
+            /** @description Waiting for a retry */
+            readonly retrying: number;
+        };
+        readonly TroubleCounts: {
+            readonly failing: number;
+            readonly paused: number;
+            readonly backlogged: number;
+            /** @description By Hookjet, and last changed within a week */
+            readonly disabled: number;
+        };
+        readonly TroubledEndpoint: {
+            /** @description Its id */
+            readonly workspace: string;
+            readonly workspace_name: string;
+            readonly id: string;
+            readonly name: string | null;
+            readonly url: string;
+            /** @enum {string} */
+            readonly status: "active" | "disabled";
+            /** @enum {string|null} */
+            readonly disabled_reason: "manual" | "failing" | "gone" | null;
+            /** @description All that is wrong with it. Empty if it is healthy */
+            readonly health: readonly ("failing" | "paused" | "backlogged" | "disabled")[];
+            /** @description While it is failing */
+            readonly failure: components["schemas"]["FailureView"] | null;
+            /** @description Its unfinished deliveries */
+            readonly waiting: number;
+        };
+        readonly TroubledWorkspace: {
+            /** @description Its id */
+            readonly workspace: string;
+            readonly workspace_name: string;
+            /** @description Its endpoints' troubles, its own suspension, and events refused in the period */
+            readonly reasons: readonly ("failing" | "paused" | "backlogged" | "disabled" | "suspended" | "refusals")[];
+        };
+        readonly AttentionView: {
+            /** @description Of endpoints */
+            readonly counts: components["schemas"]["TroubleCounts"];
+            /** @description A count that has reached this may be higher */
+            readonly counted_up_to: number;
+            /** @description Up to ten, with the newest of each trouble */
+            readonly endpoints: readonly components["schemas"]["TroubledEndpoint"][];
+            /** @description Up to ten, those with most reasons first */
+            readonly workspaces: readonly components["schemas"]["TroubledWorkspace"][];
+        };
+        readonly ExistenceView: {
+            readonly workspace: boolean;
+            readonly endpoint: boolean;
+            readonly event: boolean;
+        };
+        readonly OverviewView: {
+            readonly period: string;
+            readonly bucket_ms: number;
+            /** @description Oldest first. The last is still running */
+            readonly data: readonly components["schemas"]["OverviewBucket"][];
+            /** @description The deliveries that are unfinished now */
+            readonly backlog: components["schemas"]["BacklogView"];
+            readonly attention: components["schemas"]["AttentionView"];
+            /** @description Whether there is any yet */
+            readonly has: components["schemas"]["ExistenceView"];
+        };
+        readonly FoundWorkspace: {
+            readonly id: string;
+            readonly name: string;
+            readonly profile: string;
+            readonly suspended: boolean;
+        };
+        readonly FoundEvent: {
+            /** @description Its id */
+            readonly workspace: string;
+            readonly workspace_name: string;
+            readonly id: string;
+            readonly type: string;
+            readonly reference: string | null;
+            readonly recipients: readonly string[];
+            /** @enum {string} */
+            readonly audience: "all" | "recipients";
+            /** @description Of the key that published it. Only the operator is told */
+            readonly producer_key_id: string | null;
+            /** @description The source that it was read from. Only the operator is told */
+            readonly source: string | null;
+            /** @enum {string} */
+            readonly outcome: "held" | "collapsed" | "retracted" | "routed" | "set_aside" | "erased" | "withdrawn";
+            /** @description The id of the event that it went out as */
+            readonly collapsed_into: string | null;
+            /** @description Why it was set aside */
+            readonly reason: string | null;
+            /** @description Its content is gone for good */
+            readonly erased: boolean;
+            /** Format: date-time */
+            readonly occurred_at: string;
+            /** Format: date-time */
+            readonly accepted_at: string;
+        };
+        readonly FoundDelivery: {
+            /** @description Its id */
+            readonly workspace: string;
+            readonly workspace_name: string;
+            readonly id: string;
+            readonly endpoint_id: string;
+            readonly event_id: string;
+            /** @description The event's id on the wire */
+            readonly message_id: string;
+            readonly event_type: string;
+            /** @enum {string} */
+            readonly state: "pending" | "delivering" | "failed" | "succeeded" | "dead" | "cancelled";
+            /** Format: date-time */
+            readonly created_at: string;
+        };
+        readonly EndpointSummary: {
+            /** @description Its id */
+            readonly workspace: string;
+            readonly workspace_name: string;
+            readonly id: string;
+            readonly name: string | null;
+            readonly url: string;
+            /** @enum {string} */
+            readonly status: "active" | "disabled";
+            /** @enum {string|null} */
+            readonly disabled_reason: "manual" | "failing" | "gone" | null;
+        };
+        readonly SearchView: {
+            /** @description The closest first */
+            readonly workspaces: readonly components["schemas"]["FoundWorkspace"][];
+            /** @description Newest first */
+            readonly events: readonly components["schemas"]["FoundEvent"][];
+            readonly deliveries: readonly components["schemas"]["FoundDelivery"][];
+            readonly endpoints: readonly components["schemas"]["EndpointSummary"][];
+            readonly refusals: readonly components["schemas"]["RefusalView"][];
+            /** @description The lists that were cut off at 20 */
+            readonly more: readonly ("workspaces" | "events" | "deliveries" | "endpoints" | "refusals")[];
+        };
         readonly PortalLinkInput: {
             /** @description The link acts as this user */
             readonly user_id: string;
@@ -3344,6 +3691,45 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    readonly Events_listAll: {
+        readonly parameters: {
+            readonly query?: {
+                readonly limit?: number;
+                /** @description The `next_cursor` of the previous page */
+                readonly cursor?: string;
+                /** @description Give this, `reference`, or both */
+                readonly id?: string;
+                readonly reference?: string;
+            };
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description One page */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": {
+                        readonly data: readonly components["schemas"]["EventWithWorkspace"][];
+                        readonly next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     readonly publishEvent: {
         readonly parameters: {
             readonly query?: never;
@@ -6434,6 +6820,157 @@ export interface operations {
                 };
                 content: {
                     readonly "application/json": components["schemas"]["RetriedView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Endpoints_listAll: {
+        readonly parameters: {
+            readonly query?: {
+                readonly limit?: number;
+                /** @description The `next_cursor` of the previous page */
+                readonly cursor?: string;
+                readonly health?: "failing" | "paused" | "backlogged" | "disabled";
+                /** @description The whole host of the endpoint's URL, with or without a port */
+                readonly host?: string;
+            };
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description One page */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": {
+                        readonly data: readonly components["schemas"]["EndpointWithHealth"][];
+                        readonly next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Usage_list: {
+        readonly parameters: {
+            readonly query?: {
+                readonly limit?: number;
+                /** @description The `next_cursor` of the previous page */
+                readonly cursor?: string;
+                /** @description By default, the start of the month that `until` ends */
+                readonly since?: string;
+                /** @description Not included. By default, now */
+                readonly until?: string;
+                /** @description A month of the calendar in `time_zone`, in place of `since` and `until` */
+                readonly month?: string;
+                /** @description `hour`, `day`, `month`, or whole minutes such as `15m`. By default `day`, but with `month` that month */
+                readonly bucket?: string;
+                /** @description The IANA name of the zone whose clock the buckets follow. By default, UTC */
+                readonly time_zone?: string;
+                /** @description By default, all */
+                readonly workspace?: string;
+            };
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description One page, or with `Accept: text/csv` every row */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": {
+                        readonly data: readonly components["schemas"]["UsageView"][];
+                        readonly next_cursor: string | null;
+                    };
+                    readonly "text/csv": string;
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Console_readOverview: {
+        readonly parameters: {
+            readonly query?: {
+                readonly period?: "1h" | "6h" | "24h" | "7d" | "30d";
+            };
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["OverviewView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Console_search: {
+        readonly parameters: {
+            readonly query: {
+                /** @description Part of a workspace's id or name; an event's id, reference or id on the wire; the id of a delivery or an endpoint; or a host or the start of a URL */
+                readonly q: string;
+            };
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["SearchView"];
                 };
             };
             /** @description A refusal, as RFC 9457 problem details */

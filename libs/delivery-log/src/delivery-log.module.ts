@@ -18,8 +18,11 @@ import { CatchUp } from './reading/catch-up';
 import { Counts } from './reading/counts';
 import { DeliveryQueries } from './reading/delivery-queries';
 import { EarlierEvents } from './reading/earlier-events';
+import { EndpointHealth } from './reading/endpoint-health';
 import { EventQueries } from './reading/event-queries';
 import { SetAsideList } from './reading/set-aside-list';
+import { Totals } from './reading/totals';
+import { Usage } from './reading/usage';
 import { EventStates } from './resending/event-states';
 import { FirstAttempts } from './resending/first-attempts';
 import { UnfinishedDeliveries } from './resending/unfinished';
@@ -47,6 +50,7 @@ const services = [
   Counts,
   DeliveryQueries,
   EarlierEvents,
+  EndpointHealth,
   EventQueries,
   EventStates,
   ExpiredEvents,
@@ -66,7 +70,9 @@ const services = [
   ScrubRounds,
   SelectedEvents,
   SetAsideList,
+  Totals,
   UnfinishedDeliveries,
+  Usage,
   WaitingDeliveries,
   WaitingRetries,
   Withdrawals,

@@ -17,10 +17,18 @@ export type { Period } from './reading/conditions';
 export { Counts } from './reading/counts';
 export { DeliveryQueries, type LatestDelivery } from './reading/delivery-queries';
 export type { DeliverySearch } from './reading/delivery-search';
-export { type EventFilter, EventQueries, type StoredEvent } from './reading/event-queries';
+export * from './reading/endpoint-health';
+export {
+  type EventFilter,
+  type EventNames,
+  EventQueries,
+  type StoredEvent,
+} from './reading/event-queries';
 export type { LoggedDelivery } from './reading/logged-delivery';
 export { lastSpareMessages, type LogStatus, readLogStatus } from './reading/log-status';
 export { SetAsideList } from './reading/set-aside-list';
+export { type Tally, Totals } from './reading/totals';
+export { TooFine, Usage, type UsageRow, type UsageSearch } from './reading/usage';
 export { EventStates } from './resending/event-states';
 export { type FirstAttempt, FirstAttempts } from './resending/first-attempts';
 export * from './resending/log-copies';

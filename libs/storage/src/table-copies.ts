@@ -14,6 +14,7 @@ export const TABLES = [
   ...['log_warnings', 'log_backfills'],
   ...['scrub_rounds', 'deleted_workspaces', 'sources', 'refusals', 'log_counts', 'log_segments'],
   ...['log_count_changes', 'hastenings'],
+  ...['log_totals', 'log_backlogs', 'log_failures'],
   ...['log_contents', 'log_bodies', 'log_events', 'log_recipients', 'log_deliveries'],
 ] as const;
 

@@ -1,4 +1,5 @@
 const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
 
 /** How far a clock is ahead of UTC at a time, in milliseconds. */
 export type Offset = (time: number) => number;
@@ -43,6 +44,23 @@ export function* bucketsOver(
   for (let start = since - 3 * width; start < until;) {
     const end = nextEdge(start, width, offsetAt);
     if (end > since) yield [start, end];
+    start = end;
+  }
+}
+
+/** Likewise the months of its calendar. */
+export function* monthsOver(
+  [since, until]: readonly [number, number],
+  offsetAt: Offset,
+): Generator<[start: number, end: number]> {
+  const shown = new Date(since + offsetAt(since));
+  const startOf = (monthsOn: number): number => {
+    const noonBefore = Date.UTC(shown.getUTCFullYear(), shown.getUTCMonth() + monthsOn, 0, 12);
+    return nextEdge(noonBefore - offsetAt(noonBefore), DAY_MS, offsetAt);
+  };
+  for (let month = 0, start = startOf(0); start < until; month++) {
+    const end = startOf(month + 1);
+    yield [start, end];
     start = end;
   }
 }

@@ -21,7 +21,7 @@ import {
   deliveryView,
   type ShownDelivery,
 } from './delivery-views';
-import { stampInCursor } from './list-query';
+import { spellingsOf, stampInCursor } from './list-query';
 import { Visibility, type VisibleEndpoints } from './visibility';
 import { WithdrawnEvents } from './withdrawn-events';
 
@@ -49,8 +49,7 @@ function searchFor(
   };
   const text = search?.trim();
   if (!text) return bounds;
-  // The indexes tell letter case apart, so each likely spelling is looked up.
-  const names = [...new Set([text, text.toLowerCase(), text.toUpperCase()])];
+  const names = spellingsOf(text);
   const endpoints = names.flatMap((name) => visible.confine(name) ?? []);
   return { ...bounds, anyOf: { names, endpoints } };
 }

@@ -5,8 +5,9 @@ import { isoTime } from '@hookjet/text';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
 import { NestedList, Problem, Text, Time, Whole } from '../http';
-import { bucketsOver, offsetIn, UTC } from './buckets';
+import { bucketsOver } from './buckets';
 import { FILTER } from './list-query';
+import { offsetOfZone, TIME_ZONE } from './time-zone';
 import { Visibility } from './visibility';
 
 const DAY_MS = 24 * 3_600_000;
@@ -17,13 +18,7 @@ export class StatsQuery {
   @Time({ optional: true, description: 'By default, now' }) until?: Date;
   @Text({ optional: true, max: 20, description: 'A duration, such as `5m` or `1d`' })
   bucket: string = '1h';
-  @Text({
-    optional: true,
-    max: 100,
-    description: 'The IANA name of the zone whose clock the buckets follow. By default, UTC',
-    example: 'America/Los_Angeles',
-  })
-  time_zone?: string;
+  @Text(TIME_ZONE) time_zone?: string;
   @Text(FILTER) endpoint_id?: string;
 }
 
@@ -67,13 +62,7 @@ export class DeliveryStats {
     const until = query.until?.getTime() ?? now;
     const since = query.since?.getTime() ?? until - DAY_MS;
     if (since >= until) throw Problem.field('since', 'must be before until');
-    const offset = query.time_zone === undefined ? UTC : offsetIn(query.time_zone.trim());
-    if (!offset) {
-      throw Problem.field(
-        'time_zone',
-        'must be the IANA name of a time zone, such as Europe/Paris',
-      );
-    }
+    const offset = offsetOfZone(query.time_zone);
     const buckets: [start: number, end: number][] = [];
     for (const bucket of bucketsOver([since, until], width, offset)) {
       if (buckets.push(bucket) <= MAX_BUCKETS) continue;

@@ -1,4 +1,7 @@
-import type { EventOutcome } from '@hookjet/records';
+import type { StoredEvent } from '@hookjet/delivery-log';
+import { type EventOutcome, timeOf } from '@hookjet/records';
+import { isoTime } from '@hookjet/text';
+import type { Actor } from '../access';
 import { AnyObject, Choice, Flag, Nested, NestedList, Text, TextList, Time } from '../http';
 import { DeliveryView } from './delivery-views';
 
@@ -64,4 +67,23 @@ export class EventDetailView extends EventView {
   })
   data!: object | null;
   @NestedList(EventAtEndpoint) endpoints!: EventAtEndpoint[];
+}
+
+/** Which of the provider's services made an event is not its customers' business. */
+export function eventView(event: StoredEvent, { operator }: Pick<Actor, 'operator'>): EventView {
+  return {
+    id: event.id,
+    type: event.type,
+    reference: event.reference,
+    recipients: event.recipients ?? [],
+    audience: event.audience ?? 'all',
+    producer_key_id: operator ? event.producer_key_id : null,
+    source: operator ? event.source : null,
+    outcome: event.outcome,
+    collapsed_into: event.collapsedInto ?? null,
+    reason: event.reason ?? null,
+    erased: event.erased,
+    occurred_at: isoTime(Number(event.occurred_at)),
+    accepted_at: isoTime(timeOf(event.acceptance)),
+  };
 }

@@ -7,39 +7,19 @@ import {
 import type { EndpointSnapshot } from '@hookjet/directory';
 import { mergeObjects } from '@hookjet/payload';
 import { type Stamp, timeOf } from '@hookjet/records';
-import { isoTime } from '@hookjet/text';
 import { RefusalQueries } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import { type Caller, may } from '../access';
 import { decodeCursor, mapPage, type Page, type PageQuery, Problem, toPage } from '../http';
 import { refusalId } from '../refusals';
 import { DeliveriesService } from './deliveries.service';
-import type { EventDetailView, EventView, NoDelivery } from './event-views';
+import { type EventDetailView, type EventView, eventView, type NoDelivery } from './event-views';
 import { stampInCursor } from './list-query';
 import { Visibility } from './visibility';
 import { WithdrawnEvents } from './withdrawn-events';
 
 /** Of one event's deliveries to endpoints that it was not first routed to. */
 const MOST_REPLAYS = 1000;
-
-/** Which of the provider's services made an event is not its customers' business. */
-function eventView(event: StoredEvent, { operator }: Caller): EventView {
-  return {
-    id: event.id,
-    type: event.type,
-    reference: event.reference,
-    recipients: event.recipients ?? [],
-    audience: event.audience ?? 'all',
-    producer_key_id: operator ? event.producer_key_id : null,
-    source: operator ? event.source : null,
-    outcome: event.outcome,
-    collapsed_into: event.collapsedInto ?? null,
-    reason: event.reason ?? null,
-    erased: event.erased,
-    occurred_at: isoTime(Number(event.occurred_at)),
-    accepted_at: isoTime(timeOf(event.acceptance)),
-  };
-}
 
 /** By elimination: recording a reason for every endpoint would cost more than the deliveries. */
 function whyNot(event: StoredEvent, endpoint: EndpointSnapshot, isTest: boolean): NoDelivery {
@@ -141,13 +121,8 @@ export class EventsService {
     limit: number,
     after?: Stamp,
   ): Promise<StoredEvent[]> {
-    const events = await this.events.list(caller.workspace.uid, filter, limit, after);
-    const withdrawn = await this.withdrawn.among(
-      await this.visibility.workspaceOf(caller),
-      events.map(({ acceptance, id, type }) => ({ acceptance, eventId: id, eventType: type })),
-    );
-    return events.map((event) =>
-      withdrawn.has(event.acceptance) ? { ...event, outcome: 'withdrawn' } : event,
+    return this.withdrawn.marked(
+      await this.events.list(caller.workspace.uid, filter, limit, after),
     );
   }
 }

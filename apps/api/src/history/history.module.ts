@@ -9,12 +9,12 @@ import { EventsService } from './events.service';
 import { Visibility } from './visibility';
 import { WithdrawnEvents } from './withdrawn-events';
 
-const services = [DeliveriesService, Visibility];
+const services = [DeliveriesService, Visibility, WithdrawnEvents];
 
 /** The routes that read the delivery log. */
 @Module({
   controllers: [DeliveriesController, EventsController],
-  providers: [...services, BackOffs, BanFinder, DeliveryStats, EventsService, WithdrawnEvents],
+  providers: [...services, BackOffs, BanFinder, DeliveryStats, EventsService],
   exports: services,
 })
 export class HistoryModule {}

@@ -1,5 +1,10 @@
+export { bucketsOver, monthsOver, type Offset } from './buckets';
 export { DeliveriesService, type DeliveryFilter } from './deliveries.service';
+export { StatsBucket } from './delivery-stats';
 export * from './delivery-views';
+export { EventView, eventView } from './event-views';
 export { HistoryModule } from './history.module';
-export { stampInCursor } from './list-query';
+export { spellingsOf, stampInCursor } from './list-query';
+export { offsetOfZone, TIME_ZONE } from './time-zone';
 export { Visibility } from './visibility';
+export { WithdrawnEvents } from './withdrawn-events';

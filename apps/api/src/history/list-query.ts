@@ -13,3 +13,8 @@ export function stampInCursor(text: string): Stamp {
   if (!isStamp(text)) throw badCursor();
   return text as Stamp;
 }
+
+/** The indexes tell letter case apart, so each likely spelling is looked up. */
+export const spellingsOf = (text: string): string[] => [
+  ...new Set([text, text.toLowerCase(), text.toUpperCase()]),
+];

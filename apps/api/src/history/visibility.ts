@@ -1,6 +1,6 @@
 import type { Target } from '@hookjet/delivery-log';
 import { Directory, type EndpointSnapshot, type WorkspaceSnapshot } from '@hookjet/directory';
-import type { EndpointUid } from '@hookjet/records';
+import type { EndpointUid, WorkspaceUid } from '@hookjet/records';
 import { Database } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access';
@@ -52,8 +52,13 @@ export class Visibility {
   }
 
   async workspaceOf({ workspace: { uid } }: Caller): Promise<WorkspaceSnapshot> {
-    const workspace = await this.directory.load(uid, await this.database.revisionOf(uid));
+    const workspace = await this.latest(uid);
     if (!workspace) throw Problem.notFound('workspace');
     return workspace;
+  }
+
+  /** Null once it is deleted. */
+  async latest(uid: WorkspaceUid): Promise<WorkspaceSnapshot | null> {
+    return this.directory.load(uid, await this.database.revisionOf(uid));
   }
 }

@@ -1,3 +1,3 @@
-export { refusalId } from './refusal-fields';
+export { refusalId, RefusalView, refusalView } from './refusal-fields';
 export { RefusalMetrics } from './refusal-metrics';
 export { RefusalsModule } from './refusals.module';

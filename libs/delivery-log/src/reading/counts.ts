@@ -19,7 +19,7 @@ export const HOUR = 3_600_000;
 /** A minute has rollups of its own for this long. */
 export const MINUTES_KEPT_MS = 48 * HOUR;
 /** Our clock and the database's may differ. */
-const MINUTES_READ_MS = MINUTES_KEPT_MS - HOUR;
+export const MINUTES_READ_MS = MINUTES_KEPT_MS - HOUR;
 const WHOLE_WORKSPACE = 0;
 
 export type Span = readonly [since: number, until: number];
@@ -32,7 +32,7 @@ export interface StateCount {
 }
 
 /** A part of a span that is whole hours, quarters or minutes. Without a `width`, its rows are counted. */
-interface Piece {
+export interface Piece {
   readonly since: number;
   readonly until: number;
   readonly width?: number;

@@ -4,6 +4,7 @@ import {
   type DeliveryState,
   type EndpointUid,
   parseDeliveryId,
+  SHARED,
   timeOf,
   type WorkspaceUid,
 } from '@hookjet/records';
@@ -12,9 +13,15 @@ import { Injectable } from '@nestjs/common';
 import type { QueryConfig } from 'pg';
 import { LogPool } from '../tables/log-pool';
 import { type BodyColumns, bodyOf, STORED_BODY } from '../tables/stored-body';
-import { type DeliveryColumns, lastOutcome, storedDeliveryOf } from '../tables/stored-delivery';
+import {
+  type DeliveryColumns,
+  lastOutcome,
+  type StoredDelivery,
+  storedDeliveryOf,
+} from '../tables/stored-delivery';
+import { Conditions } from './conditions';
 import { pageQuery } from './delivery-ranges';
-import { type DeliverySearch, matchesOf } from './delivery-search';
+import { type DeliverySearch, matchesOf, MESSAGE_ID } from './delivery-search';
 import {
   type LoggedColumns,
   type LoggedDelivery,
@@ -65,6 +72,28 @@ export class DeliveryQueries {
         : (['alias = $2', key.alias] as const);
     const text = `select * from log_deliveries where workspace_uid = $1 and ${test}`;
     return (await this.read(workspace, { text, values: [workspace, ...values] }))[0];
+  }
+
+  /** Those of any workspace that have one of these as their id, or as their id on the wire. */
+  async listNamed(names: readonly string[], limit: number): Promise<StoredDelivery[]> {
+    const where = new Conditions();
+    const tests = names.flatMap((name) => {
+      const key = parseDeliveryId(name);
+      const onWire = MESSAGE_ID.test(name) ? [`message_id = ${where.bind(name)}`] : [];
+      if (!key) return onWire;
+      return 'stamp' in key
+        ? [
+            ...onWire,
+            `endpoint_uid = ${where.bind(key.endpoint)} and stamp = ${where.bind(key.stamp)}`,
+          ]
+        : [`alias = ${where.bind(key.alias)}`];
+    });
+    if (tests.length === 0) return [];
+    const each = tests.map((test) => `select * from log_deliveries where ${test}`);
+    const text = `${each.join(' union all ')} order by stamp desc limit ${limit}`;
+    return (await this.pool.query<DeliveryColumns>(SHARED, text, where.values)).rows.map(
+      storedDeliveryOf,
+    );
   }
 
   /** Undefined once it is erased, and in the moment when a result has been logged ahead of its pack. */

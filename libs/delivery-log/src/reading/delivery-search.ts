@@ -17,7 +17,7 @@ export interface DeliverySearch extends Bounds {
 /** A pattern that fits more types than this fits so many rows that they are read in one range. */
 const MOST_TYPES = 100;
 /** How an id that a recipient has of its own ends, whatever the profile's prefix. */
-const MESSAGE_ID = /[0-9a-f]{32}$/;
+export const MESSAGE_ID = /[0-9a-f]{32}$/;
 
 /** Steps from each type between $2 and $3 to the next, reading nothing in between. */
 const TYPES = `

@@ -1,4 +1,4 @@
-import type { EventOutcome, Stamp, WorkspaceUid } from '@hookjet/records';
+import { type EventOutcome, SHARED, type Stamp, type WorkspaceUid } from '@hookjet/records';
 import { Injectable } from '@nestjs/common';
 import type { QueryConfig } from 'pg';
 import { toStamp } from '../tables/columns';
@@ -14,6 +14,7 @@ export interface EventFilter extends Period {
 }
 
 interface EventColumns {
+  workspace_uid: string;
   acceptance: string;
   occurred_at: string;
   id: string;
@@ -27,8 +28,21 @@ interface EventColumns {
   erased: boolean | null;
 }
 
-export type StoredEvent = Omit<EventColumns, 'detail' | 'erased'> &
-  EventDetail & { acceptance: Stamp; erased: boolean };
+export type StoredEvent = Omit<EventColumns, 'workspace_uid' | 'detail' | 'erased'> &
+  EventDetail & { workspace: WorkspaceUid; acceptance: Stamp; erased: boolean };
+
+/** An event must have one of the `ids` and one of the `references`, of those that are given. */
+export type EventNames =
+  | { readonly ids: readonly string[]; readonly references?: readonly string[] }
+  | { readonly ids?: undefined; readonly references: readonly string[] };
+
+const storedEventOf = ({ workspace_uid, detail, ...row }: EventColumns): StoredEvent => ({
+  ...row,
+  ...(JSON.parse(detail ?? '{}') as EventDetail),
+  workspace: Number(workspace_uid) as WorkspaceUid,
+  acceptance: toStamp(row.acceptance),
+  erased: row.erased === true,
+});
 
 function eventsQuery(
   workspace: WorkspaceUid,
@@ -64,13 +78,17 @@ export class EventQueries {
     after?: Stamp,
   ): Promise<StoredEvent[]> {
     const query = eventsQuery(workspace, filter, limit, after);
-    return (await this.pool.query<EventColumns>(workspace, query)).rows.map(
-      ({ detail, ...row }) => ({
-        ...row,
-        ...(JSON.parse(detail ?? '{}') as EventDetail),
-        acceptance: toStamp(row.acceptance),
-        erased: row.erased === true,
-      }),
+    return (await this.pool.query<EventColumns>(workspace, query)).rows.map(storedEventOf);
+  }
+
+  /** Of all workspaces, newest first. It reads every event that goes by these names. */
+  async listNamed(names: EventNames, limit: number, after?: Stamp): Promise<StoredEvent[]> {
+    const where = new Conditions().add('acceptance <', after);
+    if (names.ids) where.addSql(`id = any(${where.bind(names.ids)})`);
+    if (names.references) where.addSql(`reference = any(${where.bind(names.references)})`);
+    const text = `select * from log_events where ${where.sql} order by acceptance desc limit ${limit}`;
+    return (await this.pool.query<EventColumns>(SHARED, text, where.values)).rows.map(
+      storedEventOf,
     );
   }
 

@@ -17,9 +17,12 @@ const JOIN_MINUTES = `
 const DELETE_ENDPOINTS_COUNTS = `
   delete from log_counts where width in (${QUARTER}, ${HOUR}) and endpoint_uid <> 0 and start < $1`;
 
+const DELETE_TOTALS = `delete from log_totals where width = ${MINUTE} and start < $1`;
+
 /** Joins old minutes into quarters of an hour, and deletes the oldest of the endpoints' counts. */
 export async function thinCounts(pool: Pool, now: number, cutoff: number): Promise<void> {
   await pool.query(JOIN_MINUTES, [now - MINUTES_KEPT_MS]);
+  await pool.query(DELETE_TOTALS, [now - MINUTES_KEPT_MS]);
   await pool.query(DELETE_ENDPOINTS_COUNTS, [
     Math.min(cutoff - HOUR, now - ENDPOINT_COUNTS_KEPT_MS),
   ]);

@@ -29,7 +29,8 @@ const DELIVERIES_OF_ENDPOINT = `
           and d.stamp = b.stamp and d.body_key = b.body_key and d.endpoint_uid <> $1 offset 0))
   select from gone`;
 
-const BY_ENDPOINT = ['log_pauses', 'log_warnings', 'recoveries', 'notices', 'withdrawal_receipts'];
+const OF_HEALTH = ['log_pauses', 'log_warnings', 'log_failures'];
+const BY_ENDPOINT = [...OF_HEALTH, 'recoveries', 'notices', 'withdrawal_receipts'];
 const OWN = 'workspace_uid = $1';
 
 /** The counts go last: while any is left, the sweep for orphans will come back for the rest. */
@@ -44,6 +45,7 @@ const OF_WORKSPACE = [
   deleteSome('withdrawn_events', OWN, 'acceptance'),
   `delete from expiry_marks where ${OWN}`,
   `delete from log_count_changes where ${OWN}`,
+  `delete from log_backlogs where ${OWN}`,
   `delete from log_counts where ctid = any(array(select ctid from log_counts where ${OWN} limit ${BATCH}))`,
 ];
 
@@ -51,6 +53,7 @@ const OF_WORKSPACE = [
 const COUNTS_OF_ENDPOINT = [
   `update log_count_changes set endpoint_uid = 0 where ${OWN} and endpoint_uid = $2`,
   `delete from log_counts where ${OWN} and endpoint_uid = $2`,
+  `delete from log_backlogs where ${OWN} and endpoint_uid = $2`,
 ];
 
 /** Steps from each distinct value of an indexed column to the next, reading nothing in between. */
@@ -62,6 +65,9 @@ const orphans = (table: string, column: string, owners: string): string => `
     where uid is not null)
   select uid from found
   where uid is not null and not exists (select from ${owners} o where o.uid = found.uid)`;
+
+const ORPHANED_BACKLOGS = `
+  delete from log_backlogs b where not exists (select from endpoints e where e.uid = b.endpoint_uid)`;
 
 const REMEMBER = `
   insert into erased_events (workspace_uid, acceptance, erased_at)
@@ -132,11 +138,12 @@ export class LogEraser {
         await this.eraseWorkspace(uid);
       }
     }
-    for (const table of ['log_deliveries', 'log_pauses', 'log_warnings', 'recoveries']) {
+    for (const table of ['log_deliveries', ...OF_HEALTH, 'recoveries']) {
       for (const uid of await find<EndpointUid>(orphans(table, 'endpoint_uid', 'endpoints'))) {
         await this.eraseEndpoint(SHARED, uid);
       }
     }
+    await this.database.pool.query(ORPHANED_BACKLOGS);
   }
 
   /** A batch that is being written may predate the delete; every later one sees it. */

@@ -82,6 +82,8 @@ export class FoldWriter {
       client,
       lastOfEach(rows.pauses, (update) => update.endpoint),
     );
+    // A rebuild reads old attempts beside the projector, which has the latest.
+    if (mode !== 'mend') await fold.failures.write(client, rows.deleted);
     await setAsideTable.write(
       client,
       lastOfEach(fold.setAside, ({ stream, sequence }) => `${stream} ${sequence}`),

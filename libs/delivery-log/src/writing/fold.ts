@@ -12,6 +12,7 @@ import {
   timeOf,
 } from '@hookjet/records';
 import { absorb, type DeliveryRow, rowOfPending, rowOfUpdate } from '../tables/delivery-row';
+import { FailureRuns } from './failure-runs';
 
 export const keyOf = ({ stamp, endpoint }: DeliveryKey): string => stamp + endpoint;
 
@@ -26,6 +27,7 @@ export class Fold {
   readonly packed: PendingDelivery<KeptBody>[] = [];
   readonly endpointUpdates: EndpointUpdate[] = [];
   readonly setAside: SetAside[] = [];
+  readonly failures = new FailureRuns();
   /** What the provider has not yet been told of. */
   readonly newlyDead: DeliveryUpdate[] = [];
   readonly newEndpointUpdates: EndpointUpdate[] = [];
@@ -67,6 +69,7 @@ export class Fold {
     } else if (fact.kind === 'updates') {
       for (const update of fact.deliveries) {
         this.addDelivery(rowOfUpdate(update, time));
+        this.failures.add(update, time);
         if (update.state === 'dead' && !replayed) this.newlyDead.push(update);
       }
       for (const update of fact.endpoints) {

@@ -16,6 +16,8 @@ import type { Fold } from './fold';
 /** What a fold has for workspaces and endpoints that still exist, with no erased event's content. */
 export interface LiveRows {
   readonly workspaces: readonly number[];
+  /** The workspaces and endpoints that were left out. */
+  readonly deleted: ReadonlySet<number>;
   readonly contents: readonly AcceptedEvent[];
   readonly whole: readonly PendingDelivery[];
   readonly events: readonly Decision[];
@@ -93,7 +95,8 @@ export async function liveRowsOf(client: ClientBase, fold: Fold): Promise<LiveRo
   const ofEndpoints = [...deliveries, ...fold.whole].map(({ delivery }) => delivery);
   const all: OfEvent[] = [...contents.map(({ head }) => head), ...events, ...ofEndpoints];
   const workspaces = [...new Set(all.map(({ workspace }) => workspace))];
-  const endpoints = new Set([...ofEndpoints, ...fold.endpointUpdates].map((it) => it.endpoint));
+  const ofHealth = [...fold.endpointUpdates, ...fold.failures.failing];
+  const endpoints = new Set([...ofEndpoints, ...ofHealth].map((it) => it.endpoint));
 
   const { deleted, latestListed } = await findOwners(client, workspaces, [...endpoints]);
   const { erased, withdrawn } = await findListed(
@@ -111,6 +114,7 @@ export async function liveRowsOf(client: ClientBase, fold: Fold): Promise<LiveRo
   return {
     ...live,
     workspaces,
+    deleted,
     pauses: fold.endpointUpdates.filter(
       (update) => lives(update) && (update.change === 'paused' || update.change === 'resumed'),
     ),

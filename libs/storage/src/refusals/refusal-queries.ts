@@ -12,6 +12,7 @@ const CONDITIONS: Record<keyof RefusalFilter, string> = {
   workspace: 'workspace = ?',
   event_id: 'event_id = ?',
   reference: 'reference = ?',
+  named: '(event_id = any(?) or reference = any(?))',
   code: 'code = ?',
   producer_key_id: 'producer_key_id = ?',
   source: 'source = ?',
@@ -35,7 +36,7 @@ function where(filter: RefusalFilter): { sql: string; values: unknown[] } {
   const values: unknown[] = [];
   const conditions = Object.entries(CONDITIONS).flatMap(([field, condition]) => {
     const value = filter[field as keyof RefusalFilter];
-    return value === undefined ? [] : condition.replace('?', () => `$${values.push(value)}`);
+    return value === undefined ? [] : condition.replaceAll('?', () => `$${values.push(value)}`);
   });
   return { sql: conditions.join(' and ') || 'true', values };
 }

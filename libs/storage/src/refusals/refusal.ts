@@ -58,6 +58,8 @@ export interface RefusalFilter {
   readonly workspace?: string;
   readonly event_id?: string;
   readonly reference?: string;
+  /** Its event's id or reference is one of these. */
+  readonly named?: readonly string[];
   readonly code?: string;
   readonly producer_key_id?: string;
   readonly source?: string;

@@ -202,11 +202,12 @@ export function describeIngest(document: OpenAPIObject): void {
     { 'application/json': { ...listOf('rows', ref('OutboxRow')), additionalProperties: false } },
     listOf('results', { oneOf: [ref('EventReceipt'), ref('OutboxRefusal')] }),
   );
+  const { '/v1/events': reading, ...others } = document.paths;
   document.paths = {
-    '/v1/events': { post: one },
+    '/v1/events': { post: one, ...reading },
     '/v1/events/batch': { post: batch },
     '/v1/events/outbox': { post: Object.assign(outbox, { 'x-idempotent': true }) },
-    ...document.paths,
+    ...others,
   };
   document.components = {
     ...document.components,

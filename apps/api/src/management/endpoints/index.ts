@@ -7,7 +7,7 @@ export { checkKeptId, reserveEndpointIds } from './endpoint-ids';
 export { CreateEndpoint, UpdateEndpoint } from './endpoint-input';
 export { EndpointPresenter } from './endpoint-presenter';
 export { EndpointSecretsService } from './endpoint-secrets.service';
-export type { EndpointView } from './endpoint-view';
+export { EndpointView } from './endpoint-view';
 export { EndpointsService } from './endpoints.service';
 export { assignedOwnership } from './ownership';
 export {
