@@ -149,6 +149,7 @@ export class Customers {
       ...{ profile: PROFILES.quick, eventTypes: [], ordered: false, rateLimit: null },
       ...{ active: true, created: marker, enabled: marker, enabledRevision: revision },
       ...{ workspaceRateLimit: null, suspended: false, resumedAt: 0, hastenings: [] },
+      workspaceProfile: PROFILES.quick,
       secrets: secrets(revision),
       ...fields,
     };

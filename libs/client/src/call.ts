@@ -24,7 +24,8 @@ export type CallOf<R extends Route> = CallOptions &
 export type CallArguments<R extends Route> =
   Record<never, never> extends RequestOf<R> ? [call?: CallOf<R>] : [call: CallOf<R>];
 
-type QueryValue = string | number | boolean;
+/** An object goes as `name[member]=value`. */
+type QueryValue = string | number | boolean | Readonly<Record<string, string>>;
 
 export interface AnyCall extends CallOptions {
   readonly path?: Readonly<Record<string, string>>;
@@ -59,10 +60,16 @@ function fillPath(template: string, values: AnyCall['path']): string {
   });
 }
 
+/** Not a `Date` or a list, which a caller without types may give for a text. */
+const isMap = (value: QueryValue): value is Extract<QueryValue, object> =>
+  Object.prototype.toString.call(value) === '[object Object]';
+
 function searchOf(query: AnyCall['query'] = {}): string {
   const search = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) {
-    if (value !== undefined && value !== null) search.set(name, String(value));
+    if (value === undefined || value === null) continue;
+    if (!isMap(value)) search.set(name, String(value));
+    else for (const [member, text] of Object.entries(value)) search.set(`${name}[${member}]`, text);
   }
   const text = search.toString();
   return text && `?${text}`;

@@ -1,6 +1,6 @@
 import { ChangeSignals } from '@hookjet/broker';
 import { Outage } from '@hookjet/errors';
-import type { ProfileBook } from '@hookjet/profiles';
+import type { Profile, ProfileBook } from '@hookjet/profiles';
 import { SHARED, type WorkspaceUid } from '@hookjet/records';
 import { Keyring } from '@hookjet/secrets';
 import { Database } from '@hookjet/storage';
@@ -55,6 +55,11 @@ export class Directory implements OnModuleInit, OnApplicationShutdown {
   /** Only the built-in ones until `loadShared` or `load` has first succeeded. */
   get profiles(): ProfileBook {
     return this.shared.profiles;
+  }
+
+  /** For a name from a row that was read a moment ago. It may have been deleted since. */
+  profileInUse(name: string): Profile {
+    return this.profiles.get(name) ?? this.shared.profile(name);
   }
 
   /** Whether the whole installation is, as of `sharedRevision`. */

@@ -113,6 +113,10 @@ export class LoadedEndpoint implements EndpointSnapshot {
     return this.#lookups.profile(this.#profile ?? this.#workspace.profile);
   }
 
+  get workspaceProfile(): Profile {
+    return this.#lookups.profile(this.#workspace.profile);
+  }
+
   get suspended(): boolean {
     return this.#suspended || this.#workspace.suspended || this.#lookups.installation().suspended;
   }

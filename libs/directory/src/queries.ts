@@ -31,7 +31,7 @@ export type EndpointRow = Pick<
     hastenings: Hastening[];
   };
 
-export type WorkspaceRow = Omit<Workspace, 'createdAt' | 'updatedAt'> & {
+export type WorkspaceRow = Omit<Workspace, 'metadata' | 'createdAt' | 'updatedAt'> & {
   endpoints: EndpointRow[];
   routingChanged: Position | null;
   /** What its own jobs ban. */

@@ -58,7 +58,7 @@ export class SharedCache {
   installation: Readonly<Suspension> = { suspended: false, resumedAt: 0 };
   /** What the operator's jobs ban. */
   banned: readonly Ban[] = [];
-  /** Outlives a profile's row, so that a snapshot from before a restore still works. */
+  /** Outlives a profile's row, so that a snapshot from before a deletion or a restore still works. */
   private readonly known = new Map<string, Profile>();
   /** By their digests. */
   private documents = new Map<string, ProfileDocument>();

@@ -27,6 +27,8 @@ export interface EndpointSnapshot {
   readonly keyId: string | null;
   /** Its own profile, or else its workspace's; always the current version. */
   readonly profile: Profile;
+  /** The same object as `profile`, unless it has one of its own. */
+  readonly workspaceProfile: Profile;
   /** Names and patterns; empty for all. */
   readonly eventTypes: readonly string[];
   readonly filter: string | null;

@@ -136,12 +136,24 @@ export class WorkspaceCache {
     const byUid = new Map(readings.map((reading) => [reading.uid, reading]));
     for (const { entry, target } of requests) {
       const reading = byUid.get(entry.uid);
+      if (reading && this.isOvertaken(reading)) {
+        await this.readAlone(entry, [{ entry, target }]);
+        continue;
+      }
       if (!reading || !entry.record(reading.revision, target)) continue;
       const { uid, revision, workspace } = reading;
       this.forgetId(entry);
       entry.snapshot = workspace && snapshotOf(workspace, revision, this.lookups);
       if (workspace && this.byUid.get(uid) === entry) this.byId.set(workspace.id, entry);
     }
+  }
+
+  /** Since it was read, the workspace has left a profile, and that has been deleted. */
+  private isOvertaken({ workspace, sharedRevision }: WorkspaceReading): boolean {
+    if (!workspace || this.shared.freshness.loaded <= sharedRevision) return false;
+    return [workspace, ...workspace.endpoints].some(
+      ({ profile }) => profile !== null && !this.shared.profiles.get(profile),
+    );
   }
 
   private forgetId(entry: Entry): void {

@@ -3,7 +3,7 @@ import { FUNCTIONS } from './filter-functions';
 import { meaningFault } from './filter-meaning';
 import { childrenOf, type Node, type NodeOf, parseFilter, QUOTED, respelt } from './filter-syntax';
 import { isTrue, typeOf } from './filter-values';
-import { subscribes } from './subscription';
+import { subscribedTypes } from './subscription';
 
 const MAX_LENGTH = 1024;
 /** A list that is made from the largest event takes up to 6 MB. */
@@ -86,8 +86,7 @@ export interface Subscription {
 
 /** One type without a schema may bring any data. */
 function dataOf({ profile, eventTypes }: Subscription): Shape {
-  const types = [...(profile.eventTypes?.values() ?? [])];
-  const taken = types.filter(({ name }) => subscribes(eventTypes, name));
+  const taken = subscribedTypes(profile, eventTypes);
   const schemas = taken.flatMap(({ schema }) => schema ?? []);
   const shape = schemas.length === taken.length ? shapeOf(schemas) : ANYTHING;
   return { ...shape, kinds: ['object'] };

@@ -16,4 +16,11 @@ export {
   selectorOf,
 } from './selection';
 export { checkMapExpression, compileMap, type EventMaker, type SourceMap } from './source-map';
-export { checkPattern, isPattern, matchesType, subscribes } from './subscription';
+export {
+  checkPattern,
+  isExplicitFor,
+  isPattern,
+  matchesType,
+  subscribedTypes,
+  subscribes,
+} from './subscription';

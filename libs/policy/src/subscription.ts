@@ -1,4 +1,4 @@
-import { isEventTypeName } from '@hookjet/profiles';
+import { type EventType, isEventTypeName, type Profile } from '@hookjet/profiles';
 
 export function isPattern(text: string): boolean {
   return text.endsWith('*');
@@ -9,9 +9,31 @@ export function matchesType(pattern: string, type: string): boolean {
   return isPattern(pattern) ? type.startsWith(pattern.slice(0, -1)) : pattern === type;
 }
 
-/** An endpoint that names no event types takes them all. */
-export function subscribes(eventTypes: readonly string[], type: string): boolean {
+/** An empty list takes every type, except that an explicit one must be named. */
+export function subscribes(eventTypes: readonly string[], type: string, explicit = false): boolean {
+  if (explicit) return eventTypes.includes(type);
   return eventTypes.length === 0 || eventTypes.some((pattern) => matchesType(pattern, type));
+}
+
+type HasCatalog = Pick<Profile, 'eventTypes'>;
+
+/**
+ * Whether the endpoint must name the type. A profile of its own decides, if it lists the type.
+ * Otherwise its workspace's does: as it was at the event's acceptance, if that is given.
+ */
+export function isExplicitFor(
+  { profile, workspaceProfile }: Readonly<Record<'profile' | 'workspaceProfile', HasCatalog>>,
+  type: string,
+  atAcceptance?: boolean,
+): boolean {
+  const own = profile === workspaceProfile ? undefined : profile.eventTypes?.get(type);
+  return own?.explicit ?? atAcceptance ?? workspaceProfile.eventTypes?.get(type)?.explicit ?? false;
+}
+
+/** The types of the profile's catalog that these names and patterns bring. */
+export function subscribedTypes(profile: HasCatalog, eventTypes: readonly string[]): EventType[] {
+  const types = [...(profile.eventTypes?.values() ?? [])];
+  return types.filter(({ name, explicit }) => subscribes(eventTypes, name, explicit));
 }
 
 /** Why the text is neither a name nor a pattern, if it is not. */

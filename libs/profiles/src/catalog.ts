@@ -69,6 +69,9 @@ function operation(profile: Profile, type: EventType, dataPointer: string): obje
   return {
     operationId: type.name,
     description: type.description,
+    ...(type.group !== null && { tags: [type.group] }),
+    ...(type.deprecated && { deprecated: true }),
+    ...(type.explicit && { 'x-explicit': true }),
     parameters: profile.headers
       .filter(([name]) => name.toLowerCase() !== 'content-type')
       .map(([name, value]) => ({
@@ -109,9 +112,11 @@ export function catalogAsOpenApi(profile: Profile): Record<string, unknown> {
     const { schema, entries } = bundler.bundle(type.written.schema, true, written);
     return [[component, schema], ...entries];
   });
+  const groups = new Set(types.flatMap(({ type }) => type.group ?? []));
   return {
     openapi: '3.1.0',
     info: { title: `Webhooks (${profile.name})`, description: profile.description, version: '1' },
+    ...(groups.size > 0 && { tags: [...groups].map((name) => ({ name })) }),
     webhooks: Object.fromEntries(
       types.map(({ type, pointer }) => [type.name, { post: operation(profile, type, pointer) }]),
     ),

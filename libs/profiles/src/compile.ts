@@ -36,6 +36,9 @@ function eventType(
   return {
     name: document.name,
     description: document.description ?? '',
+    group: document.group ?? null,
+    deprecated: document.deprecated ?? false,
+    explicit: document.explicit ?? false,
     schema,
     written,
     collapseWindow: optional(document.collapse_window) || null,

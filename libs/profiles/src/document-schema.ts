@@ -59,6 +59,23 @@ const typeName = text(EVENT_TYPE_NAME, '1 to 128 letters, digits or any of _ . :
 const memberName = { type: 'string', minLength: 1, maxLength: 200 };
 const ID_FORMATS = ['ulid', 'uuid', 'alphanumeric'];
 
+/** One entry of a catalog. */
+export const ENTRY_SCHEMA = fields(
+  {
+    name: typeName,
+    description: orNull(prose),
+    group: orNull({ type: 'string', minLength: 1, maxLength: 100 }),
+    deprecated: flag,
+    explicit: flag,
+    schema: orNull(anyObject),
+    example: orNull(anyObject),
+    collapse_window: orNull(duration('0s', '1d')),
+    collapse_by: orNull(memberName),
+    additions_after: orNull(memberName),
+  },
+  ['name'],
+);
+
 /** Describes a resolved document. An author's own may leave out any field. */
 export const DOCUMENT_SCHEMA = fields({
   extends: orNull({ type: 'string' }),
@@ -169,23 +186,7 @@ export const DOCUMENT_SCHEMA = fields({
   log_retention: duration('1ms', '3650d'),
   test_event: fields({ type: typeName, data: layout }),
   definitions: { type: 'object', additionalProperties: { type: ['object', 'boolean', 'null'] } },
-  event_types: orNull(
-    list(
-      fields(
-        {
-          name: typeName,
-          description: orNull(prose),
-          schema: orNull(anyObject),
-          example: orNull(anyObject),
-          collapse_window: orNull(duration('0s', '1d')),
-          collapse_by: orNull(memberName),
-          additions_after: orNull(memberName),
-        },
-        ['name'],
-      ),
-      2000,
-    ),
-  ),
+  event_types: orNull(list(ENTRY_SCHEMA, 2000)),
 });
 
 let validate: ValidateFunction | undefined;

@@ -9,6 +9,9 @@ type Duration = string;
 export interface EventTypeDocument {
   readonly name: string;
   readonly description?: string | null;
+  readonly group?: string | null;
+  readonly deprecated?: boolean;
+  readonly explicit?: boolean;
   readonly schema?: JsonObject | null;
   readonly example?: JsonObject | null;
   readonly collapse_window?: Duration | null;

@@ -1,6 +1,7 @@
 export { catalogAsOpenApi, standaloneSchema } from './catalog';
+export { type Catalog, locateByName, withEntry } from './catalog-entries';
 export type { ProfileDocument, ResolvedDocument } from './document';
-export { DOCUMENT_SCHEMA, MIN_RATE_LIMIT } from './document-schema';
+export { DOCUMENT_SCHEMA, ENTRY_SCHEMA, MIN_RATE_LIMIT } from './document-schema';
 export { parseDuration } from './duration';
 export { checkEventData } from './event-schema';
 export { isEventTypeName } from './event-type-name';

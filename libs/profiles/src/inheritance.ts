@@ -1,3 +1,4 @@
+import { amendCatalog, type Catalog } from './catalog-entries';
 import type { ProfileDocument } from './document';
 import { isObject, type JsonObject } from './json';
 
@@ -27,6 +28,10 @@ export function merge(parent: JsonObject, child: JsonObject, path = ''): JsonObj
   for (const [name, value] of [...Object.entries(parent), ...Object.entries(child)]) {
     const inherited = members.get(identity(name))?.[1];
     const here = `${path}.${name}`;
+    if (here === '.event_types' && Array.isArray(inherited) && isObject(value)) {
+      members.set(name, [name, amendCatalog(inherited as Catalog, value)]);
+      continue;
+    }
     // A sample payload or a schema is one value: a mix of two is a shape that neither author wrote.
     const isWhole = here === '.test_event.data' || path === '.definitions';
     const merges = isObject(inherited) && isObject(value) && !isWhole;

@@ -133,3 +133,24 @@ test('a change that would break a child, or close a cycle through it, is refused
     { location: 'extends', message: 'makes a cycle: base, child, base' },
   ]);
 });
+
+test('profiles that are saved together are judged together, in any order', () => {
+  const book = bookOf({ base: {}, child: { extends: 'base', disable_after: { period: '1h' } } });
+  const check = (documents) =>
+    Object.fromEntries(book.checkAll(new Map(Object.entries(documents))));
+  expect(check({ b: { extends: 'a' }, a: {} })).toEqual({});
+  expect(check({ base: { disable_after: null }, child: { extends: 'base' } })).toEqual({});
+  expect(Object.keys(check({ b: { extends: 'a' }, a: { timeout: 1 } }))).toEqual(['a']);
+  expect(Object.keys(check({ b: { extends: 'a' }, a: { extends: 'b' } }))).toEqual(['b', 'a']);
+});
+
+test.each([
+  ['event_types', 'no inherited catalog', { event_types: { a: {} } }],
+  ['event_types.a', 'an object, or null', { extends: 'faylee', event_types: { a: 1 } }],
+  ['event_types.a.name', 'must be "a"', { extends: 'faylee', event_types: { a: { name: 'b' } } }],
+  ['event_types.a.b.group', 'string', { extends: 'faylee', event_types: { 'a.b': { group: 1 } } }],
+])('a catalog that is changed by name has a fault in %s: %s', (location, message, document) => {
+  expect(builtIn.check('own', document)).toEqual([
+    { location, message: expect.stringContaining(message) },
+  ]);
+});

@@ -5,6 +5,7 @@ import fellow from './built-in/fellow.json';
 import replaycore from './built-in/replaycore.json';
 import standard from './built-in/standard.json';
 import syncwords from './built-in/syncwords.json';
+import { amendmentFaults, locateByName } from './catalog-entries';
 import { compileProfile } from './compile';
 import type { ProfileDocument, ResolvedDocument } from './document';
 import { checkRules } from './document-rules';
@@ -61,17 +62,42 @@ function checkStorable(
   return undefined;
 }
 
+function checkForm(name: string, document: unknown): Fault[] {
+  if (!PROFILE_NAME.test(name)) {
+    const message =
+      'must be up to 128 letters, digits or any of _ . - and start with a letter or digit';
+    return [{ location: 'name', message }];
+  }
+  if (BUILT_IN.has(name)) {
+    return [{ location: 'name', message: 'is a built-in profile; extend it under another name' }];
+  }
+  if (!isObject(document)) return [{ location: 'body', message: 'must be a JSON object' }];
+  const unstorable = checkStorable(document);
+  return unstorable ? [unstorable] : [];
+}
+
+function checkContent(
+  resolved: ResolvedDocument,
+  own: ProfileDocument,
+  written: ProfileDocument,
+): Fault[] {
+  const faults = checkFields(resolved);
+  if (faults.length > 0) return faults;
+  // A catalog that is inherited whole was judged with the profile that wrote it.
+  const hasCatalog = 'event_types' in own || 'definitions' in own;
+  return [...checkRules(resolved), ...(hasCatalog ? checkSchemas(resolved, written) : [])];
+}
+
 /** `written` is the profile's own JSON if that is being saved, and else empty. */
 function checkResolved(name: string, documents: Documents, written: ProfileDocument): Fault[] {
   const lineage = lineageOf(name, documents);
   if ('broken' in lineage) return [{ location: 'extends', message: lineage.broken }];
   const resolved = resolve(lineage, documents) as ResolvedDocument;
-  const faults = checkFields(resolved);
-  if (faults.length > 0) return faults;
-  // A catalog that is inherited whole was judged with the profile that wrote it.
   const own = documents.get(name) ?? {};
-  const hasCatalog = 'event_types' in own || 'definitions' in own;
-  return [...checkRules(resolved), ...(hasCatalog ? checkSchemas(resolved, written) : [])];
+  const misnamed = amendmentFaults(own, resolved);
+  if (misnamed.length > 0) return misnamed;
+  const faults = checkContent(resolved, own, written);
+  return isObject(own.event_types) ? locateByName(faults, resolved.event_types) : faults;
 }
 
 /** The built-in profiles and an operator's own, as they stood at one moment. */
@@ -110,7 +136,7 @@ export class ProfileBook {
   }
 
   /** Likewise, for `jsonAsWritten`. */
-  written(name: string): object | undefined {
+  written(name: string): ProfileDocument | undefined {
     const lineage = lineageOf(name, this.documents);
     return 'broken' in lineage ? undefined : resolve(lineage, this.writtenDocuments);
   }
@@ -135,33 +161,57 @@ export class ProfileBook {
     return Math.max(...this.names().map((name) => this.get(name)?.logRetention ?? 0));
   }
 
+  /** A profile's JSON as its author wrote it. */
+  own(name: string): ProfileDocument | undefined {
+    return this.documents.get(name);
+  }
+
+  /** The book as it would be with these saved. */
+  with(documents: Documents): ProfileBook {
+    return new ProfileBook(new Map([...this.documents, ...documents]));
+  }
+
   /** What would be wrong, for it or for a profile that extends it, if `document` were saved. */
   check(name: string, document: unknown): Fault[] {
-    if (!PROFILE_NAME.test(name)) {
-      const message =
-        'must be up to 128 letters, digits or any of _ . - and start with a letter or digit';
-      return [{ location: 'name', message }];
-    }
-    if (this.isBuiltIn(name)) {
-      return [{ location: 'name', message: 'is a built-in profile; extend it under another name' }];
-    }
-    if (!isObject(document)) return [{ location: 'body', message: 'must be a JSON object' }];
-    const unstorable = checkStorable(document);
-    if (unstorable) return [unstorable];
+    return this.checkAll(new Map([[name, document]])).get(name) ?? [];
+  }
 
-    const proposed = new Map(this.documents).set(name, document);
-    const own = checkResolved(name, proposed, document);
-    const broken = (child: string): Fault[] => {
-      const faults = checkResolved(child, proposed, {});
-      // What an earlier release let it store is not this change's doing.
-      const before = faults.length > 0 ? checkResolved(child, this.documents, {}) : [];
-      return faults
-        .filter((fault) => !before.some((old) => isDeepStrictEqual(old, fault)))
-        .map(({ location, message }) => ({
-          location,
-          message: `would break the profile "${child}", where it ${message}`,
-        }));
-    };
-    return (own.length > 0 ? own : this.dependants(name).flatMap(broken)).slice(0, MAX_FAULTS);
+  /** Likewise for several that are saved together, and may extend each other. Only the faulty are named. */
+  checkAll(documents: ReadonlyMap<string, unknown>): Map<string, Fault[]> {
+    const faultsBy = (check: (name: string) => Fault[]): Map<string, Fault[]> =>
+      new Map(
+        [...documents.keys()]
+          .map((name) => [name, check(name).slice(0, MAX_FAULTS)] as const)
+          .filter(([, faults]) => faults.length > 0),
+      );
+    const unreadable = faultsBy((name) => checkForm(name, documents.get(name)));
+    if (unreadable.size > 0) return unreadable;
+
+    const proposed = this.with(documents as Documents);
+    const own = faultsBy((name) =>
+      checkResolved(name, proposed.documents, documents.get(name) as ProfileDocument),
+    );
+    // A profile inherits its parent's faults, and those are named only there.
+    const inheritsFaults = (name: string): boolean =>
+      [...own.keys()].some((other) => proposed.dependants(other).includes(name));
+    if (own.size > 0) return new Map([...own].filter(([name]) => !inheritsFaults(name)));
+    return faultsBy((name) =>
+      proposed
+        .dependants(name)
+        .filter((child) => !documents.has(child))
+        .flatMap((child) => this.newFaultsOf(child, proposed)),
+    );
+  }
+
+  private newFaultsOf(child: string, proposed: ProfileBook): Fault[] {
+    const faults = checkResolved(child, proposed.documents, {});
+    // What an earlier release let it store is not this change's doing.
+    const before = faults.length > 0 ? checkResolved(child, this.documents, {}) : [];
+    return faults
+      .filter((fault) => !before.some((old) => isDeepStrictEqual(old, fault)))
+      .map(({ location, message }) => ({
+        location,
+        message: `would break the profile "${child}", where it ${message}`,
+      }));
   }
 }

@@ -48,6 +48,12 @@ export interface ExchangeRules {
 export interface EventType {
   readonly name: string;
   readonly description: string;
+  /** The heading that it is listed under. */
+  readonly group: string | null;
+  /** It is still accepted and delivered, but customers are told to move off it. */
+  readonly deprecated: boolean;
+  /** Only an endpoint that names it gets it: never a pattern, nor an empty list. */
+  readonly explicit: boolean;
   readonly schema: Schema | null;
   /** For showing, by `jsonAsWritten`. */
   readonly written: { readonly schema: Schema | null; readonly example: object | null };

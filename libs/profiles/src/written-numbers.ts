@@ -1,6 +1,6 @@
 import { visit } from 'jsonc-parser';
 import type { ProfileDocument } from './document';
-import type { JsonObject } from './json';
+import { isObject, type JsonObject } from './json';
 
 // A number such as 9007199254740993 or 1.10 does not survive parsing. In the parts of a profile that
 // are shown or sent as written, it travels as its text behind a NUL, which no string there can hold.
@@ -27,10 +27,10 @@ function withMarks(json: string): string | undefined {
   return parts.length > 0 ? parts.join('') + json.slice(copied) : undefined;
 }
 
-/** `json` is of a profile that has passed its checks. */
+/** What comes of it is fit for `asWritten` only once it has passed its checks. */
 export function parseProfile(json: string): ProfileDocument {
   const document = JSON.parse(json) as ProfileDocument;
-  const marked = withMarks(json);
+  const marked = isObject(document) ? withMarks(json) : undefined;
   if (marked === undefined) return document;
   const fields = Object.entries(JSON.parse(marked) as JsonObject);
   const kept = fields.filter(([name]) => KEPT_AS_WRITTEN.includes(name));

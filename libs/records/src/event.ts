@@ -32,6 +32,8 @@ export interface EventHead {
   readonly source?: string;
   /** Absent for `all`. */
   readonly audience?: 'recipients';
+  /** Its workspace's catalog marked the type so when it was accepted. */
+  readonly explicit?: true;
   readonly collapseKey?: string;
   readonly retract?: boolean;
   readonly removeRecipients?: readonly string[];

@@ -1,5 +1,5 @@
 import type { EndpointSnapshot, WorkspaceSnapshot } from '@hookjet/directory';
-import { isPattern, subscribes } from '@hookjet/policy';
+import { isExplicitFor, isPattern, subscribes } from '@hookjet/policy';
 import type { EventHead, Recipient } from '@hookjet/records';
 
 export interface Match {
@@ -16,6 +16,12 @@ function addTo<Value>(lists: Map<string, Value[]>, key: string, value: Value): v
   const list = lists.get(key);
   if (list) list.push(value);
   else lists.set(key, [value]);
+}
+
+function takes(endpoint: EndpointSnapshot, type: string, explicit: boolean | undefined): boolean {
+  const { eventTypes } = endpoint;
+  if (!subscribes(eventTypes, type)) return false;
+  return eventTypes.includes(type) || !isExplicitFor(endpoint, type, explicit);
 }
 
 /** A workspace's endpoints, arranged so that an event costs only as much as it has matches. */
@@ -44,23 +50,31 @@ export class Subscriptions {
     return subscriptions;
   }
 
-  /** By number and then by uid, so that a new owner can go on where the last one stopped. */
-  match(type: string, recipients: readonly Recipient[], audience: EventHead['audience']): Match[] {
-    const matches = audience === 'recipients' ? [] : this.ofWorkspace(type);
+  /**
+   * By number and then by uid, so that a new owner can go on where the last one stopped. `explicit`
+   * is what the type was at the event's acceptance; without it, the present catalog decides.
+   */
+  match(
+    type: string,
+    recipients: readonly Recipient[],
+    audience: EventHead['audience'],
+    explicit?: boolean,
+  ): Match[] {
+    const matches = audience === 'recipients' ? [] : this.ofWorkspace(type, explicit);
     for (const [index, recipient] of recipients.entries()) {
       for (const endpoint of this.byUser.get(recipient.userId) ?? NONE) {
-        if (subscribes(endpoint.eventTypes, type))
+        if (takes(endpoint, type, explicit))
           matches.push({ endpoint, recipient, number: index + 1 });
       }
     }
     return matches;
   }
 
-  private ofWorkspace(type: string): Match[] {
+  private ofWorkspace(type: string, explicit: boolean | undefined): Match[] {
     const matches = [...(this.byType.get(type) ?? NONE)];
     const named = matches.length;
     for (const match of this.byPattern) {
-      if (subscribes(match.endpoint.eventTypes, type)) matches.push(match);
+      if (takes(match.endpoint, type, explicit)) matches.push(match);
     }
     if (named > 0 && matches.length > named)
       matches.sort((a, b) => a.endpoint.uid - b.endpoint.uid);

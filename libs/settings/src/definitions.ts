@@ -118,7 +118,7 @@ export const definitions = {
   portalOrigins: several(is.origin),
   portalLinkTtl: preset(is.duration('1s', '30d'), '1h'),
   /** Where requests come from, as customers' firewalls see it. It is only shown. */
-  sourceAddresses: several(is.network),
+  sourceAddresses: several(is.addressOrNetwork),
 
   // The console.
   console: preset(is.oneOf('on', 'off'), 'on'),

@@ -91,6 +91,11 @@ export const network = checked(
   (text) => isIP(text.replace(/\/\d+$/, '')) !== 0 && ipaddr.isValidCIDR(text),
 );
 
+export const addressOrNetwork = checked(
+  'an IP address, or a network such as 203.0.113.0/28',
+  (text) => (isIP(text) !== 0 && !text.includes('%')) || network.read(text) !== undefined,
+);
+
 export const resolver = checked('an address such as 10.0.0.2:53 or [::1]:53', (text) => {
   const [, v6, v4, number = ''] = /^(?:\[(.+)\]|([^:]+)):(\d+)$/.exec(text) ?? [];
   return isIP(text) !== 0 || (isIP(v6 ?? v4 ?? '') !== 0 && Number(port.read(number)) > 0);

@@ -68,6 +68,15 @@ describe('settings', () => {
     expect(() => validateSettings({ [name]: 'x' })).toThrow(`${name} is not a setting: ${hint}`);
   });
 
+  it('take addresses and networks as the source addresses, and nothing else', () => {
+    const read = (text: string) =>
+      validateSettings({ HOOKJET_SOURCE_ADDRESSES: text }).sourceAddresses;
+    const given = ['203.0.113.7', '198.51.100.0/28', '2001:db8::1'];
+    expect(read(given.join(', '))).toEqual(given);
+    for (const text of ['hooks.example.com', '203.0.113.0/33', 'fe80::1%eth0'])
+      expect(() => read(text)).toThrow('an IP address, or a network');
+  });
+
   it('pass over what Kubernetes adds for a service named like us', () => {
     const links = {
       HOOKJET_API_SERVICE_HOST: '10.0.0.1',

@@ -2,6 +2,7 @@ export * from './fields';
 export { AddRouteConfig, createHttpAdapter } from './http-adapter';
 export { InputPipe, readInput } from './input-pipe';
 export { ManagementHooks } from './management-hooks';
+export { havingMetadata, Metadata, MetadataFilter, type MetadataMap } from './metadata';
 export { Answers, buildOpenApi, OPENAPI_PATHS, Operation, serveOpenApi } from './openapi';
 export * from './paging';
 export * from './problem';

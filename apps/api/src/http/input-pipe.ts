@@ -6,6 +6,7 @@ import {
 } from '@nestjs/common';
 import { isObject, nestedListsOf } from './fields';
 import { MAX_DEPTH, MAX_VALUES } from './json-body';
+import { withMetadataGathered } from './metadata';
 import { type FieldFault, MAX_FAULTS, pathTo, Problem } from './problem';
 import { Turn } from './turn';
 
@@ -105,7 +106,9 @@ export class InputPipe extends ValidationPipe {
     if (value !== undefined && !isObject(value))
       throw Problem.field('body', 'must be a JSON object');
     const progress: Progress = { faults: [], turn: new Turn() };
-    const input = await this.read(metadata.metatype, value ?? {}, '', progress);
+    const { type, metatype } = metadata;
+    const fields = type === 'query' ? withMetadataGathered(metatype, value ?? {}) : (value ?? {});
+    const input = await this.read(metatype, fields, '', progress);
     if (progress.faults.length > 0) throw Problem.invalid(progress.faults);
     return input;
   }

@@ -76,10 +76,10 @@ export function mapPage<Row, Item>(page: Page<Row>, view: (row: Row) => Item): P
   return { ...page, data: page.data.map(view) };
 }
 
-/** Documents a route that answers a page of `item`. */
-export function ApiPage(item: Type): MethodDecorator {
+/** Documents a route that answers a page of `item`: a class, or the name of a schema. */
+export function ApiPage(item: Type | string): MethodDecorator {
   return applyDecorators(
-    ApiExtraModels(item),
+    ApiExtraModels(...(typeof item === 'string' ? [] : [item])),
     ApiOkResponse({
       description: 'One page',
       schema: {

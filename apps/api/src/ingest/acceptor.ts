@@ -106,6 +106,7 @@ export class Acceptor {
         producerKeyId: call.producer.keyId,
         source: call.producer.source,
         audience: draft.audience,
+        explicit: workspace.profile.eventTypes?.get(draft.type)?.explicit || undefined,
         collapseKey: draft.collapseKey,
         retract: draft.retract || undefined,
         removeRecipients: draft.removeRecipients,

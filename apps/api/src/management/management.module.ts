@@ -18,8 +18,10 @@ import { KeysController } from './keys/keys.controller';
 import { KeysService } from './keys/keys.service';
 import { OperatorKeysController } from './keys/operator-keys.controller';
 import { ProducerKeysController } from './keys/producer-keys.controller';
+import { CatalogEntriesController } from './profiles/catalog-entries.controller';
 import { EventTypesController } from './profiles/event-types.controller';
 import { ProfilesController } from './profiles/profiles.controller';
+import { ProfilesService } from './profiles/profiles.service';
 import { Departures } from './workspaces/departures';
 import { UsersController } from './workspaces/users.controller';
 import { UsersService } from './workspaces/users.service';
@@ -38,6 +40,7 @@ const endpoints = [
 @Module({
   controllers: [
     ProfilesController,
+    CatalogEntriesController,
     EventTypesController,
     WorkspacesController,
     UsersController,
@@ -56,10 +59,11 @@ const endpoints = [
     EndpointChecks,
     Importer,
     KeysService,
+    ProfilesService,
     Resealer,
     UsersService,
     WorkspacesService,
   ],
-  exports: endpoints,
+  exports: [...endpoints, ProfilesService],
 })
 export class ManagementModule {}

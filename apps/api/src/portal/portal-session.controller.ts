@@ -42,6 +42,7 @@ export class PortalSessionController {
       user: { id: user.id, name: user.name || user.email || user.id, admin },
       read_only: readOnly,
       branding: brandingOf(this.settings),
+      source_addresses: this.settings.sourceAddresses,
       adding: await this.offers.adding(caller),
       rules: rulesOf(profile),
     };

@@ -1,5 +1,5 @@
 import type { Settings } from '@hookjet/settings';
-import { Flag, Nested, Text } from '../http';
+import { Flag, Nested, Text, TextList } from '../http';
 import { AddingOffer } from './offers';
 import { PortalRules } from './rules-view';
 
@@ -27,6 +27,8 @@ export class SessionView {
   @Nested(SessionUser) user!: SessionUser;
   @Flag() read_only!: boolean;
   @Nested(BrandingView) branding!: BrandingView;
+  @TextList({ description: 'That requests come from; empty if the provider has not said' })
+  source_addresses!: readonly string[];
   @Nested(AddingOffer) adding!: AddingOffer;
   @Nested(PortalRules) rules!: PortalRules;
 }

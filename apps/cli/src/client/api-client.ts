@@ -41,7 +41,9 @@ export class Refused extends Failure {
     const { code = `HTTP ${status}`, detail = 'The request was refused', errors = [] } = problem;
     const faults = errors.map(({ location, message }) => `${location}: ${message}`);
     const unsaid = faults.filter((fault) => !detail.includes(fault));
-    const hint = FORCEABLE.includes(code) ? ['Add --force to do it anyway'] : [];
+    // Nothing forces the deletion of a profile that is used.
+    const hint =
+      FORCEABLE.includes(code) && !('used_by' in problem) ? ['Add --force to do it anyway'] : [];
     super([`${detail} (${code})`, ...unsaid, ...hint].join('\n  '));
   }
 }

@@ -22,12 +22,20 @@ import {
   type Output,
 } from './client-command';
 import { addEndpointJobCommands } from './incidents';
+import {
+  editMetadata,
+  editsMetadata,
+  metadataFilter,
+  type MetadataOptions,
+  newMetadata,
+  withMetadataEdits,
+} from './metadata';
 import { header, limitOf, names, rate, SUSPENSION_VERBS, time } from './options';
 
 type Settings = Schemas['UpdateEndpoint'];
 type NewEndpoint = Schemas['CreateEndpoint'];
 
-interface EndpointOptions extends Output {
+interface EndpointOptions extends Output, MetadataOptions {
   url?: string;
   name?: string;
   description?: string;
@@ -90,22 +98,25 @@ const bodyOf = async (options: EndpointOptions): Promise<Settings> => ({
   tls: await credentialsIn<Schemas['TlsSettings']>(options.tls),
   ordered: options.ordered,
   suspended: options.suspended,
+  metadata: options.metadata,
 });
 
-/** The API replaces headers as a whole, so the change is tied to the version that was read. */
-async function withAllHeaders(
+/** The API replaces headers and metadata whole, so the change is tied to the version that was read. */
+async function withStoredValues(
   path: { ws: string; id: string },
   options: EndpointOptions,
 ): Promise<EndpointOptions> {
   const { header: set, removeHeader: removed } = options;
-  if (!set && !removed) return options;
+  const editsHeaders = (set ?? removed) !== undefined;
+  if (!editsHeaders && !editsMetadata(options)) return options;
   const { record, etag } = await api().getVersion('GET /v1/workspaces/{ws}/endpoints/{id}', {
     path,
   });
   return {
     ifMatch: etag,
     ...options,
-    header: editHeaders(record.headers, set ?? {}, removed ?? []),
+    header: editsHeaders ? editHeaders(record.headers, set ?? {}, removed ?? []) : undefined,
+    metadata: editMetadata(record.metadata, options),
   };
 }
 
@@ -126,18 +137,24 @@ export function addEndpointCommands(program: Command): void {
 }
 
 function addRecords(endpoints: Command): void {
-  listCommand(endpoints, 'list <workspace>', 'list endpoints').action(
-    (ws: string, options: ListOptions) =>
-      printList('GET /v1/workspaces/{ws}/endpoints', { path: { ws } }, options, {
-        ID: 'id',
-        NAME: 'name',
-        STATUS: statusOf,
-        LATEST: ({ latest_delivery }) => latest_delivery?.state,
-        SCOPE: 'scope',
-        EVENTS: ({ event_types }) => (event_types.length > 0 ? event_types : 'all'),
-        URL: 'url',
-      }),
-  );
+  listCommand(endpoints, 'list <workspace>', 'list endpoints')
+    .addOption(metadataFilter())
+    .action((ws: string, options: ListOptions & MetadataOptions) =>
+      printList(
+        'GET /v1/workspaces/{ws}/endpoints',
+        { path: { ws }, query: { metadata: options.metadata } },
+        options,
+        {
+          ID: 'id',
+          NAME: 'name',
+          STATUS: statusOf,
+          LATEST: ({ latest_delivery }) => latest_delivery?.state,
+          SCOPE: 'scope',
+          EVENTS: ({ event_types }) => (event_types.length > 0 ? event_types : 'all'),
+          URL: 'url',
+        },
+      ),
+    );
 
   versionedCommand(endpoints, 'show <workspace> <endpoint>', 'show an endpoint').action(
     (ws: string, id: string, options: Output) =>
@@ -150,6 +167,7 @@ function addRecords(endpoints: Command): void {
     .option('--scope <scope>', 'workspace or user')
     .option('--user <user>', 'its owner')
     .option('--signature <kind>', 'hmac or ed25519')
+    .addOption(newMetadata())
     .addOption(idempotencyKey())
     .action(async (ws: string, url: string, options: EndpointOptions) => {
       const { user, scope, signature } = options;
@@ -161,7 +179,9 @@ function addRecords(endpoints: Command): void {
     });
 
   withEditableFields(
-    clientCommand(endpoints, 'update <workspace> <endpoint>', 'change the given fields'),
+    withMetadataEdits(
+      clientCommand(endpoints, 'update <workspace> <endpoint>', 'change the given fields'),
+    ),
   )
     .option('--url <url>', 'another origin needs its headers, --oauth and --tls again')
     .option('--remove-header <names>', 'comma-separated; the other headers stay', names)
@@ -170,7 +190,7 @@ function addRecords(endpoints: Command): void {
     .addOption(ifMatch())
     .action(async (ws: string, id: string, options: EndpointOptions) => {
       const path = { ws, id };
-      const change = await withAllHeaders(path, options);
+      const change = await withStoredValues(path, options);
       const request = { path, body: await bodyOf(change) };
       print(await api().send('PATCH /v1/workspaces/{ws}/endpoints/{id}', request, change), options);
     });

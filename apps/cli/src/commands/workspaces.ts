@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Schemas } from '@hookjet/client';
+import { Refused } from '../client/api-client';
 import { say } from '../terminal/output';
 import {
   api,
@@ -13,9 +14,17 @@ import {
   type ListOptions,
   type Output,
 } from './client-command';
+import {
+  editMetadata,
+  editsMetadata,
+  type Metadata,
+  metadataFilter,
+  type MetadataOptions,
+  withMetadataEdits,
+} from './metadata';
 import { limitOf, rate, SUSPENSION_VERBS, wholeNumber } from './options';
 
-interface WorkspaceOptions extends Output {
+interface WorkspaceOptions extends Output, MetadataOptions {
   name?: string;
   profile?: string;
   externalId?: string;
@@ -51,6 +60,16 @@ const WAYS_TO_SAVE = [
   },
 ] as const;
 
+/** None for a workspace that is yet to be created. */
+async function metadataOf(ws: string): Promise<Metadata> {
+  try {
+    return (await api().send('GET /v1/workspaces/{ws}', { path: { ws } })).metadata;
+  } catch (error) {
+    if (error instanceof Refused && error.status === 404) return {};
+    throw error;
+  }
+}
+
 export function addWorkspaceCommands(program: Command): void {
   addWorkspaces(program.command('workspaces').description("your customers' accounts"));
   addUsers(program.command('users').description('the people in a workspace'));
@@ -75,16 +94,18 @@ export function addWorkspaceCommands(program: Command): void {
 }
 
 function addWorkspaces(workspaces: Command): void {
-  listCommand(workspaces, 'list', 'list workspaces').action((options: ListOptions) =>
-    printList('GET /v1/workspaces', {}, options, {
-      ID: 'id',
-      NAME: 'name',
-      PROFILE: 'profile',
-      WEBHOOKS: 'webhooks_enabled',
-      SUSPENDED: 'suspended',
-      CREATED: 'created_at',
-    }),
-  );
+  listCommand(workspaces, 'list', 'list workspaces')
+    .addOption(metadataFilter())
+    .action((options: ListOptions & MetadataOptions) =>
+      printList('GET /v1/workspaces', { query: { metadata: options.metadata } }, options, {
+        ID: 'id',
+        NAME: 'name',
+        PROFILE: 'profile',
+        WEBHOOKS: 'webhooks_enabled',
+        SUSPENDED: 'suspended',
+        CREATED: 'created_at',
+      }),
+    );
 
   clientCommand(workspaces, 'show <workspace>', 'show a workspace').action(
     async (ws: string, options: Output) =>
@@ -92,7 +113,7 @@ function addWorkspaces(workspaces: Command): void {
   );
 
   for (const { verb, method, description } of WAYS_TO_SAVE) {
-    clientCommand(workspaces, `${verb} <workspace>`, description('workspace'))
+    withMetadataEdits(clientCommand(workspaces, `${verb} <workspace>`, description('workspace')))
       .option('--name <name>')
       .option('--profile <profile>', 'its webhook contract; standard for a new one')
       .option('--external-id <id>', 'its id in envelopes')
@@ -121,6 +142,7 @@ function addWorkspaces(workspaces: Command): void {
           ingest_limit: limitOf(options.ingestLimit),
           rate_limit: limitOf(options.rateLimit),
           suspended: options.suspended,
+          metadata: editMetadata(editsMetadata(options) ? await metadataOf(ws) : {}, options),
           force: options.force,
         };
         print(await api().send(`${method} /v1/workspaces/{ws}`, { path: { ws }, body }), options);

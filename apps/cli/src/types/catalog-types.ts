@@ -5,6 +5,9 @@ import { block, comment, type JsonSchema, memberName, type NameOf, typeOf } from
 interface Webhook {
   readonly post: {
     readonly description: string;
+    readonly tags?: readonly string[];
+    readonly deprecated?: boolean;
+    readonly 'x-explicit'?: boolean;
     readonly requestBody: { content: { 'application/json': { schema: JsonSchema } } };
   };
 }
@@ -18,6 +21,17 @@ const COMPONENTS = '#/components/schemas/';
 
 const bodyOf = ({ post }: Webhook): JsonSchema =>
   post.requestBody.content['application/json'].schema;
+
+/** The tags come last, since each takes the text after it. */
+function commentOn({ post }: Webhook): string {
+  const parts = [
+    post.description,
+    post['x-explicit'] && 'Only an endpoint that names this type gets it.',
+    post.tags && `@group ${post.tags.join(', ')}`,
+    post.deprecated && '@deprecated',
+  ];
+  return comment(parts.filter(Boolean).join(' '));
+}
 
 /** `invoice.paid` becomes `InvoicePaid`, with a number if that is taken. */
 function namesFor(components: readonly string[]): NameOf {
@@ -61,7 +75,7 @@ export function catalogTypes(name: string, document: ResolvedDocument): string {
     const body = typeOf(bodyOf(webhook), (reference) => (data = nameOf(reference)));
     // Unlike an open record, `object` also takes a value of an interface type.
     const entry = `${memberName(type)}: ${schemas.get(type) ? data : 'object'};`;
-    if (schemas.has(type)) catalog.push(comment(webhook.post.description) + entry);
+    if (schemas.has(type)) catalog.push(commentOn(webhook) + entry);
     return `| ${body}`.replaceAll('\n', '\n  ').replace(/^/gm, '  ');
   });
 

@@ -112,7 +112,7 @@ export class Router {
   *route(routing: Routing, mark: Mark): Generator<Step> {
     const { earlier, faults, tracing } = this.uses;
     const { event, sequence, workspace } = routing;
-    const { type, audience, again } = event.head;
+    const { type, audience, explicit = false, again } = event.head;
     const traceparent = tracing.enabled ? this.trace(routing) : undefined;
     const views = new Views(event, workspace, routing.isCollapsed);
     const accepted = acceptanceOf(event, sequence);
@@ -125,7 +125,8 @@ export class Router {
 
     // Filters come first. If turns ended between the deliveries, each pack would have the body again.
     const passed: Match[] = [];
-    for (const match of Subscriptions.of(workspace).match(type, event.recipients, audience)) {
+    const matches = Subscriptions.of(workspace).match(type, event.recipients, audience, explicit);
+    for (const match of matches) {
       const { endpoint } = match;
       const { filter, uid } = endpoint;
       if (earlier.cameBefore(accepted, endpoint.created)) continue;

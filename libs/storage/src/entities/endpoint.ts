@@ -45,6 +45,7 @@ export class Endpoint {
   @TextColumn(NULLABLE) filter!: string | null;
   @FlagColumn() ordered!: boolean;
   @FractionColumn(NULLABLE) rateLimit!: number | null;
+  @JsonColumn() metadata!: Record<string, string>;
   @TextColumn() signature!: SignatureAlgorithm;
   /** The signing keys and credentials, sealed together. */
   @TextColumn() secrets!: string;

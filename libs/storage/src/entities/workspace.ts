@@ -4,6 +4,7 @@ import {
   FlagColumn,
   FractionColumn,
   IntegerColumn,
+  JsonColumn,
   NULLABLE,
   NumberColumn,
   NumberKey,
@@ -33,6 +34,8 @@ export class Workspace {
   @FractionColumn(NULLABLE) rateLimit!: number | null;
   @FlagColumn() suspended!: boolean;
   @NumberColumn() resumedAt!: number;
+  /** The operator's own, and never shown to the workspace's users. */
+  @JsonColumn() metadata!: Record<string, string>;
   @TimeColumn() createdAt!: Date;
   @TimeColumn() updatedAt!: Date;
 }

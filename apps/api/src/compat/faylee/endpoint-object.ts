@@ -1,4 +1,4 @@
-import { subscribes } from '@hookjet/policy';
+import { subscribedTypes } from '@hookjet/policy';
 import type { Profile } from '@hookjet/profiles';
 import type { DisabledReason } from '@hookjet/storage';
 import type { EndpointView } from '../../management';
@@ -38,9 +38,9 @@ function numbered(id: string): number | string {
 }
 
 /** In the catalog's order, with any pattern that was set through `/v1` spelled out. */
-function subscribedEvents(subscription: string[], { eventTypes }: Profile): string[] {
-  if (!eventTypes) return subscription;
-  return [...eventTypes.keys()].filter((type) => subscribes(subscription, type));
+function subscribedEvents(subscription: string[], profile: Profile): string[] {
+  if (!profile.eventTypes) return subscription;
+  return subscribedTypes(profile, subscription).map(({ name }) => name);
 }
 
 function deliveryObject(delivery: NonNullable<EndpointView['latest_delivery']>): DeliveryObject {

@@ -1,6 +1,7 @@
 import type { EndpointCredentials } from '@hookjet/egress';
 import type { FieldChange } from '@hookjet/storage';
 import { type Audited, changesBetween, Hidden } from '../audit/field-changes';
+import { metadataFields } from '../audit/metadata-fields';
 import type { Draft } from './draft';
 
 /** An endpoint at one moment. Credentials that a change does not touch may be left out. */
@@ -43,6 +44,7 @@ function audited({ columns, credentials = {} }: EndpointSetup): Audited {
     status: columns.status,
     disabled_reason: columns.disabledReason,
     suspended: columns.suspended,
+    ...metadataFields(columns.metadata),
     ...Object.fromEntries(
       Object.entries(headers).map(([name, value]) => [`headers.${name}`, hidden(value)]),
     ),

@@ -100,6 +100,7 @@ export class Drafter {
       filter: null,
       ordered: false,
       rateLimit: null,
+      metadata: {},
       profile: null,
       ...settings,
       ...ownership,

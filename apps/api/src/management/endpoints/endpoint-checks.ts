@@ -11,7 +11,15 @@ import { subscriptionOf, type SubscriptionOptions } from './event-type-rules';
 
 export type PlainSettings = Pick<
   Endpoint,
-  'url' | 'name' | 'description' | 'eventTypes' | 'filter' | 'ordered' | 'rateLimit' | 'profile'
+  | 'url'
+  | 'name'
+  | 'description'
+  | 'eventTypes'
+  | 'filter'
+  | 'ordered'
+  | 'rateLimit'
+  | 'metadata'
+  | 'profile'
 >;
 
 function nameOf(text: string | null, { endpoints: rules }: Profile): string | null {
@@ -69,6 +77,7 @@ export class EndpointChecks {
           : subscriptionOf(eventTypes ?? [], profile, scope, options),
       ordered: input.ordered,
       rateLimit: input.rate_limit,
+      metadata: input.metadata === null ? {} : input.metadata,
       profile: input.profile,
     });
     if (filter === undefined) return settings;

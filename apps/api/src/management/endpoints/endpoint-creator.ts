@@ -6,6 +6,7 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import { type Caller, chosenProfile, requireKeyring } from '../../access';
 import { Problem } from '../../http';
+import { holdProfiles } from '../profiles/stored-profiles';
 import { lockedWorkspace } from '../workspaces';
 import { initialSettings } from './audited-settings';
 import { idTaken, requireFreeUrl, requireRoom } from './capacity';
@@ -61,10 +62,10 @@ export class EndpointCreator {
     const owners = await this.ownershipFor(caller, input);
     if (input.id !== undefined) checkKeptId(input.id, caller.profile);
 
-    const profile = chosenProfile(
-      this.directory.profiles,
-      input.profile ?? caller.workspace.profile,
-    );
+    const profile =
+      typeof input.profile === 'string'
+        ? chosenProfile(this.directory.profiles, input.profile)
+        : caller.profile;
     const draft = await this.drafter.draft(input, profile, owners, options);
     if (!input.skip_verification && profile.verifyUrlTimeout !== null) {
       // Its own suspension begins only once it exists.
@@ -78,6 +79,7 @@ export class EndpointCreator {
     const { uid } = caller.workspace;
     const endpoint = await this.changes.commit(uid, async (em, change) => {
       await lockedWorkspace(em, uid);
+      await holdProfiles(em, [input.profile]);
       await this.requirePlace(em, caller, draft, input.id);
       if (input.id !== undefined) await reserveEndpointIds(em, [input.id]);
       const id = input.id ?? (await nextEndpointId(em, uid, caller.profile));

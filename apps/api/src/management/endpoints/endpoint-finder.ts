@@ -2,7 +2,15 @@ import { Database, type DisabledReason, Endpoint, User } from '@hookjet/storage'
 import type { EntityManager, FilterQuery } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../access';
-import { badCursor, decodeCursor, given, type Page, Problem, toPage } from '../../http';
+import {
+  badCursor,
+  decodeCursor,
+  given,
+  havingMetadata,
+  type Page,
+  Problem,
+  toPage,
+} from '../../http';
 import type { EndpointQuery } from './endpoint-input';
 import { canSee, mayUseEndpoints, requireMayChange } from './permissions';
 
@@ -64,6 +72,7 @@ export class EndpointFinder {
       userId === undefined ? {} : await this.ofUser(caller, userId),
       between('createdAt', filter.created_since, filter.created_until),
       between('updatedAt', filter.updated_since, filter.updated_until),
+      havingMetadata(filter.metadata),
       after(filter.cursor),
     ];
     const endpoints = await this.database.fork().find(

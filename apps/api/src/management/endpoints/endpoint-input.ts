@@ -10,6 +10,9 @@ import {
   type FieldOptions,
   Flag,
   Id,
+  Metadata,
+  MetadataFilter,
+  type MetadataMap,
   Nested,
   PageQuery,
   Rate,
@@ -65,6 +68,8 @@ export class EndpointSettings {
   rate_limit?: number | null;
 
   @Flag({ optional, description: 'Its deliveries wait, and none is lost' }) suspended?: boolean;
+
+  @Metadata() metadata?: MetadataMap | null;
 
   @TextMap({
     ...removable,
@@ -131,4 +136,5 @@ export class EndpointQuery extends PageQuery {
   @Time({ optional }) created_until?: Date;
   @Time({ optional }) updated_since?: Date;
   @Time({ optional }) updated_until?: Date;
+  @MetadataFilter() metadata?: MetadataMap;
 }

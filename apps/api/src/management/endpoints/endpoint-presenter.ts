@@ -2,7 +2,6 @@ import { type BlockFacts, blockOf, Directory } from '@hookjet/directory';
 import { checkFilter } from '@hookjet/policy';
 import { ApiKey, Database, type Endpoint, User, type Workspace } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
-import { profileNamed } from '../../access';
 import { Turn } from '../../http';
 import { DeliveryQueries } from '@hookjet/delivery-log';
 import { maskedCredentials, maskedUrl } from './credentials';
@@ -45,6 +44,7 @@ function viewOf(endpoint: Endpoint, standing: Standing): EndpointView {
     status: endpoint.status,
     disabled_reason: endpoint.disabledReason,
     suspended: endpoint.suspended,
+    metadata: endpoint.metadata,
     ...standing,
     previous_secret_expires_at: overlapEnd && overlapEnd > new Date() ? overlapEnd : null,
     created_at: endpoint.createdAt,
@@ -126,7 +126,7 @@ export class EndpointPresenter {
         key,
         owner: endpoint.creatorDeleted ? null : (usersById.get(endpoint.userId) ?? null),
         keyOwner: usersById.get(key?.userId) ?? null,
-        profile: profileNamed(this.directory.profiles, endpoint.profile ?? workspace.profile),
+        profile: this.directory.profileInUse(endpoint.profile ?? workspace.profile),
       };
     };
   }

@@ -4,7 +4,7 @@ import { Keyring } from '@hookjet/secrets';
 import { sendsOldSignatures } from '@hookjet/signing';
 import { auditEndpoint, Database, type Endpoint } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
-import { type Caller, profileNamed, requireKeyring, requireMayWrite } from '../../access';
+import { type Caller, requireKeyring, requireMayWrite } from '../../access';
 import { Problem } from '../../http';
 import { EndpointFinder } from './endpoint-finder';
 import { type Precondition, type Rotation, touch, type VerificationKey } from './endpoint-view';
@@ -113,6 +113,6 @@ export class EndpointSecretsService {
   }
 
   private profileOf(caller: Caller, endpoint: Endpoint): Profile {
-    return profileNamed(this.directory.profiles, endpoint.profile ?? caller.workspace.profile);
+    return this.directory.profileInUse(endpoint.profile ?? caller.workspace.profile);
   }
 }

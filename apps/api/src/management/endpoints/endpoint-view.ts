@@ -69,6 +69,7 @@ export class EndpointView {
   filter_problem!: string | null;
   @Flag() ordered!: boolean;
   @Rate({ nullable }) rate_limit!: number | null;
+  @TextMap() metadata!: Record<string, string>;
   @Choice(ALGORITHMS) signature!: SignatureAlgorithm;
   @Text({ nullable, description: 'With `ed25519`' }) public_key!: string | null;
   @TextMap({ description: 'The values are masked' }) headers!: Record<string, string>;

@@ -20,6 +20,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import { type Caller, chosenProfile, requireKeyring } from '../../access';
 import { given, Problem } from '../../http';
+import { holdProfiles } from '../profiles/stored-profiles';
 import { endpointChanges } from './audited-settings';
 import { requireFreeUrl } from './capacity';
 import { carriedToNewOrigin, changesCredentials } from './credentials';
@@ -69,7 +70,8 @@ export class EndpointsService {
     requireOperatorFor(caller, input, ['profile', 'skip_verification']);
     requireSwitchedOn(caller, before.scope);
     const ownProfile = input.profile === undefined ? before.profile : input.profile;
-    const profile = chosenProfile(this.directory.profiles, ownProfile ?? caller.workspace.profile);
+    const profile =
+      ownProfile === null ? caller.profile : chosenProfile(this.directory.profiles, ownProfile);
     await requireCreatingKey(this.database, caller, before, profile);
 
     const settings = await this.checks.settings(input, profile, before.scope, options, before);
@@ -90,6 +92,7 @@ export class EndpointsService {
       const endpoint = await em.findOne(Endpoint, { uid: before.uid });
       if (!endpoint) throw Problem.notFound('endpoint');
       precondition?.(endpoint);
+      await holdProfiles(em, [input.profile]);
       if (settings.url !== undefined && settings.url !== endpoint.url) {
         // Again, since someone else may have given it credentials during the challenge.
         requireCredentialsFor(settings.url, endpoint, input);

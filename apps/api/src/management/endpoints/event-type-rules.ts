@@ -1,4 +1,4 @@
-import { checkPattern, isPattern, matchesType } from '@hookjet/policy';
+import { checkPattern, isPattern, matchesType, subscribedTypes } from '@hookjet/policy';
 import type { Profile } from '@hookjet/profiles';
 import type { EndpointScope } from '@hookjet/storage';
 import { Problem } from '../../http';
@@ -15,18 +15,23 @@ function isKnown(profile: Profile, name: string, patterns: boolean): boolean {
   if (name === profile.testEvent.type || checkPattern(name) !== undefined) return false;
   if (!isPattern(name)) return profile.eventTypes?.has(name) ?? true;
   if (!patterns) return false;
-  return (
-    !profile.eventTypes || [...profile.eventTypes.keys()].some((type) => matchesType(name, type))
-  );
+  return !profile.eventTypes || subscribedTypes(profile, [name]).length > 0;
 }
 
-function unknownTypes(profile: Profile, unknown: string[]): Problem {
+function whyUnknown(name: string, valid: string[], patterns: boolean): string {
+  const explicit = patterns && valid.find((type) => matchesType(name, type));
+  return explicit
+    ? `matches only types that must be given by name, such as ${explicit}`
+    : 'is not known';
+}
+
+function unknownTypes(profile: Profile, unknown: string[], patterns: boolean): Problem {
   const valid = [...(profile.eventTypes?.keys() ?? [])];
   const explain = (name: string): string =>
     `${JSON.stringify(name)} ` +
     (name === profile.testEvent.type
       ? 'is the test event, which cannot be subscribed to'
-      : (checkPattern(name) ?? 'is not known'));
+      : (checkPattern(name) ?? whyUnknown(name, valid, patterns)));
   const choices = profile.eventTypes ? `. The valid ones are ${valid.join(', ')}` : '';
   const message = unknown.slice(0, 10).map(explain).join('; ') + choices;
   return refuse('EVENT_TYPES_UNKNOWN', message, { unknown, valid });
@@ -48,7 +53,7 @@ export function subscriptionOf(
   const known = distinct.filter((name) => isKnown(profile, name, patterns));
   const unknown = distinct.filter((name) => !known.includes(name));
   if (unknown.length > 0 && rules.unknownEventTypes === 'refuse')
-    throw unknownTypes(profile, unknown);
+    throw unknownTypes(profile, unknown, patterns);
 
   if (distinct.length < names.length && rules.repeatedEventTypes === 'refuse') {
     const repeated = distinct.filter((name) => names.indexOf(name) !== names.lastIndexOf(name));

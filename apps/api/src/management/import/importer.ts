@@ -12,6 +12,7 @@ import { Injectable } from '@nestjs/common';
 import { type Actor, requireKeyring } from '../../access';
 import { Problem } from '../../http';
 import { Drafter, endpointFrom, reserveEndpointIds } from '../endpoints';
+import { holdProfiles } from '../profiles/stored-profiles';
 import type { ImportCount, ImportReport, ImportRequest } from './import-fields';
 import { takeInventory } from './inventory';
 import { Plan, type PlanContext } from './plan';
@@ -136,6 +137,11 @@ export class Importer {
     plan: Plan,
     changeOf: (uid: WorkspaceUid) => Change,
   ): Promise<void> {
+    const placed = [...plan.workspaces, ...plan.endpoints.map(({ draft }) => draft.columns)];
+    await holdProfiles(
+      em,
+      placed.map(({ profile }) => profile),
+    );
     await insert(em, Workspace, plan.workspaces);
     await insert(em, User, plan.users);
     await insert(em, ApiKey, plan.keys);

@@ -1,4 +1,4 @@
-import { matchesType } from '@hookjet/policy';
+import { isPattern, matchesType, subscribes } from '@hookjet/policy';
 import type { Profile, ProfileBook, ResolvedDocument } from '@hookjet/profiles';
 import { hmacKeyOf, newSecret } from '@hookjet/signing';
 import { profileNamed } from '../../access';
@@ -66,18 +66,57 @@ function retentionChanges(from: Version, to: Version): Difference[] {
 
 function offers({ profile: { eventTypes } }: Version, subscription: string): boolean {
   if (!eventTypes || eventTypes.has(subscription)) return true;
-  return [...eventTypes.keys()].some((type) => matchesType(subscription, type));
+  return (
+    isPattern(subscription) &&
+    [...eventTypes.values()].some(
+      ({ name, explicit }) => !explicit && matchesType(subscription, name),
+    )
+  );
 }
 
-/** `subscriptions` are the names and patterns that the profile's endpoints ask for. */
+/** The `event_types` of some endpoints that are on a profile, or in a workspace that is. */
+export interface Subscription {
+  readonly types: readonly string[];
+  /** The other profile that they are on, if they are. */
+  readonly own: string | null;
+}
+
+/** The types that endpoints would lose by `explicit`, or begin to get because it was left out. */
+function explicitChanges(
+  from: Version,
+  to: Version,
+  subscriptions: readonly Subscription[],
+  book: ProfileBook,
+): Difference[] {
+  const isTakenUnnamed = (type: string): boolean =>
+    subscriptions.some(
+      ({ types, own }) =>
+        subscribes(types, type) &&
+        !types.includes(type) &&
+        !(own && book.get(own)?.eventTypes?.has(type)),
+    );
+  const stated = new Map(to.document.event_types?.map(({ name, explicit }) => [name, explicit]));
+  const [before, after] = [from.profile.eventTypes, to.profile.eventTypes];
+  return [...new Set([...(before?.keys() ?? []), ...stated.keys()])].flatMap((type) => {
+    if (!offers(from, type) || !offers(to, type) || stated.get(type) === false) return [];
+    const [was, becomes] = [before, after].map((types) => types?.get(type)?.explicit ?? false);
+    return was !== becomes && isTakenUnnamed(type)
+      ? differ(`event_types.${type}.explicit`, was, becomes)
+      : [];
+  });
+}
+
 export function breakingChanges(
   profile: string,
   before: ProfileBook,
   after: ProfileBook,
-  subscriptions: readonly string[],
+  subscriptions: readonly Subscription[],
 ): BreakingChange[] {
   const [from, to] = [versionIn(before, profile), versionIn(after, profile)];
-  const dropped = subscriptions.filter((type) => offers(from, type) && !offers(to, type));
+  const asked = subscriptions.flatMap(({ types, own }) => (own === null ? types : []));
+  const dropped = [...new Set(asked)]
+    .sort()
+    .filter((type) => offers(from, type) && !offers(to, type));
   return [
     ...differByName('signature', from.document.signature, to.document.signature),
     ...keyChanges(from, to),
@@ -85,5 +124,6 @@ export function breakingChanges(
     ...envelopeChanges(from, to),
     ...retentionChanges(from, to),
     ...dropped.flatMap((type) => differ('event_types', type, null)),
+    ...explicitChanges(from, to, subscriptions, after),
   ].map((difference) => ({ profile, ...difference }));
 }

@@ -7,6 +7,7 @@ import {
   AnyObject,
   ApiPage,
   Choice,
+  Flag,
   Operation,
   pageOfNames,
   PageQuery,
@@ -33,6 +34,11 @@ class CatalogQuery extends PageQuery {
 class EventTypeView {
   @Text() name!: string;
   @Text({ nullable: true }) description!: string | null;
+  @Text({ nullable: true, description: 'The heading that it is listed under' }) group!:
+    string | null;
+  @Flag({ description: 'It is being retired, but is still sent' }) deprecated!: boolean;
+  @Flag({ description: 'Only an endpoint that names it gets it, never a pattern' })
+  explicit!: boolean;
   @AnyObject({
     nullable: true,
     optional: true,
@@ -70,10 +76,20 @@ export class EventTypesController {
       if (characters > PAGE_CHARACTERS) break;
       if (turn.isOver) await turn.next();
       const { description = null, collapse_window = null } = types.get(name) ?? {};
+      const { group = null, deprecated = false, explicit = false } = types.get(name) ?? {};
       const example = profile.eventTypes?.get(name)?.written.example ?? null;
       const found = query.schemas === 'false' ? undefined : standaloneSchema(profile, name);
       characters += found?.size ?? 0;
-      data.push({ name, description, schema: found?.schema, example, collapse_window });
+      data.push({
+        name,
+        description,
+        group,
+        deprecated,
+        explicit,
+        schema: found?.schema,
+        example,
+        collapse_window,
+      });
     }
     return jsonAsWritten({
       ...pageOfNames(names, { cursor: query.cursor, limit: data.length }),

@@ -1,7 +1,8 @@
-import type { ProfileBook, ProfileDocument } from '@hookjet/profiles';
 import type { EntityManager } from '@mikro-orm/postgresql';
+import { profileNamed } from '../../access';
 import { type FieldFault, Problem } from '../../http';
-import { type BreakingChange, breakingChanges } from './breaking-changes';
+import { type BreakingChange, breakingChanges, type Subscription } from './breaking-changes';
+import { changedIn, type ProfilePlan } from './profile-plan';
 
 /** The fields that keep a key or an endpoint from doing something while they are set. */
 const SAFEGUARDS = [
@@ -18,15 +19,14 @@ function valueAt(document: unknown, field: string): unknown {
     .reduce((value, name) => (value as Record<string, unknown> | undefined)?.[name], document);
 }
 
-/** The safeguards that `profile` would lose only because `sent` does not mention them. */
+/** The safeguards that `profile` would lose only because the documents `sent` do not mention them. */
 function droppedSafeguards(
   profile: string,
-  before: ProfileBook,
-  after: ProfileBook,
-  sent: ProfileDocument,
+  { before, after }: ProfilePlan,
+  sent: readonly unknown[],
 ): BreakingChange[] {
   const [was, becomes] = [before.document(profile), after.document(profile)];
-  return SAFEGUARDS.filter((field) => valueAt(sent, field) === undefined)
+  return SAFEGUARDS.filter((field) => sent.every((each) => valueAt(each, field) === undefined))
     .map((field) => ({ profile, field, from: valueAt(was, field), to: valueAt(becomes, field) }))
     .filter(({ from, to }) => from && !to);
 }
@@ -34,13 +34,15 @@ function droppedSafeguards(
 /** Those of the given profiles that a workspace or an endpoint is on, with what endpoints ask for. */
 const IN_USE = `
   with uses as (
-    select profile, '[]'::jsonb as event_types from workspaces
+    select profile, null::jsonb as types, null as own from workspaces
     union
-    select coalesce(e.profile, w.profile), e.event_types
+    select profile, event_types, null from endpoints where profile is not null
+    union
+    select w.profile, e.event_types, nullif(e.profile, w.profile)
     from endpoints e join workspaces w on w.uid = e.workspace_uid)
-  select profile, array_remove(array_agg(distinct type), null) as subscriptions
-  from uses left join jsonb_array_elements_text(event_types) as type on true
-  where profile in (?) group by profile order by profile`;
+  select profile, coalesce(json_agg(json_build_object('types', types, 'own', own))
+    filter (where types is not null), '[]') as subscriptions
+  from uses where profile in (?) group by profile order by profile`;
 
 const FIELDS_IN_DETAIL = 10;
 
@@ -55,30 +57,57 @@ function faultOf({ profile, field, from, to }: BreakingChange): FieldFault {
   return { location: field, message: `would ${change} in the profile ${profile}` };
 }
 
-/** Refuses a new version that would break what runs on `name`, or on a profile that extends it. */
+/** A profile with no catalog accepts any type, and one with a single entry refuses all others. */
+function firstEntry(profile: string, { before, after }: ProfilePlan): BreakingChange[] {
+  const [from, to] = [before, after].map((book) => book.get(profile)?.eventTypes);
+  return !from && to ? [{ profile, field: 'event_types', from: null, to: [...to.keys()] }] : [];
+}
+
+function refusal(changes: BreakingChange[], consequence: string): Problem {
+  const detail = `The profile is in use, and ${consequence}, or force the change with ?force=true`;
+  return new Problem(409, 'PROFILE_IN_USE', detail, {
+    errors: changes.map(faultOf),
+    facts: { changes },
+  });
+}
+
+/** Refuses new versions that would break what runs on them, or on a profile that extends one. */
 export async function requireHarmless(
   em: EntityManager,
-  name: string,
-  sent: ProfileDocument,
-  before: ProfileBook,
-  after: ProfileBook,
+  plan: ProfilePlan,
+  isOfEntry = false,
 ): Promise<void> {
-  const uses = await em.execute<{ profile: string; subscriptions: string[] }[]>(IN_USE, [
-    [name, ...before.dependants(name)],
+  const { before, after } = plan;
+  const changed = changedIn(plan).map(({ name }) => name);
+  const affected = changed.flatMap((name) => [name, ...after.dependants(name)]);
+  if (affected.length === 0) return;
+  const uses = await em.execute<{ profile: string; subscriptions: Subscription[] }[]>(IN_USE, [
+    affected,
   ]);
-  const changes = uses.flatMap(({ profile, subscriptions }) => [
-    ...breakingChanges(profile, before, after, subscriptions),
-    ...droppedSafeguards(profile, before, after, sent),
-  ]);
+
+  const closed = isOfEntry ? uses.flatMap(({ profile }) => firstEntry(profile, plan)) : [];
+  if (closed.length > 0) {
+    const consequence =
+      'has no catalog, so a first entry would make it refuse events of every other type. ' +
+      'Give the whole catalog in a PUT of the profile';
+    throw refusal(closed, consequence);
+  }
+
+  const changes = uses.flatMap(({ profile, subscriptions }) => {
+    const sent = profileNamed(after, profile)
+      .lineage.filter((name) => changed.includes(name))
+      .map((name) => after.own(name));
+    return [
+      ...breakingChanges(profile, before, after, subscriptions),
+      ...droppedSafeguards(profile, plan, sent),
+    ];
+  });
   if (changes.length === 0) return;
 
   const fields = [...new Set(changes.map(({ field }) => field))];
   const named = fields.splice(0, FIELDS_IN_DETAIL).join(', ') + (fields.length ? ' and more' : '');
-  const detail =
-    `The profile is in use, and this would change ${named}. A profile is replaced whole, so ` +
-    'give every field that should stay, or force the change with ?force=true';
-  throw new Problem(409, 'PROFILE_IN_USE', detail, {
-    errors: changes.map(faultOf),
-    facts: { changes },
-  });
+  const advice = isOfEntry
+    ? ', and so which events its endpoints get. Change their event_types first'
+    : '. A profile is replaced whole, so give every field that should stay';
+  throw refusal(changes, `this would change ${named}${advice}`);
 }

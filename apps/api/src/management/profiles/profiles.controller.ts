@@ -1,24 +1,15 @@
-import { isDeepStrictEqual } from 'node:util';
-import { Changes, Directory } from '@hookjet/directory';
-import {
-  asWritten,
-  jsonAsWritten,
-  parseProfile,
-  ProfileBook,
-  type ProfileDocument,
-} from '@hookjet/profiles';
-import { SHARED } from '@hookjet/records';
-import { Database, StoredProfile } from '@hookjet/storage';
-import type { EntityManager } from '@mikro-orm/postgresql';
-import { Body, Controller, Get, Param, Put, Query, RawBody } from '@nestjs/common';
+import { Directory } from '@hookjet/directory';
+import { jsonAsWritten, parseProfile, type ProfileBook } from '@hookjet/profiles';
+import { Body, Controller, Delete, Get, Param, Put, Query, RawBody } from '@nestjs/common';
 import { ApiBody, ApiOkResponse, ApiTags, getSchemaPath } from '@nestjs/swagger';
-import { Access, profileNamed } from '../../access';
+import { Access, type Actor, CurrentActor, profileNamed } from '../../access';
 import {
   AddRouteConfig,
+  Answers,
   ApiPage,
-  Choice,
   CurrentVersion,
   Flag,
+  isObject,
   mapPage,
   Operation,
   type Page,
@@ -29,17 +20,9 @@ import {
   Text,
   Version,
 } from '../../http';
+import { ForceQuery } from './force-query';
 import { AnswersJsonText } from './json-text';
-import { requireHarmless } from './profile-use';
-
-class PutProfileQuery {
-  @Choice(['true', 'false'], {
-    optional: true,
-    description:
-      'Needed where it is in use and the change alters its signature, headers or envelope, shortens its retention, drops a type that endpoints name, or lifts a safeguard by leaving it out. Otherwise 409 `PROFILE_IN_USE` lists those `changes`',
-  })
-  force?: string;
-}
+import { ProfilesService } from './profiles.service';
 
 class ProfileSummary {
   @Text() name!: string;
@@ -59,28 +42,13 @@ function documentIn(book: ProfileBook, name: string): object {
   return document;
 }
 
-async function storedTexts(em: EntityManager): Promise<Map<string, string>> {
-  const rows = await em.findAll(StoredProfile);
-  return new Map(rows.map((row) => [row.name, row.document]));
-}
-
-function parsed(texts: ReadonlyMap<string, string>): Map<string, ProfileDocument> {
-  return new Map([...texts].map(([name, text]) => [name, parseProfile(text)]));
-}
-
-function requireValid(book: ProfileBook, name: string, document: unknown): void {
-  const faults = book.check(name, document);
-  if (faults.length > 0) throw Problem.invalid(faults);
-}
-
 @ApiTags('Profiles')
 @Access('operator')
 @Controller('v1/profiles')
 export class ProfilesController {
   constructor(
     private readonly directory: Directory,
-    private readonly changes: Changes,
-    private readonly database: Database,
+    private readonly profiles: ProfilesService,
   ) {}
 
   @Get()
@@ -118,32 +86,33 @@ export class ProfilesController {
   @ApiOkResponse(RESOLVED)
   @AnswersJsonText()
   async put(
+    @CurrentActor() actor: Actor,
     @Param('name') name: string,
-    @Query() query: PutProfileQuery,
+    @Query() query: ForceQuery,
     @Body() body: unknown,
     @RawBody() bytes: Buffer,
     @CurrentVersion() version: Version,
   ): Promise<string> {
-    const judged = await storedTexts(this.database.fork());
-    requireValid(new ProfileBook(parsed(judged)), name, body);
-    const document = parseProfile(new TextDecoder().decode(bytes));
-    const saved = await this.changes.commit(SHARED, async (em) => {
-      const texts = await storedTexts(em);
-      const stored = parsed(texts);
-      const before = new ProfileBook(stored);
-      version.require(before.written(name));
-      // A large catalog is slow to check, so it is checked again only if a profile has just changed.
-      if (!isDeepStrictEqual(texts, judged)) requireValid(before, name, document);
-      const after = new ProfileBook(stored.set(name, document));
-      if (query.force !== 'true') await requireHarmless(em, name, document, before, after);
-      await em.upsert(StoredProfile, {
-        name,
-        document: jsonAsWritten(asWritten(document)),
-        updatedAt: new Date(),
-      });
-      return documentIn(after, name);
+    if (!isObject(body)) throw Problem.field('body', 'must be a JSON object');
+    const { after } = await this.profiles.put(name, parseProfile(new TextDecoder().decode(bytes)), {
+      actor,
+      force: query.force === 'true',
+      precondition: (state) => version.require(state),
     });
+    const saved = documentIn(after, name);
     version.announce(saved);
     return jsonAsWritten(saved);
+  }
+
+  @Delete(':name')
+  @TakesIfMatch()
+  @Operation('Profiles_remove', 'Delete a profile that no workspace, endpoint or profile uses')
+  @Answers(204)
+  remove(
+    @CurrentActor() actor: Actor,
+    @Param('name') name: string,
+    @CurrentVersion() version: Version,
+  ): Promise<void> {
+    return this.profiles.remove(name, actor, (state) => version.require(state));
   }
 }

@@ -7,13 +7,19 @@ import {
   Flag,
   given,
   Id,
+  Metadata,
+  MetadataFilter,
+  type MetadataMap,
+  PageQuery,
   Problem,
   Rate,
   Text,
+  TextMap,
   Time,
   Whole,
 } from '../../http';
 import { type Audited, changesBetween } from '../audit/field-changes';
+import { metadataFields } from '../audit/metadata-fields';
 
 const optional = true;
 const nullable = true;
@@ -66,6 +72,13 @@ export class WorkspaceSettings {
 
   @Flag({ optional, description: 'Its events are accepted, and their deliveries wait' })
   suspended?: boolean;
+
+  @Metadata({ description: 'Your own strings, by name, which its users never see. Replaced whole' })
+  metadata?: MetadataMap | null;
+}
+
+export class WorkspaceQuery extends PageQuery {
+  @MetadataFilter() metadata?: MetadataMap;
 }
 
 export class PutWorkspace extends WorkspaceSettings {
@@ -88,6 +101,7 @@ export class WorkspaceView {
   @Whole({ nullable }) ingest_limit!: number | null;
   @Rate({ nullable }) rate_limit!: number | null;
   @Flag() suspended!: boolean;
+  @TextMap() metadata!: MetadataMap;
   @Time() created_at!: Date;
   @Time() updated_at!: Date;
 }
@@ -105,6 +119,7 @@ export function workspaceColumns(input: WorkspaceSettings): Partial<Workspace> {
     workspaceScopeEnabled: input.workspace_scope_enabled,
     ingestLimit: input.ingest_limit,
     rateLimit: input.rate_limit,
+    metadata: input.metadata === null ? {} : input.metadata,
   });
 }
 
@@ -123,6 +138,7 @@ export function newWorkspace(id: string, input: WorkspaceSettings): Workspace {
     rateLimit: null,
     suspended: input.suspended ?? false,
     resumedAt: 0,
+    metadata: {},
     createdAt: now,
     updatedAt: now,
     ...workspaceColumns(input),
@@ -141,6 +157,7 @@ export function workspaceView(workspace: Workspace): WorkspaceView {
     ingest_limit: workspace.ingestLimit,
     rate_limit: workspace.rateLimit,
     suspended: workspace.suspended,
+    metadata: workspace.metadata,
     created_at: workspace.createdAt,
     updated_at: workspace.updatedAt,
   };
@@ -149,6 +166,8 @@ export function workspaceView(workspace: Workspace): WorkspaceView {
 export function workspaceChanges(before: Workspace, after: Workspace): FieldChange[] {
   const audited = (workspace: Workspace): Audited => ({
     ...workspaceView(workspace),
+    metadata: null,
+    ...metadataFields(workspace.metadata),
     created_at: null,
     updated_at: null,
   });

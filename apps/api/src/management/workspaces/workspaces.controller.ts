@@ -5,17 +5,18 @@ import { Access, type Actor, type Caller, CurrentActor, CurrentCaller } from '..
 import {
   Answers,
   ApiPage,
+  havingMetadata,
   mapPage,
   Operation,
   type Page,
   pageById,
-  PageQuery,
   Problem,
 } from '../../http';
 import {
   PutWorkspace,
   PutWorkspaceQuery,
   WorkspacePath,
+  WorkspaceQuery,
   WorkspaceView,
   workspaceView,
 } from './workspace-fields';
@@ -42,8 +43,9 @@ export class WorkspacesController {
   @Access('operator', { needs: 'read_accounts' })
   @Operation('Workspaces_list', 'List workspaces by id')
   @ApiPage(WorkspaceView)
-  async list(@Query() query: PageQuery): Promise<Page<WorkspaceView>> {
-    return mapPage(await pageById(this.database.fork(), Workspace, {}, query), workspaceView);
+  async list(@Query() query: WorkspaceQuery): Promise<Page<WorkspaceView>> {
+    const where = havingMetadata(query.metadata);
+    return mapPage(await pageById(this.database.fork(), Workspace, where, query), workspaceView);
   }
 
   @Put(':ws')

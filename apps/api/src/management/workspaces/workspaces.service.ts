@@ -13,6 +13,7 @@ import { type EntityManager, UniqueConstraintViolationException } from '@mikro-o
 import { Injectable } from '@nestjs/common';
 import { type Actor, chosenProfile } from '../../access';
 import { given, Problem } from '../../http';
+import { holdProfiles } from '../profiles/stored-profiles';
 import {
   newWorkspace,
   type PutWorkspace,
@@ -65,6 +66,7 @@ export class WorkspacesService {
           'Another profile changes what the existing endpoints receive; add "force": true to do so';
         throw new Problem(409, 'WORKSPACE_HAS_ENDPOINTS', detail);
       }
+      await holdProfiles(em, [input.profile]);
       const before = { ...workspace };
       const suspension = suspensionAfter(workspace, input.suspended);
       Object.assign(workspace, workspaceColumns(input), suspension, { updatedAt: new Date() });
@@ -92,6 +94,7 @@ export class WorkspacesService {
 
   private create(actor: Actor, workspace: Workspace): Promise<Workspace> {
     return this.changes.commit(workspace.uid, async (em) => {
+      await holdProfiles(em, [workspace.profile]);
       await em.insert(Workspace, { ...workspace });
       audit(
         em,
