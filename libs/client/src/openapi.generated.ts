@@ -195,7 +195,44 @@ export interface paths {
         /** Create or replace a profile of your own */
         readonly put: operations["Profiles_put"];
         readonly post?: never;
+        /** Delete a profile that no workspace, endpoint or profile uses */
+        readonly delete: operations["Profiles_remove"];
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/profiles/{name}/event-types": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** List a profile's catalog, with what it inherits */
+        readonly get: operations["CatalogEntries_list"];
+        readonly put?: never;
+        readonly post?: never;
         readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
+    readonly "/v1/profiles/{name}/event-types/{type}": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        /** Show one entry of a catalog */
+        readonly get: operations["CatalogEntries_show"];
+        /** Create or replace one entry of a catalog */
+        readonly put: operations["CatalogEntries_put"];
+        readonly post?: never;
+        /** Delete one entry of a catalog, so that its type is refused */
+        readonly delete: operations["CatalogEntries_remove"];
         readonly options?: never;
         readonly head?: never;
         readonly patch?: never;
@@ -1441,6 +1478,12 @@ export interface components {
         readonly EventTypeView: {
             readonly name: string;
             readonly description: string | null;
+            /** @description The heading that it is listed under */
+            readonly group: string | null;
+            /** @description It is being retired, but is still sent */
+            readonly deprecated: boolean;
+            /** @description Only an endpoint that names it gets it, never a pattern */
+            readonly explicit: boolean;
             /** @description The JSON Schema of its data, with the definitions that it uses */
             readonly schema?: {
                 readonly [key: string]: unknown;
@@ -1464,6 +1507,9 @@ export interface components {
             readonly ingest_limit: number | null;
             readonly rate_limit: number | null;
             readonly suspended: boolean;
+            readonly metadata: {
+                readonly [key: string]: string;
+            };
             /** Format: date-time */
             readonly created_at: string;
             /** Format: date-time */
@@ -1491,6 +1537,10 @@ export interface components {
             readonly rate_limit?: number | null;
             /** @description Its events are accepted, and their deliveries wait */
             readonly suspended?: boolean;
+            /** @description Your own strings, by name, which its users never see. Replaced whole */
+            readonly metadata?: {
+                readonly [key: string]: string;
+            } | null;
             /** @description Change the profile although there are endpoints */
             readonly force?: boolean;
         };
@@ -1663,6 +1713,10 @@ export interface components {
             readonly rate_limit?: number | null;
             /** @description Its deliveries wait, and none is lost */
             readonly suspended?: boolean;
+            /** @description Your own strings, by name. It is replaced whole */
+            readonly metadata?: {
+                readonly [key: string]: string;
+            } | null;
             /** @description Added to each request. A masked value keeps the stored one */
             readonly headers?: {
                 readonly [key: string]: string;
@@ -1752,6 +1806,9 @@ export interface components {
             readonly filter_problem: string | null;
             readonly ordered: boolean;
             readonly rate_limit: number | null;
+            readonly metadata: {
+                readonly [key: string]: string;
+            };
             /** @enum {string} */
             readonly signature: "hmac" | "ed25519";
             /** @description With `ed25519` */
@@ -1819,6 +1876,9 @@ export interface components {
             readonly filter_problem: string | null;
             readonly ordered: boolean;
             readonly rate_limit: number | null;
+            readonly metadata: {
+                readonly [key: string]: string;
+            };
             /** @enum {string} */
             readonly signature: "hmac" | "ed25519";
             /** @description With `ed25519` */
@@ -1872,6 +1932,10 @@ export interface components {
             readonly rate_limit?: number | null;
             /** @description Its deliveries wait, and none is lost */
             readonly suspended?: boolean;
+            /** @description Your own strings, by name. It is replaced whole */
+            readonly metadata?: {
+                readonly [key: string]: string;
+            } | null;
             /** @description Added to each request. A masked value keeps the stored one */
             readonly headers?: {
                 readonly [key: string]: string;
@@ -2057,6 +2121,10 @@ export interface components {
             readonly rate_limit?: number | null;
             /** @description Its events are accepted, and their deliveries wait */
             readonly suspended?: boolean;
+            /** @description Your own strings, by name, which its users never see. Replaced whole */
+            readonly metadata?: {
+                readonly [key: string]: string;
+            } | null;
             readonly id: string;
             readonly users?: readonly components["schemas"]["ImportedUser"][];
             /** @description Each needs `token` or `token_sha256` */
@@ -2676,6 +2744,9 @@ export interface components {
             readonly filter_problem: string | null;
             readonly ordered: boolean;
             readonly rate_limit: number | null;
+            readonly metadata: {
+                readonly [key: string]: string;
+            };
             /** @enum {string} */
             readonly signature: "hmac" | "ed25519";
             /** @description With `ed25519` */
@@ -2981,6 +3052,8 @@ export interface components {
             readonly user: components["schemas"]["SessionUser"];
             readonly read_only: boolean;
             readonly branding: components["schemas"]["BrandingView"];
+            /** @description That requests come from; empty if the provider has not said */
+            readonly source_addresses: readonly string[];
             readonly adding: components["schemas"]["AddingOffer"];
             readonly rules: components["schemas"]["PortalRules"];
         };
@@ -3498,6 +3571,9 @@ export interface components {
                 /** @description 1 to 128 letters, digits or any of _ . : / - */
                 readonly name: string;
                 readonly description?: string | null;
+                readonly group?: string | null;
+                readonly deprecated?: boolean;
+                readonly explicit?: boolean;
                 readonly schema?: Record<string, unknown> | null;
                 readonly example?: Record<string, unknown> | null;
                 /** @description a duration from 0s to 1d, written like "200ms", "5s", "5m", "2h" or "30d" */
@@ -3670,17 +3746,69 @@ export interface components {
             readonly definitions?: {
                 readonly [key: string]: Record<string, unknown> | null;
             };
-            readonly event_types?: readonly {
+            readonly event_types?: (readonly {
                 /** @description 1 to 128 letters, digits or any of _ . : / - */
                 readonly name?: string;
                 readonly description?: string | null;
+                readonly group?: string | null;
+                readonly deprecated?: boolean;
+                readonly explicit?: boolean;
                 readonly schema?: Record<string, unknown> | null;
                 readonly example?: Record<string, unknown> | null;
                 /** @description a duration from 0s to 1d, written like "200ms", "5s", "5m", "2h" or "30d" */
                 readonly collapse_window?: string | null;
                 readonly collapse_by?: string | null;
                 readonly additions_after?: string | null;
-            }[] | null;
+            }[] | null) | {
+                readonly [key: string]: {
+                    /** @description 1 to 128 letters, digits or any of _ . : / - */
+                    readonly name?: string;
+                    readonly description?: string | null;
+                    readonly group?: string | null;
+                    readonly deprecated?: boolean;
+                    readonly explicit?: boolean;
+                    readonly schema?: Record<string, unknown> | null;
+                    readonly example?: Record<string, unknown> | null;
+                    /** @description a duration from 0s to 1d, written like "200ms", "5s", "5m", "2h" or "30d" */
+                    readonly collapse_window?: string | null;
+                    readonly collapse_by?: string | null;
+                    readonly additions_after?: string | null;
+                } | null;
+            };
+        };
+        readonly CatalogEntry: {
+            /** @description 1 to 128 letters, digits or any of _ . : / - */
+            readonly name: string;
+            readonly description?: string | null;
+            readonly group?: string | null;
+            readonly deprecated?: boolean;
+            readonly explicit?: boolean;
+            readonly schema?: Record<string, unknown> | null;
+            readonly example?: Record<string, unknown> | null;
+            /** @description a duration from 0s to 1d, written like "200ms", "5s", "5m", "2h" or "30d" */
+            readonly collapse_window?: string | null;
+            readonly collapse_by?: string | null;
+            readonly additions_after?: string | null;
+        };
+        /**
+         * @example {
+         *       "description": "A note is ready.",
+         *       "explicit": true
+         *     }
+         */
+        readonly PutCatalogEntry: {
+            /** @description 1 to 128 letters, digits or any of _ . : / - */
+            readonly name?: string;
+            readonly description?: string | null;
+            readonly group?: string | null;
+            readonly deprecated?: boolean;
+            readonly explicit?: boolean;
+            readonly schema?: Record<string, unknown> | null;
+            readonly example?: Record<string, unknown> | null;
+            /** @description a duration from 0s to 1d, written like "200ms", "5s", "5m", "2h" or "30d" */
+            readonly collapse_window?: string | null;
+            readonly collapse_by?: string | null;
+            readonly additions_after?: string | null;
         };
     };
     responses: never;
@@ -4206,7 +4334,7 @@ export interface operations {
     readonly Profiles_put: {
         readonly parameters: {
             readonly query?: {
-                /** @description Needed where it is in use and the change alters its signature, headers or envelope, shortens its retention, drops a type that endpoints name, or lifts a safeguard by leaving it out. Otherwise 409 `PROFILE_IN_USE` lists those `changes` */
+                /** @description Needed where the profile is in use and the change alters its signature, headers or envelope, shortens its retention, drops a type that endpoints name, makes a type that patterns take `explicit`, starts its catalog with one entry, or lifts a safeguard by leaving it out. Otherwise 409 `PROFILE_IN_USE` lists those `changes` */
                 readonly force?: "true" | "false";
             };
             readonly header?: {
@@ -4235,6 +4363,192 @@ export interface operations {
                 content: {
                     readonly "application/json": components["schemas"]["Profile"];
                 };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Profiles_remove: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The `ETag` of an earlier answer. If it has changed since, the answer is 412 */
+                readonly "If-Match"?: string;
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path: {
+                readonly name: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 204: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly CatalogEntries_list: {
+        readonly parameters: {
+            readonly query?: {
+                readonly limit?: number;
+                /** @description The `next_cursor` of the previous page */
+                readonly cursor?: string;
+            };
+            readonly header?: never;
+            readonly path: {
+                readonly name: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description One page */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": {
+                        readonly data: readonly components["schemas"]["CatalogEntry"][];
+                        readonly next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly CatalogEntries_show: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path: {
+                readonly name: string;
+                readonly type: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description The entry, as it was written */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["CatalogEntry"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly CatalogEntries_put: {
+        readonly parameters: {
+            readonly query?: {
+                /** @description Needed where the profile is in use and the change alters its signature, headers or envelope, shortens its retention, drops a type that endpoints name, makes a type that patterns take `explicit`, starts its catalog with one entry, or lifts a safeguard by leaving it out. Otherwise 409 `PROFILE_IN_USE` lists those `changes` */
+                readonly force?: "true" | "false";
+            };
+            readonly header?: {
+                /** @description The `ETag` of an earlier answer. If it has changed since, the answer is 412 */
+                readonly "If-Match"?: string;
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path: {
+                readonly name: string;
+                readonly type: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody: {
+            readonly content: {
+                readonly "application/json": components["schemas"]["PutCatalogEntry"];
+            };
+        };
+        readonly responses: {
+            /** @description The entry, as it was written */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["CatalogEntry"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly CatalogEntries_remove: {
+        readonly parameters: {
+            readonly query?: {
+                /** @description Needed where the profile is in use and the change alters its signature, headers or envelope, shortens its retention, drops a type that endpoints name, makes a type that patterns take `explicit`, starts its catalog with one entry, or lifts a safeguard by leaving it out. Otherwise 409 `PROFILE_IN_USE` lists those `changes` */
+                readonly force?: "true" | "false";
+            };
+            readonly header?: {
+                /** @description The `ETag` of an earlier answer. If it has changed since, the answer is 412 */
+                readonly "If-Match"?: string;
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path: {
+                readonly name: string;
+                readonly type: string;
+            };
+            readonly cookie?: never;
+        };
+        readonly requestBody?: never;
+        readonly responses: {
+            /** @description Done */
+            readonly 204: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A refusal, as RFC 9457 problem details */
             readonly default: {
@@ -4338,6 +4652,10 @@ export interface operations {
                 readonly limit?: number;
                 /** @description The `next_cursor` of the previous page */
                 readonly cursor?: string;
+                /** @description Only those with all of these, each given as `metadata[name]=value` */
+                readonly metadata?: {
+                    readonly [key: string]: string;
+                };
             };
             readonly header?: never;
             readonly path?: never;
@@ -5109,6 +5427,10 @@ export interface operations {
                 readonly created_until?: string;
                 readonly updated_since?: string;
                 readonly updated_until?: string;
+                /** @description Only those with all of these, each given as `metadata[name]=value` */
+                readonly metadata?: {
+                    readonly [key: string]: string;
+                };
             };
             readonly header?: {
                 /** @description A user's id or email: an admin acts as that user, without admin rights */

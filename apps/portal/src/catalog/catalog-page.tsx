@@ -13,6 +13,8 @@ import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';
 import { Panel } from '../ui/panel';
 import { toastError } from '../ui/toast';
+import { groupsOf } from './groups';
+import { Marks } from './marks';
 
 function download(name: string, json: string): void {
   const file = new Blob([indentJson(json)], { type: 'application/json' });
@@ -22,11 +24,18 @@ function download(name: string, json: string): void {
 }
 
 function Details({ type, example, schema }: TypeTexts & { type: EventType }): ReactNode {
-  const { collapse_window } = type;
+  const { collapse_window, deprecated, explicit } = type;
   const block = (label: string, text: string | undefined): ReactNode =>
     text && <CodeBlock captioned label={label} text={text} language="json" />;
   return (
     <Stack gap="sm">
+      {deprecated && <Text>This type is being retired, so build nothing new on it.</Text>}
+      {explicit && (
+        <Text>
+          An endpoint gets this type only if it is chosen by name. “All event types” and patterns
+          leave it out.
+        </Text>
+      )}
       {collapse_window && (
         <Text>Events about one thing within {collapse_window} arrive as one, the latest.</Text>
       )}
@@ -46,28 +55,36 @@ function Opened({ type }: { type: EventType }): ReactNode {
 }
 
 function Types({ types }: { types: readonly EventType[] }): ReactNode {
-  const [open, setOpen] = useState(types.slice(0, 1).map(({ name }) => name));
+  const groups = groupsOf(types);
+  const [open, setOpen] = useState(groups[0]?.types.slice(0, 1).map(({ name }) => name) ?? []);
   if (types.length === 0) {
     const text = 'Events of any type may be sent. The delivery log shows those that you receive.';
-    return <Empty icon={BookOpen} title="No event types are listed" text={text} />;
+    return (
+      <Panel flush>
+        <Empty icon={BookOpen} title="No event types are listed" text={text} />
+      </Panel>
+    );
   }
-  return (
-    <Accordion multiple order={2} value={open} onChange={setOpen} mb={-1}>
-      {types.map((type) => (
-        <Accordion.Item key={type.name} value={type.name}>
-          <Accordion.Control>
-            <Text span display="block" fw={550}>
-              {type.name}
-            </Text>
-            <Text span display="block" c="dimmed">
-              {type.description}
-            </Text>
-          </Accordion.Control>
-          <Accordion.Panel>{open.includes(type.name) && <Opened type={type} />} </Accordion.Panel>
-        </Accordion.Item>
-      ))}
-    </Accordion>
-  );
+  return groups.map(({ heading, types: members }) => (
+    <Panel key={heading} flush title={heading ?? undefined}>
+      <Accordion multiple order={heading ? 3 : 2} value={open} onChange={setOpen} mb={-1}>
+        {members.map((type) => (
+          <Accordion.Item key={type.name} value={type.name}>
+            <Accordion.Control>
+              <Text span display="block" fw={550}>
+                {type.name}
+                <Marks {...type} />
+              </Text>
+              <Text span display="block" c="dimmed">
+                {type.description}
+              </Text>
+            </Accordion.Control>
+            <Accordion.Panel>{open.includes(type.name) && <Opened type={type} />} </Accordion.Panel>
+          </Accordion.Item>
+        ))}
+      </Accordion>
+    </Panel>
+  ));
 }
 
 export function CatalogPage(): ReactNode {
@@ -96,9 +113,7 @@ export function CatalogPage(): ReactNode {
       hint="The events that an endpoint can subscribe to, and the data that each carries."
       actions={Boolean(catalog.data?.length) && button}
     >
-      <Panel flush>
-        <Loaded query={catalog}>{(types) => <Types types={types} />}</Loaded>
-      </Panel>
+      <Loaded query={catalog}>{(types) => <Types types={types} />}</Loaded>
     </Page>
   );
 }

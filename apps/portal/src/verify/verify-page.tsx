@@ -11,6 +11,7 @@ import { Page } from '../ui/page';
 import { Panel } from '../ui/panel';
 import { headerLines } from '../ui/wording';
 import { Answering } from './answering';
+import { SourceAddresses } from './source-addresses';
 
 type Verification = Schemas['VerificationView'];
 
@@ -46,6 +47,7 @@ function Guide({ verification }: { verification: Verification }): ReactNode {
         </Panel>
         <Answering />
       </SimpleGrid>
+      <SourceAddresses />
     </>
   );
 }

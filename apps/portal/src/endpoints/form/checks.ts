@@ -1,5 +1,6 @@
 // What the API could not tell from the request, would drop without a word, or need not be asked.
 import type { Rules } from '../../api/types';
+import { covers, type Listed, namesOf } from '../../catalog/coverage';
 import { describeRate, perSecond, RATE_UNITS } from '../rate';
 import { type Draft, keepsItsName, MASK } from './draft';
 
@@ -9,22 +10,29 @@ export type FieldErrors = Record<string, string>;
 export interface Surroundings {
   readonly saved: Draft;
   readonly rules: Pick<Rules, 'patterns' | 'max_rate_limit'>;
-  readonly catalog: readonly string[];
+  readonly catalog: readonly Listed[];
 }
 
 type Faults = Generator<[field: string, message: string]>;
 
-export const covers = (entry: string, name: string): boolean =>
-  entry.endsWith('*') && name.startsWith(entry.slice(0, -1));
+function catalogFault(entry: string, catalog: readonly Listed[]): string | undefined {
+  if (catalog.length === 0 || catalog.some(({ name }) => name === entry)) return undefined;
+  const covered = catalog.filter(({ name }) => covers(entry, name));
+  if (covered.length === 0) return `“${entry}” matches no event type in the catalog.`;
+  if (covered.some(({ explicit }) => !explicit)) return undefined;
+  const names = namesOf(covered.map(({ name }) => name));
+  return `“${entry}” would bring nothing: ${names} must be chosen by name.`;
+}
 
 function* eventFaults(draft: Draft, { saved, rules, catalog }: Surroundings): Faults {
   if (draft.allEvents) return;
   if (draft.event_types.length === 0) yield ['event_types', 'Choose at least one event type.'];
   for (const entry of draft.event_types.filter((each) => !saved.event_types.includes(each))) {
-    if (!rules.patterns && entry.includes('*'))
-      yield ['event_types', `“${entry}” is a pattern. Give each event type by its name.`];
-    else if (catalog.length > 0 && !catalog.some((name) => name === entry || covers(entry, name)))
-      yield ['event_types', `“${entry}” matches no event type in the catalog.`];
+    const fault =
+      !rules.patterns && entry.includes('*')
+        ? `“${entry}” is a pattern. Give each event type by its name.`
+        : catalogFault(entry, catalog);
+    if (fault) yield ['event_types', fault];
   }
 }
 

@@ -1,11 +1,18 @@
 import { Checkbox, Group, Radio, Stack, Text, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useCatalog } from '../../api/catalog';
 import { useRules, useSession } from '../../api/hooks';
 import type { Scope } from '../../api/types';
+import { leftOutBy, namesOf } from '../../catalog/coverage';
 import { Panel } from '../../ui/panel';
 import type { DraftForm } from './draft';
 import { EventPicker } from './event-picker';
 import { CODE_FIELD } from './secret-field';
+
+function describeAll(leftOut: readonly string[]): string {
+  if (leftOut.length === 0) return 'Including any that are added later. Clear this to choose some.';
+  return `Except ${namesOf(leftOut)}, and any later type that must be chosen by name. Clear this to choose.`;
+}
 
 export function EventFields({
   form,
@@ -16,6 +23,7 @@ export function EventFields({
 }): ReactNode {
   const rules = useRules();
   const { scopes } = useSession().adding;
+  const catalog = useCatalog(endpointId).data ?? [];
   const mustChoose = (scope: Scope): boolean => rules.require_event_types.includes(scope);
   const setScope = (scope: Scope): void =>
     form.setValues({ scope, allEvents: form.values.allEvents && !mustChoose(scope) });
@@ -25,12 +33,13 @@ export function EventFields({
         {(form.values.allEvents || !mustChoose(form.values.scope)) && (
           <Checkbox
             label="Send all event types"
-            description="Including any that are added later. Clear this to choose some."
+            description={describeAll(leftOutBy([], catalog))}
             {...form.getInputProps('allEvents', { type: 'checkbox' })}
           />
         )}
         {!form.values.allEvents && (
           <EventPicker
+            subscribes
             endpointId={endpointId}
             chosen={form.values.event_types}
             error={form.errors.event_types}

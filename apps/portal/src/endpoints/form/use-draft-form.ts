@@ -25,7 +25,7 @@ export interface DraftState {
 /** `saved` is what the form started from. */
 export function useDraftForm(saved: Draft, endpointId?: string): DraftState {
   const rules = useRules();
-  const catalog = (useCatalog(endpointId).data ?? []).map(({ name }) => name);
+  const catalog = useCatalog(endpointId).data ?? [];
   const [resumed] = useState(() => resumeEdits(endpointId, saved));
   const form = useForm<Draft>({
     initialValues: resumed?.draft ?? saved,
