@@ -1,9 +1,10 @@
 import type { Schemas } from '@hookjet/api-types';
+import { site } from './site';
 import type { Fault } from './types';
 
 export type ProblemDetails = Partial<Schemas['ProblemDetails']> & { readonly reason?: string };
 
-/** For the codes whose own `detail` is written for a programmer. */
+/** In a customer's words, for the codes whose own `detail` is written for a programmer. */
 const PLAIN_WORDS: Readonly<Record<string, string>> = {
   RATE_LIMITED: 'Too many requests were made at once. Try again in a moment.',
   PRECONDITION_FAILED: 'Someone else has just changed it. Check what it says now, and try again.',
@@ -23,19 +24,17 @@ const PLAIN_WORDS: Readonly<Record<string, string>> = {
   TOO_MANY_SECRETS: 'Too many old secrets still sign. Revoke one, or wait until one stops.',
 };
 
-const LINK_ENDED = 'The link to this page had stopped working at the time.';
 const UNAVAILABLE = 'The service is not available just now.';
 
 export const explainRefusal = (code: string): string | undefined => PLAIN_WORDS[code];
 
-function wordsFor(status: number, { code = '', detail }: ProblemDetails): string {
+function wordsFor(status: number, problem: ProblemDetails): string {
   if (status === 0) return 'The server could not be reached. Check your connection.';
-  if (status === 401) return LINK_ENDED;
-  if (status >= 500) return UNAVAILABLE;
-  return explainRefusal(code) ?? detail ?? `The server answered with status ${status}.`;
+  const usual = status >= 500 ? UNAVAILABLE : problem.detail;
+  return site().explain(status, problem) ?? usual ?? `The server answered with status ${status}.`;
 }
 
-/** A request that did not succeed, in a customer's words. Status 0 means that no answer came. */
+/** A request that did not succeed, in the reader's words. Status 0 means that no answer came. */
 export class ApiError extends Error {
   readonly code: string | undefined;
   readonly faults: readonly Fault[];

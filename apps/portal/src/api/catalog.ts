@@ -3,6 +3,7 @@ import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { useInWorkspace, useWorkspaceRequest } from './hooks';
 import { requestText } from './request';
+import { useWorkspaceId } from './surroundings';
 import type { EventType } from './types';
 
 /**
@@ -18,7 +19,7 @@ export function useCatalog(endpointId?: string): UseQueryResult<readonly EventTy
     return next_cursor ? [...data, ...(await readFrom(next_cursor))] : data;
   };
   return useQuery({
-    queryKey: ['catalog', { endpointId }],
+    queryKey: ['catalog', useWorkspaceId(), { endpointId }],
     queryFn: () => readFrom(),
     staleTime: Infinity,
   });
@@ -45,5 +46,5 @@ export function useTypeTexts(name: string): UseQueryResult<TypeTexts> {
   const parts = useInWorkspace()({ query: { name } });
   const read = async (): Promise<TypeTexts> =>
     textsIn(await requestText('GET /v1/workspaces/{ws}/event-types', parts));
-  return useQuery({ queryKey: ['catalog', name], queryFn: read, staleTime: Infinity });
+  return useQuery({ queryKey: ['catalog', parts], queryFn: read, staleTime: Infinity });
 }

@@ -2,7 +2,7 @@ import type { AnswerOf, RequestOf, Route } from '@hookjet/api-types';
 import { useStore } from '@mantine/store';
 import { useEffect } from 'react';
 import type { ApiError } from './api-error';
-import { type PathOf, useSession } from './hooks';
+import { type PathOf, useInWorkspace } from './hooks';
 import {
   type ChangeKind,
   type ChangeWords,
@@ -13,7 +13,6 @@ import {
   openChanges,
   submit,
 } from './open-changes';
-import type { RequestParts } from './request';
 
 type BodyOf<R extends Route> = RequestOf<R> extends { readonly body?: infer Body } ? Body : never;
 
@@ -56,7 +55,7 @@ export function useChange<R extends Route>(
   options: NoInfer<ChangeOptions<R> & PathOf<R>>,
 ): Change<BodyOf<R>> {
   const { subject, verb, version, announce, recheck, onMade } = options;
-  const path = { ...(options as RequestParts).path, ws: useSession().workspace.id };
+  const { path } = useInWorkspace()(options);
   const target = JSON.stringify([route, path, verb]);
   const open = useStore(openChanges)[target];
   useEffect(() => {

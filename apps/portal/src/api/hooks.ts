@@ -1,39 +1,44 @@
 import type { AnswerOf, RequestOf, Route } from '@hookjet/api-types';
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { createContext, useContext } from 'react';
+import { LIVE } from './query-client';
 import { bodyOf, exchange, request, type RequestParts } from './request';
+import { useWorkspaceId } from './surroundings';
 import type { Rules, Session } from './types';
 
 /** How often what is on the screen is read again. A hidden tab reads nothing. */
 export const LIVE_MS = 3000;
 
+/** Only the portal has one, so what the console shares with it must not ask for it. */
 export const SessionContext = createContext<Session | null>(null);
 /** Set around what shows one endpoint, which may have a profile of its own. */
 export const RulesContext = createContext<Rules | null>(null);
 
 export function useSession(): Session {
   const session = useContext(SessionContext);
-  if (!session) throw new Error('Only pages inside the shell have a session');
+  if (!session) throw new Error('Only the pages of the portal have a session');
   return session;
 }
 
 /** What the profile says: the endpoint's inside `WithEndpoint`, or else the workspace's. */
 export function useRules(): Rules {
-  const { rules } = useSession();
-  return useContext(RulesContext) ?? rules;
+  const usual = useContext(SessionContext)?.rules;
+  const rules = useContext(RulesContext) ?? usual;
+  if (!rules) throw new Error('Outside the portal, only an endpoint has rules');
+  return rules;
 }
 
-/** The values in a route's path, but for the workspace, which is the session's. */
+/** The values in a route's path, where the workspace is the current one unless it is given. */
 export type PathOf<R extends Route> = keyof RequestOf<R>['path'] extends 'ws'
-  ? unknown
-  : { readonly path: Omit<RequestOf<R>['path'], 'ws'> };
+  ? { readonly path?: { readonly ws: string } }
+  : { readonly path: Omit<RequestOf<R>['path'], 'ws'> & { readonly ws?: string } };
 
 type Parts<R extends Route> = Omit<RequestOf<R>, 'path'> & PathOf<R>;
 
-/** Adds the session's workspace to a request's path. */
+/** Adds the current workspace to a request's path. */
 export function useInWorkspace(): (parts: object) => RequestParts {
-  const { id: ws } = useSession().workspace;
-  return (parts: RequestParts) => ({ ...parts, path: { ...parts.path, ws } });
+  const ws = useWorkspaceId() ?? '';
+  return (parts: RequestParts) => ({ ...parts, path: { ws, ...parts.path } });
 }
 
 export type WorkspaceRequest = <R extends Route>(
@@ -63,7 +68,7 @@ export function useFresh<T>(
   { refreshMs, keep, own }: ReadOptions<T>,
 ): UseQueryResult<T> {
   return useQuery<T>({
-    queryKey: ['workspace', ...key, own],
+    queryKey: [LIVE, useWorkspaceId(), ...key, own],
     queryFn: read,
     refetchInterval:
       typeof refreshMs === 'function' ? ({ state }) => refreshMs(state.data) : refreshMs,

@@ -1,7 +1,9 @@
 import { QueryClient } from '@tanstack/react-query';
 import { ApiError } from './api-error';
 
-export const SESSION_KEY = ['workspace', 'session'];
+/** Starts the key of each query that is read again after a change. */
+export const LIVE = 'live';
+export const SESSION_KEY = [LIVE, 'session'];
 
 export const queryClient = new QueryClient({
   defaultOptions: {
@@ -14,5 +16,4 @@ export const queryClient = new QueryClient({
 });
 
 /** Reads everything on the screen again. */
-export const refresh = (): Promise<void> =>
-  queryClient.invalidateQueries({ queryKey: ['workspace'] });
+export const refresh = (): Promise<void> => queryClient.invalidateQueries({ queryKey: [LIVE] });

@@ -1,6 +1,6 @@
 import type { AnswerOf, Route } from '@hookjet/api-types';
 import { ApiError, type ProblemDetails } from './api-error';
-import { type Ending, link, needsRenewal, noteEnding, renewalOver } from './link';
+import { site } from './site';
 
 const MOST_SECONDS_LIMITED = 5;
 /** Longer than the API lets a query wait its turn, so only a lost answer takes this long. */
@@ -13,7 +13,8 @@ export interface RequestParts {
   readonly path?: Readonly<Record<string, string>>;
   /** An empty value is left out. */
   readonly query?: Readonly<Record<string, string | number | undefined>>;
-  readonly body?: object;
+  /** A string is JSON already, and goes as it is written. */
+  readonly body?: object | string;
   readonly headers?: Readonly<Record<string, string>>;
 }
 
@@ -31,11 +32,16 @@ export function path(texts: TemplateStringsArray, ...values: string[]): string {
 export const wait = (ms: number): Promise<void> =>
   new Promise((resolve) => setTimeout(resolve, ms));
 
+/** A browser would resolve `.` and `..`, and so ask for something else. */
+function segmentOf(value = ''): string {
+  if (/^\.{0,2}$/.test(value))
+    throw new ApiError(404, { detail: `A browser cannot ask for the ID “${value}”.` });
+  return encodeURIComponent(value);
+}
+
 /** The API's root is one level above this page. */
 function addressOf(template: string, parts: RequestParts): URL {
-  const filled = template.replace(/\{(\w+)\}/g, (_, name: string) =>
-    encodeURIComponent(parts.path?.[name] ?? ''),
-  );
+  const filled = template.replace(/\{(\w+)\}/g, (_, name: string) => segmentOf(parts.path?.[name]));
   const url = new URL(`..${filled}`, location.href);
   for (const [name, value] of Object.entries(parts.query ?? {})) {
     if (value) url.searchParams.set(name, String(value));
@@ -53,11 +59,12 @@ export async function fetchAnswer(
   const headers = new Headers(parts.headers);
   if (token) headers.set('authorization', `Bearer ${encodeURIComponent(token)}`);
   if (parts.body) headers.set('content-type', 'application/json');
+  const address = addressOf(template, parts);
   try {
-    const response = await fetch(addressOf(template, parts), {
+    const response = await fetch(address, {
       method,
       headers,
-      body: parts.body && JSON.stringify(parts.body),
+      body: typeof parts.body === 'object' ? JSON.stringify(parts.body) : parts.body,
       cache: 'no-store',
       signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS),
     });
@@ -76,29 +83,13 @@ function jsonIn({ text }: Answer): unknown {
   }
 }
 
-const problemIn = (answer: Answer): ProblemDetails => jsonIn(answer) ?? {};
+export const problemIn = (answer: Answer): ProblemDetails => jsonIn(answer) ?? {};
 
-function endingIn(answer: Answer): Ending {
-  const { code, reason } = problemIn(answer);
-  if (reason === 'user_deactivated') return 'deactivated';
-  return code === 'PORTAL_LINK_EXPIRED' ? 'expired' : 'unknown';
-}
-
-/** A request that was answered 401 or 429 has changed nothing, so it waits and goes again. */
+/** A request that was answered 429 has changed nothing, so it waits and goes again. */
 export async function exchange(route: Route, parts: RequestParts): Promise<Answer> {
   for (let waited = 0; ;) {
-    await renewalOver();
-    const { token, ending } = link.getState();
-    if (needsRenewal(ending)) throw new ApiError(401);
-    const answer = await fetchAnswer(route, parts, token);
-    if (answer.status < 300) {
-      if (ending === 'deactivated') noteEnding(token, undefined);
-      return answer;
-    }
-    if (answer.status === 401) {
-      noteEnding(token, endingIn(answer));
-      if (link.getState().ending !== 'deactivated') continue;
-    }
+    const answer = await site().send(route, parts);
+    if (answer.status < 300) return answer;
     const seconds = Number(answer.headers.get('retry-after')) || 1;
     if (answer.status !== 429 || (waited += seconds) > MOST_SECONDS_LIMITED)
       throw new ApiError(answer.status, problemIn(answer));

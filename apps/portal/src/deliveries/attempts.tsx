@@ -1,11 +1,11 @@
-import { explainFailure, isExplained } from '@hookjet/text';
+import { isExplained } from '@hookjet/text';
 import { Accordion, Group, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Attempt } from '../api/types';
 import { CodeBlock } from '../ui/code-block';
 import { Status } from '../ui/values';
 import { dateAndTime, duration, headerLines } from '../ui/wording';
-import { resultOf } from './explanations';
+import { explainFailure, resultOf } from './explanations';
 
 /** What came back, and what was sent. */
 export function Exchange({ attempt }: { attempt: Attempt }): ReactNode {

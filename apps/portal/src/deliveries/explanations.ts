@@ -1,8 +1,12 @@
-import { explainFailure } from '@hookjet/text';
+import { explainFailure as explainToOwner } from '@hookjet/text';
+import { reword } from '../api/site';
 import type { Delivery, DeliveryState } from '../api/types';
 import type { StatusProps } from '../ui/values';
 
-export { explainFailure };
+export const explainFailure: typeof explainToOwner = (code, detail) => {
+  const { short, title, text } = explainToOwner(code, detail);
+  return { short, title: reword(title), text: reword(text) };
+};
 
 export const STATES: Record<DeliveryState, StatusProps> = {
   succeeded: { tone: 'good', label: 'Succeeded' },

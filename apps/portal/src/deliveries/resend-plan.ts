@@ -1,5 +1,4 @@
 import { LIVE_MS, useRead } from '../api/hooks';
-import { path } from '../api/request';
 import type { Delivery, Endpoint } from '../api/types';
 import { useOffer } from '../endpoints/endpoint';
 
@@ -10,8 +9,8 @@ export interface ResendPlan {
   readonly action?: { readonly how: 'retry' | 'redeliver'; readonly label: string };
   /** The endpoint has had the event, so the action is not the main one. */
   readonly repeats?: boolean;
-  /** To an endpoint's page, or to another delivery. */
-  readonly link?: { readonly label: string } & ({ href: string } | { deliveryId: string });
+  /** To another delivery, or else to the endpoint's page. */
+  readonly link?: { readonly label: string; readonly deliveryId?: string };
 }
 
 interface Surroundings {
@@ -30,7 +29,7 @@ const isUnfinished = ({ state }: Delivery): boolean =>
   state === 'pending' || state === 'delivering' || state === 'failed';
 
 function whyNothingGoes(endpoint: Endpoint): ResendPlan | undefined {
-  const link = { label: 'Go to the endpoint', href: path`/endpoints/${endpoint.id}` };
+  const link = { label: 'Go to the endpoint' };
   if (endpoint.status === 'disabled')
     return { text: 'Nothing can be sent while the endpoint is off. Turn it on first.', link };
   if ((endpoint.blocked_by ?? 'paused') !== 'paused')

@@ -4,6 +4,8 @@ import { useRef, useState, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { useChange } from '../api/change';
 import { LIVE_MS } from '../api/hooks';
+import { reword } from '../api/site';
+import { useEndpointHref } from '../api/surroundings';
 import type { Delivery, Endpoint } from '../api/types';
 import { useEndpoint, useMayChange } from '../endpoints/endpoint';
 import { useAddress } from '../ui/address';
@@ -19,6 +21,7 @@ interface Props {
   readonly delivery: Delivery;
 }
 
+const RETRY = 'POST /v1/workspaces/{ws}/deliveries/{id}/retry';
 const ON_ITS_WAY = 'The event is on its way';
 
 /** Whether the attempt of this number, which the reader asked for, is still to end. */
@@ -33,16 +36,17 @@ function Outcome({ delivery, attempt }: { delivery: Delivery; attempt: number })
   return <Notice role="status" tone="bad" title={`It failed again: ${resultOf(delivery)}`} />;
 }
 
-function Advice({ base, plan: { text, link } }: { base: string; plan: ResendPlan }): ReactNode {
+function Advice({ base, delivery, plan: { text, link } }: Props & { plan: ResendPlan }): ReactNode {
+  const endpointHref = useEndpointHref(delivery.endpoint_id);
   const { at } = useAddress();
   return (
     <Text c="dimmed">
-      {text}{' '}
+      {text && reword(text)}{' '}
       {link && (
         <Anchor
           component={Link}
           underline="always"
-          href={'href' in link ? link.href : at(`${base}/${link.deliveryId}`)}
+          href={link.deliveryId ? at(`${base}/${link.deliveryId}`) : endpointHref}
         >
           {link.label}
         </Anchor>
@@ -60,7 +64,7 @@ function Offer({ base, delivery, endpoint }: Props & { endpoint: Endpoint }): Re
   const of = { path: { id: delivery.id }, subject: 'The event' };
   const outcome = useRef<HTMLDivElement>(null);
   const announce = (): void => toast(`${ON_ITS_WAY}.`);
-  const retry = useChange('POST /v1/workspaces/{ws}/deliveries/{id}/retry', {
+  const retry = useChange(RETRY, {
     ...of,
     verb: 'queued for sending',
     announce: (_, isShown) => isShown || announce(),
@@ -113,7 +117,7 @@ function Offer({ base, delivery, endpoint }: Props & { endpoint: Endpoint }): Re
         <ChangeNotice change={retry} />
         <ChangeNotice change={redeliver} />
         {asked !== undefined && <Outcome delivery={delivery} attempt={asked} />}
-        {plan.text && <Advice base={base} plan={plan} />}
+        {plan.text && <Advice base={base} delivery={delivery} plan={plan} />}
         {isOffered && repeats && wantsCopy && <div>{sender('Send a second copy')}</div>}
       </Stack>
     </>
@@ -123,7 +127,7 @@ function Offer({ base, delivery, endpoint }: Props & { endpoint: Endpoint }): Re
 /** For a row that wraps: the one action, and on a line of its own what the reader should know. */
 export function Resend(props: Props): ReactNode {
   const endpoint = useEndpoint(props.delivery.endpoint_id, { refreshMs: LIVE_MS }).data;
-  const mayChange = useMayChange(endpoint);
+  const mayChange = useMayChange(endpoint, RETRY);
   if (!endpoint || !mayChange || props.delivery.erased || props.delivery.withdrawn) return null;
   return <Offer {...props} endpoint={endpoint} />;
 }

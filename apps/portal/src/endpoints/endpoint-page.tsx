@@ -1,4 +1,5 @@
-import { Anchor, SimpleGrid } from '@mantine/core';
+import { Button, SimpleGrid } from '@mantine/core';
+import { Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { path } from '../api/request';
@@ -7,40 +8,25 @@ import { LIVE_MS, useSession, type Versioned } from '../api/hooks';
 import type { Endpoint, EndpointOffer } from '../api/types';
 import { DeliveryChart } from '../deliveries/chart';
 import { DeliveryLog } from '../deliveries/delivery-log';
-import { resultOf } from '../deliveries/explanations';
 import { useAddress } from '../ui/address';
 import { Notice } from '../ui/notice';
 import { Page } from '../ui/page';
 import { Status } from '../ui/values';
 import { EndpointActions } from './endpoint-actions';
+import { EndpointNotices } from './endpoint-notices';
 import { healthOf } from './health';
 import { nameOf, useMayChange, WithEndpoint } from './endpoint';
 import { BackfillOffer } from './jobs/backfill';
-import { EndpointJobs } from './jobs/endpoint-jobs';
 import { ReplayButton } from './jobs/replay-dialog';
-import { WaitingRetriesOffer } from './jobs/waiting-retries';
-import { RecoveryProgress } from './recovery';
 import { SettingsPanel } from './settings-panel';
 import { SigningPanel } from './signing/signing-panel';
 
-/** Leads from a failing endpoint straight to the delivery that explains it. */
-function LatestFailure({ endpoint }: { endpoint: Endpoint }): ReactNode {
-  const address = useAddress();
-  const latest = endpoint.held_up_by ?? endpoint.latest_delivery;
-  if (!latest?.error_code || latest.state === 'succeeded') return null;
-  const what = endpoint.held_up_by
-    ? 'Later events wait for a delivery that failed'
-    : 'The latest delivery failed';
+function EditButton({ id }: { id: string }): ReactNode {
+  const href = useAddress().at(path`/endpoints/${id}/edit`);
   return (
-    <Notice tone="bad" title={`${what}: ${resultOf(latest)}`}>
-      <Anchor
-        component={Link}
-        href={address.at(path`/endpoints/${endpoint.id}/${latest.id}`)}
-        mr="auto"
-      >
-        See why, and what to do
-      </Anchor>
-    </Notice>
+    <Button variant="default" component={Link} href={href} leftSection={<Pencil size={14} />}>
+      Edit
+    </Button>
   );
 }
 
@@ -64,37 +50,19 @@ function Content({ endpoint, offer, deliveryId }: Props): ReactNode {
       back={{ href: '/endpoints', label: 'Endpoints' }}
       actions={
         mayChange ? (
-          <EndpointActions endpoint={endpoint} offer={offer} />
+          <EndpointActions endpoint={endpoint} offer={offer}>
+            {!editRefusal && <EditButton id={endpoint.id} />}
+          </EndpointActions>
         ) : (
           <ReplayButton endpoint={endpoint} offer={offer} />
         )
       }
     >
-      {health.reason ? (
-        <Notice tone={health.tone} {...health.reason} />
-      ) : (
-        <LatestFailure endpoint={endpoint} />
-      )}
-      {endpoint.filter_problem && (
-        <Notice
-          tone="warn"
-          title="This filter may not do what it says"
-          text={`It still runs, but would now be refused: it ${endpoint.filter_problem}`}
-        />
-      )}
-      {endpoint.creator_left && (
-        <Notice
-          tone="idle"
-          title={`The user who created this endpoint was ${endpoint.creator_left}`}
-          text="They may still know its secret, or run its server. It belongs to the workspace."
-        />
-      )}
-      {whyNoEdit && whyNoEdit !== health.reason?.text && (
-        <Notice tone="idle" title="You cannot edit this endpoint" text={whyNoEdit} />
-      )}
-      <EndpointJobs endpoint={endpoint} offer={offer} />
-      <WaitingRetriesOffer endpoint={endpoint} offer={offer} />
-      <RecoveryProgress endpoint={endpoint} />
+      <EndpointNotices endpoint={endpoint} offer={offer} health={health}>
+        {whyNoEdit && whyNoEdit !== health.reason?.text && (
+          <Notice tone="idle" title="You cannot edit this endpoint" text={whyNoEdit} />
+        )}
+      </EndpointNotices>
       <BackfillOffer endpoint={endpoint} offer={offer} />
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
         <SettingsPanel endpoint={endpoint} />

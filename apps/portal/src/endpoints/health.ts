@@ -40,8 +40,8 @@ const NO_RECIPIENTS: Explanation = {
   text: 'An admin can add an endpoint for the whole workspace in its place.',
 };
 
-/** `rules` are the workspace's. */
-export function healthOf(endpoint: Endpoint, rules: Rules): Health {
+/** `rules` are the workspace's, where they are known. */
+export function healthOf(endpoint: Endpoint, rules?: Rules): Health {
   const { status, disabled_reason, blocked_by, suspended_by, latest_delivery: latest } = endpoint;
   if (status === 'disabled') {
     const cause = disabled_reason ?? 'manual';
@@ -59,7 +59,7 @@ export function healthOf(endpoint: Endpoint, rules: Rules): Health {
     const reason = { title: 'This endpoint gets no events', text: BLOCKS[blocked_by] };
     return { tone: 'warn', label: 'Blocked', reason };
   }
-  if (endpoint.scope === 'user' && !rules.scopes.includes('user'))
+  if (endpoint.scope === 'user' && rules && !rules.scopes.includes('user'))
     return { tone: 'warn', label: 'Check scope', reason: NO_RECIPIENTS };
   if (endpoint.held_up_by || latest?.state === 'failed' || latest?.state === 'dead')
     return { tone: 'bad', label: 'Failing' };

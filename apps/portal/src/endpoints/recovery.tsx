@@ -15,6 +15,8 @@ import { useMayChange } from './endpoint';
 type Missed = Schemas['MissedView'];
 type Recovery = Schemas['RecoveryView'];
 
+export const RECOVER = 'POST /v1/workspaces/{ws}/endpoints/{id}/recover';
+
 function useMissed({ id }: Endpoint, since?: string): UseQueryResult<Missed> {
   return useRead(
     'GET /v1/workspaces/{ws}/endpoints/{id}/missed',
@@ -46,7 +48,7 @@ export function RecoverDialog(props: { endpoint: Endpoint; onClose: () => void }
     all.data && startOfMinute(all.data.since ? Date.parse(all.data.since) : openedAt - DAY);
   const since = chosen ?? oldest ?? '';
   const missed = useMissed(endpoint, chosen || undefined);
-  const recover = useChange('POST /v1/workspaces/{ws}/endpoints/{id}/recover', {
+  const recover = useChange(RECOVER, {
     path: { id: endpoint.id },
     subject: 'The recovery',
     verb: 'started',
@@ -161,7 +163,7 @@ export function RecoveryProgress({ endpoint }: { endpoint: Endpoint }): ReactNod
   const recovery = data?.data[0];
   const receives = endpoint.status === 'active' && (endpoint.blocked_by ?? 'paused') === 'paused';
   const isQueuing = recovery?.state === 'running' && recovery.queued < recovery.total;
-  const mayRecover = useMayChange(endpoint) && receives && data && !isQueuing;
+  const mayRecover = useMayChange(endpoint, RECOVER) && receives && data && !isQueuing;
   return (
     <>
       {recovery && isOfNote(recovery) && <Tally recovery={recovery} />}

@@ -3,6 +3,7 @@ import { Button, Stack } from '@mantine/core';
 import { Send } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { type Change, useChange } from '../api/change';
+import { reword } from '../api/site';
 import { Exchange } from '../deliveries/attempts';
 import { explainFailure } from '../deliveries/explanations';
 import { ChangeNotice } from '../ui/change-notice';
@@ -13,10 +14,15 @@ import { duration } from '../ui/wording';
 
 type TestResult = Schemas['TestResult'];
 
+export const TEST = 'POST /v1/workspaces/{ws}/endpoints/{id}/test';
+
 function FilterVerdict({ matched }: { matched: boolean }): ReactNode {
-  if (matched) return <Notice tone="idle" title="Your filter would have let this event through" />;
+  if (matched)
+    return <Notice tone="idle" title={reword('Your filter would have let this event through')} />;
   const text = 'A test is sent whatever the filter says. A real event with this data would not be.';
-  return <Notice tone="warn" title="Your filter would have held this event back" text={text} />;
+  return (
+    <Notice tone="warn" title={reword('Your filter would have held this event back')} text={text} />
+  );
 }
 
 function Answer({ attempt }: { attempt: TestResult }): ReactNode {
@@ -30,7 +36,7 @@ function Answer({ attempt }: { attempt: TestResult }): ReactNode {
           {...explainFailure(attempt.error_code, attempt.error_detail)}
         />
       ) : (
-        <Notice role="alert" tone="good" title={success} />
+        <Notice role="alert" tone="good" title={reword(success)} />
       )}
       {attempt.filter_matched !== null && <FilterVerdict matched={attempt.filter_matched} />}
       <Exchange attempt={attempt} />
@@ -51,7 +57,7 @@ function TestDialog(props: { test: Change; result?: TestResult; onClose: () => v
     <Dialog title="Test event" size="lg" onClose={onClose}>
       <Stack>
         {test.isUnderWay && !result && (
-          <Notice role="status" tone="info" title="Waiting for your server…" />
+          <Notice role="status" tone="info" title={reword('Waiting for your server…')} />
         )}
         <ChangeNotice change={test} />
         {result && <Answer attempt={result} />}
@@ -65,7 +71,7 @@ function TestDialog(props: { test: Change; result?: TestResult; onClose: () => v
 
 export function SendTest({ endpointId }: { endpointId: string }): ReactNode {
   const [dialog, setDialog] = useState<{ result?: TestResult }>();
-  const test = useChange('POST /v1/workspaces/{ws}/endpoints/{id}/test', {
+  const test = useChange(TEST, {
     path: { id: endpointId },
     subject: 'The test',
     verb: 'sent',

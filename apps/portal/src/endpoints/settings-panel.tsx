@@ -1,17 +1,18 @@
 import type { ReactNode } from 'react';
-import { useRules, useSession } from '../api/hooks';
+import { useRules } from '../api/hooks';
+import { useReader } from '../api/surroundings';
 import type { Endpoint } from '../api/types';
 import { Facts, Mono } from '../ui/values';
 import { Panel } from '../ui/panel';
 import { describeRate } from './rate';
 
 export function SettingsPanel({ endpoint }: { endpoint: Endpoint }): ReactNode {
-  const { user } = useSession();
+  const { userId } = useReader();
   const rules = useRules();
   const { event_types: types, filter, oauth, tls } = endpoint;
   const headers = Object.keys(endpoint.headers ?? {}).join(', ');
   const rateLimit = endpoint.rate_limit ?? rules.rate_limit;
-  const owner = endpoint.user_id === user.id ? 'you' : endpoint.user_id;
+  const owner = endpoint.user_id === userId ? 'you' : endpoint.user_id;
   return (
     <Panel title="Settings">
       <Facts

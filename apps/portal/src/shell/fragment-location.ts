@@ -2,14 +2,14 @@
 // differs only there, and the browser hands it over without loading the page again.
 import { useSyncExternalStore } from 'react';
 import type { BaseLocationHook } from 'wouter';
-import { parseLink } from '../api/link';
+import { site } from '../api/site';
 
 let last = '/';
 
 /** A new link passes through the fragment, and is no page. */
 export function currentPage(): string {
   const fragment = location.hash.slice(1);
-  if (!parseLink(fragment).token) last = fragment.replace(/^\/?/, '/');
+  if (!site().bringsToken(fragment)) last = fragment.replace(/^\/?/, '/');
   return last;
 }
 
@@ -23,9 +23,18 @@ function subscribe(onChange: () => void): () => void {
   return () => removeEventListener('popstate', onChange);
 }
 
-const pathOf = (): string => currentPage().replace(/\?.*/, '');
-/** The router decodes it once before it is parsed. */
-const queryOf = (): string => encodeURI(currentPage().slice(pathOf().length));
+// The router decodes each once before it is parsed, which would confuse a `/` with a `%2F`.
+const pathOf = (): string => encodeURI(currentPage().replace(/\?.*/, ''));
+const queryOf = (): string => encodeURI(currentPage().replace(/^[^?]*/, ''));
+
+/** What a segment of a page's path stands for. One that was typed wrongly stands for itself. */
+export function decoded(segment: string): string {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}
 
 export const useFragmentLocation: BaseLocationHook = Object.assign(
   (): [string, typeof navigate] => [useSyncExternalStore(subscribe, pathOf), navigate],

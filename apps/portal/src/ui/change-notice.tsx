@@ -13,6 +13,7 @@ import {
   shownChanges,
   tryAgain,
 } from '../api/open-changes';
+import { site } from '../api/site';
 import { useWarningOnLeaving } from './leaving';
 import { Notice } from './notice';
 
@@ -45,7 +46,7 @@ function wordsFor({
       return {
         tone: 'warn',
         title: `${done}, but the answer was lost`,
-        text: 'If that held a new secret, reveal it on the endpoint’s page, or rotate it.',
+        text: site().ifSecretLost,
       };
     case 'overtaken':
       return {

@@ -1,10 +1,11 @@
 import { Anchor, Box, Group, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { ChevronLeft } from 'lucide-react';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { createContext, useContext, useEffect, useRef, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useSession } from '../api/hooks';
 import classes from './ui.module.css';
+
+export const SiteNameContext = createContext('');
 
 interface Props {
   readonly title: string;
@@ -16,7 +17,7 @@ interface Props {
 }
 
 export function Page({ title, badge, hint, back, actions, children }: Props): ReactNode {
-  useDocumentTitle(`${title} · ${useSession().branding.name} webhooks`);
+  useDocumentTitle(`${title} · ${useContext(SiteNameContext)}`);
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     scrollTo(0, 0);

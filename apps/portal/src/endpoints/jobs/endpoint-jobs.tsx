@@ -2,6 +2,7 @@ import { type ReactNode, useEffect } from 'react';
 import { useChange } from '../../api/change';
 import { useRead } from '../../api/hooks';
 import { refresh } from '../../api/query-client';
+import { reword } from '../../api/site';
 import type { Endpoint, Job } from '../../api/types';
 import { useDismissed } from '../../ui/dismissed';
 import { JobProgress, type JobWords, pointOut, refreshOfJobs } from '../../ui/job-progress';
@@ -49,6 +50,7 @@ function Followed(props: { job: Job; words: JobWords; mayCancel: boolean }): Rea
       cancel={mayCancel ? cancel : undefined}
       onDismiss={() => dismissed.add(job.id)}
       {...words}
+      text={words.text && reword(words.text)}
     />
   );
 }

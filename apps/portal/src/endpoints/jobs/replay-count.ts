@@ -1,6 +1,7 @@
 import type { Schemas } from '@hookjet/api-types';
 import { skipToken, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { useWorkspaceRequest } from '../../api/hooks';
+import { useWorkspaceId } from '../../api/surroundings';
 import type { Endpoint } from '../../api/types';
 import { count } from '../../ui/wording';
 import type { ReplayInput } from './replay-choice';
@@ -18,7 +19,7 @@ export function useReplayCount(
   const read = async (): Promise<ReplayCount> =>
     (await send(REPLAYS, { path: { id }, body: { ...input, dry_run: true } })) as ReplayCount;
   return useQuery({
-    queryKey: ['replay count', id, event_types, filter, input],
+    queryKey: ['replay count', useWorkspaceId(), id, event_types, filter, input],
     queryFn: input ? read : skipToken,
     staleTime: Infinity,
     gcTime: 0,

@@ -1,6 +1,7 @@
 import { Checkbox, NativeSelect, Radio, SimpleGrid, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useRules } from '../../api/hooks';
+import { reword } from '../../api/site';
 import { PERIOD_OPTIONS, PERIODS, type Period } from '../../deliveries/period';
 import { TimeField } from '../../ui/time-field';
 import { duration } from '../../ui/wording';
@@ -84,7 +85,7 @@ export function ReplayFields({
             <Radio
               value="all"
               label="All of them"
-              description="Your server gets a second copy of those that it has had."
+              description={reword('Your server gets a second copy of those that it has had.')}
             />
           </Stack>
         </Radio.Group>

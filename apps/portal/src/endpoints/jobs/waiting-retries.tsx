@@ -3,6 +3,7 @@ import { FastForward } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useChange } from '../../api/change';
 import { LIVE_MS, useFresh, useWorkspaceRequest } from '../../api/hooks';
+import { reword } from '../../api/site';
 import type { Endpoint } from '../../api/types';
 import { Confirm } from '../../ui/dialog';
 import { Notice } from '../../ui/notice';
@@ -48,7 +49,9 @@ export function RetryWaitingDialog(props: Offered & { onClose: () => void }): Re
   return (
     <Confirm
       title="Retry waiting now"
-      text="Each delivery that failed and waits for its next try gets that try now, within the rate limit. It uses up the try, so do this once your server works again."
+      text={reword(
+        'Each delivery that failed and waits for its next try gets that try now, within the rate limit. It uses up the try, so do this once your server works again.',
+      )}
       action="Retry now"
       isDisabled={waiting === 0 && !retry.isInDoubt && !retry.isUnderWay}
       change={retry}
@@ -70,7 +73,9 @@ export function WaitingRetriesOffer(props: Offered): ReactNode {
         <Notice
           tone="warn"
           title={`${count(waiting, 'retry is', 'retries are')} waiting`}
-          text="A delivery that fails is tried again by itself, but that can be hours away. If your server works again, there is no need to wait."
+          text={reword(
+            'A delivery that fails is tried again by itself, but that can be hours away. If your server works again, there is no need to wait.',
+          )}
         >
           <Button
             size="xs"

@@ -1,18 +1,19 @@
+import '@mantine/core/styles.css';
+import '@mantine/notifications/styles.css';
+import './palette.css';
 import { MantineProvider } from '@mantine/core';
-import { useWindowEvent } from '@mantine/hooks';
 import { Notifications } from '@mantine/notifications';
-import { useStore } from '@mantine/store';
 import { QueryClientProvider, useQuery } from '@tanstack/react-query';
 import { setNonce } from 'get-nonce';
-import { useMemo, type ReactNode } from 'react';
+import { StrictMode, useMemo, type ReactNode } from 'react';
+import { createRoot } from 'react-dom/client';
 import { Router } from 'wouter';
-import { link } from '../api/link';
 import { queryClient } from '../api/query-client';
 import { bodyOf, fetchAnswer } from '../api/request';
+import { setSite, type Site } from '../api/site';
+import type { Branding } from '../api/types';
 import { SecretDialogs } from '../ui/secret-dialog';
 import { useFragmentLocation } from './fragment-location';
-import { Gate } from './gate';
-import { useRenewal } from './renewal';
 import { paletteVariables, themeFor } from './theme';
 
 // The content security policy admits only those style elements that carry this.
@@ -21,10 +22,15 @@ setNonce(nonce);
 
 const BRANDING = 'GET /v1/portal/branding';
 
-function Branded(): ReactNode {
-  const { theme: colorScheme, ending } = useStore(link);
-  useRenewal(ending);
-  // Read without the link, so that an expired one is still explained in the provider's name.
+interface Props {
+  /** Takes the choice from the reader. */
+  readonly colorScheme?: 'light' | 'dark';
+  readonly children: (branding: Branding | undefined) => ReactNode;
+}
+
+/** The provider's theme, the router, and what shows above every page. */
+export function Branded({ colorScheme, children }: Props): ReactNode {
+  // Read without credentials, so that their end is still explained in the provider's name.
   const { data: branding, isPending } = useQuery({
     queryKey: ['branding'],
     queryFn: async () => bodyOf<typeof BRANDING>(await fetchAnswer(BRANDING, {}, null)),
@@ -42,9 +48,7 @@ function Branded(): ReactNode {
       getStyleNonce={() => nonce}
     >
       <Notifications position="bottom-left" />
-      <Router hook={useFragmentLocation}>
-        <Gate branding={branding} ending={ending} />
-      </Router>
+      <Router hook={useFragmentLocation}>{children(branding)}</Router>
       <SecretDialogs />
     </MantineProvider>
   );
@@ -56,11 +60,14 @@ function ignoreHeldEnter(event: KeyboardEvent): void {
     event.preventDefault();
 }
 
-export function App(): ReactNode {
-  useWindowEvent('keydown', ignoreHeldEnter);
-  return (
-    <QueryClientProvider client={queryClient}>
-      <Branded />
-    </QueryClientProvider>
+export function mount(site: Site, app: ReactNode): void {
+  setSite(site);
+  addEventListener('keydown', ignoreHeldEnter);
+  const root = document.getElementById('root');
+  if (!root) return;
+  createRoot(root).render(
+    <StrictMode>
+      <QueryClientProvider client={queryClient}>{app}</QueryClientProvider>
+    </StrictMode>,
   );
 }

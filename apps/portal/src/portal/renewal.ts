@@ -1,6 +1,10 @@
 import { useWindowEvent } from '@mantine/hooks';
 import { useEffect } from 'react';
 import { ApiError } from '../api/api-error';
+import { queryClient, refresh, SESSION_KEY } from '../api/query-client';
+import { bodyOf, fetchAnswer, REPEAT_WAITS_MS, wait } from '../api/request';
+import type { Session } from '../api/types';
+import { currentPage, navigate } from '../shell/fragment-location';
 import {
   adoptLink,
   type Ending,
@@ -9,11 +13,7 @@ import {
   needsRenewal,
   parseLink,
   type PortalLink,
-} from '../api/link';
-import { queryClient, refresh, SESSION_KEY } from '../api/query-client';
-import { bodyOf, fetchAnswer, REPEAT_WAITS_MS, wait } from '../api/request';
-import type { Session } from '../api/types';
-import { currentPage, navigate } from './fragment-location';
+} from './link';
 
 const FIRST_WAIT_MS = 2000;
 const LONGEST_WAIT_MS = 60_000;

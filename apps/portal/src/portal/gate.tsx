@@ -1,17 +1,16 @@
-import { Button, Center, Loader } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
-import { CloudOff, Link2Off, UserX } from 'lucide-react';
+import { Link2Off, UserX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { SessionContext } from '../api/hooks';
-import { type Ending, isFramed, needsRenewal } from '../api/link';
 import { SESSION_KEY } from '../api/query-client';
 import { request } from '../api/request';
 import type { Branding } from '../api/types';
+import { Opening, Screen } from '../shell/screen';
 import { Empty } from '../ui/empty';
-import { Brand } from './brand';
+import classes from './gate.module.css';
+import { type Ending, isFramed, needsRenewal } from './link';
 import { Shell } from './shell';
-import classes from './shell.module.css';
 
 const RECHECK_MS = 30_000;
 /** A renewal that is quicker than this goes unnoticed. */
@@ -31,26 +30,6 @@ function Ended({ ending, provider }: { ending: Ending; provider: string }): Reac
     : `Go back to ${provider} and open your webhooks again. Your endpoints keep receiving events meanwhile.`;
   return (
     <Empty icon={isDeactivated ? UserX : Link2Off} level={1} title={TITLES[ending]} text={text} />
-  );
-}
-
-function Screen(props: {
-  branding?: Branding;
-  className?: string;
-  children: ReactNode;
-}): ReactNode {
-  const { branding, className, children } = props;
-  return (
-    <Center
-      component="main"
-      className={className}
-      mih="100dvh"
-      p="md"
-      style={{ flexDirection: 'column' }}
-    >
-      {branding && <Brand branding={branding} />}
-      {children}
-    </Center>
   );
 }
 
@@ -79,20 +58,7 @@ export function Gate({ branding, ending }: { branding?: Branding; ending?: Endin
         </Screen>
       )}
       {!data && !shown && (
-        <Screen branding={branding}>
-          {error ? (
-            <Empty
-              icon={CloudOff}
-              level={1}
-              title="Webhooks could not be opened"
-              text={error.message}
-            >
-              <Button onClick={() => void refetch()}>Try again</Button>
-            </Empty>
-          ) : (
-            <Loader mt="xl" role="status" aria-label="Loading" />
-          )}
-        </Screen>
+        <Opening branding={branding} what="Webhooks" error={error} onRetry={() => void refetch()} />
       )}
     </>
   );

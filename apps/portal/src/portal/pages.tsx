@@ -9,6 +9,7 @@ import { EndpointPage } from '../endpoints/endpoint-page';
 import { EndpointsPage } from '../endpoints/endpoints-page';
 import { EditEndpointPage } from '../endpoints/form/edit-page';
 import { NewEndpointPage } from '../endpoints/form/new-page';
+import { decoded } from '../shell/fragment-location';
 import { Empty } from '../ui/empty';
 import { VerifyPage } from '../verify/verify-page';
 
@@ -38,15 +39,15 @@ export function Pages(): ReactNode {
       <Route path="/endpoints" component={EndpointsPage} />
       <Route path="/endpoints/new">{read_only ? toList : <NewEndpointPage />}</Route>
       <Route path="/endpoints/:id/edit">
-        {({ id }) => (read_only ? toList : <EditEndpointPage key={id} id={id} />)}
+        {({ id }) => (read_only ? toList : <EditEndpointPage key={id} id={decoded(id)} />)}
       </Route>
       <Route path="/endpoints/:id/:deliveryId?">
-        {({ id, deliveryId }) => <EndpointPage key={id} id={id} deliveryId={deliveryId} />}
+        {({ id, deliveryId }) => <EndpointPage key={id} id={decoded(id)} deliveryId={deliveryId} />}
       </Route>
       <Route path="/deliveries/:id?">{({ id }) => <DeliveriesPage deliveryId={id} />}</Route>
       <Route path="/catalog" component={CatalogPage} />
       <Route path="/verify/:endpointId?">
-        {({ endpointId }) => <VerifyPage endpointId={endpointId} />}
+        {({ endpointId }) => <VerifyPage endpointId={endpointId && decoded(endpointId)} />}
       </Route>
       {user.admin && <Route path="/audit" component={AuditPage} />}
       {toList}
