@@ -24,11 +24,14 @@ interface Part {
   readonly time: number;
 }
 
-/** Each thing that the facts say, apart for those that the projector has come to and the rest. */
-function split(entries: readonly FactEntry[], seen: number): [parts: Part[], isCounted: boolean][] {
+/** Each thing that the facts say, apart for those that the projector has written and the rest. */
+function split(
+  entries: readonly FactEntry[],
+  counted: number,
+): [parts: Part[], isCounted: boolean][] {
   return [true, false].map((isCounted) => [
     entries
-      .filter(({ sequence }) => sequence <= seen === isCounted)
+      .filter(({ sequence }) => sequence <= counted === isCounted)
       .flatMap(({ fact, time }) => {
         const parts = fact?.kind === 'set_aside' ? [fact] : fact ? partsOf(fact) : [];
         return parts.map((part) => ({ fact: part, time }));
@@ -57,11 +60,12 @@ export class Rebuilder {
     const { cursors } = await readLogStatus(this.database.pool);
     let [facts, kept] = [0, 0];
     for (let partition = 0; partition < this.broker.partitions; partition++) {
-      const seen = cursors[partition]?.seen ?? 0;
+      // Not `seen`: a delivery that the projector is buffering has been read, but not counted.
+      const counted = cursors[partition]?.sequence ?? 0;
       await this.mendContents(partition);
-      kept += await this.mendDeliveries(partition, seen);
+      kept += await this.mendDeliveries(partition, counted);
       // Last, since an old event stays only if it has a delivery.
-      facts += await this.mendTheRest(partition, seen);
+      facts += await this.mendTheRest(partition, counted);
     }
     return { facts, kept };
   }
@@ -76,11 +80,11 @@ export class Rebuilder {
   }
 
   /** Resolves to the number of the log's deliveries that FACTS does not hold. */
-  private mendDeliveries(partition: number, seen: number): Promise<number> {
+  private mendDeliveries(partition: number, counted: number): Promise<number> {
     return WholeHistories.within(this.database, async (histories) => {
       const startedAt = Date.now();
       for await (const { entries } of this.facts.read(partition)) {
-        for (const [parts, isCounted] of split(entries, seen)) {
+        for (const [parts, isCounted] of split(entries, counted)) {
           await histories.add(foldOfSound(parts), isCounted);
         }
       }
@@ -99,11 +103,11 @@ export class Rebuilder {
   }
 
   /** Resolves to the number of facts. */
-  private async mendTheRest(partition: number, seen: number): Promise<number> {
+  private async mendTheRest(partition: number, counted: number): Promise<number> {
     let count = 0;
     for await (const { entries } of this.facts.read(partition)) {
       count += entries.length;
-      for (const [items, isCounted] of split(entries, seen)) {
+      for (const [items, isCounted] of split(entries, counted)) {
         await this.mender.mend({ partition, items, isCounted, add: addAllButDeliveries });
       }
     }

@@ -6,7 +6,7 @@ import { STILL_ASIDE } from './set-aside-list';
 
 const READ = `
   select (select coalesce(json_object_agg(partition, c), '{}') from (
-      select partition, seen, behind_since from log_cursors) as c) as cursors,
+      select partition, sequence, seen, behind_since from log_cursors) as c) as cursors,
     (select count(*)::float8 from notices) as notices,
     (select count(*)::float8 from log_set_aside where ${STILL_ASIDE}) as set_aside,
     (select json_object_agg(disabled_reason, count) from (
@@ -14,8 +14,8 @@ const READ = `
     ) as disabled`;
 
 export interface LogStatus {
-  /** By partition. */
-  cursors: Record<number, { seen: number; behind_since: number | null }>;
+  /** By partition. All up to `sequence` is in the log, and all up to `seen` has been read. */
+  cursors: Record<number, { sequence: number; seen: number; behind_since: number | null }>;
   notices: number;
   set_aside: number;
   disabled: Partial<Record<DisabledReason, number>> | null;

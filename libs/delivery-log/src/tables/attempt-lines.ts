@@ -31,11 +31,17 @@ export const lineOf = (attempt: Attempt, eventId: string): string =>
 
 export const isOpen = (attempt: Attempt): boolean => attempt.durationMs === undefined;
 
+/** In the order in which they were stored. */
+export const recordsOf = (lines: string, eventId: string): Attempt[] =>
+  lines
+    .split('\n')
+    .slice(0, -1)
+    .map((line) => attemptOf(JSON.parse(line) as AttemptTuple | Attempt, eventId));
+
 /** Two records with one number and start are one attempt: a repeat, or its opening and its end. */
 export function attemptsOf(lines: string, state: DeliveryState, eventId: string): Attempt[] {
   const distinct = new Map<string, Attempt>();
-  for (const line of lines.split('\n').slice(0, -1)) {
-    const attempt = attemptOf(JSON.parse(line) as AttemptTuple | Attempt, eventId);
+  for (const attempt of recordsOf(lines, eventId)) {
     const key = `${attempt.number} ${attempt.startedAt}`;
     if (!isOpen(attempt) || !distinct.has(key)) distinct.set(key, attempt);
   }

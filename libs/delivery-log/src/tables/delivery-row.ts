@@ -28,6 +28,8 @@ export interface DeliveryRow {
   /** A line for each record of an attempt. */
   attempts: string;
   wrapping: Wrapping | undefined;
+  /** Its first fact had been in the log before. */
+  replayed?: true;
 }
 
 /** An attempt is open, then over; only after that is its delivery given up or opened again. */

@@ -14,6 +14,7 @@ import {
   setAsideTable,
 } from '../tables/tables';
 import { withdrawRows } from '../tables/withdraw-rows';
+import { countForDeleted } from './count-deleted';
 import type { Fold } from './fold';
 import { type LiveRows, liveRowsOf } from './live-rows';
 import { Outbox } from './outbox';
@@ -82,8 +83,11 @@ export class FoldWriter {
       client,
       lastOfEach(rows.pauses, (update) => update.endpoint),
     );
-    // A rebuild reads old attempts beside the projector, which has the latest.
-    if (mode !== 'mend') await fold.failures.write(client, rows.deleted);
+    // No row tells these whether a fact is news, and to a rebuild none is.
+    if (mode !== 'mend') {
+      await fold.failures.write(client, rows.deleted);
+      await countForDeleted(client, rows.orphaned);
+    }
     await setAsideTable.write(
       client,
       lastOfEach(fold.setAside, ({ stream, sequence }) => `${stream} ${sequence}`),

@@ -64,11 +64,11 @@ export class Fold {
       for (const decision of fact.decisions) this.addEvent(decision);
       for (const pending of fact.deliveries) {
         this.packed.push(pending);
-        this.addDelivery(rowOfPending(pending, time));
+        this.addDelivery(rowOfPending(pending, time), replayed);
       }
     } else if (fact.kind === 'updates') {
       for (const update of fact.deliveries) {
-        this.addDelivery(rowOfUpdate(update, time));
+        this.addDelivery(rowOfUpdate(update, time), replayed);
         this.failures.add(update, time);
         if (update.state === 'dead' && !replayed) this.newlyDead.push(update);
       }
@@ -89,7 +89,8 @@ export class Fold {
       this.events.set(decision.acceptance, decision);
   }
 
-  private addDelivery(row: DeliveryRow): void {
+  private addDelivery(row: DeliveryRow, replayed: boolean): void {
+    if (replayed) row.replayed = true;
     const key = keyOf(row.delivery);
     const old = this.buffered?.get(key) ?? this.deliveries.get(key);
     if (old) absorb(old, row);

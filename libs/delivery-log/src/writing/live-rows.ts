@@ -22,6 +22,8 @@ export interface LiveRows {
   readonly whole: readonly PendingDelivery[];
   readonly events: readonly Decision[];
   readonly deliveries: readonly DeliveryRow[];
+  /** The deliveries that were left out, of workspaces that still exist. */
+  readonly orphaned: readonly DeliveryRow[];
   readonly pauses: readonly EndpointUpdate[];
   /** Of all of these, with repeats. */
   readonly stamps: readonly Stamp[];
@@ -115,6 +117,9 @@ export async function liveRowsOf(client: ClientBase, fold: Fold): Promise<LiveRo
     ...live,
     workspaces,
     deleted,
+    orphaned: deliveries.filter(
+      ({ delivery }) => !lives(delivery) && !deleted.has(delivery.workspace),
+    ),
     pauses: fold.endpointUpdates.filter(
       (update) => lives(update) && (update.change === 'paused' || update.change === 'resumed'),
     ),

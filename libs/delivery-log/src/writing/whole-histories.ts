@@ -13,7 +13,7 @@ const FETCH_ROWS = 2000;
 export interface History {
   /** It is `created` if the pack that made the delivery is among its facts. */
   readonly row: DeliveryRow;
-  /** The projector had come to one of its facts, and so has counted it. */
+  /** The projector had written one of its facts, and so has counted it. */
   readonly isCounted: boolean;
 }
 
