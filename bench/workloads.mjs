@@ -13,6 +13,7 @@ import { fairness } from './scenarios/fairness/fairness.mjs';
 import { heavyRequests } from './scenarios/heavy-requests.mjs';
 import { idle } from './scenarios/idle.mjs';
 import { latency, noisyNeighbours } from './scenarios/latency.mjs';
+import { consoleQueries } from './scenarios/log/console.mjs';
 import { logSize } from './scenarios/log/log-size.mjs';
 import { soak } from './scenarios/log/soak.mjs';
 import { queued } from './scenarios/queued.mjs';
@@ -155,6 +156,10 @@ export const WORKLOADS = {
   'log-size': {
     about: 'Lists, filters and charts on a log of 5,000,000 deliveries, against 100,000',
     run: logSize,
+  },
+  console: {
+    about: "The console's queries with 10,000 workspaces and 1,000,000 deliveries, against a tenth",
+    run: consoleQueries,
   },
   soak: { about: '300 events a second for twelve times a retention of one minute', run: soak },
   replay: {

@@ -41,9 +41,14 @@ export class DeliveryLog {
     const [{ found: before }] = (await this.client.query(sql, [workspaces])).rows;
     return async (count) => {
       await this.#reach(before + count, sql, [workspaces]);
-      while (await changes.addCountChanges(this.client));
+      await this.addChanges();
       return now();
     };
+  }
+
+  /** Brings the rollups up to date, as the worker would within seconds. */
+  async addChanges() {
+    while (await changes.addCountChanges(this.client));
   }
 
   /** The time at which the rollups first had `count` successes. They outlive the rows. */

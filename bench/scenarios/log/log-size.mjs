@@ -1,7 +1,7 @@
 import { restBatches } from '../../rig/publishers.mjs';
 import { callApi } from '../../systems/hookjet.mjs';
-import { describe, figure, interleave, medianOf } from '../figures.mjs';
 import { timeRun } from '../throughput.mjs';
+import { compareSizes } from './compare-sizes.mjs';
 import { addOlderCopies } from './older-copies.mjs';
 import { timePaths } from './queries.mjs';
 
@@ -77,18 +77,5 @@ export async function logSize(lab) {
     const paths = await fill(lab, systems[index], lab.scaled(SIZES[name]));
     timers[name] = () => timePaths(systems[index], paths);
   }
-  await lab.settle(60);
-  for (const warmUp of Object.values(timers)) await warmUp();
-  const runs = await interleave(lab, names, async (name) => {
-    const times = await timers[name]();
-    lab.say(describe(name, times));
-    return times;
-  });
-  await lab.stopAllBut();
-
-  const figures = Object.keys(runs.large[0]).flatMap((query) => {
-    const ratio = medianOf(runs.large, query) / medianOf(runs.small, query);
-    return figure(`${query}, large / small`, ratio, '×', { atMost: 2 });
-  });
-  return { figures, runs };
+  return compareSizes(lab, timers);
 }

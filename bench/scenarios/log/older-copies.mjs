@@ -37,10 +37,11 @@ async function copyStatement(client, table, changes) {
 }
 
 /** Adds `copies` of what the log has, one for each `periodMs` before now, oldest first. */
-export async function addOlderCopies({ client }, copies, periodMs) {
+export async function addOlderCopies({ client }, copies, periodMs, ofEvents = {}) {
   await client.query(RECIPIENTS);
   const statements = [];
-  for (const [table, changes] of Object.entries(CHANGES)) {
+  const all = { ...CHANGES, log_events: { ...CHANGES.log_events, ...ofEvents } };
+  for (const [table, changes] of Object.entries(all)) {
     await client.query(`create temporary table seed_${table} as table ${table}`);
     statements.push(await copyStatement(client, table, changes));
   }
