@@ -101,7 +101,7 @@ test('a hundred waiting retries are a backlog, until the endpoint catches up', a
   expect(await list({ health: 'backlogged' })).toEqual([]);
 });
 
-test('the list is paged across workspaces, newest first, and by host and port', async () => {
+test('the list is paged across workspaces, newest first, and by host, port and metadata', async () => {
   const { hostname, port } = new URL(receiver.url);
   const [one, two] = await Promise.all([api.createWorkspace(), api.createWorkspace()]);
   const made: string[] = [];
@@ -110,13 +110,17 @@ test('the list is paged across workspaces, newest first, and by host and port', 
     // Within one millisecond there is no order.
     await ws.endpoint(made[0]);
   }
-  const elsewhere = await one.createEndpoint({ url: `https://${hostname}?at=:${port}` });
+  const elsewhere = await one.createEndpoint({
+    url: `https://${hostname}?at=:${port}`,
+    metadata: { plan: 'gold' },
+  });
   await one.createEndpoint({ url: `https://sub.${hostname}/${hostname}` });
 
   expect(await idsOf({})).toEqual([elsewhere.id, ...made]);
   expect(await idsOf({ health: 'disabled' })).toEqual(made);
   expect(await idsOf({ host: ` ${hostname.toUpperCase()}.:${port} ` })).toEqual(made);
   expect(await idsOf({ host: `${hostname}:443` })).toEqual([elsewhere.id]);
+  expect(await idsOf({ 'metadata[plan]': 'gold' })).toEqual([elsewhere.id]);
   expect(await idsOf({ host: hostname.replace('-', '_') })).toEqual([]);
 
   const { next_cursor } = await succeeded(api.get('/v1/endpoints?limit=1'));

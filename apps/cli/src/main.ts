@@ -5,6 +5,7 @@ import { addAuditCommand } from './commands/audit';
 import { addDeliveryCommands } from './commands/deliveries';
 import { addEndpointCommands } from './commands/endpoints';
 import { addEventCommands } from './commands/events';
+import { addFindCommands } from './commands/find';
 import { addImportCommand } from './commands/import';
 import { addIncidentCommands } from './commands/incidents';
 import { addJobCommands } from './commands/jobs';
@@ -21,6 +22,7 @@ import {
   addStatusCommand,
   addSuspensionCommands,
 } from './commands/operations';
+import { addUsageCommand } from './commands/usage';
 import { addWorkspaceCommands } from './commands/workspaces';
 import { isForeseen } from './failure';
 import { PACKAGE } from './package-root';
@@ -38,6 +40,8 @@ addProfileCommands(program);
 addEndpointCommands(program);
 addDeliveryCommands(program);
 addEventCommands(program);
+addFindCommands(program);
+addUsageCommand(program);
 addSourceCommands(program);
 addRefusalCommands(program);
 addIncidentCommands(program);

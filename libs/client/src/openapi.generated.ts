@@ -7164,6 +7164,10 @@ export interface operations {
                 readonly health?: "failing" | "paused" | "backlogged" | "disabled";
                 /** @description The whole host of the endpoint's URL, with or without a port */
                 readonly host?: string;
+                /** @description Only those with all of these, each given as `metadata[name]=value` */
+                readonly metadata?: {
+                    readonly [key: string]: string;
+                };
             };
             readonly header?: never;
             readonly path?: never;

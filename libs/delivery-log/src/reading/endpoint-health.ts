@@ -25,6 +25,7 @@ export interface EndpointSearch {
   /** As `URL` spells it, without a final dot. */
   readonly hostname?: string;
   readonly port?: number;
+  readonly metadata?: Readonly<Record<string, string>>;
   /** Only those that Hookjet itself turned off, and that were last changed since then. */
   readonly givenUpSince?: Date;
   readonly after?: readonly [position: number, uid: number];
@@ -47,7 +48,7 @@ interface List {
 }
 
 const joined = (table: string, alias: string, time: string): List => ({
-  from: `${table} ${alias}, lateral (select * from endpoints where uid = ${alias}.endpoint_uid offset 0) e`,
+  from: `${table} ${alias} join endpoints e on e.uid = ${alias}.endpoint_uid`,
   time: `${alias}.${time}`,
   uid: `${alias}.endpoint_uid`,
 });
@@ -116,6 +117,7 @@ export class EndpointHealth {
     const where = new Conditions()
       .addSql(trouble ? testOf(trouble) : 'true')
       .add(`${PORT} =`, search.port)
+      .add('e.metadata @>', search.metadata)
       .add(`e.disabled_reason <> 'manual' and e.updated_at >=`, givenUpSince);
     if (hostname !== undefined) {
       where.addSql(`url_host_backwards(e.url) collate "C" = reverse(${where.bind(hostname)})`);

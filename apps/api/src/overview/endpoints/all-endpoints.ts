@@ -7,6 +7,8 @@ import {
   badCursor,
   Choice,
   decodeCursor,
+  MetadataFilter,
+  type MetadataMap,
   type Page,
   PageQuery,
   Problem,
@@ -28,6 +30,7 @@ export class AllEndpointsQuery extends PageQuery {
     example: 'hooks.example.com',
   })
   host?: string;
+  @MetadataFilter() metadata?: MetadataMap;
 }
 
 export class EndpointWithHealth extends IntersectionType(EndpointView, HealthView) {
@@ -49,12 +52,12 @@ export class AllEndpoints {
   ) {}
 
   async list(query: AllEndpointsQuery): Promise<Page<EndpointWithHealth>> {
-    const { health: trouble, limit } = query;
+    const { health: trouble, metadata, limit } = query;
     const order = trouble ?? 'all';
     const cursor = decodeCursor(query.cursor, ['string', 'number', 'number']);
     if (cursor && cursor[0] !== order) throw badCursor();
     const after = cursor && ([cursor[1], cursor[2]] as const);
-    const found = await this.health.list({ trouble, ...hostIn(query), after }, limit + 1);
+    const found = await this.health.list({ trouble, metadata, ...hostIn(query), after }, limit + 1);
     const page = toPage(found, limit, ({ position, uid }) => [order, position, uid]);
     const views = await this.views(page.data.map(({ uid }) => uid));
     // One may have recovered since the list was read.
