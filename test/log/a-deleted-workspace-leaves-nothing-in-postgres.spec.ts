@@ -19,10 +19,13 @@ test('its rows go at once, its keys stop, and a namesake starts empty', async ()
 
     expect((await api.delete(ws.path)).status).toBe(204);
     // These hold only numbers and times: they have NATS scrubbed, and other processes forget it.
-    expect(await tablesHolding(hookjet, uid, ws.id, admin.id)).toEqual([
+    expect(await tablesHolding(hookjet, uid, admin.id)).toEqual([
       'deleted_workspaces',
       'revisions',
     ]);
+    expect(await tablesHolding(hookjet, ws.id)).toEqual(['audit_entries']);
+    const entries = await api.list('/v1/audit-log', { target_id: ws.id });
+    expect(entries).toMatchObject([{ action: 'workspace.deleted', target: { name: null } }]);
     expect((await admin.api.get(`${ws.path}/endpoints`)).status).toBe(401);
     expect((await api.post('/v1/events', ws.event())).body.code).toBe('WORKSPACE_NOT_FOUND');
 

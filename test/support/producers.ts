@@ -96,6 +96,13 @@ export async function connectProducers(app: AppView, natsUrl: string) {
     call,
     publish: (transport: Transport, event: Json, headers: Record<string, string> = operator) =>
       senders[transport](event, headers),
+    /** By NATS, asking for no answer. */
+    emit(event: Json): Promise<void> {
+      const headers = natsHeaders();
+      headers.set('Authorization', operator.Authorization);
+      nats.publish('hookjet.publish', eventAsJson(event), { headers });
+      return nats.flush();
+    },
     stream: (headers: Record<string, string> = operator) =>
       events.PublishStream(metadataOf(headers)),
     isServing: (service = ''): Promise<boolean> =>

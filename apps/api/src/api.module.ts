@@ -8,6 +8,7 @@ import { type INestApplication, Module } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { OpenAPIObject } from '@nestjs/swagger';
 import { AccessControl, AccessModule } from './access';
+import { ApplyModule } from './apply';
 import { CompatModule, ProviderFilter } from './compat';
 import { ConsoleModule } from './console';
 import { HistoryModule } from './history';
@@ -52,6 +53,7 @@ import { SourcesModule } from './sources';
     JobsModule,
     OperationsModule,
     OverviewModule,
+    ApplyModule,
     PortalModule,
     ConsoleModule,
     CompatModule,

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { harmlessLines } from '@hookjet/text';
+import { addApplyCommand } from './commands/apply';
 import { addAuditCommand } from './commands/audit';
 import { addDeliveryCommands } from './commands/deliveries';
 import { addEndpointCommands } from './commands/endpoints';
@@ -50,6 +51,7 @@ addAuditCommand(program);
 addStatusCommand(program);
 addSuspensionCommands(program);
 addSetAsideCommands(program);
+addApplyCommand(program);
 addImportCommand(program);
 addRotateSecretsKeyCommand(program);
 

@@ -9,6 +9,7 @@ export * from './entities/endpoint';
 export * from './entities/stored-profile';
 export * from './entities/workspace';
 export { findFirstReleaseApps } from './first-release-apps';
+export { insertRows } from './insert-rows';
 export { migrateDatabase } from './migrate-database';
 export { MIGRATIONS } from './migrations';
 export { findNamespaceInUse, readNamespace, recordNamespace } from './recorded-namespace';

@@ -24,7 +24,7 @@ import { Throttle } from './throttle';
 @Injectable()
 export class AccessControl implements OnModuleInit {
   private readonly publicPaths: string[] = [];
-  private readonly rules = new Map<string, AccessRule>();
+  private readonly operatorsRules = new Map<string, AccessRule>();
 
   constructor(
     private readonly operators: Operators,
@@ -51,7 +51,8 @@ export class AccessControl implements OnModuleInit {
       if (!rule) throw new Error(`${route} must say who may call it: add @Access or config.access`);
       this.log.debug({ route, callers: rule.callers }, 'A route is served');
       if (rule.callers === 'anyone') return;
-      this.rules.set(route, rule);
+      // A member's route with no `:ws` needs a key that names the workspace.
+      if (rule.callers !== 'member' || route.includes(':ws')) this.operatorsRules.set(route, rule);
       const hook = rule.callers === 'producer' ? admitProducer : admit(rule);
       options.onRequest = [hook, options.onRequest ?? []].flat();
       if (rule.callers !== 'producer') options.onSend = [leave, options.onSend ?? []].flat();
@@ -60,7 +61,7 @@ export class AccessControl implements OnModuleInit {
 
   /** The routes under /v1 that a role may call, spelt as in the OpenAPI document. */
   routesFor(role: Role): string[] {
-    return [...this.rules]
+    return [...this.operatorsRules]
       .filter(([route, rule]) => /^(?!HEAD)\w+ \/v1\//.test(route) && may({ role }, rightFor(rule)))
       .map(([route]) => route.replace(/:(\w+)/g, '{$1}'));
   }

@@ -32,6 +32,11 @@ const ID_RULES: TextRules = {
 /** Gives the fault in a value, if it has one. */
 type Check = (value: unknown) => string | undefined;
 
+const NULLABLE = 'hookjet:nullable';
+
+export const isNullable = ({ prototype }: Type, name: string): boolean =>
+  Reflect.getMetadata(NULLABLE, prototype as object, name) === true;
+
 export function Field(schema: object, check: Check, options: FieldOptions): PropertyDecorator {
   const { description, example, optional = false, nullable = false } = options;
   const checked: PropertyDecorator = (target, property) =>
@@ -54,6 +59,7 @@ export function Field(schema: object, check: Check, options: FieldOptions): Prop
       ...(nullable && 'type' in schema && { nullable }),
     }),
     ValidateIf((_, value) => !(value === undefined && optional) && !(value === null && nullable)),
+    Reflect.metadata(NULLABLE, nullable),
     checked,
   );
 }
@@ -185,6 +191,7 @@ export function Nested(type: Type, options: FieldOptions = {}): PropertyDecorato
 interface NestedListField {
   readonly name: string;
   readonly itemType: Type;
+  readonly nullClears?: boolean;
   readonly fits: (value: unknown) => boolean;
 }
 
@@ -193,15 +200,23 @@ const NESTED_LISTS = 'hookjet:nested-lists';
 export const nestedListsOf = (type: object): NestedListField[] =>
   (Reflect.getMetadata(NESTED_LISTS, type) as NestedListField[] | undefined) ?? [];
 
-/** The input pipe reads its items. They are often a database's rows, so null in one means absent. */
+/**
+ * The input pipe reads its items. They are often a database's rows, so null in one means absent. With
+ * `nullClears`, it stays in a field that can be null.
+ */
 export function NestedList(
   itemType: Type,
-  options: FieldOptions & { maxItems?: number } = {},
+  options: FieldOptions & { maxItems?: number; nullClears?: boolean } = {},
 ): PropertyDecorator {
-  const { maxItems } = options;
+  const { maxItems, nullClears } = options;
   const check: Check = (value) => checkList(value, maxItems ?? Infinity, checkObject);
   const listed: PropertyDecorator = ({ constructor: type }, name) => {
-    const field = { name, itemType, fits: (value: unknown) => check(value) === undefined };
+    const field = {
+      name,
+      itemType,
+      nullClears,
+      fits: (value: unknown) => check(value) === undefined,
+    };
     Reflect.defineMetadata(NESTED_LISTS, [...nestedListsOf(type), field], type);
   };
   return applyDecorators(Field({ type: [itemType], maxItems }, check, options), listed);

@@ -4,7 +4,7 @@ import {
   type ValidationError,
   ValidationPipe,
 } from '@nestjs/common';
-import { isObject, nestedListsOf } from './fields';
+import { isNullable, isObject, nestedListsOf } from './fields';
 import { MAX_DEPTH, MAX_VALUES } from './json-body';
 import { withMetadataGathered } from './metadata';
 import { type FieldFault, MAX_FAULTS, pathTo, Problem } from './problem';
@@ -77,8 +77,10 @@ function faultsOf(errors: ValidationError[], parent = ''): FieldFault[] {
 }
 
 /** The names stay, so that an unknown one is still refused. */
-const withoutNulls = (row: object): Record<string, unknown> =>
-  Object.fromEntries(Object.entries(row).map(([name, value]) => [name, value ?? undefined]));
+const withoutNulls = (row: object, keeps: (name: string) => boolean): Record<string, unknown> =>
+  Object.fromEntries(
+    Object.entries(row).map(([name, value]) => [name, keeps(name) ? value : (value ?? undefined)]),
+  );
 
 interface Progress {
   readonly faults: FieldFault[];
@@ -123,13 +125,14 @@ export class InputPipe extends ValidationPipe {
     const lists = nestedListsOf(type).filter(({ name, fits }) => fits(value[name]));
     const emptied = Object.fromEntries(lists.map(({ name }) => [name, []]));
     const input = await this.readFields(type, { ...value, ...emptied }, location, progress);
-    for (const { name, itemType } of lists) {
+    for (const { name, itemType, nullClears = false } of lists) {
+      const keepsNull = (field: string): boolean => nullClears && isNullable(itemType, field);
       const items: object[] = [];
       for (const item of value[name] as Record<string, unknown>[]) {
         if (progress.faults.length >= MAX_FAULTS) return input;
         if (progress.turn.isOver) await progress.turn.next();
         const place = `${pathTo(location, name)}[${items.length}]`;
-        items.push(await this.read(itemType, withoutNulls(item), place, progress));
+        items.push(await this.read(itemType, withoutNulls(item, keepsNull), place, progress));
       }
       Object.assign(input, { [name]: items });
     }

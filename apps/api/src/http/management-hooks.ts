@@ -22,7 +22,8 @@ export class ManagementHooks {
 
   attach(fastify: FastifyInstance): void {
     fastify.addHook('onRoute', (route) => {
-      if (!MANAGEMENT_ROUTE.test(route.url) || INGEST_ROUTE.test(route.url)) return;
+      const isIngest = route.method === 'POST' && INGEST_ROUTE.test(route.url);
+      if (!MANAGEMENT_ROUTE.test(route.url) || isIngest) return;
       const count: onResponseHookHandler = (request, reply, done) => {
         this.requests.inc({ route: `${request.method} ${route.url}`, status: reply.statusCode });
         done();

@@ -6,3 +6,5 @@ export { profileChanges } from './profiles/profile-changes';
 export type { ProfileOutcome, ProfilePlan } from './profiles/profile-plan';
 export { ProfilesService } from './profiles/profiles.service';
 export { holdProfiles } from './profiles/stored-profiles';
+export { AuditChange } from './audit/audit-view';
+export * from './workspaces';

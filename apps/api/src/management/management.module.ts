@@ -64,6 +64,6 @@ const endpoints = [
     UsersService,
     WorkspacesService,
   ],
-  exports: [...endpoints, ProfilesService],
+  exports: [...endpoints, Departures, ProfilesService],
 })
 export class ManagementModule {}

@@ -52,6 +52,8 @@ export class User {
   @TextColumn(NULLABLE) email!: string | null;
   @FlagColumn() admin!: boolean;
   @FlagColumn() active!: boolean;
+  /** `apply` deactivated them for being absent, so it activates them when they are back. */
+  @FlagColumn() pruned!: boolean;
   @TimeColumn() createdAt!: Date;
   @TimeColumn() updatedAt!: Date;
 }

@@ -20,6 +20,8 @@ const STATEMENTS = [
   )`,
   `create index on console_sessions (expires_at)`,
 
+  `alter table users add pruned boolean not null default false`,
+
   // An entry with no workspace is the installation's.
   `alter table audit_entries alter workspace_uid drop not null`,
   `create index on audit_entries (action, id)`,

@@ -30,7 +30,7 @@ class AuditParty {
   @Flag() deleted!: boolean;
 }
 
-class AuditChange {
+export class AuditChange {
   @Text({ example: 'rate_limit' }) field!: string;
   @Value() from!: AuditValue;
   @Value() to!: AuditValue;

@@ -4,7 +4,7 @@ import { Keyring } from '@hookjet/secrets';
 import { sendsOldSignatures } from '@hookjet/signing';
 import { auditEndpoint, Database, type Endpoint } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
-import { type Caller, requireKeyring, requireMayWrite } from '../../access';
+import { type Caller, requireKeyring } from '../../access';
 import { Problem } from '../../http';
 import { EndpointFinder } from './endpoint-finder';
 import { type Precondition, type Rotation, touch, type VerificationKey } from './endpoint-view';
@@ -105,7 +105,6 @@ export class EndpointSecretsService {
   }
 
   private async rotatable(caller: Caller, id: string): Promise<Endpoint> {
-    requireMayWrite(caller);
     const endpoint = await this.finder.changeable(caller, id);
     requireMayHoldSecret(caller);
     requireKeyring(this.keyring);

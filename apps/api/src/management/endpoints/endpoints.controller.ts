@@ -1,7 +1,7 @@
 import type { Endpoint } from '@hookjet/storage';
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiBody, ApiTags } from '@nestjs/swagger';
-import { Access, type Caller, CurrentCaller } from '../../access';
+import { Access, type Caller, CurrentCaller, requireMayWrite } from '../../access';
 import {
   Answers,
   ApiPage,
@@ -137,6 +137,7 @@ export class EndpointsController {
   }
 
   @Get(':id/secrets')
+  @Access('member', { check: requireMayWrite })
   @Operation('Endpoints_listSecrets', 'List the secrets that sign, without showing them')
   @Answers(200, SecretList)
   async listSecrets(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<SecretList> {

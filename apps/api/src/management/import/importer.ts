@@ -2,12 +2,8 @@ import { type Change, Changes, Directory } from '@hookjet/directory';
 import type { WorkspaceUid } from '@hookjet/records';
 import { Keyring } from '@hookjet/secrets';
 import { Settings } from '@hookjet/settings';
-import { ApiKey, audit, Database, Endpoint, User, Workspace } from '@hookjet/storage';
-import {
-  type EntityManager,
-  type EntityName,
-  UniqueConstraintViolationException,
-} from '@mikro-orm/postgresql';
+import { ApiKey, audit, Database, Endpoint, insertRows, User, Workspace } from '@hookjet/storage';
+import { type EntityManager, UniqueConstraintViolationException } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import { type Actor, requireKeyring } from '../../access';
 import { Problem } from '../../http';
@@ -22,7 +18,6 @@ type Part = 'users' | 'keys' | 'endpoints';
 type Additions = Record<Part, number>;
 
 const PARTS: readonly Part[] = ['users', 'keys', 'endpoints'];
-const ROWS_AN_INSERT = 250;
 
 const conflict = (): Problem =>
   new Problem(
@@ -62,19 +57,6 @@ function reportOf({ workspaces, dry_run = false }: ImportRequest, plan: Plan): I
     keys: countOf('keys'),
     endpoints: countOf('endpoints'),
   };
-}
-
-async function insert<Row extends object>(
-  em: EntityManager,
-  entity: EntityName<Row>,
-  rows: Row[],
-): Promise<void> {
-  for (let start = 0; start < rows.length; start += ROWS_AN_INSERT) {
-    await em.insertMany(
-      entity,
-      rows.slice(start, start + ROWS_AN_INSERT).map((row) => ({ ...row })),
-    );
-  }
 }
 
 /** Adds what is missing and leaves what exists or was deleted, all or nothing. */
@@ -142,13 +124,13 @@ export class Importer {
       em,
       placed.map(({ profile }) => profile),
     );
-    await insert(em, Workspace, plan.workspaces);
-    await insert(em, User, plan.users);
-    await insert(em, ApiKey, plan.keys);
+    await insertRows(em, Workspace, plan.workspaces);
+    await insertRows(em, User, plan.users);
+    await insertRows(em, ApiKey, plan.keys);
     const endpoints = plan.endpoints.map(({ draft, workspaceUid, id }) =>
       endpointFrom(draft, workspaceUid, id, changeOf(workspaceUid)),
     );
-    await insert(em, Endpoint, endpoints);
+    await insertRows(em, Endpoint, endpoints);
     await reserveEndpointIds(
       em,
       endpoints.map(({ id }) => id),

@@ -1,3 +1,9 @@
+export { Departures } from './departures';
 export { lockedWorkspace } from './workspaces.service';
-export { newUser, UserSettings } from './user-fields';
-export { newWorkspace, WorkspaceSettings } from './workspace-fields';
+export { newUser, userChanges, userColumns, UserSettings } from './user-fields';
+export {
+  changedWorkspace,
+  newWorkspace,
+  workspaceChanges,
+  WorkspaceSettings,
+} from './workspace-fields';

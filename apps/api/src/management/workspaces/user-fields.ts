@@ -35,12 +35,13 @@ export class UserView {
 }
 
 export function userColumns({ name, email, admin, active }: UserSettings): Partial<User> {
-  return given({ name, email: email === '' ? null : email, admin, active });
+  const pruned = active === undefined ? undefined : false;
+  return given({ name, email: email === '' ? null : email, admin, active, pruned });
 }
 
 export function newUser(workspaceUid: WorkspaceUid, id: string, input: UserSettings): User {
   const now = new Date();
-  const defaults = { name: null, email: null, admin: false, active: true };
+  const defaults = { name: null, email: null, admin: false, active: true, pruned: false };
   return { workspaceUid, id, ...defaults, ...userColumns(input), createdAt: now, updatedAt: now };
 }
 

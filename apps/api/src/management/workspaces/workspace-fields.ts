@@ -1,5 +1,5 @@
 import { newUid, type WorkspaceUid } from '@hookjet/records';
-import { externalIdOf, type FieldChange, type Workspace } from '@hookjet/storage';
+import { externalIdOf, type FieldChange, suspensionAfter, type Workspace } from '@hookjet/storage';
 import {
   Choice,
   Field,
@@ -106,7 +106,7 @@ export class WorkspaceView {
   @Time() updated_at!: Date;
 }
 
-export function workspaceColumns(input: WorkspaceSettings): Partial<Workspace> {
+function workspaceColumns(input: WorkspaceSettings): Partial<Workspace> {
   const { webhooks_enabled: enabled, webhooks_disabled_reason: reason } = input;
   if (reason && enabled !== false)
     throw Problem.field('webhooks_disabled_reason', 'needs "webhooks_enabled": false beside it');
@@ -143,6 +143,11 @@ export function newWorkspace(id: string, input: WorkspaceSettings): Workspace {
     updatedAt: now,
     ...workspaceColumns(input),
   };
+}
+
+export function changedWorkspace(before: Workspace, input: WorkspaceSettings): Workspace {
+  const suspension = suspensionAfter(before, input.suspended);
+  return { ...before, ...workspaceColumns(input), ...suspension, updatedAt: new Date() };
 }
 
 export function workspaceView(workspace: Workspace): WorkspaceView {

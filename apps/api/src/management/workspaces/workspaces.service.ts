@@ -1,24 +1,17 @@
 import { LogEraser, ScrubRounds } from '@hookjet/delivery-log';
 import { Changes, Directory } from '@hookjet/directory';
 import { SHARED, type WorkspaceUid } from '@hookjet/records';
-import {
-  audit,
-  Database,
-  Endpoint,
-  removeRefusalsOf,
-  suspensionAfter,
-  Workspace,
-} from '@hookjet/storage';
+import { audit, Database, Endpoint, removeRefusalsOf, Workspace } from '@hookjet/storage';
 import { type EntityManager, UniqueConstraintViolationException } from '@mikro-orm/postgresql';
 import { Injectable } from '@nestjs/common';
 import { type Actor, chosenProfile } from '../../access';
 import { given, Problem } from '../../http';
 import { holdProfiles } from '../profiles/stored-profiles';
 import {
+  changedWorkspace,
   newWorkspace,
   type PutWorkspace,
   workspaceChanges,
-  workspaceColumns,
 } from './workspace-fields';
 
 /** A deleted workspace's row is only numbers. It stays for a day, for every cache to see. */
@@ -68,8 +61,7 @@ export class WorkspacesService {
       }
       await holdProfiles(em, [input.profile]);
       const before = { ...workspace };
-      const suspension = suspensionAfter(workspace, input.suspended);
-      Object.assign(workspace, workspaceColumns(input), suspension, { updatedAt: new Date() });
+      Object.assign(workspace, changedWorkspace(before, input));
       const changes = workspaceChanges(before, workspace);
       const details = { fields: Object.keys(given(input)), suspended: input.suspended };
       if (changes.length > 0)

@@ -1,0 +1,1 @@
+export { ApplyModule } from './apply.module';
