@@ -77,6 +77,7 @@ export const WHO_MAY_CALL = new Map([
     GET /v1/producer-keys
     GET /v1/profiles
     GET /v1/profiles/{name}
+    GET /v1/profiles/{name}/event-types
     GET /v1/profiles/{name}/event-types/{type}
     GET /v1/sources
     GET /v1/sources/{name}

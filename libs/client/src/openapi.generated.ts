@@ -1204,6 +1204,23 @@ export interface paths {
         readonly patch?: never;
         readonly trace?: never;
     };
+    readonly "/v1/apply": {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: never;
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly get?: never;
+        readonly put?: never;
+        /** Make profiles, sources, workspaces and users as the body has them */
+        readonly post: operations["Apply_run"];
+        readonly delete?: never;
+        readonly options?: never;
+        readonly head?: never;
+        readonly patch?: never;
+        readonly trace?: never;
+    };
     readonly "/v1/workspaces/{ws}/portal-links": {
         readonly parameters: {
             readonly query?: never;
@@ -2988,6 +3005,90 @@ export interface components {
             readonly refusals: readonly components["schemas"]["RefusalView"][];
             /** @description The lists that were cut off at 20 */
             readonly more: readonly ("workspaces" | "events" | "deliveries" | "endpoints" | "refusals")[];
+        };
+        readonly DeclaredSource: {
+            /** @description Without one, Hookjet makes a stream that captures `subject`. It cannot change */
+            readonly stream?: string | null;
+            /** @description By default, all of the stream's */
+            readonly subject?: string | null;
+            /** @description `new` (the default), `all` or a time. It cannot change */
+            readonly start?: string;
+            /** @description The size of a stream that Hookjet makes */
+            readonly max_bytes?: number | null;
+            /** @description The ids of those that its events may be for; all, if null or absent */
+            readonly workspaces?: readonly string[] | null;
+            /** @description Without it, a message is an event */
+            readonly map?: components["schemas"]["SourceMapFields"] | null;
+            readonly name: string;
+        };
+        readonly DeclaredUser: {
+            readonly name?: string | null;
+            readonly email?: string | null;
+            /** @description By default, false */
+            readonly admin?: boolean;
+            /** @description By default, true */
+            readonly active?: boolean;
+            readonly id: string;
+        };
+        readonly DeclaredWorkspace: {
+            /** @description By default, its id */
+            readonly name?: string;
+            /** @description By default, `standard` */
+            readonly profile?: string;
+            /** @description Your own id for it, for envelopes that carry one */
+            readonly external_id?: (string | null) | number;
+            /** @description By default, true */
+            readonly webhooks_enabled?: boolean;
+            /**
+             * @description Goes with `"webhooks_enabled": false`. By default, `manual`
+             * @enum {string|null}
+             */
+            readonly webhooks_disabled_reason?: "manual" | "not_included" | null;
+            /** @description By default, true */
+            readonly workspace_scope_enabled?: boolean;
+            /** @description Events a second, in bursts of up to ten seconds' worth */
+            readonly ingest_limit?: number | null;
+            /** @description Requests a second, over all its endpoints */
+            readonly rate_limit?: number | null;
+            /** @description Its events are accepted, and their deliveries wait */
+            readonly suspended?: boolean;
+            /** @description Your own strings, by name, which its users never see. Replaced whole */
+            readonly metadata?: {
+                readonly [key: string]: string;
+            } | null;
+            readonly id: string;
+            readonly users?: readonly components["schemas"]["DeclaredUser"][];
+        };
+        readonly ApplyRequest: {
+            /** @description By their names, each as its `PUT` takes it */
+            readonly profiles?: {
+                readonly [key: string]: unknown;
+            };
+            readonly sources?: readonly components["schemas"]["DeclaredSource"][];
+            readonly workspaces?: readonly components["schemas"]["DeclaredWorkspace"][];
+            /** @description Check and compare, but change nothing */
+            readonly dry_run?: boolean;
+            /** @description Deactivate the users that a workspace's `users` lack */
+            readonly prune?: boolean;
+            /** @description As on the `PUT` of a profile or a workspace */
+            readonly force?: boolean;
+        };
+        readonly Difference: {
+            /** @enum {string} */
+            readonly kind: "profile" | "source" | "workspace" | "user";
+            /** @description Or the name of a profile or a source */
+            readonly id: string;
+            /** @description A user's */
+            readonly workspace?: string;
+            /** @enum {string} */
+            readonly action: "create" | "update" | "deactivate";
+            /** @description As the audit log has them */
+            readonly changes: readonly components["schemas"]["AuditChange"][];
+        };
+        readonly ApplyReport: {
+            readonly dry_run: boolean;
+            /** @description What is as it should be has none */
+            readonly differences: readonly components["schemas"]["Difference"][];
         };
         readonly PortalLinkInput: {
             /** @description The link acts as this user */
@@ -7297,6 +7398,42 @@ export interface operations {
                 };
                 content: {
                     readonly "application/json": components["schemas"]["SearchView"];
+                };
+            };
+            /** @description A refusal, as RFC 9457 problem details */
+            readonly default: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    readonly Apply_run: {
+        readonly parameters: {
+            readonly query?: never;
+            readonly header?: {
+                /** @description The same request again, under the same key, changes nothing and gets the first answer. Another is 409 */
+                readonly "Idempotency-Key"?: string;
+            };
+            readonly path?: never;
+            readonly cookie?: never;
+        };
+        readonly requestBody: {
+            readonly content: {
+                readonly "application/json": components["schemas"]["ApplyRequest"];
+            };
+        };
+        readonly responses: {
+            /** @description Done */
+            readonly 200: {
+                headers: {
+                    readonly [name: string]: unknown;
+                };
+                content: {
+                    readonly "application/json": components["schemas"]["ApplyReport"];
                 };
             };
             /** @description A refusal, as RFC 9457 problem details */

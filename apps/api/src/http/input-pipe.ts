@@ -70,6 +70,7 @@ function faultsOf(errors: ValidationError[], parent = ''): FieldFault[] {
     if (message === undefined) return faultsOf(children, location);
     if (constraints.whitelistValidation) return [{ location, message: 'is not a known field' }];
     if (value === undefined) return [{ location, message: 'is required' }];
+    if (constraints.field) return [{ location, message: constraints.field }];
     return [
       { location, message: message.replace(`${property} `, '').replace('value in must', 'must') },
     ];
