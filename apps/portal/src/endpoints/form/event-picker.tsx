@@ -71,6 +71,8 @@ function Boxes({
             key={heading}
             legend={heading}
             variant="unstyled"
+            m={0}
+            styles={{ legend: { fontWeight: 600 } }}
             role={heading ? undefined : 'none'}
           >
             <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
