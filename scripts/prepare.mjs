@@ -5,8 +5,8 @@ import { installIfStale } from './install.mjs';
 import { run } from './run.mjs';
 
 const SOURCES = ['apps', 'libs', 'package-lock.json', 'tsconfig.json', 'nest-cli.json'];
-// The portal is built last, so a build that failed half-way never looks finished.
-const OUTPUTS = ['dist/apps/cli/src/main.js', 'dist/portal/index.html'];
+// The pages are built last, so a build that failed half-way never looks finished.
+const OUTPUTS = ['dist/apps/cli/src/main.js', 'dist/portal/index.html', 'dist/portal/console.html'];
 
 /** A directory's own time counts too: it is all that a deleted file leaves behind. */
 function lastChange(path) {

@@ -1,7 +1,7 @@
 import { defineConfig } from 'vite';
 
 export default defineConfig({
-  // Relative addresses, so that the portal works under any path prefix.
+  // Relative addresses, so that the pages work under any path prefix.
   base: './',
   // The API app replaces this with a fresh value in each answer.
   html: { cspNonce: 'PORTAL_NONCE' },
@@ -11,6 +11,11 @@ export default defineConfig({
     emptyOutDir: true,
     chunkSizeWarningLimit: 1000,
     license: { fileName: 'LICENSES.md' },
-    rolldownOptions: { checks: { moduleLevelDirective: false } },
+    rolldownOptions: {
+      // Two pages that share a chunk, so that customers load none of the console's screens.
+      input: ['index.html', 'console.html'].map((page) => `${import.meta.dirname}/${page}`),
+      output: { chunkFileNames: 'assets/shared-[hash].js' },
+      checks: { moduleLevelDirective: false },
+    },
   },
 });

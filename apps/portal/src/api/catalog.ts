@@ -1,7 +1,6 @@
-import { indentJson } from '@hookjet/text';
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { useInWorkspace, useWorkspaceRequest } from './hooks';
+import { objectsIn } from './json-text';
 import { requestText } from './request';
 import { useWorkspaceId } from './surroundings';
 import type { EventType } from './types';
@@ -32,13 +31,8 @@ export interface TypeTexts {
 }
 
 function textsIn(page: string): TypeTexts {
-  const root = parseTree(page);
-  const textOf = (field: keyof TypeTexts): string | undefined => {
-    const node = root && findNodeAtLocation(root, ['data', 0, field]);
-    if (node?.type !== 'object') return undefined;
-    return indentJson(page.slice(node.offset, node.offset + node.length));
-  };
-  return { example: textOf('example'), schema: textOf('schema') };
+  const textAt = objectsIn(page);
+  return { example: textAt(['data', 0, 'example']), schema: textAt(['data', 0, 'schema']) };
 }
 
 /** Read for one type at a time: with their definitions, a large catalog's schemas are megabytes. */

@@ -13,10 +13,14 @@ import {
   openChanges,
   submit,
 } from './open-changes';
+import type { RequestParts } from './request';
 
-type BodyOf<R extends Route> = RequestOf<R> extends { readonly body?: infer Body } ? Body : never;
+export type BodyOf<R extends Route> =
+  RequestOf<R> extends { readonly body?: infer Body } ? Body : never;
 
-interface ChangeOptions<R extends Route> extends ChangeWords {
+export interface ChangeOptions<R extends Route> extends ChangeWords {
+  /** What is changed, where that is named in the body and not in the path. */
+  readonly about?: string;
   /** The `ETag` of what the reader saw. If it has changed since, the change is refused. */
   readonly version?: string;
   /**
@@ -43,7 +47,8 @@ export interface ChangeState {
 }
 
 export interface Change<Body = never> extends ChangeState {
-  readonly submit: (body?: Body) => void;
+  /** A string is the body as JSON, for one whose numbers must stay as they were written. */
+  readonly submit: (body?: Body | string) => void;
 }
 
 /**
@@ -56,7 +61,7 @@ export function useChange<R extends Route>(
 ): Change<BodyOf<R>> {
   const { subject, verb, version, announce, recheck, onMade } = options;
   const { path } = useInWorkspace()(options);
-  const target = JSON.stringify([route, path, verb]);
+  const target = JSON.stringify([route, path, verb, options.about]);
   const open = useStore(openChanges)[target];
   useEffect(() => {
     followers.set(target, options as Follower);
@@ -68,6 +73,6 @@ export function useChange<R extends Route>(
     target,
     isUnderWay: isUnderWay(open),
     isInDoubt: isInDoubt(open),
-    submit: (body) => submit(kind, { path, headers, body: body as object | undefined }),
+    submit: (body) => submit(kind, { path, headers, body: body as RequestParts['body'] }),
   };
 }

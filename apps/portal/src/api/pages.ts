@@ -3,7 +3,8 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { CURSORS, useAddress } from '../ui/address';
 import { ApiError } from './api-error';
-import { LIVE_MS, useFresh, useWorkspaceRequest } from './hooks';
+import { LIVE_MS, useFresh, useInWorkspace } from './hooks';
+import { request, type RequestParts } from './request';
 
 const PAGE_SIZE = 20;
 const CURSOR = /^[\w-]{1,2048}$/;
@@ -17,24 +18,30 @@ export interface Paged<T> {
 const isBadCursor = (error: unknown): boolean =>
   error instanceof ApiError && error.faults.some(({ location }) => location === 'cursor');
 
-/**
- * The page of a list that the address names, which keeps itself fresh. With `lastMs`, the list goes
- * back that far from the moment of each refresh.
- */
+interface Options {
+  /** The list goes back that far from the moment of each refresh. */
+  readonly lastMs?: number;
+  readonly path?: RequestParts['path'];
+  /** For a list that is dear to read. */
+  readonly refreshMs?: number;
+}
+
+/** The page of a list that the address names, which keeps itself fresh. */
 export function usePages<R extends ListRoute>(
   route: R,
   filters?: NoInfer<QueryOf<R>>,
-  lastMs?: number,
+  { lastMs, path, refreshMs = LIVE_MS }: Options = {},
 ): Paged<ItemOf<R>> {
-  const send = useWorkspaceRequest();
+  const inWorkspace = useInWorkspace();
   const address = useAddress();
   const cursors = address.getAll(CURSORS).filter((cursor) => CURSOR.test(cursor));
   const query = { ...filters, limit: PAGE_SIZE, cursor: cursors.at(-1) };
   const read = (): Promise<Page<ItemOf<R>>> => {
     const period = lastMs ? { since: new Date(Date.now() - lastMs).toISOString() } : {};
-    return send<ListRoute>(route, { query: { ...query, ...period } }) as Promise<Page<ItemOf<R>>>;
+    const parts = inWorkspace({ path, query: { ...query, ...period } });
+    return request<ListRoute>(route, parts) as Promise<Page<ItemOf<R>>>;
   };
-  const page = useFresh([route, query, lastMs], read, { refreshMs: LIVE_MS, keep: true });
+  const page = useFresh([route, path, query, lastMs], read, { refreshMs, keep: true });
 
   const shown = page.isPlaceholderData ? undefined : page.data;
   const following = shown?.next_cursor;

@@ -25,6 +25,16 @@ export const totalOf = (bucket: Bucket): number =>
 const isUnknownZone = (error: unknown): boolean =>
   error instanceof ApiError && error.faults.some(({ location }) => location === 'time_zone');
 
+/** Of the `span` that ends `now`. A bucket from later on stays only if it has anything in it. */
+export function barsOf(buckets: readonly Bucket[], span: number, now: number, step: number): Bar[] {
+  const bars = buckets.map((bucket, index) => {
+    const [start, next] = [Date.parse(bucket.start), buckets[index + 1]];
+    const until = next ? Date.parse(next.start) : start + step;
+    return { ...bucket, since: Math.max(start, now - span), until };
+  });
+  return bars.slice(0, bars.findLastIndex((bar) => bar.since <= now || totalOf(bar) > 0) + 1);
+}
+
 /** The deliveries of a period, on the reader's clock. Each refresh moves it on within one query. */
 export function useActivity(period: Period, endpointId?: string): UseQueryResult<readonly Bar[]> {
   const send = useWorkspaceRequest();
@@ -44,12 +54,7 @@ export function useActivity(period: Period, endpointId?: string): UseQueryResult
       // The browser may know a newer zone than the server. Each bar still says what it covers.
       (error: Error) => (isUnknownZone(error) ? inZone() : Promise.reject(error)),
     );
-    const bars = data.map((bucket, index) => ({
-      ...bucket,
-      since: Math.max(Date.parse(bucket.start), now - span),
-      until: Date.parse(data[index + 1]?.start ?? query.until),
-    }));
-    return bars.slice(0, bars.findLastIndex((bar) => bar.since <= now || totalOf(bar) > 0) + 1);
+    return barsOf(data, span, now, step);
   };
   return useFresh(['activity', period, endpointId], read, {
     // Counting is dearer than listing, and with nothing on its way the counts barely move.

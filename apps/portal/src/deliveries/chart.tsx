@@ -6,7 +6,7 @@ import { Panel } from '../ui/panel';
 import { SERIES, useActivity, type Bar } from './activity';
 import { ChartBars } from './chart-bars';
 import classes from './chart.module.css';
-import { PERIOD_OPTIONS, PERIODS } from './period';
+import { PERIOD_OPTIONS, PERIODS, type Period } from './period';
 
 function Totals({ bars }: { bars: readonly Bar[] }): ReactNode {
   return (
@@ -26,29 +26,35 @@ function Totals({ bars }: { bars: readonly Bar[] }): ReactNode {
   );
 }
 
-export function DeliveryChart({ endpointId }: { endpointId?: string }): ReactNode {
+export const useChartPeriod = (): Period => useAddress().choice('chart', PERIODS) ?? 'day';
+
+export function PeriodPicker({ size = 'xs' }: { size?: 'xs' | 'sm' }): ReactNode {
   const address = useAddress();
-  const period = address.choice('chart', PERIODS) ?? 'day';
-  const activity = useActivity(period, endpointId);
-  const picker = (
+  return (
     <NativeSelect
       aria-label="Chart period"
-      size="xs"
+      size={size}
       data={PERIOD_OPTIONS}
-      value={period}
+      value={useChartPeriod()}
       onChange={(event) => address.set({ chart: event.target.value })}
     />
   );
+}
+
+export function Chart({ bars }: { bars: readonly Bar[] }): ReactNode {
   return (
-    <Panel title="Activity" actions={picker}>
-      <Loaded query={activity}>
-        {(bars) => (
-          <>
-            <Totals bars={bars} />
-            <ChartBars bars={bars} period={period} />
-          </>
-        )}
-      </Loaded>
+    <>
+      <Totals bars={bars} />
+      <ChartBars bars={bars} period={useChartPeriod()} />
+    </>
+  );
+}
+
+export function DeliveryChart({ endpointId }: { endpointId?: string }): ReactNode {
+  const activity = useActivity(useChartPeriod(), endpointId);
+  return (
+    <Panel title="Activity" actions={<PeriodPicker />}>
+      <Loaded query={activity}>{(bars) => <Chart bars={bars} />}</Loaded>
     </Panel>
   );
 }

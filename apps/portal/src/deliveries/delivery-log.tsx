@@ -62,7 +62,7 @@ export function DeliveryLog({ base, endpointId, openId }: Props): ReactNode {
   const pages = usePages(
     'GET /v1/workspaces/{ws}/deliveries',
     { ...query, endpoint_id: endpointId },
-    period && PERIODS[period].span,
+    { lastMs: period && PERIODS[period].span },
   );
   const hrefTo = (id: string): string => at(`${base}/${id}`);
   const hrefOf = ({ id }: Delivery): string => hrefTo(id);

@@ -78,7 +78,8 @@ export function WithEndpoint({ id, children, ...options }: Props): ReactNode {
   );
 }
 
-export const nameOf = ({ name, url }: Endpoint): string => name || url.replace(/^https?:\/\//i, '');
+export const nameOf = ({ name, url }: Pick<Endpoint, 'name' | 'url'>): string =>
+  name || url.replace(/^https?:\/\//i, '');
 
 export function EndpointName({ id }: { id: string }): ReactNode {
   const { data, isPending } = useEndpoint(id);

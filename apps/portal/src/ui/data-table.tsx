@@ -6,7 +6,7 @@ import classes from './ui.module.css';
 export interface Column<T> {
   readonly title: string;
   readonly cell: (row: T) => ReactNode;
-  readonly width?: number;
+  readonly width?: number | `${number}%`;
   /** For numbers, and for a row's buttons. */
   readonly atEnd?: boolean;
   /** Its title is only for screen readers. */

@@ -8,7 +8,7 @@ import { ChangeButton } from './change-button';
 import { type Explanation, Notice } from './notice';
 import type { Tone } from './values';
 
-const TONES: Readonly<Record<Job['state'], Tone>> = {
+export const JOB_TONES: Readonly<Record<Job['state'], Tone>> = {
   running: 'info',
   completed: 'good',
   cancelled: 'warn',
@@ -49,7 +49,7 @@ export function JobProgress({ job, cancel, onDismiss, tone, ...words }: Props): 
   }, [pointed, id]);
   return (
     <div ref={element} tabIndex={-1} role="status" style={{ outline: 'none' }}>
-      <Notice tone={tone ?? TONES[state]} {...words}>
+      <Notice tone={tone ?? JOB_TONES[state]} {...words}>
         {state === 'running' ? (
           <Group gap="sm" mt={4} wrap="nowrap">
             <Progress flex={1} aria-label={words.title} value={total && (100 * done) / total} />

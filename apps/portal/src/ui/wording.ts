@@ -12,8 +12,12 @@ function measure(ms: number): [amount: number, unit: Unit] {
   return size >= MINUTE ? [ms / MINUTE, 'minute'] : [ms / 1000, 'second'];
 }
 
+export const figure = (amount: number): string => amount.toLocaleString('en');
+
 export const count = (amount: number, one: string, many = `${one}s`): string =>
-  `${amount.toLocaleString('en')} ${amount === 1 ? one : many}`;
+  `${figure(amount)} ${amount === 1 ? one : many}`;
+
+export const sentence = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function duration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;

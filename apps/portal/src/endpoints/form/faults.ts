@@ -1,4 +1,5 @@
 import type { Fault } from '../../api/types';
+import { sentence } from '../../ui/wording';
 import type { FieldErrors } from './checks';
 import type { Draft } from './draft';
 
@@ -16,8 +17,6 @@ function fieldOf({ location, part = 'value' }: Fault, draft: Draft): string | un
   if (location.startsWith('event_types') && draft.allEvents) return undefined;
   return FIELD.exec(location)?.[0] ?? PARTS[location];
 }
-
-const sentence = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Puts the API's faults beside their fields. Undefined unless each of them has one. */
 export function placeFaults(faults: readonly Fault[], draft: Draft): FieldErrors | undefined {

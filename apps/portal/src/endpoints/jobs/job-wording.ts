@@ -19,7 +19,7 @@ const retries = (amount: number): string => count(amount, 'retry', 'retries');
 const were = (amount: number): string => (amount === 1 ? 'was' : 'were');
 
 /** What follows it in brackets is a code. */
-const reasonOf = ({ reason }: Job): string =>
+export const reasonOf = ({ reason }: Job): string =>
   reason ? `${reason.replace(/ \(\w+\)$/, '')}. ` : '';
 
 function replayWords(job: Job, { suspended_by }: Endpoint): JobWords {
