@@ -22,6 +22,7 @@ const JSON_TEXT = '{"workspaces": [{"id": "acme", "users": [{"id": "u1", "admin"
 
 test.each([
   ['a.yaml', YAML],
+  ['cr.yaml', YAML.replaceAll('\n', '\r')],
   ['A.YML', `\uFEFF\r\n---\r\n${YAML.replaceAll('\n', '\r\n\r\n')}---\r\n# The end\r\n`],
   ['deep/er/a.json', `\uFEFF${JSON_TEXT}\r\n`],
   ['by-name.yaml', 'workspaces:\n  acme:\n    users:\n      u1: { admin: true }'],

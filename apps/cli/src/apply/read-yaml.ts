@@ -31,7 +31,8 @@ function valueOf(document: Document, lines: LineCounter): unknown {
 export function parseYaml(text: string): unknown[] {
   const lineCounter = new LineCounter();
   const options = { merge: true, stringKeys: true, resolveKnownTags: false, prettyErrors: false };
-  return parseAllDocuments(text, { ...options, lineCounter })
+  // YAML ends a line at a lone CR too, which the parser does not.
+  return parseAllDocuments(text.replace(/\r\n?/g, '\n'), { ...options, lineCounter })
     .map((document) => valueOf(document, lineCounter))
     .filter((value) => value !== null);
 }
