@@ -43,6 +43,19 @@ test('a customer labels an endpoint, and finds it by the label', async () => {
   ]);
 });
 
+test("a workspace's own is not in the audit log that its users read", async () => {
+  const ws = await api.createWorkspace({ metadata: { risk: 'high' } });
+  await succeeded(api.patch(ws.path, { metadata: { risk: 'low' } }));
+  await succeeded(api.patch(ws.path, { name: 'Acme', metadata: {} }));
+  const customer = (await ws.createMember({ admin: true })).api;
+  const entries = await customer.list(`${ws.path}/audit-log`, { target_id: ws.id });
+  expect(entries).toMatchObject([
+    { action: 'workspace.updated', changes: [{ field: 'name' }] },
+    { action: 'workspace.created' },
+  ]);
+  expect(JSON.stringify(entries)).not.toMatch(/metadata|risk/);
+});
+
 test('an import brings it', async () => {
   const [id, metadata] = [uniqueName('ws'), { old_id: '7' }];
   const endpoints = [{ id: 'e1', url, secret: `whsec_${'A'.repeat(44)}`, metadata }];

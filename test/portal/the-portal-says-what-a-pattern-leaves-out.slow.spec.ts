@@ -66,6 +66,13 @@ test('the picker says what all events and a pattern leave out, and lets it be ad
   expect(saved.event_types).toEqual(['note.*', 'note.generated.v2']);
 });
 
+test("an endpoint's page says what it does not get", async () => {
+  const workspace = await hookjet.api.createWorkspace({ profile: { event_types } });
+  const { id } = await workspace.createEndpoint({ url: `${hookjet.opsUrl}/hook` });
+  const page = await open(await adminLink(workspace, `/endpoints/${id}`));
+  await see(page, 'note.generated.v2, which must be chosen by name');
+});
+
 test('the source addresses are beside the URL and on the Verify page', async () => {
   const { api } = await startHookjet({
     HOOKJET_PARTITIONS: '1',

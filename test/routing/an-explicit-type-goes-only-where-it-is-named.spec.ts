@@ -34,6 +34,11 @@ test('patterns and empty lists leave it out, in fan-out and in a replay', async 
   const got = (await ws.deliveries({ event_id: id })).map(({ endpoint_id }) => endpoint_id);
   expect(got.sort()).toEqual(['named', 'both', 'user, named', 'own entry'].map(named).sort());
 
+  const story = await succeeded(api.get(`${ws.path}/events/${id}`));
+  expect(story.endpoints.filter(({ delivery }) => !delivery)).toMatchObject(
+    Array(5).fill({ reason: 'not_subscribed', needs_name: true }),
+  );
+
   const replayed = async (name: string) => {
     const selection = { event_types: ['note.*'], only: 'all', dry_run: true };
     return (await succeeded(api.post(`${ws.path}/endpoints/${named(name)}/replays`, selection)))

@@ -2071,6 +2071,8 @@ export interface components {
             readonly count?: number;
             /** @description Of the portal link */
             readonly read_only?: boolean;
+            /** @description How many `changes` of a profile are not listed */
+            readonly more_changes?: number;
             readonly user_id?: string;
             /** @description The admin who acted on behalf of the user */
             readonly acting_admin?: string;
@@ -2305,6 +2307,8 @@ export interface components {
              * @enum {string|null}
              */
             readonly reason: "not_routed" | "test_event" | "created_later" | "not_a_recipient" | "recipients_only" | "filtered" | "expired" | "not_subscribed" | null;
+            /** @description With `not_subscribed`: it would get the type, were that not explicit */
+            readonly needs_name: boolean;
         };
         readonly EventDetailView: {
             readonly id: string;

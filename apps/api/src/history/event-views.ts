@@ -57,6 +57,8 @@ export class EventAtEndpoint {
   @Nested(DeliveryView, { nullable: true }) delivery!: DeliveryView | null;
   @Choice(NO_DELIVERY, { nullable: true, description: 'Why there is no delivery' })
   reason!: NoDelivery | null;
+  @Flag({ description: 'With `not_subscribed`: it would get the type, were that not explicit' })
+  needs_name!: boolean;
 }
 
 export class EventDetailView extends EventView {

@@ -6,6 +6,7 @@ import {
 } from '@hookjet/delivery-log';
 import type { EndpointSnapshot } from '@hookjet/directory';
 import { mergeObjects } from '@hookjet/payload';
+import { isExplicitFor, subscribes } from '@hookjet/policy';
 import { type Stamp, timeOf } from '@hookjet/records';
 import { RefusalQueries } from '@hookjet/storage';
 import { Injectable } from '@nestjs/common';
@@ -34,6 +35,11 @@ function whyNot(event: StoredEvent, endpoint: EndpointSnapshot, isTest: boolean)
   if (event.filtered?.includes(endpoint.uid)) return 'filtered';
   return Date.now() - acceptedAt > endpoint.profile.logRetention ? 'expired' : 'not_subscribed';
 }
+
+const needsName = (endpoint: EndpointSnapshot, type: string): boolean =>
+  subscribes(endpoint.eventTypes, type) &&
+  !endpoint.eventTypes.includes(type) &&
+  isExplicitFor(endpoint, type);
 
 const showsData = ({ outcome, audience, erased }: StoredEvent): boolean =>
   !['withdrawn', 'retracted', 'erased'].includes(outcome) && !erased && audience !== 'recipients';
@@ -93,7 +99,8 @@ export class EventsService {
         .map((endpoint) => {
           const delivery = byEndpoint.get(endpoint.id) ?? null;
           const reason = delivery ? null : whyNot(event, endpoint, isTest);
-          return { endpoint_id: endpoint.id, delivery, reason };
+          const needs_name = reason === 'not_subscribed' && needsName(endpoint, event.type);
+          return { endpoint_id: endpoint.id, delivery, reason, needs_name };
         }),
     };
     const isShown = showsData(event) && may(caller, 'read_content');

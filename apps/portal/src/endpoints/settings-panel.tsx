@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
+import { useCatalog } from '../api/catalog';
 import { useRules } from '../api/hooks';
 import { useReader } from '../api/surroundings';
 import type { Endpoint } from '../api/types';
+import { leftOutBy, namesOf } from '../catalog/coverage';
 import { Facts, Mono } from '../ui/values';
 import { Panel } from '../ui/panel';
 import { describeRate } from './rate';
@@ -10,6 +12,7 @@ export function SettingsPanel({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const { userId } = useReader();
   const rules = useRules();
   const { event_types: types, filter, oauth, tls } = endpoint;
+  const leftOut = leftOutBy(types, useCatalog(endpoint.id).data ?? []);
   const headers = Object.keys(endpoint.headers ?? {}).join(', ');
   const rateLimit = endpoint.rate_limit ?? rules.rate_limit;
   const owner = endpoint.user_id === userId ? 'you' : endpoint.user_id;
@@ -19,6 +22,7 @@ export function SettingsPanel({ endpoint }: { endpoint: Endpoint }): ReactNode {
         of={{
           URL: <Mono>{endpoint.url}</Mono>,
           Events: types.length > 0 ? <Mono>{types.join(', ')}</Mono> : 'All',
+          'Left out': leftOut.length > 0 && `${namesOf(leftOut)}, which must be chosen by name`,
           Filter: filter && <Mono>{filter}</Mono>,
           Scope: endpoint.scope === 'workspace' ? 'The whole workspace' : `Events for ${owner}`,
           Order: endpoint.ordered && 'One at a time, oldest first',

@@ -1,6 +1,7 @@
 import type { ActorType, AuditEntry, AuditValue } from '@hookjet/storage';
 import { Choice, Field, Flag, Nested, NestedList, Text, TextList, Time, Whole } from '../../http';
 import { STATUSES } from '../endpoints/endpoint-input';
+import { isMetadataField } from './metadata-fields';
 import { type Parties, PARTY_TYPES, type PartyType } from './parties';
 
 const optional = true;
@@ -60,6 +61,8 @@ class AuditDetails {
   @Whole({ optional, description: 'How many an import added' }) endpoints?: number;
   @Whole({ optional, description: 'How many refusals, messages or secrets' }) count?: number;
   @Flag({ optional, description: 'Of the portal link' }) read_only?: boolean;
+  @Whole({ optional, description: 'How many `changes` of a profile are not listed' })
+  more_changes?: number;
   @Text({ optional }) user_id?: string;
   @Text({ optional, description: 'The admin who acted on behalf of the user' })
   acting_admin?: string;
@@ -107,8 +110,16 @@ export const auditEntryView = (entry: AuditEntry, parties: Parties): AuditEntryV
   created_at: entry.createdAt,
 });
 
-/** Which of the provider's people or programs did something is not its customers' business. */
-export const forCustomer = (view: AuditEntryView): AuditEntryView =>
-  view.actor.type === 'operator'
+function withoutMetadata(view: AuditEntryView): AuditEntryView {
+  const changes = view.changes.filter(({ field }) => !isMetadataField(field));
+  const fields = view.details.fields?.filter((field) => !isMetadataField(field));
+  return { ...view, changes, details: { ...view.details, fields } };
+}
+
+/** Which of the provider's people or programs did something, and a workspace's metadata, are not its customers' business. */
+export function forCustomer(whole: AuditEntryView): AuditEntryView {
+  const view = whole.target.type === 'workspace' ? withoutMetadata(whole) : whole;
+  return view.actor.type === 'operator'
     ? { ...view, actor: { ...view.actor, key_id: null }, key: null }
     : view;
+}

@@ -1,5 +1,5 @@
 import { AuditEntry, Database, Workspace } from '@hookjet/storage';
-import type { ObjectQuery } from '@mikro-orm/postgresql';
+import { type ObjectQuery, raw } from '@mikro-orm/postgresql';
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Access, type Actor, type Caller, CurrentActor, CurrentCaller } from '../../access';
@@ -27,6 +27,12 @@ class WholeAuditQuery extends AuditQuery {
   @Id({ optional: true }) workspace?: string;
   @Id({ optional: true, description: 'Of the key that it was done with' }) key_id?: string;
 }
+
+/** An update of nothing but a workspace's metadata would be empty for its customers. */
+const hasMoreThanMetadata = (alias: string): string => `(
+  ${alias}.action <> 'workspace.updated' or ${alias}.changes is null or exists (
+    select from jsonb_array_elements(${alias}.changes) as change
+    where not starts_with(change->>'field', 'metadata.')))`;
 
 @ApiTags('Audit log')
 @Controller('v1')
@@ -67,6 +73,7 @@ export class AuditController {
       AuditEntry,
       {
         ...where,
+        ...(!reader.operator && { [raw(hasMoreThanMetadata)]: [] }),
         id: { $lt: before },
         ...given({ action: query.action, targetId: query.target_id }),
       },
