@@ -69,6 +69,7 @@ async function knownValues(template: string): Promise<Record<string, unknown[]>>
     users: [member.id],
     user_id: [member.id],
     keys: [member.keyId],
+    'operator-keys': [(await hookjet.api.createOperator('viewer')).id],
     'producer-keys': [(await hookjet.api.createProducerKey()).id],
     endpoints: [endpoint.id],
     secrets: template.includes('/secrets/') ? [await oldSecret(ws.path, endpoint.id)] : undefined,
