@@ -7,20 +7,31 @@ import type { FoundWorkspace } from './search-views';
 /** As the index `workspaces_by_fragment` has it. The line breaks mark where each name begins and ends. */
 const NAMES = String.raw`fold_case(E'\n' || id || E'\n' || name || E'\n')`;
 
-/** The index finds those that have each run of three letters, without a pattern to escape. */
-const holding = (words: string, closeness: number): string => `(
-  select ${closeness} as closeness, id, name, profile, suspended from workspaces
-  where strpos(${NAMES}, fold_case(${words})) > 0
-    and fragments_of(${NAMES}) collate "C" @> fragments_of(fold_case(${words}))
-  limit $2)`;
+/** The index finds those that have each of the fragments $3, and there is no pattern to escape. */
+const HOLDING = `
+  select id, name, profile, suspended, ${NAMES} as names, fold_case($1) as wanted from workspaces
+  where strpos(${NAMES}, fold_case($1)) > 0
+    and fragments_of(${NAMES}) collate "C" @> array(select fold_case(unnest($3::text[])))
+  limit $2`;
 
-/** A whole id or name, then the start of one, then any part. */
-const WORKSPACES = String.raw`
-  select id, name, profile, suspended from (
-    ${holding(String.raw`E'\n' || $1 || E'\n'`, 1)}
-    union all ${holding(String.raw`E'\n' || $1`, 2)}
-    union all ${holding('$1', 3)}) as found
-  group by 1, 2, 3, 4 order by id <> $1, min(closeness), id limit $2`;
+interface Holder extends FoundWorkspace {
+  /** Both with their case folded. */
+  readonly names: string;
+  readonly wanted: string;
+}
+
+/** A common fragment takes long to look up, and a few narrow the search as well as all would. */
+const MOST_FRAGMENTS = 8;
+
+function fragmentsOf(text: string): string[] {
+  const letters = [...text];
+  const step = Math.max(3, Math.ceil(letters.length / MOST_FRAGMENTS));
+  const fragments: string[] = [];
+  for (let end = letters.length; end > 0; end -= step) {
+    fragments.push(letters.slice(Math.max(0, end - 3), Math.max(3, end)).join(''));
+  }
+  return fragments;
+}
 
 /** Without a pattern, and by an index that sorts by bytes. */
 const startingWith = (key: string, start: string): string => `
@@ -42,8 +53,21 @@ const SCHEME_AND_LOGIN = /^(https?:\/\/)?([^/?#]*@)?/i;
 export class SettingsSearch {
   constructor(private readonly database: Database) {}
 
+  /** Those with this whole id or name come first, then those with one that begins so. */
   async workspaces(text: string, limit: number): Promise<FoundWorkspace[]> {
-    return (await this.database.pool.query<FoundWorkspace>(WORKSPACES, [text, limit])).rows;
+    const some = await this.holding(text, limit);
+    // The closest may be among those that were left out.
+    const closest = some.length < limit ? [] : [`\n${text}\n`, `\n${text}`];
+    const all = [some, ...(await Promise.all(closest.map((it) => this.holding(it, limit))))].flat();
+    const wanted = some[0]?.wanted;
+    const distance = ({ id, names }: Holder): number =>
+      id === text
+        ? 0
+        : 3 - [`\n${wanted}\n`, `\n${wanted}`].filter((it) => names.includes(it)).length;
+    return [...new Map(all.map((found) => [found.id, found])).values()]
+      .sort((a, b) => distance(a) - distance(b) || a.id.localeCompare(b.id))
+      .slice(0, limit)
+      .map(({ id, name, profile, suspended }) => ({ id, name, profile, suspended }));
   }
 
   /** By id, by the start of the URL with or without its scheme, and by host or domain. */
@@ -64,6 +88,10 @@ export class SettingsSearch {
       ...[...new Set(starts)].map((start) => this.uids(BY_URL, start + rest, limit)),
     ]);
     return [...new Set([...named, ...found.flat()])].slice(0, limit);
+  }
+
+  private async holding(text: string, limit: number): Promise<Holder[]> {
+    return (await this.database.pool.query<Holder>(HOLDING, [text, limit, fragmentsOf(text)])).rows;
   }
 
   private async uids(query: string, wanted: unknown, limit: number): Promise<EndpointUid[]> {
