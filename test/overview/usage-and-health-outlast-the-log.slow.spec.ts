@@ -131,6 +131,28 @@ test('what an endpoint got counts, even if it is deleted before the log hears of
   expect([await ws.deliveries(), await usage(ws)]).toEqual([[], [5, 5, 5, 5, 0]]);
 });
 
+test('the status adds up more queues than it lists', async () => {
+  const { api } = hookjet;
+  const expectQueued = (queued: number, queued_endpoints: number): Promise<void> =>
+    eventually(async () =>
+      expect((await succeeded(api.get('/v1/status'))).broker.partitions).toMatchObject([
+        { queued, queued_endpoints },
+      ]),
+    );
+  const workspaces: Workspace[] = [];
+  while (workspaces.length < 12) {
+    const ws = await api.createWorkspace({ suspended: true });
+    await Promise.all(Array.from({ length: 10 }, () => ws.createEndpoint({ url: receiver.url })));
+    await ws.publishMany(20);
+    workspaces.push(ws);
+  }
+  await expectQueued(2400, 120);
+  await succeeded(api.delete(workspaces[0].path));
+  await expectQueued(2200, 110);
+  for (const { path } of workspaces.slice(1)) await succeeded(api.delete(path));
+  await expectQueued(0, 0);
+});
+
 test('a rebuild counts the deliveries that the worker had read but not yet written', async () => {
   const ws = await hookjet.api.createWorkspace();
   await ws.createEndpoint({ url: receiver.url, suspended: true });

@@ -53,10 +53,10 @@ export class BrokerStatus {
 
   private async readPartition(partition: number): Promise<PartitionStatus> {
     const { streams } = this.broker.manager;
-    const [events, dispatch, queues, finished, fanout, delivery] = await Promise.all([
+    const [events, dispatch, waiting, finished, fanout, delivery] = await Promise.all([
       streams.info(this.broker.namespace.events(partition).name),
       streams.info(this.broker.namespace.dispatch(partition).name),
-      this.queues.lengths(partition),
+      this.queues.total(partition),
       this.bookmarks.finishedThrough(partition),
       new LeaseStore(this.broker, 'fanout').read(partition),
       new LeaseStore(this.broker, 'delivery').read(partition),
@@ -68,8 +68,8 @@ export class BrokerStatus {
       delivery: delivery?.holder ?? null,
       unreadEvents: Math.max(0, Math.min(unread, events.state.messages)),
       openPacks: dispatch.state.messages,
-      queued: [...queues.values()].reduce((sum, { deliveries }) => sum + deliveries, 0),
-      queuedEndpoints: queues.size,
+      queued: waiting.deliveries,
+      queuedEndpoints: waiting.queues,
     };
   }
 }

@@ -21,6 +21,9 @@ import { FULL_PAUSE_MS, StorageGauge } from './storage-gauge';
 import { StorageShares } from './storage-shares';
 
 const PREFIX = 'endpoint_';
+const MOST_LISTED = 100;
+
+const sum = (counts: Iterable<number>): number => [...counts].reduce((all, it) => all + it, 0);
 
 export interface QueueLength {
   readonly messages: number;
@@ -137,6 +140,20 @@ export class Queues {
         { messages, deliveries: messages + (surpluses?.get(endpoint) ?? 0) },
       ]),
     );
+  }
+
+  /**
+   * What waits in all of a partition's queues. To list thousands of them would be slow, and would only
+   * leave out the surplus of one that has been emptied since the ledger was saved.
+   */
+  async total(partition: number): Promise<{ queues: number; deliveries: number }> {
+    const { name } = this.broker.namespace.queue(partition);
+    const { messages, num_subjects: queues = 0 } = await this.broker.stateOf(name);
+    if (queues > MOST_LISTED) {
+      return { queues, deliveries: messages + sum((await this.surpluses(partition)).values()) };
+    }
+    const lengths = queues > 0 ? [...(await this.lengths(partition)).values()] : [];
+    return { queues: lengths.length, deliveries: sum(lengths.map((it) => it.deliveries)) };
   }
 
   async messageAfter(
