@@ -29,9 +29,11 @@ export function useRules(): Rules {
 }
 
 /** The values in a route's path, where the workspace is the current one unless it is given. */
-export type PathOf<R extends Route> = keyof RequestOf<R>['path'] extends 'ws'
-  ? { readonly path?: { readonly ws: string } }
-  : { readonly path: Omit<RequestOf<R>['path'], 'ws'> & { readonly ws?: string } };
+export type PathOf<R extends Route> = R extends Route
+  ? keyof RequestOf<R>['path'] extends 'ws'
+    ? { readonly path?: { readonly ws: string } }
+    : { readonly path: Omit<RequestOf<R>['path'], 'ws'> & { readonly ws?: string } }
+  : never;
 
 type Parts<R extends Route> = Omit<RequestOf<R>, 'path'> & PathOf<R>;
 

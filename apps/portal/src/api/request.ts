@@ -57,7 +57,8 @@ export async function fetchAnswer(
 ): Promise<Answer> {
   const [method, template = ''] = route.split(' ');
   const headers = new Headers(parts.headers);
-  if (token) headers.set('authorization', `Bearer ${encodeURIComponent(token)}`);
+  // A header takes only ASCII, and a root key may have any of its marks.
+  if (token) headers.set('authorization', `Bearer ${token.replace(/[^!-~]/g, '?')}`);
   if (parts.body) headers.set('content-type', 'application/json');
   const address = addressOf(template, parts);
   try {

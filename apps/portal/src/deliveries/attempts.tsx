@@ -42,9 +42,14 @@ function Summary({ attempt }: { attempt: Attempt }): ReactNode {
   );
 }
 
-export function Attempts({ attempts }: { attempts: readonly Attempt[] }): ReactNode {
-  // Until the reader opens or closes one, the newest is open.
-  const [chosen, choose] = useState<string | null>();
+interface Props {
+  readonly attempts: readonly Attempt[];
+  /** Otherwise the newest is open, until the reader opens or closes one. */
+  readonly startsClosed?: boolean;
+}
+
+export function Attempts({ attempts, startsClosed }: Props): ReactNode {
+  const [chosen, choose] = useState<string | null | undefined>(startsClosed ? null : undefined);
   if (attempts.length === 0) return <Text c="dimmed">No attempt has been made.</Text>;
   const items = attempts.map((attempt, index) => (
     <Accordion.Item key={index} value={String(index)} bg="transparent">

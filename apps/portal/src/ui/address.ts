@@ -47,7 +47,7 @@ export function useAddress(): Address {
     getAll: (name) => values.getAll(name),
     choice: (name, choices) =>
       (Object.keys(choices) as (keyof typeof choices)[]).find(
-        (key) => key === get(name).trim().toLowerCase(),
+        (key) => key.toLowerCase() === get(name).trim().toLowerCase(),
       ),
     set,
     filter: (changes, options) => set({ ...changes, [CURSORS]: [] }, options),

@@ -38,7 +38,7 @@ const COLUMNS: Column<Row>[] = [
   },
   {
     title: 'Workspace',
-    width: 170,
+    width: 160,
     wideOnly: true,
     cell: (row) => (
       <Text truncate>
@@ -51,8 +51,8 @@ const COLUMNS: Column<Row>[] = [
     width: 136,
     cell: (row) => (row.health.length > 0 ? <Troubles {...row} /> : <Status {...healthOf(row)} />),
   },
-  { title: 'Trouble', width: 230, widestOnly: true, cell: (row) => <Symptoms {...row} /> },
-  { ...latest, width: 210 },
+  { title: 'Trouble', width: 270, widestOnly: true, cell: (row) => <Symptoms {...row} /> },
+  { ...latest, width: 220 },
 ];
 
 /** A pasted URL stands for its host. */

@@ -1,9 +1,10 @@
 import type { Schemas } from '@hookjet/api-types';
-import { Group, Text } from '@mantine/core';
+import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { explainFailure } from '../../deliveries/explanations';
+import { TwoLines } from '../../ui/data-table';
 import { Status, type StatusProps, Time } from '../../ui/values';
-import { count } from '../../ui/wording';
+import { figure } from '../../ui/wording';
 
 type Health = Pick<
   Schemas['TroubledEndpoint'],
@@ -54,24 +55,23 @@ export function Symptoms({ failure, waiting, disabled_reason }: Health): ReactNo
   const what = disabled_reason
     ? WHY_OFF[disabled_reason]
     : failure && explainFailure(failure.error_code, null).short;
-  const queue = waiting > 0 && `${count(waiting, 'delivery waits', 'deliveries wait')}`;
-  return (
+  const since = failure && !disabled_reason && (
     <>
-      {what && (
-        <Text inherit>
-          {what}
-          {failure && !disabled_reason && (
-            <>
-              , first <Time at={failure.since} />
-            </>
-          )}
-        </Text>
-      )}
-      {queue && (
-        <Text c="dimmed" size="xs">
-          {queue}
-        </Text>
-      )}
+      Began <Time at={failure.since} />
     </>
+  );
+  const queue = waiting > 0 && `${figure(waiting)} waiting`;
+  if (!what) return queue;
+  return (
+    <TwoLines
+      first={what}
+      second={
+        <>
+          {since}
+          {since && queue && ' · '}
+          {queue}
+        </>
+      }
+    />
   );
 }

@@ -49,7 +49,7 @@ function OneDelivery({ base, id, isLatest, heading }: Props): ReactNode {
               ),
             }}
           />
-          <Attempts attempts={delivery.attempts} />
+          <Attempts attempts={delivery.attempts} startsClosed={delivery.state === 'succeeded'} />
         </Stack>
       )}
     </Loaded>

@@ -42,9 +42,18 @@ function WhyNot({ endpoint_id, reason }: AtEndpoint): ReactNode {
   );
 }
 
-const COLUMNS: Column<AtEndpoint>[] = [
+/** The API finds `not_subscribed` by elimination, so it also fits a delivery that is not yet logged. */
+const columnsFor = (event: AcceptedEvent): Column<AtEndpoint>[] => [
   { title: 'Endpoint', width: '34%', cell: (row) => <EndpointLink id={row.endpoint_id} /> },
-  { title: 'Why not', cell: (row) => <WhyNot {...row} /> },
+  {
+    title: 'Why not',
+    cell: (row) =>
+      row.reason === 'not_subscribed' && event.isNew ? (
+        <Text c="dimmed">Waiting for the log…</Text>
+      ) : (
+        <WhyNot {...row} />
+      ),
+  },
 ];
 
 /** Each endpoint of the workspace, with its attempts or with why it had none. */
@@ -88,7 +97,7 @@ export function Routing({ event, base }: { event: AcceptedEvent; base: string })
           <DataTable
             label="Endpoints that did not match"
             rows={unsent}
-            columns={COLUMNS}
+            columns={columnsFor(event)}
             keyOf={(row) => row.endpoint_id}
           />
         </Panel>

@@ -9,10 +9,13 @@ import { useCurrentWorkspace } from '../parts/workspace';
 
 const EVENT = 'GET /v1/workspaces/{ws}/events/{id}';
 const REFUSALS_SHOWN = 10;
+const NEW_MS = 6000;
 
 export type AcceptedEvent = Schemas['EventDetailView'] & {
   /** Its data, with the numbers as they were published. */
   readonly dataText: string | undefined;
+  /** Its deliveries can reach the log up to five seconds after it does. */
+  readonly isNew: boolean;
 };
 
 /** An id can have been refused, accepted, both or neither. */
@@ -28,7 +31,9 @@ export function useStory(id: string): UseQueryResult<Story> {
   const readEvent = async (): Promise<AcceptedEvent | undefined> => {
     try {
       const answer = await exchange(EVENT, parts);
-      return { ...bodyOf<typeof EVENT>(answer), dataText: objectsIn(answer.text)(['data']) };
+      const event = bodyOf<typeof EVENT>(answer);
+      const isNew = Math.abs(Date.now() - Date.parse(event.accepted_at)) < NEW_MS;
+      return { ...event, dataText: objectsIn(answer.text)(['data']), isNew };
     } catch (error) {
       if (error instanceof ApiError && error.status === 404) return undefined;
       throw error;
@@ -44,6 +49,6 @@ export function useStory(id: string): UseQueryResult<Story> {
   };
   // An event that has just been sent reaches the log within a moment.
   return useFresh(['story', id], read, {
-    refreshMs: (story) => (story?.event ? LIVE_MS : LIVE_MS / 3),
+    refreshMs: (story) => (story?.event?.isNew === false ? LIVE_MS : LIVE_MS / 3),
   });
 }

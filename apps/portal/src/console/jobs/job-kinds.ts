@@ -1,6 +1,6 @@
 import type { Route } from '@hookjet/api-types';
 import type { Job } from '../../api/types';
-import { leftOutIn } from '../../endpoints/jobs/job-wording';
+import { leftOutIn, skippedWords } from '../../endpoints/jobs/job-wording';
 import { count, figure } from '../../ui/wording';
 
 interface Kind {
@@ -83,8 +83,7 @@ const COUNTS: Readonly<Record<string, (amount: number) => string>> = {
     `${count(amount, 'delivery is', 'deliveries are')} left out, at endpoints that are off.`,
   left_blocked: (amount) =>
     `${count(amount, 'delivery is', 'deliveries are')} left out, at endpoints that are blocked.`,
-  skipped: (amount) =>
-    `${count(amount, 'event is', 'events are')} left out, such as those that it has had or does not take.`,
+  skipped: skippedWords,
   received: (amount) => `${count(amount, 'delivery', 'deliveries')} had already succeeded.`,
   attempted: (amount) =>
     `${count(amount, 'delivery', 'deliveries')} had only failed, though the receiver may have read the body.`,

@@ -1,5 +1,4 @@
 import type { Schemas } from '@hookjet/api-types';
-import { Text } from '@mantine/core';
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
@@ -123,11 +122,7 @@ function Content({ job }: { job: Job }): ReactNode {
       <Panel>
         <Facts
           of={{
-            'Started for': workspace ? (
-              <WorkspaceLink id={workspace} />
-            ) : (
-              <Text>The installation</Text>
-            ),
+            Workspace: workspace ? <WorkspaceLink id={workspace} /> : 'Any that it selects',
             Endpoint: workspace && endpoint_id && (
               <InWorkspace id={workspace}>
                 <EndpointLink id={endpoint_id} />

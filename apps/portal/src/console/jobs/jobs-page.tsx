@@ -37,10 +37,10 @@ const COLUMNS: Column<Job>[] = [
     ),
   },
   {
-    title: 'Started for',
+    title: 'Workspace',
     wideOnly: true,
     cell: ({ workspace }) => (
-      <Text truncate>{workspace ? <WorkspaceName id={workspace} /> : 'The installation'}</Text>
+      <Text truncate>{workspace ? <WorkspaceName id={workspace} /> : 'Any that it selects'}</Text>
     ),
   },
   {

@@ -1,5 +1,5 @@
 import type { Schemas } from '@hookjet/api-types';
-import { Anchor, Grid, Group, Text } from '@mantine/core';
+import { Anchor, Box, Grid, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { nameOf } from '../../endpoints/endpoint';
@@ -26,10 +26,15 @@ const ENDPOINT_COLUMNS: Column<Endpoint>[] = [
   {
     title: 'Endpoint',
     cell: (row) => (
-      <TwoLines
-        first={<Link href={hrefOfEndpoint(row)}>{nameOf(row)}</Link>}
-        second={row.workspace_name}
-      />
+      <>
+        <TwoLines
+          first={<Link href={hrefOfEndpoint(row)}>{nameOf(row)}</Link>}
+          second={row.workspace_name}
+        />
+        <Box hiddenFrom="sm" mt={4}>
+          <Symptoms {...row} />
+        </Box>
+      </>
     ),
   },
   { title: 'Health', width: 136, cell: (row) => <Troubles {...row} /> },
@@ -40,7 +45,7 @@ const WORKSPACE_COLUMNS: Column<Workspace>[] = [
   {
     title: 'Workspace',
     cell: (row) => (
-      <Text truncate>
+      <Text>
         <Link href={hrefOfWorkspace(row)}>{row.workspace_name}</Link>
       </Text>
     ),

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { totalOf } from '../../deliveries/activity';
 import { count, duration, figure } from '../../ui/wording';
 import classes from './overview.module.css';
-import { bytes, percentage, rate } from './numbers';
+import { bytes, percentage, rate, short } from './numbers';
 
 type Overview = Schemas['OverviewView'];
 type Status = Schemas['StatusView'];
@@ -17,7 +17,9 @@ interface Headline {
 
 const WORRYING = { failedShare: 0.05, lagSeconds: 60, storageShare: 0.8 };
 
-function flow({ data, backlog }: Overview, span: number): Headline[] {
+function flow({ data, backlog }: Overview): Headline[] {
+  // The last bucket is still running, so the counts cover a little less than the period.
+  const span = Math.max(1000, Date.now() - Date.parse(data[0]?.start ?? ''));
   const sum = (of: (bucket: Overview['data'][number]) => number): number =>
     data.reduce((total, bucket) => total + of(bucket), 0);
   const [events, deliveries, failed] = [
@@ -26,8 +28,8 @@ function flow({ data, backlog }: Overview, span: number): Headline[] {
     sum((it) => it.failed),
   ];
   return [
-    { label: 'Events', value: figure(events), note: rate(events, span) },
-    { label: 'Deliveries', value: figure(deliveries), note: rate(deliveries, span) },
+    { label: 'Events', value: short(events), note: rate(events, span) },
+    { label: 'Deliveries', value: short(deliveries), note: rate(deliveries, span) },
     {
       label: 'Failed or retrying',
       value: percentage(failed, deliveries),
@@ -36,7 +38,7 @@ function flow({ data, backlog }: Overview, span: number): Headline[] {
     },
     {
       label: 'Backlog now',
-      value: figure(backlog.pending + backlog.retrying),
+      value: short(backlog.pending + backlog.retrying),
       note: `${figure(backlog.retrying)} awaiting a retry`,
     },
   ];
@@ -70,11 +72,16 @@ function storage({ broker }: Partial<Status>): Headline {
   };
 }
 
-export function Headlines(props: { overview: Overview; status?: Status; span: number }): ReactNode {
-  const { overview, status = {}, span } = props;
+export function Headlines({
+  overview,
+  status = {},
+}: {
+  overview: Overview;
+  status?: Partial<Status>;
+}): ReactNode {
   return (
     <dl className={classes.headlines}>
-      {[...flow(overview, span), lag(status), storage(status)].map(
+      {[...flow(overview), lag(status), storage(status)].map(
         ({ label, value, note, isWorrying }) => (
           <div key={label}>
             <dt>{label}</dt>

@@ -1,8 +1,13 @@
-import { bytes, percentage, rate } from './numbers';
+import { bytes, percentage, rate, short } from './numbers';
 
 const DAY = 86_400_000;
 
 describe('the figures of the overview', () => {
+  it.each([
+    [9_999_999, '9,999,999'],
+    [864_200_000, '864M'],
+  ])('give %d as %s', (amount, words) => expect(short(amount)).toBe(words));
+
   it.each([
     [0, '0 bytes'],
     [999, '999 bytes'],

@@ -5,6 +5,12 @@ const BYTE_UNITS = ['bytes', 'kB', 'MB', 'GB', 'TB'];
 const rounded = (amount: number): string =>
   figure(amount >= 100 ? Math.round(amount) : Number(amount.toPrecision(2)));
 
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+
+/** Exact for as long as it fits in a headline. */
+export const short = (amount: number): string =>
+  amount < 1e7 ? figure(amount) : COMPACT.format(amount);
+
 export function bytes(amount: number): string {
   const power = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log10(Math.max(1, amount)) / 3));
   return `${rounded(amount / 1000 ** power)} ${BYTE_UNITS[power]}`;

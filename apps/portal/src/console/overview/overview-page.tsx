@@ -26,7 +26,7 @@ function Activity({ overview, status, period }: Props): ReactNode {
   return (
     <>
       <Panel flush>
-        <Headlines overview={overview} status={status} span={PERIODS[period].span} />
+        <Headlines overview={overview} status={status} />
       </Panel>
       <Panel title="Deliveries">
         <Chart bars={barsOf(data, PERIODS[period].span, Date.now(), bucket_ms)} />
@@ -44,8 +44,8 @@ export function OverviewPage(): ReactNode {
     { query: { period: API_PERIODS[period] } },
     live,
   );
-  // Apart from the rest, since it still answers while Postgres is away.
-  const status = useRead('GET /v1/status', {}, live).data;
+  const statusQuery = useRead('GET /v1/status', {}, live);
+  const status = statusQuery.error ? undefined : statusQuery.data;
   const actions = (
     <>
       {query.data?.has.event && <PeriodPicker size="sm" />}

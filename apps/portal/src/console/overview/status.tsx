@@ -2,15 +2,16 @@
 import type { Schemas } from '@hookjet/api-types';
 import { Anchor, Text } from '@mantine/core';
 import { Pause, Play } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Notice } from '../../ui/notice';
 import { Panel } from '../../ui/panel';
 import { Status } from '../../ui/values';
 import { count, duration } from '../../ui/wording';
+import { OnPhone } from '../parts/columns';
 import { ConfirmChange } from '../parts/confirm-change';
-import { DialogButton } from '../parts/dialog-button';
+import { type Closable, DialogButton } from '../parts/dialog-button';
 import { useOperator } from '../session/session';
 
 type Source = Schemas['SourceLagView'];
@@ -32,18 +33,22 @@ const RESUME = {
   of: { subject: 'Sending', verb: 'resumed' },
 } as const;
 
+function Question({ suspended, onClose }: Closable & { suspended: boolean }): ReactNode {
+  // If a colleague is first, the open question must not turn into its opposite.
+  const [question] = useState(suspended ? RESUME : SUSPEND);
+  return <ConfirmChange {...question} onClose={onClose} />;
+}
+
 export function SuspensionButton({ suspended }: { suspended: boolean }): ReactNode {
-  const question = suspended ? RESUME : SUSPEND;
-  if (!useOperator().may(question.route)) return null;
+  const { route, action } = suspended ? RESUME : SUSPEND;
+  if (!useOperator().may(route)) return null;
   return (
-    // If a colleague is first, the open question must not turn into its opposite.
     <DialogButton
-      key={question.route}
       variant={suspended ? 'filled' : 'default'}
       icon={suspended ? Play : Pause}
-      dialog={(close) => <ConfirmChange {...question} onClose={close} />}
+      dialog={(close) => <Question suspended={suspended} onClose={close} />}
     >
-      {question.action} sending
+      {action} sending
     </DialogButton>
   );
 }
@@ -65,13 +70,6 @@ export function StatusNotices({ status }: { status: Schemas['StatusView'] }): Re
           tone="bad"
           title="NATS cannot be reached"
           text="Events are refused, and nothing is sent."
-        />
-      )}
-      {!connections.database && (
-        <Notice
-          tone="bad"
-          title="Postgres cannot be reached"
-          text="Sending goes on, but the log and the settings are unavailable."
         />
       )}
       {!!unheld && (
@@ -129,13 +127,21 @@ function lagOf({ fault, lag, lag_seconds }: Source): string {
   if (fault) return fault;
   return lag
     ? `${count(lag, 'message')}, the oldest for ${duration(1000 * (lag_seconds ?? 0))}`
-    : 'None';
+    : 'Nothing waits';
 }
 
 const COLUMNS: Column<Source>[] = [
-  { title: 'Source', cell: (source) => <Text fw={550}>{source.name}</Text> },
-  { title: 'State', width: 136, cell: stateOf },
-  { title: 'Lag', cell: lagOf },
+  {
+    title: 'Source',
+    cell: (source) => (
+      <>
+        <Text fw={550}>{source.name}</Text>
+        <OnPhone>{lagOf(source)}</OnPhone>
+      </>
+    ),
+  },
+  { title: 'State', width: 150, cell: stateOf },
+  { title: 'Lag', wideOnly: true, cell: lagOf },
 ];
 
 /** Those that need attention come first. */

@@ -1,7 +1,7 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Column } from '../../ui/data-table';
-import { ExactTime, Status } from '../../ui/values';
+import { ExactTime } from '../../ui/values';
 import { figure } from '../../ui/wording';
 
 export const timeColumn = <T,>(title: string, timeOf: (row: T) => string): Column<T> => ({
@@ -15,13 +15,12 @@ export const numberColumn = <T,>(
   title: string,
   amountOf: (row: T) => number,
   look: Partial<Column<T>> = {},
-): Column<T> => ({ title, width: 110, atEnd: true, cell: (row) => figure(amountOf(row)), ...look });
-
-export const activeColumn = <T extends { active: boolean }>(): Column<T> => ({
-  title: 'Status',
-  width: 132,
-  cell: ({ active }) =>
-    active ? <Status tone="good" label="Active" /> : <Status tone="idle" label="Deactivated" />,
+): Column<T> => ({
+  title,
+  width: 128,
+  atEnd: true,
+  cell: (row) => <Text style={{ whiteSpace: 'nowrap' }}>{figure(amountOf(row))}</Text>,
+  ...look,
 });
 
 /** In a row's first cell, for what a phone has no column for. */

@@ -4,8 +4,7 @@ import { useContext, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useRead } from '../../api/hooks';
 import { type CurrentWorkspace, WorkspaceContext } from '../../api/surroundings';
-import type { Column } from '../../ui/data-table';
-import { Status, type StatusProps } from '../../ui/values';
+import type { StatusProps } from '../../ui/values';
 import { eventHref, workspaceHref } from '../hrefs';
 
 export type Workspace = Schemas['WorkspaceView'];
@@ -40,9 +39,3 @@ export function stateOf({ suspended, webhooks_enabled }: Workspace): StatusProps
   if (!webhooks_enabled) return { tone: 'idle', label: 'Off' };
   return suspended ? { tone: 'warn', label: 'Suspended' } : { tone: 'good', label: 'On' };
 }
-
-export const WORKSPACE_STATE: Column<Workspace> = {
-  title: 'Webhooks',
-  width: 132,
-  cell: (row) => <Status {...stateOf(row)} />,
-};

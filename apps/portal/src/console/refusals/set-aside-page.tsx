@@ -27,14 +27,15 @@ const COLUMNS: Column<SetAside>[] = [
       <>
         <Text>{row.reason}</Text>
         <OnPhone>
-          <ExactTime at={row.set_aside_at} />
+          {row.stream}, message {row.sequence} · <ExactTime at={row.set_aside_at} />
         </OnPhone>
       </>
     ),
   },
   {
     title: 'Stream',
-    width: '32%',
+    width: 260,
+    wideOnly: true,
     cell: (row) => (
       <TwoLines first={<Mono>{row.stream}</Mono>} second={`Message ${row.sequence}`} />
     ),

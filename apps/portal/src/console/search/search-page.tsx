@@ -160,8 +160,8 @@ function Results({ q, advice }: { q: string; advice: string }): ReactNode {
 export function SearchPage(): ReactNode {
   const q = useAddress().get('q').trim();
   const advice = useOperator().may('GET /v1/events')
-    ? 'A workspace is found by the start of its name or ID. An event’s ID or reference, a delivery’s ID, a URL or a host must be whole.'
-    : 'A workspace is found by the start of its name or ID.';
+    ? 'A workspace is found by a part of its name or ID, and an endpoint by its host or the start of its URL. Other IDs, and references, must be whole.'
+    : 'A workspace is found by a part of its name or ID.';
   return (
     <Page
       key={q}

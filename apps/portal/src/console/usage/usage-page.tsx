@@ -20,7 +20,7 @@ import { DownloadButton } from './download';
 type Row = Schemas['UsageView'];
 
 const MONTHS_OFFERED = 36;
-const BUCKETS = { month: 'A month', day: 'A day', hour: 'An hour' };
+const BUCKETS = { month: 'By the month', day: 'By the day', hour: 'By the hour' };
 const FORMATS: Readonly<Record<keyof typeof BUCKETS, Intl.DateTimeFormatOptions>> = {
   month: { month: 'long', year: 'numeric' },
   day: { dateStyle: 'medium' },
@@ -100,7 +100,7 @@ export function Usage({ workspace }: { workspace?: string }): ReactNode {
     <Panel title={months[query.month]} actions={<DownloadButton query={query} />} flush>
       <Filters>
         <ChoiceFilter name="month" label="Month" choices={months} />
-        <ChoiceFilter name="by" label="A row is" choices={BUCKETS} usual={usual} />
+        <ChoiceFilter name="by" label="Rows" choices={BUCKETS} usual={usual} />
         <ChoiceFilter name="zone" label="Time zone" choices={zones} />
         {!workspace && <TextFilter name="workspace" label="Workspace ID" />}
       </Filters>

@@ -1,7 +1,7 @@
 import type { Schemas } from '@hookjet/api-types';
 import { Checkbox, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import { KeyRound, Plus, Power } from 'lucide-react';
+import { KeyRound, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useChange } from '../../api/change';
 import { usePages } from '../../api/pages';
@@ -11,18 +11,16 @@ import { PagedTable } from '../../ui/paged-table';
 import { Panel } from '../../ui/panel';
 import { Mono } from '../../ui/values';
 import { creationOfKey, deletionOf, keyColumn, nameOfKey } from '../keys/key-parts';
-import { type Action, actionsColumn } from '../parts/action-menu';
-import { activeColumn } from '../parts/columns';
-import { ConfirmChange } from '../parts/confirm-change';
+import { actionsColumn } from '../parts/action-menu';
 import { type Closable, DialogButton } from '../parts/dialog-button';
 import { faultsBeside, FormDialog } from '../parts/form-dialog';
 import { useOperator } from '../session/session';
+import { activationOf, activeColumn, CHANGE } from './activation';
 import { UserField } from './user-field';
 
 type Key = Schemas['KeyView'];
 
 const CREATE = 'POST /v1/workspaces/{ws}/keys';
-const CHANGE = 'PATCH /v1/workspaces/{ws}/keys/{id}';
 const DELETE = 'DELETE /v1/workspaces/{ws}/keys/{id}';
 const WHAT = 'An API key acts as one user, in this workspace only.';
 
@@ -62,25 +60,6 @@ function NewKeyDialog({ onClose }: Closable): ReactNode {
   );
 }
 
-function switchOf(key: Key): Action {
-  const label = key.active ? 'Deactivate' : 'Activate';
-  return {
-    label,
-    icon: Power,
-    dialog: (close) => (
-      <ConfirmChange
-        title={`${label} this key?`}
-        text={`“${nameOfKey(key)}” ${key.active ? 'stops working, until it is activated again' : 'works again'}.`}
-        action={label}
-        route={CHANGE}
-        of={{ path: { id: key.id }, subject: 'The key', verb: `${label.toLowerCase()}d` }}
-        body={{ active: !key.active }}
-        onClose={close}
-      />
-    ),
-  };
-}
-
 const accessOf = ({ admin, read_only }: Key): string =>
   `${admin ? 'Admin' : 'Member'}${read_only ? ', read-only' : ''}`;
 
@@ -101,7 +80,7 @@ export function WorkspaceKeys(): ReactNode {
     { title: 'Access', width: 180, wideOnly: true, cell: accessOf },
     activeColumn(),
     actionsColumn<Key>(nameOfKey, (key) => [
-      may(CHANGE) && switchOf(key),
+      may(CHANGE.key) && activationOf('key', key, `“${nameOfKey(key)}”`),
       may(DELETE) && deletionOf(key, DELETE),
     ]),
   ];

@@ -6,10 +6,10 @@ import type { Closable } from '../parts/dialog-button';
 import { VERBATIM } from '../parts/filters';
 import { edited, errorsIfTaken, faultInId, faultsBeside, FormDialog } from '../parts/form-dialog';
 import { useCurrentWorkspace } from '../parts/workspace';
+import { CHANGE } from './activation';
 import type { User } from './user-field';
 
 export const ADD_USER = 'PUT /v1/workspaces/{ws}/users/{user}';
-export const CHANGE_USER = 'PATCH /v1/workspaces/{ws}/users/{user}';
 
 /** Without a `user`, it adds one. */
 export function UserDialog({ user, onClose }: Closable & { user?: User }): ReactNode {
@@ -23,7 +23,7 @@ export function UserDialog({ user, onClose }: Closable & { user?: User }): React
     validate: { user: faultInId },
   });
   const path = { ws: useCurrentWorkspace().id, user: form.values.user.trim() };
-  const save = useChange(user ? CHANGE_USER : ADD_USER, {
+  const save = useChange(user ? CHANGE.user : ADD_USER, {
     path,
     subject: 'The user',
     verb: user ? 'saved' : 'added',

@@ -1,5 +1,5 @@
 import { Text } from '@mantine/core';
-import { ExternalLink, Pencil, Plus, Trash2, UserCheck, UsersRound, UserX } from 'lucide-react';
+import { ExternalLink, Pencil, Plus, Trash2, UsersRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { usePages } from '../../api/pages';
 import { type Column, TwoLines } from '../../ui/data-table';
@@ -8,37 +8,18 @@ import { PagedTable } from '../../ui/paged-table';
 import { Panel } from '../../ui/panel';
 import { Mono } from '../../ui/values';
 import { type Action, actionsColumn } from '../parts/action-menu';
-import { activeColumn, OnPhone } from '../parts/columns';
+import { OnPhone } from '../parts/columns';
 import { ConfirmChange } from '../parts/confirm-change';
 import { DialogButton } from '../parts/dialog-button';
 import { type Operator, useOperator } from '../session/session';
+import { activationOf, activeColumn, CHANGE } from './activation';
 import { OpenPortalDialog, PORTAL_LINK } from './open-portal-dialog';
-import { ADD_USER, CHANGE_USER, UserDialog } from './user-dialog';
+import { ADD_USER, UserDialog } from './user-dialog';
 import { nameOfUser, type User } from './user-field';
 
 const DELETE = 'DELETE /v1/workspaces/{ws}/users/{user}';
 
 const roleOf = ({ admin }: User): string => (admin ? 'Admin' : 'Member');
-
-function switchOf(user: User): Action {
-  const label = user.active ? 'Deactivate' : 'Activate';
-  const effect = user.active ? 'stop working, until they are activated again' : 'work again';
-  return {
-    label,
-    icon: user.active ? UserX : UserCheck,
-    dialog: (close) => (
-      <ConfirmChange
-        title={`${label} this user?`}
-        text={`The API keys, portal links and own endpoints of ${nameOfUser(user)} ${effect}.`}
-        action={label}
-        route={CHANGE_USER}
-        of={{ path: { user: user.id }, subject: 'The user', verb: `${label.toLowerCase()}d` }}
-        body={{ active: !user.active }}
-        onClose={close}
-      />
-    ),
-  };
-}
 
 const actionsOf = (user: User, { may }: Operator): (Action | false)[] => [
   may(PORTAL_LINK) &&
@@ -47,12 +28,17 @@ const actionsOf = (user: User, { may }: Operator): (Action | false)[] => [
       icon: ExternalLink,
       dialog: (close) => <OpenPortalDialog userId={user.id} onClose={close} />,
     },
-  may(CHANGE_USER) && {
+  may(CHANGE.user) && {
     label: 'Edit',
     icon: Pencil,
     dialog: (close) => <UserDialog user={user} onClose={close} />,
   },
-  may(CHANGE_USER) && switchOf(user),
+  may(CHANGE.user) &&
+    activationOf(
+      'user',
+      user,
+      `The API keys, portal links and own endpoints of ${nameOfUser(user)}`,
+    ),
   may(DELETE) && {
     label: 'Delete',
     icon: Trash2,

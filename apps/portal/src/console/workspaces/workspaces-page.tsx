@@ -9,16 +9,24 @@ import { Empty } from '../../ui/empty';
 import { Page } from '../../ui/page';
 import { PagedTable } from '../../ui/paged-table';
 import { Panel } from '../../ui/panel';
-import { Mono } from '../../ui/values';
+import { Mono, Status } from '../../ui/values';
 import { workspaceHref } from '../hrefs';
 import { timeColumn } from '../parts/columns';
 import { DialogButton } from '../parts/dialog-button';
 import { Filters, TextFilter } from '../parts/filters';
-import { type Workspace, WORKSPACE_STATE } from '../parts/workspace';
+import { stateOf, type Workspace } from '../parts/workspace';
 import { useOperator } from '../session/session';
 import { CREATE_WORKSPACE, NewWorkspaceDialog } from './new-workspace-dialog';
 
 const hrefOf = ({ id }: Workspace): string => workspaceHref(id);
+
+const metadataOf = ({ metadata }: Workspace): ReactNode => (
+  <Text c="dimmed" size="xs" lineClamp={2}>
+    {Object.entries(metadata)
+      .map((entry) => entry.join(': '))
+      .join(' · ')}
+  </Text>
+);
 
 const COLUMNS: Column<Workspace>[] = [
   {
@@ -27,10 +35,11 @@ const COLUMNS: Column<Workspace>[] = [
       <TwoLines first={<Link href={hrefOf(row)}>{row.name}</Link>} second={<Mono>{row.id}</Mono>} />
     ),
   },
-  WORKSPACE_STATE,
+  { title: 'Metadata', widestOnly: true, cell: metadataOf },
+  { title: 'Webhooks', width: 140, cell: (row) => <Status {...stateOf(row)} /> },
   {
     title: 'Profile',
-    width: 200,
+    width: 150,
     wideOnly: true,
     cell: (row) => <Text truncate>{row.profile}</Text>,
   },

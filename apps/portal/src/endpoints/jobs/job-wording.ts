@@ -15,6 +15,9 @@ export const leftOutIn = (counts: Readonly<Record<string, unknown>>): string[] =
     counts[name] ? `${count(Number(counts[name]), 'event')} ${why}.` : [],
   );
 
+export const skippedWords = (amount: number): string =>
+  `${count(amount, 'event is', 'events are')} left out, such as those that it has had or does not take.`;
+
 const retries = (amount: number): string => count(amount, 'retry', 'retries');
 const were = (amount: number): string => (amount === 1 ? 'was' : 'were');
 

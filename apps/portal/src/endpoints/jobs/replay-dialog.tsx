@@ -8,10 +8,10 @@ import { useChange } from '../../api/change';
 import { useRules } from '../../api/hooks';
 import { Confirm } from '../../ui/dialog';
 import { Notice } from '../../ui/notice';
-import { count, DAY, duration, MINUTE } from '../../ui/wording';
+import { DAY, duration, MINUTE } from '../../ui/wording';
 import type { Offered } from '../endpoint';
 import { showJob } from './endpoint-jobs';
-import { leftOutIn } from './job-wording';
+import { leftOutIn, skippedWords } from './job-wording';
 import { errorsIn, inputOf, type ReplayChoice } from './replay-choice';
 import { howMany, type ReplayCount, REPLAYS, useReplayCount } from './replay-count';
 import { ReplayFields } from './replay-fields';
@@ -38,9 +38,7 @@ function* notesOn(found: ReplayCount, { endpoint, offer }: Offered): Iterable<st
   const takesMs = offer.pace ? (1000 * found.total) / offer.pace : 0;
   if (takesMs > MINUTE) yield `At its rate limit, that takes ${duration(takesMs)} or more.`;
   if (endpoint.suspended_by && found.total > 0) yield 'They wait until sending is resumed.';
-  if (skipped > 0) {
-    yield `${count(skipped, 'event is', 'events are')} left out, such as those that it has had or does not take.`;
-  }
+  if (skipped > 0) yield skippedWords(skipped);
   yield* leftOutIn(found.counts);
 }
 
