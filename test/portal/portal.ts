@@ -33,7 +33,10 @@ export function browserForFile(): (url: string) => Promise<Page> {
     // A window is slow to open, and closes with its last tab.
     await window.newPage();
   });
-  afterEach(() => Promise.all(tabs.map(({ page }) => page.close())));
+  afterEach(async () => {
+    await Promise.all(tabs.map(({ page }) => page.close()));
+    await window.clearCookies();
+  });
   afterAll(async () => {
     await browser.close();
     expect(tabs.flatMap(({ faults }) => faults)).toEqual([]);
