@@ -1,9 +1,13 @@
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
 import pg from 'pg';
-import changes from '../../dist/libs/delivery-log/src/writing/count-changes.js';
 import records from '../../dist/libs/records/src/index.js';
 import { now } from './traffic.mjs';
 
+const OWN_CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
+const COUNT_CHANGES = 'dist/libs/delivery-log/src/writing/count-changes.js';
 const STALL_MS = 45_000;
 const TABLES =
   'log_contents, log_bodies, log_events, log_deliveries, log_count_changes, log_counts';
@@ -14,8 +18,10 @@ const successes = (test) => `select coalesce(sum(succeeded), 0)::int as found fr
 
 /** A view of the log's tables, which Hookjet and the baseline have in common. */
 export class DeliveryLog {
-  static async open(databaseUrl) {
+  /** `checkout` has the build that made the tables, since another may have other rollups. */
+  static async open(databaseUrl, checkout = OWN_CHECKOUT) {
     const log = new DeliveryLog();
+    log.changes = createRequire(import.meta.url)(resolve(checkout, COUNT_CHANGES));
     // The tables have no statistics yet, and a count must not read rows that are not its own.
     log.client = new pg.Client({ connectionString: databaseUrl, options: '-c enable_seqscan=off' });
     // Postgres goes when `hookjet up` crashes. The next query fails, which is report enough.
@@ -48,7 +54,7 @@ export class DeliveryLog {
 
   /** Brings the rollups up to date, as the worker would within seconds. */
   async addChanges() {
-    while (await changes.addCountChanges(this.client));
+    while (await this.changes.addCountChanges(this.client));
   }
 
   /** The time at which the rollups first had `count` successes. They outlive the rows. */

@@ -120,7 +120,8 @@ export async function startUp(system, customers, lab) {
 
 /** The same, from the checkout that `--against` names. */
 export function startOther(system, customers, lab) {
-  system.main = mainOf(lab.options.against);
+  system.checkout = lab.options.against;
+  system.main = mainOf(system.checkout);
   return startUp(system, customers, lab);
 }
 

@@ -96,6 +96,6 @@ export async function startRedis(system) {
 }
 
 export async function openLog(system, databaseUrl) {
-  system.log = await DeliveryLog.open(databaseUrl);
+  system.log = await DeliveryLog.open(databaseUrl, system.checkout);
   system.stops.push(() => system.log.close());
 }
