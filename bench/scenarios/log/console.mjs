@@ -107,6 +107,7 @@ async function pathsFor(system) {
     'usage by the month': `/v1/usage?${month}&bucket=month`,
     'usage, next page': await nextPage(`/v1/usage?${month}&bucket=day`),
     'usage from an odd time': `/v1/usage?since=${daysAgo(10)}&bucket=month`,
+    'usage of an empty month': '/v1/usage?month=2020-01',
     'usage of a workspace': `/v1/usage?${month}&workspace=${id}`,
     workspaces: '/v1/workspaces',
     'audit log': '/v1/audit-log',

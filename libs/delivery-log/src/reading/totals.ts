@@ -11,12 +11,12 @@ const sums = (columns: readonly string[]): string =>
   columns.map((column) => `coalesce(sum(${column}), 0)::float8 as ${column}`).join(', ');
 
 /** The table keeps the size of its busiest moment. This test, which all pass, lets its index skip the rest. */
-const CHANGES = '(select * from log_count_changes where workspace_uid > 0) as changes';
+export const ALL_CHANGES = '(select * from log_count_changes where workspace_uid > 0) as changes';
 
 const OVER_TIME = `
   select (start / $3 * $3)::float8 as start, ${sums(COUNTS)} from (
     select start, ${COUNTS.join(', ')} from log_totals where width = $1
-    union all select start, ${COUNTS.join(', ')} from ${CHANGES}) as counted
+    union all select start, ${COUNTS.join(', ')} from ${ALL_CHANGES}) as counted
   where start >= $2 group by 1`;
 
 /** A deleted endpoint's changes have the endpoint 0, and its deliveries wait no more. */
@@ -24,11 +24,11 @@ const BACKLOG = `
   select ${sums(UNFINISHED_STATES)} from (
     select ${UNFINISHED_STATES.join(', ')} from log_backlogs
     union all
-    select ${UNFINISHED_STATES.join(', ')} from ${CHANGES} where endpoint_uid <> 0) as counted`;
+    select ${UNFINISHED_STATES.join(', ')} from ${ALL_CHANGES} where endpoint_uid <> 0) as counted`;
 
 const HAS_EVENTS = `
   select where exists (select from log_totals where width = ${HOUR} and events > 0)
-    or exists (select from ${CHANGES} where events > 0)`;
+    or exists (select from ${ALL_CHANGES} where events > 0)`;
 
 /** The counts of the whole installation. They go on counting what deleted workspaces were sent. */
 @Injectable()

@@ -5,6 +5,7 @@ import { IN_ANY_STATE, STATES } from '../tables/columns';
 import { LogPool } from '../tables/log-pool';
 import { Conditions } from './conditions';
 import { HOUR, MINUTE, MINUTES_READ_MS, type Piece, piecesOf, QUARTER } from './counts';
+import { ALL_CHANGES } from './totals';
 
 /** Nothing was logged before this, and since then every zone's day has begun on a quarter of an hour. */
 const DAWN = Date.UTC(2000, 0);
@@ -96,17 +97,25 @@ const partOf = (piece: Piece, now: number): string =>
     ? `select *, null::int8 as lost from (${counted({ ...piece, width: piece.width })}) as counted`
     : countedFromRows(piece, now);
 
+/** Spares a walk over every workspace for a period in which the installation did nothing. */
+function anyUseIn({ since, until }: UsageSearch): string {
+  const within = `start >= ${Math.floor(since / HOUR) * HOUR} and start < ${until}`;
+  return `(exists (select from log_totals where width = ${HOUR} and ${within})
+    or exists (select from ${ALL_CHANGES} where ${within}))`;
+}
+
 type After = Pick<UsageRow, 'workspace' | 'start'>;
 
 /** It walks the workspaces in order, and stops when the page is full. */
 function usageQuery(
-  { starts, workspace }: UsageSearch,
+  search: UsageSearch,
   parts: readonly string[],
   { after, limit, onlyLost }: { after?: After; limit: number; onlyLost?: boolean },
 ): QueryConfig {
-  const where = new Conditions([starts])
+  const where = new Conditions([search.starts])
+    .addSql(anyUseIn(search))
     .addSql(onlyLost ? 'lost is not null' : '(events <> 0 or deliveries <> 0 or lost is not null)')
-    .add('w.uid =', workspace);
+    .add('w.uid =', search.workspace);
   if (after) {
     const id = where.bind(after.workspace);
     where.addSql(`w.id >= ${id} and (w.id > ${id} or start > ${where.bind(after.start)})`);
