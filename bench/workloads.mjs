@@ -7,6 +7,7 @@ import {
   restSingles,
 } from './rig/publishers.mjs';
 import { workspaceId } from './rig/traffic.mjs';
+import { apply } from './scenarios/apply.mjs';
 import { backlog } from './scenarios/backlog.mjs';
 import { disk } from './scenarios/disk.mjs';
 import { fairness } from './scenarios/fairness/fairness.mjs';
@@ -161,6 +162,7 @@ export const WORKLOADS = {
     about: "The console's queries with 10,000 workspaces and 1,000,000 deliveries, against a tenth",
     run: consoleQueries,
   },
+  apply: { about: '`hookjet apply` of 3,000 workspaces of ten users', run: apply },
   soak: { about: '300 events a second for twelve times a retention of one minute', run: soak },
   replay: {
     about: 'A replay of 100,000 events to a new endpoint, beside fifty quiet workspaces',

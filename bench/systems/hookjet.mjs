@@ -11,7 +11,7 @@ import { freePort, newKey, openLog, startNats, startPostgres, startProgram } fro
 
 export const mainOf = (checkout) => join(checkout, 'dist/apps/cli/src/main.js');
 
-const MAIN = mainOf(fileURLToPath(new URL('../..', import.meta.url)));
+export const MAIN = mainOf(fileURLToPath(new URL('../..', import.meta.url)));
 const WORKSPACES_PER_IMPORT = 50;
 const THAW_MS = 30_000;
 

@@ -68,7 +68,7 @@ test('a fault anywhere is named with its file, and nothing is changed', async ()
   });
   expect(code).toBe(1);
   expect(stderr).toContain(
-    `hookjet.yaml: workspace ${prefix}-249: users[0].email: must be one email`,
+    `hookjet.yaml: workspace ${prefix}-249: user u: email: must be one email`,
   );
   expect((await api.get(`/v1/profiles/${prefix}`)).status).toBe(404);
   expect((await api.get(`/v1/workspaces/${prefix}-0`)).status).toBe(404);
@@ -90,7 +90,11 @@ test.each([
 test('what is left out stays, and null clears', async () => {
   const ws = await api.createWorkspace({ suspended: true, rate_limit: 5, ingest_limit: 9 });
   await ws.createUser({ id: 'u', admin: true });
-  const users = [{ id: 'u', email: null, admin: null }];
+  await ws.createUser({ id: 'v', admin: true, active: false });
+  const users = [
+    { id: 'u', email: null, admin: null },
+    { id: 'v', email: ' v@example.test ', active: null },
+  ];
   await succeeded(post({ workspaces: [{ id: ws.id, rate_limit: null, name: null, users }] }));
   expect((await api.get(ws.path)).body).toMatchObject({
     name: ws.id,
@@ -98,7 +102,12 @@ test('what is left out stays, and null clears', async () => {
     rate_limit: null,
     ingest_limit: 9,
   });
-  expect((await api.get(`${ws.path}/users/u`)).body).toMatchObject({ email: null, admin: true });
+  expect((await api.get(`${ws.path}/users/u`)).body).toMatchObject({ email: null, admin: false });
+  expect((await api.get(`${ws.path}/users/v`)).body).toMatchObject({
+    email: 'v@example.test',
+    admin: true,
+    active: false,
+  });
 });
 
 test('pruning only deactivates, only when asked, and is undone when the user is back', async () => {
@@ -127,6 +136,11 @@ test('pruning only deactivates, only when asked, and is undone when the user is 
     await ws.waitForDelivery({ state: 'succeeded' });
 
     const moved = { workspaces: [{ id: ws.id, profile: await api.createProfile({}) }] };
+    const unforced = await apply(moved, ['--dry-run']);
+    expect([unforced.code, unforced.stdout]).toEqual([
+      1,
+      expect.stringContaining('profile: "standard" → '),
+    ]);
     expect((await apply(moved)).stderr).toMatch(/WORKSPACE_HAS_ENDPOINTS[^]*Add --force/);
     expect((await apply(moved, ['--force'])).code).toBe(0);
   } finally {

@@ -97,6 +97,7 @@ beforeAll(async () => {
       shows: 'Attempt 1',
       buttons: { ...onTop, 'Retry now': support },
     },
+    { at: `${base}/deliveries`, shows: eventId, buttons: onTop },
     { at: `${base}/usage`, shows: 'Period', buttons: onTop },
     { at: `${base}/audit`, shows: 'added the endpoint', buttons: onTop },
     {
@@ -265,6 +266,13 @@ test.each([
     await check(button);
     await press(page, 'Cancel');
   }
+  await goTo(page, '/workspaces/unknown');
+  await heading(page, 'Not found');
+  await check('not found');
+  await goTo(page, '/workspaces/northwind/users');
+  await press(page, 'Actions for Accounts');
+  await see(page, 'Open the portal as them');
+  await check('a row’s menu');
   await goTo(page, '/jobs/new?kind=erasure&workspace=northwind');
   await press(page, 'Dry run');
   await see(page, 'would be erased');

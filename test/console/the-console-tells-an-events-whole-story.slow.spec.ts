@@ -48,6 +48,7 @@ test('support goes from a reference to the failure, retries it, and sends a copy
   await search(page, reference);
   await follow(page, 'invoice.paid');
   await see(page, 'Matched 1 of 3 endpoints');
+  await see(page, 'Arrived at 0 of 1');
   await see(page, 'The receiver answered 503');
   await see(page, /The producer key/);
   expect(JSON.parse(await block(page, 'Data'))).toEqual({ total: 4200 });
@@ -61,12 +62,31 @@ test('support goes from a reference to the failure, retries it, and sends a copy
   await press(page, 'Retry now');
   await see(page, 'The event got through');
   await see(page, 'Attempt 2');
+  await see(page, /^Arrived$/);
   await press(page, 'Send again');
   await press(page, 'Send a second copy');
   await see(dialog(page), 'Succeeded');
   await press(dialog(page), 'Close');
   await see(page, /^Sent again, /);
   expect(eventIds(receiver.requests)).toEqual([id, id, id]);
+});
+
+test('it names the operator key that published an event, and says that a type needs naming', async () => {
+  const key = await hookjet.api.createOperator('admin');
+  const event_types = [{ name: 'note.added' }, { name: 'note.added.v2', explicit: true }];
+  const ws = await hookjet.api.createWorkspace({ profile: { event_types } });
+  await ws.createEndpoint({ url: (await startReceiver()).url, event_types: ['note.*'] });
+  const { id } = await new Workspace(key.api, ws.id).publish({ type: 'note.added.v2' });
+  const page = await open(`/workspaces/${ws.id}/events/${id}`);
+  await see(page, `The operator key “${key.name}”`);
+  await see(page, 'The type is explicit, and the endpoint does not name it.');
+
+  const selection = { workspaces: [ws.id], event_ids: [id] };
+  const job = await succeeded(key.api.post('/v1/withdrawals', selection));
+  await goTo(page, `/jobs/${job.id}`);
+  await see(page, `${key.name} asked for a withdrawal of events`);
+  await follow(page, ws.id);
+  await heading(page, ws.id);
 });
 
 test('one box finds a workspace, an event, a delivery and a URL', async () => {

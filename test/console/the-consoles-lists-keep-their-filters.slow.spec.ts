@@ -79,10 +79,11 @@ test('the audit log names the key, and is filtered by it, by workspace and by ch
     `${key.name} added Accounts`,
     `${key.name} created the workspace Acme`,
   ];
+  await succeeded(hookjet.api.delete(`/v1/operator-keys/${key.id}`));
   const page = await open('/audit', 'viewer');
   await field(page, 'Workspace ID').fill(ws.id);
   await seeRows(page, 'Audit log', [suspended, added, created]);
-  await select(page, 'Operator key').selectOption(key.name);
+  await select(page, 'Operator key').selectOption(`${key.name} (deleted)`);
   await seeRows(page, 'Audit log', [added, created]);
   await select(page, 'Change').selectOption('User created');
   await page.reload();

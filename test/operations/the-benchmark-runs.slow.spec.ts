@@ -11,6 +11,7 @@ const WORKLOADS = [
   'many-endpoints',
   'disk',
   'backlog',
+  'apply',
 ];
 
 function bench(...flags: string[]) {

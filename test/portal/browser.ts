@@ -53,13 +53,11 @@ export async function newTab(window: BrowserContext): Promise<Tab> {
   return { page, faults };
 }
 
-/** What axe finds serious or critical on the page as it stands. */
+/** Whatever axe finds on the page as it stands. */
 export async function accessibilityProblems(page: Page): Promise<string[]> {
   if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
   const { violations } = await page.evaluate<axe.AxeResults>(
     "axe.run({ resultTypes: ['violations'] })",
   );
-  return violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }

@@ -3028,8 +3028,8 @@ export interface components {
         readonly DeclaredUser: {
             readonly name?: string | null;
             readonly email?: string | null;
-            /** @description By default, false */
-            readonly admin?: boolean;
+            /** @description Null is false */
+            readonly admin?: boolean | null;
             /** @description By default, true */
             readonly active?: boolean;
             readonly id: string;

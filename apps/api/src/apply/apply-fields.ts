@@ -1,3 +1,4 @@
+import { Transform } from 'class-transformer';
 import { AnyObject, Choice, Flag, Id, NestedList, Text } from '../http';
 import { AuditChange, UserSettings, WorkspaceSettings } from '../management';
 import { PutSource } from '../sources';
@@ -14,6 +15,11 @@ const ACTIONS = ['create', 'update', 'deactivate'] as const;
 
 export class DeclaredUser extends UserSettings {
   @Id() id!: string;
+
+  /** A column that turns null must not leave someone an admin. */
+  @Flag({ optional, nullable: true, description: 'Null is false' })
+  @Transform(({ value }: { value: unknown }) => (value === null ? false : value))
+  override admin?: boolean;
 }
 
 export class DeclaredWorkspace extends WorkspaceSettings {

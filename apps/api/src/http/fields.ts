@@ -90,6 +90,16 @@ export function Text(options: FieldOptions & TextRules = {}): PropertyDecorator 
   return Field(schema, (value) => checkText(value, options), options);
 }
 
+/** For what is often pasted. */
+export function TrimmedText(options: FieldOptions & TextRules = {}): PropertyDecorator {
+  return applyDecorators(
+    Text(options),
+    Transform(({ value }: { value: unknown }) =>
+      typeof value === 'string' ? value.trim() : value,
+    ),
+  );
+}
+
 export function TextList(
   options: FieldOptions & TextRules & { maxItems?: number } = {},
 ): PropertyDecorator {

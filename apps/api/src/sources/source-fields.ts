@@ -1,7 +1,5 @@
-import { Nested, Text, TextList, Time, Whole } from '../http';
-import { Transform } from 'class-transformer';
+import { Nested, Text, TextList, Time, TrimmedText, Whole } from '../http';
 import { ApiProperty } from '@nestjs/swagger';
-import { applyDecorators } from '@nestjs/common';
 
 const [optional, nullable] = [true, true];
 
@@ -12,12 +10,7 @@ const STREAM_NAME = {
 };
 
 const Trimmed = (options: Parameters<typeof Text>[0]): PropertyDecorator =>
-  applyDecorators(
-    Text({ min: 1, ...options }),
-    Transform(({ value }: { value: unknown }) =>
-      typeof value === 'string' ? value.trim() : value,
-    ),
-  );
+  TrimmedText({ min: 1, ...options });
 
 const Expression = (
   options: { optional?: boolean; description?: string } = {},

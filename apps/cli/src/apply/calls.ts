@@ -40,6 +40,13 @@ function bodyOf({ profiles, sources, workspaces }: Declarations, flags: Flags): 
   return Buffer.from(`{${members.join()},${JSON.stringify(flags).slice(1)}`);
 }
 
+function withUserNamed(field: string, { json }: Declaration): string {
+  return field.replace(/^users\[(\d+)\]\./, (_, index: string) => {
+    const { users } = JSON.parse(json) as { users: { id: string }[] };
+    return `user ${users[Number(index)]?.id}: `;
+  });
+}
+
 /** The API names a fault by its place in the call, and a person needs the file and the name. */
 function placed(location: string, call: Declarations): string {
   const [, kind, index, rest = ''] = /^(sources|workspaces)\[(\d+)\]\.?(.*)/s.exec(location) ?? [];
@@ -47,7 +54,7 @@ function placed(location: string, call: Declarations): string {
   const profile = call.profiles.find((each) => `${location}.`.startsWith(prefixOf(each)));
   const item = profile ?? call[kind as Kind]?.[Number(index)];
   if (!item) return location;
-  const field = profile ? location.slice(prefixOf(profile).length) : rest;
+  const field = profile ? location.slice(prefixOf(profile).length) : withUserNamed(rest, item);
   return `${item.file}: ${(kind ?? 'profiles').slice(0, -1)} ${item.name}${field && `: ${field}`}`;
 }
 
@@ -60,7 +67,7 @@ function failureOf(error: Refused, call: Declarations): Failure {
   }));
   return new Refused(error.status, {
     ...error.problem,
-    detail: 'The settings were refused',
+    detail: 'The settings were refused. Mend these first, as there may be more',
     errors: faults,
   });
 }

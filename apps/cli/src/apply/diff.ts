@@ -7,15 +7,19 @@ const SIGNS = { create: '+', update: '~', deactivate: '-' };
 const DONE = { create: 'created', update: 'changed', deactivate: 'deactivated' };
 const TO_DO = { create: 'to create', update: 'to change', deactivate: 'to deactivate' };
 
-/** In quotes, so that 7 differs from "7" and a space shows. */
-const shown = (value: unknown): string => (value === null ? 'none' : JSON.stringify(value));
+/** Text is in quotes, so that 7 differs from "7" and a space shows. A profile's objects come as JSON. */
+function shown(value: unknown, kind: Difference['kind']): string {
+  if (value === null) return 'none';
+  const isJson = kind === 'profile' && typeof value === 'string' && /^(…|\{"|\[[{"])/.test(value);
+  return isJson ? value : JSON.stringify(value);
+}
 
 export function printDifference({ kind, id, workspace, action, changes }: Difference): void {
   const title = `${SIGNS[action]} ${kind} ${id}${workspace === undefined ? '' : ` in ${workspace}`}`;
   if (action === 'deactivate') return say(`${title} (deactivated)`);
   const lines = changes.map(
     ({ field, from, to, shortened }) =>
-      `${field}: ${action === 'create' ? '' : `${shown(from)} → `}${shown(to)}${shortened ? ' (only where they differ)' : ''}`,
+      `${field}: ${action === 'create' ? '' : `${shown(from, kind)} → `}${shown(to, kind)}${shortened ? ' (only where they differ)' : ''}`,
   );
   // There may be thousands of users, so each has one line.
   if (kind === 'user') return say(lines.length > 0 ? `${title}: ${lines.join(', ')}` : title);

@@ -34,6 +34,8 @@ const FORCEABLE = ['PROFILE_IN_USE', 'WORKSPACE_HAS_ENDPOINTS'];
 
 /** The API said no. */
 export class Refused extends Failure {
+  readonly isForceable: boolean;
+
   constructor(
     readonly status: number,
     readonly problem: Problem,
@@ -45,6 +47,7 @@ export class Refused extends Failure {
     const hint =
       FORCEABLE.includes(code) && !('used_by' in problem) ? ['Add --force to do it anyway'] : [];
     super([`${detail} (${code})`, ...unsaid, ...hint].join('\n  '));
+    this.isForceable = hint.length > 0;
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { carryOut, rehearse } from '../apply/calls';
 import { type Difference, printDifference, summaryOf } from '../apply/diff';
+import { Refused } from '../client/api-client';
 import { note, printJson, say } from '../terminal/output';
 import { api, clientCommand, type Output } from './client-command';
 
@@ -14,7 +15,14 @@ async function apply(path: string, options: ApplyOptions): Promise<void> {
   const { json, dryRun = false, prune = false, force = false } = options;
   const { readDeclarations } = await import('../apply/declarations.js');
   const [declarations, client, flags] = [await readDeclarations(path), api(), { prune, force }];
-  const steps = await rehearse(client, declarations, flags);
+  const steps = await rehearse(client, declarations, flags).catch(async (error: unknown) => {
+    // Whoever has to decide on --force needs the whole difference.
+    if (dryRun && !json && error instanceof Refused && error.isForceable) {
+      const forced = await rehearse(client, declarations, { ...flags, force: true });
+      for (const { differences } of forced) differences.forEach(printDifference);
+    }
+    throw error;
+  });
   let differences: Difference[] = [];
   try {
     for await (const step of dryRun ? steps : carryOut(client, steps, flags)) {

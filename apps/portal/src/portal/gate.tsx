@@ -28,9 +28,7 @@ function Ended({ ending, provider }: { ending: Ending; provider: string }): Reac
   const text = isDeactivated
     ? 'Ask an admin of your workspace to activate it again.'
     : `Go back to ${provider} and open your webhooks again. Your endpoints keep receiving events meanwhile.`;
-  return (
-    <Empty icon={isDeactivated ? UserX : Link2Off} level={1} title={TITLES[ending]} text={text} />
-  );
+  return <Empty icon={isDeactivated ? UserX : Link2Off} title={TITLES[ending]} text={text} />;
 }
 
 /** Opens the portal while the link is good, and says why when it is not. */

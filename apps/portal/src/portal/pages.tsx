@@ -27,7 +27,6 @@ export function Pages(): ReactNode {
     return (
       <Empty
         icon={Lock}
-        level={1}
         title="Only admins manage webhooks"
         text="Ask an admin of this workspace to add or change an endpoint."
       />

@@ -25,9 +25,9 @@ function Top(): ReactNode {
       <Group gap="sm" wrap="nowrap" maw="50%">
         <Text c="dimmed" truncate>
           <Text span inherit visibleFrom="xs">
-            {user.name} ·{' '}
+            <bdi>{user.name}</bdi> ·{' '}
           </Text>
-          {workspace.name}
+          <bdi>{workspace.name}</bdi>
         </Text>
         {read_only && <Status tone="idle" label="Read-only" />}
         {!theme && <ThemeToggle />}

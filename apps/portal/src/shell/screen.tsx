@@ -38,7 +38,7 @@ export function Opening({ branding, what, error, onRetry }: OpeningProps): React
   return (
     <Screen branding={branding}>
       {error ? (
-        <Empty icon={CloudOff} level={1} title={`${what} could not be opened`} text={error.message}>
+        <Empty icon={CloudOff} title={`${what} could not be opened`} text={error.message}>
           <Button onClick={onRetry}>Try again</Button>
         </Empty>
       ) : (

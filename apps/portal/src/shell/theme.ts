@@ -23,6 +23,8 @@ function shadesOf(color: string): MantineColorsTuple {
 }
 
 const closable = { closeButtonProps: { 'aria-label': 'Close' } };
+/** A dialog's header would pass for a second banner of the page. */
+const noLandmark = { defaultProps: { role: 'none' } };
 const overlaid = {
   defaultProps: { ...closable, overlayProps: { bg: 'var(--scrim)' } },
   styles: { title: { fontWeight: 620 }, content: { border: '1px solid var(--line)' } },
@@ -61,6 +63,10 @@ export function themeFor(color: string = NEUTRAL): MantineThemeOverride {
       Anchor: { defaultProps: { size: 'sm', underline: 'always' } },
       // With the default radius it would pass for a radio button.
       Checkbox: { defaultProps: { radius: 'sm' } },
+      // It stays in its button's landmark, and no panel clips it.
+      Menu: { defaultProps: { withinPortal: false, floatingStrategy: 'fixed' } },
+      ModalHeader: noLandmark,
+      DrawerHeader: noLandmark,
       Modal: overlaid,
       Drawer: overlaid,
       Notification: { defaultProps: closable },

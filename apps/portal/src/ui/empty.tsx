@@ -1,16 +1,17 @@
 import { Stack, Text, ThemeIcon, Title } from '@mantine/core';
 import type { LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useContext } from 'react';
+import { HasTitle } from './page';
 
 interface Props {
   readonly icon: LucideIcon;
   readonly title: string;
   readonly text: string;
-  readonly level?: 1 | 2;
   readonly children?: ReactNode;
 }
 
-export function Empty({ icon: Icon, title, text, level = 2, children }: Props): ReactNode {
+export function Empty({ icon: Icon, title, text, children }: Props): ReactNode {
+  const level = useContext(HasTitle) ? 2 : 1;
   return (
     <Stack align="center" ta="center" gap={6} px="md" py={48}>
       <ThemeIcon variant="default" size={40} radius="xl" mb={6} c="dimmed">

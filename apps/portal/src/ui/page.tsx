@@ -7,6 +7,9 @@ import classes from './ui.module.css';
 
 export const SiteNameContext = createContext('');
 
+/** True inside a `Page`, whose title is the first heading. */
+export const HasTitle = createContext(false);
+
 interface Props {
   readonly title: string;
   readonly badge?: ReactNode;
@@ -55,7 +58,7 @@ export function Page({ title, badge, hint, back, actions, children }: Props): Re
           </Group>
         )}
       </Group>
-      {children}
+      <HasTitle value>{children}</HasTitle>
     </Stack>
   );
 }

@@ -18,6 +18,14 @@ test.each([
     [['envelope', '{"a":1,"b":2}', '{"b":2,"a":1}']],
   ],
   [types('a', 'b.c'), types('a'), [['event_types.b.c', '{"name":"b.c"}', null]]],
+  [
+    { event_types: [{ name: 'a', group: 'G', example: { n: 1 } }] },
+    { event_types: [{ name: 'a', group: 'G', example: { n: 2 }, deprecated: true }] },
+    [
+      ['event_types.a.example', '{"n":1}', '{"n":2}'],
+      ['event_types.a.deprecated', null, true],
+    ],
+  ],
   [types('a', 'b'), types('b', 'a'), [['event_types', '["a","b"]', '["b","a"]']]],
   [{ event_types: null }, types(), [['event_types', null, []]]],
   [types('a'), { event_types: { a: {} } }, [['event_types', ['a'], null]]],

@@ -53,6 +53,15 @@ function changeOf(field: string, from: unknown, to: unknown): FieldChange[] {
   return changesBetween({ [field]: was }, { [field]: is });
 }
 
+/** An entry of the catalog that stays is told field by field. */
+function changesOf(field: string, from: unknown, to: unknown): FieldChange[] {
+  if (!field.startsWith('event_types.') || !isObject(from) || !isObject(to))
+    return changeOf(field, from, to);
+  return Object.keys({ ...from, ...to }).flatMap((name) =>
+    changeOf(`${field}.${name}`, from[name], to[name]),
+  );
+}
+
 const namesIn = ({ event_types: types }: ProfileDocument): string[] | undefined =>
   Array.isArray(types) ? (types as Catalog).map(({ name }) => String(name)) : undefined;
 
@@ -83,6 +92,6 @@ export function profileChanges(before: ProfileDocument, after: ProfileDocument):
   const isNull = (field: string): boolean => (from.get(field) ?? to.get(field) ?? null) === null;
   return [...new Set([...from.keys(), ...to.keys()])]
     .filter((field) => differs(field) && !(isNull(field) && isTold(field)))
-    .flatMap((field) => changeOf(field, from.get(field), to.get(field)))
+    .flatMap((field) => changesOf(field, from.get(field), to.get(field)))
     .concat(list);
 }

@@ -1,6 +1,6 @@
 import type { WorkspaceUid } from '@hookjet/records';
 import type { FieldChange, User } from '@hookjet/storage';
-import { Flag, given, Id, Text, Time } from '../../http';
+import { Flag, given, Id, Text, Time, TrimmedText } from '../../http';
 import { type Audited, changesBetween } from '../audit/field-changes';
 
 const optional = true;
@@ -19,7 +19,7 @@ export class UserPath {
 
 export class UserSettings {
   @Text({ optional, nullable, max: 255 }) name?: string | null;
-  @Text({ optional, nullable, max: 254, pattern: ADDRESS }) email?: string | null;
+  @TrimmedText({ optional, nullable, max: 254, pattern: ADDRESS }) email?: string | null;
   @Flag({ optional, description: 'By default, false' }) admin?: boolean;
   @Flag({ optional, description: 'By default, true' }) active?: boolean;
 }

@@ -29,6 +29,8 @@ export function usageCsv(
     record_delimiter: 'windows',
     // An id is anyone's text. Where a spreadsheet splits at semicolons, one could begin a formula too.
     escape_formulas: true,
+    // Or `=a` and `'=a` would be billed as one.
+    cast: { string: (text) => text.replace(/^'/, "''") },
     quoted_match: /;/,
   });
   return pipeline(rows, csv, (error) => error && onError(error));

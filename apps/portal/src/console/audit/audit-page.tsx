@@ -41,9 +41,15 @@ function KeyFilter(): ReactNode {
   const { get, filter } = useAddress();
   const chosen = get('key').trim();
   const keys = useRead('GET /v1/operator-keys', { query: { limit: 250 } }).data?.data ?? [];
-  const options = keys.map(({ id, name }) => ({ value: id, label: name }));
-  // The address may name one that was deleted, which must not pass for all of them.
-  if (chosen && !keys.some(({ id }) => id === chosen))
+  // After a leak, it is the deleted key that people look for.
+  const query = { action: 'operator_key.deleted', limit: 250 };
+  const deletions = useRead('GET /v1/audit-log', { query }).data?.data ?? [];
+  const options = [
+    ...keys.map(({ id, name }) => ({ value: id, label: name })),
+    ...deletions.map(({ target }) => ({ value: target.id, label: `${target.name} (deleted)` })),
+  ];
+  // The address may name one that is not among these, which must not pass for all of them.
+  if (chosen && !options.some(({ value }) => value === chosen))
     options.push({ value: chosen, label: chosen });
   return (
     <NativeSelect

@@ -45,6 +45,7 @@ export function NewEndpointDialog({ onClose }: Closable): ReactNode {
     >
       <TextInput
         label="URL"
+        description="One on this machine or a private network needs its address in HOOKJET_ALLOW_NETWORKS."
         placeholder="https://example.com/webhooks"
         inputMode="url"
         data-autofocus

@@ -16,6 +16,7 @@ import { withFilters } from '../hrefs';
 
 /** Of those that came after the first. The endpoint's log has any others. */
 const LATEST_SHOWN = 3;
+const MADE_GOOD = { tone: 'good', label: 'Arrived later' } as const;
 
 interface Props {
   readonly base: string;
@@ -33,7 +34,7 @@ function OneDelivery({ base, id, isLatest, heading }: Props): ReactNode {
           <Group justify="space-between" gap="sm">
             <Group gap="xs" miw={0}>
               {heading}
-              <Status {...STATES[delivery.state]} />
+              <Status {...(delivery.made_good_by ? MADE_GOOD : STATES[delivery.state])} />
             </Group>
             {isLatest && <Resend base={base} delivery={delivery} />}
           </Group>

@@ -6,7 +6,7 @@ export type Event = Schemas['EventView'];
 export const OUTCOMES: Readonly<
   Record<Event['outcome'], StatusProps & { readonly text?: string }>
 > = {
-  routed: { tone: 'good', label: 'Accepted' },
+  routed: { tone: 'info', label: 'Accepted' },
   held: {
     tone: 'info',
     label: 'Held',
@@ -47,6 +47,8 @@ export const WHY_NOT_SENT: Readonly<
   expired: 'Any delivery has left the log, as the event is older than the endpoint’s retention.',
   not_subscribed: 'The endpoint did not take this event type at the time.',
 };
+
+export const NEEDS_NAME = 'The type is explicit, and the endpoint does not name it.';
 
 /** Why an event that the role may read has no data. */
 export function whyNoData({ outcome, erased, audience }: Event): string {

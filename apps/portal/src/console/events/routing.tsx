@@ -6,10 +6,10 @@ import { EndpointLink, useEndpoint } from '../../endpoints/endpoint';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Notice } from '../../ui/notice';
 import { Panel } from '../../ui/panel';
-import { Mono } from '../../ui/values';
+import { Mono, Status } from '../../ui/values';
 import { count, figure } from '../../ui/wording';
 import { EndpointDeliveries } from './endpoint-deliveries';
-import { WHY_NOT_SENT } from './event-wording';
+import { NEEDS_NAME, WHY_NOT_SENT } from './event-wording';
 import type { AcceptedEvent } from './story';
 
 type AtEndpoint = Schemas['EventAtEndpoint'];
@@ -20,8 +20,19 @@ const SHOWN_AT_ONCE = 5;
 const hasArrived = ({ state, made_good_by }: Delivery): boolean =>
   state === 'succeeded' || made_good_by !== null;
 
+/** How far a routed event has come, for the top of its page. */
+export function Arrival({ event }: { event: AcceptedEvent }): ReactNode {
+  const sent = event.endpoints.flatMap(({ delivery }) => delivery ?? []);
+  const missing = sent.filter((each) => !hasArrived(each));
+  if (sent.length === 0) return null;
+  if (missing.length === 0) return <Status tone="good" label="Arrived" />;
+  const isOver = missing.some(({ state }) => state === 'dead' || state === 'cancelled');
+  const label = `Arrived at ${figure(sent.length - missing.length)} of ${figure(sent.length)}`;
+  return <Status tone={isOver ? 'bad' : 'warn'} label={label} />;
+}
+
 /** With the setting that the reason is about, as it is now. */
-function WhyNot({ endpoint_id, reason }: AtEndpoint): ReactNode {
+function WhyNot({ endpoint_id, reason, needs_name }: AtEndpoint): ReactNode {
   const endpoint = useEndpoint(endpoint_id).data;
   const settings: Partial<Record<NonNullable<typeof reason>, [string, string | null | undefined]>> =
     {
@@ -32,7 +43,7 @@ function WhyNot({ endpoint_id, reason }: AtEndpoint): ReactNode {
   const [words, value] = (reason && settings[reason]) ?? [];
   return (
     <>
-      <Text>{reason && WHY_NOT_SENT[reason]}</Text>
+      <Text>{needs_name ? NEEDS_NAME : reason && WHY_NOT_SENT[reason]}</Text>
       {value && (
         <Text c="dimmed" size="xs">
           {words} <Mono>{value}</Mono>

@@ -19,7 +19,7 @@ import { causeOf, type Refusal } from '../refusals/refusal';
 import { RefusalDetails } from '../refusals/refusal-details';
 import { useOperator } from '../session/session';
 import { OUTCOMES, whyNoData } from './event-wording';
-import { Routing } from './routing';
+import { Arrival, Routing } from './routing';
 import { type AcceptedEvent, type Story, useStory } from './story';
 
 interface Props {
@@ -142,7 +142,12 @@ function pageOf(
   if (event) {
     return {
       title: event.type,
-      badge: <Status {...OUTCOMES[event.outcome]} />,
+      badge: (
+        <>
+          <Status {...OUTCOMES[event.outcome]} />
+          <Arrival event={event} />
+        </>
+      ),
       actions: <TakeBack event={event} />,
       children: (
         <>

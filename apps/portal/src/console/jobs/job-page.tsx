@@ -22,6 +22,7 @@ import { ChoiceFilter, Filters } from '../parts/filters';
 import { InWorkspace, WorkspaceLink, WorkspaceName } from '../parts/workspace';
 import { useOperator } from '../session/session';
 import { ALL_KINDS, linesOf, progressOf } from './job-kinds';
+import { JobRequest } from './job-request';
 
 type Receipt = Schemas['ReceiptView'];
 
@@ -122,7 +123,7 @@ function Content({ job }: { job: Job }): ReactNode {
       <Panel>
         <Facts
           of={{
-            Workspace: workspace ? <WorkspaceLink id={workspace} /> : 'Any that it selects',
+            Workspace: workspace && <WorkspaceLink id={workspace} />,
             Endpoint: workspace && endpoint_id && (
               <InWorkspace id={workspace}>
                 <EndpointLink id={endpoint_id} />
@@ -133,6 +134,7 @@ function Content({ job }: { job: Job }): ReactNode {
           }}
         />
       </Panel>
+      <JobRequest job={job} />
       {kind === 'withdrawal' && <Receipts id={id} />}
     </Page>
   );

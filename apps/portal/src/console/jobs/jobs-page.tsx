@@ -40,7 +40,7 @@ const COLUMNS: Column<Job>[] = [
     title: 'Workspace',
     wideOnly: true,
     cell: ({ workspace }) => (
-      <Text truncate>{workspace ? <WorkspaceName id={workspace} /> : 'Any that it selects'}</Text>
+      <Text truncate>{workspace ? <WorkspaceName id={workspace} /> : 'Across workspaces'}</Text>
     ),
   },
   {

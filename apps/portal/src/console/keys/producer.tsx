@@ -6,19 +6,21 @@ interface Origin {
   readonly source: string | null;
 }
 
-function KeyName({ id }: { id: string }): ReactNode {
-  const keys = useRead('GET /v1/producer-keys', { query: { limit: 250 } }).data?.data;
-  return keys?.find((key) => key.id === id)?.name ?? id;
+function Key({ id }: { id: string }): ReactNode {
+  const query = { limit: 250 };
+  const lists = {
+    producer: useRead('GET /v1/producer-keys', { query }).data?.data,
+    operator: useRead('GET /v1/operator-keys', { query }).data?.data,
+  };
+  for (const [kind, keys] of Object.entries(lists)) {
+    const name = keys?.find((key) => key.id === id)?.name;
+    if (name) return `The ${kind} key “${name}”`;
+  }
+  return `The key ${id}`;
 }
 
 /** Which of the provider's services an event came from. */
 export function Producer({ of: { producer_key_id: key, source } }: { of: Origin }): ReactNode {
   if (source) return `The source “${source}”`;
-  return key ? (
-    <>
-      The producer key “<KeyName id={key} />”
-    </>
-  ) : (
-    'An operator key'
-  );
+  return key ? <Key id={key} /> : 'The root key';
 }

@@ -45,7 +45,7 @@ const WORKSPACE_COLUMNS: Column<Workspace>[] = [
   {
     title: 'Workspace',
     cell: (row) => (
-      <Text>
+      <Text lineClamp={2}>
         <Link href={hrefOfWorkspace(row)}>{row.workspace_name}</Link>
       </Text>
     ),

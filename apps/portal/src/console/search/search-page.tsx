@@ -113,11 +113,8 @@ const TABLES: { readonly [Of in List]: Table<Of> } = {
         {
           title: 'Status',
           width: 132,
-          cell: (row) => (
-            <Status
-              {...(row.status === 'active' ? { tone: 'info', label: 'On' } : TROUBLES.disabled)}
-            />
-          ),
+          untitled: true,
+          cell: (row) => row.status === 'disabled' && <Status {...TROUBLES.disabled} />,
         },
       ),
   },

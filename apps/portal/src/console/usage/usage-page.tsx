@@ -11,8 +11,9 @@ import { Page } from '../../ui/page';
 import { PagedTable } from '../../ui/paged-table';
 import { Panel } from '../../ui/panel';
 import { Mono } from '../../ui/values';
+import { figure } from '../../ui/wording';
 import { withFilters, workspaceHref } from '../hrefs';
-import { numberColumn } from '../parts/columns';
+import { numberColumn, OnPhone } from '../parts/columns';
 import { ChoiceFilter, Filters, TextFilter } from '../parts/filters';
 import { WorkspaceName } from '../parts/workspace';
 import { DownloadButton } from './download';
@@ -28,12 +29,17 @@ const FORMATS: Readonly<Record<keyof typeof BUCKETS, Intl.DateTimeFormatOptions>
 };
 
 const FIGURES: Column<Row>[] = [
-  numberColumn('Events', (row) => row.events, { width: 104 }),
-  numberColumn('Deliveries', (row) => row.deliveries, { width: 104 }),
+  numberColumn('Events', (row) => row.events, { wideOnly: true }),
+  numberColumn('Deliveries', (row) => row.deliveries, { wideOnly: true }),
   numberColumn('Attempts', (row) => row.attempts, { wideOnly: true }),
   numberColumn('Succeeded', (row) => row.succeeded, { wideOnly: true }),
   numberColumn('Given up', (row) => row.dead, { wideOnly: true }),
 ];
+
+const figuresOf = ({ events, deliveries, attempts, succeeded, dead }: Row): string =>
+  Object.entries({ events, deliveries, attempts, succeeded, 'given up': dead })
+    .map(([name, amount]) => `${name} ${figure(amount)}`)
+    .join(' · ');
 
 /** Newest first, from the month that it now is on that clock. */
 function monthsIn(isLocal: boolean): Record<string, string> {
@@ -89,6 +95,12 @@ export function Usage({ workspace }: { workspace?: string }): ReactNode {
           />
         ),
       };
+  const withFigures = (row: Row): ReactNode => (
+    <>
+      {first.cell(row)}
+      <OnPhone>{figuresOf(row)}</OnPhone>
+    </>
+  );
   const empty = (
     <Empty
       icon={ChartColumn}
@@ -107,7 +119,7 @@ export function Usage({ workspace }: { workspace?: string }): ReactNode {
       <PagedTable
         label="Usage"
         pages={pages}
-        columns={[first, ...FIGURES]}
+        columns={[{ ...first, cell: withFigures }, ...FIGURES]}
         hrefOf={workspace ? undefined : hrefOf}
         keyOf={(row) => `${row.workspace} ${row.start}`}
         empty={empty}
