@@ -18,6 +18,7 @@ import { KeysController } from './keys/keys.controller';
 import { KeysService } from './keys/keys.service';
 import { OperatorKeysController } from './keys/operator-keys.controller';
 import { ProducerKeysController } from './keys/producer-keys.controller';
+import { ProviderKeys } from './keys/provider-keys';
 import { CatalogEntriesController } from './profiles/catalog-entries.controller';
 import { EventTypesController } from './profiles/event-types.controller';
 import { ProfilesController } from './profiles/profiles.controller';
@@ -60,6 +61,7 @@ const endpoints = [
     Importer,
     KeysService,
     ProfilesService,
+    ProviderKeys,
     Resealer,
     UsersService,
     WorkspacesService,

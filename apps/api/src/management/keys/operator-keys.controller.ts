@@ -1,10 +1,7 @@
-import { Changes } from '@hookjet/directory';
-import { SHARED } from '@hookjet/records';
-import { hashToken } from '@hookjet/secrets';
-import { audit, Database, OperatorKey, type Role, ROLES } from '@hookjet/storage';
+import { Database, OperatorKey, type Role, ROLES } from '@hookjet/storage';
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Access, type Actor, CurrentActor, OPERATOR_KEY_PREFIX } from '../../access';
+import { Access, type Actor, CurrentActor } from '../../access';
 import {
   Answers,
   ApiPage,
@@ -14,12 +11,10 @@ import {
   type Page,
   pageById,
   PageQuery,
-  Problem,
   Text,
   Time,
 } from '../../http';
-import { changesBetween } from '../audit/field-changes';
-import { newKeyId, newToken } from './key-fields';
+import { ProviderKeys } from './provider-keys';
 
 class CreateOperatorKey {
   @Text({ min: 1, max: 255, description: 'Whose it is, or what it is for. The audit log shows it' })
@@ -48,7 +43,7 @@ function viewOf({ id, name, role, createdAt, lastUsedAt }: OperatorKey): Operato
 export class OperatorKeysController {
   constructor(
     private readonly database: Database,
-    private readonly changes: Changes,
+    private readonly keys: ProviderKeys,
   ) {}
 
   @Post()
@@ -61,27 +56,7 @@ export class OperatorKeysController {
     @CurrentActor() actor: Actor,
     @Body() { name, role }: CreateOperatorKey,
   ): Promise<CreatedOperatorKey> {
-    const token = newToken(OPERATOR_KEY_PREFIX);
-    const key = {
-      id: newKeyId(),
-      name,
-      role,
-      tokenHash: hashToken(token),
-      createdAt: new Date(),
-      lastUsedAt: null,
-    };
-    await this.changes.commit(SHARED, async (em) => {
-      await em.insert(OperatorKey, { ...key });
-      audit(
-        em,
-        SHARED,
-        actor,
-        'operator_key.created',
-        key.id,
-        {},
-        changesBetween({}, { name, role }),
-      );
-    });
+    const { key, token } = await this.keys.create(actor, 'operator_key', { name, role });
     return { ...viewOf(key), token };
   }
 
@@ -97,11 +72,6 @@ export class OperatorKeysController {
   @Operation('OperatorKeys_remove', 'Delete an operator key, with its sessions and portal links')
   @Answers(204)
   remove(@CurrentActor() actor: Actor, @Param('id') id: string): Promise<void> {
-    return this.changes.commit(SHARED, async (em) => {
-      const key = await em.findOne(OperatorKey, { id });
-      if (!key) throw Problem.notFound('key');
-      em.remove(key);
-      audit(em, SHARED, actor, 'operator_key.deleted', id, { name: key.name });
-    });
+    return this.keys.remove(actor, 'operator_key', id);
   }
 }

@@ -1,7 +1,4 @@
-import { Changes } from '@hookjet/directory';
-import { SHARED } from '@hookjet/records';
-import { hashToken } from '@hookjet/secrets';
-import { audit, Database, ProducerKey } from '@hookjet/storage';
+import { Database, ProducerKey } from '@hookjet/storage';
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Access, type Actor, CurrentActor } from '../../access';
@@ -13,13 +10,11 @@ import {
   type Page,
   pageById,
   PageQuery,
-  Problem,
   Text,
   TextList,
   Time,
 } from '../../http';
-import { changesBetween } from '../audit/field-changes';
-import { newKeyId, newToken } from './key-fields';
+import { ProviderKeys } from './provider-keys';
 
 class CreateProducerKey {
   @Text({ min: 1, max: 255 }) name!: string;
@@ -59,7 +54,7 @@ function viewOf({ id, name, workspaces, createdAt, lastUsedAt }: ProducerKey): P
 export class ProducerKeysController {
   constructor(
     private readonly database: Database,
-    private readonly changes: Changes,
+    private readonly keys: ProviderKeys,
   ) {}
 
   @Post()
@@ -69,27 +64,7 @@ export class ProducerKeysController {
     @CurrentActor() actor: Actor,
     @Body() { name, workspaces = null }: CreateProducerKey,
   ): Promise<CreatedProducerKey> {
-    const token = newToken('hjp_');
-    const key = {
-      id: newKeyId(),
-      name,
-      workspaces,
-      tokenHash: hashToken(token),
-      createdAt: new Date(),
-      lastUsedAt: null,
-    };
-    await this.changes.commit(SHARED, async (em) => {
-      await em.insert(ProducerKey, { ...key });
-      audit(
-        em,
-        SHARED,
-        actor,
-        'producer_key.created',
-        key.id,
-        {},
-        changesBetween({}, { name, workspaces }),
-      );
-    });
+    const { key, token } = await this.keys.create(actor, 'producer_key', { name, workspaces });
     return { ...viewOf(key), token };
   }
 
@@ -105,11 +80,6 @@ export class ProducerKeysController {
   @Operation('ProducerKeys_remove', 'Delete a producer key')
   @Answers(204)
   remove(@CurrentActor() actor: Actor, @Param('id') id: string): Promise<void> {
-    return this.changes.commit(SHARED, async (em) => {
-      const key = await em.findOne(ProducerKey, { id });
-      if (!key) throw Problem.notFound('key');
-      em.remove(key);
-      audit(em, SHARED, actor, 'producer_key.deleted', id, { name: key.name });
-    });
+    return this.keys.remove(actor, 'producer_key', id);
   }
 }

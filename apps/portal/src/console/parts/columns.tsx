@@ -26,7 +26,7 @@ export const numberColumn = <T,>(
 /** In a row's first cell, for what a phone has no column for. */
 export function OnPhone({ children }: { children: ReactNode }): ReactNode {
   return (
-    <Text hiddenFrom="sm" c="dimmed" size="xs" lineClamp={2}>
+    <Text hiddenFrom="sm" c="dimmed" size="xs" lineClamp={3}>
       {children}
     </Text>
   );
