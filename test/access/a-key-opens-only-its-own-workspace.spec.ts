@@ -64,7 +64,7 @@ test("an admin's key gets 404 on every route of another workspace", async () => 
 
 test("another workspace's ids are not found under one's own", async () => {
   const byId = routes.filter(({ path }) =>
-    /^\/v1\/.*\/(endpoints|deliveries|events)\/\{/.test(path),
+    /^\/v1\/(workspaces|portal)\/(.*\/)?(endpoints|deliveries|events)\/\{/.test(path),
   );
   expect(byId.length).toBeGreaterThan(10);
   expect(await statuses(byId, ours)).toEqual(all(byId, 404));

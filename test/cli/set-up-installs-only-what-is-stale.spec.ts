@@ -22,6 +22,7 @@ function npmCommandsWith(version: string, { finished = true } = {}): string[] {
     'libs/index.ts': '',
     'dist/apps/cli/src/main.js': '',
     'dist/portal/index.html': '',
+    'dist/portal/console.html': '',
   };
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(cwd, name)), { recursive: true });

@@ -43,6 +43,7 @@ it.each(TRANSPORTS)('by %s, it reaches no workspace endpoint, and the log says w
     endpoint_id: shared.id,
     delivery: null,
     reason: 'recipients_only',
+    needs_name: false,
   });
   expect((await read(open.id)).audience).toBe('all');
   expect(
