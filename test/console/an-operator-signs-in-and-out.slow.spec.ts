@@ -1,12 +1,12 @@
 import { adminLink, browserForFile, press, see } from '../portal/portal';
 import { sharedHookjet, succeeded } from '../support';
-import { addressOf, choose, createKey, heading, keyField, select, signIn } from './console';
+import { addressOf, choose, heading, keyField, select, signIn } from './console';
 
 const hookjet = sharedHookjet();
 const open = browserForFile();
 
 test('a key opens the address that was asked for, and is kept nowhere in the browser', async () => {
-  const { token, name } = await createKey(hookjet, 'support');
+  const { token, name } = await hookjet.api.createOperator('support');
   const page = await open(addressOf(hookjet, '/jobs?kind=replay'));
   await signIn(page, token);
   await page.reload();
@@ -62,7 +62,10 @@ test('a link signs in once, and leaves the address and the history', async () =>
 test('an ended session hides the page, and signing in again brings it back', async () => {
   const ws = await hookjet.api.createWorkspace();
   const at = addressOf(hookjet, `/workspaces/${ws.id}/events?type=invoice.paid`);
-  const [first, second] = [await createKey(hookjet, 'admin'), await createKey(hookjet, 'viewer')];
+  const [first, second] = [
+    await hookjet.api.createOperator('admin'),
+    await hookjet.api.createOperator('viewer'),
+  ];
   const page = await open(at);
   await signIn(page, first.token);
   await heading(page, ws.id);

@@ -1,17 +1,8 @@
 import type { Locator, Page } from 'playwright-core';
 import { browserForFile, press } from '../portal/portal';
-import { type AppView, type Hookjet, succeeded, uniqueName, until } from '../support';
+import { type AppView, type Hookjet, until } from '../support';
 
 export type Role = 'admin' | 'provisioner' | 'support' | 'viewer';
-
-export interface OperatorKey {
-  id: string;
-  name: string;
-  token: string;
-}
-
-export const createKey = ({ api }: AppView, role: Role): Promise<OperatorKey> =>
-  succeeded(api.post('/v1/operator-keys', { name: uniqueName(role), role }));
 
 export const addressOf = ({ url }: AppView, page: string): string => `${url}/console/#${page}`;
 
@@ -28,7 +19,10 @@ export function consoleForFile(hookjet: () => AppView): (at: string, role?: Role
   const open = browserForFile();
   return async (at, role) => {
     const page = await open(addressOf(hookjet(), at));
-    await signIn(page, role ? (await createKey(hookjet(), role)).token : hookjet().operatorKey);
+    await signIn(
+      page,
+      role ? (await hookjet().api.createOperator(role)).token : hookjet().operatorKey,
+    );
     return page;
   };
 }

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { field, follow, press, see } from '../portal/portal';
 import { sharedHookjet, startReceiver, succeeded, uniqueName, until } from '../support';
-import { consoleForFile, createKey, heading, rowsOf, seeRows, select } from './console';
+import { consoleForFile, heading, rowsOf, seeRows, select } from './console';
 
 const hookjet = sharedHookjet();
 const open = consoleForFile(() => hookjet);
@@ -70,7 +70,7 @@ test('usage is shown as the API counts it, and downloaded under the same filters
 });
 
 test('the audit log names the key, and is filtered by it, by workspace and by change', async () => {
-  const key = await createKey(hookjet, 'provisioner');
+  const key = await hookjet.api.createOperator('provisioner');
   const ws = await hookjet.api.as(key.token).createWorkspace({ name: 'Acme' });
   await ws.createUser({ name: 'Accounts' });
   await succeeded(hookjet.api.patch(ws.path, { suspended: true }));
