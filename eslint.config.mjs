@@ -159,6 +159,18 @@ export default tseslint.config(
       ],
     },
   },
+  {
+    files: ['test/**/*.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        {
+          property: 'waitForFunction',
+          message: "The pages' security policy refuses it from its second try on. Use until.",
+        },
+      ],
+    },
+  },
   { files: ['libs/storage/src/transaction.ts'], rules: { 'no-restricted-syntax': 'off' } },
   Object.entries(folderOrders).map(([name, folders]) => ({
     files: [`${name}/src/**/*.ts`],

@@ -1,6 +1,6 @@
 import { loseAnswers } from '../portal/network';
 import { faultOf, field, follow, press, see } from '../portal/portal';
-import { sharedHookjet, succeeded, uniqueName, type Workspace } from '../support';
+import { sharedHookjet, succeeded, uniqueName, until, type Workspace } from '../support';
 import {
   choose,
   confirm,
@@ -178,7 +178,7 @@ test('an event is sent from the example of a type in the catalog', async () => {
   const page = await open(`/workspaces/${ws.id}/events`);
   await press(page, 'Send an event');
   await select(page, 'Event type').selectOption('invoice.voided');
-  await page.waitForFunction("document.querySelector('textarea').value.includes('typo')");
+  await until(async () => (await dialog(page).locator('textarea').inputValue()).includes('typo'));
   await press(dialog(page), 'Send');
   await heading(page, 'invoice.voided');
   await see(page, '"typo"');

@@ -54,7 +54,7 @@ test("it shows the provider's name, logo and colour, legibly even if that is pal
   const { page, faults } = await visit(link);
   await see(page, 'No endpoints yet');
   await see(page.getByRole('banner'), 'Example & Co');
-  await page.waitForFunction('document.querySelector("header img").naturalWidth === 40');
+  await until(() => page.evaluate('document.querySelector("header img").naturalWidth === 40'));
   const button = page.getByRole('link', { name: 'Add endpoint' });
   expect(await button.evaluate((node) => getComputedStyle(node).backgroundColor)).toBe(
     'rgb(255, 212, 0)',
