@@ -83,10 +83,23 @@ function sendWithoutCopying({ protocol }: NatsConnectionImpl): void {
   };
 }
 
-/** The transport is chosen for the whole process, so nothing in it may use the client's `connect`. */
-export async function connectToNats(options: ConnectionOptions): Promise<NatsConnection> {
+function choosePromptTransport(): void {
   setTransportFactory({ factory: () => new PromptTransport(), dnsResolveFn: nodeResolveHost });
+}
+
+/** The client has one choice of transport for the whole process, which its own `connect` replaces. */
+function keepTransportOnReconnect({ protocol }: NatsConnectionImpl): void {
+  const prepare = protocol['prepare'] as () => unknown;
+  protocol['prepare'] = (): unknown => {
+    choosePromptTransport();
+    return prepare.call(protocol);
+  };
+}
+
+export async function connectToNats(options: ConnectionOptions): Promise<NatsConnection> {
+  choosePromptTransport();
   const connection = await NatsConnectionImpl.connect(options);
+  keepTransportOnReconnect(connection as NatsConnectionImpl);
   lineUpServers(connection as NatsConnectionImpl, [options.servers ?? []].flat());
   sendWithoutCopying(connection as NatsConnectionImpl);
   return connection;
