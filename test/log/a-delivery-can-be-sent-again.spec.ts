@@ -97,6 +97,24 @@ test.concurrent('each retry is a real attempt, until one succeeds', async () => 
   expect(receiver.requests).toHaveLength(5);
 });
 
+test.concurrent('retries that wait for an open attempt keep their numbers', async () => {
+  const { ws, receiver } = await setUp([500, 'hang', 500]);
+  await ws.publish();
+  const { id } = await ws.waitForDelivery({ state: 'dead' });
+  const retry = async () =>
+    (await succeeded(api.post(`${ws.path}/deliveries/${id}/retry`))).attempt_number;
+  const asked = [await retry(), await retry(), await retry()];
+  // The log shows an open attempt after a second, by when the other two wait behind it.
+  await ws.waitForDelivery({}, (each) => each.attempt_count >= 2);
+
+  receiver.release(500);
+  const { attempts } = await until(async () => {
+    const delivery = await ws.delivery(id);
+    return delivery.attempts.length === 4 && delivery;
+  });
+  expect(attempts.map(({ number }) => number)).toEqual([1, ...asked]);
+});
+
 test.concurrent(
   'a delivery stays succeeded when a profile lets it be retried and that fails',
   async () => {

@@ -37,10 +37,10 @@ export class ManualRetries {
     private readonly uses: Dependencies,
   ) {}
 
-  /** Has the lane look at them again. */
+  /** Has the lane look at them again, ahead of any that were asked for later. */
   release(): void {
     if (this.held.length === 0) return;
-    for (const manual of this.held.splice(0)) this.arrivals.push(manual);
+    for (const manual of this.held.splice(0).reverse()) this.arrivals.putFirst(manual);
   }
 
   /** Takes over one that is not to be sent as it stands, and says whether it did. */
